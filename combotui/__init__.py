@@ -1,0 +1,1 @@
+"""A terminal planning assistant for Combolands."""

@@ -1,0 +1,1 @@
+"""The files that combotui reads and writes."""

@@ -1,0 +1,171 @@
+"""state.json, version 1: one moment of a run. y grows upward, as in the game."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+
+from combotui.formats.base import (
+    MAX_PIECES,
+    MAX_SIDE,
+    MAX_WEEKS,
+    Copies,
+    Count,
+    InputModel,
+    Name,
+    Number,
+    Range,
+    Whole,
+    parse_json,
+    printable,
+    read_bytes,
+)
+
+MAX_CARDS = 12
+MAX_BLUEPRINTS = 64
+
+
+def _tag(value: object) -> int | str:
+    if isinstance(value, str) and 0 < len(text := value.strip()) <= 200:
+        return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else printable(text)
+    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= 10**9 and value == int(value):
+        return int(value)
+    raise ValueError("should be a building's number or its internal name")
+
+
+def _as_text(value: object) -> object:
+    return str(value) if isinstance(value, int) else value
+
+
+Tag = Annotated[int | str, PlainValidator(_tag)]
+Points = Annotated[float, Field(ge=-1e30, le=1e30)]
+Spot = tuple[int, int]
+
+
+class Building(InputModel):
+    """The optional figures are live values: they already hold every bonus now acting on it."""
+
+    tag: Tag
+    x: int
+    y: int
+    multiplier: Number | None = None
+    range: Range | None = None
+    cooldown: Whole | None = None
+    categories: Annotated[tuple[Whole, ...], Field(max_length=64)] | None = None
+    activation_count: Whole | None = None
+    countdown: Whole | None = None
+    preview: Points | None = None
+    stacks: Count | None = None
+    stored: Points | None = None
+
+
+class BoardState(InputModel):
+    width: Annotated[int, Field(ge=1, le=MAX_SIDE)]
+    height: Annotated[int, Field(ge=1, le=MAX_SIDE)]
+    terrain: Annotated[list[Annotated[list[Whole], Field(max_length=MAX_SIDE)]], Field(max_length=MAX_SIDE)]
+    blocked: Annotated[tuple[Spot, ...], Field(fail_fast=True)] = ()
+    buildings: Annotated[tuple[Building, ...], Field(fail_fast=True)]
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if len(self.terrain) != self.height:
+            raise ValueError(f"terrain has {len(self.terrain)} rows, but height is {self.height}")
+        for y, row in enumerate(self.terrain):
+            if len(row) != self.width:
+                raise ValueError(f"terrain[{y}] has {len(row)} tiles, but width is {self.width}")
+        for field, spots in ("blocked", self.blocked), ("buildings", [(b.x, b.y) for b in self.buildings]):
+            for index, (x, y) in enumerate(spots):
+                if not (0 <= x < self.width and 0 <= y < self.height):
+                    raise ValueError(f"{field}[{index}] at {x},{y} is off the {self.width}x{self.height} board")
+        return self
+
+    def standing(self) -> dict[Spot, Building]:
+        """Of two buildings on one tile, the later stands."""
+        return {(building.x, building.y): building for building in self.buildings}
+
+
+class Offer(InputModel):
+    tag: Tag
+    copies: Copies | None = None
+    modifier: Name | None = None
+
+
+class Blueprint(InputModel):
+    tag: Tag
+    uses: Count = 1
+
+
+class Placing(InputModel):
+    tag: Tag
+    remaining: Copies = 1
+    modifier: Name | None = None
+    blueprint: bool = False
+
+
+class Milestone(InputModel):
+    index: Whole | None = None
+    name: Name | None = None
+    score: Points
+    target: Points
+    weeks_left: Annotated[int, Field(ge=0, le=MAX_WEEKS)]
+    last: bool = False
+
+
+class PoolCard(InputModel):
+    tag: Tag
+    weight: Annotated[float, Field(ge=0, le=1e12)] = 1
+
+
+class State(InputModel):
+    version: Literal[1]
+    run: Annotated[Name, BeforeValidator(_as_text)] | None = None
+    source: Name | None = None
+    phase: Literal["choosing", "busy", "menu"] = "choosing"
+    board: BoardState
+    offers: Annotated[tuple[Offer, ...], Field(max_length=MAX_CARDS)] = ()
+    blueprints: Annotated[tuple[Blueprint, ...], Field(max_length=MAX_BLUEPRINTS)] = ()
+    placing: Placing | None = None
+    rerolls: Count = 0
+    removes: Count = 0
+    gold: Number = 0
+    enchant: Annotated[float, Field(ge=0, le=1e6)] = 1
+    heirlooms: tuple[Tag, ...] = ()
+    heirloom_value: Number | None = None
+    milestone: Milestone
+    pool: Annotated[tuple[PoolCard, ...], Field(max_length=MAX_PIECES)] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_version(cls, data: Any) -> Any:
+        if isinstance(data, dict) and isinstance(version := data.get("version"), int) and version > 1:
+            raise ValueError("version: written for a later combotui; this one reads version 1")
+        return data
+
+    @property
+    def from_game(self) -> bool:
+        return self.source == "game"
+
+    def changed(self, **fields: object) -> "State":
+        return self.model_copy(update=fields)
+
+    def with_milestone(self, **fields: object) -> "State":
+        return self.changed(milestone=self.milestone.model_copy(update=fields))
+
+    def to_json(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)
+
+
+class Cursor(InputModel):
+    """cursor.json: the tile under the game's mouse, and the card in hand."""
+
+    x: Whole | None = None
+    y: Whole | None = None
+    holding: Tag | None = None
+
+
+def parse_state(data: bytes, source: str) -> State:
+    return parse_json(State, data, source)
+
+
+def read_state(path: Path) -> State:
+    return parse_state(read_bytes(path), str(path))

@@ -1,0 +1,303 @@
+"""The board as Python sees it: a state loaded into a world, and the kernels behind plain methods."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from combotui.formats.state import Building, Spot, State
+from combotui.game import areas, assumptions, gain, legality, loading, simulator, undo
+from combotui.game import layout as L
+from combotui.game.catalog import Entry
+from combotui.game.layout import Floats, Ints
+from combotui.game.rulebook import Rulebook
+
+DRAWBACKS = {"BsNegMult": (-0.5, 0, 0), "BsNegRange": (0.0, -1, 0), "BsNegCooldown": (0.0, 0, 1)}
+_NO_CARD = np.array([(L.NONE, 0, 0, 0)], L.CARD)[0]
+_RUN_FIELDS = ("weeks", "clock", "enchant", "rerolls", "removes", "gold")
+
+
+@dataclass(frozen=True)
+class Card:
+    """A building about to be placed, with its drawback and its estimated standing bonus."""
+
+    tag: int | str
+    entry: Entry
+    copies: int = 1
+    modifier: str | None = None
+    bonus: tuple[float, int, int] = (0.0, 0, 0)  # Mult, range, cooldown
+
+    @cached_property
+    def record(self) -> L.Card:
+        drawback = DRAWBACKS.get(self.modifier or "", (0.0, 0, 0))
+        return np.array([(self.entry.index, *(a + b for a, b in zip(self.bonus, drawback, strict=True)))], L.CARD)[0]
+
+    def later_copy(self) -> "Card":
+        return self if assumptions.DRAWBACK_ON_EVERY_COPY else Card(self.tag, self.entry, self.copies, None, self.bonus)
+
+
+class Gain(NamedTuple):
+    weekly: float
+    value: float
+    once: float
+
+
+class Maps(NamedTuple):
+    """A figure for each tile asked about, NaN where the card is illegal."""
+
+    weekly: Floats
+    value: Floats
+    once: Floats
+
+    def at(self, index: int) -> Gain:
+        return Gain(float(self.weekly[index]), float(self.value[index]), float(self.once[index]))
+
+
+class Survey(NamedTuple):
+    tiles: Ints
+    raw: Floats
+    scored: Floats
+    per_week: Floats
+    by_week: Floats  # what the board pays in each remaining week
+
+    @property
+    def week(self) -> float:
+        return float(self.per_week.sum())
+
+
+class Board:
+    """Tiles are numbered `y * width + x`. One board serves one thread."""
+
+    def __init__(self, rulebook: Rulebook, state: State) -> None:
+        self.rulebook, self.catalog, self.state = rulebook, rulebook.catalog, state
+        self.width, self.height = state.board.width, state.board.height
+        self.all_tiles: Ints = np.arange(self.width * self.height, dtype=np.int64)
+        self.world, self.fields = L.new_world()
+        w = self.fields
+        self.tiles = w["tiles"][: len(self.all_tiles)]
+        rulebook.load_into(w)
+        w["width"], w["height"], w["size"] = self.width, self.height, len(self.all_tiles)
+        w["weeks"] = state.milestone.weeks_left
+        w["enchant"] = 1 if w["simple"] else state.enchant
+        w["rerolls"], w["removes"], w["gold"] = state.rerolls, state.removes, state.gold
+        w["heirloom_value"] = state.heirloom_value or 0
+        self.loaded = {self.tile(spot): building for spot, building in state.board.standing().items()}
+        self._load_ground()
+        self._load_buildings()
+
+    def _load_ground(self) -> None:
+        tiles, board = self.tiles, self.state.board
+        numbers, where = np.unique(np.array(board.terrain).ravel(), return_inverse=True)
+        tiles["ground"] = tiles["terrain"] = np.array([self.rulebook.terrains[n] for n in numbers.tolist()])[where]
+        tiles["y"], tiles["x"] = np.divmod(self.all_tiles, self.width)
+        tiles["blocked"][[self.tile(spot) for spot in board.blocked]] = True
+        tiles["kind"] = L.NONE
+
+    def _load_buildings(self) -> None:
+        at, buildings = list(self.loaded), list(self.loaded.values())
+        tiles, live = self.tiles, self.fields["live"]
+        tiles["kind"][at] = [self.catalog[b.tag].index for b in buildings]
+        loading.raise_buildings(self.world)
+        for field, values in (
+            ("mult", [b.multiplier for b in buildings]),
+            ("range", [b.range for b in buildings]),
+            ("cooldown", [b.cooldown for b in buildings]),
+            ("count", [b.activation_count for b in buildings]),
+        ):
+            live[field][at] = np.array(values, float)
+        tiles["countdown"][at] = [0 if b.countdown is None else max(1, b.countdown) for b in buildings]
+        tiles["stacks"][at] = [b.stacks or 1 for b in buildings]
+        tiles["stored"][at] = [b.stored or 0 for b in buildings]
+        lists = {b.categories for b in buildings if b.categories is not None}
+        bits = {numbers: self.rulebook.category_bits(numbers) for numbers in lists}
+        listed = {t: bits[b.categories] for t, b in self.loaded.items() if b.categories is not None}
+        live["has_categories"][list(listed)] = True
+        live["categories"][list(listed)] = tiles["own_categories"][list(listed)] = [m for m, _ in listed.values()]
+        tiles["order"][list(listed)] = [order for _, order in listed.values()]
+        loading.work_out_stats(self.world)
+
+    def tile(self, spot: Spot) -> int:
+        return spot[1] * self.width + spot[0]
+
+    def spot(self, tile: int) -> Spot:
+        return int(tile % self.width), int(tile // self.width)
+
+    def occupied(self) -> Ints:
+        return np.flatnonzero(self.tiles["kind"] != L.NONE)
+
+    def tag_at(self, tile: int) -> int | str | None:
+        kind = int(self.tiles["kind"][tile])
+        if kind == L.NONE:
+            return None
+        if kind < len(self.catalog.entries):
+            return self.catalog.entries[kind].tag
+        return self.loaded[tile].tag if tile in self.loaded else 0
+
+    def entry_at(self, tile: int) -> Entry | None:
+        return None if (tag := self.tag_at(tile)) is None else self.catalog[tag]
+
+    @property
+    def weeks(self) -> int:
+        return int(self.fields["weeks"])
+
+    def set_weeks(self, weeks: int) -> None:
+        self.fields["weeks"] = max(0, weeks)
+        self.fields["epoch"] += 1
+
+    def card(self, tag: int | str, copies: int | None = None, modifier: str | None = None) -> Card:
+        entry = self.catalog[tag]
+        return Card(self.catalog.key(tag), entry, copies or self.catalog.copies(entry), modifier, self._bonus(entry))
+
+    def _bonus(self, entry: Entry) -> tuple[float, int, int]:
+        """Heirlooms and votes show only on placed buildings: take what all of a kind, or else of a guild, share."""
+        if self.catalog.model == "simple" or entry.guild is None:
+            return 0.0, 0, 0
+        kin = self._as_loaded[self._as_loaded["kind"] == self.catalog.placed_as(entry).index]
+        if len(kin) < 2:
+            guild = [other.index for other in self.catalog.entries if other.guild == entry.guild]
+            kin = self._as_loaded[np.isin(self._as_loaded["kind"], guild)]
+
+        def shared(own: NDArray[np.generic]) -> float:
+            values = own.astype(float).round(6)
+            return float(max(values.min(), 0) + min(values.max(), 0)) if len(values) >= 2 else 0.0
+
+        base, piece = self.rulebook.kinds[kin["kind"]], entry.piece
+        return (
+            shared(kin["own_mult"]),
+            int(shared(kin["own_range"][base["range"] > 0])) if piece.range > 0 else 0,
+            int(shared(kin["own_cooldown"][base["cooldown"] > 0])) if piece.cooldown > 0 else 0,
+        )
+
+    @cached_property
+    def _as_loaded(self) -> NDArray[np.void]:
+        buildings: NDArray[np.void] = self.tiles[self.occupied()]
+        return buildings
+
+    def survey(self) -> Survey:
+        tiles = self.occupied()
+        figures = np.empty((3, len(tiles)))
+        gain.survey(self.world, tiles, figures)
+        return Survey(tiles, figures[0], figures[1], figures[2], self.traced_weeks())
+
+    def traced_weeks(self) -> Floats:
+        """The last trace's points by week, with those paid on building in the first."""
+        weeks: Floats = self.fields["by_week"][1 : self.weeks + 1].copy()
+        weeks[:1] += self.fields["by_week"][0]
+        return weeks
+
+    def refusal(self, card: Card, tile: int) -> int:
+        return legality.refusal(self.world, tile, card.record)
+
+    def is_legal(self, card: Card, tile: int) -> bool:
+        return self.refusal(card, tile) == legality.LEGAL
+
+    def maps(self, card: Card, tiles: Ints | None = None) -> Maps:
+        return self._map(card.record, self.all_tiles if tiles is None else tiles)
+
+    def removal_maps(self, tiles: Ints) -> Maps:
+        return self._map(_NO_CARD, tiles)
+
+    def _map(self, record: L.Card, tiles: Ints) -> Maps:
+        figures = np.empty((3, len(tiles)))
+        gain.map_card(self.world, record, tiles, figures)
+        # Sums taken in another order differ in their last digits, which must not break a tie.
+        return Maps(*(figures.round(7) + 0.0))
+
+    def gain(self, card: Card, tile: int) -> Gain:
+        return self.maps(card, np.array([tile], np.int64)).at(0)
+
+    @contextmanager
+    def tracing(self) -> Iterator[None]:
+        """Gains taken inside add up their points by week, for `traced_weeks`."""
+        self.fields["by_week"][:] = 0
+        self.fields["tracing"] = True
+        try:
+            yield
+        finally:
+            self.fields["tracing"] = False
+
+    def room(self, tile: int) -> int:
+        return areas.room(self.world, tile)
+
+    def area(self, tile: int, area: int, radius: int) -> Ints:
+        end = areas.area_tiles(self.world, tile, area, radius, L.EVERY_TILE, 0)
+        return np.array(self.fields["spots"][:end], np.int64)
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Whatever happens inside is undone."""
+        w = self.fields
+        if w["nesting"] >= L.MAX_NESTING - 1:
+            raise RuntimeError("trials are nested too deeply")
+        run = [w[field] for field in _RUN_FIELDS]
+        undo.push(self.world)
+        try:
+            yield
+        finally:
+            undo.pop(self.world)
+            for field, value in zip(_RUN_FIELDS, run, strict=True):
+                w[field] = value
+            w["epoch"] += 1
+
+    def place(self, card: Card, tile: int) -> None:
+        """Stands a card on a legal tile without firing it: the board that its gain was measured on."""
+        gain.place(self.world, tile, card.record)
+
+    def seed(self, *keys: int) -> None:
+        self.fields["random"] = np.random.SeedSequence([abs(key) for key in keys]).generate_state(1, np.uint64)[0]
+
+    def play(self, card: Card, tile: int) -> float:
+        """Builds a card on a legal tile in the simulator, and returns the points paid at once."""
+        return simulator.play_card(self.world, tile, card.record)
+
+    def remove(self, tile: int) -> float:
+        return simulator.play_removal(self.world, tile)
+
+    def end_week(self) -> float:
+        """Plays the week's end and returns its points. The simple model pays its steady rate."""
+        if self.catalog.model == "full":
+            return simulator.play_week_end(self.world)
+        self.set_weeks(self.weeks - 1)
+        return self.survey().week
+
+    def to_state(self) -> State:
+        """The state that the board was loaded from, with the board and the counters as they are now."""
+        w, old = self.fields, self.state
+        terrain = [row.copy() for row in old.board.terrain]
+        for tile in np.flatnonzero(self.tiles["ground"] != [self.rulebook.terrains[n] for row in terrain for n in row]):
+            x, y = self.spot(tile)
+            terrain[y][x] = self.rulebook.terrains.numbers[int(self.tiles["ground"][tile])]
+        occupied = self.occupied().tolist()
+        order = {tile: place for place, tile in enumerate(self.loaded)}
+        buildings = tuple(self._building(t) for t in sorted(occupied, key=lambda t: order.get(t, len(order))))
+        return old.changed(
+            board=old.board.model_copy(update={"terrain": terrain, "buildings": buildings}),
+            rerolls=int(w["rerolls"]),
+            removes=int(w["removes"]),
+            gold=float(w["gold"]),
+            enchant=old.enchant if w["simple"] else round(float(w["enchant"]), 6),
+        ).with_milestone(weeks_left=self.weeks)
+
+    def _building(self, t: int) -> Building:
+        """Writes a live value only where the building has an own part; the rest follows from the board."""
+        tile = self.tiles[t]
+        kind = self.rulebook.kinds[tile["kind"]]
+        recoloured = tile["own_categories"] != kind["categories"] or tile["order"] != kind["order"] or tile["denied"]
+        counts_down = kind["triggers"] & L.ON_COUNTDOWN and not self.fields["simple"]
+        return Building.model_construct(
+            tag=self.tag_at(t) or 0,
+            x=int(tile["x"]),
+            y=int(tile["y"]),
+            multiplier=float(tile["mult"]) if abs(tile["own_mult"]) > 1e-9 else None,
+            range=min(L.MAX_RANGE, int(tile["range"])) if tile["own_range"] else None,
+            cooldown=max(1, int(tile["cooldown"])) if tile["own_cooldown"] else None,
+            categories=self.rulebook.category_list(int(tile["categories"]), int(tile["order"])) if recoloured else None,
+            activation_count=int(tile["count"]) if tile["own_count"] else None,
+            countdown=(int(tile["countdown"]) or None) if counts_down else None,
+            stacks=int(tile["stacks"]) if tile["stacks"] > 1 else None,
+            stored=float(tile["stored"]) or None,
+        )

@@ -1,0 +1,190 @@
+"""The player's rules joined to the table of effects: names, glyphs, and what each piece does. Needs no Numba."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Literal
+
+from combotui.formats.base import InputError, shipped
+from combotui.formats.effects import Amount, Area, Effect, Row, Table, Trigger, shipped_table
+from combotui.formats.rules import Fidelity, Piece, Rules, read_rules
+
+ScoringModel = Literal["full", "simple"]
+
+RARITIES = {0: "No rarity", 1: "Common", 2: "Uncommon", 3: "Rare", 4: "Masterwork", 5: "Legendary"}
+GUILDS = (
+    "Agricultural", "Industrial", "Martial", "Commercial", "Civic", "Arcane", "Marine", "Frontier", "Rogues", "Neutral"
+)  # fmt: skip
+_GAME_TRIGGERS: dict[str, Trigger] = {
+    "OnBuild": "built",
+    "OnEndOfTurn": "countdown",
+    "OnActivate": "woken",
+    "OnRemove": "removed",
+}
+_ESTIMATED = {"wake", "consume", "convert", "harvest", "spawn", "grow", "feed", "listen", "hasten", "widen"}
+
+
+@cache
+def sample_rules() -> Rules:
+    return read_rules(shipped("sample-rules.json"))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One kind of piece."""
+
+    index: int
+    piece: Piece
+    name: str
+    label: str
+    glyph: str
+    guild: str | None
+    row: Row
+    basis: Literal["table", "triggers", "simple", "missing"]
+    fidelity: Fidelity
+    uncheckable: bool
+
+    @property
+    def tag(self) -> int:
+        return self.piece.tag
+
+    @property
+    def caveat(self) -> str | None:
+        """Why this piece's figures are missing or second best."""
+        if self.basis == "missing":
+            return "not in the rules, so it scores nothing"
+        if self.row.status == "unsupported":
+            return f"unsupported: {self.row.note or 'its effect is not modelled'}"
+        if self.fidelity == "unknown":
+            return "its scoring could not be read, so it counts as zero"
+        return self.row.note if self.basis != "table" else None
+
+
+def _simple_effects(piece: Piece) -> tuple[Effect, ...]:
+    effects = []
+    if piece.fidelity != "unknown" and piece.reach == "SelfOnly":
+        effects.append(Effect(do="score", amount="selfScore"))
+    elif piece.fidelity != "unknown" and piece.reach != "None":
+        effects.append(Effect(do="score", per="target", area="adjacent" if piece.reach == "Adjacent" else "range"))
+    if piece.activates:
+        area: Area = "adjacent" if piece.reach == "Adjacent" else "range-or-1"
+        effects.append(Effect(do="wake", area=area, of=tuple(map(str, piece.category_scores)), count="activationCount"))
+    return tuple(effects)
+
+
+def _initials(label: str) -> str:
+    words = re.findall(r"[A-Za-z0-9]+", label) or ["??"]
+    return (words[0][0] + words[-1][0] if len(words) > 1 else words[0][:2]).ljust(2, "?")
+
+
+class Catalog:
+    """With `real_placement`, the simple model scores as the mod does but places by the game's rules."""
+
+    def __init__(
+        self, rules: Rules, model: ScoringModel = "full", corrections: Table | None = None, real_placement: bool = False
+    ) -> None:
+        self.rules, self.model, self.corrections = rules, model, corrections or {}
+        self._real_placement = real_placement
+        self._table = shipped_table() | self.corrections
+        self.categories = sample_rules().categories | rules.categories
+        self.terrains = rules.tile_types or sample_rules().tile_types
+        self.entries = [self._entry(index, piece) for index, piece in enumerate(rules.pieces)]
+        self._by_key: dict[int | str, Entry] = {entry.name.lower(): entry for entry in self.entries}
+        self._by_key |= {entry.tag: entry for entry in self.entries}
+        self._check_corrections()
+
+    @cached_property
+    def placeholder(self) -> bool:
+        return self.rules.has_placeholders
+
+    def _entry(self, index: int, piece: Piece) -> Entry:
+        name = piece.name or f"#{piece.tag}"
+        known = self._table.get(name.lower())
+        label = piece.display or (known and known.label) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+        guild = next((g for c in piece.categories if (g := self.categories.get(c)) in GUILDS), None)
+        row = Row(fires=("countdown",), does=_simple_effects(piece), cap=100)
+        basis: Literal["table", "triggers", "simple"] = "simple"
+        fidelity: Fidelity = "approximate" if piece.reach_inferred and piece.fidelity == "exact" else piece.fidelity
+        if self.model == "simple":
+            if known and self._real_placement:
+                needs = tuple(e for e in known.does if e.do == "need" or e.stat == "banned")
+                row = row.model_copy(update={"does": row.does + needs, "uncheckable": known.uncheckable})
+                row = row.model_copy(update={"placed_as": known.placed_as, "copies": known.copies})
+        elif known:
+            row, basis, fidelity = known, "table", self._table_fidelity(piece, known)
+        else:
+            note = "not in the table of effects, so it is scored by the simple model"
+            if piece.triggers is not None:
+                fires = tuple(_GAME_TRIGGERS[t] for t in piece.triggers if t in _GAME_TRIGGERS)
+                fires = tuple(t for t in fires if t != "countdown" or piece.cooldown > 0)
+                row, basis = Row(fires=fires, does=row.does), "triggers"
+                note = "not in the table of effects, so it is scored by its exported triggers"
+            row = row.model_copy(update={"note": note})
+            fidelity = "unknown" if fidelity == "unknown" else "approximate"
+        unexplained_rule = piece.own_placement_rule and not (row.find("need") or row.stacks)
+        glyph = (known and known.glyph) or _initials(label)
+        return Entry(index, piece, name, label, glyph, guild, row, basis, fidelity, row.uncheckable or unexplained_rule)
+
+    @staticmethod
+    def _table_fidelity(piece: Piece, row: Row) -> Fidelity:
+        if row.status == "unsupported" or (piece.fidelity == "unknown" and row.find("score")):
+            return "unknown"
+        return "approximate" if any(effect.do in _ESTIMATED for effect in row.does) else "exact"
+
+    def _check_corrections(self) -> None:
+        for name, row in self.corrections.items():
+            buildings = [row.placed_as, row.counts_as, *(n for e in row.does for n in (*e.only, e.into))]
+            categories = [*row.served_by, *(n for e in row.does for n in (*e.of, *e.but, e.category))]
+            unknown = [n for n in (name, *buildings) if n and not self.find(n) and n.lower() not in shipped_table()]
+            unknown += [n for n in categories if n and self.category(n) is None]
+            if unknown:
+                raise InputError(f"buildings.toml: [{name}] names '{unknown[0]}', which the rules do not have")
+
+    def find(self, tag: int | str) -> Entry | None:
+        return self._by_key.get(tag.lower() if isinstance(tag, str) else tag)
+
+    def __getitem__(self, tag: int | str) -> Entry:
+        """The piece, or a stand-in that scores nothing."""
+        if entry := self.find(tag):
+            return entry
+        name = tag if isinstance(tag, str) else f"#{tag}"
+        piece = Piece(tag=tag if isinstance(tag, int) else 0)
+        return Entry(len(self.entries), piece, name, name, "??", None, Row(), "missing", "unknown", True)
+
+    def key(self, tag: int | str) -> int | str:
+        """One spelling for a tag, however the file wrote it."""
+        return entry.tag if (entry := self.find(tag)) else tag
+
+    def category(self, name: str) -> int | None:
+        if re.fullmatch(r"-?\d+", name):
+            return int(name)
+        return self._category_numbers.get(name.lower())
+
+    @cached_property
+    def _category_numbers(self) -> dict[str, int]:
+        return {name.lower(): number for number, name in self.categories.items()}
+
+    def placed_as(self, entry: Entry) -> Entry:
+        """The form in which a card goes down: crops go down unripe."""
+        other = entry.row.placed_as or (entry.piece.placed_as if self.model == "full" else None)
+        return (other and self.find(other)) or entry
+
+    def copies(self, entry: Entry) -> int:
+        return entry.piece.copies or entry.row.copies
+
+    def amount(self, entry: Entry, amount: Amount) -> float:
+        """Resolves an effect's amount against the player's rules."""
+        if isinstance(amount, int | float):
+            return amount
+        field, fallback = (amount, 0.0) if isinstance(amount, str) else amount
+        piece = entry.piece
+        if field.startswith("tagScores."):
+            target = self.find(field.removeprefix("tagScores."))
+            return piece.tag_scores.get(target.tag, fallback) if target else fallback
+        value = {
+            "selfScore": piece.self_score,
+            "multParam": piece.mult_param,
+            "activationChance": piece.activation_chance,
+            "activationCount": piece.activation_count,
+        }[field]
+        return value or fallback

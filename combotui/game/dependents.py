@@ -1,0 +1,145 @@
+"""Whose expectation an edit can have changed. The list may be too long but, for the weekly rate, never too short."""
+
+from __future__ import annotations
+
+from combotui.game import layout as L
+from combotui.game.areas import area_tiles, covers, distance, extent, scan, within_reach
+from combotui.game.jit import kernel
+from combotui.game.layout import Effect, Tile, World
+from combotui.game.payout import piece_rate
+from combotui.game.targets import matches
+
+
+@kernel
+def mark(w: World, t: int, level: int) -> None:
+    if w.dirty_in[t] != w.trial:
+        w.dirty_in[t] = w.trial
+        w.dirty[w.dirty_count], w.dirty_level[w.dirty_count] = t, level
+        w.dirty_count += 1
+
+
+@kernel
+def could_wake(w: World, effect: Effect, waker: int, tile: Tile) -> bool:
+    if tile.kind == L.NONE or not w.kinds[tile.kind].wakeable:
+        return False
+    return matches(effect, w.tiles[waker].kind, tile.kind, tile.categories)
+
+
+@kernel
+def mark_wakers(w: World, t: int, was: Tile, level: int) -> None:
+    for i in range(within_reach(w, t, L.WAKERS, 1 if level == 0 and not w.simple else 0, 0)):
+        waker = w.spots[i]
+        rules = w.kinds[w.tiles[waker].kind]
+        for e in range(rules.first, rules.end if w.dirty_in[waker] != w.trial else 0):
+            effect = w.effects[e]
+            if effect.action != L.WAKE:
+                continue
+            if effect.lonely and level == 0 and (distance(w, waker, t) <= 2 or w.members[L.LINKS]):
+                mark(w, waker, level + 1)
+            elif covers(w, waker, effect.area, w.tiles[waker].range, t):
+                if could_wake(w, effect, waker, w.tiles[t]) or could_wake(w, effect, waker, was):
+                    mark(w, waker, level + 1)
+
+
+@kernel
+def mark_emitters(w: World, t: int, tile: Tile, level: int) -> None:
+    """Those whose events a listener on t hears, or used to hear."""
+    if tile.kind == L.NONE or w.kinds[tile.kind].listen == L.NONE:
+        return
+    ear = w.effects[w.kinds[tile.kind].listen]
+    earshot = extent(ear.area, tile.range)
+    radius = L.MAX_SIDE if w.members[L.LINKS] else earshot + w.span[L.SHAPERS]
+    for i in range(scan(w, t, L.ACTORS, radius, 0)):
+        other = w.tiles[w.spots[i]]
+        rules = w.kinds[other.kind]
+        if rules.emits & ear.events:
+            throw = max(1, other.range) if rules.layers >> L.SHAPERS & 1 else 0
+            if tile.linked or (throw and other.linked) or distance(w, t, w.spots[i]) <= earshot + throw:
+                mark(w, w.spots[i], level + 1)
+
+
+@kernel
+def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> bool:
+    """Whether the piece on t stands to gain or lose from what a shaper does to the tiles between them."""
+    if tile.kind == L.NONE:
+        return False
+    rules = w.kinds[tile.kind]
+    if distance(w, shaper, t) > extent(effect.area, w.tiles[shaper].range) + max(1, tile.range):
+        return False
+    if rules.layers >> L.SHAPERS & 1 and (effect.action == L.CONSUME or effect.action == L.HARVEST):
+        return True
+    if effect.action != L.SPAWN and effect.action != L.CONSUME:
+        return False
+    if rules.feeds or rules.pays_terrain:
+        return True
+    subject = effect.into if effect.action == L.SPAWN else effect.only[0] if effect.only_count == 1 else L.NONE
+    if rules.per != L.PER_TARGET or subject < 0:
+        return bool(rules.per == L.PER_TARGET)
+    other = w.kinds[subject]
+    return piece_rate(w, tile.kind, subject, other.categories, other.order, other.rarity) != 0
+
+
+@kernel
+def mark_shapers(w: World, t: int, was: Tile, level: int) -> None:
+    """Those that change the board on or near t."""
+    tile = w.tiles[t]
+    for i in range(within_reach(w, t, L.SHAPERS, max(1, tile.range, was.range) if level == 0 else 0, 0)):
+        shaper = w.spots[i]
+        rules = w.kinds[w.kinds[w.tiles[shaper].kind].ripe]
+        if w.dirty_in[shaper] == w.trial:
+            continue
+        if level == 0 and covers(w, shaper, L.NEAR, w.tiles[shaper].range, t):
+            mark(w, shaper, 1)
+        for e in range(rules.first, rules.end):
+            effect = w.effects[e]
+            if effect.action == L.CONVERT and covers(w, shaper, effect.area, w.tiles[shaper].range, t):
+                mark(w, shaper, level + 1)
+            elif level == 0 and (feels_change(w, shaper, effect, t, tile) or feels_change(w, shaper, effect, t, was)):
+                mark(w, shaper, 1)
+
+
+@kernel
+def mark_houses(w: World, t: int, tile: Tile) -> None:
+    if tile.kind != L.NONE and tile.categories & w.providers:
+        for i in range(area_tiles(w, t, L.NEAR, tile.range, L.ACTORS, 0)):
+            if w.kinds[w.tiles[w.spots[i]].kind].served_by:
+                mark(w, w.spots[i], 0)
+
+
+@kernel
+def mark_earners(w: World, t: int) -> None:
+    """Those that earn the gold or rerolls that the piece on t pays by."""
+    hoards = w.tiles[t].kind != L.NONE and w.kinds[w.tiles[t].kind].layers >> L.HOARDERS & 1
+    for i in range(scan(w, t, L.ACTORS, L.MAX_SIDE, 0) if hoards else 0):
+        if w.kinds[w.tiles[w.spots[i]].kind].emits & (L.GOT_GOLD | L.GOT_REROLL):
+            mark(w, w.spots[i], 1)
+
+
+@kernel
+def mark_dependents(w: World) -> None:
+    """Lists in `w.dirty` the tiles that the innermost trial changed, then everything upstream of them."""
+    w.dirty_count = 0
+    log = w.marks[w.nesting]
+    for i in range(log, w.logged):
+        mark(w, w.log_at[i], 0)
+    changed = w.dirty_count
+    for i in range(changed if w.providers else 0):
+        mark_houses(w, w.dirty[i], w.tiles[w.dirty[i]])
+        mark_houses(w, w.dirty[i], w.log[log + i])
+    i = 0
+    while i < w.dirty_count:
+        t, level = w.dirty[i], w.dirty_level[i]
+        was = w.log[log + i] if i < changed else w.tiles[t]
+        # One level more than a cascade has, because a changed tile can alter a pick at its very end.
+        if level <= w.wake_depth - w.simple:
+            mark_wakers(w, t, was, level)
+            if not w.simple:
+                mark_shapers(w, t, was, level)
+                mark_emitters(w, t, w.tiles[t], level)
+        if i < changed and not w.simple:
+            if was.kind != w.tiles[t].kind or was.range != w.tiles[t].range or was.linked != w.tiles[t].linked:
+                mark_emitters(w, t, was, level)
+            mark_earners(w, t)
+        i += 1
+    for i in range(scan(w, 0, L.FAR_SIGHTED, L.MAX_SIDE, 0)):
+        mark(w, w.spots[i], 0)

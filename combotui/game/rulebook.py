@@ -1,0 +1,256 @@
+"""Compiles a catalog to the arrays that the kernels read."""
+
+from collections.abc import Iterable
+from typing import Any, get_args
+
+import numpy as np
+
+from combotui.formats import effects
+from combotui.formats.base import InputError
+from combotui.game import layout as L
+from combotui.game.catalog import Catalog, Entry
+
+_PASSIVE = {"aura", "feed", "need", "listen", "ring", "foundation"}
+_SHAPING = {"consume", "convert", "harvest", "spawn", "grow"}
+_EMITS = {
+    "score": L.SCORED,
+    "consume": L.REMOVED,
+    "spawn": L.BUILT,
+    "harvest": L.TRANSFORMED,
+    "become": L.TRANSFORMED | L.REMOVED,
+    "convert": -1,  # whatever the converted piece goes on to do
+}
+_YIELD_EMITS = {"gold": L.GOT_GOLD, "rerolls": L.GOT_REROLL, "removes": L.GOT_REMOVE}
+_MISSING = -2  # a building that the table names and the rules lack: it matches nothing
+
+
+def _code(words: object, word: str) -> int:
+    return get_args(words).index(word)
+
+
+def _mask(words: object, chosen: Iterable[str]) -> int:
+    return sum({1 << _code(words, word) for word in chosen})
+
+
+class Slots:
+    """Gives the game's numbers small indexes. Slot 0 stands for every number that no rule mentions."""
+
+    def __init__(self, what: str, needed: Iterable[int], others: Iterable[int] = ()) -> None:
+        numbers = list(dict.fromkeys(needed))
+        if len(numbers) >= L.SLOTS:
+            raise InputError(f"the rules use {len(numbers)} {what}; the limit is {L.SLOTS - 1}")
+        numbers = list(dict.fromkeys([*numbers, *others]))[: L.SLOTS - 1]
+        self.slots = {number: slot for slot, number in enumerate(numbers, 1)}
+        self.numbers = dict(enumerate(numbers, 1))
+
+    def __getitem__(self, number: int) -> int:
+        return self.slots.get(number, 0)
+
+    def mask(self, numbers: Iterable[int]) -> int:
+        return sum({1 << self.slots[number] for number in numbers if number in self.slots})
+
+
+class Rulebook:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        entries = catalog.entries
+        pieces, rows = [entry.piece for entry in entries], [entry.row for entry in entries]
+        named = [n for row in rows for e in row.does for n in (*e.of, *e.but, e.category) if n]
+        named += [name for row in rows for name in row.served_by]
+        self.categories = Slots(
+            "categories",
+            [*(c for p in pieces for c in p.category_scores), *self._category_numbers(named)],
+            (c for p in pieces for c in p.categories),
+        )
+        self.rarities = Slots("rarities", [1, *(r for p in pieces for r in p.rarity_scores)])
+        self.terrains = Slots(
+            "terrains", (t for p in pieces for t in (*p.tile_types, *p.tile_type_scores)), catalog.terrains
+        )
+        self._wild = catalog.category("Wild")
+
+        count = len(entries) + 1  # the last kind stands for every tag that the rules lack
+        self.kinds = np.zeros(count, L.KIND)
+        self.tag_pay = np.full((count, count), np.nan)
+        self.rings: list[tuple[int, int]] = []
+        self._effects: list[np.void] = []
+        for entry in [*entries, catalog["\0"]]:
+            self._compile_kind(entry)
+        self.effects = np.array(self._effects, L.EFFECT)
+        for entry in entries:
+            self._compile_rates(entry)
+        self._follow_transformations()
+
+    def _category_numbers(self, names: Iterable[str]) -> list[int]:
+        return [number for name in names if (number := self.catalog.category(name)) is not None]
+
+    def _category_mask(self, names: Iterable[str]) -> int:
+        return self.categories.mask(self._category_numbers(names))
+
+    def _index(self, name: str | None) -> int:
+        return L.NONE if name is None else entry.index if (entry := self.catalog.find(name)) else _MISSING
+
+    def category_bits(self, numbers: Iterable[int]) -> tuple[int, int]:
+        """A mask of categories, and their order packed six bits each. Wild matches every category."""
+        numbers = list(numbers)
+        slots = [slot for number in numbers if (slot := self.categories[number])][: L.ORDERED]
+        mask = 2 * L.WILD - 1 if self._wild in numbers else self.categories.mask(numbers)
+        return mask, sum(slot + 1 << 6 * place for place, slot in enumerate(slots))
+
+    def category_list(self, mask: int, order: int) -> tuple[int, ...]:
+        if mask & L.WILD and self._wild is not None:
+            return (self._wild,)
+        ordered = [(order >> 6 * place & 63) - 1 for place in range(L.ORDERED)]
+        slots = dict.fromkeys([*(slot for slot in ordered if slot > 0), *self.categories.numbers])
+        return tuple(self.categories.numbers[slot] for slot in slots if mask >> slot & 1)
+
+    def _compile_kind(self, entry: Entry) -> None:
+        piece, row, kind = entry.piece, entry.row, self.kinds[entry.index]
+        categories, order = self.category_bits(piece.categories)
+        fields: dict[str, Any] = {
+            "range": piece.range,
+            "cooldown": max(0, piece.cooldown),
+            "count": piece.activation_count,
+            "rarity": self.rarities[piece.rarity],
+            "categories": categories,
+            "order": order,
+            "guild": self._category_mask([entry.guild] if entry.guild else []),
+            "terrains": self.terrains.mask(piece.tile_types) or -1,
+            "restricted": piece.same_type_restricted,
+            "wakeable": piece.can_be_activated,
+            "stacks": row.stacks,
+            "averaged": entry.basis == "simple",
+            "link": {None: 0, "line": L.LINE_LINK, "all": L.GLOBAL_LINK}[row.link],
+            "layers": 1 << L.OCCUPIED | bool(row.link) << L.LINKS,
+            "cap": row.cap,
+            "priority": row.priority,
+            "served_by": self._category_mask(row.served_by),
+            "first": len(self._effects),
+            "ripe": entry.index,
+            "placed_as": self.catalog.placed_as(entry).index,
+        } | dict.fromkeys(("listen", "takes", "foundation", "becomes"), L.NONE)
+        for field, value in fields.items():
+            kind[field] = value
+        for effect in row.does:
+            unreadable = effect.do == "score" and entry.fidelity == "unknown"
+            if not unreadable and self._index(effect.into) != _MISSING:
+                self._effects.append(self._compile_effect(entry, effect))
+                self._note_effect(entry, effect, len(self._effects) - 1)
+        kind["end"] = len(self._effects)
+        if kind["per"] == L.PER_TAKEN:
+            if kind["takes"] == L.NONE:
+                kind["per"], kind["amount"] = L.PER_NOTHING, 0
+            else:
+                kind["reach"] = self._effects[kind["takes"]]["area"]
+
+    def _compile_effect(self, entry: Entry, effect: effects.Effect) -> np.void:
+        counts = {"all": L.ALL, "activationCount": L.LIVE_COUNT if entry.basis == "table" else L.LIVE_COUNT_OR_ALL}
+        triggers = effect.on if effect.on is not None else (*entry.row.fires, "woken")
+        terrains = [number for number, name in self.catalog.terrains.items() if name in effect.terrain]
+        fields: dict[str, Any] = {
+            "action": _code(effects.Action, effect.do),
+            "on": 0 if effect.do in _PASSIVE else _mask(effects.Trigger, triggers),
+            "area": _code(effects.Area, effect.area),
+            "stat": _code(effects.Stat, effect.stat),
+            "count": counts[effect.count] if isinstance(effect.count, str) else effect.count,
+            "most": L.NONE if effect.most is None else effect.most,
+            "into": self._index(effect.into),
+            "events": _mask(effects.Event, effect.events),
+            "of": self._category_mask(effect.of),
+            "but": self._category_mask(effect.but),
+            "category": self._category_mask([effect.category] if effect.category else []),
+            "terrain": self.terrains.mask(terrains),
+            "amount": self.catalog.amount(entry, effect.amount),
+            "chance": min(1, max(0, self.catalog.amount(entry, effect.chance))),
+            "only": [*map(self._index, effect.only), *[_MISSING] * 4][:4],
+            "only_count": len(effect.only),
+            "others": effect.others,
+            "lonely": effect.lonely,
+            "blind": effect.blind,
+        }
+        compiled: np.void = np.zeros(1, L.EFFECT)[0]
+        for field, value in fields.items():
+            compiled[field] = value
+        return compiled
+
+    def _note_effect(self, entry: Entry, effect: effects.Effect, index: int) -> None:
+        """Records on the kind what the kernels would otherwise have to search its effects for."""
+        kind, compiled, layers = self.kinds[entry.index], self._effects[index], []
+        kind["triggers"] |= compiled["on"]
+        if effect.do not in _PASSIVE or effect.do == "feed":
+            layers.append(L.ACTORS)
+            kind["emits"] |= L.FIRED | _EMITS.get(effect.do, 0) | _YIELD_EMITS.get(effect.stat, 0)
+        if effect.do in _SHAPING or (effect.do == "yield" and effect.area != "none"):
+            layers.append(L.SHAPERS)
+        match effect.do:
+            case "score":
+                kind["per"], kind["reach"] = _code(effects.Per, effect.per), compiled["area"]
+                kind["amount"] = compiled["amount"]
+                if effect.per in ("target", "terrain", "kind", "taken"):
+                    layers.append(L.SCORERS)
+                elif effect.per != "firing":
+                    layers.append(L.FAR_SIGHTED if effect.per in ("block", "stored") else L.HOARDERS)
+            case "wake":
+                layers.append(L.WAKERS)
+            case "consume" | "harvest":
+                kind["takes"] = index
+            case "become":
+                kind["becomes"], kind["one_shot"] = compiled["into"], compiled["on"] & L.ON_COUNTDOWN
+            case "aura":
+                layers.append(L.GIVERS)
+                kind["gives_range"] |= effect.stat in ("range", "own-range")
+            case "feed":
+                kind["feeds"] = True
+            case "listen":
+                layers.append(L.LISTENERS)
+                kind["listen"] = index
+            case "foundation":
+                kind["foundation"] = index
+            case "ring" if len(self.rings) < L.MAX_RINGS:
+                self.rings.append((entry.index, index))
+        kind["layers"] |= sum(1 << layer for layer in layers)
+
+    def _compile_rates(self, entry: Entry) -> None:
+        piece, kind, pay = entry.piece, self.kinds[entry.index], self.tag_pay[entry.index]
+        for tag, rate in piece.tag_scores.items():
+            if target := self.catalog.find(tag):
+                pay[target.index] = rate
+        for other in self.catalog.entries if piece.tag_scores else ():
+            if other.row.counts_as and np.isnan(pay[other.index]) and (alias := self.catalog.find(other.row.counts_as)):
+                pay[other.index] = pay[alias.index]
+        for field, slots, rates in (
+            ("category_pay", self.categories, piece.category_scores),
+            ("rarity_pay", self.rarities, piece.rarity_scores),
+            ("terrain_pay", self.terrains, piece.tile_type_scores),
+        ):
+            for number, rate in rates.items():
+                kind[field][slots[number]] = rate
+        kind["paid_categories"] = self.categories.mask(c for c, rate in piece.category_scores.items() if rate)
+        kind["pays_terrain"] = kind["per"] in (L.PER_TARGET, L.PER_TERRAIN) and any(piece.tile_type_scores.values())
+
+    def _follow_transformations(self) -> None:
+        """A piece's expectation includes its later forms, so it must be found wherever they would be."""
+        for kind in self.kinds:
+            form = kind
+            for _ in range(8):
+                if form["becomes"] == L.NONE:
+                    break
+                before, form = form, self.kinds[form["becomes"]]
+                kind["emits"] |= form["emits"]
+                gives = (before["layers"] | form["layers"]) >> L.GIVERS & 1
+                kind["layers"] |= form["layers"] & 1 << L.SHAPERS | gives << L.SHAPERS
+            if kind["one_shot"] and kind["becomes"] != L.NONE and self.kinds[kind["becomes"]]["triggers"] & L.ON_RIPENED:
+                kind["ripe"] = kind["becomes"]
+                kind["layers"] |= (self.kinds[kind["ripe"]]["layers"] >> L.SCORERS & 1) << L.SHAPERS
+
+    def load_into(self, w: L.Fields) -> None:
+        w["kind_count"] = len(self.kinds)
+        w["kinds"][: len(self.kinds)] = self.kinds
+        w["effects"][: len(self.effects)] = self.effects
+        w["tag_pay"][: self.tag_pay.size] = self.tag_pay.ravel()
+        w["simple"] = self.catalog.model == "simple"
+        w["wake_depth"] = 2 if self.catalog.model == "simple" else 4
+        w["common"] = self.rarities[1]
+        w["providers"] = np.bitwise_or.reduce(self.kinds["served_by"])
+        w["ring_count"] = len(self.rings)
+        for ring, (kind, effect) in enumerate(self.rings):
+            w["ring_kinds"][ring], w["ring_effects"][ring] = kind, effect

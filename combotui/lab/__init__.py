@@ -1,0 +1,1 @@
+"""Simulated games, and the tools that measure planners on them."""

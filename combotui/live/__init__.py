@@ -1,0 +1,1 @@
+"""Everything that touches the running game or the player's disk."""

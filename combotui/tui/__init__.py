@@ -1,0 +1,1 @@
+"""The Textual app. Widgets show advice; they compute nothing."""
