@@ -31,6 +31,7 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " if unicodedata.category(c) == "Zs" else "?" for c in text)
 
 
+Text = Annotated[str, AfterValidator(printable)]
 Name = Annotated[str, Field(max_length=200), AfterValidator(printable)]
 Number = Annotated[float, Field(ge=-1e12, le=1e12)]
 Whole = Annotated[int, Field(ge=-(10**9), le=10**9)]

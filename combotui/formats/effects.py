@@ -18,7 +18,9 @@ Action = Literal[
     "score", "wake", "consume", "convert", "harvest", "spawn", "grow", "become", "yield", "widen", "hasten",
     "aura", "feed", "need", "listen", "ring", "foundation",
 ]  # fmt: skip
-Per = Literal["nothing", "firing", "target", "terrain", "kind", "block", "taken", "reroll", "gold", "heirloom", "stored"]
+Per = Literal[
+    "nothing", "firing", "target", "terrain", "kind", "block", "taken", "reroll", "gold", "heirloom", "stored"
+]
 Stat = Literal[
     "none", "mult", "range", "cooldown", "count", "category", "common", "irrigated", "banned", "waived", "barren",
     "own-mult", "own-range", "gold", "rerolls", "removes",

@@ -110,6 +110,10 @@ class Milestone(InputModel):
     weeks_left: Annotated[int, Field(ge=0, le=MAX_WEEKS)]
     last: bool = False
 
+    @property
+    def is_over(self) -> bool:
+        return self.score >= self.target or not self.weeks_left
+
 
 class PoolCard(InputModel):
     tag: Tag

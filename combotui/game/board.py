@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from combotui.formats.state import Building, Spot, State
-from combotui.game import areas, assumptions, gain, legality, loading, simulator, undo
+from combotui.game import areas, assumptions, descriptions, gain, legality, loading, simulator, undo
 from combotui.game import layout as L
 from combotui.game.catalog import Entry
 from combotui.game.layout import Floats, Ints
@@ -92,7 +92,8 @@ class Board:
     def _load_ground(self) -> None:
         tiles, board = self.tiles, self.state.board
         numbers, where = np.unique(np.array(board.terrain).ravel(), return_inverse=True)
-        tiles["ground"] = tiles["terrain"] = np.array([self.rulebook.terrains[n] for n in numbers.tolist()])[where]
+        self._ground = np.array([self.rulebook.terrains[n] for n in numbers.tolist()])[where]
+        tiles["ground"] = tiles["terrain"] = self._ground
         tiles["y"], tiles["x"] = np.divmod(self.all_tiles, self.width)
         tiles["blocked"][[self.tile(spot) for spot in board.blocked]] = True
         tiles["kind"] = L.NONE
@@ -119,6 +120,7 @@ class Board:
         live["categories"][list(listed)] = tiles["own_categories"][list(listed)] = [m for m, _ in listed.values()]
         tiles["order"][list(listed)] = [order for _, order in listed.values()]
         loading.work_out_stats(self.world)
+        self._as_loaded = tiles[at]
 
     def tile(self, spot: Spot) -> int:
         return spot[1] * self.width + spot[0]
@@ -172,11 +174,6 @@ class Board:
             int(shared(kin["own_cooldown"][base["cooldown"] > 0])) if piece.cooldown > 0 else 0,
         )
 
-    @cached_property
-    def _as_loaded(self) -> NDArray[np.void]:
-        buildings: NDArray[np.void] = self.tiles[self.occupied()]
-        return buildings
-
     def survey(self) -> Survey:
         tiles = self.occupied()
         figures = np.empty((3, len(tiles)))
@@ -189,11 +186,26 @@ class Board:
         weeks[:1] += self.fields["by_week"][0]
         return weeks
 
-    def refusal(self, card: Card, tile: int) -> int:
-        return legality.refusal(self.world, tile, card.record)
-
     def is_legal(self, card: Card, tile: int) -> bool:
-        return self.refusal(card, tile) == legality.LEGAL
+        return legality.refusal(self.world, tile, card.record) == legality.LEGAL
+
+    def can_stand(self, card: Card, tile: int) -> bool:
+        """Whether the tile can take the card at all, for replaying a move that the game has already allowed."""
+        there = self.entry_at(tile)
+        stacks = there is card.entry and card.entry.row.stacks
+        return there is None or stacks or (there is not card.entry and there.row.find("foundation") is not None)
+
+    def why_illegal(self, card: Card, tile: int) -> str | None:
+        entry, there = card.entry, self.entry_at(tile)
+        terrains = " or ".join(self.catalog.terrain_name(number) for number in entry.piece.tile_types)
+        return {
+            legality.BLOCKED: "nothing can be built here",
+            legality.TAKEN: f"{there and there.label} stands here",
+            legality.WRONG_TERRAIN: f"{entry.label} stands only on {terrains}",
+            legality.UNDER_BAN: "a hazard forbids building here",
+            legality.TOO_CLOSE: f"another {entry.label} is within its range",
+            legality.UNMET_NEED: f"{entry.label} {'; '.join(descriptions.needs(self.catalog, entry))}",
+        }.get(legality.refusal(self.world, tile, card.record))
 
     def maps(self, card: Card, tiles: Ints | None = None) -> Maps:
         return self._map(card.record, self.all_tiles if tiles is None else tiles)
@@ -209,6 +221,27 @@ class Board:
 
     def gain(self, card: Card, tile: int) -> Gain:
         return self.maps(card, np.array([tile], np.int64)).at(0)
+
+    def removal_gain(self, tile: int) -> Gain:
+        return self.removal_maps(np.array([tile], np.int64)).at(0)
+
+    def parts(self) -> dict[int, tuple[float, float]]:
+        """The last gain, split by the building whose own firings it comes from: weekly delta and value."""
+        count = self.fields["dirty_count"]
+        parts = self.fields["parts"][:count]
+        rows = zip(
+            self.fields["dirty"][:count].tolist(), parts["weekly"].tolist(), parts["value"].tolist(), strict=True
+        )
+        return {tile: (weekly, value) for tile, weekly, value in rows if abs(weekly) + abs(value) > 1e-7}
+
+    def own_part(self, tile: int) -> tuple[float, float]:
+        """What the building of the last gain scores itself, on building and after, apart from what it sets off."""
+        part = self.fields["parts"][self.fields["dirty"][: self.fields["dirty_count"]].tolist().index(tile)]
+        return float(part["own_weekly"]), float(part["own_value"] + self.fields["gain"]["own_value"])
+
+    def affected(self) -> list[Entry]:
+        """The buildings already on the board that have a part in the last gain."""
+        return [entry for tile in self.parts() if (entry := self.entry_at(tile))]
 
     @contextmanager
     def tracing(self) -> Iterator[None]:
@@ -264,11 +297,19 @@ class Board:
         self.set_weeks(self.weeks - 1)
         return self.survey().week
 
+    def end_week_on_average(self) -> float:
+        """Plays the week's end, but returns its expected points, and counters that were not known stay so."""
+        expected = float(self.survey().by_week[0])
+        unknown, kinds = self.tiles["countdown"] == 0, self.tiles["kind"].copy()
+        self.end_week()
+        self.tiles["countdown"][unknown & (kinds == self.tiles["kind"])] = 0
+        return expected
+
     def to_state(self) -> State:
         """The state that the board was loaded from, with the board and the counters as they are now."""
         w, old = self.fields, self.state
         terrain = [row.copy() for row in old.board.terrain]
-        for tile in np.flatnonzero(self.tiles["ground"] != [self.rulebook.terrains[n] for row in terrain for n in row]):
+        for tile in np.flatnonzero(self.tiles["ground"] != self._ground).tolist():
             x, y = self.spot(tile)
             terrain[y][x] = self.rulebook.terrains.numbers[int(self.tiles["ground"][tile])]
         occupied = self.occupied().tolist()

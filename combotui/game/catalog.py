@@ -73,7 +73,7 @@ def _simple_effects(piece: Piece) -> tuple[Effect, ...]:
 
 
 def _initials(label: str) -> str:
-    words = re.findall(r"[A-Za-z0-9]+", label) or ["??"]
+    words: list[str] = re.findall(r"[A-Za-z0-9]+", label) or ["??"]
     return (words[0][0] + words[-1][0] if len(words) > 1 else words[0][:2]).ljust(2, "?")
 
 
@@ -163,6 +163,12 @@ class Catalog:
     @cached_property
     def _category_numbers(self) -> dict[str, int]:
         return {name.lower(): number for number, name in self.categories.items()}
+
+    def terrain_name(self, number: int) -> str:
+        return self.terrains.get(number, f"terrain {number}")
+
+    def category_name(self, number: int) -> str:
+        return self.categories.get(number, f"category {number}")
 
     def placed_as(self, entry: Entry) -> Entry:
         """The form in which a card goes down: crops go down unripe."""

@@ -70,7 +70,7 @@ def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> b
         return True
     if effect.action != L.SPAWN and effect.action != L.CONSUME:
         return False
-    if rules.feeds or rules.pays_terrain:
+    if rules.feeds or rules.pays_terrain or rules.per == L.PER_KIND:
         return True
     subject = effect.into if effect.action == L.SPAWN else effect.only[0] if effect.only_count == 1 else L.NONE
     if rules.per != L.PER_TARGET or subject < 0:
@@ -133,8 +133,9 @@ def mark_dependents(w: World) -> None:
         # One level more than a cascade has, because a changed tile can alter a pick at its very end.
         if level <= w.wake_depth - w.simple:
             mark_wakers(w, t, was, level)
-            if not w.simple:
-                mark_shapers(w, t, was, level)
+            if not w.simple and not (w.rough and level > 0):
+                if not w.rough:
+                    mark_shapers(w, t, was, level)
                 mark_emitters(w, t, w.tiles[t], level)
         if i < changed and not w.simple:
             if was.kind != w.tiles[t].kind or was.range != w.tiles[t].range or was.linked != w.tiles[t].linked:

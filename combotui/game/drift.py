@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from combotui.game import layout as L
 from combotui.game.areas import area_tiles, covers, distance, extent, scan, within_reach
-from combotui.game.jit import kernel
+from combotui.game.jit import copy_record, kernel
 from combotui.game.layout import Effect, Task, World
 from combotui.game.ledger import book, last_week, weight
 from combotui.game.payout import payout, piece_rate, raw_now, tile_rate
@@ -127,6 +127,30 @@ def book_change(w: World, task: Task, s: int, points: float, at: int) -> None:
 
 
 @kernel
+def pickers_of(w: World, bush: int, picker: int, effect: Effect, at: int) -> int:
+    pickers = 0
+    for i in range(at, within_reach(w, bush, L.SHAPERS, 0, at)):
+        other = w.tiles[w.spots[i]]
+        pickers += other.kind == w.tiles[picker].kind and covers(w, w.spots[i], effect.area, other.range, bush)
+    return pickers
+
+
+@kernel
+def book_pickings(w: World, task: Task, picker: int, effect: Effect, points: float, at: int) -> None:
+    """Each of the task's firings adds `points` to every bush that a picker picks later."""
+    end = area_tiles(w, picker, effect.area, w.tiles[picker].range, L.OCCUPIED, at)
+    for i in range(at, end):
+        bush = w.spots[i]
+        if w.tiles[bush].kind == effect.only[0] or w.tiles[bush].kind == effect.into:
+            first = 1 if w.tiles[bush].kind == effect.only[0] else max(1, weeks_to_fire(w, bush))
+            share = points / pickers_of(w, bush, picker, effect, end)
+            for week in range(task.first, last_week(w, task) + 1, task.step):
+                for pick in range(first, w.weeks + 1, period(w, bush, effect.into)):
+                    later = acts_after(w, picker, task.tile, week) if pick == week else pick > week
+                    book(w, pick, later * share * weight(task, week))
+
+
+@kernel
 def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
     """s gains Mult at each of the task's firings, and so does whatever it lends its Mult to."""
     rules = w.kinds[w.tiles[s].kind]
@@ -137,7 +161,11 @@ def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
             end = targets(w, s, w.effects[e], L.NONE, end)
     for i in range(at, end):
         u = w.spots[i]
-        book_change(w, task, u, amount * raw_now(w, u, w.kinds[w.tiles[u].kind].ripe, end), end)
+        gainer = w.kinds[w.tiles[u].kind]
+        if gainer.takes != L.NONE and w.effects[gainer.takes].action == L.HARVEST:
+            book_pickings(w, task, u, w.effects[gainer.takes], amount * gainer.amount, end)
+        else:
+            book_change(w, task, u, amount * raw_now(w, u, gainer.ripe, end), end)
 
 
 @kernel
@@ -172,6 +200,25 @@ def book_meals(w: World, task: Task, start: int, end: int, product: int, chance:
 
 
 @kernel
+def book_novelty(w: World, task: Task, s: int, start: int, end: int, product: int, chance: float, at: int) -> None:
+    """A building that counts kinds gains from the first product that lands in its range, and from no other."""
+    tile, rules = w.tiles[s], w.kinds[w.tiles[s].kind]
+    for i in range(at, area_tiles(w, s, rules.reach, tile.range, L.OCCUPIED, at)):
+        if w.tiles[w.spots[i]].kind == product:
+            return
+    landing, still_new = 0.0, 1.0
+    for i in range(start, end):
+        landing += chance * covers(w, s, rules.reach, tile.range, w.spots[i])
+    if task.first > 0 and task.tile == w.building and w.kinds[task.kind].triggers & L.ON_BUILT:
+        still_new -= min(1.0, landing)
+    copy_record(w.aside, task)
+    for week in range(task.first, last_week(w, task) + 1, task.step):
+        w.aside.first = w.aside.last = week
+        book_change(w, w.aside, s, still_new * min(1.0, landing) * rules.amount * tile.mult, at)
+        still_new *= 1 - min(1.0, landing * weight(task, week))
+
+
+@kernel
 def book_swap(w: World, task: Task, start: int, end: int, product: int, chance: float, radius: int) -> None:
     """Each listed tile, with that chance, gets a product or (NONE) is emptied. Books what the scorers make of it."""
     categories = 0
@@ -183,9 +230,11 @@ def book_swap(w: World, task: Task, start: int, end: int, product: int, chance: 
         s = w.spots[j]
         kind = w.tiles[s].kind
         rules = w.kinds[kind]
-        if rules.per != L.PER_TARGET and rules.per != L.PER_TERRAIN:
-            continue
         if distance(w, s, task.tile) > radius + extent(rules.reach, w.tiles[s].range):
+            continue
+        if rules.per == L.PER_KIND and product != L.NONE:
+            book_novelty(w, task, s, start, end, product, chance, scorers)
+        if rules.per != L.PER_TARGET and rules.per != L.PER_TERRAIN:
             continue
         rate = 0.0
         if product != L.NONE and rules.per == L.PER_TARGET:
@@ -229,7 +278,9 @@ def stock_trend(w: World, t: int, effect: Effect, at: int) -> tuple[float, float
             spawning = theirs.action == L.SPAWN
             if not theirs.on & L.ON_COUNTDOWN or not (spawning or theirs.action == L.CONSUME):
                 continue
-            if distance(w, t, other) > extent(effect.area, w.tiles[t].range) + extent(theirs.area, w.tiles[other].range):
+            if distance(w, t, other) > extent(effect.area, w.tiles[t].range) + extent(
+                theirs.area, w.tiles[other].range
+            ):
                 continue
             end, shared = reached_tiles(w, other, theirs, shapers), 0
             for i in range(shapers, end):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from combotui.game import drift
 from combotui.game import layout as L
-from combotui.game.areas import area_tiles, covers, extent, within_reach
+from combotui.game.areas import area_tiles, extent, within_reach
 from combotui.game.jit import copy_record, kernel
 from combotui.game.layout import Effect, Task, World
 from combotui.game.ledger import (
@@ -55,7 +55,9 @@ def announce(w: World, task: Task, event: int, start: int, end: int, kind: int, 
             else:
                 heard += hears(w, listener, event, w.spots[i], kind, w.kinds[kind].categories)
         if heard:
-            pass_on(w, task, listener, w.tiles[listener].kind, L.ON_EVENT, heard * chance * w.effects[rules.listen].chance)
+            pass_on(
+                w, task, listener, w.tiles[listener].kind, L.ON_EVENT, heard * chance * w.effects[rules.listen].chance
+            )
 
 
 @kernel
@@ -115,7 +117,10 @@ def start_life(w: World, task: Task, t: int, kind: int, chance: float) -> None:
 def expect_becoming(w: World, task: Task, into: int) -> None:
     announce_here(w, task, L.REMOVED if into == L.NONE else L.TRANSFORMED, 0)
     drift.book_auras(w, task, task.kind, -1.0, 0)
-    if into != L.NONE:
+    if into == L.NONE:
+        w.spots[0] = task.tile
+        drift.book_swap(w, task, 0, 1, L.NONE, 1.0, 0)
+    else:
         if task.cause == L.ON_WOKEN and w.kinds[into].one_shot:
             # A fire that is still burning cannot be lit again.
             burn = period(w, task.tile, into) * min(1.0, task.share * task.density)
@@ -178,16 +183,11 @@ def expect_harvests(w: World, task: Task, effect: Effect) -> None:
         ripe = w.tiles[bush].kind == effect.only[0]
         if not ripe and w.tiles[bush].kind != effect.into:
             continue
-        pickers, sharing = within_reach(w, bush, L.SHAPERS, 0, end), 0.0
-        for j in range(end, pickers):
-            other = w.tiles[w.spots[j]]
-            if other.kind == task.kind and covers(w, w.spots[j], effect.area, other.range, bush):
-                sharing += 1
         weeks = period(w, bush, effect.into)
-        picking = w.picking
+        picking = w.aside
         copy_record(picking, task)
         follow_countdown(picking, True, weeks, 1 if ripe else weeks_to_fire(w, bush))
-        picking.share /= sharing
+        picking.share /= drift.pickers_of(w, bush, t, effect, end)
         credit(w, picking, w.kinds[task.kind].amount * w.tiles[t].mult)
         w.spots[end] = bush
         for _ in range(2):  # once when picked, once when regrown

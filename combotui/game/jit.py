@@ -38,7 +38,7 @@ _TYPES: dict[str, Any] = {
     "int": types.int64,
     "float": types.float64,
     "bool": types.boolean,
-    "tuple[float, float]": types.UniTuple(types.float64, 2),
+    "tuple[float, float]": numba.types.UniTuple(types.float64, 2),
     "World": numba.from_dtype(layout.WORLD),
     "Tile": numba.from_dtype(layout.TILE),
     "Effect": numba.from_dtype(layout.EFFECT),
@@ -85,8 +85,8 @@ def _register(handle: Callable[..., Any], function: Callable[..., Any]) -> None:
             flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
             flags.error_model = "numpy"
             library = _Translation(context.codegen(), function.__name__)
-            arguments = context.typing_context, context, function, signature.args, signature.return_type, flags, {}
-            translated.append(compiler.compile_extra(*arguments, library=library))
+            call = context.typing_context, context, function, signature.args, signature.return_type
+            translated.append(compiler.compile_extra(*call, flags, {}, library=library))
         context.add_linking_libs([translated[0].library])
         return context.call_internal(builder, translated[0].fndesc, signature, args)
 

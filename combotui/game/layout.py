@@ -131,9 +131,13 @@ WORLD = record(
     members=(i8, LAYERS), span=(i8, LAYERS),  # pieces in each layer; a bound on their ranges
     # Undo
     trial=i8, trials=i8, nesting=i8, logged=i8, marks=(i8, MAX_NESTING + 1), outer=(i8, MAX_NESTING + 1),
+    # Rollouts
+    rough=flag,  # skip the slow, small terms of a value
+    score=f8, needed=f8, rate=f8, lasting=f8, opening_weeks=i8, pick=i8, pick_value=f8, pick_weekly=f8,
+    placed_count=i8, placed=(i8, 64),
     # Scratch
     epoch=i8, visit=i8, top=i8, building=i8, dirty_count=i8, tracing=flag, sign=f8,
-    sum=WORTH, gain=WORTH, bonus=BONUS, was=TILE, task=TASK, picking=TASK, by_week=(f8, MAX_WEEKS + 1),
+    sum=WORTH, gain=WORTH, bonus=BONUS, was=TILE, task=TASK, aside=TASK, by_week=(f8, MAX_WEEKS + 1),
     kinds=(KIND, MAX_KINDS), effects=(EFFECT, 8 * MAX_KINDS), tag_pay=(f8, MAX_KINDS * MAX_KINDS),
     layers=(i8, (LAYERS, MAX_TILES // 64 + 1)), tiles=(TILE, MAX_TILES), live=(LIVE, MAX_TILES),
     log_at=(i4, MAX_NESTING * MAX_TILES), log=(TILE, MAX_NESTING * MAX_TILES),

@@ -17,7 +17,9 @@ def need_is_met(w: World, t: int, kind: int, need: Effect) -> bool:
     found = 0
     for i in range(area_tiles(w, t, need.area, w.kinds[kind].range, L.EVERY_TILE if need.terrain else L.OCCUPIED, 0)):
         other = w.tiles[w.spots[i]]
-        found += need.terrain >> other.terrain & 1 if need.terrain else matches(need, kind, other.kind, other.categories)
+        found += (
+            need.terrain >> other.terrain & 1 if need.terrain else matches(need, kind, other.kind, other.categories)
+        )
     return bool(found >= need.count and (need.most == L.NONE or found <= need.most))
 
 

@@ -238,7 +238,11 @@ class Rulebook:
                 kind["emits"] |= form["emits"]
                 gives = (before["layers"] | form["layers"]) >> L.GIVERS & 1
                 kind["layers"] |= form["layers"] & 1 << L.SHAPERS | gives << L.SHAPERS
-            if kind["one_shot"] and kind["becomes"] != L.NONE and self.kinds[kind["becomes"]]["triggers"] & L.ON_RIPENED:
+            if (
+                kind["one_shot"]
+                and kind["becomes"] != L.NONE
+                and self.kinds[kind["becomes"]]["triggers"] & L.ON_RIPENED
+            ):
                 kind["ripe"] = kind["becomes"]
                 kind["layers"] |= (self.kinds[kind["ripe"]]["layers"] >> L.SCORERS & 1) << L.SHAPERS
 

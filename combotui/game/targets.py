@@ -43,7 +43,9 @@ def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
                 if u == waker or (assumptions.WAKERS_SKIP_OWN_TYPE and other.kind == owner):
                     continue
         elif effect.action == L.CONVERT and converted(w, effect, other.kind) == other.kind:
-            continue
+            # Nothing to turn back, unless it is a Plot that is about to be built up.
+            if not (w.kinds[other.kind].served_by and is_served(w, u, other.kind, found)):
+                continue
         if effect.lonely and area_tiles(w, u, L.ADJACENT, 0, L.OCCUPIED, found) - found > 1:
             continue
         w.spots[end] = u

@@ -1,0 +1,160 @@
+"""The advice: what `advise --json` prints, the screen shows and a recording keeps. Fields are only ever added."""
+
+from typing import Literal
+
+from combotui.formats.base import Model, Text
+from combotui.formats.rules import Fidelity
+from combotui.formats.state import Spot, Tag
+
+Grid = list[list[float | None]]
+
+
+class Standing(Model):
+    x: int
+    y: int
+    raw: float
+    scored: float
+    per_week: float
+
+
+class Option(Model):
+    """A card or a blueprint at its best tile. The figures are None where no tile is known to be legal."""
+
+    tag: Tag
+    name: Text
+    label: Text
+    x: int | None = None
+    y: int | None = None
+    weekly_delta: float | None = None
+    value: float | None = None
+    one_off: float | None = None
+    room: int | None = None
+    fidelity: Fidelity
+    where: Text | None = None
+    tiles: tuple[Spot, ...] = ()  # one for each copy, in order
+    best_tiles: tuple[Spot, ...] = ()
+    worth: float | None = None  # what the planner ranks by, in points
+    gap: float | None = None  # worth behind the best option of its sort
+    pays: tuple[float, ...] = ()  # expected points in each remaining week
+    copies: int = 1
+    uses: int | None = None
+    modifier: Text | None = None
+    yields: tuple[Text, ...] = ()
+    notes: tuple[Text, ...] = ()
+    checkable: bool = True
+    rated: bool = True  # False when points do not capture what it is for
+    chance: float | None = None
+    too_close: bool = False
+    weekly_map: Grid | None = None
+    value_map: Grid | None = None
+
+
+class Reroll(Model):
+    suggest: bool = False
+    draw_value: float | None = None
+    draw_mean: float | None = None
+    threshold: float | None = None
+    held: int = 0
+    played: tuple[float, ...] = ()
+    withheld: Text | None = None  # why a poor draw is kept all the same
+    odds_better: float | None = None
+    gain_if_better: float | None = None
+
+
+class Move(Model):
+    action: Literal["place", "blueprint", "reroll", "skip"]
+    tag: Tag | None = None
+    x: int | None = None
+    y: int | None = None
+    index: int | None = None  # in `offers` or `blueprints`
+    text: Text = ""
+    where: Text | None = None
+    reason: Text | None = None
+
+
+class Removal(Model):
+    tag: Tag
+    label: Text
+    x: int
+    y: int
+    where: Text
+    weekly_delta: float
+    value: float
+
+
+class Forecast(Model):
+    by_week: tuple[float, ...] = ()  # what the board as it stands will pay
+    projected: float = 0  # the final score with no further placement
+    chance: float | None = None
+    low: float | None = None  # tenth, fiftieth and ninetieth percentiles of the final score, playing on
+    median: float | None = None
+    high: float | None = None
+    clear_week: int | None = None  # 1 is this week
+    aim: Literal["clear", "lasting income"] | None = None
+    rollouts: int = 0
+
+
+class Mismatch(Model):
+    label: Text
+    tag: Tag
+    x: int
+    y: int
+    ours: float
+    game: float
+
+
+class WeekCheck(Model):
+    low: float
+    expected: float
+    high: float
+    actual: float
+
+    @property
+    def inside(self) -> bool:
+        return self.low - 1 <= self.actual <= self.high + 1
+
+
+class SelfCheck(Model):
+    compared: int = 0
+    matched: int = 0
+    mismatches: tuple[Mismatch, ...] = ()
+    weeks: tuple[WeekCheck, ...] = ()
+    forecast_off: Text | None = None
+
+
+class Advice(Model):
+    model: Literal["full", "simple"]
+    planner: Text
+    provisional: bool = False
+    sample_rules: bool = False
+    week: float
+    buildings: tuple[Standing, ...] = ()
+    offers: tuple[Option, ...] = ()
+    blueprints: tuple[Option, ...] = ()
+    reroll: Reroll = Reroll()
+    move: Move | None = None
+    removal: Removal | None = None
+    forecast: Forecast = Forecast()
+    check: SelfCheck | None = None
+    warnings: tuple[Text, ...] = ()
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return self.offers + self.blueprints
+
+    @property
+    def advised(self) -> int | None:
+        """The move's place in `options`."""
+        if self.move is None or self.move.index is None:
+            return None
+        return self.move.index + (len(self.offers) if self.move.action == "blueprint" else 0)
+
+    def with_options(self, options: list[Option]) -> "Advice":
+        split = len(self.offers)
+        return self.model_copy(update={"offers": tuple(options[:split]), "blueprints": tuple(options[split:])})
+
+    def to_json(self) -> str:
+        absent = {"__all__": {"weekly_map", "value_map"}}
+        has_maps = any(option.weekly_map for option in self.options)
+        exclude = None if has_maps else {"offers": absent, "blueprints": absent}
+        return self.model_dump_json(exclude=exclude, ensure_ascii=True)

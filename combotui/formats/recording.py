@@ -1,0 +1,206 @@
+"""A recording, version 1: one run in one SQLite file. docs/formats.md describes the tables.
+
+SQLite is what makes a write all-or-nothing under a kill, and safe beside a second writer.
+"""
+
+import hashlib
+import json
+import sqlite3
+import threading
+import time
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from combotui.formats.advice import Advice
+from combotui.formats.base import MAX_BYTES, InputError, M, Model, validate
+from combotui.formats.effects import Row
+from combotui.formats.rules import Rules
+from combotui.formats.state import Milestone, State, Tag
+
+SUFFIX = ".combo"
+VERSION = 1
+_SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS blobs (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, data BLOB)",
+    "CREATE TABLE IF NOT EXISTS frames (id INTEGER PRIMARY KEY, time REAL, stamp INTEGER, writer TEXT,"
+    " summary TEXT, ruleset INTEGER, ground INTEGER, state INTEGER, advice BLOB)",
+    "CREATE TABLE IF NOT EXISTS memory (id INTEGER PRIMARY KEY, data BLOB)",
+    f"PRAGMA user_version = {VERSION}",
+)
+_GROUND = ("width", "height", "terrain", "blocked")
+
+
+class Ruleset(Model):
+    """All that a run was scored by."""
+
+    rules: Rules
+    model: Literal["full", "simple"]
+    corrections: dict[str, Row]
+
+
+class Summary(Model):
+    """What a timeline needs of a state."""
+
+    milestone: Milestone
+    phase: str
+    simulated: bool = False
+
+    @classmethod
+    def of(cls, state: State) -> "Summary":
+        return cls(milestone=state.milestone, phase=state.phase, simulated=state.source == "simulated")
+
+
+class Memory(Model):
+    """What the planner knew at the last frame, so that a restart can go on from there."""
+
+    played: tuple[tuple[tuple[float, int], float], ...] = ()
+    seen: tuple[Tag, ...] = ()
+    last: State | None = None
+    last_value: float | None = None
+
+
+@dataclass(frozen=True)
+class FrameRow:
+    id: int
+    time: float
+    summary: Summary
+    ruleset: int
+
+
+def _pack(content: object) -> bytes:
+    return zlib.compress(json.dumps(content, separators=(",", ":")).encode(), 9)
+
+
+def _dump(model: Model) -> Any:
+    return model.model_dump(mode="json", exclude_defaults=True)
+
+
+def _split(state: State) -> tuple[object, object]:
+    """What rarely changes, and the rest with its buildings in columns, which compress to half the size of rows."""
+    content = _dump(state)
+    board = content.pop("board")
+    ground = {"board": {key: board[key] for key in _GROUND if key in board}, "pool": content.pop("pool", [])}
+    fields = dict.fromkeys(field for building in board["buildings"] for field in building)
+    return ground, content | {"columns": {field: [b.get(field) for b in board["buildings"]] for field in fields}}
+
+
+def _join(ground: Any, content: Any) -> object:
+    columns = content.pop("columns")
+    buildings = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return content | {"pool": ground["pool"], "board": ground["board"] | {"buildings": buildings}}
+
+
+def is_recording(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+class Recording:
+    """Any fault in the file or the disk is raised as an InputError."""
+
+    def __init__(self, path: Path, create: bool = False) -> None:
+        self.path, self._writer, self._lock = path, uuid.uuid4().hex[:8], threading.RLock()
+        with self._guarded():
+            if create:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            uri = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
+            self._db = sqlite3.connect(uri, uri=True, timeout=2, isolation_level=None, check_same_thread=False)
+            version = self._db.execute("PRAGMA user_version").fetchone()[0]
+            if version > VERSION:
+                raise InputError(f"{path}: recorded by a later combotui; this one reads version {VERSION}")
+            if create and not version:
+                with self._transaction():
+                    for statement in _SCHEMA:
+                        self._db.execute(statement)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except (sqlite3.OperationalError, OSError) as error:
+            raise InputError(f"{self.path}: {error}") from error
+        except (sqlite3.Error, zlib.error, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+            raise InputError(f"{self.path}: not a recording, or a damaged one ({error})") from error
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._guarded(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def _store(self, content: object) -> int:
+        text = json.dumps(content, separators=(",", ":")).encode()
+        digest = hashlib.sha256(text).hexdigest()[:24]
+        if found := self._db.execute("SELECT id FROM blobs WHERE digest = ?", (digest,)).fetchone():
+            return int(found[0])
+        return (
+            self._db.execute("INSERT INTO blobs VALUES (NULL, ?, ?)", (digest, zlib.compress(text, 9))).lastrowid or 0
+        )
+
+    def _unpack(self, data: bytes) -> Any:
+        return json.loads(zlib.decompressobj().decompress(data, 2 * MAX_BYTES))
+
+    def _blob(self, blob: int) -> Any:
+        return self._unpack(self._db.execute("SELECT data FROM blobs WHERE id = ?", (blob,)).fetchone()[0])
+
+    def _read(self, model: type[M], content: object) -> M:
+        return validate(model, content, str(self.path))
+
+    def append(self, ruleset: Ruleset, state: State, advice: Advice, memory: Memory, stamp: int) -> None:
+        """Adds a frame, or refines the last one's advice. `stamp` is when the state was written, in nanoseconds."""
+        ground, rest = _split(state)
+        packed = _pack(_dump(advice.model_copy(update={"buildings": ()})))
+        with self._transaction():
+            ids = self._store(_dump(ruleset)), self._store(ground), self._store(rest)
+            last = self._db.execute(
+                "SELECT id, stamp, writer, ground, state FROM frames ORDER BY id DESC LIMIT 1"
+            ).fetchone()
+            if last and tuple(last[3:]) == ids[1:]:
+                if not advice.provisional:
+                    self._db.execute(
+                        "UPDATE frames SET ruleset = ?, advice = ? WHERE id = ?", (ids[0], packed, last[0])
+                    )
+                return
+            if last and last[2] != self._writer and 0 <= last[1] - stamp < 60e9:
+                return  # a second instance has already got further
+            row = (
+                time.time(),
+                stamp,
+                self._writer,
+                Summary.of(state).model_dump_json(exclude_defaults=True),
+                *ids,
+                packed,
+            )
+            self._db.execute("INSERT INTO frames VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            self._db.execute("REPLACE INTO memory VALUES (1, ?)", (_pack(_dump(memory)),))
+
+    def frames(self, only_last: bool = False) -> list[FrameRow]:
+        query = "SELECT id, time, summary, ruleset FROM frames ORDER BY id" + " DESC LIMIT 1" * only_last
+        with self._guarded():
+            rows = self._db.execute(query).fetchall()
+            return [FrameRow(i, float(t), self._read(Summary, json.loads(s)), int(r)) for i, t, s, r in rows]
+
+    def ruleset(self, row: FrameRow) -> Ruleset:
+        with self._guarded():
+            return self._read(Ruleset, self._blob(row.ruleset))
+
+    def load(self, row: FrameRow) -> tuple[State, Advice]:
+        with self._guarded():
+            query = "SELECT ground, state, advice FROM frames WHERE id = ?"
+            ground, state, advice = self._db.execute(query, (row.id,)).fetchone()
+            return self._read(State, _join(self._blob(ground), self._blob(state))), self._read(
+                Advice, self._unpack(advice)
+            )
+
+    def memory(self) -> Memory:
+        with self._guarded():
+            found = self._db.execute("SELECT data FROM memory").fetchone()
+            return self._read(Memory, self._unpack(found[0])) if found else Memory()

@@ -1,0 +1,46 @@
+"""The review of a run: what `review --json` prints."""
+
+from combotui.formats.base import Model, Text
+from combotui.formats.state import Milestone
+
+
+class ReviewedMove(Model):
+    step: int  # the frame on which it was chosen
+    milestone: Text
+    weeks_left: int
+    played: Text
+    advised: Text
+    lost: float | None  # None when not rated
+    remark: Text | None = None
+    costly: bool = False
+
+
+class Earner(Model):
+    label: Text
+    points: float
+
+
+class ReviewedMilestone(Model):
+    name: Text
+    target: float
+    score: float
+    finished: bool  # False when no state shows its final score
+    margin: float
+    lost: float
+    rerolls_unspent: int
+    earners: tuple[Earner, ...]  # by the model's estimate
+    predicted: float  # over the weeks that could be checked
+    actual: float
+    weeks_checked: int
+
+
+class Review(Model):
+    simulated: bool
+    moves: tuple[ReviewedMove, ...]
+    milestones: tuple[ReviewedMilestone, ...]
+    abandoned_steps: int = 0
+    skipped: tuple[Text, ...] = ()
+
+
+def milestone_name(milestone: Milestone) -> str:
+    return milestone.name or ("Milestone" if milestone.index is None else f"Milestone {milestone.index}")
