@@ -1,0 +1,216 @@
+"""State in, advice out. The screen, `advise`, replay and the arena all come through here."""
+
+from collections.abc import Callable, Iterator
+
+from combotui.formats.advice import Advice, Forecast, Move, Option, Standing
+from combotui.formats.state import State
+from combotui.game.board import Board, Card
+from combotui.game.catalog import Catalog
+from combotui.game.rulebook import Rulebook
+from combotui.planner import lookahead, options
+from combotui.planner.analysis import Analysis, HeatMaps
+from combotui.planner.draws import History, verdict
+from combotui.planner.landmarks import Landmarks
+from combotui.planner.lookahead import Choice
+from combotui.planner.plans import Prospect, town_distance
+from combotui.planner.search import Search, Step, Verdict
+from combotui.planner.strategy import Strategy
+from combotui.planner.turns import is_decision
+
+SAMPLE_WARNING = "These are the sample rules: their points are placeholders, not the game's."
+
+
+class Advisor:
+    def __init__(self, catalog: Catalog, strategy: Strategy | None = None) -> None:
+        self.catalog, self.strategy = catalog, strategy or Strategy()
+        self.rulebook = Rulebook(catalog)
+
+    def advise(self, state: State, history: History | None = None) -> Analysis:
+        """The final advice. Pass the `history` of the run's previous analysis."""
+        *_, final = self.stages(state, history)
+        return final
+
+    def stages(
+        self,
+        state: State,
+        history: History | None = None,
+        cancelled: Callable[[], bool] = lambda: False,
+        effort_factor: int = 1,
+    ) -> Iterator[Analysis]:
+        """First advice at once and, with `search`, refined advice after it unless cancelled."""
+        position = Position(self, state, history or History())
+        searching = self.strategy.planner == "search" and position.can_search()
+        yield position.analysis(None, provisional=searching)
+        if searching:
+            search = Search(position.board, position.history.seen, self.strategy, effort_factor, cancelled)
+            if found := search.run(
+                position.prospects, position.first_step(), position.may_reroll(), position.reroll.suggest
+            ):
+                yield position.analysis(found, provisional=False)
+
+
+class Position:
+    """One state under analysis."""
+
+    def __init__(self, advisor: Advisor, state: State, history: History) -> None:
+        self.catalog, self.strategy, self.state = advisor.catalog, advisor.strategy, state
+        self.board = board = Board(advisor.rulebook, state)
+        self.survey = board.survey()
+        self.landmarks = Landmarks(self.catalog, state.board)
+        self.distance = town_distance(board)
+        cards = self._offered_cards()
+        self.offers = [Prospect(board, card, self.distance, "offer", i) for i, card in enumerate(cards)]
+        self.blueprints = [
+            Prospect(board, board.card(blueprint.tag), self.distance, "blueprint", i)
+            for i, blueprint in enumerate(state.blueprints)
+        ]
+        self.prospects = [p for p in self.offers + self.blueprints if p.playable and self._available(p)]
+        self.choices = self._choose()
+
+        offered = [p for p in self.offers if p in self.prospects]
+        draw_value = max((p.draw_value for p in offered), default=0.0) if state.offers else None
+        self.unrated = [
+            p.card.entry.label
+            for p in self.offers
+            if len(p.order) + p.card.entry.uncheckable and not options.is_rated(self.catalog, p.card.entry)
+        ]
+        history = history.arrive(self.catalog, state)
+        self.reroll = verdict(history, self.strategy, state, draw_value, self.unrated)
+        self.history = history.note(self.catalog, state, draw_value)
+
+    def _offered_cards(self) -> list[Card]:
+        """Midway through a card, its place is taken by the copies that remain."""
+        board, placing = self.board, self.state.placing
+        cards = [board.card(offer.tag, offer.copies, offer.modifier) for offer in self.state.offers]
+        self.in_hand = None
+        if placing:
+            key = self.catalog.key(placing.tag)
+            self.in_hand = next((i for i, card in enumerate(cards) if card.tag == key), len(cards))
+            offered = cards[self.in_hand].modifier if self.in_hand < len(cards) and not placing.blueprint else None
+            cards[self.in_hand : self.in_hand + 1] = [board.card(key, placing.remaining, placing.modifier or offered)]
+        return cards
+
+    def _available(self, prospect: Prospect) -> bool:
+        if prospect.source == "blueprint":
+            return self.state.placing is None and self.state.blueprints[prospect.index].uses > 0
+        return self.in_hand in (None, prospect.index)
+
+    def _choose(self) -> dict[Prospect, Choice]:
+        if self.strategy.planner != "lookahead":
+            return {prospect: lookahead.greedy(prospect) for prospect in self.prospects}
+        urgent = lookahead.urgency(self.state, self.survey.week)
+        cards = lookahead.follow_ups(self.board, self.state)
+        # A blueprint's value is that of its best tile.
+        return {
+            p: lookahead.look_ahead(p, self.strategy.weights, urgent, cards)
+            if p.source == "offer"
+            else lookahead.greedy(p)
+            for p in self.prospects
+        }
+
+    def can_search(self) -> bool:
+        return is_decision(self.state) and self.board.weeks > 0 and bool(self.state.offers or self.prospects)
+
+    def may_reroll(self) -> bool:
+        return (
+            self.state.rerolls > 0 and bool(self.state.offers) and not self.unrated and self.strategy.reroll != "never"
+        )
+
+    def _best(self, source: str) -> Prospect | None:
+        harmless = [p for p, choice in self.choices.items() if p.source == source and not choice.plan.harmful]
+        return max(harmless, key=lambda p: (self.choices[p].worth, self.choices[p].plan.gain.weekly), default=None)
+
+    def _ending(self) -> Step:
+        if self.reroll.suggest and self.strategy.reroll != "never":
+            return Step("reroll")
+        card = self._best("offer")
+        return Step("place", card, self.choices[card].plan) if card else Step("skip")
+
+    def first_step(self) -> Step:
+        """Placing a card ends the week, so a blueprint that pays goes first."""
+        blueprint = self._best("blueprint")
+        if blueprint and self.choices[blueprint].plan.gain.value > 0:
+            return Step("blueprint", blueprint, self.choices[blueprint].plan)
+        return self._ending()
+
+    def _after_blueprint(self, step: Step) -> Step:
+        """The week's card, chosen on the board that the blueprint leaves."""
+        assert step.prospect and step.plan
+        if self._ending().action == "reroll":
+            return Step("reroll")
+        with self.board.trial():
+            for tile in step.plan.tiles:
+                self.board.place(step.prospect.card, tile)
+            again = [Prospect(self.board, p.card, self.distance) for p in self.prospects if p.source == "offer"]
+            harmless = [p for p in again if p.playable and not p.best.harmful]
+            best = max(harmless, key=lambda p: p.best.gain.value, default=None)
+        return Step("place", best) if best else Step("skip")
+
+    def _move(self, step: Step, found: Verdict | None) -> Move:
+        then, reason = (found.then, found.reason) if found else (None, None)
+        if step.action == "reroll":
+            return Move(action="reroll", text="Reroll", reason=reason or "this draw is poor beside those played so far")
+        if step.prospect is None or step.plan is None:
+            text = "Skip the rest" if self.state.placing else "Skip" if self.state.offers else "No cards on offer"
+            why = "no card has a tile that is known to be legal and does no harm" if self.offers else None
+            return Move(action="skip", text=text, reason=why)
+        label, (x, y) = step.prospect.card.entry.label, self.board.spot(step.plan.tiles[0])
+        copies = f" ×{len(step.plan.tiles)}" if len(step.plan.tiles) > 1 else ""
+        text = f"{step.action.title()} {label}{copies}"
+        if step.action == "blueprint" and self.state.offers:
+            then = then or self._after_blueprint(step)
+            text += f", then {then.prospect.card.entry.label if then.prospect else then.action}"
+        where = self.landmarks.name((x, y))
+        tag, index = step.prospect.card.tag, step.prospect.index
+        return Move(action=step.action, tag=tag, x=x, y=y, index=index, text=text, where=where, reason=reason)
+
+    def _options(self, prospects: list[Prospect], found: Verdict | None) -> tuple[Option, ...]:
+        judged = found.options if found else {}
+        choices = self.choices | {p: judgement.choice for p, judgement in judged.items()}
+        worths = [choices[p].worth for p in prospects if p in choices]
+        described = []
+        for prospect in prospects:
+            choice = choices.get(prospect)
+            extra: dict[str, object] = {"gap": round(max(worths) - choice.worth, 4)} if choice else {}
+            if prospect in judged:
+                extra |= {"chance": judged[prospect].chance, "too_close": judged[prospect].too_close}
+            described.append(options.describe(prospect, choice, self.landmarks).model_copy(update=extra))
+        return tuple(described)
+
+    def analysis(self, found: Verdict | None, provisional: bool) -> Analysis:
+        board, survey, state = self.board, self.survey, self.state
+        step = found.step if found else self.first_step()
+        choosing = state.phase == "choosing"
+        warnings = [SAMPLE_WARNING] if self.catalog.placeholder else []
+        warnings += options.hazard_warnings(board, step.plan.tiles) if step.plan and choosing else []
+        figures = zip(
+            survey.tiles.tolist(), survey.raw.tolist(), survey.scored.tolist(), survey.per_week.tolist(), strict=True
+        )
+        standings = {
+            tile: Standing(x=tile % board.width, y=tile // board.width, raw=raw, scored=scored, per_week=per_week)
+            for tile, raw, scored, per_week in figures
+        }
+        forecast = Forecast(
+            by_week=tuple(survey.by_week.round(2).tolist()),
+            projected=round(state.milestone.score + float(survey.by_week.sum()), 2),
+        )
+        advice = Advice(
+            model=self.catalog.model,
+            planner=self.strategy.planner,
+            provisional=provisional,
+            sample_rules=self.catalog.placeholder,
+            week=round(survey.week, 7),
+            buildings=tuple(standings[tile] for tile in board.loaded),
+            offers=self._options(self.offers, found),
+            blueprints=self._options(self.blueprints, found),
+            reroll=self.reroll.model_copy(update=found.odds) if found else self.reroll,
+            move=self._move(step, found) if choosing else None,
+            removal=options.best_removal(board, self.landmarks) if state.removes and is_decision(state) else None,
+            forecast=forecast.model_copy(update=found.forecast) if found else forecast,
+            warnings=(*warnings, *options.board_warnings(board)),
+        )
+        shape = board.height, board.width
+        maps = [
+            HeatMaps(p.maps.weekly.reshape(shape), p.maps.value.reshape(shape)) for p in self.offers + self.blueprints
+        ]
+        return Analysis(state, advice, tuple(maps), self.history)

@@ -1,0 +1,61 @@
+"""What the planner hands to the screen. Needs no Numba, so the screen can start before the engine has loaded."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from combotui.formats.advice import Advice, Grid
+from combotui.formats.state import Spot, State
+from combotui.planner.draws import History
+
+
+@dataclass(frozen=True)
+class HeatMaps:
+    """For one copy of a card, `[y][x]`, NaN where it is illegal."""
+
+    weekly: NDArray[np.float64]
+    value: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    state: State
+    advice: Advice
+    maps: tuple[HeatMaps, ...]  # one for each of `advice.options`
+    history: History  # with this state noted
+
+    def advice_with_maps(self) -> Advice:
+        options = zip(self.advice.options, self.maps, strict=True)
+        return self.advice.with_options(
+            [o.model_copy(update={"weekly_map": _grid(m.weekly), "value_map": _grid(m.value)}) for o, m in options]
+        )
+
+
+def _grid(figures: NDArray[np.float64]) -> Grid:
+    return [[None if figure != figure else figure for figure in row] for row in figures.tolist()]
+
+
+@dataclass(frozen=True)
+class Part:
+    label: str
+    weekly: float
+    value: float
+
+
+@dataclass(frozen=True)
+class Why:
+    """A tile explained. The parts add up to `weekly` and `value`."""
+
+    spot: Spot
+    title: str
+    where: str = ""
+    refusal: str | None = None
+    lines: tuple[str, ...] = ()  # its own score by target, and when it fires
+    parts: tuple[Part, ...] = ()
+    weekly: float | None = None
+    value: float | None = None
+    pays: tuple[float, ...] = ()
+    room: int | None = None
+    reach: frozenset[Spot] = frozenset()
+    paying: frozenset[Spot] = frozenset()

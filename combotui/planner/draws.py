@@ -1,0 +1,62 @@
+"""The running mean of played draws, and the reroll verdict that rests on it."""
+
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from combotui.formats.advice import Reroll
+from combotui.formats.state import State
+from combotui.game.catalog import Catalog
+from combotui.planner.strategy import Strategy
+from combotui.planner.turns import Moment, is_decision, moment, what_happened
+
+# A draw's one-off points count as though spread over this many weeks.
+ONE_OFF_WEEKS = 8
+
+
+@dataclass(frozen=True)
+class History:
+    """What a run remembers. It is immutable, so a replay can keep one for each step."""
+
+    played: tuple[tuple[Moment, float], ...] = ()
+    seen: frozenset[int | str] = frozenset()
+    last: State | None = None  # the latest decision
+    last_value: float | None = None
+
+    def arrive(self, catalog: Catalog, state: State) -> "History":
+        """The history as it stands when a state comes in, before that state's own draw is known."""
+        if self.last is None or state.phase == "menu":
+            return self
+        if self.last.run != state.run:
+            return History()
+        if not is_decision(state):
+            return self
+        turn = what_happened(catalog, self.last, state)
+        if turn.lapse == "earlier":
+            return replace(self, played=tuple(draw for draw in self.played if draw[0] < moment(state)), last=None)
+        if turn.played_draw and self.last_value is not None:
+            return replace(self, played=(*self.played, (moment(self.last), self.last_value)), last=None)
+        return self
+
+    def note(self, catalog: Catalog, state: State, draw_value: float | None) -> "History":
+        if not is_decision(state):
+            return self
+        seen = self.seen | {catalog.key(offer.tag) for offer in state.offers}
+        return replace(self, seen=seen, last=state, last_value=draw_value)
+
+
+def verdict(history: History, strategy: Strategy, state: State, value: float | None, unrated: list[str]) -> Reroll:
+    """`unrated` names the offered cards that points do not do justice to."""
+    played = [value for _, value in history.played][-strategy.window if strategy.window else 0 :]
+    mean = fmean(played) if played else None
+    threshold = None if mean is None else strategy.weights.reroll_below * mean
+    poor = mean is not None and threshold is not None and value is not None and mean > 0 and value < threshold
+    poor = poor and state.rerolls > 0 and is_decision(state)
+    return Reroll(
+        suggest=poor and not unrated,
+        draw_value=value,
+        draw_mean=mean,
+        threshold=threshold,
+        held=state.rerolls,
+        played=tuple(played[-24:]),
+        withheld=f"{unrated[0]} is worth more than its points" if poor and unrated else None,
+    )

@@ -1,0 +1,85 @@
+"""The one-move planners: `greedy` takes the highest value, `lookahead` also weighs the next move and room."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from combotui.formats.state import State
+from combotui.formats.weights import Weights
+from combotui.game import layout as L
+from combotui.game.board import Board, Card
+from combotui.planner.plans import Plan, Prospect
+
+TILES_A_CARD = 12
+FOLLOW_UPS = 8
+FOLLOW_UP_RANGE = 3
+TYPICAL_ROOM = 12
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A planner's pick for one card."""
+
+    plan: Plan
+    worth: float
+
+
+def greedy(prospect: Prospect) -> Choice:
+    return Choice(prospect.best, prospect.best.gain.value)
+
+
+def urgency(state: State, week: float) -> float:
+    milestone = state.milestone
+    if week <= 0:
+        return 0.0
+    needed = (milestone.target - milestone.score) / max(1, milestone.weeks_left)
+    return min(1.0, max(0.0, needed / week - 1))
+
+
+def worth(weights: Weights, urgent: float, value: float, potential: float, room: int) -> float:
+    """Room multiplies a value and never adds to one: room beside nothing is nothing."""
+    return (
+        value
+        + (weights.potential_flat + weights.potential_urgent * urgent) * potential
+        + (weights.room_flat + weights.room_urgent * urgent) * abs(value) * room / TYPICAL_ROOM
+    )
+
+
+def follow_ups(board: Board, state: State) -> list[Card]:
+    """Blueprints in hand, then the likeliest cards of the pool, or else the cards on offer."""
+    likely = [card.tag for card in sorted(state.pool, key=lambda card: -card.weight) if card.weight > 0]
+    held = [blueprint.tag for blueprint in state.blueprints if blueprint.uses]
+    tags = dict.fromkeys(board.catalog.key(tag) for tag in held + (likely or [offer.tag for offer in state.offers]))
+    useful = [tag for tag in tags if board.catalog[tag].row.does and not board.catalog[tag].uncheckable]
+    return [board.card(tag) for tag in useful[:FOLLOW_UPS]]
+
+
+def _potential(prospect: Prospect, plan: Plan, cards: list[Card]) -> float:
+    """The best follow-up nearby, over the weeks after this one."""
+    board = prospect.board
+    if board.weeks <= 1:
+        return 0.0
+    with board.trial():
+        for tile in plan.tiles:
+            board.place(prospect.card, tile)
+        board.set_weeks(board.weeks - 1)
+        nearby = board.area(plan.tiles[0], L.IN_RANGE, FOLLOW_UP_RANGE)
+        return max((float(np.fmax.reduce(board.maps(card, nearby).value, initial=0)) for card in cards), default=0.0)
+
+
+def look_ahead(prospect: Prospect, weights: Weights, urgent: float, cards: list[Card]) -> Choice:
+    board = prospect.board
+    if not board.state.pool:
+        cards = [card for card in cards if card.tag != prospect.card.tag]
+    if weights.potential_flat + weights.potential_urgent * urgent == 0:
+        cards = []
+    plans = [prospect.best]
+    if prospect.card.copies == 1:
+        plans += [prospect.plan_from(tile) for tile in prospect.shortlist(TILES_A_CARD) if tile != plans[0].tiles[0]]
+    choices = [
+        Choice(
+            plan, worth(weights, urgent, plan.gain.value, _potential(prospect, plan, cards), board.room(plan.tiles[0]))
+        )
+        for plan in plans
+    ]
+    return max(choices, key=lambda choice: (not choice.plan.harmful, round(choice.worth, 6)))

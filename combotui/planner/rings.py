@@ -1,0 +1,48 @@
+"""Layouts that close a ring of Wall or Palisade, which no choice of one best tile at a time would find."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from combotui.game.board import Board, Card
+from combotui.game.layout import Floats
+
+MAX_OUTER_SIDE = 7
+CLOSED_RINGS_TRIED = 6
+IMPOSSIBLE = 1000
+
+
+def ring_layouts(board: Board, card: Card, values: Floats) -> list[tuple[tuple[int, ...], str]]:
+    """The most promising rectangles that the card can close, and a start on the best one that it cannot."""
+    shape = board.height, board.width
+    tiles = board.tiles
+    cost = np.where(tiles["kind"] == card.entry.index, 0, np.where(np.isnan(values), IMPOSSIBLE, 1)).reshape(shape)
+    ring = next((bit for bit, (kind, _) in enumerate(board.rulebook.rings) if kind == card.entry.index), 0)
+    survey = board.survey()
+    earning = np.zeros(len(tiles))
+    earning[survey.tiles] = survey.raw.clip(0) / tiles["cooldown"][survey.tiles].clip(1)
+    earning[survey.tiles] *= np.where(tiles["cooldown"][survey.tiles] > 0, 1, 0.05)
+    earning[tiles["rings"] >> ring & 1 == 1] = 0
+
+    found: list[tuple[float, int, int, int, int, int]] = []
+    for height in range(3, min(MAX_OUTER_SIDE, board.height) + 1):
+        for width in range(3, min(MAX_OUTER_SIDE, board.width) + 1):
+            missing = _sums(cost, height, width) - _sums(cost[1:-1, 1:-1], height - 2, width - 2)
+            prize = _sums(earning.reshape(shape)[1:-1, 1:-1], height - 2, width - 2)
+            for y, x in np.argwhere((missing > 0) & (missing <= 2 * card.copies) & (prize > 0)).tolist():
+                found.append((-float(prize[y, x]), int(missing[y, x]), x, y, width, height))
+    found.sort()
+
+    layouts = []
+    closable = [box for box in found if box[1] <= card.copies][:CLOSED_RINGS_TRIED]
+    for _, lacking, x, y, width, height in closable or found[:1]:
+        right, top = x + width - 1, y + height - 1
+        edge = [(i, j) for j in range(y, top + 1) for i in range(x, right + 1) if i in (x, right) or j in (y, top)]
+        gaps = tuple(board.tile(spot) for spot in edge if cost[spot[1], spot[0]])
+        note = "closes a ring" if closable else f"starts a ring that {lacking - card.copies} more would close"
+        layouts.append((gaps[: card.copies], note))
+    return layouts
+
+
+def _sums(grid: Floats, height: int, width: int) -> Floats:
+    sums: Floats = sliding_window_view(sliding_window_view(grid, height, 0).sum(-1), width, 1).sum(-1)
+    return sums

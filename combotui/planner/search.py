@@ -1,0 +1,261 @@
+"""The `search` planner: shortlist moves by the value maps, then race them over the same rollouts."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from combotui.game import layout as L
+from combotui.game.board import Board
+from combotui.game.layout import FloatRows, Floats
+from combotui.planner import rollouts
+from combotui.planner.deck import Cancelled, Deck
+from combotui.planner.lookahead import Choice
+from combotui.planner.plans import Plan, Prospect
+from combotui.planner.strategy import DEFAULT_EFFORT, Strategy
+
+SAFE = 0.95
+# A gain of 4% in points counts as much as one point of chance.
+POINTS_WEIGHT = 0.25
+# When the milestone is safe, one point of chance counts as much as 4% of lasting income.
+SAFETY_WEIGHT = 4.0
+ROUNDS = 4
+BATCH = 32
+# Rollouts longer than this many weeks count as more than one.
+TYPICAL_WEEKS = 10
+
+
+@dataclass(frozen=True)
+class Step:
+    action: Literal["place", "blueprint", "reroll", "skip"]
+    prospect: Prospect | None = None
+    plan: Plan | None = None
+
+
+@dataclass(frozen=True)
+class Judgement:
+    choice: Choice
+    chance: float
+    too_close: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    step: Step
+    then: Step | None
+    reason: str | None
+    options: dict[Prospect, Judgement]
+    forecast: dict[str, object]
+    odds: dict[str, object]
+
+
+@dataclass(eq=False)
+class Runner:
+    """A candidate move and the rollouts played after it. Row n of every runner saw the same draws."""
+
+    step: Step
+    after: Step | None = None  # a blueprint that goes first
+    results: FloatRows = field(default_factory=lambda: np.empty((0, 4)))
+
+    @property
+    def chance(self) -> float:
+        return float(np.isfinite(self.results[:, rollouts.CLEAR_WEEK]).mean())
+
+
+class Search:
+    def __init__(
+        self,
+        board: Board,
+        seen: Iterable[int | str],
+        strategy: Strategy,
+        effort_factor: int,
+        cancelled: Callable[[], bool],
+    ) -> None:
+        self.board, self.seen, self.strategy, self.cancelled = board, seen, strategy, cancelled
+        self.milestone = board.state.milestone
+        self.needed = self.milestone.target - self.milestone.score
+        effort = (strategy.effort or DEFAULT_EFFORT[board.catalog.model]) * effort_factor
+        self.effort = effort * min(1.0, TYPICAL_WEEKS / board.weeks)
+        self.played = 0
+        self.safe = False
+
+    def run(self, prospects: list[Prospect], first: Step, may_reroll: bool, by_mean: bool) -> Verdict | None:
+        """Improves on the first advice, or returns None if cancelled."""
+        fields = self.board.fields
+        fields["needed"], fields["rate"], fields["rough"] = self.needed, self.board.survey().week, True
+        try:
+            return self._decide(prospects, first, may_reroll, by_mean)
+        except Cancelled:
+            return None
+        finally:
+            fields["rough"] = False
+            fields["epoch"] += 1
+
+    def _decide(self, prospects: list[Prospect], first: Step, may_reroll: bool, by_mean: bool) -> Verdict:
+        self.prospects = prospects
+        self.deck = Deck(self.board, prospects, self.seen, self.strategy.seed, self.cancelled)
+        self.bars = self.deck.reroll_bars(self.strategy.reroll != "never")
+        self.heat = np.zeros(len(self.board.all_tiles))
+        cards = [p for p in prospects if p.source == "offer" and not p.best.harmful]
+        blueprints = [p for p in prospects if p.source == "blueprint" and not p.best.harmful]
+        best_card = max(cards, key=lambda p: (p.best.gain.value, p.best.gain.weekly), default=None)
+        plain = Runner(Step("place", best_card, best_card.best) if best_card else Step("skip"))
+        self._play(plain, max(8, min(64, int(self.effort) // 16)))
+        self._set_scales(plain)
+
+        best, finalists, blueprint = plain, list[Runner](), None
+        if blueprints:
+            runners = [plain, *self._candidates(blueprints, "blueprint")]
+            best, finalists = self._race(runners, self._matching(runners, first) or plain, 0.6 * self.effort)
+            blueprint = best if best is not plain else None
+        if blueprint:
+            # The card's tile is chosen once the blueprint is down, so here only the card is raced.
+            runners = [Runner(Step("place", p), blueprint.step) for p in cards] or [
+                Runner(Step("skip"), blueprint.step)
+            ]
+            plain = next((runner for runner in runners if runner.step.prospect is best_card), runners[0])
+        else:
+            runners = [plain, *(r for r in self._candidates(cards, "place") if r.step != plain.step)]
+        best, card_finalists = self._race(runners, plain, (0.3 if blueprints else 0.9) * self.effort)
+        best, reason = self._weigh_reroll(best, plain, may_reroll, by_mean)
+        if reason is None and self.safe:
+            reason = "the milestone looks safe, so this is the best lasting income"
+        if reason is None and blueprints and not blueprint and first.action == "blueprint":
+            reason = "the blueprint does more if held for now"
+
+        judged = self._judge(card_finalists, best)
+        judged |= self._judge([r for r in finalists if r.step.action == "blueprint"], blueprint or best)
+        step, then = (blueprint.step, best.step) if blueprint else (best.step, None)
+        return Verdict(step, then, reason, judged, self._forecast(best), self._odds(cards))
+
+    @staticmethod
+    def _matching(runners: list[Runner], step: Step) -> Runner | None:
+        return next((runner for runner in runners if runner.step == step), None)
+
+    def _candidates(self, prospects: list[Prospect], action: Literal["place", "blueprint"]) -> list[Runner]:
+        """Each card's best plan, and more of its tiles the better it is and the more rollouts there are to spend."""
+        runners = []
+        top = max((p.best.gain.value for p in prospects), default=0)
+        for prospect in prospects:
+            share = 1.0 if top <= 0 or self.safe else max(0.25, prospect.best.gain.value / top)
+            count = int(share * min(32, self.effort / 50 / len(prospects)) / prospect.card.copies**0.5)
+            tiles = prospect.shortlist(count // 2) + prospect.shortlist(count // 2 + count % 2, apart=4)
+            tiles += prospect.by_income(count // 2) if not self.milestone.last else []
+            plans = [prospect.best, *(prospect.plan_from(tile) for tile in dict.fromkeys(tiles))]
+            distinct = {plan.tiles: plan for plan in reversed(plans) if not plan.harmful}
+            runners += [Runner(Step(action, prospect, plan)) for plan in reversed(distinct.values())]
+        return runners
+
+    def _steps(self, runner: Runner) -> L.IntRows:
+        rows: list[tuple[int, int, int]] = []
+        for step in filter(None, (runner.after, runner.step)):
+            if step.prospect is None:
+                rows.append((rollouts.REROLL, L.NONE, 0) if step.action == "reroll" else (L.NONE, L.NONE, 1))
+            else:
+                card = self.prospects.index(step.prospect)
+                rows += [(card, tile, step.action == "place") for tile in (step.plan.tiles if step.plan else [L.NONE])]
+        return np.array(rows, np.int64)
+
+    def _play(self, runner: Runner, total: int) -> None:
+        """Brings a runner up to so many rollouts, in batches short enough to cancel between."""
+        deck, steps = self.deck, self._steps(runner)
+        done = len(runner.results)
+        results = np.concatenate([runner.results, np.empty((max(0, total - done), 4))])
+        for first in range(done, total, BATCH):
+            if self.cancelled():
+                raise Cancelled
+            batch = results[first : min(total, first + BATCH)]
+            arrays = deck.cards, deck.table, deck.opening, deck.tops, self.bars, steps, self.heat
+            rollouts.roll_out(self.board.world, *arrays, abs(self.strategy.seed) % 2**31 * 2**31, first, batch)
+            self.played += len(batch)
+        runner.results = results
+
+    def _set_scales(self, plain: Runner) -> None:
+        scores = plain.results[:, rollouts.SCORE]
+        self.safe = plain.chance >= SAFE and not self.milestone.last
+        self.blur = max(1.0, 0.2 * float(scores.std()))
+        self.points_scale = max(1.0, abs(float(scores.mean())))
+        self.income_scale = max(1.0, abs(float(self._income(plain).mean())))
+
+    def _income(self, runner: Runner) -> Floats:
+        results = runner.results
+        income: Floats = results[:, rollouts.LASTING] + self.deck.reroll_income * results[:, rollouts.REROLLS_LEFT]
+        return income
+
+    def _utility(self, runner: Runner) -> Floats:
+        """Clearing comes first. It is blurred a little, so that a near miss teaches more than a plain zero."""
+        scores = runner.results[:, rollouts.SCORE]
+        clearing = 0.5 + 0.5 * np.tanh((scores - self.needed) / self.blur / 2)
+        utility: Floats = clearing + POINTS_WEIGHT * scores / self.points_scale
+        return SAFETY_WEIGHT * clearing + self._income(runner) / self.income_scale if self.safe else utility
+
+    def _lead(self, runner: Runner, other: Runner) -> tuple[float, float]:
+        """How far a runner is ahead of another over the same rollouts, and the standard error of that."""
+        shared = min(len(runner.results), len(other.results))
+        differences = self._utility(runner)[:shared] - self._utility(other)[:shared]
+        return float(differences.mean()), float(differences.std(ddof=1) / np.sqrt(shared))
+
+    def _race(self, runners: list[Runner], favourite: Runner, budget: float) -> tuple[Runner, list[Runner]]:
+        """Successive halving. The favourite and each card's leader stay in. Returns the winner and the leaders."""
+        total = 0
+        for _ in range(ROUNDS):
+            total += max(2, int(budget / ROUNDS / len(runners)))
+            for runner in runners:
+                self._play(runner, total)
+            order = sorted(runners, key=lambda runner: -self._utility(runner)[:total].mean())
+            leaders = {runner.step.prospect: runner for runner in reversed(order)}
+            kept = {*order[: max(2, len(order) * 2 // 5)], *leaders.values(), favourite}
+            runners = [runner for runner in order if runner in kept]
+        lead, error = self._lead(runners[0], favourite)
+        winner = runners[0] if lead > error + 1e-9 else favourite
+        return winner, list((leaders | {winner.step.prospect: winner}).values())
+
+    def _weigh_reroll(self, best: Runner, plain: Runner, may_reroll: bool, by_mean: bool) -> tuple[Runner, str | None]:
+        """The running mean's verdict stands, unless the odds are in use and say otherwise beyond the noise."""
+        if not may_reroll:
+            return best, None
+        reroll = Runner(Step("reroll"), best.after)
+        self._play(reroll, len(plain.results))
+        # A fresh draw is played by the rollouts' quick rule, so it is compared with this draw played by that rule.
+        lead, error = self._lead(reroll, plain)
+        known = self.strategy.reroll == "odds" and bool(self.board.state.pool)
+        if known and by_mean and lead < -error - 1e-9:
+            return best, "the mean says reroll, but the rollouts do better keeping this draw"
+        if known and not by_mean and lead > error + 1e-9:
+            return reroll, "the mean says keep, but the rollouts do better with a new draw"
+        return reroll if by_mean else best, None
+
+    def _judge(self, leaders: list[Runner], best: Runner) -> dict[Prospect, Judgement]:
+        judged = {}
+        for runner in leaders:
+            if prospect := runner.step.prospect:
+                plan = runner.step.plan or prospect.best
+                lead, error = self._lead(runner, best)
+                points = self._income(runner) * TYPICAL_WEEKS if self.safe else runner.results[:, rollouts.SCORE]
+                close = runner is not best and abs(lead) <= 2 * error
+                judged[prospect] = Judgement(Choice(plan, float(points.mean())), runner.chance, close)
+        return judged
+
+    def _forecast(self, best: Runner) -> dict[str, object]:
+        low, median, high = self.milestone.score + np.percentile(best.results[:, rollouts.SCORE], [10, 50, 90])
+        weeks = best.results[:, rollouts.CLEAR_WEEK]
+        return {
+            "chance": best.chance,
+            "low": round(float(low)),
+            "median": round(float(median)),
+            "high": round(float(high)),
+            "clear_week": int(np.median(weeks[np.isfinite(weeks)])) if best.chance else None,
+            "aim": "lasting income" if self.safe else "clear",
+            "rollouts": self.played,
+        }
+
+    def _odds(self, cards: list[Prospect]) -> dict[str, object]:
+        if not self.board.state.offers:
+            return {}
+        margins = self.deck.draws[2] - max((p.draw_value for p in cards), default=0.0)
+        better = margins[margins > 1e-6]
+        return {
+            "odds_better": len(better) / len(margins),
+            "gain_if_better": float(better.mean()) if len(better) else 0.0,
+        }

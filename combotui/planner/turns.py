@@ -1,0 +1,157 @@
+"""What happened between two states. The draw mean, the self-check and the review all ask this."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+
+from combotui.formats.state import Spot, State
+from combotui.game.catalog import Catalog, Entry
+
+Lapse = Literal["same week", "next week", "later", "earlier", "new run"]
+Moment = tuple[float, int]
+
+
+@dataclass(frozen=True)
+class Action:
+    kind: Literal["place", "blueprint", "reroll", "skip", "remove", "unknown"]
+    tag: int | str | None = None
+    tiles: tuple[Spot, ...] = ()  # empty when they cannot be told
+
+
+@dataclass(frozen=True)
+class Turn:
+    lapse: Lapse
+    actions: tuple[Action, ...] = ()
+    played_draw: bool = False  # the week ended with a building from one of the earlier state's cards
+
+
+def is_decision(state: State) -> bool:
+    """Whether the player is at rest before a choice, and not midway through one."""
+    return state.phase == "choosing" and state.placing is None
+
+
+def is_ending(state: State) -> bool:
+    """Whether the state shows how a milestone ended."""
+    return state.phase == "menu" and state.milestone.is_over
+
+
+def moment(state: State) -> Moment:
+    """Sorts the weeks of a run. Targets rise, so they can stand in for a missing milestone index."""
+    milestone = state.milestone
+    return milestone.target if milestone.index is None else milestone.index, -milestone.weeks_left
+
+
+def lapse(before: State, after: State) -> Lapse:
+    if before.run != after.run:
+        return "new run"
+    (stage, week), (new_stage, new_week) = moment(before), moment(after)
+    if new_stage != stage:
+        skipped = before.milestone.index is not None and new_stage > stage + 1
+        return "earlier" if new_stage < stage else "later" if skipped else "next week"
+    if new_week > week:
+        return "next week" if new_week == week + 1 else "later"
+    if new_week < week:
+        # An Hourglass adds weeks too, but takes back neither points nor buildings.
+        undone = before.board.standing().keys() - after.board.standing().keys()
+        return "earlier" if undone or after.milestone.score < before.milestone.score else "same week"
+    return "same week"
+
+
+def forms(catalog: Catalog, entry: Entry) -> set[int | str]:
+    """Every tag that a card can show as once placed: a Plot may be a Hut by the week's end."""
+    found: set[int | str] = {entry.tag if entry.basis != "missing" else entry.tag or entry.name}
+    form: Entry | None = catalog.placed_as(entry)
+    for _ in range(8):
+        if form is None or form.basis == "missing":
+            break
+        found.add(form.tag)
+        change = form.row.find("become")
+        form = catalog.find(change.into) if change and change.into else None
+    return found
+
+
+def _new_buildings(catalog: Catalog, before: State, after: State) -> dict[Spot, int | str]:
+    old = before.board.standing()
+    return {
+        spot: catalog.key(building.tag)
+        for spot, building in after.board.standing().items()
+        if spot not in old
+        or (building.stacks or 1) > (old[spot].stacks or 1)
+        or (catalog[old[spot].tag].row.find("foundation") and catalog.key(old[spot].tag) != catalog.key(building.tag))
+    }
+
+
+def _spawnable(catalog: Catalog, state: State) -> set[int | str]:
+    """Tags that the board can add by itself."""
+    tags: set[int | str] = set()
+    for entry in (catalog[tag] for tag in {building.tag for building in state.board.buildings}):
+        if entry.row.status == "unsupported":
+            tags.add(entry.tag)
+        for effect in (effect for effect in entry.row.does if effect.do == "spawn"):
+            copied = {catalog.category(name) for name in effect.of}
+            tags |= {other.tag for other in catalog.entries if copied & set(other.piece.categories)}
+            tags |= {catalog.key(effect.into)} if effect.into else set()
+    return tags
+
+
+def _uses(catalog: Catalog, state: State) -> Counter[int | str]:
+    uses: Counter[int | str] = Counter()
+    for blueprint in state.blueprints:
+        uses[catalog.key(blueprint.tag)] += blueprint.uses
+    return uses
+
+
+def _spent_blueprints(catalog: Catalog, before: State, after: State, new: dict[Spot, int | str]) -> list[Action]:
+    """Takes the buildings that spent blueprints explain out of `new`."""
+    actions = []
+    for tag, spent in (_uses(catalog, before) - _uses(catalog, after)).items():
+        shapes = forms(catalog, catalog[tag])
+        matching = [spot for spot, found in new.items() if found in shapes]
+        explained = matching[: spent * catalog.copies(catalog[tag])]
+        for spot in explained:
+            del new[spot]
+        if explained:
+            sure = spent == 1 and explained == matching
+            actions += [Action("blueprint", tag, tuple(explained) if sure else ())] * min(spent, len(explained))
+    return actions
+
+
+def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
+    """Both states are decisions. Whatever the two do not settle is reported as unknown."""
+    passed = lapse(before, after)
+    if passed in ("new run", "earlier"):
+        return Turn(passed)
+    if passed == "later":
+        return Turn(passed, (Action("unknown"),))
+    new = _new_buildings(catalog, before, after)
+    actions = _spent_blueprints(catalog, before, after, new)
+    if after.removes < before.removes:
+        gone = {spot: b for spot, b in before.board.standing().items() if spot not in after.board.standing()}
+        spot = next(iter(gone)) if len(gone) == 1 else None
+        actions.append(Action("remove", catalog.key(gone[spot].tag), (spot,)) if spot else Action("remove"))
+    cards = {catalog.key(offer.tag): forms(catalog, catalog[offer.tag]) for offer in before.offers}
+    built = {tag: tuple(spot for spot, found in new.items() if found in shapes) for tag, shapes in cards.items()}
+    built = {tag: spots for tag, spots in built.items() if spots}
+    redrawn = [catalog.key(offer.tag) for offer in after.offers] != list(cards)
+    rerolled = after.rerolls < before.rerolls
+    # A missed target buys an extra week, and the count of weeks left stands still.
+    extra_week = before.milestone.weeks_left <= 1 and built and redrawn and not rerolled
+    if passed == "same week" and not extra_week:
+        return Turn(passed, (*actions, Action("reroll")) if rerolled and redrawn else tuple(actions))
+
+    spawnable = _spawnable(catalog, after)
+    certain = {tag: spots for tag, spots in built.items() if not cards[tag] & spawnable}
+    strays = [tag for spot, tag in new.items() if tag not in spawnable and not any(spot in s for s in built.values())]
+    if len(certain) == 1 and not rerolled:
+        ((tag, spots),) = certain.items()
+        shared = any(action.tag == tag for action in actions)
+        ending = Action("place", tag, () if shared else spots)
+    else:
+        # A stack that the state does not count leaves no trace.
+        traceless = any(catalog[tag].row.stacks and tag in _tags_on_board(catalog, after) for tag in cards)
+        ending = Action("unknown" if built or strays or rerolled or traceless else "skip")
+    return Turn("next week", (*actions, ending), played_draw=bool(built))
+
+
+def _tags_on_board(catalog: Catalog, state: State) -> set[int | str]:
+    return {catalog.key(building.tag) for building in state.board.buildings}
