@@ -1,0 +1,183 @@
+"""Paired games: two arms on identical islands and draws, and the differences with their intervals."""
+
+import hashlib
+import math
+import multiprocessing
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from statistics import NormalDist, fmean, stdev
+
+from combotui.formats.effects import Table
+from combotui.formats.report import Difference, Report, Side
+from combotui.formats.rules import Rules
+from combotui.game.catalog import Catalog, ScoringModel
+from combotui.lab.players import Arm, Log, play_out
+from combotui.lab.practice import Game
+from combotui.planner.advisor import Advisor
+from combotui.planner.strategy import Strategy
+
+# Tune on the first set, and publish from the second.
+SEED_SETS = {"dev": 0, "fresh": 1_000_000}
+MAX_GAMES = 100_000
+# A single milestone is the second of a run: the first is played for both arms by `greedy`.
+SINGLE_STAGE = 1
+
+
+@dataclass(frozen=True)
+class Setup:
+    rules: Rules
+    corrections: Table
+    model: ScoringModel = "full"
+    whole_runs: bool = False
+    size: tuple[int, int] = (24, 16)
+
+
+@dataclass(frozen=True)
+class Score:
+    clears: int
+    margin: float  # score over target, less 1, in the last milestone played, as a percentage
+    score: float
+    log: Log
+    cleared: tuple[bool, ...]
+
+
+class Venue:
+    """One process's copy of the rules."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.catalog = Catalog(setup.rules, setup.model, setup.corrections)
+        self.opener = Advisor(self.catalog, Strategy("greedy", "never"))
+        self._advisors: dict[Arm, Advisor] = {}
+
+    def game(self, seed: int) -> Game:
+        size = self.setup.size
+        if self.setup.whole_runs:
+            return Game(self.catalog, seed, size)
+        game = Game(self.catalog, seed, size, milestones=SINGLE_STAGE + 1, stop_early=False)
+        play_out(game, self.opener, until=lambda game: game.stage == SINGLE_STAGE)
+        if game.result:
+            game.result = None
+            game.begin_milestone(SINGLE_STAGE)
+        game.finished.clear()
+        return game
+
+    def play(self, arm: Arm, seed: int) -> Score:
+        if arm not in self._advisors:
+            self._advisors = {**dict(list(self._advisors.items())[-1:]), arm: arm.advisor(self.catalog)}
+        game = self.game(seed)
+        first = game.stage
+        log = play_out(game, self._advisors[arm], arm.random)
+        goals = [state.milestone for state in game.finished]
+        cleared = (False,) * first + tuple(goal.score >= goal.target for goal in goals)
+        margin = 100 * (goals[-1].score / goals[-1].target - 1)
+        return Score(sum(cleared), margin, sum(goal.score for goal in goals), log, cleared)
+
+
+_venue: Venue
+
+
+def _open_venue(setup: Setup) -> None:
+    global _venue
+    _venue = Venue(setup)
+
+
+def _play(match: tuple[Arm, int]) -> Score:
+    return _venue.play(*match)
+
+
+Referee = Callable[[list[tuple[Arm, int]]], Iterator[Score]]
+
+
+@contextmanager
+def referee(setup: Setup, workers: int | None = None) -> Iterator[Referee]:
+    """Plays (arm, seed) pairs and yields their scores in order, however many workers there are."""
+    workers = workers or os.cpu_count() or 1
+    if workers == 1:
+        venue = Venue(setup)
+        yield lambda matches: (venue.play(*match) for match in matches)
+        return
+    # Compile here once, so that the workers only load the cache. Spawning is what Windows does, so all systems do it.
+    Venue(setup).play(Arm.parse("search:effort=20"), 0)
+    pool = ProcessPoolExecutor(min(workers, 61), multiprocessing.get_context("spawn"), _open_venue, (setup,))
+    try:
+        yield lambda matches: pool.map(_play, matches)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _t_quantile(freedom: int) -> float:
+    """Student's 97.5% point: exact up to 4 degrees of freedom, then by its series in 1 / freedom."""
+    if freedom <= 4:
+        return (12.706, 4.303, 3.182, 2.776)[freedom - 1]
+    z = NormalDist().inv_cdf(0.975)
+    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+
+
+def paired(a: list[float], b: list[float]) -> Difference:
+    differences = [x - y for x, y in zip(a, b, strict=True)]
+    mean = fmean(differences)
+    error = _t_quantile(len(a) - 1) * stdev(differences) / math.sqrt(len(a))
+    return Difference(a=fmean(a), b=fmean(b), difference=mean, low=mean - error, high=mean + error)
+
+
+def _side(arm: Arm, scores: list[Score]) -> Side:
+    bands: list[list[tuple[float, bool]]] = [[] for _ in range(5)]
+    for score in scores:
+        for stage, chance in score.log.chances:
+            bands[min(4, int(chance * 5))].append((chance, score.cleared[stage]))
+    rows = [(fmean(c for c, _ in band), fmean(won for _, won in band), len(band)) for band in bands if band]
+    error = 100 * fmean([abs(given - seen) for given, seen, _ in rows], [n for *_, n in rows]) if rows else None
+    return Side(
+        arm=arm.name,
+        illegal_moves=sum(score.log.illegal for score in scores),
+        rerolls=fmean(score.log.rerolls for score in scores),
+        calibration_error=error,
+        calibration=tuple(rows),
+    )
+
+
+def seeds_of(seed_set: str, games: int, offset: int = 0) -> range:
+    return range(SEED_SETS[seed_set] + offset, SEED_SETS[seed_set] + offset + games)
+
+
+def compare(
+    setup: Setup,
+    a: Arm,
+    b: Arm,
+    games: int,
+    seed_set: str = "dev",
+    workers: int | None = None,
+    progress: Callable[[], None] = lambda: None,
+) -> Report:
+    seeds, scores = seeds_of(seed_set, games), []
+    with referee(setup, workers) as play:
+        for score in play([(arm, seed) for seed in seeds for arm in (a, b)]):
+            scores.append(score)
+            progress()
+    ours, theirs = scores[::2], scores[1::2]
+    shared = [
+        play != y.log.weeks[week]
+        for x, y in zip(ours, theirs, strict=True)
+        for week, play in x.log.weeks.items()
+        if week in y.log.weeks
+    ]
+    return Report(
+        version=version("combotui"),
+        rules_hash=hashlib.sha256((setup.rules.model_dump_json() + repr(setup.corrections)).encode()).hexdigest()[:16],
+        model=setup.model,
+        mode="whole runs" if setup.whole_runs else "single milestones",
+        size=setup.size,
+        seed_set=seed_set,
+        seeds=(seeds[0], seeds[-1]),
+        a=_side(a, ours),
+        b=_side(b, theirs),
+        clears=paired([s.clears for s in ours], [s.clears for s in theirs]),
+        margin=paired([s.margin for s in ours], [s.margin for s in theirs]),
+        score=paired([s.score for s in ours], [s.score for s in theirs]),
+        chose_differently=fmean(shared),
+    )

@@ -1,0 +1,145 @@
+"""`combotui bench`: how fast the engine and the screen are, and how true the value maps are."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from rich.table import Table
+
+from combotui import tables
+from combotui.formats.state import State
+from combotui.game.board import Board
+from combotui.game.catalog import Catalog, sample_rules
+from combotui.lab.accuracy import samples
+from combotui.lab.arena import seeds_of
+from combotui.lab.scenes import mixed_board
+from combotui.planner.advisor import Advisor
+from combotui.planner.strategy import Strategy
+
+BUILDINGS = (10, 60, 200, 500)
+SEED = 1
+ACCURACY_BOARDS = 100
+_SCREEN = {
+    "first": "State written → first advice",
+    "refined": "State written → refined advice",
+    "cursor": "Cursor move, UI thread's CPU",
+    "what-if": "What-if → new heat map",
+    "cold": "Very first start → board",
+    "board": "Start → board",
+    "advice": "Start → advice",
+}
+
+
+def _seconds(work: Callable[[], object], repeats: int) -> float:
+    work()
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return median(times)
+
+
+def _ms(seconds: float) -> str:
+    return f"{seconds * 1e3:,.{int(seconds < 0.01)}f} ms"
+
+
+def _maps(advisor: Advisor, state: State) -> None:
+    board = Board(advisor.rulebook, state)
+    for offer in state.offers:
+        board.maps(board.card(offer.tag))
+
+
+def _maps_by_rescoring(advisor: Advisor, state: State) -> None:
+    """The baseline: the same kernels, but the whole board is scored again for every tile."""
+    board = Board(advisor.rulebook, state)
+    for card in (board.card(offer.tag) for offer in state.offers):
+        for tile in board.all_tiles.tolist():
+            if board.is_legal(card, tile):
+                with board.trial():
+                    board.place(card, tile)
+                    board.survey()
+
+
+def _screen(state: State, repeats: int) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "state.json"
+
+        def launch(repeats: int, **extra: str) -> dict[str, float]:
+            path.write_text(state.to_json(), encoding="utf-8")
+            command = [sys.executable, "-m", "combotui.lab.bench_screen", str(path), str(repeats)]
+            environment = os.environ | {"BENCH_STARTED": str(time.time()), "COMBOTUI_HOME": folder} | extra
+            return dict(json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout))
+
+        return {"cold": launch(0, NUMBA_CACHE_DIR=folder)["board"]} | launch(repeats)
+
+
+def _peak_bytes(advisor: Advisor, state: State) -> int:
+    """Python's and NumPy's peak, plus the pages of the world that the board has written to."""
+    tracemalloc.start()
+    advisor.advise(state)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    board = Board(advisor.rulebook, state)
+    board.maps(board.card(state.offers[0].tag))
+    memory = np.frombuffer(board.world, np.uint8)
+    return peak + 4096 * int(memory[: len(memory) // 4096 * 4096].reshape(-1, 4096).any(axis=1).sum())
+
+
+def speed(repeats: int) -> Iterator[Table]:
+    full = Advisor(Catalog(sample_rules()), Strategy("greedy"))
+    simple = Advisor(Catalog(sample_rules(), "simple"), Strategy("lookahead"))
+    search = Advisor(full.catalog)
+    states = [mixed_board(full.rulebook, SEED, count) for count in BUILDINGS]
+    columns = [f">{count} buildings" for count in BUILDINGS]
+
+    engine = tables.table("Engine, 44x27", *columns)
+    jobs: dict[str, Callable[[State], object]] = {
+        "Three maps, simple": partial(_maps, simple),
+        "  by rescoring": partial(_maps_by_rescoring, simple),
+        "Three maps, full": partial(_maps, full),
+        "  by rescoring ": partial(_maps_by_rescoring, full),
+        "Decision, simple lookahead": simple.advise,
+        "Decision, full greedy": full.advise,
+        "Decision, full search": search.advise,
+    }
+    for name, job in jobs.items():
+        slow = "rescoring" in name or "search" in name
+        tables.add_row(engine, name, *(_ms(_seconds(partial(job, s), 1 if slow else repeats)) for s in states))
+    yield engine
+
+    screens, screen = [_screen(state, repeats) for state in states], tables.table("Screen, 120x30", *columns)
+    for key, name in _SCREEN.items():
+        tables.add_row(screen, name, *(_ms(found[key]) for found in screens))
+    tables.add_row(screen, "Idle, share of a core", *(f"{found['idle']:.1%}" for found in screens))
+    tables.add_row(screen, "Resident memory", *(f"{f['memory']:.0f} MB" if f["memory"] else "n/a" for f in screens))
+    yield screen
+
+    # Over several boards, because the cards on offer decide much of the time.
+    sizes = (200, (44, 27)), (2000, (139, 85))
+    boards = [[mixed_board(full.rulebook, seed, *size) for seed in range(4)] for size in sizes]
+    times = [sum(_seconds(partial(full.advise, state), 1) for state in group) / len(group) for group in boards]
+    peaks = [_peak_bytes(full, group[0]) / 2**20 for group in boards]
+    scaling = tables.table("Full greedy decision", ">44x27, 200", ">139x85, 2,000", ">Ratio")
+    tables.add_row(scaling, "Time", *map(_ms, times), f"{times[1] / times[0]:.1f}")
+    tables.add_row(scaling, "Memory", *(f"{peak:.1f} MB" for peak in peaks), f"{peaks[1] / peaks[0]:.1f}")
+    yield scaling
+
+
+def accuracy() -> Iterator[Table]:
+    found = list(samples(Advisor(Catalog(sample_rules())).rulebook, seeds_of("fresh", ACCURACY_BOARDS)))
+    agreeing, misses = sum(s.agrees for s in found), Counter(s.label for s in found if not s.agrees)
+    made = tables.table(">Cards", ">Within 5% or two standard errors", "Missed most")
+    worst = ", ".join(f"{label} {count}" for label, count in misses.most_common(6))
+    tables.add_row(made, str(len(found)), f"{agreeing} ({agreeing / len(found):.1%})", worst)
+    yield made

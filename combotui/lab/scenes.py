@@ -1,0 +1,47 @@
+"""Seeded boards of any size, for benchmarks, accuracy figures and tests."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from combotui.formats.state import State
+from combotui.game.board import Board
+from combotui.game.rulebook import Rulebook
+from combotui.lab.practice import Game
+
+# Buildings gather around this many centres on a 44x27 board, as a player's do.
+TOWNS = 4
+
+
+def mixed_board(
+    rulebook: Rulebook,
+    seed: int,
+    buildings: int,
+    size: tuple[int, int] = (44, 27),
+    tags: Iterable[int | str] | None = None,
+) -> State:
+    """A practice island with so many buildings beside its scenery, drawn by the pool's odds or else from `tags`."""
+    state = Game(rulebook.catalog, seed, size).state
+    board, random = Board(rulebook, state), np.random.default_rng(seed)
+    pool = [(tag, 1.0) for tag in tags] if tags else [(card.tag, card.weight) for card in state.pool]
+    cards, weights = [board.card(tag) for tag, _ in pool], np.array([weight for _, weight in pool])
+    towns = random.uniform(0.2, 0.8, (max(1, round(TOWNS * size[0] * size[1] / (44 * 27))), 2)) * size
+    spread, placed = 1.5 + (buildings / len(towns)) ** 0.5 / 2, 0
+    for pick in random.choice(len(cards), 20 * buildings, p=weights / weights.sum()):
+        spots = random.normal(towns[random.integers(len(towns))], spread, (12, 2)).clip(0, np.array(size) - 1)
+        tile = next(
+            (t for x, y in spots.astype(int).tolist() if board.is_legal(cards[pick], t := board.tile((x, y)))), None
+        )
+        if tile is not None:
+            board.place(cards[pick], tile)
+            board.tiles["countdown"][tile] = random.integers(1, max(1, board.tiles["countdown"][tile]) + 1)
+            placed += 1
+        if placed == buildings:
+            break
+    # A real board has been played on: houses have climbed and crops have ripened.
+    board.seed(seed)
+    for _ in range(2):
+        board.end_week()
+    board.set_weeks(state.milestone.weeks_left)
+    target = round(1500 + 1.5 * float(board.survey().by_week.sum()), -1)
+    return board.to_state().with_milestone(target=target).changed(rerolls=2)
