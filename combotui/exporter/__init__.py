@@ -1,0 +1,1 @@
+"""The C# plugin that writes the game's state, and its installer."""

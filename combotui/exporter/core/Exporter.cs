@@ -1,0 +1,202 @@
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO;
+
+namespace Combotui
+{
+    // Decides when to read the game and what to write. It only reads: no patches, no calls that change the game, no network.
+    public sealed class Exporter
+    {
+        public const string Version = "0.1.0";
+        const int PollMs = 50, HeartbeatMs = 5000;
+        // An idle poll checks only so many buildings for changed live values, in turn.
+        const int SpotChecks = 16;
+
+        readonly Stopwatch clock = Stopwatch.StartNew();
+        readonly Mirror game = new Mirror();
+        readonly StateReader reader;
+        readonly RulesReader rules;
+        readonly Diagnostics diagnostics;
+        Outbox outbox;
+        RunIdentity identity;
+        long nextPoll, nextHeartbeat;
+        bool rulesWritten;
+
+        string glanced, exported, draft, body, writtenPhase;
+        int[] signatures = new int[0];
+        int nextSpotCheck;
+        long copiesPickedUp;
+        List<Json> offers = new List<Json>();
+        List<object> offeredTags = new List<object>();
+
+        public Exporter()
+        {
+            reader = new StateReader(game);
+            rules = new RulesReader(game);
+            diagnostics = new Diagnostics(game);
+        }
+
+        // Call once a frame. It never throws.
+        public void Frame()
+        {
+            if (clock.ElapsedMilliseconds < nextPoll) return;
+            nextPoll = clock.ElapsedMilliseconds + PollMs;
+            Poll();
+        }
+
+        public void Poll()
+        {
+            Guarded(Export);
+            if (outbox == null) return;
+            if (clock.ElapsedMilliseconds >= nextHeartbeat) Guarded(Heartbeat);
+            Guarded(outbox.Flush);
+        }
+
+        void Guarded(Action work)
+        {
+            try { work(); }
+            catch (Exception error) { game.Problems["Exporter." + work.Method.Name] = error.GetType().Name; }
+        }
+
+        void Heartbeat()
+        {
+            nextHeartbeat = clock.ElapsedMilliseconds + HeartbeatMs;
+            outbox.RestoreMissing();
+            outbox.Put("diagnostics.json", diagnostics.Read(outbox.LastFailure).ToString(), true);
+        }
+
+        void Export()
+        {
+            if (!game.FindGame()) return;
+            Type application = game.TypeNamed("UnityEngine.Application");
+            if (outbox == null)
+            {
+                outbox = new Outbox(Path.Combine(Path.GetDirectoryName((string)game.Get(application, "dataPath")), "UserData", "combotui"));
+                identity = new RunIdentity(outbox);
+            }
+            if (!reader.RunLoaded)
+            {
+                rulesWritten = false;
+                Unsettled("menu");
+                return;
+            }
+            if (!rulesWritten)
+            {
+                Json read = rules.Read(game.Get(application, "version"));
+                if (read != null) outbox.Put("rules.json", read.ToString());
+                rulesWritten = read != null;
+            }
+            object interaction = game.Singleton("InteractionController"), doing = game.Get(interaction, "CurrentInteractionState");
+            if (doing != null) diagnostics.StatesSeen.Add(doing.GetType().Name);
+            bool placing = doing != null && ReferenceEquals(doing, game.Get(interaction, "PlacingBuilding"));
+            object held = placing ? game.Get(doing, "_currentlyPlacing") : null;
+            WriteCursor(interaction, held);
+            WriteState(interaction, doing, held);
+        }
+
+        void WriteCursor(object interaction, object held)
+        {
+            object mouse = game.Get(interaction, "MouseCoords");
+            var cursor = new Json { { "holding", game.Get(held, "Tag") } };
+            foreach (string axis in new[] { "x", "y" })
+            {
+                object along = game.Guess(mouse, axis, axis.ToUpperInvariant());
+                cursor.Add(axis, along is float ? (long)Math.Round((float)along) : Mirror.Number(along));
+            }
+            outbox.Put("cursor.json", cursor.ToString());
+        }
+
+        // Says that the last state no longer calls for a move.
+        void Unsettled(string phase)
+        {
+            exported = glanced = draft = null;
+            if (body != null && phase != writtenPhase) Send(phase);
+        }
+
+        void Send(string phase)
+        {
+            writtenPhase = phase;
+            outbox.Put("state.json", "{\"phase\":\"" + phase + "\"," + body.Substring(1));
+        }
+
+        void WriteState(object interaction, object doing, object held)
+        {
+            Json midway = null;
+            if (held == null)
+            {
+                copiesPickedUp = 0;
+                offeredTags = new List<object>();
+                offers = reader.Offers(offeredTags);
+            }
+            else if ((midway = Midway(doing, held)) == null && writtenPhase == "choosing") return; // Only picked up: nothing has changed yet.
+
+            bool blocked = true.Equals(game.Get(game.Singleton("MilestoneScreen"), "WaitingForClick"))
+                || true.Equals(game.Get(game.Singleton("MessageDialog"), "IsShown"))
+                || (doing != null && ReferenceEquals(doing, game.Get(interaction, "Shopping")));
+            if (!blocked && held == null && false.Equals(game.Get(interaction, "CanInteractWithUi")))
+            {
+                Unsettled("busy");
+                return;
+            }
+            string phase = blocked || (held == null && offers.Count == 0) ? "menu" : "choosing";
+            Json state = reader.Counters();
+            state.Add("offers", offers);
+            state.Add("placing", midway);
+            IList buildings = reader.Buildings;
+            string glance = phase + buildings.Count + state;
+            if (glance == exported && !SpotCheckFails(buildings, held)) return;
+
+            // The game has settled when a glance, and then the whole state, read the same twice running.
+            exported = null;
+            if (glance != glanced)
+            {
+                glanced = glance;
+                draft = null;
+                return;
+            }
+            long island;
+            state.Add("board", reader.Board(held, out island));
+            state.Add("pool", reader.Pool());
+            string text = state.ToString();
+            if (text != draft)
+            {
+                draft = text;
+                return;
+            }
+            var head = new Json { { "version", 1 }, { "source", "game" }, { "run", identity.For(island, reader.MilestoneIndex ?? 0) } };
+            body = head.ToString().TrimEnd('}') + "," + text.Substring(1);
+            exported = glance;
+            signatures = new int[buildings.Count];
+            for (int i = 0; i < signatures.Length; i++) signatures[i] = Signature(buildings[i], held);
+            Send(phase);
+        }
+
+        // The rest of a card of several copies, once at least one is down.
+        Json Midway(object placing, object held)
+        {
+            long remaining = Mirror.Number(game.Get(placing, "_countRemainingToPlace")) ?? 0;
+            copiesPickedUp = Math.Max(copiesPickedUp, remaining);
+            if (remaining == copiesPickedUp || remaining < 1) return null;
+            object tag = game.Get(held, "Tag"), drawback = game.Get(placing, "ConsumableToApplyWhenCreated");
+            object card = offeredTags.Find(offered => offered.Equals(tag) || Equals(rules.PlacedAs(offered), tag));
+            return new Json {
+                { "tag", card ?? tag }, { "remaining", remaining }, { "blueprint", card == null },
+                { "modifier", Mirror.IsTag(drawback) ? drawback.ToString() : null },
+            };
+        }
+
+        int Signature(object building, object held) { return ReferenceEquals(building, held) ? 0 : reader.Signature(building); }
+
+        bool SpotCheckFails(IList buildings, object held)
+        {
+            for (int n = 0; n < Math.Min(SpotChecks, signatures.Length); n++)
+            {
+                nextSpotCheck = (nextSpotCheck + 1) % signatures.Length;
+                if (Signature(buildings[nextSpotCheck], held) != signatures[nextSpotCheck]) return true;
+            }
+            return false;
+        }
+    }
+}

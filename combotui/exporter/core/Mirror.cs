@@ -1,0 +1,151 @@
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Globalization;
+using System.Reflection;
+
+namespace Combotui
+{
+    // Reads the game by name. Nothing here throws: a member that is missing, or that throws, gives null and is noted.
+    // Members are cached, instances never, because the game rebuilds its singletons with each scene.
+    sealed class Mirror
+    {
+        public const BindingFlags Declared = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance
+            | BindingFlags.Static | BindingFlags.DeclaredOnly;
+        static readonly object[] Nothing = new object[0];
+
+        public readonly SortedDictionary<string, string> Problems = new SortedDictionary<string, string>(StringComparer.Ordinal);
+        readonly Dictionary<string, Type> types = new Dictionary<string, Type>();
+        readonly Dictionary<Type, Dictionary<string, MemberInfo>> members = new Dictionary<Type, Dictionary<string, MemberInfo>>();
+
+        // False until the game's own assembly is loaded.
+        public bool FindGame()
+        {
+            if (types.Count > 0) return true;
+            Assembly[] loaded = AppDomain.CurrentDomain.GetAssemblies();
+            Assembly game = Array.Find(loaded, assembly => assembly.GetName().Name == "Assembly-CSharp");
+            if (game == null) return false;
+            Type[] found;
+            try { found = game.GetTypes(); }
+            catch (ReflectionTypeLoadException partly) { found = partly.Types; }
+            // By simple name, because several namespaces are not known.
+            foreach (Type type in found)
+                if (type != null && !type.IsNested && !types.ContainsKey(type.Name)) types[type.Name] = type;
+            foreach (Assembly assembly in loaded)
+            {
+                Type application = assembly.GetType("UnityEngine.Application");
+                if (application != null) types["UnityEngine.Application"] = application;
+            }
+            return true;
+        }
+
+        public Type TypeNamed(string name, bool expected = true)
+        {
+            Type type;
+            if (!types.TryGetValue(name, out type) && expected) Problems[name] = "missing";
+            return type;
+        }
+
+        public object Singleton(string name)
+        {
+            Type type = TypeNamed(name);
+            // Reading Instance when there is none makes Unity log an error.
+            if (type == null || false.Equals(Guess(type, "HasInstance"))) return null;
+            return Get(type, "Instance");
+        }
+
+        // A field or property. Pass a Type for a static one.
+        public object Get(object owner, string name) { return Read(owner, name, null, true); }
+
+        public object Call(object owner, string name, params object[] arguments) { return Read(owner, name, arguments, true); }
+
+        // The first of some members that may well not exist.
+        public object Guess(object owner, params string[] names)
+        {
+            foreach (string name in names)
+            {
+                object value = Read(owner, name, null, false);
+                if (value != null) return value;
+            }
+            return null;
+        }
+
+        object Read(object owner, string name, object[] arguments, bool expected)
+        {
+            if (owner == null) return null;
+            Type type = owner as Type ?? owner.GetType();
+            try
+            {
+                MemberInfo member = Find(type, name, arguments);
+                if (member == null)
+                {
+                    if (expected) Problems[type.Name + "." + name] = "missing";
+                    return null;
+                }
+                object target = owner is Type ? null : owner;
+                var field = member as FieldInfo;
+                return Alive(field != null ? field.GetValue(target) : ((MethodInfo)member).Invoke(target, arguments ?? Nothing));
+            }
+            catch (Exception error)
+            {
+                if (expected) Problems[type.Name + "." + name] = (error.InnerException ?? error).GetType().Name;
+                return null;
+            }
+        }
+
+        // A destroyed Unity object is not null, but it says that it equals null.
+        public static object Alive(object value)
+        {
+            return value == null || (!(value is ValueType) && value.Equals(null)) ? null : value;
+        }
+
+        MemberInfo Find(Type type, string name, object[] arguments)
+        {
+            Dictionary<string, MemberInfo> known;
+            if (!members.TryGetValue(type, out known)) members[type] = known = new Dictionary<string, MemberInfo>();
+            MemberInfo member;
+            if (known.TryGetValue(name, out member)) return member;
+            // One level at a time: that finds private base fields, and the nearer of two members that share a name.
+            for (Type level = type; level != null && member == null; level = level.BaseType)
+            {
+                if (arguments != null)
+                    member = Array.Find(level.GetMethods(Declared), method => method.Name == name && Accepts(method, arguments));
+                else
+                {
+                    PropertyInfo property = level.GetProperty(name, Declared);
+                    member = property != null ? property.GetGetMethod(true) : (MemberInfo)level.GetField(name, Declared);
+                }
+            }
+            return known[name] = member;
+        }
+
+        static bool Accepts(MethodInfo method, object[] arguments)
+        {
+            ParameterInfo[] parameters = method.GetParameters();
+            if (parameters.Length != arguments.Length) return false;
+            for (int i = 0; i < parameters.Length; i++)
+            {
+                Type wanted = parameters[i].ParameterType;
+                if (arguments[i] == null ? wanted.IsValueType : !wanted.IsInstanceOfType(arguments[i])) return false;
+            }
+            return true;
+        }
+
+        public static List<object> Items(object collection)
+        {
+            var items = new List<object>();
+            foreach (object item in collection as IEnumerable ?? Nothing)
+                if (Alive(item) != null) items.Add(item);
+            return items;
+        }
+
+        // An enum or an integer as a number, else null.
+        public static long? Number(object value)
+        {
+            bool whole = value is Enum || value is int || value is long || value is short || value is byte || value is uint;
+            return whole ? Convert.ToInt64(value, CultureInfo.InvariantCulture) : (long?)null;
+        }
+
+        public static bool IsTag(object tag) { return (Number(tag) ?? 0) != 0; }
+    }
+}
