@@ -1,0 +1,367 @@
+"""The commands. Each imports what it needs when it runs, so that none waits for another's libraries."""
+
+import io
+import json
+import os
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+from rich.text import Text
+
+from combotui import tables
+from combotui.formats.base import InputError
+from combotui.formats.config import read_config
+from combotui.formats.weights import Weights, read_weights
+from combotui.game.catalog import ScoringModel
+from combotui.live import steam
+from combotui.live.rulefinder import RuleFinder
+from combotui.live.stream import STDIN, read_states
+from combotui.planner.strategy import PlannerName, Strategy
+
+if TYPE_CHECKING:
+    from combotui.lab.arena import Setup
+    from combotui.tui.feeds import Feed
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+RulesFile = Annotated[Path | None, typer.Option("--rules", help="The rules.json to score by.")]
+GameFolder = Annotated[Path | None, typer.Option("--game", help="The game's folder, if it is not found by itself.")]
+ModelName = Annotated[ScoringModel, typer.Option("--model", help="The game's real rules, or the mod's simple ones.")]
+Planner = Annotated[PlannerName, typer.Option("--planner", help="How moves are chosen.")]
+WeightsFile = Annotated[Path | None, typer.Option("--weights", help="Lookahead weights and reroll threshold.")]
+Effort = Annotated[int | None, typer.Option("--effort", min=1, max=10**6, help="Rollouts a decision.")]
+Seed = Annotated[int, typer.Option("--seed", min=0, help="Seeds the rollouts.")]
+Record = Annotated[bool, typer.Option("--record/--no-record", help="Keep the run for replay.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+Workers = Annotated[int | None, typer.Option("--workers", min=1, help="Processes. Default: one a core.")]
+Size = Annotated[str, typer.Option("--size", help="The islands' width and height.")]
+
+
+def _strategy(planner: PlannerName, weights: Path | None, effort: int | None, seed: int = 0) -> Strategy:
+    chosen, threshold = read_weights(weights) if weights else Weights(), read_config().reroll_below
+    if threshold is not None and "reroll_below" not in chosen.model_fields_set:
+        chosen = chosen.model_copy(update={"reroll_below": threshold})
+    return Strategy(planner, weights=chosen, effort=effort, seed=seed)
+
+
+def _search(game: Path | None) -> steam.Search:
+    return steam.find_game(game, read_config().game)
+
+
+def _game_folder(game: Path | None) -> Path:
+    search = _search(game)
+    if search.folder is None:
+        raise InputError(search.failure)
+    return search.folder
+
+
+def _finder(rules: Path | None, game: Path | None, model: ScoringModel) -> RuleFinder:
+    return RuleFinder(rules, _game_folder(game) if game else _search(None).folder, model)
+
+
+def _progress() -> Progress:
+    console = Console(stderr=True)
+    return Progress(console=console, transient=True, disable=not console.is_terminal)
+
+
+def _complain(error: InputError) -> None:
+    print(f"combotui: {error}", file=sys.stderr, flush=True)
+
+
+def _show(feed: "Feed | None", strategy: Strategy, record_as: str | None = None) -> None:
+    from combotui.live.recorder import Recorder, runs_folder
+    from combotui.tui.app import ComboApp
+
+    screen = ComboApp(feed, strategy, None if record_as is None else Recorder(runs_folder(), record_as), read_config())
+    screen.run()
+    if screen.main and screen.main.engine.busy:
+        screen.main.engine.finish(seconds=0.3)
+        sys.stdout.flush()
+        os._exit(screen.return_code or 0)  # a thread in the middle of compiling can neither be stopped nor torn down
+    raise typer.Exit(screen.return_code or 0)
+
+
+def _practise(finder: RuleFinder, strategy: Strategy, seed: int | None, record: bool, greeting: str = "") -> None:
+    import secrets
+
+    from combotui.lab.practice import Game
+    from combotui.tui.feeds import PracticeFeed
+
+    game = Game(finder.catalog(None), secrets.randbelow(10**6) if seed is None else seed)
+    greeting = f"{greeting}A simulated practice run, seed {game.seed}: {', '.join(game.guilds)}."
+    _show(PracticeFeed(game, greeting), strategy, secrets.token_hex(4) if record else None)
+
+
+def _watch(path: Path | None, finder: RuleFinder, strategy: Strategy, record: bool) -> None:
+    from combotui.live import doctor
+    from combotui.tui.feeds import WatchFeed
+
+    game = None if path else finder.game or _game_folder(None)
+    path = path.absolute() if path else steam.exports_folder(game or Path()) / "state.json"
+    if path.is_dir():
+        path /= "state.json"
+    if finder.named:
+        finder.catalog(path.parent)  # a wrong --rules is better told here than on a waiting screen
+    _show(WatchFeed(path, finder, doctor.waiting_for(game) if game else []), strategy, str(path) if record else None)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    game: GameFolder = None,
+    rules: RulesFile = None,
+    model: ModelName = "full",
+    planner: Planner = "search",
+    weights: WeightsFile = None,
+    effort: Effort = None,
+    record: Record = True,
+) -> None:
+    """A planning assistant for Combolands. With no command, it watches the game or else opens a practice run."""
+    if show_version:
+        print(f"combotui {version('combotui')}")
+        raise typer.Exit
+    if context.invoked_subcommand:
+        if (game, rules, model, planner, weights, effort, record) != (None, None, "full", "search", None, None, True):
+            raise InputError(f"options go after the command: combotui {context.invoked_subcommand} --help")
+        return
+    finder, strategy = _finder(rules, game, model), _strategy(planner, weights, effort)
+    if finder.game:
+        _watch(None, finder, strategy, record)
+    _practise(finder, strategy, None, record, f"{_search(game).failure}\n")
+
+
+@app.command()
+def watch(
+    state: Annotated[Path | None, typer.Argument(help="It need not exist yet. Default: the exporter's.")] = None,
+    game: GameFolder = None,
+    rules: RulesFile = None,
+    model: ModelName = "full",
+    planner: Planner = "search",
+    weights: WeightsFile = None,
+    effort: Effort = None,
+    seed: Seed = 0,
+    record: Record = True,
+) -> None:
+    """Follow a state file."""
+    _watch(state, _finder(rules, game, model), _strategy(planner, weights, effort, seed), record)
+
+
+@app.command()
+def play(
+    seed: Annotated[int | None, typer.Option(min=0, help="The island and the draws. Default: a new one.")] = None,
+    game: GameFolder = None,
+    rules: RulesFile = None,
+    model: ModelName = "full",
+    planner: Planner = "search",
+    weights: WeightsFile = None,
+    effort: Effort = None,
+    record: Record = True,
+) -> None:
+    """Play a practice run on the simulator."""
+    _practise(_finder(rules, game, model), _strategy(planner, weights, effort), seed, record)
+
+
+@app.command()
+def replay(
+    paths: Annotated[list[Path] | None, typer.Argument(help="A recording, a folder of states, or states.")] = None,
+    game: GameFolder = None,
+    rules: RulesFile = None,
+    model: ModelName = "full",
+    planner: Planner = "search",
+    weights: WeightsFile = None,
+    effort: Effort = None,
+    seed: Seed = 0,
+) -> None:
+    """Step through a past run. With no path, list the runs."""
+    from combotui.live.archive import open_run
+    from combotui.tui.feeds import ReplayFeed
+
+    feed = ReplayFeed(open_run(paths, _finder(rules, game, model))) if paths else None
+    _show(feed, _strategy(planner, weights, effort, seed))
+
+
+@app.command()
+def advise(
+    states: Annotated[list[Path], typer.Argument(help="States of one run, in order. - reads a state a line.")],
+    as_json: AsJson = False,
+    maps: Annotated[bool, typer.Option("--maps", help="Add each option's maps to the JSON.")] = False,
+    game: GameFolder = None,
+    rules: RulesFile = None,
+    model: ModelName = "full",
+    planner: Planner = "search",
+    weights: WeightsFile = None,
+    effort: Effort = None,
+    seed: Seed = 0,
+) -> None:
+    """Print the advice for states."""
+    finder, strategy = _finder(rules, game, model), _strategy(planner, weights, effort, seed)
+    session, failed = None, False
+    for found in read_states(states, sys.stdin.buffer, finder):
+        if isinstance(found, InputError):
+            failed = True
+            _complain(found)
+            if as_json and STDIN in states:
+                print(json.dumps({"error": str(found)}), flush=True)  # a program waits for a line for each of its own
+            continue
+        from combotui.live.session import Session
+
+        session = session or Session(strategy)
+        *_, analysis = session.follow(found.catalog, found.state)
+        if as_json:
+            print((analysis.advice_with_maps() if maps else analysis.advice).to_json(), flush=True)
+        else:
+            Console().print(tables.advice(found.state, analysis.advice), "")
+    raise typer.Exit(failed)
+
+
+@app.command()
+def review(
+    paths: Annotated[list[Path], typer.Argument(help="A recording, a folder of states, or states.")],
+    as_json: AsJson = False,
+    game: GameFolder = None,
+    rules: RulesFile = None,
+    model: ModelName = "full",
+    planner: Planner = "search",
+    effort: Effort = None,
+) -> None:
+    """Print where a run was won or lost."""
+    from combotui.live.archive import open_run
+
+    run = open_run(paths, _finder(rules, game, model))
+    from combotui.live.reviewer import review_run
+
+    with _progress() as progress:
+        task = progress.add_task("Reviewing", total=len(run.frames))
+        found = review_run(run, _strategy(planner, None, effort), lambda: progress.advance(task))
+    if as_json:
+        print(found.model_dump_json(ensure_ascii=True))
+    else:
+        Console().print(tables.review(found))
+
+
+@app.command()
+def install(game: GameFolder = None) -> None:
+    """Put the exporter into the game."""
+    from combotui.exporter import installer
+
+    print(installer.install(_game_folder(game)))
+
+
+@app.command()
+def uninstall(game: GameFolder = None) -> None:
+    """Take the exporter, and the files that it wrote, out of the game."""
+    from combotui.exporter import installer
+
+    print(installer.uninstall(_game_folder(game)))
+
+
+@app.command()
+def doctor(
+    game: GameFolder = None,
+    bundle: Annotated[Path | None, typer.Option("--zip", help="Also write a bug report to this file.")] = None,
+) -> None:
+    """Check each link from the game to the screen."""
+    from combotui.live import bugreport
+    from combotui.live.doctor import examine
+
+    search = _search(game)
+    findings = examine(search)
+    for finding in findings:
+        verdict = ("ok   ", "green") if finding.ok else ("FIX  ", "bold red")
+        Console(soft_wrap=True).print(Text.assemble(verdict, (f"{finding.link:<9}", "bold"), finding.text))
+    if bundle:
+        bugreport.write(bundle, search.folder, findings)
+        print(f"Wrote {bundle}")
+    raise typer.Exit(not all(finding.ok for finding in findings))
+
+
+def _setup(rules: Path | None, model: ScoringModel, runs: bool, size: str) -> "Setup":
+    sides = [int(side) for side in size.lower().split("x") if side.isdecimal()]
+    if len(sides) != 2 or not all(8 <= side <= 256 for side in sides):
+        raise InputError(f"--size {size}: should be like 44x27, from 8 to 256 a side")
+    catalog = RuleFinder(rules, None, model).catalog(None)
+    from combotui.lab.arena import Setup
+
+    return Setup(catalog.rules, catalog.corrections, model, runs, (sides[0], sides[1]))
+
+
+@app.command()
+def arena(
+    a: Annotated[str, typer.Argument(help="random, greedy, lookahead or search, with switches: lookahead:room=off")],
+    b: str,
+    games: Annotated[int, typer.Option(min=2, max=100_000, help="Pairs of games.")] = 100,
+    runs: Annotated[bool, typer.Option("--runs", help="Whole runs instead of single milestones.")] = False,
+    seeds: Annotated[Literal["dev", "fresh"], typer.Option(help="Tune on dev; publish from fresh.")] = "dev",
+    size: Size = "24x16",
+    workers: Workers = None,
+    as_json: AsJson = False,
+    rules: RulesFile = None,
+    model: ModelName = "full",
+) -> None:
+    """Compare two planners on identical simulated games."""
+    from combotui.lab.arena import compare
+    from combotui.lab.players import Arm
+
+    arms, setup = (Arm.parse(a), Arm.parse(b)), _setup(rules, model, runs, size)
+    with _progress() as progress:
+        task = progress.add_task("Playing", total=2 * games)
+        report = compare(setup, *arms, games, seeds, workers, lambda: progress.advance(task))
+    if as_json:
+        print(report.model_dump_json(ensure_ascii=True))
+    else:
+        Console().print(tables.arena(report))
+
+
+@app.command()
+def train(
+    out: Annotated[Path, typer.Option(help="Written only for a visible held-out gain.")] = Path("trained-weights.json"),
+    games: Annotated[int, typer.Option(min=2, max=10_000, help="Milestones to fit on, and as many held out.")] = 40,
+    generations: Annotated[int, typer.Option(min=1)] = 5,
+    population: Annotated[int, typer.Option(min=4)] = 12,
+    size: Size = "24x16",
+    workers: Workers = None,
+    rules: RulesFile = None,
+    model: ModelName = "full",
+    seed: Seed = 0,
+) -> None:
+    """Fit the lookahead's weights and the reroll threshold."""
+    from combotui.lab import trainer
+
+    trainer.check_destination(out)
+    setup = _setup(rules, model, False, size)
+    with _progress() as progress:
+        task = progress.add_task("Training", total=trainer.games_played(games, generations, population))
+        fit = trainer.fit(setup, games, generations, population, seed, workers, lambda: progress.advance(task))
+    Console().print(trainer.table(fit))
+    print(trainer.save_if_better(fit, out))
+
+
+@app.command()
+def bench(
+    accuracy: Annotated[
+        bool, typer.Option("--accuracy", help="Instead, hold the value maps to the simulator.")
+    ] = False,
+    repeats: Annotated[int, typer.Option(min=1, help="Each figure is the median of so many.")] = 7,
+) -> None:
+    """Time the engine and the screen."""
+    from combotui.lab import bench
+
+    for result in bench.accuracy() if accuracy else bench.speed(repeats):
+        Console().print(result, "")
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a pipe on Windows takes only the local code page
+    try:
+        app()
+    except InputError as error:
+        _complain(error)
+        sys.exit(1)

@@ -1,0 +1,92 @@
+"""Checks each link from the game to the screen, and says how to mend it."""
+
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import Field
+
+from combotui import wording
+from combotui.exporter import installer
+from combotui.formats.base import InputError, InputModel, Text, parse_json, read_bytes
+from combotui.formats.state import read_state
+from combotui.live.rulefinder import RuleFinder
+from combotui.live.steam import Search, exports_folder
+
+# The exporter rewrites its diagnostics every 5 seconds for as long as the game runs its frames.
+HEARTBEAT_SECONDS = 15
+PAUSES = "The game pauses when unfocused unless its run-in-background setting is on."
+
+
+@dataclass(frozen=True)
+class Finding:
+    link: str
+    ok: bool
+    text: str
+
+
+class Diagnostics(InputModel):
+    problems: dict[Text, Text] = Field(default_factory=dict)
+
+
+def _loader(game: Path) -> list[Finding]:
+    loader = installer.find_loader(game)
+    if loader is None:
+        return [Finding("loader", False, installer.no_loader(game))]
+    found = Finding("loader", True, loader.name)
+    if not (game / f"{loader.proxy}.dll").exists():
+        found = Finding("loader", False, f"{loader.name} lacks its {loader.proxy}.dll beside the game. Unzip it again.")
+    elif not (game / loader.log).exists():
+        proton = "" if sys.platform == "win32" else f", with the launch option {loader.launch_option}"
+        found = Finding("loader", False, f"{loader.name} has never run. Start the game{proton}")
+    if not loader.plugin(game).is_file():
+        return [found, Finding("plugin", False, "The exporter is not installed. Run `combotui install`.")]
+    if not installer.is_current(loader, game):
+        return [
+            found,
+            Finding("plugin", False, "The exporter is another version's. Quit the game and run `combotui install`."),
+        ]
+    return [found, Finding("plugin", True, str(loader.plugin(game)))]
+
+
+def _rules(game: Path) -> Finding:
+    try:
+        catalog = RuleFinder(game=game).catalog(None)
+    except InputError as error:
+        return Finding(
+            "rules", False, f"{error}. Mend or delete the file; the exporter writes rules.json at each start."
+        )
+    if catalog.placeholder:
+        return Finding("rules", False, "No rules.json yet. The exporter writes it once a run has begun.")
+    return Finding("rules", True, f"{len(catalog.entries)} buildings")
+
+
+def _state(game: Path) -> list[Finding]:
+    state, heartbeat = exports_folder(game) / "state.json", exports_folder(game) / "diagnostics.json"
+    findings = []
+    try:
+        if heartbeat.exists() and (problems := parse_json(Diagnostics, read_bytes(heartbeat), str(heartbeat)).problems):
+            text = f"Could not read {', '.join(list(problems)[:6])}. The game may have changed; report it with --zip."
+            findings.append(Finding("members", False, text))
+        if not state.exists():
+            return [*findings, Finding("state", False, f"No state yet. Start the game and begin a run. {PAUSES}")]
+        read_state(state)
+    except InputError as error:
+        return [*findings, Finding("state", False, f"{error}. Report it with --zip.")]
+    written = f"Written {wording.age(time.time() - state.stat().st_mtime)} ago"
+    if heartbeat.exists() and time.time() - heartbeat.stat().st_mtime < HEARTBEAT_SECONDS:
+        return [*findings, Finding("state", True, f"{written}, and the exporter is running.")]
+    return [*findings, Finding("state", False, f"{written}, but the game is closed or paused. {PAUSES}")]
+
+
+def examine(search: Search) -> list[Finding]:
+    if search.folder is None:
+        return [Finding("game", False, search.failure)]
+    game = search.folder
+    return [Finding("game", True, str(game)), *_loader(game), _rules(game), *_state(game)]
+
+
+def waiting_for(game: Path) -> list[str]:
+    """What stands between the player and a first state."""
+    return [*(finding.text for finding in _loader(game) if not finding.ok), f"Start the game and begin a run. {PAUSES}"]

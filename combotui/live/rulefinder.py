@@ -1,0 +1,54 @@
+"""Which rules a state is scored by."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from combotui.formats.base import InputError
+from combotui.formats.config import config_folder
+from combotui.formats.effects import Table, read_table
+from combotui.formats.rules import read_rules
+from combotui.formats.state import State
+from combotui.game.catalog import Catalog, ScoringModel, sample_rules
+from combotui.live.steam import exports_folder, mod_dump
+
+NO_REAL_RULES = (
+    "This state is from the real game, but no rules.json of the game's was found, and the sample's points are not the "
+    "game's. Start a run so that the exporter writes one, or pass --rules FILE. `combotui doctor` checks this."
+)
+
+
+@dataclass
+class RuleFinder:
+    named: Path | None = None
+    game: Path | None = None
+    model: ScoringModel = "full"
+    _found: dict[Path | None, Catalog] = field(default_factory=dict)
+
+    def rule_files(self, beside: Path | None) -> list[Path]:
+        """Best first. `beside` is the state's folder."""
+        if self.named:
+            return [self.named]
+        in_game = [exports_folder(self.game) / "rules.json", mod_dump(self.game)] if self.game else []
+        return list(dict.fromkeys([*([beside / "rules.json"] if beside else []), *in_game]))
+
+    def table_files(self, beside: Path | None) -> list[Path]:
+        """Corrections to the table of effects. A later file's row wins."""
+        folders = [config_folder(), *(path.parent for path in reversed(self.rule_files(beside)))]
+        return [folder / "buildings.toml" for folder in dict.fromkeys(folders)]
+
+    def catalog(self, beside: Path | None) -> Catalog:
+        if beside not in self._found:
+            path = self.named or next(filter(Path.is_file, self.rule_files(beside)), None)
+            corrections: Table = {}
+            for table in filter(Path.is_file, self.table_files(beside)):
+                corrections |= read_table(table)
+            self._found[beside] = Catalog(read_rules(path) if path else sample_rules(), self.model, corrections)
+        return self._found[beside]
+
+    def forget(self) -> None:
+        self._found.clear()
+
+
+def require_real_rules(catalog: Catalog, state: State, source: str) -> None:
+    if state.from_game and catalog.placeholder:
+        raise InputError(f"{source}: {NO_REAL_RULES}")

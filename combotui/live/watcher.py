@@ -1,0 +1,112 @@
+"""Follows files that another process rewrites.
+
+File events only make a look come sooner. Every file is also polled by path, because events never arrive on some
+drives, stop for good when a folder is recreated, and cannot be asked for before the folder exists.
+"""
+
+import contextlib
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from watchdog import events
+from watchdog.observers import Observer
+
+from combotui.formats.base import InputError, read_bytes
+
+POLL_SECONDS = 0.25
+# One save can be several writes.
+SETTLE_SECONDS = 0.015
+# A rewrite within the clock's resolution keeps the size and the time, so a fresh change is read again a few times.
+REREADS = 8
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileMovedEvent,
+    events.FileDeletedEvent,
+]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A file's new content; or, with none, why it could not be read; or, with neither, that it is gone."""
+
+    path: Path
+    data: bytes | None = None
+    error: str | None = None
+    stamp: int = 0
+
+
+class _Nudge(events.FileSystemEventHandler):
+    def __init__(self, wake: threading.Event) -> None:
+        self._wake = wake
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        self._wake.set()
+
+
+class Watcher:
+    """Calls back on its own thread, with the changes in the order of `paths`, and only when content differs."""
+
+    def __init__(self, paths: list[Path], on_changes: Callable[[list[Change]], None]) -> None:
+        self.paths, self._on_changes = paths, on_changes
+        self._wake, self._stopped = threading.Event(), threading.Event()
+        self._signatures: dict[Path, object] = {}
+        self._rereads = dict.fromkeys(paths, 0)
+        self._reported: dict[Path, tuple[bytes | None, str | None]] = {}
+        self._observer = Observer()
+        self._folder: object = None
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._wake.set()
+
+    def _run(self) -> None:
+        with contextlib.suppress(OSError):
+            self._observer.start()
+        while not self._stopped.is_set():
+            self._subscribe()
+            if changes := [change for path in self.paths if (change := self._look(path))]:
+                self._on_changes(changes)
+            if self._wake.wait(POLL_SECONDS):
+                self._stopped.wait(SETTLE_SECONDS)
+                self._wake.clear()
+        self._observer.stop()
+
+    def _subscribe(self) -> None:
+        """Asks for the events of the last path's folder, and again whenever that folder is a new one."""
+        folder = self.paths[-1].parent
+        try:
+            identity = folder.stat().st_ino
+        except OSError:
+            identity = None
+        if identity != self._folder:
+            self._folder = identity
+            with contextlib.suppress(OSError):  # no folder, or no inotify watches left: polling goes on
+                self._observer.unschedule_all()
+                self._observer.schedule(_Nudge(self._wake), str(folder), event_filter=_CHANGES)
+
+    def _look(self, path: Path) -> Change | None:
+        try:
+            status = path.stat()
+            signature = status.st_mtime_ns, status.st_size, status.st_ino
+            if signature != self._signatures.get(path):
+                self._rereads[path] = REREADS
+            elif not self._rereads[path]:
+                return None
+            self._signatures[path] = signature
+            self._rereads[path] -= 1
+            change = Change(path, read_bytes(path), stamp=status.st_mtime_ns)
+        except (OSError, InputError) as error:
+            self._signatures.pop(path, None)
+            gone = isinstance(error.__cause__ or error, FileNotFoundError | NotADirectoryError)
+            change = Change(path, error=None if gone else str(error))
+        if self._reported.get(path) == (change.data, change.error):
+            return None
+        self._reported[path] = change.data, change.error
+        return change

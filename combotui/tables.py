@@ -1,0 +1,145 @@
+"""Advice, reviews and arena reports as Rich tables. Text from a file is always passed as Text, never as markup."""
+
+from rich import box
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from combotui.formats.advice import Advice, Option
+from combotui.formats.report import Difference, Report
+from combotui.formats.review import Review, milestone_name
+from combotui.formats.state import State
+from combotui.wording import by_week, percent, points, signed
+
+PLOT_CELLS = 25
+
+
+def table(*headers: str) -> Table:
+    """A header that starts with > is a column of figures."""
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, header_style="bold")
+    for header in headers:
+        figures = header.startswith(">")
+        made.add_column(header.lstrip(">"), justify="right" if figures else "left", no_wrap=figures, overflow="fold")
+    return made
+
+
+def add_row(to: Table, *cells: str, style: str = "") -> None:
+    to.add_row(*map(Text, cells), style=style)
+
+
+def _option_cells(option: Option) -> list[str]:
+    name = option.label + f" ×{option.copies}" * (option.copies > 1) + " (blueprint)" * (option.uses is not None)
+    if option.value is None:
+        return [name, *[""] * 6, "no legal tile" if option.checkable else "cannot be advised"]
+    return [
+        name,
+        signed(option.weekly_delta or 0),
+        signed(option.one_off or 0),
+        {"exact": "", "approximate": "~", "unknown": "?"}[option.fidelity] + points(option.value),
+        "close" if option.too_close else signed(-(option.gap or 0)),
+        str(option.room),
+        "" if option.chance is None else percent(option.chance),
+        f"{option.where} ({option.x},{option.y})",
+    ]
+
+
+def advice(state: State, found: Advice) -> Group:
+    goal, move, reroll, forecast = state.milestone, found.move, found.reroll, found.forecast
+    standing = f"{milestone_name(goal)}: {points(goal.score)} of {points(goal.target)}, {goal.weeks_left} weeks left, "
+    standing += f"{signed(found.week)} a week, {points(forecast.projected)} as built"
+    head = [Text(standing), Text(f"No move: the game's phase is {state.phase}")]
+    if move:
+        head[1] = Text(", ".join(filter(None, [move.text, move.where, move.reason])), "bold yellow")
+    options = table("Option", ">Weekly", ">Once", ">Value", ">Gap", ">Room", ">Clear", "Best tile")
+    for index, option in enumerate(found.options):
+        add_row(options, *_option_cells(option), style="bold" if index == found.advised else "")
+    facts = []
+    if reroll.draw_value is not None:
+        mean = "no draw played yet" if reroll.draw_mean is None else f"mean {points(reroll.draw_mean)}"
+        facts.append(
+            f"{'Reroll' if reroll.suggest else 'Keep'}: draw {points(reroll.draw_value)}, {mean}, {reroll.held} held"
+        )
+        facts[-1] += f"; a new draw is better {percent(reroll.odds_better)} of the time" if reroll.odds_better else ""
+    if forecast.low is not None and forecast.high is not None and forecast.chance is not None:
+        facts.append(f"Playing on: {points(forecast.low)} to {points(forecast.high)}, clear {percent(forecast.chance)}")
+    facts += [f"The board pays by week: {by_week(forecast.by_week)}"] if any(forecast.by_week) else []
+    if removal := found.removal:
+        facts.append(f"Best removal: {removal.label} at {removal.x},{removal.y}, {signed(removal.value)}")
+    facts += [f"{option.label} gives {', '.join(option.yields)}" for option in found.options if option.yields]
+    if check := found.check:
+        facts.append(f"{check.matched} of {check.compared} match the game")
+        facts += [f"  {m.label} at {m.x},{m.y}: ours {m.ours:g}, the game's {m.game:g}" for m in check.mismatches]
+    cautions = dict.fromkeys([*(f"{o.label}: {note}" for o in found.options for note in o.notes), *found.warnings])
+    return Group(*head, "", options, "", *map(Text, facts), *(Text(caution, "yellow") for caution in cautions))
+
+
+def review(found: Review) -> Group:
+    stages = table(
+        "Milestone", ">Score", ">Target", ">Margin", ">Lost", ">Rerolls", ">Predicted", ">Actual", "Earned most"
+    )
+    for stage in found.milestones:
+        checked = (points(stage.predicted), points(stage.actual)) if stage.weeks_checked else ("", "")
+        add_row(
+            stages,
+            stage.name,
+            points(stage.score) + "…" * (not stage.finished),
+            points(stage.target),
+            signed(stage.margin) if stage.finished else "",
+            points(stage.lost),
+            str(stage.rerolls_unspent),
+            *checked,
+            ", ".join(f"{earner.label} {points(earner.points)}" for earner in stage.earners),
+        )
+    moves = table(">Step", ">Left", "Played", "Advised", ">Lost")
+    for number, move in enumerate(found.moves):
+        if number == 0 or found.moves[number - 1].milestone != move.milestone:
+            add_row(moves, "", "", move.milestone, style="bold")
+        lost = "unrated" if move.lost is None else points(move.lost) + "!" * move.costly if move.lost else ""
+        advised = "the same" if move.lost == 0 else move.advised
+        add_row(
+            moves,
+            str(move.step + 1),
+            f"{move.weeks_left} wk",
+            move.played,
+            advised,
+            lost,
+            style="#ff8a80" * move.costly,
+        )
+    notes = ["A simulated run, not the real game."] if found.simulated else []
+    notes += [f"{found.abandoned_steps} steps were undone in the game and are left out."] * bool(found.abandoned_steps)
+    notes += [f"Skipped {reason}" for reason in found.skipped]
+    return Group(*(Text(note, "#ffb454") for note in notes), stages, "", moves)
+
+
+def _plot(difference: Difference) -> str:
+    """The interval on a scale whose middle is zero."""
+    reach = max(abs(difference.low), abs(difference.high)) or 1
+
+    def cell(figure: float) -> int:
+        return round((figure / reach + 1) * (PLOT_CELLS - 1) / 2)
+
+    cells = ["─" if cell(difference.low) <= n <= cell(difference.high) else " " for n in range(PLOT_CELLS)]
+    cells[cell(0)], cells[cell(difference.difference)] = "│", "●"
+    return "".join(cells)
+
+
+def arena(report: Report) -> Group:
+    first, last = report.seeds
+    title = f"{last - first + 1} simulated {report.mode}, {report.model} model, {report.size[0]}x{report.size[1]}"
+    figures = table(
+        "", ">A", ">B", ">A - B", ">95% interval", ">" + "B better │ A better".center(PLOT_CELLS - 3) + "   "
+    )
+    for name, found, digits in ("Clears", report.clears, 2), ("Margin %", report.margin, 1), ("Score", report.score, 0):
+        cells = f"{found.a:,.{digits}f}", f"{found.b:,.{digits}f}", f"{found.difference:+,.{digits}f}"
+        interval = f"{found.low:+,.{digits}f} to {found.high:+,.{digits}f}"
+        add_row(figures, name, *cells, interval, _plot(found), style="bold" if found.low * found.high > 0 else "")
+    add_row(figures, "Rerolls", f"{report.a.rerolls:.2f}", f"{report.b.rerolls:.2f}")
+    add_row(figures, "Illegal", str(report.a.illegal_moves), str(report.b.illegal_moves))
+    notes = [f"They ended {report.chose_differently:.0%} of weeks differently."]
+    for side in report.a, report.b:
+        if side.calibration_error is not None:
+            bands = ", ".join(f"{given:.0%}→{seen:.0%}" for given, seen, _ in side.calibration)
+            notes.append(f"{side.arm}'s chance is off by {side.calibration_error:.1f} points (said→cleared: {bands}).")
+    notes.append(f"{report.seed_set} seeds {first}-{last}, rules {report.rules_hash}, combotui {report.version}")
+    arms = Text.assemble(("A ", "bold"), report.a.arm, ("   B ", "bold"), report.b.arm)
+    return Group(Text(title, "bold"), arms, "", figures, "", *map(Text, notes))

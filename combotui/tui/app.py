@@ -1,0 +1,74 @@
+"""The app: theme, key bindings, command palette, and which screen opens first."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from textual.app import App, SystemCommand
+from textual.filter import LineFilter
+from textual.screen import Screen
+
+from combotui.formats.base import InputError
+from combotui.formats.config import Config
+from combotui.live.archive import list_runs, open_run
+from combotui.live.recorder import Recorder
+from combotui.live.rulefinder import RuleFinder
+from combotui.planner.strategy import Strategy
+from combotui.tui import palette
+from combotui.tui.actions import MainScreen
+from combotui.tui.dialogs import RunList
+from combotui.tui.feeds import Feed, ReplayFeed
+from combotui.tui.keys import ACTIONS, Keymap
+
+
+class ComboApp(App[None]):
+    """With no feed, it first lists the recorded runs."""
+
+    TITLE = "combotui"
+    CSS_PATH = "app.tcss"
+
+    def __init__(
+        self,
+        feed: Feed | None,
+        strategy: Strategy | None = None,
+        recorder: Recorder | None = None,
+        config: Config | None = None,
+    ) -> None:
+        self.config = config or Config()
+        self._plain = [palette.PlainGlyphs()] if self.config.ascii else []
+        super().__init__()
+        self.feed, self.strategy, self.recorder = feed, strategy or Strategy(), recorder
+        self.keymap = Keymap(self.config.keys)
+        self.main: MainScreen | None = None
+        self.register_theme(palette.THEME)
+        if self.config.theme not in self.available_themes:
+            raise InputError(f"config.toml: theme should be one of {', '.join(sorted(self.available_themes))}")
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._plain]
+
+    def on_mount(self) -> None:
+        self.theme = self.config.theme
+        if self.feed:
+            self._open(self.feed)
+        else:
+            self.push_screen(RunList(list_runs()), self._open_recording)
+
+    def _open(self, feed: Feed) -> None:
+        self.main = MainScreen(feed, self.strategy, self.recorder, self.keymap)
+        self.push_screen(self.main)
+        self.set_keymap(self.config.keys)
+
+    def _open_recording(self, path: Path | None) -> None:
+        try:
+            self._open(ReplayFeed(open_run([path or Path()], RuleFinder())))
+        except InputError as error:
+            self.notify(str(error), markup=False, severity="error")
+            self.push_screen(RunList(list_runs()), self._open_recording)
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        for action in ACTIONS if screen is self.main else ():
+            yield SystemCommand(
+                action.description, f"Key: {self.keymap.all(action.id)}", partial(screen.run_action, action.action)
+            )
+        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)

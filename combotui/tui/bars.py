@@ -1,0 +1,192 @@
+"""The full-width lines: status, headline, timeline, key hints, and the strip that stands in for a board."""
+
+import time
+
+from textual.content import Content
+
+from combotui import wording
+from combotui.formats.review import milestone_name
+from combotui.planner.landmarks import steps
+from combotui.tui import palette
+from combotui.tui.board_view import heat_scale
+from combotui.tui.desk import Desk
+from combotui.tui.keys import Keymap
+from combotui.tui.lines import DIM, line, spread, wrapped
+from combotui.tui.panel import verdict_line
+from combotui.wording import percent, points, signed
+
+COMPILING = "Loading the engine. The very first start compiles it, which takes about a minute."
+
+
+def _source(desk: Desk, narrow: bool) -> Content:
+    since = wording.age(time.time() - desk.stamp / 1e9)
+    if desk.step is not None:
+        simulated = "simulated " if desk.frames[desk.step].summary.simulated and not narrow else ""
+        return line((f"{simulated}step {desk.step + 1}/{len(desk.frames)}", "$primary"))
+    if desk.mode == "practice":
+        return line(("practice", "$primary"))
+    if desk.present is None:
+        return line(("waiting", "$warning"))
+    if desk.trouble:
+        return line((f"! stale {since}", "bold $error"))
+    return line(("● ", "$success"), (since if narrow else f"live, {since} ago", DIM))
+
+
+def status(desk: Desk, width: int, _height: int) -> list[Content]:
+    right = _source(desk, width < 100)
+    if desk.state is None:
+        return [spread(line(("combotui", "bold")), right, width)]
+    goal, advice = desk.state.milestone, desk.advice
+    if desk.catalog and desk.catalog.placeholder:
+        right = line((" SAMPLE POINTS " if width >= 100 else "SAMPLE", "$warning on $warning 15%"), " ", right)
+    filled = round(10 * min(1, max(0, goal.score / goal.target))) if goal.target > 0 else 10
+    forecast = advice.forecast if advice and not desk.hidden else None
+    chance = forecast and forecast.chance
+    parts = [  # in order, each with its claim to the room
+        (5, line((milestone_name(goal), "bold"))),
+        (0, line((points(goal.score), "bold"), (f"/{points(goal.target)}", DIM))),
+        (6, line(("█" * filled, "$success"), ("░" * (10 - filled), "$foreground 25%"))),
+        (1, line((str(goal.weeks_left), "bold"), (" wk left", DIM))),
+        (3, advice and line(signed(advice.week), ("/wk", DIM))),
+        (4, forecast and line(("→ ", DIM), points(forecast.projected), (" as built", DIM) if width >= 110 else None)),
+        (2, line(("clear ", DIM), (percent(chance), "bold $accent")) if isinstance(chance, float) else None),
+    ]
+    shown = [(rank, part) for rank, part in parts if isinstance(part, Content)]
+    while len(shown) > 1 and sum(part.cell_length + 2 for _, part in shown) + right.cell_length > width:
+        shown.remove(max(shown, key=lambda pair: pair[0]))
+    return [spread(Content("  ").join(part for _, part in shown), right, width)]
+
+
+def _badge(text: str, colour: str) -> Content:
+    return line((f" {text} ", f"bold $background on {colour}"), " ")
+
+
+def _move(desk: Desk) -> Content:
+    state, advice = desk.state, desk.advice
+    if desk.refusal:
+        return line(_badge("NO ADVICE", "$error"), desk.refusal)
+    if state is None or advice is None:
+        return line((COMPILING if state and not desk.warmed_up else "Thinking…" if state else "No state yet", DIM))
+    goal = state.milestone
+    if advice.move is None:
+        if state.phase == "menu" and goal.score >= goal.target:
+            return line(
+                _badge("WON" if goal.last else "CLEARED", "$success"), f"{points(goal.score - goal.target)} to spare"
+            )
+        if state.phase == "menu" and goal.is_over:
+            return line(_badge("MISSED", "$error"), f"{points(goal.target - goal.score)} short")
+        return line(("The game is scoring" if state.phase == "busy" else "The game is in a menu", DIM))
+    if desk.hidden:
+        return line(("Advice is hidden", DIM))
+    move = advice.move
+    verb, _, rest = move.text.partition(" ") if state.offers or move.tag is not None else ("Wait", "", move.text)
+    aim = desk.option.tiles[0] if desk.pointer.holding is not None and desk.option and desk.option.tiles else None
+    aim = aim or ((move.x, move.y) if move.x is not None and move.y is not None else None)
+    guide = None
+    if desk.mouse and aim:
+        held = f"{desk.option.label} " if desk.option and aim != (move.x, move.y) else ""
+        guide = line((f" {held}{steps(desk.mouse, aim) or 'here'} ", f"bold {palette.INK} on {palette.MOUSE}"), "  ")
+    return line(
+        _badge(verb.upper(), "$accent" if move.tag is not None else "$primary"),
+        (f"{rest}  ", "bold") if rest else None,
+        guide,
+        (f"{move.where}  ", "$accent") if move.where else None,
+        ("provisional…" if advice.provisional else move.reason or "", DIM),
+    )
+
+
+def headline(desk: Desk, width: int, _height: int) -> list[Content]:
+    text = _move(desk)
+    if desk.trials:
+        weekly, value = (sum(getattr(outcome, figure) for _, outcome in desk.trials) for figure in ("weekly", "value"))
+        total = f"{len(desk.trials)} tried: {signed(weekly)}/wk, {signed(value)} pts  "
+        text = line(_badge("WHAT-IF", palette.TRIAL), (total, f"bold {palette.TRIAL}") if width >= 70 else None, text)
+    return [text]
+
+
+def banner(desk: Desk, width: int, _height: int) -> list[Content]:
+    """Why the board is stale or has no advice."""
+    return wrapped(text, "$error", width, 3) if (text := desk.trouble or desk.refusal) else []
+
+
+def waiting(desk: Desk, width: int, _height: int) -> list[Content]:
+    return [
+        text for n, item in enumerate(desk.waiting) for text in (*wrapped(item, "" if n else "bold", width), Content())
+    ]
+
+
+def timeline(desk: Desk, width: int, _height: int) -> list[Content]:
+    """Score against target over the run, and beneath it what was played at this step."""
+    if desk.step is None:
+        return []
+    count, moves = len(desk.frames), desk.review.moves if desk.review else ()
+    costly = {move.step for move in moves if move.costly}
+    cells, stage, shade = [], None, False
+    for column in range(width):
+        first = column * count // width
+        covered = range(first, max(first + 1, (column + 1) * count // width))
+        goal = desk.frames[first].summary.milestone
+        shade ^= stage != (stage := (goal.index, goal.target))
+        bar = wording.BARS[round(7 * min(1, max(0, goal.score / goal.target)))] if goal.target > 0 else " "
+        mistake = not costly.isdisjoint(covered)
+        style = "bold $error" if mistake else "$success 70%" if shade else "$primary 70%"
+        here = desk.step in covered
+        cells.append(("!" if mistake else "│" if here else bar, "bold $background on $accent" if here else style))
+    played = [
+        line(
+            ("Played ", DIM),
+            (move.played, "bold"),
+            (f"  lost {points(move.lost)}  ", "bold $error")
+            if move.lost
+            else (f"  {move.remark or 'as advised'}  ", DIM),
+        )
+        for move in moves
+        if move.step == desk.step
+    ]
+    return [line(*cells), line(*played)]
+
+
+def strip(desk: Desk, width: int, _height: int) -> list[Content]:
+    """All that fits when there is no room for the board."""
+    advice = desk.advice
+    if advice is None or desk.hidden:
+        return [text for item in desk.waiting if desk.state is None for text in wrapped(item, DIM, width)]
+    others = [o for i, o in enumerate(advice.offers) if i != advice.advised and o.gap is not None]
+    runner_up = min(others, key=lambda option: option.gap or 0, default=None)
+    where = advice.move.where if advice.move and headline(desk, width, 0)[0].cell_length > width else None
+    lines = [line((where, "$accent")) if where else None, verdict_line(desk)]
+    if runner_up:
+        figures = f" {signed(runner_up.value or 0)} pts, "
+        lines.append(line(("Or ", DIM), (runner_up.label, "bold"), figures, (runner_up.where or "", DIM)))
+    lines += [line((warning, "$warning")) for warning in advice.warnings[advice.sample_rules :]]
+    return [text for text in lines if text]
+
+
+def hints(keymap: Keymap, desk: Desk, width: int, _height: int) -> list[Content]:
+    key = keymap.first
+    pairs = [(f"1-{min(9, len(desk.options))}", "card")] if len(desk.options) > 1 else []
+    if desk.plays:
+        pairs += [(key("play"), "try"), (key("undo"), "undo"), (key("redo"), "redo"), (key("clear"), "clear")]
+    elif desk.step is not None:
+        pairs += [
+            (f"{key('earlier')} {key('later')}", "step"),
+            (key("next_mistake"), "mistake"),
+            (key("review"), "review"),
+        ]
+        pairs += [(key("play"), "try"), (key("present"), "last" if desk.mode == "replay" else "present")]
+    else:
+        pairs += [(key("next_tile"), "best tile"), (key("play"), "play" if desk.mode == "practice" else "try")]
+        pairs += [(key("reroll"), "reroll"), (key("hide"), "advice")] if desk.mode == "practice" else []
+        pairs += [(key("back"), "trials back")] if desk.shelved else []
+        pairs += [(key("map"), "map"), (key("details"), "details"), (f"{key('earlier')} {key('later')}", "history")]
+    legend = Content()
+    if (scale := heat_scale(desk)) and width >= 80:
+        _, floor, top = scale
+        ramp = [(glyph, f"{ink} on {ground}") for glyph, ink, ground in palette.HEAT]
+        unit = "value " if desk.map_kind == "value" else "a week "
+        legend = line((unit, DIM), f"{points(floor)} ", *ramp, f" {points(top)}")
+        legend = legend if top > floor else line((unit, DIM), f"at most {points(top)}")
+    shown = [line((name, "bold $primary"), (f" {meaning}", DIM)) for name, meaning in [*pairs, (key("help"), "help")]]
+    while len(shown) > 1 and sum(text.cell_length + 2 for text in shown) + legend.cell_length > width:
+        del shown[-2]
+    return [spread(Content("  ").join(shown), legend, width)]

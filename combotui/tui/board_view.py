@@ -1,0 +1,178 @@
+"""The board, drawn a line at a time: two cells a tile, with the top row of the map on top."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.color import Color
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from combotui.formats.state import Spot
+from combotui.game.catalog import Catalog, Entry
+from combotui.tui import palette
+from combotui.tui.desk import Desk
+
+
+class Cell(NamedTuple):
+    glyph: str
+    ink: str
+    ground: str
+    flags: str = ""
+
+
+@cache
+def _segment(cell: Cell) -> Segment:
+    return Segment(cell.glyph, Style.parse(f"{cell.flags} {cell.ink} on {cell.ground}"))
+
+
+@cache
+def _lit(colour: str) -> str:
+    return Color.parse(colour).blend(Color(255, 255, 255), 0.13).hex
+
+
+def _building_cell(entry: Entry, ground: str) -> Cell:
+    if entry.guild:
+        return Cell(entry.glyph, palette.GUILDS[entry.guild], palette.BUILDING_GROUND, "bold")
+    if entry.row.find("widen") or entry.basis == "missing":
+        return Cell(entry.glyph, palette.HAZARD, palette.BUILDING_GROUND, "bold")
+    return Cell(entry.glyph, palette.SCENERY.get(entry.glyph, palette.OTHER_SCENERY), ground)
+
+
+def heat_scale(desk: Desk) -> tuple[np.ndarray, float, float] | None:
+    """The figures on the heat map, and the bounds of its ramp. What nearly every legal tile gets is not coloured."""
+    if desk.heat is None:
+        return None
+    figures = desk.heat.value if desk.map_kind == "value" else desk.heat.weekly
+    legal = figures[~np.isnan(figures)]
+    floor = max(0.0, float(np.quantile(legal, 0.25))) if len(legal) else 0.0
+    return figures, floor, float(legal.max(initial=0))
+
+
+def _ground_cells(desk: Desk, catalog: Catalog) -> list[list[Cell]]:
+    assert desk.state
+    board = desk.state.board
+    numbers = {number for row in board.terrain for number in row}
+    looks = {n: Cell(*palette.TERRAIN.get(catalog.terrain_name(n), palette.OTHER_TERRAIN)) for n in numbers}
+    rows = [[looks[number] for number in row] for row in board.terrain]
+    for x, y in board.blocked:
+        rows[y][x] = Cell("  ", palette.BLOCKED, palette.BLOCKED)
+    if scale := heat_scale(desk):
+        figures, floor, top = scale
+        for y, x in np.argwhere(figures > floor + 1e-6).tolist():
+            level = int((figures[y, x] - floor) / (top - floor) * len(palette.HEAT) - 1e-9)
+            rows[y][x] = Cell(*palette.HEAT[level])
+        for y, x in np.argwhere(figures < -1e-6).tolist():
+            rows[y][x] = Cell(*palette.HARM)
+    standing = board.standing()
+    for (x, y), building in standing.items():
+        rows[y][x] = _building_cell(catalog[building.tag], looks[board.terrain[y][x]].ground)
+    for x, y in desk.trial_spots:
+        glyph = rows[y][x].glyph[0] + "?" if (x, y) in standing else "x?"
+        rows[y][x] = Cell(glyph, palette.INK, palette.TRIAL, "bold italic")
+    for number, (x, y) in enumerate(desk.marks, 1):
+        rows[y][x] = Cell(
+            f"{number:<2}", palette.INK, palette.FIRST_MARK if number == 1 else palette.OTHER_MARK, "bold"
+        )
+    return rows
+
+
+class BoardView(ScrollView, can_focus=False):
+    @dataclass
+    class Picked(Message):
+        spot: Spot
+        clicks: int
+        button: int
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(id="board")
+        self.desk = desk
+        self._drawn: tuple[object, ...] = ()
+        self._ground: list[list[Cell]] = []
+        self._overlay: dict[int, dict[int, Cell]] = {}
+        self._strips: dict[int, Strip] = {}
+
+    def show(self) -> None:
+        desk = self.desk
+        if desk.state is None or desk.catalog is None:
+            return
+        drawn = desk.state, desk.catalog, desk.heat, desk.advice, desk.option, desk.map_kind, desk.hidden
+        if len(drawn) != len(self._drawn) or any(a is not b for a, b in zip(drawn, self._drawn, strict=True)):
+            self._drawn, self._ground = drawn, _ground_cells(desk, desk.catalog)
+            self.virtual_size = Size(2 * desk.state.board.width, desk.state.board.height)
+            self._strips.clear()
+            self.refresh()
+        before, self._overlay = self._overlay, self._highlights()
+        for y in before.keys() | self._overlay.keys():
+            if before.get(y) != self._overlay.get(y):
+                self._strips.pop(y, None)
+                line = len(self._ground) - 1 - y + self._margin[1] - self.scroll_offset.y
+                self.refresh(Region(0, line, self.size.width, 1))
+        self.reveal_cursor()
+
+    def reveal_cursor(self) -> None:
+        x, y = self.desk.cursor
+        if self.max_scroll_x or self.max_scroll_y:
+            around = Region(2 * x - 6, len(self._ground) - 1 - y - 3, 14, 7).intersection(self.virtual_size.region)
+            self.scroll_to_region(around, animate=False, force=True, immediate=True)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.reveal_cursor)
+
+    def _highlights(self) -> dict[int, dict[int, Cell]]:
+        desk, ground = self.desk, self._ground
+        rows: dict[int, dict[int, Cell]] = {}
+
+        def restyle(spot: Spot, **changes: str) -> None:
+            x, y = spot
+            if 0 <= y < len(ground) and 0 <= x < len(ground[y]):
+                rows.setdefault(y, {})[x] = ground[y][x]._replace(**changes)
+
+        if desk.why and not desk.hidden:
+            for x, y in desk.why.reach - {*desk.marks}:
+                cell = ground[y][x]
+                # Only the dots of bare ground are redrawn, so that the reach shows with no colour at all.
+                glyph = cell.glyph[0] + "'" if cell.glyph[1] in " ~" else cell.glyph
+                restyle((x, y), glyph=glyph, ink=_lit(cell.ink), ground=_lit(cell.ground))
+            for spot in desk.why.paying - {*desk.marks} - desk.trial_spots:
+                restyle(spot, ink=palette.CURSOR, ground=palette.PAYING, flags="bold underline")
+        if desk.mouse:
+            restyle(desk.mouse, glyph="()", ink=palette.INK, ground=palette.MOUSE, flags="bold")
+        x, y = desk.cursor
+        under = ground[y][x]
+        glyph = under.glyph.replace(" ", "<") if "bold" in under.flags or (x, y) in self._occupied() else "[]"
+        restyle(desk.cursor, glyph=glyph, ink=palette.CURSOR, ground=palette.INK, flags="bold reverse")
+        return rows
+
+    def _occupied(self) -> set[Spot]:
+        return {(b.x, b.y) for b in self.desk.state.board.buildings} if self.desk.state else set()
+
+    @property
+    def _margin(self) -> tuple[int, int]:
+        """Centres a board that is smaller than its pane."""
+        spare = self.size - self.virtual_size
+        return max(0, spare.width // 2), max(0, spare.height // 2)
+
+    def render_line(self, y: int) -> Strip:
+        (left, top), width = self._margin, self.size.width
+        row = len(self._ground) - 1 - (y - top + self.scroll_offset.y)
+        if not 0 <= row < len(self._ground):
+            return Strip.blank(width, self.rich_style)
+        if row not in self._strips:
+            overlay = self._overlay.get(row, {})
+            cells = (overlay.get(x, cell) for x, cell in enumerate(self._ground[row]))
+            self._strips[row] = Strip(map(_segment, cells), 2 * len(self._ground[row])).simplify()
+        line = Strip.join([Strip.blank(left, self.rich_style), self._strips[row]])
+        return line.crop_extend(self.scroll_offset.x, self.scroll_offset.x + width, self.rich_style)
+
+    def on_click(self, event: events.Click) -> None:
+        left, top = self._margin
+        x, line = (event.x - left + self.scroll_offset.x) // 2, event.y - top + self.scroll_offset.y
+        if 0 <= line < len(self._ground) and 0 <= x < len(self._ground[0]):
+            self.post_message(self.Picked((x, len(self._ground) - 1 - line), event.chain, event.button))

@@ -1,0 +1,57 @@
+"""A widget that shows lines made from the desk, and the helpers that make them. Nothing here parses markup."""
+
+from collections.abc import Callable
+
+from textual.content import Content
+from textual.widget import Widget
+
+from combotui.tui.desk import Desk
+
+Piece = str | tuple[str, str] | Content
+DIM = "$foreground 60%"
+
+
+def line(*pieces: Piece | None) -> Content:
+    return Content.assemble(*(piece for piece in pieces if piece))
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One line with text at both ends. The left gives way."""
+    room = max(0, width - right.cell_length - bool(right.plain))
+    return left.truncate(room, ellipsis=True, pad=True) + (" " if right.plain else "") + right
+
+
+def wrapped(text: str, style: str, width: int, most: int = 99) -> list[Content]:
+    lines = Content.styled(text, style).wrap(max(2, width))
+    return (
+        lines if len(lines) <= most else [*lines[: most - 1], (lines[most - 1] + " …").truncate(width, ellipsis=True)]
+    )
+
+
+def rule(title: str, width: int) -> Content:
+    return line((f"{title} ", "bold $primary"), ("─" * width, "$foreground 20%")).truncate(width)
+
+
+class Lines(Widget):
+    """Repaints only when its text changes, and asks for a layout only when its number of lines does."""
+
+    def __init__(self, desk: Desk, make: Callable[[Desk, int, int], list[Content]], id: str) -> None:
+        super().__init__(id=id)
+        self.desk, self._make = desk, make
+        self.lines: list[Content] = []
+
+    def show(self) -> None:
+        if not self.size.width:
+            return
+        width = self.size.width
+        lines = [text.truncate(width, ellipsis=True) for text in self._make(self.desk, width, self.screen.size.height)]
+        if len(lines) != len(self.lines) or not all(a.is_same(b) for a, b in zip(lines, self.lines, strict=True)):
+            grows = len(lines) != len(self.lines) and self.styles.height is not None and self.styles.height.is_auto
+            self.lines = lines
+            self.refresh(layout=grows)
+
+    def on_resize(self) -> None:
+        self.show()
+
+    def render(self) -> Content:
+        return Content("\n").join(self.lines)

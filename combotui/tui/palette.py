@@ -1,0 +1,72 @@
+"""Colours and glyphs. Heat runs from dark blue to yellow, which reads the same to colour-blind eyes, and every level
+also has its own glyph."""
+
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.theme import Theme
+
+THEME = Theme(
+    name="combotui",
+    primary="#6cb6ff",
+    secondary="#8b98a9",
+    accent="#ffd166",
+    success="#7fdbca",
+    warning="#ffb454",
+    error="#ff8a80",
+    foreground="#dde3ea",
+    background="#0f141a",
+    surface="#161d26",
+    panel="#1f2935",
+    dark=True,
+)
+
+# Glyph, its colour, and the ground's.
+TERRAIN = {
+    "Grass": (". ", "#35503a", "#1a2a1e"),
+    "Sand": (", ", "#5c5238", "#332e20"),
+    "Shore": ("~ ", "#33596b", "#17303d"),
+    "Ocean": ("~~", "#1d3550", "#101f31"),
+}
+OTHER_TERRAIN = (": ", "#4a4a4a", "#242424")
+BLOCKED = "#0c1118"
+
+GUILDS = {
+    "Agricultural": "#c3e88d",
+    "Industrial": "#f5a97f",
+    "Martial": "#ff8f9c",
+    "Commercial": "#ffe08a",
+    "Civic": "#9cc7ff",
+    "Arcane": "#d5a8ff",
+    "Marine": "#7fe3f0",
+    "Frontier": "#e6c9a0",
+    "Rogues": "#f4b8e4",
+    "Neutral": "#d7dce2",
+}
+BUILDING_GROUND = "#0b0f14"
+SCENERY = {"^^": "#4fae63", "**": "#e58fc0", '""': "#9ccf7a", "%%": "#c58ae0", "><": "#6fb7e0"}
+OTHER_SCENERY = "#9aa3ad"
+HAZARD = "#ff6b6b"
+
+# Glyph, its colour, and the ground's, from the least to the most.
+HEAT = [
+    ("▁▁", "#3d5a86", "#22344f"),
+    ("▂▂", "#66739a", "#3b4a6b"),
+    ("▃▃", "#9a9478", "#6b6a5e"),
+    ("▅▅", "#e0c45a", "#a8933f"),
+]
+HARM = ("--", "#ff8a80", "#3d1f24")
+FIRST_MARK, OTHER_MARK, INK = "#ffe066", "#cfc59a", "#10141a"
+TRIAL = "#c678dd"
+PAYING = "#2f7d6d"
+CURSOR = "#ffffff"
+MOUSE = "#56d4ff"
+
+_PLAIN = str.maketrans("▁▂▃▄▅▆▇█░▌●★≈×·→─│…", "_.-:=+*#.>**~x.>-|~")
+
+
+class PlainGlyphs(LineFilter):
+    """For consoles whose font lacks block glyphs."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text.translate(_PLAIN), style, control) for text, style, control in segments]

@@ -1,0 +1,181 @@
+"""The side panel: each option, the reroll verdict, the outlook, and the tile under the cursor explained."""
+
+from dataclasses import dataclass
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+
+from combotui import wording
+from combotui.formats.advice import Advice, Option
+from combotui.tui.desk import Desk
+from combotui.tui.lines import DIM, Lines, line, rule, spread, wrapped
+from combotui.wording import percent, points, signed
+
+_FIDELITY = {"exact": ("=", "$success"), "approximate": ("≈", "$warning"), "unknown": ("?", "$error")}
+# Screen lines that the options leave to everything else.
+_RESERVED = 15
+ROOMY = 40
+
+
+def _title(desk: Desk, advice: Advice, index: int, width: int) -> Content:
+    option, selected = advice.options[index], index == desk.selected
+    name = line(
+        ("▌", "$accent") if selected else " ",
+        (f"{index + 1} ", "bold $primary"),
+        (option.label, "bold $accent" if selected else "bold"),
+        f" ×{option.copies}" if option.copies > 1 else None,
+        (" blueprint" + f" ×{option.uses}" * (option.uses != 1), DIM) if option.uses is not None else None,
+    )
+    if desk.hidden:
+        return name
+    standing = (
+        ("★", "bold $accent") if index == advice.advised
+        else ("close", DIM) if option.too_close
+        else (signed(-option.gap), DIM) if option.gap
+        else None
+    )  # fmt: skip
+    chance = f" {percent(option.chance):>4}" if option.chance is not None else None
+    return spread(name, line(standing, chance), width)
+
+
+def _figures(option: Option, width: int) -> Content:
+    if option.value is None:
+        return line(("   no legal tile" if option.checkable else "   cannot be advised", "$warning"))
+    symbol, colour = _FIDELITY[option.fidelity]
+    income = line("   ", (signed(option.weekly_delta or 0), "$success" if option.weekly_delta else DIM), ("/wk", DIM))
+    once = line(f" {signed(option.one_off)}", (" once", DIM)) if option.one_off else None
+    mark = f"{option.fidelity} " if width >= ROOMY else symbol
+    return spread(line(income, once), line((mark, colour), (points(option.value), "bold")), width)
+
+
+def option_lines(desk: Desk, advice: Advice, index: int, width: int, detail: int) -> list[Content]:
+    """From the title alone at detail 0, to everything at 3."""
+    option = advice.options[index]
+    lines = [_title(desk, advice, index, width)]
+    extras = [(f"gives {', '.join(option.yields)}", "$primary")] if option.yields else []
+    extras += [(note, "$warning") for note in option.notes]
+    if detail >= 1 and not desk.hidden:
+        lines.append(_figures(option, width))
+    if detail >= 2 and option.where and not desk.hidden:
+        where = option.where if width >= ROOMY else wording.short_place(option.where)
+        lines.append(
+            spread(
+                line("   ", (where, DIM)), line(("room " if width >= ROOMY else "rm ", DIM), str(option.room)), width
+            )
+        )
+    for text, style in extras[: 9 if detail >= 3 else min(1, detail)]:
+        lines += [line("   ", part) for part in wrapped(text, style, width - 3, 3 if detail >= 3 else 1)]
+    return lines
+
+
+class OptionsPanel(Lines):
+    @dataclass
+    class Picked(Message):
+        index: int
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk, self._options, "options")
+        self._owners: list[int] = []
+
+    def _options(self, desk: Desk, width: int, height: int) -> list[Content]:
+        """As much of each option as fits. The selected one keeps its detail longest."""
+        advice, budget = desk.advice, max(6, height - _RESERVED)
+        if advice is None:
+            return []
+        rows: list[tuple[int, Content]] = []
+        for chosen, others in (3, 3), (3, 2), (2, 2), (2, 1), (2, 0):
+            details = [chosen if index == desk.selected else others for index in range(len(advice.options))]
+            rows = [
+                (i, text) for i, detail in enumerate(details) for text in option_lines(desk, advice, i, width, detail)
+            ]
+            if len(rows) <= budget:
+                break
+        end = max(budget, max((n + 1 for n, (index, _) in enumerate(rows) if index == desk.selected), default=0))
+        self._owners = [index for index, _ in rows[end - budget : end]]
+        return [text for _, text in rows[end - budget : end]]
+
+    def on_click(self, event: events.Click) -> None:
+        if 0 <= event.y < len(self._owners):
+            self.post_message(self.Picked(self._owners[event.y]))
+
+
+def verdict_line(desk: Desk) -> Content | None:
+    if desk.advice is None or (reroll := desk.advice.reroll).draw_value is None:
+        return None
+    if any(outcome.week_ended for _, outcome in desk.trials):
+        return line(("Next week's cards are unknown", DIM))
+    verdict = ("Reroll ", "bold $warning") if reroll.suggest else ("Keep ", "bold $success")
+    versus = " first draw" if reroll.draw_mean is None else f" vs mean {points(reroll.draw_mean)}"
+    return line(verdict, (points(reroll.draw_value), "bold"), (versus, DIM))
+
+
+def outlook(desk: Desk, width: int, height: int) -> list[Content]:
+    advice, state = desk.advice, desk.state
+    if advice is None or state is None:
+        return []
+    reroll, forecast = advice.reroll, advice.forecast
+    lines = [rule(f"Rerolls {reroll.held}" + (f"  Removes {state.removes}" if state.removes else ""), width)]
+    if desk.hidden:
+        return lines
+    if verdict := verdict_line(desk):
+        spark = wording.sparkline(reroll.played[-max(1, width - verdict.cell_length - 1) :])
+        lines.append(spread(verdict, line((spark, "$primary")), width))
+        bar = f"bar {points(reroll.threshold)}" if reroll.threshold is not None else None
+        odds = (
+            reroll.odds_better is not None
+            and f"{percent(reroll.odds_better)} better by {points(reroll.gain_if_better or 0)}"
+        )
+        lines += [line((" · ".join(facts), DIM))] if (facts := [fact for fact in (bar, odds) if fact]) else []
+        lines += wrapped(reroll.withheld, "$warning", width, 2) if reroll.withheld else []
+    if removal := advice.removal:
+        lines.append(
+            line(("Remove ", "bold $primary"), f"{removal.label} {signed(removal.value)}", (f" {removal.where}", DIM))
+        )
+    if forecast.low is not None and forecast.high is not None:
+        week = f" wk {forecast.clear_week}" if forecast.clear_week else ""
+        lines.append(
+            line(("Ends ", DIM), f"{points(forecast.low)}–{points(forecast.high)}", (week and ", clears", DIM), week)
+        )
+    if any(forecast.by_week):
+        lines.append(line(("Board ", DIM), wording.by_week(forecast.by_week)))
+    if check := advice.check:
+        style = "$success" if check.matched == check.compared else "$warning"
+        lines.append(line((f"{check.matched} of {check.compared} match the game", style)))
+    return lines + _warnings(advice, width, 2 if height < 36 else 6)
+
+
+def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
+    warnings = [warning for warning in advice.warnings if "sample rules" not in warning]
+    unsupported = [warning.partition(": unsupported")[0] for warning in warnings if ": unsupported" in warning]
+    lines = wrapped(f"Unsupported: {', '.join(unsupported)}", "$warning", width) if unsupported else []
+    others = "; ".join(warning for warning in warnings if ": unsupported" not in warning)
+    return lines + (wrapped(others, "$warning", width, most) if others else [])
+
+
+def why(desk: Desk, width: int, height: int) -> list[Content]:
+    found = desk.why
+    if found is None or desk.state is None:
+        return []
+    lines = [rule(found.title, width)]
+    if found.refusal:
+        lines += wrapped(f"Illegal: {found.refusal}", "$warning", width)
+    if found.weekly is not None and found.value is not None and not desk.hidden:
+        rows = [
+            (part.label, part.weekly, part.value, "")
+            for part in found.parts
+            if len(found.parts) > 1 or part.label != "itself"
+        ]
+        rows = [
+            ("total" if rows else "adds" if found.room is not None else "pays", found.weekly, found.value, "bold"),
+            *rows,
+        ]
+        for label, weekly, value, style in rows:
+            figures = line((signed(weekly), style), ("/wk", DIM), (f"{signed(value):>7}", style))
+            lines.append(spread(line((label, style or DIM)), figures, width))
+    for text in found.lines:
+        lines += wrapped(text, "", width, 3)
+    if any(found.pays) and not desk.hidden:
+        lines += wrapped(f"By week {wording.by_week(found.pays)}", DIM, width, 2)
+    room = f", room {found.room}" if found.room is not None else ""
+    return lines + wrapped(f"{found.where}{room}", DIM, width)

@@ -1,0 +1,51 @@
+"""Figures as the screen and the tables write them."""
+
+from collections.abc import Sequence
+
+BARS = "▁▂▃▄▅▆▇█"
+
+
+def points(figure: float) -> str:
+    """At most seven characters wide, however large."""
+    size = abs(figure)
+    for limit, unit in (1e12, "T"), (1e9, "B"), (1e6, "M"):
+        if size >= limit:
+            return f"{figure / limit:.3g}{unit}" if size < 1e15 else f"{figure:.0e}"
+    return f"{figure:.1f}" if 0.05 <= size < 10 and round(figure, 1) % 1 else f"{round(figure):,}"
+
+
+def signed(figure: float) -> str:
+    text = points(figure)
+    return text if text.startswith("-") or text == "0" else f"+{text}"
+
+
+def percent(chance: float) -> str:
+    """Rollouts cannot prove certainty."""
+    return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"
+
+
+def sparkline(figures: Sequence[float]) -> str:
+    top = max((*figures, 1e-9))
+    return "".join(BARS[round(max(0, figure) / top * (len(BARS) - 1))] for figure in figures)
+
+
+def by_week(figures: Sequence[float]) -> str:
+    return " ".join(points(figure) if round(figure, 1) else "·" for figure in figures)
+
+
+def age(seconds: float) -> str:
+    seconds = max(0, seconds)
+    return (
+        f"{seconds:.0f} s"
+        if seconds < 60
+        else f"{seconds / 60:.0f} min"
+        if seconds < 7200
+        else f"{seconds / 3600:.0f} h"
+    )
+
+
+def short_place(where: str) -> str:
+    """ "2 left, 1 down from the lowest Forest" as "2L 1D lowest Forest"."""
+    way, found, landmark = where.partition(" from ")
+    moves = (f"{count}{direction[0].upper()}" for count, direction in map(str.split, way.split(", ")))
+    return f"{' '.join(moves)} {landmark.removeprefix('the ')}" if found and way[0].isdigit() else where

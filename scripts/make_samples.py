@@ -1,0 +1,45 @@
+"""Writes rules/sample-run.combo and rules/sample-state.json from one simulated run."""
+
+import tempfile
+from pathlib import Path
+
+from combotui.formats.base import shipped
+from combotui.formats.state import State
+from combotui.game.catalog import Catalog, sample_rules
+from combotui.lab.players import play_out
+from combotui.lab.practice import Game
+from combotui.live.recorder import Recorder
+from combotui.live.session import Session
+from combotui.planner.strategy import Strategy
+
+SEED = 11
+MILESTONES = 3
+SAMPLE_STEP = 15
+
+
+def main() -> None:
+    catalog = Catalog(sample_rules())
+    game, states = Game(catalog, SEED, milestones=MILESTONES), list[State]()
+
+    def keep(state: State) -> None:
+        states.extend(ended for ended in game.finished if ended not in states)
+        states.append(state)
+
+    # The player is weaker than the adviser, so that the review has something to say.
+    player = Session(
+        Strategy("lookahead", "never", weights=Strategy().weights.model_copy(update={"potential_flat": 3}))
+    )
+    play_out(game, player.advisor(catalog), watch=lambda analysis: keep(analysis.state))
+    states.append(game.state)
+    with tempfile.TemporaryDirectory() as folder:
+        recorder = Recorder(Path(folder))
+        session = Session(Strategy(), recorder)
+        for stamp, state in enumerate(states):
+            [*_] = session.follow(catalog, state, stamp)
+        recorder.close()
+        shipped("sample-run.combo").write_bytes(recorder.path_for(states[0]).read_bytes())
+    shipped("sample-state.json").write_text(states[SAMPLE_STEP].to_json() + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""Renders screenshots/ from the real app. Needs the DejaVu fonts. `--all FOLDER` adds every other size and dialog."""
+
+import asyncio
+import io
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import resvg_py
+from rich.console import Console
+from rich.terminal_theme import MONOKAI
+
+from combotui import tables
+from combotui.formats.base import shipped
+from combotui.formats.report import Report
+from combotui.formats.state import State, read_state
+from combotui.game.catalog import Catalog, sample_rules
+from combotui.lab.practice import Game
+from combotui.live.archive import Run, open_run
+from combotui.live.rulefinder import RuleFinder
+from combotui.tui.app import ComboApp
+from combotui.tui.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
+from combotui.tui.headless import settle, until
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def save(svg: str, path: Path) -> None:
+    svg = svg.replace("Fira Code", "DejaVu Sans Mono").replace("arial", "DejaVu Sans")
+    path.write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
+
+
+async def shoot(path: Path, feed: Feed, keys: str = "", size: tuple[int, int] = (120, 30)) -> None:
+    app = ComboApp(feed)
+    async with app.run_test(size=size) as pilot:
+        if isinstance(feed, WatchFeed):
+            # A few weeks are played first, so that there is a draw mean.
+            for state in lead_up():
+                feed.path.write_text(state.to_json(), encoding="utf-8")
+                await until(lambda state=state: app.main.desk.state == state and app.main.desk.advice)
+        await until(lambda: app.main.desk.advice)
+        await settle(pilot)
+        for key in keys.split():
+            await pilot.press(key)
+            await settle(pilot)
+        save(app.export_screenshot(title="combotui, on a simulated run"), path)
+
+
+def lead_up() -> list[State]:
+    states = [frame.load().state for frame in sample_run().frames]
+    return states[: states.index(read_state(shipped("sample-state.json"))) + 1][-8:]
+
+
+def sample_run() -> Run:
+    return open_run([shipped("sample-run.combo")], RuleFinder())
+
+
+def arena(path: Path) -> None:
+    console = Console(record=True, width=100, file=io.StringIO(), force_terminal=True)
+    console.print(tables.arena(Report.model_validate_json((ROOT / "docs/arena/search-lookahead.json").read_bytes())))
+    save(console.export_svg(title="combotui arena search lookahead --seeds fresh", theme=MONOKAI), path)
+
+
+async def main(out: Path, everything: bool) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["COMBOTUI_HOME"] = folder
+
+        def live() -> WatchFeed:
+            return WatchFeed(Path(tempfile.mkdtemp(dir=folder)) / "state.json", RuleFinder())
+
+        await shoot(out / "live.png", live())
+        await shoot(out / "what-if.png", live(), "enter 2 tab")
+        await shoot(out / "replay.png", ReplayFeed(sample_run()), "n")
+        await shoot(out / "review.png", ReplayFeed(sample_run()), "v")
+        if everything:
+            for size in (80, 24), (50, 6), (170, 44):
+                await shoot(out / f"live-{size[0]}.png", live(), size=size)
+            for name, keys in ("help", "?"), ("reference", "i l o d"), ("details", "d"), ("practice", ""):
+                await shoot(out / f"{name}.png", PracticeFeed(Game(Catalog(sample_rules()), 3)), keys)
+        else:
+            arena(out / "arena.png")
+
+
+if __name__ == "__main__":
+    everything = sys.argv[1:2] == ["--all"]
+    destination = Path(sys.argv[2]) if everything else ROOT / "screenshots"
+    destination.mkdir(exist_ok=True)
+    asyncio.run(main(destination, everything))
