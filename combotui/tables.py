@@ -9,7 +9,7 @@ from combotui.formats.advice import Advice, Option
 from combotui.formats.report import Difference, Report
 from combotui.formats.review import Review, milestone_name
 from combotui.formats.state import State
-from combotui.wording import by_week, percent, points, signed
+from combotui.wording import by_week, percent, points, short_place, signed
 
 PLOT_CELLS = 25
 
@@ -73,6 +73,10 @@ def advice(state: State, found: Advice) -> Group:
     return Group(*head, "", options, "", *map(Text, facts), *(Text(caution, "yellow") for caution in cautions))
 
 
+def _move(text: str, where: str | None) -> str:
+    return text.removeprefix("Place ") + (f", {short_place(where)}" if where else "")
+
+
 def review(found: Review) -> Group:
     stages = table(
         "Milestone", ">Score", ">Target", ">Margin", ">Lost", ">Rerolls", ">Predicted", ">Actual", "Earned most"
@@ -88,23 +92,16 @@ def review(found: Review) -> Group:
             points(stage.lost),
             str(stage.rerolls_unspent),
             *checked,
-            ", ".join(f"{earner.label} {points(earner.points)}" for earner in stage.earners),
+            ", ".join(earner.label for earner in stage.earners),
         )
     moves = table(">Step", ">Left", "Played", "Advised", ">Lost")
     for number, move in enumerate(found.moves):
         if number == 0 or found.moves[number - 1].milestone != move.milestone:
             add_row(moves, "", "", move.milestone, style="bold")
-        lost = "unrated" if move.lost is None else points(move.lost) + "!" * move.costly if move.lost else ""
-        advised = "the same" if move.lost == 0 else move.advised
-        add_row(
-            moves,
-            str(move.step + 1),
-            f"{move.weeks_left} wk",
-            move.played,
-            advised,
-            lost,
-            style="#ff8a80" * move.costly,
-        )
+        lost = "unrated" if move.lost is None else points(move.lost) + "!" * move.costly
+        played, advised = _move(move.played, move.played_where), _move(move.advised, move.advised_where)
+        cells = str(move.step + 1), f"{move.weeks_left} wk", played, "the same" if advised == played else advised, lost
+        add_row(moves, *cells, style="bold #ff8a80" if move.costly else "")
     notes = ["A simulated run, not the real game."] if found.simulated else []
     notes += [f"{found.abandoned_steps} steps were undone in the game and are left out."] * bool(found.abandoned_steps)
     notes += [f"Skipped {reason}" for reason in found.skipped]

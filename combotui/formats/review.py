@@ -9,7 +9,9 @@ class ReviewedMove(Model):
     milestone: Text
     weeks_left: int
     played: Text
+    played_where: Text | None
     advised: Text
+    advised_where: Text | None
     lost: float | None  # None when not rated
     remark: Text | None = None
     costly: bool = False

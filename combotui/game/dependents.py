@@ -66,7 +66,9 @@ def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> b
     rules = w.kinds[tile.kind]
     if distance(w, shaper, t) > extent(effect.area, w.tiles[shaper].range) + max(1, tile.range):
         return False
-    if rules.layers >> L.SHAPERS & 1 and (effect.action == L.CONSUME or effect.action == L.HARVEST):
+    if rules.layers >> L.SHAPERS & 1 and (
+        effect.action == L.CONSUME or effect.action == L.HARVEST or effect.action == L.SPAWN
+    ):
         return True
     if effect.action != L.SPAWN and effect.action != L.CONSUME:
         return False
@@ -107,6 +109,17 @@ def mark_houses(w: World, t: int, tile: Tile) -> None:
 
 
 @kernel
+def mark_changelings(w: World, t: int) -> None:
+    """Those that are about to change form within the range of a building on t that counts kinds."""
+    tile = w.tiles[t]
+    if tile.kind != L.NONE and w.kinds[tile.kind].per == L.PER_KIND:
+        for i in range(area_tiles(w, t, w.kinds[tile.kind].reach, tile.range, L.ACTORS, 0)):
+            rules = w.kinds[w.tiles[w.spots[i]].kind]
+            if rules.one_shot or rules.served_by:
+                mark(w, w.spots[i], w.wake_depth + 1)
+
+
+@kernel
 def mark_earners(w: World, t: int) -> None:
     """Those that earn the gold or rerolls that the piece on t pays by."""
     hoards = w.tiles[t].kind != L.NONE and w.kinds[w.tiles[t].kind].layers >> L.HOARDERS & 1
@@ -142,5 +155,7 @@ def mark_dependents(w: World) -> None:
                 mark_emitters(w, t, was, level)
             mark_earners(w, t)
         i += 1
+    for i in range(0 if w.rough else changed):
+        mark_changelings(w, w.dirty[i])
     for i in range(scan(w, 0, L.FAR_SIGHTED, L.MAX_SIDE, 0)):
         mark(w, w.spots[i], 0)

@@ -7,89 +7,14 @@ from __future__ import annotations
 
 from combotui.game import layout as L
 from combotui.game.areas import area_tiles, covers, distance, extent, scan, within_reach
+from combotui.game.drivers import countdown_rate, drivers, repeats
 from combotui.game.jit import copy_record, kernel
 from combotui.game.layout import Effect, Task, World
 from combotui.game.ledger import book, last_week, weight
 from combotui.game.payout import payout, piece_rate, raw_now, tile_rate
 from combotui.game.stats import gather_bonuses, period, weeks_to_fire
-from combotui.game.targets import hears, matches, pick_chance, picks, targets, vacancies
-
-
-@kernel
-def reached_tiles(w: World, t: int, effect: Effect, at: int) -> int:
-    """The tiles that a wake, a consumption or a spawn of a named kind picks from."""
-    if effect.action == L.SPAWN:
-        return vacancies(w, t, effect, effect.into, at) if effect.into != L.NONE else at
-    return targets(w, t, effect, L.NONE, at)
-
-
-@kernel
-def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
-    """Expected firings of s from one countdown firing of a source: by a wake, or by an event that s hears."""
-    rules, listens = w.kinds[w.tiles[source].kind], w.kinds[w.tiles[s].kind].listen != L.NONE
-    total = 0.0
-    for e in range(rules.first, rules.end):
-        effect = w.effects[e]
-        if not effect.on & L.ON_COUNTDOWN:
-            continue
-        waking = effect.action == L.WAKE and covers(w, source, effect.area, w.tiles[source].range, s)
-        if not waking and not (listens and (effect.action == L.SPAWN or effect.action == L.CONSUME)):
-            continue
-        end = reached_tiles(w, source, effect, at)
-        hits = 0
-        for i in range(at, end):
-            u = w.spots[i]
-            if waking:
-                hits += u == s
-            elif effect.action == L.SPAWN:
-                hits += hears(w, s, L.BUILT, u, effect.into, w.kinds[effect.into].categories)
-            else:
-                hits += hears(w, s, L.REMOVED, u, w.tiles[u].kind, w.tiles[u].categories)
-        total += hits * pick_chance(w, source, effect, end - at)
-    return total
-
-
-@kernel
-def drivers(w: World, s: int, at: int) -> int:
-    """The countdowns that make s fire, its own included, with firings for each of theirs in `w.odds`."""
-    rules = w.kinds[w.tiles[s].kind]
-    found = within_reach(w, s, L.WAKERS, 0, at) if rules.wakeable else at
-    wakers = found
-    if rules.listen != L.NONE:
-        found = within_reach(w, s, L.SHAPERS, max(1, w.tiles[s].range), found)
-    end = at
-    for i in range(at, found):
-        source = w.spots[i]
-        if source != s and (i < wakers or not w.kinds[w.tiles[source].kind].layers >> L.WAKERS & 1):
-            chance = chance_to_set_off(w, source, s, found)
-            if chance > 0:
-                w.spots[end], w.odds[end] = source, chance
-                end += 1
-    if rules.triggers & L.ON_COUNTDOWN:
-        w.spots[end], w.odds[end] = s, 1.0
-        end += 1
-    return end
-
-
-@kernel
-def repeats(w: World, t: int) -> bool:
-    """Whether the countdown on t runs for ever, if only after the crop has ripened."""
-    rules = w.kinds[w.kinds[w.tiles[t].kind].ripe]
-    return bool(rules.triggers & L.ON_COUNTDOWN and not rules.one_shot)
-
-
-@kernel
-def countdown_rate(w: World, t: int) -> float:
-    return 1.0 / period(w, t, w.kinds[w.tiles[t].kind].ripe) if repeats(w, t) else 0.0
-
-
-@kernel
-def firing_rate(w: World, s: int, at: int) -> float:
-    """Firings a week, counting those that other countdowns cause."""
-    rate = 0.0
-    for i in range(at, drivers(w, s, at)):
-        rate += w.odds[i] * countdown_rate(w, w.spots[i])
-    return rate
+from combotui.game.stock import weeks_of_stock
+from combotui.game.targets import matches, targets
 
 
 @kernel
@@ -122,7 +47,7 @@ def book_change(w: World, task: Task, s: int, points: float, at: int) -> None:
         driver = w.spots[i]
         for week in range(task.first, last_week(w, task) + 1, task.step):
             # A listener that the change itself sets off already sees it.
-            same_week = 1.0 if driver == task.tile and driver != s else acts_after(w, driver, task.tile, week)
+            same_week = 1.0 if driver == task.tile and driver != s else acts_after(w, driver, w.source, week)
             book_countdown(w, driver, week, same_week, points * w.odds[i] * weight(task, week))
 
 
@@ -146,7 +71,7 @@ def book_pickings(w: World, task: Task, picker: int, effect: Effect, points: flo
             share = points / pickers_of(w, bush, picker, effect, end)
             for week in range(task.first, last_week(w, task) + 1, task.step):
                 for pick in range(first, w.weeks + 1, period(w, bush, effect.into)):
-                    later = acts_after(w, picker, task.tile, week) if pick == week else pick > week
+                    later = acts_after(w, picker, w.source, week) if pick == week else pick > week
                     book(w, pick, later * share * weight(task, week))
 
 
@@ -165,7 +90,11 @@ def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
         if gainer.takes != L.NONE and w.effects[gainer.takes].action == L.HARVEST:
             book_pickings(w, task, u, w.effects[gainer.takes], amount * gainer.amount, end)
         else:
+            weeks = w.weeks
+            if gainer.per == L.PER_TAKEN:
+                w.weeks = int(min(weeks, weeks_of_stock(w, u, w.effects[gainer.takes], end)))
             book_change(w, task, u, amount * raw_now(w, u, gainer.ripe, end), end)
+            w.weeks = weeks
 
 
 @kernel
@@ -200,12 +129,32 @@ def book_meals(w: World, task: Task, start: int, end: int, product: int, chance:
 
 
 @kernel
+def others_in_range(w: World, s: int, kind: int, apart_from: int, at: int) -> bool:
+    for i in range(at, area_tiles(w, s, w.kinds[w.tiles[s].kind].reach, w.tiles[s].range, L.OCCUPIED, at)):
+        if w.spots[i] != apart_from and w.tiles[w.spots[i]].kind == kind:
+            return True
+    return False
+
+
+@kernel
+def book_new_form(w: World, task: Task, into: int, at: int) -> None:
+    """A piece that changes form, or vanishes, may add or take away a kind for those that count kinds."""
+    end = within_reach(w, task.tile, L.SCORERS, 0, at)
+    for i in range(at, end):
+        s = w.spots[i]
+        rules = w.kinds[w.tiles[s].kind]
+        if rules.per == L.PER_KIND and covers(w, s, rules.reach, w.tiles[s].range, task.tile) and task.rate == 0:
+            gained = int(into != L.NONE and not others_in_range(w, s, into, task.tile, end))
+            lost = int(not others_in_range(w, s, task.kind, task.tile, end))
+            book_change(w, task, s, (gained - lost) * rules.amount * w.tiles[s].mult, end)
+
+
+@kernel
 def book_novelty(w: World, task: Task, s: int, start: int, end: int, product: int, chance: float, at: int) -> None:
     """A building that counts kinds gains from the first product that lands in its range, and from no other."""
     tile, rules = w.tiles[s], w.kinds[w.tiles[s].kind]
-    for i in range(at, area_tiles(w, s, rules.reach, tile.range, L.OCCUPIED, at)):
-        if w.tiles[w.spots[i]].kind == product:
-            return
+    if others_in_range(w, s, product, L.NONE, at):
+        return
     landing, still_new = 0.0, 1.0
     for i in range(start, end):
         landing += chance * covers(w, s, rules.reach, tile.range, w.spots[i])
@@ -263,58 +212,6 @@ def book_savings(w: World, task: Task, stat: int, amount: float, at: int) -> Non
         per = w.kinds[tile.kind].per
         if (per == L.PER_GOLD and stat == L.GOLD) or (per == L.PER_REROLL and stat == L.REROLLS):
             book_change(w, task, w.spots[i], amount * tile.raw * tile.mult, end)
-
-
-@kernel
-def stock_trend(w: World, t: int, effect: Effect, at: int) -> tuple[float, float]:
-    """Pieces that other spawners and consumers add to this consumer's stock: so many now, so many a week."""
-    now = weekly = 0.0
-    shapers = within_reach(w, t, L.SHAPERS, extent(effect.area, w.tiles[t].range), at)
-    for j in range(at, shapers):
-        other = w.spots[j]
-        rules = w.kinds[w.tiles[other].kind]
-        for e in range(rules.first, rules.end if other != t else 0):
-            theirs = w.effects[e]
-            spawning = theirs.action == L.SPAWN
-            if not theirs.on & L.ON_COUNTDOWN or not (spawning or theirs.action == L.CONSUME):
-                continue
-            if distance(w, t, other) > extent(effect.area, w.tiles[t].range) + extent(
-                theirs.area, w.tiles[other].range
-            ):
-                continue
-            end, shared = reached_tiles(w, other, theirs, shapers), 0
-            for i in range(shapers, end):
-                u = w.spots[i]
-                kind = theirs.into if spawning else w.tiles[u].kind
-                if covers(w, t, effect.area, w.tiles[t].range, u):
-                    shared += matches(effect, w.tiles[t].kind, kind, w.kinds[kind].categories)
-            each_firing = (1 if spawning else -1) * shared * pick_chance(w, other, theirs, end - shapers)
-            weekly += each_firing * countdown_rate(w, other)
-            if other == w.building and theirs.on & L.ON_BUILT:
-                now += each_firing / 2
-            else:
-                now -= each_firing * countdown_rate(w, other) / 2
-    return now, weekly
-
-
-@kernel
-def limit_to_stock(w: World, task: Task, effect: Effect, stock: int, at: int) -> None:
-    """Fades a task out as the pieces that it takes, or the tiles that it fills, run out."""
-    t = task.tile
-    wanted = max(1, picks(w, t, effect, stock))
-    task.rate *= min(stock, wanted) / wanted
-    task.once *= min(stock, wanted) / wanted
-    left, drain = stock / wanted, 0.0
-    if task.first > 0:
-        own = countdown_rate(w, t)
-        drain = firing_rate(w, t, at)
-        left += task.first * (own if task.cause == L.ON_COUNTDOWN else drain - own)
-        if t == w.building and effect.on & L.ON_BUILT:
-            left -= 1
-        if effect.action == L.CONSUME:
-            now, weekly = stock_trend(w, t, effect, at)
-            left, drain = left + now / wanted, drain - weekly / wanted
-    task.stock, task.drain = left, drain
 
 
 @kernel

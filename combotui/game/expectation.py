@@ -18,6 +18,7 @@ from combotui.game.ledger import (
 )
 from combotui.game.payout import payout, rounded
 from combotui.game.stats import period, weeks_to_fire
+from combotui.game.stock import limit_to_stock
 from combotui.game.targets import (
     converted,
     event_of,
@@ -117,6 +118,7 @@ def start_life(w: World, task: Task, t: int, kind: int, chance: float) -> None:
 def expect_becoming(w: World, task: Task, into: int) -> None:
     announce_here(w, task, L.REMOVED if into == L.NONE else L.TRANSFORMED, 0)
     drift.book_auras(w, task, task.kind, -1.0, 0)
+    drift.book_new_form(w, task, into, 0)
     if into == L.NONE:
         w.spots[0] = task.tile
         drift.book_swap(w, task, 0, 1, L.NONE, 1.0, 0)
@@ -156,7 +158,7 @@ def expect_spawning(w: World, task: Task, effect: Effect) -> None:
         if end == choices:
             continue
         if choice == 0:
-            drift.limit_to_stock(w, task, effect, end - choices, end)
+            limit_to_stock(w, task, effect, end - choices, end)
         chance = effect.chance * picks(w, t, effect, end - choices) / (end - choices) / choices
         announce(w, task, L.BUILT, choices, end, product, chance, radius)
         end = drift.book_meals(w, task, choices, end, product, chance)
@@ -214,7 +216,7 @@ def expect_firing(w: World, task: Task) -> None:
         return
     if rules.takes != L.NONE and w.effects[rules.takes].action == L.CONSUME and w.effects[rules.takes].on & task.cause:
         stock = targets(w, t, w.effects[rules.takes], L.NONE, 0)
-        drift.limit_to_stock(w, task, w.effects[rules.takes], stock, 0)
+        limit_to_stock(w, task, w.effects[rules.takes], stock, 0)
     if task.cause != L.ON_WEEK or rules.served_by:
         announce_here(w, task, L.FIRED, 0)
     for e in range(rules.first, rules.end):
@@ -262,6 +264,7 @@ def expect_queued(w: World) -> None:
 def expect_building(w: World, t: int) -> None:
     """Sets `w.sum` to all that the piece on t sets off by itself. The board's total is the sum of these."""
     reset_sum(w)
+    w.source = t
     if w.tiles[t].kind == L.NONE:
         return
     rules = w.kinds[w.tiles[t].kind]
@@ -278,6 +281,7 @@ def expect_building(w: World, t: int) -> None:
 def expect_moment(w: World, t: int, cause: int, event: int) -> None:
     """Sets `w.sum` to what building or removing the piece on t sets off at once."""
     reset_sum(w)
+    w.source = t
     rules = w.kinds[w.tiles[t].kind]
     copy_record(w.task, w.tasks[schedule_once(w, t, cause, 0)])
     if not rules.triggers & cause:

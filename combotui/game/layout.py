@@ -115,10 +115,10 @@ CARD = record(kind=i8, mult=f8, range=i8, cooldown=i8)
 WORTH = record(weekly=f8, value=f8, once=f8, own_weekly=f8, own_value=f8, epoch=i8)
 
 # One firing for the simulator. For the expectation, `share` of a firing in each of the weeks first, first + step ...
-# last, weighted by `density` and by what is left of a stock: clamp(stock - drain * week, 0, 1).
+# last, weighted by `density` and by what is left of a stock: clamp(stock - drain * week, floor, 1).
 TASK = record(
     tile=i8, kind=i8, cause=i8, waker=i8, depth=i8,
-    share=f8, rate=f8, once=f8, first=i8, step=i8, last=i8, density=f8, stock=f8, drain=f8,
+    share=f8, rate=f8, once=f8, first=i8, step=i8, last=i8, density=f8, stock=f8, drain=f8, floor=f8,
 )  # fmt: skip
 
 WORLD = record(
@@ -136,7 +136,7 @@ WORLD = record(
     score=f8, needed=f8, rate=f8, lasting=f8, opening_weeks=i8, pick=i8, pick_value=f8, pick_weekly=f8,
     placed_count=i8, placed=(i8, 64),
     # Scratch
-    epoch=i8, visit=i8, top=i8, building=i8, dirty_count=i8, tracing=flag, sign=f8,
+    epoch=i8, visit=i8, top=i8, building=i8, source=i8, dirty_count=i8, tracing=flag, sign=f8,
     sum=WORTH, gain=WORTH, bonus=BONUS, was=TILE, task=TASK, aside=TASK, by_week=(f8, MAX_WEEKS + 1),
     kinds=(KIND, MAX_KINDS), effects=(EFFECT, 8 * MAX_KINDS), tag_pay=(f8, MAX_KINDS * MAX_KINDS),
     layers=(i8, (LAYERS, MAX_TILES // 64 + 1)), tiles=(TILE, MAX_TILES), live=(LIVE, MAX_TILES),

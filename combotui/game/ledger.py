@@ -24,7 +24,7 @@ def schedule_once(w: World, t: int, cause: int, week: int) -> int:
     task.tile, task.kind, task.cause, task.waker, task.depth = t, w.tiles[t].kind, cause, L.NONE, 0
     task.share, task.rate, task.once = 1.0, 0.0, 1.0
     task.first, task.step, task.last, task.density = week, 1, week, 1.0
-    task.stock, task.drain = ENDLESS, 0.0
+    task.stock, task.drain, task.floor = ENDLESS, 0.0, 0.0
     w.top = slot + 1
     return int(slot)
 
@@ -70,7 +70,7 @@ def delay(task: Task, weeks: int) -> None:
 @kernel
 def weight(task: Task, week: int) -> float:
     """Expected firings in one of the task's weeks."""
-    return float(task.share * task.density * min(1.0, max(0.0, task.stock - task.drain * week)))
+    return float(task.share * task.density * min(1.0, max(task.floor, task.stock - task.drain * week)))
 
 
 @kernel

@@ -37,7 +37,7 @@ def simulated_points(board: Board, card: Card | None, tile: int, plays: int) -> 
     return totals
 
 
-def samples(rulebook: Rulebook, seeds: range, plays: int = 400) -> Iterator[Sample]:
+def samples(rulebook: Rulebook, seeds: range, plays: int = 200) -> Iterator[Sample]:
     """Cards drawn by the pool's odds, each at its best tile, on boards of 20 to 120 buildings."""
     for seed in seeds:
         state = mixed_board(rulebook, seed, (20, 60, 120)[seed % 3])

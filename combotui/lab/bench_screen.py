@@ -27,7 +27,7 @@ IDLE_SECONDS = 4
 MOVES = 20
 
 
-def _resident_megabytes() -> float | None:
+def resident_megabytes() -> float | None:
     status = Path("/proc/self/status")
     return int(status.read_text().split("VmRSS:")[1].split()[0]) / 1024 if status.exists() else None
 
@@ -76,7 +76,7 @@ async def measure(path: Path, repeats: int) -> dict[str, float | None]:
         begun = time.process_time()
         await asyncio.sleep(IDLE_SECONDS)
         times["idle"].append((time.process_time() - begun) / IDLE_SECONDS)
-        return {name: median(seconds) for name, seconds in times.items()} | {"memory": _resident_megabytes()}
+        return {name: median(seconds) for name, seconds in times.items()} | {"memory": resident_megabytes()}
 
 
 if __name__ == "__main__":

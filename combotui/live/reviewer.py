@@ -15,7 +15,7 @@ from combotui.live.archive import Run
 from combotui.live.selfcheck import check_week
 from combotui.live.session import Session
 from combotui.planner import turns
-from combotui.planner.review import COSTLY, rate_turn
+from combotui.planner.review import rate_turn
 from combotui.planner.strategy import Strategy
 
 
@@ -34,20 +34,8 @@ class _Step:
 def _review_step(
     step: _Step, rulebook: Rulebook, before: State, advice: Advice, after: State, turn: turns.Turn
 ) -> None:
-    board, goal = Board(rulebook, before), before.milestone
-    step.moves = [
-        ReviewedMove(
-            step=step.index,
-            milestone=milestone_name(goal),
-            weeks_left=goal.weeks_left,
-            played=rating.played,
-            advised=rating.advised,
-            lost=rating.lost,
-            remark=rating.remark,
-            costly=(rating.lost or 0) >= COSTLY * max(1, goal.target),
-        )
-        for rating in rate_turn(board, advice, turn)
-    ]
+    board = Board(rulebook, before)
+    step.moves = rate_turn(board, advice, turn, step.index)
     if turn.lapse == "next week":
         step.week = check_week(rulebook, before, after, turn)
         survey = board.survey()

@@ -149,7 +149,7 @@ class Position:
     def _move(self, step: Step, found: Verdict | None) -> Move:
         then, reason = (found.then, found.reason) if found else (None, None)
         if step.action == "reroll":
-            return Move(action="reroll", text="Reroll", reason=reason or "this draw is poor beside those played so far")
+            return Move(action="reroll", text="Reroll", reason=reason or "this draw is well below the mean")
         if step.prospect is None or step.plan is None:
             text = "Skip the rest" if self.state.placing else "Skip" if self.state.offers else "No cards on offer"
             why = "no card has a tile that is known to be legal and does no harm" if self.offers else None

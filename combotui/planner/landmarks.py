@@ -22,7 +22,7 @@ class Landmarks:
         for spot, building in board.standing().items():
             by_label[catalog[building.tag].label].append(spot)
         self._marks: list[tuple[Spot, str, int]] = []
-        for label, spots in by_label.items():
+        for label, spots in sorted(by_label.items()):
             if len(spots) == 1:
                 self._marks.append((spots[0], label, 0))
                 continue

@@ -1,8 +1,7 @@
 """Rates the moves between two states against the advice that was given."""
 
-from dataclasses import dataclass
-
 from combotui.formats.advice import Advice, Option
+from combotui.formats.review import ReviewedMove, milestone_name
 from combotui.game.board import Board
 from combotui.planner.landmarks import Landmarks
 from combotui.planner.turns import Action, Turn
@@ -13,12 +12,7 @@ NOISE = {"exact": 0.05, "approximate": 0.15, "unknown": 1.0}
 COSTLY = 0.05
 
 
-@dataclass(frozen=True)
-class Rating:
-    played: str
-    advised: str
-    lost: float | None = None
-    remark: str | None = None
+Verdict = tuple[float | None, str | None]  # points lost, or None if not rated; and a remark
 
 
 def _yardstick(advice: Advice, action: Action, mine: Option | None) -> Option | None:
@@ -30,46 +24,57 @@ def _yardstick(advice: Advice, action: Action, mine: Option | None) -> Option | 
     return min((o for o in advice.offers if o.gap is not None), key=lambda o: o.gap or 0, default=None)
 
 
-def _rate(board: Board, advice: Advice, action: Action, landmarks: Landmarks) -> Rating:
-    move = advice.move
-    advised = " ".join(filter(None, [move.text, move.where and f"({move.where})"])) if move else ""
+def _rate(board: Board, advice: Advice, action: Action) -> Verdict:
+    advised = advice.move.action if advice.move else None
     if action.kind == "unknown":
-        return Rating("Unknown", advised, remark="the states do not show what was played")
-    label = board.catalog[action.tag].label if action.tag is not None else ""
-    where = f"({landmarks.name(action.tiles[0])})" if action.tiles else ""
-    played = " ".join(filter(None, [action.kind.title(), label, where]))
+        return None, "the states do not show what was played"
     if action.kind in ("reroll", "remove"):
-        agrees = action.kind == "reroll" and move is not None and move.action == "reroll"
-        return Rating(played, advised, 0.0 if agrees else None, None if agrees else "not rated")
-
+        return (0.0, None) if action.kind == advised else (None, "not rated")
     held = advice.blueprints if action.kind == "blueprint" else advice.offers
     mine = next((option for option in held if option.tag == action.tag), None)
     if action.kind != "skip" and (mine is None or not action.tiles):
-        return Rating(played, advised, remark="its tile is not known")
+        return None, "its tile is not known"
     if mine and not (mine.rated and mine.checkable):
-        return Rating(played, advised, remark="points do not measure this card")
+        return None, "points do not measure this card"
     value = weekly = 0.0
     if mine:
         card = board.card(mine.tag, mine.copies, mine.modifier)
         for tile in map(board.tile, action.tiles):
             if not board.is_legal(card, tile):
-                return Rating(played, advised, remark="played on a tile that we took for illegal")
+                return None, "played on a tile that we took for illegal"
             gain = board.gain(card, tile)
             value, weekly = value + gain.value, weekly + gain.weekly
             board.place(card, tile)
     best = _yardstick(advice, action, mine)
-    if best is None or best.value is None or (best is mine and set(action.tiles) == set(best.tiles)):
-        return Rating(played, advised, 0.0)
+    own_tiles = mine is not None and set(action.tiles) == set(mine.tiles)
+    if best is None or best.value is None or (best is mine and own_tiles):
+        return 0.0, None if action.kind == advised else "the best of its sort"
     lost = best.value - value
     noise = max(NOISE[option.fidelity] for option in (best, mine or best)) * max(abs(best.value), abs(value))
     lasts_longer = advice.forecast.aim == "lasting income" and weekly >= (best.weekly_delta or 0)
-    if lost <= noise or lasts_longer or (mine and mine.too_close and set(action.tiles) == set(mine.tiles)):
-        return Rating(played, advised, remark="no loss beyond the noise")
-    return Rating(played, advised, round(lost, 2))
+    if lost <= noise or lasts_longer or (mine and mine.too_close and own_tiles):
+        return None, "no loss beyond the noise"
+    return round(lost, 2), None
 
 
-def rate_turn(board: Board, advice: Advice, turn: Turn) -> list[Rating]:
+def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[ReviewedMove]:
     """One rating for each action. The board is that of the earlier state."""
-    landmarks = Landmarks(board.catalog, board.state.board)
+    landmarks, goal, moves = Landmarks(board.catalog, board.state.board), board.state.milestone, []
     with board.trial():
-        return [_rate(board, advice, action, landmarks) for action in turn.actions]
+        for action in turn.actions:
+            lost, remark = _rate(board, advice, action)
+            label = "" if action.tag is None else f" {board.catalog[action.tag].label}"
+            move = ReviewedMove(
+                step=step,
+                milestone=milestone_name(goal),
+                weeks_left=goal.weeks_left,
+                played=action.kind.title() + label,
+                played_where=landmarks.name(action.tiles[0]) if action.tiles else None,
+                advised=advice.move.text.partition(", then ")[0] if advice.move else "",
+                advised_where=advice.move.where if advice.move else None,
+                lost=lost,
+                remark=remark,
+                costly=(lost or 0) >= COSTLY * max(1, goal.target),
+            )
+            moves.append(move)
+    return moves

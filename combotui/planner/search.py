@@ -13,7 +13,7 @@ from combotui.planner import rollouts
 from combotui.planner.deck import Cancelled, Deck
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import Plan, Prospect
-from combotui.planner.strategy import DEFAULT_EFFORT, Strategy
+from combotui.planner.strategy import Strategy
 
 SAFE = 0.95
 # A gain of 4% in points counts as much as one point of chance.
@@ -24,6 +24,15 @@ ROUNDS = 4
 BATCH = 32
 # Rollouts longer than this many weeks count as more than one.
 TYPICAL_WEEKS = 10
+
+
+def default_effort(board: Board) -> int:
+    """Rollouts that take about a second. It depends on the board alone, never on the clock, so advice repeats."""
+    active = int(board.fields["members"][L.ACTORS])
+    budget = (
+        240_000 / (20 + active / 3) if board.catalog.model == "simple" else 50_000 / (20 + active + active**2 / 400)
+    )
+    return max(200, int(budget))
 
 
 @dataclass(frozen=True)
@@ -75,7 +84,7 @@ class Search:
         self.board, self.seen, self.strategy, self.cancelled = board, seen, strategy, cancelled
         self.milestone = board.state.milestone
         self.needed = self.milestone.target - self.milestone.score
-        effort = (strategy.effort or DEFAULT_EFFORT[board.catalog.model]) * effort_factor
+        effort = (strategy.effort or default_effort(board)) * effort_factor
         self.effort = effort * min(1.0, TYPICAL_WEEKS / board.weeks)
         self.played = 0
         self.safe = False
@@ -174,7 +183,7 @@ class Search:
     def _set_scales(self, plain: Runner) -> None:
         scores = plain.results[:, rollouts.SCORE]
         self.safe = plain.chance >= SAFE and not self.milestone.last
-        self.blur = max(1.0, 0.2 * float(scores.std()))
+        self.blur = max(1.0, min(0.2 * float(scores.std()), 0.05 * abs(self.needed)))
         self.points_scale = max(1.0, abs(float(scores.mean())))
         self.income_scale = max(1.0, abs(float(self._income(plain).mean())))
 

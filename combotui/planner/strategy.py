@@ -8,9 +8,6 @@ from combotui.formats.weights import Weights
 PlannerName = Literal["search", "lookahead", "greedy"]
 RerollRule = Literal["odds", "mean", "never"]
 
-# Rollouts a decision. The simple model's are about ten times cheaper.
-DEFAULT_EFFORT = {"full": 1500, "simple": 12000}
-
 
 @dataclass(frozen=True)
 class Strategy:

@@ -80,6 +80,7 @@ def _move(desk: Desk) -> Content:
         return line(("Advice is hidden", DIM))
     move = advice.move
     verb, _, rest = move.text.partition(" ") if state.offers or move.tag is not None else ("Wait", "", move.text)
+    rest, then, card = rest.partition(", then ")
     aim = desk.option.tiles[0] if desk.pointer.holding is not None and desk.option and desk.option.tiles else None
     aim = aim or ((move.x, move.y) if move.x is not None and move.y is not None else None)
     guide = None
@@ -91,6 +92,7 @@ def _move(desk: Desk) -> Content:
         (f"{rest}  ", "bold") if rest else None,
         guide,
         (f"{move.where}  ", "$accent") if move.where else None,
+        line(("then ", DIM), f"{card}  ") if then else None,
         ("provisional…" if advice.provisional else move.reason or "", DIM),
     )
 
@@ -128,14 +130,18 @@ def timeline(desk: Desk, width: int, _height: int) -> list[Content]:
         goal = desk.frames[first].summary.milestone
         shade ^= stage != (stage := (goal.index, goal.target))
         bar = wording.BARS[round(7 * min(1, max(0, goal.score / goal.target)))] if goal.target > 0 else " "
-        mistake = not costly.isdisjoint(covered)
-        style = "bold $error" if mistake else "$success 70%" if shade else "$primary 70%"
+        new = column == 0 or first != (column - 1) * count // width
+        mistake = new and not costly.isdisjoint(covered)
+        style = "bold $background on $error" if mistake else "$success 70%" if shade else "$primary 70%"
         here = desk.step in covered
-        cells.append(("!" if mistake else "│" if here else bar, "bold $background on $accent" if here else style))
+        cells.append(
+            ("!" if mistake else "│" if here and new else bar, "bold $accent" if here and not mistake else style)
+        )
     played = [
         line(
             ("Played ", DIM),
             (move.played, "bold"),
+            f", {move.played_where}" if move.played_where else None,
             (f"  lost {points(move.lost)}  ", "bold $error")
             if move.lost
             else (f"  {move.remark or 'as advised'}  ", DIM),

@@ -137,8 +137,8 @@ class BoardView(ScrollView, can_focus=False):
         if desk.why and not desk.hidden:
             for x, y in desk.why.reach - {*desk.marks}:
                 cell = ground[y][x]
-                # Only the dots of bare ground are redrawn, so that the reach shows with no colour at all.
-                glyph = cell.glyph[0] + "'" if cell.glyph[1] in " ~" else cell.glyph
+                # Bare ground gets a tick, so that the reach shows with no colour at all.
+                glyph = "'" + cell.glyph[1] if cell.glyph[0] in " .,~" else cell.glyph
                 restyle((x, y), glyph=glyph, ink=_lit(cell.ink), ground=_lit(cell.ground))
             for spot in desk.why.paying - {*desk.marks} - desk.trial_spots:
                 restyle(spot, ink=palette.CURSOR, ground=palette.PAYING, flags="bold underline")

@@ -16,7 +16,7 @@ from combotui.tui.lines import DIM, line, rule
 WIDTH = 72
 _MARKS = [
     ("1 2 3", "best tiles, or each copy"),
-    ("▁▂▃▅", "heat; -- does harm"),
+    (". : + #", "heat; -- does harm"),
     ("[]", "cursor; ' marks its reach"),
     ("Ab", "underlined: pays or gains"),
     ("A?", "a trial piece"),
@@ -24,7 +24,6 @@ _MARKS = [
     ("= ≈ ?", "exact, approximate, unknown"),
     ("★", "the advised option"),
     ("2L 1D", "2 left, 1 down from…"),
-    ("rm", "room: free tiles in range 2"),
 ]
 
 
@@ -32,8 +31,8 @@ def keys(keymap: Keymap, width: int) -> Table:
     def section(title: str, rows: list[tuple[str, str]]) -> Table:
         table = Table.grid(padding=(0, 1))
         table.title, table.title_justify, table.title_style = title, "left", "bold"
-        table.add_column(style="bold #6cb6ff", no_wrap=True)
-        for key, meaning in [*rows, ("", "")]:
+        table.add_column(style="bold #6cb6ff", no_wrap=True, min_width=9)
+        for key, meaning in [*rows, ("", "")][: None if title != "Marks" else -1]:
             table.add_row(Text(key), Text(meaning))
         return table
 

@@ -1,4 +1,4 @@
-"""Colours and glyphs. Heat runs from dark blue to yellow, which reads the same to colour-blind eyes, and every level
+"""Colours and glyphs. Heat runs from dark to light, which reads the same to colour-blind eyes, and every level
 also has its own glyph."""
 
 from rich.segment import Segment
@@ -50,14 +50,14 @@ HAZARD = "#ff6b6b"
 
 # Glyph, its colour, and the ground's, from the least to the most.
 HEAT = [
-    ("▁▁", "#3d5a86", "#22344f"),
-    ("▂▂", "#66739a", "#3b4a6b"),
-    ("▃▃", "#9a9478", "#6b6a5e"),
-    ("▅▅", "#e0c45a", "#a8933f"),
+    (" .", "#5a63a0", "#272c4d"),
+    (" :", "#8a78c4", "#42386a"),
+    (" +", "#c58bb8", "#71456f"),
+    (" #", "#f0a58c", "#a5584f"),
 ]
 HARM = ("--", "#ff8a80", "#3d1f24")
-FIRST_MARK, OTHER_MARK, INK = "#ffe066", "#cfc59a", "#10141a"
-TRIAL = "#c678dd"
+FIRST_MARK, OTHER_MARK, INK = "#ffe066", "#e8d9a8", "#10141a"
+TRIAL = "#ff8ae2"
 PAYING = "#2f7d6d"
 CURSOR = "#ffffff"
 MOUSE = "#56d4ff"

@@ -45,7 +45,7 @@ def _figures(option: Option, width: int) -> Content:
     symbol, colour = _FIDELITY[option.fidelity]
     income = line("   ", (signed(option.weekly_delta or 0), "$success" if option.weekly_delta else DIM), ("/wk", DIM))
     once = line(f" {signed(option.one_off)}", (" once", DIM)) if option.one_off else None
-    mark = f"{option.fidelity} " if width >= ROOMY else symbol
+    mark = f"{option.fidelity} " if width >= ROOMY else f"{symbol} "
     return spread(line(income, once), line((mark, colour), (points(option.value), "bold")), width)
 
 
@@ -59,11 +59,7 @@ def option_lines(desk: Desk, advice: Advice, index: int, width: int, detail: int
         lines.append(_figures(option, width))
     if detail >= 2 and option.where and not desk.hidden:
         where = option.where if width >= ROOMY else wording.short_place(option.where)
-        lines.append(
-            spread(
-                line("   ", (where, DIM)), line(("room " if width >= ROOMY else "rm ", DIM), str(option.room)), width
-            )
-        )
+        lines.append(spread(line("   ", (where, DIM)), line(("room ", DIM), str(option.room)), width))
     for text, style in extras[: 9 if detail >= 3 else min(1, detail)]:
         lines += [line("   ", part) for part in wrapped(text, style, width - 3, 3 if detail >= 3 else 1)]
     return lines

@@ -1,0 +1,72 @@
+"""Running out: of trees to fell, or of tiles to spawn on."""
+
+from __future__ import annotations
+
+from combotui.game import layout as L
+from combotui.game.areas import covers, distance, extent, within_reach
+from combotui.game.drivers import countdown_rate, firing_rate, reached_tiles
+from combotui.game.jit import kernel
+from combotui.game.layout import Effect, Task, World
+from combotui.game.targets import matches, pick_chance, picks, targets
+
+
+@kernel
+def flow(w: World, t: int, effect: Effect, action: int, at: int) -> tuple[float, float]:
+    """Pieces that other spawners add to an effect's area, or other consumers take from it: a head start, and a week."""
+    now = weekly = 0.0
+    radius = extent(effect.area, w.tiles[t].range)
+    shapers = within_reach(w, t, L.SHAPERS, radius, at)
+    for j in range(at, shapers):
+        other = w.spots[j]
+        rules = w.kinds[w.tiles[other].kind]
+        for e in range(rules.first, rules.end if other != t else 0):
+            theirs = w.effects[e]
+            if theirs.action != action or not theirs.on & L.ON_COUNTDOWN:
+                continue
+            if distance(w, t, other) > radius + extent(theirs.area, w.tiles[other].range):
+                continue
+            end, shared = reached_tiles(w, other, theirs, shapers), 0
+            for i in range(shapers, end):
+                u = w.spots[i]
+                kind = theirs.into if action == L.SPAWN else w.tiles[u].kind
+                if covers(w, t, effect.area, w.tiles[t].range, u):
+                    shared += effect.action == L.SPAWN or matches(
+                        effect, w.tiles[t].kind, kind, w.kinds[kind].categories
+                    )
+            each_firing = shared * pick_chance(w, other, theirs, end - shapers)
+            weekly += each_firing * countdown_rate(w, other)
+            now += each_firing * (
+                0.5 if other == w.building and theirs.on & L.ON_BUILT else -countdown_rate(w, other) / 2
+            )
+    return now, weekly
+
+
+@kernel
+def limit_to_stock(w: World, task: Task, effect: Effect, stock: int, at: int) -> None:
+    """Fades a task out as the pieces that it takes, or the tiles that it fills, run out."""
+    t = task.tile
+    wanted = max(1, picks(w, t, effect, stock))
+    task.rate *= min(stock, wanted) / wanted
+    task.once *= min(stock, wanted) / wanted
+    task.stock, task.drain, task.floor = stock / wanted, 0.0, 0.0
+    if task.first == 0:
+        return
+    own, demand = countdown_rate(w, t), firing_rate(w, t, at)
+    task.stock += task.first * (own if task.cause == L.ON_COUNTDOWN else demand - own)
+    task.stock -= t == w.building and effect.on & L.ON_BUILT != 0
+    # What feeds a consumer crowds a spawner, and the other way round.
+    head_start, supply = flow(w, t, effect, L.SPAWN if effect.action == L.CONSUME else L.CONSUME, at)
+    rivals_start, rivals = flow(w, t, effect, effect.action, at)
+    task.stock += (head_start - rivals_start) / wanted
+    task.drain = demand + (rivals - supply) / wanted
+    if supply > 0:
+        # Once the stock is gone, it gets its share of what still arrives.
+        task.floor = min(1.0, supply / max(1e-9, demand * wanted + rivals))
+
+
+@kernel
+def weeks_of_stock(w: World, t: int, effect: Effect, at: int) -> float:
+    """Roughly the last week in which a consumer finds anything to take."""
+    stock = targets(w, t, effect, L.NONE, at) - at
+    drain = firing_rate(w, t, at) * max(1, picks(w, t, effect, stock)) - flow(w, t, effect, L.SPAWN, at)[1]
+    return (stock - (t == w.building)) / drain if drain > 0 else float(L.MAX_WEEKS)

@@ -1,0 +1,65 @@
+"""Opens the real app without a terminal and reads it back as text."""
+
+import os
+from contextlib import asynccontextmanager
+
+from combotui.live.rulefinder import RuleFinder
+from combotui.planner.strategy import Strategy
+from combotui.tui.app import ComboApp
+from combotui.tui.feeds import WatchFeed
+from combotui.tui.headless import settle, until
+
+
+# Long enough for the engine to compile on a fresh machine.
+PATIENCE = int(os.environ.get("TEST_PATIENCE", "400"))
+
+
+class Viewer:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def desk(self):
+        return self.app.main.desk
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def notices(self):
+        return " ".join(notice.message for notice in self.app._notifications)
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await settle(self.pilot)
+
+    async def sees(self, text):
+        try:
+            await until(lambda: text in self.text, PATIENCE)
+        except TimeoutError:
+            raise AssertionError(f"{text!r} is not in\n{self.text}") from None
+        await settle(self.pilot)
+
+
+@asynccontextmanager
+async def opened(feed, size=(120, 30), planner="greedy", **options):
+    async with ComboApp(feed, Strategy(planner, effort=100), **options).run_test(size=size) as pilot:
+        await settle(pilot)
+        yield Viewer(pilot)
+
+
+@asynccontextmanager
+async def watching(path, state=None, finder=None, **options):
+    if state:
+        path.write_text(state.to_json(), encoding="utf-8")
+    async with opened(WatchFeed(path, finder or RuleFinder()), **options) as viewer:
+        if state:
+            await until(lambda: viewer.desk.advice or viewer.desk.refusal or viewer.desk.trouble)
+            await settle(viewer.pilot)
+        yield viewer

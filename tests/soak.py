@@ -1,0 +1,62 @@
+"""Writes states at 20 a second, some of them broken, while keys are pressed and the terminal is resized.
+
+The test suite runs a short soak. `uv run python tests/soak.py` runs the whole 5,000 and reports memory (Linux).
+"""
+
+import asyncio
+import os
+import random
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+from screens import watching
+
+from combotui.formats.base import shipped
+from combotui.lab.bench_screen import resident_megabytes
+from combotui.live.archive import open_run
+from combotui.live.recorder import Recorder
+from combotui.live.rulefinder import RuleFinder
+from combotui.tui.headless import settle, until
+
+KEYS = "left right up down tab 1 2 3 t u x escape m [ ] end b g".split()
+
+
+def write_states(path, count, samples):
+    states = [frame.load().state for frame in open_run([shipped("sample-run.combo")], RuleFinder()).frames]
+    dice = random.Random(0)
+    for n in range(1, count + 1):
+        data = states[n % len(states)].changed(gold=n).to_json().encode()
+        if n < count and dice.random() < 0.15:
+            data = dice.choice([b"", data[: dice.randrange(len(data))], dice.randbytes(200)])
+        if dice.random() < 0.5:
+            path.write_bytes(data)
+        else:
+            path.with_suffix(".tmp").write_bytes(data)
+            os.replace(path.with_suffix(".tmp"), path)
+        if n % 500 == 0:
+            samples.append(resident_megabytes())
+        time.sleep(0.05)
+
+
+async def soak(folder, count):
+    """Returns resident memory after each 500 states."""
+    path, samples, dice = folder / "state.json", [], random.Random(1)
+    async with watching(path, planner="search", recorder=Recorder(folder / "runs")) as viewer:
+        writer = threading.Thread(target=write_states, args=(path, count, samples))
+        writer.start()
+        while writer.is_alive():
+            await viewer.pilot.press(dice.choice(KEYS))
+            if dice.random() < 0.1:
+                await viewer.pilot.resize_terminal(dice.randint(20, 160), dice.randint(5, 45))
+        await until(lambda: viewer.desk.present.state.gold == count, 20)
+        await viewer.press("escape", "end")
+        await settle(viewer.pilot)
+        assert (viewer.desk.state.gold, viewer.desk.trouble, viewer.desk.advice is not None) == (count, None, True)
+    return samples
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        print("MB after each 500 states:", [round(sample) for sample in asyncio.run(soak(Path(name), 5000))])

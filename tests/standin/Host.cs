@@ -1,0 +1,165 @@
+// Plays the loader and the player: loads a built plugin as its loader would, then obeys one command a line.
+// Usage: Host.exe PLUGIN.dll GAME_FOLDER
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Threading;
+using Entities;
+using Entities.BuildingBehaviours;
+using Environment;
+using GameState;
+using Interaction;
+using UI;
+
+static class Host
+{
+    static object plugin;
+    static MethodInfo update;
+
+    static void Main(string[] arguments)
+    {
+        Thread.CurrentThread.CurrentCulture = new CultureInfo("de-DE");
+        UnityEngine.Application.dataPath = Path.Combine(arguments[1], "Combolands_Data");
+        ScoreController.current = null; // loads the game's assembly, as Unity would have
+        Load(Assembly.LoadFrom(arguments[0]));
+        for (string line; (line = Console.ReadLine()) != null; )
+        {
+            string answer = "ok";
+            foreach (string command in line.Split(';')) answer = Obey(command.Trim().Split(' ')) ?? answer;
+            // Enough polls for any state to settle.
+            for (int frame = 0; frame < 6; frame++)
+            {
+                update.Invoke(plugin, null);
+                Thread.Sleep(52);
+            }
+            Console.WriteLine(answer);
+        }
+    }
+
+    static void Load(Assembly assembly)
+    {
+        var melon = assembly.GetCustomAttribute<MelonLoader.MelonInfoAttribute>();
+        Type type = melon != null ? melon.SystemType : assembly.GetTypes().Single(candidate =>
+            candidate.IsSubclassOf(typeof(BepInEx.BaseUnityPlugin)) && candidate.IsDefined(typeof(BepInEx.BepInPlugin), false));
+        plugin = Activator.CreateInstance(type);
+        update = melon != null ? typeof(MelonLoader.MelonBase).GetMethod("OnUpdate")
+            : type.GetMethod("Update", BindingFlags.Instance | BindingFlags.NonPublic);
+    }
+
+    static GameTag Tag(string name) { return (GameTag)Enum.Parse(typeof(GameTag), name.TrimEnd('-')); }
+
+    static Building At(string x, string y) { return MapController.current.Grid.GetTile(int.Parse(x), int.Parse(y)).Building; }
+
+    static string Obey(string[] words)
+    {
+        InteractionController hands = InteractionController.current;
+        switch (words[0])
+        {
+            case "start": Start(int.Parse(words[1]), int.Parse(words[2]), int.Parse(words[3])); break;
+            case "quit": ScoreController.current = null; break;
+            case "put": Put(Tag(words[1]), int.Parse(words[2]), int.Parse(words[3])); break;
+            case "build": Fire(Put(Tag(words[1]), int.Parse(words[2]), int.Parse(words[3]))); break;
+            case "destroy": At(words[1], words[2]).destroyed = true; break;
+            case "upgrade": At(words[1], words[2]).Values.upgrade += 0.1f; break;
+            case "patch": BuildingBehaviours.Instance.BuildingBehaviourDict[GameTag.HuntingLodge].secretBonus = 5; break;
+            case "reroll": ScoreController.current.Rerolls--; break;
+            case "busy": hands.CanInteractWithUi = false; break;
+            case "idle": hands.CanInteractWithUi = true; hands.CurrentInteractionState = new Idle(); break;
+            case "mouse": hands.MouseCoords = new UnityEngine.Vector2Int { x = int.Parse(words[1]), y = int.Parse(words[2]) }; break;
+            case "offer":
+                BuildingChoiceBar.current.Choices = words.Skip(1).Select(name => new BuildingChoiceButton(Tag(name)) {
+                    BuildingPlaceConsumableWhenCreated = name.EndsWith("-") ? new Drawback() : null,
+                }).Concat(new[] { null, new BuildingChoiceButton(GameTag.None), new BuildingChoiceButton(GameTag.Trees) { active = false } }).ToList();
+                break;
+            case "blueprint":
+                ConsumablesPanel.current.held = new List<Consumable> {
+                    new Consumable { GameTag = Tag(words[1]), ConsumableType = GameItemType.Blueprint },
+                    new Consumable { GameTag = GameTag.Clover, ConsumableType = GameItemType.Potion },
+                };
+                break;
+            case "hold":
+                // Off the map, the held building has no tile and its getters throw.
+                var held = new Building { Tag = Tag(words[1]), Values = new GamePieceLocalValues() };
+                BuildingController.current.Buildings.Add(held);
+                hands.PlacingBuilding.Hold(held, int.Parse(words[2]));
+                hands.CurrentInteractionState = hands.PlacingBuilding;
+                break;
+            case "week":
+                foreach (Building building in BuildingController.current.Buildings)
+                    if (building.GamePieceWithCount != null && --building.GamePieceWithCount.Count == 0)
+                    {
+                        building.GamePieceWithCount.Count = building.Cooldown;
+                        Fire(building);
+                    }
+                GameController.current.WeeksRemaining--;
+                break;
+            case "time": return TimePolls();
+        }
+        return null;
+    }
+
+    // Milliseconds: the median idle poll, and the slowest poll after a change.
+    static string TimePolls()
+    {
+        object exporter = plugin.GetType().GetField("exporter", BindingFlags.Instance | BindingFlags.NonPublic).GetValue(plugin);
+        var poll = (Action)Delegate.CreateDelegate(typeof(Action), exporter, "Poll");
+        Func<int, double[]> times = count => Enumerable.Range(0, count).Select(_ => {
+            var clock = Stopwatch.StartNew();
+            poll();
+            return clock.Elapsed.TotalMilliseconds;
+        }).OrderBy(time => time).ToArray();
+        double idle = times(1001)[500];
+        double changed = Enumerable.Range(0, 11).Select(_ => { ScoreController.current.Score++; return times(4).Last(); }).OrderBy(time => time).ElementAt(5);
+        return string.Format(CultureInfo.InvariantCulture, "{0:F2} {1:F1}", idle, changed);
+    }
+
+    static void Fire(Building building)
+    {
+        Dictionary<Tile, long> preview = building.Behaviour.GetScorePreview(building);
+        if (preview != null) ScoreController.current.Score += (long)Math.Round(preview.Values.Sum() * building.Multiplier, MidpointRounding.AwayFromZero);
+    }
+
+    static Building Put(GameTag tag, int x, int y)
+    {
+        var building = new Building { Tag = tag, Tile = MapController.current.Grid.GetTile(x, y), Values = new GamePieceLocalValues() };
+        if (building.Cooldown > 0) building.GamePieceWithCount = new GamePieceWithCount { Count = building.Cooldown };
+        building.Tile.Building = building;
+        BuildingController.current.Buildings.Add(building);
+        return building;
+    }
+
+    // Every singleton is made anew, as on a scene load. The island differs with the width of its sea.
+    static void Start(int width, int height, int sea)
+    {
+        var kinds = Enum.GetValues(typeof(GameTag)).Cast<GameTag>().Where(tag => tag > 0 && tag < GameTag.Clover)
+            .ToDictionary(tag => tag, tag => tag == GameTag.Observatory ? new Observatory() : new _BuildingBehaviour());
+        foreach (var kind in kinds) kind.Value.Define(0, -1, kind.Key == GameTag.Obelisk ? 0.5f : 0, GamePieceCategory.None);
+        kinds[GameTag.Trees].Define(0, -1, 0, GamePieceCategory.None, GamePieceCategory.Nature);
+        kinds[GameTag.HuntingLodge].Define(2, 3, 0, GamePieceCategory.Frontier, GamePieceCategory.Husbandry);
+        kinds[GameTag.HuntingLodge].tags[GameTag.Trees] = kinds[GameTag.Observatory].tags[GameTag.Trees] = 70;
+        kinds[GameTag.Barn].Define(2, 4, 0, GamePieceCategory.Husbandry);
+        kinds[GameTag.Barn].categories.Add(new TargetCategory { GamePieceCategory = GamePieceCategory.Husbandry, Score = 20 });
+        BuildingBehaviours.Instance = new BuildingBehaviours { BuildingBehaviourDict = kinds };
+
+        var tiles = new Tile[width, height];
+        for (int x = 0; x < width; x++)
+            for (int y = 0; y < height; y++)
+                tiles[x, y] = new Tile { X = x, Y = y, Type = x < sea ? TileType.Ocean : TileType.Grass, CantBuildOn = x == 3 && y == 1 };
+        MapController.current = new MapController { Grid = new Grid<Tile> { tiles = tiles } };
+        BuildingController.current = new BuildingController { Buildings = new List<Building>() };
+        ScoreController.current = new ScoreController { Rerolls = 2 };
+        GameController.current = new GameController { WeeksRemaining = 8 };
+        MilestoneManager.current = new MilestoneManager { CurrentMilestoneIndex = 2 };
+        BuildingChoiceBar.current = new BuildingChoiceBar();
+        ConsumablesPanel.current = new ConsumablesPanel();
+        BuildingPool.current = new BuildingPool();
+        ItemHeirloomController.current = new ItemHeirloomController();
+        InteractionController.current = new InteractionController {
+            CurrentInteractionState = new Idle(), CanInteractWithUi = true, PlacingBuilding = new PlacingBuilding(),
+        };
+    }
+}

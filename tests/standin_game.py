@@ -1,0 +1,56 @@
+"""Builds and drives the stand-in game. Run as a script, it times the exporter's polls on a 600-building board."""
+
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from combotui.exporter import installer
+
+SOURCES = Path(__file__).parent / "standin"
+
+
+def build(folder, *game_options):
+    def mcs(out, source, *options):
+        references = [f"-r:{dll}" for dll in folder.glob("*.dll")]
+        subprocess.run(["mcs", "-warn:0", f"-out:{folder / out}", *references, *options, str(source)], check=True)
+
+    for loader in "BepInEx", "MelonLoader":
+        mcs(f"{loader}.dll", installer.BUILT.parent / "stubs" / f"{loader}.cs", "-target:library")
+    mcs("UnityEngine.CoreModule.dll", SOURCES / "Unity.cs", "-target:library")
+    mcs("Assembly-CSharp.dll", SOURCES / "Game.cs", "-target:library", *game_options)
+    mcs("Host.exe", SOURCES / "Host.cs")
+    return folder / "Host.exe"
+
+
+def game_folder(path, loader=installer.LOADERS[0]):
+    """A game with a loader that has run once."""
+    for name in "Combolands.exe", f"{loader.proxy}.dll", loader.log, loader.sign:
+        if not (path / name).exists():
+            (path / name).parent.mkdir(parents=True, exist_ok=True)
+            (path / name).touch()
+    return path
+
+
+@contextmanager
+def running(host, game):
+    """Yields do(commands), which returns once the exporter has had time to write."""
+    installer.install(game)
+    plugin = installer.find_loader(game).plugin(game)
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(["mono", host, plugin, game], text=True, **pipes) as process:
+
+        def do(commands):
+            print(commands, file=process.stdin, flush=True)
+            return process.stdout.readline().strip() or process.stderr.read()
+
+        yield do
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name, running(build(Path(name)), game_folder(Path(name) / "game")) as do:
+        kinds = "Trees", "HuntingLodge", "Barn", "Trees", "Obelisk"
+        do("start 44 27 2;offer Barn;" + ";".join(f"put {kinds[n % 5]} {4 + n % 37} {2 + n // 37}" for n in range(600)))
+        print("idle poll {} ms, a poll that reads everything {} ms".format(*do("time").split()))

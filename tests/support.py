@@ -1,0 +1,76 @@
+"""Small boards on the sample rules. The rates that the tests rely on:
+
+Hunting Lodge 45 a Forest, range 2, every 3 weeks. Ranch (Barn) 40 a Husbandry, range 2, every 4. Estate 250 when woken.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from combotui.formats.rules import Rules
+from combotui.formats.state import State
+from combotui.game.board import Board
+from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.rulebook import Rulebook
+from combotui.lab.accuracy import simulated_points
+from combotui.planner.advisor import Advisor
+from combotui.planner.strategy import Strategy
+
+GRASS, SAND, SHORE, OCEAN = 1, 2, 3, 4
+# A Hunting Lodge at 5,5 that pays 90 at the end of weeks 1, 4, 7...
+LODGE = [("HuntingLodge", 5, 5, {"countdown": 1}), ("Trees", 4, 5), ("Trees", 4, 4)]
+
+
+@cache
+def catalog(model="full"):
+    return Catalog(sample_rules(), model)
+
+
+@cache
+def rulebook(model="full"):
+    return Rulebook(catalog(model))
+
+
+def tag(name):
+    return catalog()[name].tag
+
+
+def content(buildings=(), offers=(), weeks=8, size=12, ground=GRASS, score=0, target=10**6, index=1, **fields):
+    """A state as JSON content. A building is (tag, x, y), optionally followed by its live values."""
+    return {
+        "version": 1,
+        "board": {
+            "width": size,
+            "height": size,
+            "terrain": [[ground] * size for _ in range(size)],
+            "buildings": [{"tag": b[0], "x": b[1], "y": b[2], **(b[3] if b[3:] else {})} for b in buildings],
+        },
+        "offers": [offer if isinstance(offer, dict) else {"tag": offer} for offer in offers],
+        "milestone": {"index": index, "score": score, "target": target, "weeksLeft": weeks},
+        **fields,
+    }
+
+
+def state(*args, **kwargs):
+    return State.model_validate(content(*args, **kwargs))
+
+
+def board(*args, **kwargs):
+    return Board(rulebook(), state(*args, **kwargs))
+
+
+def gain(on, name, x, y, **card):
+    return on.gain(on.card(name, **card), on.tile((x, y)))
+
+
+def simulated(on, name=None, spot=(0, 0), plays=1):
+    """Mean points to the milestone's end, with a card built first or not."""
+    return float(np.mean(simulated_points(on, on.card(name) if name else None, on.tile(spot), plays)))
+
+
+def advise(position, planner="greedy", model="full", **strategy):
+    return Advisor(catalog(model), Strategy(planner, **strategy)).advise(position).advice
+
+
+def custom(pieces, model="simple"):
+    return Catalog(Rules.model_validate({"pieces": pieces}), model)

@@ -1,0 +1,99 @@
+import pytest
+from support import board, catalog, simulated
+
+
+def estate(x, y, *categories):
+    """Pays 250 when woken, and can be given the category that a waker looks for."""
+    return "HouseResidence", x, y, {"categories": [catalog().category(name) for name in categories]}
+
+
+def pair(*categories):
+    return [estate(6, 6, *categories), estate(8, 5, *categories)]  # one adjacent, one three tiles off
+
+
+DUE = {"countdown": 1}
+FELLING = [("Woodcutter", 2, 5, DUE), ("Trees", 3, 5)]
+# The waker stands at 5,5 with its counter due. Expected points in one week.
+WAKERS = {
+    "Sawmill": ([estate(8, 5, "Engineering"), ("Rocks", 6, 5), ("Herbalist", 5, 7), estate(9, 5, "Engineering")], 250),
+    "Trawler": ([estate(10, 5, "Fishing"), ("FishTrap", 0, 5, {"range": 0}), estate(6, 6)], 125),
+    "FaerieRing": ([*pair(), ("Herbalist", 4, 4)], 125),
+    "WayStation": (pair(), 250),
+    "BanditCamp": (pair(), 250 - 150),
+    "Outpost": ([estate(6, 6), estate(4, 4, "Nature"), ("Trees", 3, 3), ("Herbalist", 4, 6), ("Trees", 3, 7)], 250),
+    "Marketplace": ([*pair("Stall"), estate(4, 4, "Stall"), estate(4, 6)], 500),
+    "Ballista": ([estate(6, 5), estate(4, 4)], 250 / 4),
+    "EffigyPyre": ([*pair(), estate(4, 4)], 500),
+    "Brewery": ([*pair(), ("WheatFieldEmpty", 3, 5, DUE)], 125),
+    "GuardTower": ([*pair(), *FELLING], 250 + 80),
+    "Harvester": ([*pair(), ("Forester", 3, 5, {"countdown": 1, "range": 1}), *(("Wall", *s) for s in [(2, 5), (3, 4), (3, 6)])], 250),
+    "Treasury": ([*pair(), ("VineyardEmpty", 0, 5, DUE)], 250),
+    "PostOffice": ([estate(5, 6), estate(6, 5), ("Smelter", 5, 4, DUE)], 250 + 40),
+    "Conduit": ([estate(8, 5), estate(7, 7), estate(7, 3), ("FaerieRing", 4, 5, DUE)], 500),
+}  # fmt: skip
+ON_BUILDING = {
+    "FishTrap": ([*pair("Fishing"), estate(4, 4)], 500),
+    "HerbGarden": ([*pair("Healing"), estate(4, 4)], 250),
+    "SparringYard": ([*pair("Training"), estate(9, 5, "Training")], 500),
+}
+
+
+@pytest.mark.parametrize("waker", WAKERS)
+def test_area_filter_and_pick(waker):
+    others, points = WAKERS[waker]
+    on = board([(waker, 5, 5, DUE), *others], weeks=1)
+    assert on.survey().by_week[0] == pytest.approx(points)
+    assert simulated(on, plays=3000) == pytest.approx(points, rel=0.08)
+
+
+@pytest.mark.parametrize("waker", ON_BUILDING)
+def test_some_wake_only_when_built(waker):
+    others, points = ON_BUILDING[waker]
+    on = board(others, ground=catalog()[waker].piece.tile_types[0])
+    assert on.gain(on.card(waker), on.tile((5, 5)))[:2] == (0, points)
+    assert simulated(on, waker, (5, 5)) == points
+
+
+def test_all_eighteen_are_tested():
+    assert {entry.name for entry in catalog().entries if entry.row.find("wake")} == {*WAKERS, *ON_BUILDING}
+
+
+def test_a_waker_never_wakes_whoever_woke_it():
+    on = board([("BanditCamp", 5, 5, DUE), ("Conduit", 6, 5)], weeks=1)
+    assert (on.survey().by_week[0], simulated(on)) == (-150, -150)
+
+
+def test_waking_leaves_the_counter_alone():
+    on = board([("FaerieRing", 4, 5, DUE), ("Smelter", 5, 5, {"countdown": 3})], weeks=3)
+    assert [on.end_week() for _ in range(3)] == [40, 0, 40]
+
+
+def test_a_building_fires_at_most_ten_times_a_week():
+    near = [(x, y) for x in range(2, 9) for y in (1, 9)]
+    on = board(
+        [
+            estate(5, 5, "Fishing"),
+            *(("Trawler", x, y, {"countdown": 1, "categories": [], "range": 6}) for x, y in near),
+        ],
+        weeks=1,
+    )
+    assert len(near) > 10
+    assert simulated(on) == 2500
+
+
+def test_older_buildings_and_lower_priorities_act_first():
+    # The Forester (15) plants after the Lodge (10) has counted.
+    on = board([("HuntingLodge", 5, 5, {"countdown": 1, "range": 5}), ("Forester", 6, 5, DUE)], weeks=4)
+    assert [on.end_week() for _ in range(4)] == [0, 0, 0, 45]
+
+
+def test_the_same_seed_plays_the_same_week():
+    on = board([("FaerieRing", 5, 5, DUE), estate(6, 6), ("Herbalist", 4, 4)], weeks=1)
+
+    def week(seed):
+        with on.trial():
+            on.seed(seed)
+            return on.end_week()
+
+    assert [week(seed) for seed in range(20)] == [week(seed) for seed in range(20)]
+    assert {week(seed) for seed in range(20)} == {0, 250}
