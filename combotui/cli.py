@@ -69,7 +69,7 @@ def _progress() -> Progress:
     return Progress(console=console, transient=True, disable=not console.is_terminal)
 
 
-def _complain(error: InputError) -> None:
+def _complain(error: Exception) -> None:
     print(f"combotui: {error}", file=sys.stderr, flush=True)
 
 
@@ -362,6 +362,6 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # a pipe on Windows takes only the local code page
     try:
         app()
-    except InputError as error:
+    except (InputError, OSError) as error:
         _complain(error)
         sys.exit(1)

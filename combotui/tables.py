@@ -36,7 +36,7 @@ def _option_cells(option: Option) -> list[str]:
         signed(option.weekly_delta or 0),
         signed(option.one_off or 0),
         {"exact": "", "approximate": "~", "unknown": "?"}[option.fidelity] + points(option.value),
-        "close" if option.too_close else signed(-(option.gap or 0)),
+        "close" if option.too_close else "" if option.gap is None else signed(-option.gap),
         str(option.room),
         "" if option.chance is None else percent(option.chance),
         f"{option.where} ({option.x},{option.y})",

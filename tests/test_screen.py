@@ -262,7 +262,7 @@ def test_a_wrong_setting(config):
 
 async def test_no_color_loses_no_meaning(path, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with watching(path, state([*LODGE, ("Hideout", 9, 9)], ["HuntingLodge"])) as viewer:
+    async with watching(path, state([*LODGE, ("Hideout", 3, 1)], ["HuntingLodge"])) as viewer:
         board = "".join(text[:88] for text in viewer.lines[2:-1])
         assert all(mark in board for mark in ("1<", "2 ", " #", "--", "'"))
 

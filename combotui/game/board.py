@@ -253,6 +253,15 @@ class Board:
         finally:
             self.fields["tracing"] = False
 
+    @contextmanager
+    def roughly(self) -> Iterator[None]:
+        """Gains taken inside leave out what the edit does to spawners and the like: the slow, small terms."""
+        self.fields["rough"] = True
+        try:
+            yield
+        finally:
+            self.fields["rough"] = False
+
     def room(self, tile: int) -> int:
         return areas.room(self.world, tile)
 

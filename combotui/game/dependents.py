@@ -48,14 +48,37 @@ def mark_emitters(w: World, t: int, tile: Tile, level: int) -> None:
         return
     ear = w.effects[w.kinds[tile.kind].listen]
     earshot = extent(ear.area, tile.range)
-    radius = L.MAX_SIDE if w.members[L.LINKS] else earshot + w.span[L.SHAPERS]
-    for i in range(scan(w, t, L.ACTORS, radius, 0)):
+    hears_by_rail = tile.linked and (ear.area == L.ADJACENT or ear.area == L.NEAR)
+    rail_in_earshot = scan(w, t, L.LINKS, earshot + 1, 0) > 0
+    for i in range(scan(w, t, L.ACTORS, L.MAX_SIDE if rail_in_earshot else earshot + w.span[L.SHAPERS], 0)):
         other = w.tiles[w.spots[i]]
         rules = w.kinds[other.kind]
         if rules.emits & ear.events:
             throw = max(1, other.range) if rules.layers >> L.SHAPERS & 1 else 0
-            if tile.linked or (throw and other.linked) or distance(w, t, w.spots[i]) <= earshot + throw:
+            by_rail = (hears_by_rail and (throw > 0 or other.linked)) or (
+                rail_in_earshot and throw > 0 and other.linked
+            )
+            if by_rail or distance(w, t, w.spots[i]) <= earshot + throw:
                 mark(w, w.spots[i], level + 1)
+
+
+@kernel
+def acts_on(w: World, shaper: int, effect: Effect, t: int, was: Tile) -> bool:
+    """Whether the changed tile t is, or was, among those that an effect picks from."""
+    tile, owner = w.tiles[t], w.tiles[shaper].kind
+    if effect.action == L.SPAWN and effect.into != L.NONE:
+        moved = (tile.kind == L.NONE) != (was.kind == L.NONE) or tile.linked != was.linked
+        return bool(moved and (was.linked or covers(w, shaper, effect.area, w.tiles[shaper].range, t)))
+    if not covers(w, shaper, L.NEAR, w.tiles[shaper].range, t) or effect.action == L.LISTEN or effect.action == L.NEED:
+        return False
+    if effect.action == L.SPAWN or effect.action == L.HARVEST or effect.action == L.BECOME:
+        return True
+    if effect.action == L.GROW and tile.raw == 0 and was.raw == 0:
+        return bool(tile.kind != L.NONE and w.kinds[tile.kind].one_shot)
+    now = tile.kind != L.NONE and matches(effect, owner, tile.kind, tile.categories)
+    return effect.area != L.NOWHERE and (
+        now or (was.kind != L.NONE and matches(effect, owner, was.kind, was.categories))
+    )
 
 
 @kernel
@@ -90,12 +113,12 @@ def mark_shapers(w: World, t: int, was: Tile, level: int) -> None:
         rules = w.kinds[w.kinds[w.tiles[shaper].kind].ripe]
         if w.dirty_in[shaper] == w.trial:
             continue
-        if level == 0 and covers(w, shaper, L.NEAR, w.tiles[shaper].range, t):
-            mark(w, shaper, 1)
         for e in range(rules.first, rules.end):
             effect = w.effects[e]
             if effect.action == L.CONVERT and covers(w, shaper, effect.area, w.tiles[shaper].range, t):
                 mark(w, shaper, level + 1)
+            elif level == 0 and acts_on(w, shaper, effect, t, was):
+                mark(w, shaper, 1)
             elif level == 0 and (feels_change(w, shaper, effect, t, tile) or feels_change(w, shaper, effect, t, was)):
                 mark(w, shaper, 1)
 

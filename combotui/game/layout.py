@@ -5,6 +5,7 @@ lazily, so only the pages that a board touches are ever real.
 """
 
 import mmap
+import sys
 from typing import Any, TypeAlias, get_args
 
 import numpy as np
@@ -161,5 +162,5 @@ class Memory(mmap.mmap):
 
 def new_world() -> tuple[World, Fields]:
     """The same memory twice: for kernels, and for Python to read and write by field name."""
-    memory = Memory(-1, WORLD.itemsize, access=mmap.ACCESS_COPY)
+    memory = Memory(-1, WORLD.itemsize, access=mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY)
     return memory, np.frombuffer(memory, WORLD)[0]

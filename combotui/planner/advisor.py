@@ -166,12 +166,19 @@ class Position:
 
     def _options(self, prospects: list[Prospect], found: Verdict | None) -> tuple[Option, ...]:
         judged = found.options if found else {}
-        choices = self.choices | {p: judgement.choice for p, judgement in judged.items()}
-        worths = [choices[p].worth for p in prospects if p in choices]
+        # The search valued later copies roughly.
+        choices = self.choices | {
+            p: Choice(p.follow(j.choice.plan.tiles, j.choice.plan.note), j.choice.worth) for p, j in judged.items()
+        }
+        # Rollouts and maps are not one scale, so an option that the search left out is given no gap.
+        ranked = [p for p in prospects if p in (judged if any(p in judged for p in prospects) else choices)]
+        worths = [choices[p].worth for p in ranked]
         described = []
         for prospect in prospects:
             choice = choices.get(prospect)
-            extra: dict[str, object] = {"gap": round(max(worths) - choice.worth, 4)} if choice else {}
+            extra: dict[str, object] = (
+                {"gap": round(max(worths) - choice.worth, 4)} if choice and prospect in ranked else {}
+            )
             if prospect in judged:
                 extra |= {"chance": judged[prospect].chance, "too_close": judged[prospect].too_close}
             described.append(options.describe(prospect, choice, self.landmarks).model_copy(update=extra))
@@ -180,7 +187,7 @@ class Position:
     def analysis(self, found: Verdict | None, provisional: bool) -> Analysis:
         board, survey, state = self.board, self.survey, self.state
         step = found.step if found else self.first_step()
-        choosing = state.phase == "choosing"
+        choosing, may_remove = state.phase == "choosing", state.removes and is_decision(state)
         warnings = [SAMPLE_WARNING] if self.catalog.placeholder else []
         warnings += options.hazard_warnings(board, step.plan.tiles) if step.plan and choosing else []
         figures = zip(
@@ -205,7 +212,7 @@ class Position:
             blueprints=self._options(self.blueprints, found),
             reroll=self.reroll.model_copy(update=found.odds) if found else self.reroll,
             move=self._move(step, found) if choosing else None,
-            removal=options.best_removal(board, self.landmarks) if state.removes and is_decision(state) else None,
+            removal=None if provisional or not may_remove else options.best_removal(board, self.landmarks),
             forecast=forecast.model_copy(update=found.forecast) if found else forecast,
             warnings=(*warnings, *options.board_warnings(board)),
         )

@@ -13,6 +13,7 @@ from combotui.planner.lookahead import Choice
 from combotui.planner.plans import Plan, Prospect
 
 BEST_TILES = 5
+REMOVALS_TRIED = 24
 _DRAWBACK_NOTES = {
     "BsNegMult": "drawback: -0.5 Mult",
     "BsNegCooldown": "drawback: +1 cooldown",
@@ -117,6 +118,8 @@ def best_removal(board: Board, landmarks: Landmarks) -> Removal | None:
     """The one removal that gains most, if any gains."""
     removable = [e.index for e in board.catalog.entries if not e.row.fixed and e.fidelity != "unknown"]
     tiles = np.flatnonzero(np.isin(board.tiles["kind"], removable))
+    with board.roughly():
+        tiles = tiles[np.argsort(-board.removal_maps(tiles).value, kind="stable")[:REMOVALS_TRIED]]
     maps = board.removal_maps(tiles)
     if not len(tiles) or maps.value.max() <= 0:
         return None

@@ -1,6 +1,7 @@
 """The `search` planner: shortlist moves by the value maps, then race them over the same rollouts."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -30,7 +31,7 @@ def default_effort(board: Board) -> int:
     """Rollouts that take about a second. It depends on the board alone, never on the clock, so advice repeats."""
     active = int(board.fields["members"][L.ACTORS])
     budget = (
-        240_000 / (20 + active / 3) if board.catalog.model == "simple" else 50_000 / (20 + active + active**2 / 400)
+        330_000 / (20 + active / 3) if board.catalog.model == "simple" else 50_000 / (20 + active + active**2 / 400)
     )
     return max(200, int(budget))
 
@@ -91,15 +92,10 @@ class Search:
 
     def run(self, prospects: list[Prospect], first: Step, may_reroll: bool, by_mean: bool) -> Verdict | None:
         """Improves on the first advice, or returns None if cancelled."""
-        fields = self.board.fields
-        fields["needed"], fields["rate"], fields["rough"] = self.needed, self.board.survey().week, True
-        try:
+        self.board.fields["needed"], self.board.fields["rate"] = self.needed, self.board.survey().week
+        with self.board.roughly(), suppress(Cancelled):
             return self._decide(prospects, first, may_reroll, by_mean)
-        except Cancelled:
-            return None
-        finally:
-            fields["rough"] = False
-            fields["epoch"] += 1
+        return None
 
     def _decide(self, prospects: list[Prospect], first: Step, may_reroll: bool, by_mean: bool) -> Verdict:
         self.prospects = prospects

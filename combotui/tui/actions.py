@@ -233,13 +233,11 @@ class MainScreen(DeskScreen, inherit_bindings=False):
     def action_save(self) -> None:
         if self.desk.state is None:
             return
-        # A position with trials in it is no longer the game's, and a preview would not match it.
-        state = self.desk.state.changed(source="what-if") if self.desk.trials else self.desk.state
         for number in itertools.count(1):
             path = Path(f"position-{number}.json").absolute()
             try:
                 with path.open("x", encoding="utf-8") as file:
-                    file.write(state.to_json() + "\n")
+                    file.write(self.desk.state.to_json() + "\n")
             except FileExistsError:
                 continue
             except OSError as error:

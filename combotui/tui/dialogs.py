@@ -71,9 +71,10 @@ class Reference(ModalScreen[Entry]):
 
         def score(entry: Entry) -> float:
             in_category = any(query.lower() in self.catalog.category_name(c).lower() for c in entry.piece.categories)
-            return max(match(entry.label), match(entry.name)) or 1e-3 * in_category
+            starts = entry.label.lower().startswith(query[:1].lower())
+            return max(match(entry.label), match(entry.name)) * (1 + starts) or 1e-3 * in_category
 
-        self._found = sorted(filter(score, self._all), key=lambda entry: -score(entry)) if query else self._all
+        self._found = sorted(filter(score, self._all), key=lambda e: (-score(e), len(e.label))) if query else self._all
         found = self.query_one(OptionList)
         found.set_options(
             line(

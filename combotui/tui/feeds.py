@@ -82,7 +82,7 @@ class WatchFeed(Feed):
         self.finder.forget()
         try:
             self._catalog = self.finder.catalog(self.path.parent)
-        except InputError as error:
+        except (InputError, OSError) as error:
             return str(error)
         return None
 

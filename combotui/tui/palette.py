@@ -62,7 +62,7 @@ PAYING = "#2f7d6d"
 CURSOR = "#ffffff"
 MOUSE = "#56d4ff"
 
-_PLAIN = str.maketrans("▁▂▃▄▅▆▇█░▌●★≈×·→─│…", "_.-:=+*#.>**~x.>-|~")
+_PLAIN = str.maketrans("▁▂▃▄▅▆▇█░▌●★≈×·→─│…–", "_.-:=+*#.>**~x.>-|~-")
 
 
 class PlainGlyphs(LineFilter):

@@ -169,9 +169,9 @@ def why(desk: Desk, width: int, height: int) -> list[Content]:
         for label, weekly, value, style in rows:
             figures = line((signed(weekly), style), ("/wk", DIM), (f"{signed(value):>7}", style))
             lines.append(spread(line((label, style or DIM)), figures, width))
-    for text in found.lines:
-        lines += wrapped(text, "", width, 3)
     if any(found.pays) and not desk.hidden:
         lines += wrapped(f"By week {wording.by_week(found.pays)}", DIM, width, 2)
+    for text in found.lines:
+        lines += wrapped(text, "", width, 3)
     room = f", room {found.room}" if found.room is not None else ""
     return lines + wrapped(f"{found.where}{room}", DIM, width)
