@@ -7,7 +7,7 @@ from rich.text import Text
 
 from combotui.formats.advice import Advice, Option
 from combotui.formats.report import Difference, Report
-from combotui.formats.review import Review, milestone_name
+from combotui.formats.review import WITHIN_NOISE, Review, milestone_name
 from combotui.formats.state import State
 from combotui.wording import by_week, percent, points, short_place, signed
 
@@ -16,10 +16,17 @@ PLOT_CELLS = 25
 
 def table(*headers: str) -> Table:
     """A header that starts with > is a column of figures."""
-    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, header_style="bold")
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True, header_style="bold")
     for header in headers:
         figures = header.startswith(">")
-        made.add_column(header.lstrip(">"), justify="right" if figures else "left", no_wrap=figures, overflow="fold")
+        header = header.lstrip(">")
+        made.add_column(
+            header,
+            justify="right" if figures else "left",
+            no_wrap=figures,
+            overflow="fold",
+            min_width=min(len(header), 9),
+        )
     return made
 
 
@@ -30,7 +37,7 @@ def add_row(to: Table, *cells: str, style: str = "") -> None:
 def _option_cells(option: Option) -> list[str]:
     name = option.label + f" ×{option.copies}" * (option.copies > 1) + " (blueprint)" * (option.uses is not None)
     if option.value is None:
-        return [name, *[""] * 6, "no legal tile" if option.checkable else "cannot be advised"]
+        return [name, *[""] * 6, option.why_no_tile]
     return [
         name,
         signed(option.weekly_delta or 0),
@@ -45,7 +52,7 @@ def _option_cells(option: Option) -> list[str]:
 
 def advice(state: State, found: Advice) -> Group:
     goal, move, reroll, forecast = state.milestone, found.move, found.reroll, found.forecast
-    standing = f"{milestone_name(goal)}: {points(goal.score)} of {points(goal.target)}, {goal.weeks_left} weeks left, "
+    standing = f"{milestone_name(goal)}: {points(goal.score)} of {points(goal.target)}, {goal.weeks_left} wk left, "
     standing += f"{signed(found.week)} a week, {points(forecast.projected)} as built"
     head = [Text(standing), Text(f"No move: the game's phase is {state.phase}")]
     if move:
@@ -98,7 +105,8 @@ def review(found: Review) -> Group:
     for number, move in enumerate(found.moves):
         if number == 0 or found.moves[number - 1].milestone != move.milestone:
             add_row(moves, "", "", move.milestone, style="bold")
-        lost = "unrated" if move.lost is None else points(move.lost) + "!" * move.costly
+        unrated = "noise" if move.remark == WITHIN_NOISE else "unrated"
+        lost = unrated if move.lost is None else points(move.lost) + "!" * move.costly
         played, advised = _move(move.played, move.played_where), _move(move.advised, move.advised_where)
         cells = str(move.step + 1), f"{move.weeks_left} wk", played, "the same" if advised == played else advised, lost
         add_row(moves, *cells, style="bold #ff8a80" if move.costly else "")

@@ -12,9 +12,9 @@ from combotui.live.recorder import Recorder
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
 
-SEED = 11
+SEED = 14
 MILESTONES = 3
-SAMPLE_STEP = 15
+SAMPLE_STEP = 18
 
 
 def main() -> None:

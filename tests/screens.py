@@ -9,7 +9,6 @@ from combotui.tui.app import ComboApp
 from combotui.tui.feeds import WatchFeed
 from combotui.tui.headless import settle, until
 
-
 # Long enough for the engine to compile on a fresh machine.
 PATIENCE = int(os.environ.get("TEST_PATIENCE", "400"))
 

@@ -18,7 +18,9 @@ CERTAIN = {
     "a countdown pays when built and each cooldown": (TREES, "HuntingLodge", (5, 5), {}, 30, 90 * 3),
     "a one-off pays once": (TREES, "WatchTower", (5, 5), {}, 0, 2 * 20),
     "the live counter decides the firings": (LODGE, "Trees", (6, 6), {"weeks": 7}, 15, 45 * 3),
-    "a counter past the end pays nothing": ([("HuntingLodge", 5, 5, {"countdown": 3})], "Trees", (6, 6), {"weeks": 2}, 15, 0),
+    "a counter past the end pays nothing": (
+        [("HuntingLodge", 5, 5, {"countdown": 3})], "Trees", (6, 6), {"weeks": 2}, 15, 0,
+    ),
     "Enchantment fades by 0.1 a week": (LODGE, "Trees", (6, 6), {"enchant": 1.5}, 15, 45 * (1.5 + 1.2 + 1)),
     "only when woken": ([], "HouseResidence", (5, 5), {}, 0, 0),
     "a Woodcutter stops with the trees": (TREES, "Woodcutter", (5, 5), {"weeks": 20}, 80 / 3, 160),
@@ -52,28 +54,41 @@ CERTAIN = {
     "a Lamppost shortens a cooldown": (LODGE, "Lamppost", (6, 6), {}, 15, 90),
     "a Town Bell widens a range": ([*LODGE, ("Trees", 8, 5)], "TownBell", (6, 6), {}, 15, 135),
     "a Stable lends its range": ([*LODGE, ("Trees", 11, 5)], "Stable", (6, 6), {}, 15, 135),
-    "a Trapper lends a category": ([("Barn", 5, 5, SOON), ("Rocks", 7, 5)], "Trapper", (8, 5), {"ground": SAND}, 10, 80),
+    "a Trapper lends a category": (
+        [("Barn", 5, 5, SOON), ("Rocks", 7, 5)], "Trapper", (8, 5), {"ground": SAND}, 10, 80,
+    ),
     "a Park makes Nature Common": ([("Kitchen", 1, 5, SOON), ("Trees", 5, 5)], "Park", (6, 5), {}, 7.5, 60),
     "a Lighthouse hastens Ships to the floor of 1": (
         [("FishingBoat", 5, 5, SOON), ("Fish", 4, 5)], "Lighthouse", (9, 9), {}, 30, 40 * 6,
     ),
-    "a Fishing Hut lends its Mult": ([("FishingBoat", 5, 5, SOON), ("Fish", 4, 5)], "Fisher", (9, 5), {"ground": 3}, 10, 80),
+    "a Fishing Hut lends its Mult": (
+        [("FishingBoat", 5, 5, SOON), ("Fish", 4, 5)], "Fisher", (9, 5), {"ground": 3}, 10, 80,
+    ),
     "a Crane lends its range to a Ship that reaches it": (
         [("FishingBoat", 2, 5, SOON), ("Fish", 10, 5)], "Crane", (4, 5), {"ground": SAND}, 10, 80,
     ),
     "Scaffolding adds Mult": ([("Scaffolding", 5, 5), *TREES], "HuntingLodge", (5, 5), {}, 60, 540),
     "a Cotton Field adds Mult on ripening": (LODGE, "CottonField", (6, 6), {}, 0, 2 * 18),
-    "a rail carries adjacency": ([*LODGE, ("Rail", 6, 5), ("Rail", 8, 5), ("Obelisk", 9, 5)], "Rail", (7, 5), {}, 15, 135),
-    "rails do not join diagonally": ([*LODGE, ("Rail", 6, 5), ("Rail", 8, 7), ("Obelisk", 9, 7)], "Rail", (7, 6), {}, 0, 0),
-    "portals pool their neighbours": ([*LODGE, ("MagicPortal", 6, 5), ("Obelisk", 10, 10)], "MagicPortal", (9, 9), {}, 15, 135),
+    "a rail carries adjacency": (
+        [*LODGE, ("Rail", 6, 5), ("Rail", 8, 5), ("Obelisk", 9, 5)], "Rail", (7, 5), {}, 15, 135,
+    ),
+    "rails do not join diagonally": (
+        [*LODGE, ("Rail", 6, 5), ("Rail", 8, 7), ("Obelisk", 9, 7)], "Rail", (7, 6), {}, 0, 0,
+    ),
+    "portals pool their neighbours": (
+        [*LODGE, ("MagicPortal", 6, 5), ("Obelisk", 10, 10)], "MagicPortal", (9, 9), {}, 15, 135,
+    ),
     "a closed Wall adds 3": (
-        [("HuntingLodge", 5, 5, SOON), ("Trees", 3, 5), *(("Wall", x, y) for x, y in RING)], "Wall", (6, 5), {}, 45, 405,
+        [("HuntingLodge", 5, 5, SOON), ("Trees", 3, 5), *(("Wall", x, y) for x, y in RING)],
+        "Wall", (6, 5), {}, 45, 405,
     ),
     "a Wall with an open corner is no ring": (
-        [("HuntingLodge", 5, 5, SOON), ("Trees", 3, 5), *(("Wall", x, y) for x, y in RING[1:])], "Wall", (6, 5), {}, 0, 0,
+        [("HuntingLodge", 5, 5, SOON), ("Trees", 3, 5), *(("Wall", x, y) for x, y in RING[1:])],
+        "Wall", (6, 5), {}, 0, 0,
     ),
     "a Palisade replaces the guild": (
-        [("Banner", 5, 5), ("Galleon", 5, 8, SOON), *(("Palisade", x, y) for x, y in RING)], "Palisade", (6, 5), {}, -14, -140,
+        [("Banner", 5, 5), ("Galleon", 5, 8, SOON), *(("Palisade", x, y) for x, y in RING)],
+        "Palisade", (6, 5), {}, -14, -140,
     ),
     "a Sewer clears its neighbours": (LODGE, "Sewer", (3, 4), {}, -30, -270),
     "a Corrupted Lantern slows": ([("CorruptedLantern", 6, 6), *TREES], "HuntingLodge", (5, 5), {}, 18, 180),

@@ -52,6 +52,7 @@ def with_value(document, path, value):
         TEXT.replace("\n", "\r\n").encode(),
         json.dumps(CLEAN | {"weather": "rain", "placing": None, "phase": None}).encode(),
         TEXT.replace('"x": 5', '"x": 5.0').encode(),
+        json.dumps(CLEAN | {"version": "1", "run": " a\u200b "}).encode(),
     ],
 )
 def test_files_as_people_save_them(data):

@@ -10,8 +10,9 @@ from combotui.lab.scenes import mixed_board
 
 EVERYTHING = [entry.tag for entry in catalog().entries if entry.name != "CorruptedObelisk"]
 CERTAIN = (
-    "HuntingLodge Apiary Barn Kitchen Tannery ArcheryRange University TradingPost Herbalist WatchTower GrocerStall Obelisk "
-    "Lamppost TownBell Stable Trapper Balloon Park Fisher FishingBoat Lighthouse Crane Rail Wall Scaffolding SeaweedFarm"
+    "HuntingLodge Apiary Barn Kitchen Tannery ArcheryRange University TradingPost Herbalist WatchTower GrocerStall "
+    "Obelisk Lamppost TownBell Stable Trapper Balloon Park Fisher FishingBoat Lighthouse Crane Rail Wall Scaffolding "
+    "SeaweedFarm"
 ).split()
 
 
@@ -26,7 +27,7 @@ def some_placements(board, tags, seed, count):
                 yield card, tile, maps.at(tile)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", [*range(30), 141])
 def test_weekly_delta_is_the_change_in_the_week(seed):
     # A few kinds at a time make for long chains; all at once, for rare meetings.
     tags = EVERYTHING if seed % 3 == 0 else np.random.default_rng(seed).choice(EVERYTHING, 30).tolist()

@@ -3,6 +3,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,7 @@ def test_two_instances_store_each_state_once(tmp_path):
 
 WRITER = """
 import sys
+from dataclasses import replace
 from pathlib import Path
 from support import catalog, state
 from combotui.formats.advice import Advice
@@ -118,6 +120,20 @@ def test_a_full_disk_is_a_warning_and_recording_resumes(tmp_path):
     assert (recorder.warning, reopened(tmp_path).frames[-1].load().state) == (None, week(2))
 
 
+def as_exported(board, building):
+    """The exporter writes every live value."""
+    tile = board.tiles[board.tile((building.x, building.y))]
+    fields = {
+        "multiplier": "mult",
+        "range": "range",
+        "cooldown": "cooldown",
+        "activation_count": "count",
+        "preview": "raw",
+    }
+    live = {name: tile[field].item() for name, field in fields.items()}
+    return building.model_copy(update=live | {"categories": catalog()[building.tag].piece.categories})
+
+
 def test_two_hundred_weeks_on_a_full_board_stay_small(tmp_path):
     board = Board(rulebook(), mixed_board(rulebook(), 1, 500))
     recorder = Recorder(tmp_path)
@@ -126,14 +142,9 @@ def test_two_hundred_weeks_on_a_full_board_stay_small(tmp_path):
     for n in range(21):
         board.end_week()
         position = board.to_state()
-        fields = "mult", "range", "cooldown", "count", "raw"
-        names = "multiplier", "range", "cooldown", "activation_count", "preview"
-        live = [  # the exporter writes every live value
-            b.model_copy(update={name: board.tiles[field][board.tile((b.x, b.y))].item() for name, field in zip(names, fields, strict=True)} | {"categories": catalog()[b.tag].piece.categories})
-            for b in position.board.buildings
-        ]  # fmt: skip
+        live = [as_exported(board, building) for building in position.board.buildings]
         position = position.changed(board=position.board.model_copy(update={"buildings": tuple(live)}))
-        recorder.record(catalog(), type(analysis)(position, analysis.advice, (), analysis.history), n)
+        recorder.record(catalog(), replace(analysis, state=position), n)
         sizes.append(recorder.path_for(position).stat().st_size)
     assert sizes[0] + (sizes[-1] - sizes[0]) / 20 * 200 * 1.5 < 3e6  # with a reroll or a blueprint every other week
 

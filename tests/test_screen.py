@@ -264,7 +264,7 @@ async def test_no_color_loses_no_meaning(path, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with watching(path, state([*LODGE, ("Hideout", 3, 1)], ["HuntingLodge"])) as viewer:
         board = "".join(text[:88] for text in viewer.lines[2:-1])
-        assert all(mark in board for mark in ("1<", "2 ", " #", "--", "'"))
+        assert [mark for mark in ("1<", "2 ", ":", "--", "'") if mark not in board] == []
 
 
 @pytest.mark.parametrize(("seed", "size"), [(0, (20, 5)), (1, (80, 24)), (2, (120, 30))])

@@ -84,3 +84,9 @@ def test_a_shrine_makes_a_reroll_worth_keeping():
 
     shrine = ("Shrine", 11, 11, {"countdown": 1, "multiplier": 20})
     assert (move([]), move([shrine])) == ("reroll", "place")
+
+
+@pytest.mark.parametrize(("target", "action"), [(10**6, "place"), (100, "reroll")])
+def test_a_resource_card_is_given_up_only_to_save_the_milestone(target, action):
+    position = state(WOOD, ["GoldPan"], 1, target=target, rerolls=1, pool=pool("HuntingLodge", "WatchTower", "Plaza"))
+    assert search(position, catalog(), effort=200).move.action == action

@@ -26,7 +26,9 @@ WAKERS = {
     "EffigyPyre": ([*pair(), estate(4, 4)], 500),
     "Brewery": ([*pair(), ("WheatFieldEmpty", 3, 5, DUE)], 125),
     "GuardTower": ([*pair(), *FELLING], 250 + 80),
-    "Harvester": ([*pair(), ("Forester", 3, 5, {"countdown": 1, "range": 1}), *(("Wall", *s) for s in [(2, 5), (3, 4), (3, 6)])], 250),
+    "Harvester": (
+        [*pair(), ("Forester", 3, 5, DUE | {"range": 1}), ("Wall", 2, 5), ("Wall", 3, 4), ("Wall", 3, 6)], 250,
+    ),
     "Treasury": ([*pair(), ("VineyardEmpty", 0, 5, DUE)], 250),
     "PostOffice": ([estate(5, 6), estate(6, 5), ("Smelter", 5, 4, DUE)], 250 + 40),
     "Conduit": ([estate(8, 5), estate(7, 7), estate(7, 3), ("FaerieRing", 4, 5, DUE)], 500),

@@ -42,11 +42,16 @@ class Option(Model):
     yields: tuple[Text, ...] = ()
     notes: tuple[Text, ...] = ()
     checkable: bool = True
+    available: bool = True  # False while another card is half placed
     rated: bool = True  # False when points do not capture what it is for
     chance: float | None = None
     too_close: bool = False
     weekly_map: Grid | None = None
     value_map: Grid | None = None
+
+    @property
+    def why_no_tile(self) -> str:
+        return "cannot be advised" if not self.checkable else "no legal tile" if self.available else "not available now"
 
 
 class Reroll(Model):

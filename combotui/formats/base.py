@@ -28,11 +28,12 @@ def printable(text: str) -> str:
     """Text that cannot move the cursor, recolour the terminal or reverse a line."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else " " if unicodedata.category(c) == "Zs" else "?" for c in text)
+    # Joiners and direction marks are dropped, and odd spaces made plain.
+    return "".join(c if c.isprintable() else {"Zs": " ", "Cf": ""}.get(unicodedata.category(c), "?") for c in text)
 
 
 Text = Annotated[str, AfterValidator(printable)]
-Name = Annotated[str, Field(max_length=200), AfterValidator(printable)]
+Name = Annotated[str, Field(max_length=200), AfterValidator(printable), AfterValidator(str.strip)]
 Number = Annotated[float, Field(ge=-1e12, le=1e12)]
 Whole = Annotated[int, Field(ge=-(10**9), le=10**9)]
 Count = Annotated[int, Field(ge=0, le=10**9)]

@@ -3,6 +3,8 @@
 from combotui.formats.base import Model, Text
 from combotui.formats.state import Milestone
 
+WITHIN_NOISE = "no loss beyond the noise"
+
 
 class ReviewedMove(Model):
     step: int  # the frame on which it was chosen

@@ -121,7 +121,7 @@ class PoolCard(InputModel):
 
 
 class State(InputModel):
-    version: Literal[1]
+    version: Annotated[int, Field(ge=1, le=1)]
     run: Annotated[Name, BeforeValidator(_as_text)] | None = None
     source: Name | None = None
     phase: Literal["choosing", "busy", "menu"] = "choosing"

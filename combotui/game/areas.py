@@ -36,7 +36,7 @@ def scan(w: World, t: int, layer: int, radius: int, at: int) -> int:
 @kernel
 def within_reach(w: World, t: int, layer: int, margin: int, at: int) -> int:
     """Every piece of a layer whose area might come within `margin` tiles of t, and some whose area does not."""
-    if w.tiles[t].linked or (margin > 0 and w.members[L.LINKS] > 0):
+    if w.tiles[t].linked or (margin > 0 and scan(w, t, L.LINKS, margin + 1, at) > at):
         return scan(w, t, layer, L.MAX_SIDE, at)
     return scan(w, t, layer, w.span[layer] + margin, at)
 

@@ -129,6 +129,12 @@ def mark_houses(w: World, t: int, tile: Tile) -> None:
         for i in range(area_tiles(w, t, L.NEAR, tile.range, L.ACTORS, 0)):
             if w.kinds[w.tiles[w.spots[i]].kind].served_by:
                 mark(w, w.spots[i], 0)
+        # Even a finished house has to climb again once a Tax Collector has been by.
+        for i in range(within_reach(w, t, L.SHAPERS, max(1, tile.range), 0)):
+            rules = w.kinds[w.tiles[w.spots[i]].kind]
+            for e in range(rules.first, rules.end):
+                if w.effects[e].action == L.CONVERT:
+                    mark(w, w.spots[i], 1)
 
 
 @kernel
@@ -140,6 +146,14 @@ def mark_changelings(w: World, t: int) -> None:
             rules = w.kinds[w.tiles[w.spots[i]].kind]
             if rules.one_shot or rules.served_by:
                 mark(w, w.spots[i], w.wake_depth + 1)
+
+
+@kernel
+def mark_warehouses(w: World, t: int) -> None:
+    """A warehouse depends on the scorers in its range, on what sets those off, and on what else that might pick."""
+    for i in range(within_reach(w, t, L.FAR_SIGHTED, w.span[L.LISTENERS] + 2 * w.span[L.ACTORS] + 2, 0)):
+        if w.kinds[w.tiles[w.spots[i]].kind].per == L.PER_STORED:
+            mark(w, w.spots[i], 0)
 
 
 @kernel
@@ -180,5 +194,5 @@ def mark_dependents(w: World) -> None:
         i += 1
     for i in range(0 if w.rough else changed):
         mark_changelings(w, w.dirty[i])
-    for i in range(scan(w, 0, L.FAR_SIGHTED, L.MAX_SIDE, 0)):
-        mark(w, w.spots[i], 0)
+    for i in range(changed if w.members[L.FAR_SIGHTED] else 0):
+        mark_warehouses(w, w.dirty[i])

@@ -9,6 +9,7 @@ import time
 import tracemalloc
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -22,12 +23,16 @@ from combotui.game.board import Board
 from combotui.game.catalog import Catalog, sample_rules
 from combotui.lab.accuracy import samples
 from combotui.lab.arena import seeds_of
-from combotui.lab.scenes import mixed_board
+from combotui.lab.scenes import mixed_board, tiled
+from combotui.live.archive import open_run
+from combotui.live.recorder import Recorder
+from combotui.live.rulefinder import RuleFinder
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 
 BUILDINGS = (10, 60, 200, 500)
 SEED = 1
+RECORDED_STATES = 2000
 ACCURACY_BOARDS = 100
 _SCREEN = {
     "first": "State written → first advice",
@@ -72,7 +77,7 @@ def _maps_by_rescoring(advisor: Advisor, state: State) -> None:
 
 
 def _screen(state: State, repeats: int) -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder) / "state.json"
 
         def launch(repeats: int, **extra: str) -> dict[str, float]:
@@ -126,14 +131,31 @@ def speed(repeats: int) -> Iterator[Table]:
     yield screen
 
     # Over several boards, because the cards on offer decide much of the time.
-    sizes = (200, (44, 27)), (2000, (139, 85))
-    boards = [[mixed_board(full.rulebook, seed, *size) for seed in range(4)] for size in sizes]
+    small = [mixed_board(full.rulebook, seed, 200) for seed in range(4)]
+    boards = [small, [tiled(state, 5, 2) for state in small]]
     times = [sum(_seconds(partial(full.advise, state), 1) for state in group) / len(group) for group in boards]
     peaks = [_peak_bytes(full, group[0]) / 2**20 for group in boards]
-    scaling = tables.table("Full greedy decision", ">44x27, 200", ">139x85, 2,000", ">Ratio")
+    scaling = tables.table("Full greedy decision", ">44x27, 200", ">220x54, 2,000", ">Ratio")
     tables.add_row(scaling, "Time", *map(_ms, times), f"{times[1] / times[0]:.1f}")
     tables.add_row(scaling, "Memory", *(f"{peak:.1f} MB" for peak in peaks), f"{peaks[1] / peaks[0]:.1f}")
     yield scaling
+    yield _replay(full, states[2])
+
+
+def _replay(advisor: Advisor, state: State) -> Table:
+    """A long recording: one crowded board, with its score changed for each state."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        recorder, analysis = Recorder(Path(folder)), advisor.advise(state)
+        for score in range(RECORDED_STATES):
+            recorder.record(advisor.catalog, replace(analysis, state=state.with_milestone(score=score)), score)
+        recorder.close()
+        start = time.perf_counter()
+        frames = open_run([recorder.path_for(state)], RuleFinder()).frames
+        frames[0].load()
+        opening, step = time.perf_counter() - start, _seconds(frames[-1].load, 5)
+    made = tables.table("Recording", ">Open", ">Read a step")
+    tables.add_row(made, f"{RECORDED_STATES:,} states of 200 buildings", _ms(opening), _ms(step))
+    return made
 
 
 def accuracy() -> Iterator[Table]:

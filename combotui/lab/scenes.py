@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from combotui.formats.state import State
+from combotui.formats.state import BoardState, State
 from combotui.game.board import Board
 from combotui.game.rulebook import Rulebook
 from combotui.lab.practice import Game
@@ -45,3 +45,19 @@ def mixed_board(
     board.set_weeks(state.milestone.weeks_left)
     target = round(1500 + 1.5 * float(board.survey().by_week.sum()), -1)
     return board.to_state().with_milestone(target=target).changed(rerolls=2)
+
+
+def tiled(state: State, across: int, down: int) -> State:
+    """The same island many times over: a larger board that is no denser."""
+    board = state.board
+    shifts = [(i * board.width, j * board.height) for j in range(down) for i in range(across)]
+    larger = BoardState(
+        width=board.width * across,
+        height=board.height * down,
+        terrain=[row * across for row in board.terrain] * down,
+        blocked=tuple((x + dx, y + dy) for dx, dy in shifts for x, y in board.blocked),
+        buildings=tuple(
+            b.model_copy(update={"x": b.x + dx, "y": b.y + dy}) for dx, dy in shifts for b in board.buildings
+        ),
+    )
+    return state.changed(board=larger)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from combotui.formats.advice import Advice, Forecast, Move, Option, Standing
 from combotui.formats.state import State
+from combotui.game import layout as L
 from combotui.game.board import Board, Card
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
@@ -17,6 +18,8 @@ from combotui.planner.search import Search, Step, Verdict
 from combotui.planner.strategy import Strategy
 from combotui.planner.turns import is_decision
 
+# After a blueprint, a card is looked at again within this range of it, besides on its own best tiles.
+BLUEPRINT_REACH = 5
 SAMPLE_WARNING = "These are the sample rules: their points are placeholders, not the game's."
 
 
@@ -44,7 +47,7 @@ class Advisor:
         if searching:
             search = Search(position.board, position.history.seen, self.strategy, effort_factor, cancelled)
             if found := search.run(
-                position.prospects, position.first_step(), position.may_reroll(), position.reroll.suggest
+                position.prospects, position.first_step(), position.reroll.suggest, position.unrated
             ):
                 yield position.analysis(found, provisional=False)
 
@@ -111,11 +114,6 @@ class Position:
     def can_search(self) -> bool:
         return is_decision(self.state) and self.board.weeks > 0 and bool(self.state.offers or self.prospects)
 
-    def may_reroll(self) -> bool:
-        return (
-            self.state.rerolls > 0 and bool(self.state.offers) and not self.unrated and self.strategy.reroll != "never"
-        )
-
     def _best(self, source: str) -> Prospect | None:
         harmless = [p for p, choice in self.choices.items() if p.source == source and not choice.plan.harmful]
         return max(harmless, key=lambda p: (self.choices[p].worth, self.choices[p].plan.gain.weekly), default=None)
@@ -138,12 +136,13 @@ class Position:
         assert step.prospect and step.plan
         if self._ending().action == "reroll":
             return Step("reroll")
-        with self.board.trial():
+        board, cards = self.board, [p for p in self.prospects if p.source == "offer"]
+        nearby = board.area(step.plan.tiles[0], L.IN_RANGE, BLUEPRINT_REACH)
+        with board.trial():
             for tile in step.plan.tiles:
-                self.board.place(step.prospect.card, tile)
-            again = [Prospect(self.board, p.card, self.distance) for p in self.prospects if p.source == "offer"]
-            harmless = [p for p in again if p.playable and not p.best.harmful]
-            best = max(harmless, key=lambda p: p.best.gain.value, default=None)
+                board.place(step.prospect.card, tile)
+            values = {p: p.value_now(nearby) for p in cards}
+        best = max((p for p in cards if values[p] >= 0), key=values.__getitem__, default=None)
         return Step("place", best) if best else Step("skip")
 
     def _move(self, step: Step, found: Verdict | None) -> Move:
@@ -179,6 +178,7 @@ class Position:
             extra: dict[str, object] = (
                 {"gap": round(max(worths) - choice.worth, 4)} if choice and prospect in ranked else {}
             )
+            extra["available"] = self._available(prospect)
             if prospect in judged:
                 extra |= {"chance": judged[prospect].chance, "too_close": judged[prospect].too_close}
             described.append(options.describe(prospect, choice, self.landmarks).model_copy(update=extra))

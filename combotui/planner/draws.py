@@ -58,5 +58,5 @@ def verdict(history: History, strategy: Strategy, state: State, value: float | N
         threshold=threshold,
         held=state.rerolls,
         played=tuple(played[-24:]),
-        withheld=f"{unrated[0]} is worth more than its points" if poor and unrated else None,
+        withheld=f"{unrated[0]} has other uses" if poor and unrated else None,
     )

@@ -98,6 +98,13 @@ class Prospect:
         best = self.plan_from(int(np.nanargmax(figures))).draw_value
         return max(best, self.best.draw_value)
 
+    def value_now(self, nearby: Ints) -> float:
+        """Roughly the card's best value on a board that has changed around some tiles. -inf if it has no tile there."""
+        first = np.fmax.reduce(
+            self.board.maps(self.card, np.union1d(self.order[:RETRIED_TILES], nearby)).value, initial=-np.inf
+        )
+        return float(first) + self.best.gain.value - float(self.maps.value[self.best.tiles[0]])
+
     def plan_from(self, tile: int) -> Plan:
         """The first copy on a tile, then each further copy on its best, for as long as one does no harm."""
         board, card = self.board, self.card

@@ -1,7 +1,7 @@
 """Rates the moves between two states against the advice that was given."""
 
 from combotui.formats.advice import Advice, Option
-from combotui.formats.review import ReviewedMove, milestone_name
+from combotui.formats.review import WITHIN_NOISE, ReviewedMove, milestone_name
 from combotui.game.board import Board
 from combotui.planner.landmarks import Landmarks
 from combotui.planner.turns import Action, Turn
@@ -53,7 +53,7 @@ def _rate(board: Board, advice: Advice, action: Action) -> Verdict:
     noise = max(NOISE[option.fidelity] for option in (best, mine or best)) * max(abs(best.value), abs(value))
     lasts_longer = advice.forecast.aim == "lasting income" and weekly >= (best.weekly_delta or 0)
     if lost <= noise or lasts_longer or (mine and mine.too_close and own_tiles):
-        return None, "no loss beyond the noise"
+        return None, WITHIN_NOISE
     return round(lost, 2), None
 
 

@@ -21,6 +21,8 @@ SAFE = 0.95
 POINTS_WEIGHT = 0.25
 # When the milestone is safe, one point of chance counts as much as 4% of lasting income.
 SAFETY_WEIGHT = 4.0
+# The gain in chance for which a card that points do not measure is rerolled.
+WORTH_A_CARD = 0.03
 ROUNDS = 4
 BATCH = 32
 # Rollouts longer than this many weeks count as more than one.
@@ -90,14 +92,14 @@ class Search:
         self.played = 0
         self.safe = False
 
-    def run(self, prospects: list[Prospect], first: Step, may_reroll: bool, by_mean: bool) -> Verdict | None:
+    def run(self, prospects: list[Prospect], first: Step, by_mean: bool, unrated: list[str]) -> Verdict | None:
         """Improves on the first advice, or returns None if cancelled."""
         self.board.fields["needed"], self.board.fields["rate"] = self.needed, self.board.survey().week
         with self.board.roughly(), suppress(Cancelled):
-            return self._decide(prospects, first, may_reroll, by_mean)
+            return self._decide(prospects, first, by_mean, unrated)
         return None
 
-    def _decide(self, prospects: list[Prospect], first: Step, may_reroll: bool, by_mean: bool) -> Verdict:
+    def _decide(self, prospects: list[Prospect], first: Step, by_mean: bool, unrated: list[str]) -> Verdict:
         self.prospects = prospects
         self.deck = Deck(self.board, prospects, self.seen, self.strategy.seed, self.cancelled)
         self.bars = self.deck.reroll_bars(self.strategy.reroll != "never")
@@ -123,7 +125,7 @@ class Search:
         else:
             runners = [plain, *(r for r in self._candidates(cards, "place") if r.step != plain.step)]
         best, card_finalists = self._race(runners, plain, (0.3 if blueprints else 0.9) * self.effort)
-        best, reason = self._weigh_reroll(best, plain, may_reroll, by_mean)
+        best, reason = self._weigh_reroll(best, plain, by_mean, unrated)
         if reason is None and self.safe:
             reason = "the milestone looks safe, so this is the best lasting income"
         if reason is None and blueprints and not blueprint and first.action == "blueprint":
@@ -216,15 +218,22 @@ class Search:
         winner = runners[0] if lead > error + 1e-9 else favourite
         return winner, list((leaders | {winner.step.prospect: winner}).values())
 
-    def _weigh_reroll(self, best: Runner, plain: Runner, may_reroll: bool, by_mean: bool) -> tuple[Runner, str | None]:
+    def _weigh_reroll(
+        self, best: Runner, plain: Runner, by_mean: bool, unrated: list[str]
+    ) -> tuple[Runner, str | None]:
         """The running mean's verdict stands, unless the odds are in use and say otherwise beyond the noise."""
-        if not may_reroll:
+        state = self.board.state
+        if not state.rerolls or not state.offers or self.strategy.reroll == "never":
             return best, None
         reroll = Runner(Step("reroll"), best.after)
         self._play(reroll, len(plain.results))
         # A fresh draw is played by the rollouts' quick rule, so it is compared with this draw played by that rule.
         lead, error = self._lead(reroll, plain)
-        known = self.strategy.reroll == "odds" and bool(self.board.state.pool)
+        known = self.strategy.reroll == "odds" and bool(state.pool)
+        if unrated:
+            # Rollouts cannot see what such a card is for, so only saving the milestone is reason to give it up.
+            saves = known and not self.safe and lead > 2 * error and reroll.chance >= plain.chance + WORTH_A_CARD
+            return (reroll, f"gives up {unrated[0]}, for a better chance of clearing") if saves else (best, None)
         if known and by_mean and lead < -error - 1e-9:
             return best, "the mean says reroll, but the rollouts do better keeping this draw"
         if known and not by_mean and lead > error + 1e-9:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
@@ -118,5 +119,9 @@ class Analyst:
             return
         trials = tuple(self._try(advisor, state, request.plays))
         state = trials[-1][1].state if trials else state
+        if any(outcome.week_ended for _, outcome in trials):
+            # These cards are only left on offer to try: there is no draw to reroll, or to base a chance on.
+            advisor = copy(advisor)
+            advisor.strategy = replace(advisor.strategy, planner="greedy", reroll="never")
         for analysis in advisor.stages(state, history, self._cancelled, request.effort_factor):
             self._post(Analysed(request.serial, catalog, analysis, trials))

@@ -38,11 +38,9 @@ def _lit(colour: str) -> str:
 
 
 def _building_cell(entry: Entry, ground: str) -> Cell:
-    if entry.guild:
-        return Cell(entry.glyph, palette.GUILDS[entry.guild], palette.BUILDING_GROUND, "bold")
-    if entry.row.find("widen") or entry.basis == "missing":
-        return Cell(entry.glyph, palette.HAZARD, palette.BUILDING_GROUND, "bold")
-    return Cell(entry.glyph, palette.SCENERY.get(entry.glyph, palette.OTHER_SCENERY), ground)
+    ink = palette.ink(entry)
+    scenery = entry.guild is None and ink != palette.HAZARD
+    return Cell(entry.glyph, ink, ground) if scenery else Cell(entry.glyph, ink, palette.BUILDING_GROUND, "bold")
 
 
 def heat_scale(desk: Desk) -> tuple[np.ndarray, float, float] | None:

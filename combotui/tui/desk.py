@@ -102,6 +102,10 @@ class Desk:
         return self.step is None and not self.plays
 
     @property
+    def in_later_week(self) -> bool:
+        return any(outcome.week_ended for _, outcome in self.trials)
+
+    @property
     def mouse(self) -> Spot | None:
         """The tile under the game's own mouse."""
         x, y = self.pointer.x, self.pointer.y

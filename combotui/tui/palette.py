@@ -6,6 +6,8 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
+from combotui.game.catalog import Entry
+
 THEME = Theme(
     name="combotui",
     primary="#6cb6ff",
@@ -63,6 +65,12 @@ CURSOR = "#ffffff"
 MOUSE = "#56d4ff"
 
 _PLAIN = str.maketrans("▁▂▃▄▅▆▇█░▌●★≈×·→─│…–", "_.-:=+*#.>**~x.>-|~-")
+
+
+def ink(entry: Entry) -> str:
+    if entry.row.find("widen") or entry.basis == "missing":
+        return HAZARD
+    return GUILDS[entry.guild] if entry.guild else SCENERY.get(entry.glyph, OTHER_SCENERY)
 
 
 class PlainGlyphs(LineFilter):

@@ -8,6 +8,7 @@ from textual.message import Message
 
 from combotui import wording
 from combotui.formats.advice import Advice, Option
+from combotui.tui import palette
 from combotui.tui.desk import Desk
 from combotui.tui.lines import DIM, Lines, line, rule, spread, wrapped
 from combotui.wording import percent, points, signed
@@ -41,7 +42,7 @@ def _title(desk: Desk, advice: Advice, index: int, width: int) -> Content:
 
 def _figures(option: Option, width: int) -> Content:
     if option.value is None:
-        return line(("   no legal tile" if option.checkable else "   cannot be advised", "$warning"))
+        return line((f"   {option.why_no_tile}", "$warning"))
     symbol, colour = _FIDELITY[option.fidelity]
     income = line("   ", (signed(option.weekly_delta or 0), "$success" if option.weekly_delta else DIM), ("/wk", DIM))
     once = line(f" {signed(option.one_off)}", (" once", DIM)) if option.one_off else None
@@ -99,8 +100,8 @@ class OptionsPanel(Lines):
 def verdict_line(desk: Desk) -> Content | None:
     if desk.advice is None or (reroll := desk.advice.reroll).draw_value is None:
         return None
-    if any(outcome.week_ended for _, outcome in desk.trials):
-        return line(("Next week's cards are unknown", DIM))
+    if desk.in_later_week:
+        return line(("That week's draw is unknown", DIM))
     verdict = ("Reroll ", "bold $warning") if reroll.suggest else ("Keep ", "bold $success")
     versus = " first draw" if reroll.draw_mean is None else f" vs mean {points(reroll.draw_mean)}"
     return line(verdict, (points(reroll.draw_value), "bold"), (versus, DIM))
@@ -114,15 +115,18 @@ def outlook(desk: Desk, width: int, height: int) -> list[Content]:
     lines = [rule(f"Rerolls {reroll.held}" + (f"  Removes {state.removes}" if state.removes else ""), width)]
     if desk.hidden:
         return lines
-    if verdict := verdict_line(desk):
+    verdict = verdict_line(desk)
+    if verdict and desk.in_later_week:
+        lines.append(verdict)
+    elif verdict:
         spark = wording.sparkline(reroll.played[-max(1, width - verdict.cell_length - 1) :])
         lines.append(spread(verdict, line((spark, "$primary")), width))
-        bar = f"bar {points(reroll.threshold)}" if reroll.threshold is not None else None
-        odds = (
-            reroll.odds_better is not None
-            and f"{percent(reroll.odds_better)} better by {points(reroll.gain_if_better or 0)}"
-        )
-        lines += [line((" · ".join(facts), DIM))] if (facts := [fact for fact in (bar, odds) if fact]) else []
+        if reroll.threshold is not None:
+            lines.append(line((f"Poor is under {points(reroll.threshold)}", DIM)))
+        if reroll.odds_better is not None:
+            lines.append(
+                line((f"Redraw: {percent(reroll.odds_better)} better, by {points(reroll.gain_if_better or 0)}", DIM))
+            )
         lines += wrapped(reroll.withheld, "$warning", width, 2) if reroll.withheld else []
     if removal := advice.removal:
         lines.append(
@@ -175,3 +179,18 @@ def why(desk: Desk, width: int, height: int) -> list[Content]:
         lines += wrapped(text, "", width, 3)
     room = f", room {found.room}" if found.room is not None else ""
     return lines + wrapped(f"{found.where}{room}", DIM, width)
+
+
+def legend(desk: Desk, width: int, _height: int) -> list[Content]:
+    """What the letters on the board stand for. Only a tall terminal has room for it."""
+    if desk.state is None or desk.catalog is None:
+        return []
+    tags = {building.tag for building in desk.state.board.buildings}
+    entries = sorted(
+        {desk.catalog[tag].glyph: desk.catalog[tag] for tag in tags}.values(), key=lambda e: e.glyph.lower()
+    )
+    cells = [
+        line((e.glyph, f"bold {palette.ink(e)}"), (f" {e.label}", DIM)).truncate(21, pad=True) + " " for e in entries
+    ]
+    columns = max(1, width // 22)
+    return [rule("On the board", width), *(line(*cells[n : n + columns]) for n in range(0, len(cells), columns))]

@@ -21,6 +21,7 @@ from combotui.tui.keys import Keymap
 from combotui.tui.lines import Lines
 
 SMALLEST_BOARD = 80, 24
+TALL = 36
 BOARD_CELLS, PANEL_CELLS, WIDEST_PANEL = 88, 32, 58
 # Advice usually comes sooner than this. If not, the new board is shown without it.
 PATIENCE_SECONDS = 0.25
@@ -44,7 +45,9 @@ class DeskScreen(Screen[None]):
         yield Lines(desk, bars.banner, "banner")
         yield Lines(desk, bars.waiting, "waiting")
         with Horizontal(id="body"):
-            yield BoardView(desk)
+            with Vertical():
+                yield BoardView(desk)
+                yield Lines(desk, panel.legend, "legend")
             with Vertical(id="panel"):
                 yield panel.OptionsPanel(desk)
                 yield Lines(desk, panel.outlook, "outlook")
@@ -72,6 +75,8 @@ class DeskScreen(Screen[None]):
     def on_resize(self, event: events.Resize) -> None:
         width, height = event.size
         self.set_class(width < SMALLEST_BOARD[0] or height < SMALLEST_BOARD[1], "-strip")
+        self.set_class(height >= TALL, "-tall")
+        self.query_one("#legend").styles.max_height = max(0, height - TALL + 4)
         self.query_one("#panel").styles.width = min(WIDEST_PANEL, max(PANEL_CELLS, width - BOARD_CELLS))
         self.call_after_refresh(self.show)
 
