@@ -58,7 +58,7 @@ def sample_run() -> Run:
 
 def arena(path: Path) -> None:
     console = Console(record=True, width=100, file=io.StringIO(), force_terminal=True)
-    console.print(tables.arena(Report.model_validate_json((ROOT / "docs/arena/search-lookahead.json").read_bytes())))
+    console.print(tables.arena(Report.model_validate_json((ROOT / "screenshots/arena.json").read_bytes())))
     save(console.export_svg(title="combotui arena search lookahead --seeds fresh", theme=MONOKAI), path)
 
 

@@ -2,42 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from combotui.formats.state import Building, Spot, State
-from combotui.game import areas, assumptions, descriptions, gain, legality, loading, simulator, undo
+from combotui.formats.state import Spot, State
+from combotui.game import areas, descriptions, gain, legality, loading, simulator, snapshot, undo
 from combotui.game import layout as L
+from combotui.game.cards import Card, standing_bonus
 from combotui.game.catalog import Entry
 from combotui.game.layout import Floats, Ints
 from combotui.game.rulebook import Rulebook
 
-DRAWBACKS = {"BsNegMult": (-0.5, 0, 0), "BsNegRange": (0.0, -1, 0), "BsNegCooldown": (0.0, 0, 1)}
 _NO_CARD = np.array([(L.NONE, 0, 0, 0)], L.CARD)[0]
 _RUN_FIELDS = ("weeks", "clock", "enchant", "rerolls", "removes", "gold")
-
-
-@dataclass(frozen=True)
-class Card:
-    """A building about to be placed, with its drawback and its estimated standing bonus."""
-
-    tag: int | str
-    entry: Entry
-    copies: int = 1
-    modifier: str | None = None
-    bonus: tuple[float, int, int] = (0.0, 0, 0)  # Mult, range, cooldown
-
-    @cached_property
-    def record(self) -> L.Card:
-        drawback = DRAWBACKS.get(self.modifier or "", (0.0, 0, 0))
-        return np.array([(self.entry.index, *(a + b for a, b in zip(self.bonus, drawback, strict=True)))], L.CARD)[0]
-
-    def later_copy(self) -> "Card":
-        return self if assumptions.DRAWBACK_ON_EVERY_COPY else Card(self.tag, self.entry, self.copies, None, self.bonus)
 
 
 class Gain(NamedTuple):
@@ -92,8 +70,8 @@ class Board:
     def _load_ground(self) -> None:
         tiles, board = self.tiles, self.state.board
         numbers, where = np.unique(np.array(board.terrain).ravel(), return_inverse=True)
-        self._ground = np.array([self.rulebook.terrains[n] for n in numbers.tolist()])[where]
-        tiles["ground"] = tiles["terrain"] = self._ground
+        self.loaded_ground = np.array([self.rulebook.terrains[n] for n in numbers.tolist()])[where]
+        tiles["ground"] = tiles["terrain"] = self.loaded_ground
         tiles["y"], tiles["x"] = np.divmod(self.all_tiles, self.width)
         tiles["blocked"][[self.tile(spot) for spot in board.blocked]] = True
         tiles["kind"] = L.NONE
@@ -152,26 +130,12 @@ class Board:
 
     def card(self, tag: int | str, copies: int | None = None, modifier: str | None = None) -> Card:
         entry = self.catalog[tag]
-        return Card(self.catalog.key(tag), entry, copies or self.catalog.copies(entry), modifier, self._bonus(entry))
-
-    def _bonus(self, entry: Entry) -> tuple[float, int, int]:
-        """Heirlooms and votes show only on placed buildings: take what all of a kind, or else of a guild, share."""
-        if self.catalog.model == "simple" or entry.guild is None:
-            return 0.0, 0, 0
-        kin = self._as_loaded[self._as_loaded["kind"] == self.catalog.placed_as(entry).index]
-        if len(kin) < 2:
-            guild = [other.index for other in self.catalog.entries if other.guild == entry.guild]
-            kin = self._as_loaded[np.isin(self._as_loaded["kind"], guild)]
-
-        def shared(own: NDArray[np.generic]) -> float:
-            values = own.astype(float).round(6)
-            return float(max(values.min(), 0) + min(values.max(), 0)) if len(values) >= 2 else 0.0
-
-        base, piece = self.rulebook.kinds[kin["kind"]], entry.piece
-        return (
-            shared(kin["own_mult"]),
-            int(shared(kin["own_range"][base["range"] > 0])) if piece.range > 0 else 0,
-            int(shared(kin["own_cooldown"][base["cooldown"] > 0])) if piece.cooldown > 0 else 0,
+        return Card(
+            self.catalog.key(tag),
+            entry,
+            copies or self.catalog.copies(entry),
+            modifier,
+            standing_bonus(self.rulebook, self._as_loaded, entry),
         )
 
     def survey(self) -> Survey:
@@ -315,39 +279,4 @@ class Board:
         return expected
 
     def to_state(self) -> State:
-        """The state that the board was loaded from, with the board and the counters as they are now."""
-        w, old = self.fields, self.state
-        terrain = [row.copy() for row in old.board.terrain]
-        for tile in np.flatnonzero(self.tiles["ground"] != self._ground).tolist():
-            x, y = self.spot(tile)
-            terrain[y][x] = self.rulebook.terrains.numbers[int(self.tiles["ground"][tile])]
-        occupied = self.occupied().tolist()
-        order = {tile: place for place, tile in enumerate(self.loaded)}
-        buildings = tuple(self._building(t) for t in sorted(occupied, key=lambda t: order.get(t, len(order))))
-        return old.changed(
-            board=old.board.model_copy(update={"terrain": terrain, "buildings": buildings}),
-            rerolls=int(w["rerolls"]),
-            removes=int(w["removes"]),
-            gold=float(w["gold"]),
-            enchant=old.enchant if w["simple"] else round(float(w["enchant"]), 6),
-        ).with_milestone(weeks_left=self.weeks)
-
-    def _building(self, t: int) -> Building:
-        """Writes a live value only where the building has an own part; the rest follows from the board."""
-        tile = self.tiles[t]
-        kind = self.rulebook.kinds[tile["kind"]]
-        recoloured = tile["own_categories"] != kind["categories"] or tile["order"] != kind["order"] or tile["denied"]
-        counts_down = kind["triggers"] & L.ON_COUNTDOWN and not self.fields["simple"]
-        return Building.model_construct(
-            tag=self.tag_at(t) or 0,
-            x=int(tile["x"]),
-            y=int(tile["y"]),
-            multiplier=float(tile["mult"]) if abs(tile["own_mult"]) > 1e-9 else None,
-            range=min(L.MAX_RANGE, int(tile["range"])) if tile["own_range"] else None,
-            cooldown=max(1, int(tile["cooldown"])) if tile["own_cooldown"] else None,
-            categories=self.rulebook.category_list(int(tile["categories"]), int(tile["order"])) if recoloured else None,
-            activation_count=int(tile["count"]) if tile["own_count"] else None,
-            countdown=(int(tile["countdown"]) or None) if counts_down else None,
-            stacks=int(tile["stacks"]) if tile["stacks"] > 1 else None,
-            stored=float(tile["stored"]) or None,
-        )
+        return snapshot.to_state(self)

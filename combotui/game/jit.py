@@ -99,6 +99,15 @@ def kernel(function: F) -> F:
     return function
 
 
+_ENTRIES: list[Callable[[], object]] = []
+
+
+def compile_all() -> None:
+    """Readies every entry point imported so far, so that none holds up its first use."""
+    for compiled in _ENTRIES:
+        compiled()
+
+
 def entry(function: F) -> F:
     """A kernel that Python may call too."""
 
@@ -117,6 +126,7 @@ def entry(function: F) -> F:
         return compiled()(*arguments)
 
     _register(call, function)
+    _ENTRIES.append(compiled)
     return cast(F, call)
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Literal
 from combotui.formats.state import Blueprint, Placing, Spot, State
 
 if TYPE_CHECKING:  # the screen builds a Play before the engine has loaded
-    from combotui.game.board import Board, Card
+    from combotui.game.board import Board
+    from combotui.game.cards import Card
 
 
 class IllegalMove(Exception):

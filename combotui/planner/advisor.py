@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from combotui.formats.advice import Advice, Forecast, Move, Option, Standing
 from combotui.formats.state import State
 from combotui.game import layout as L
-from combotui.game.board import Board, Card
+from combotui.game.board import Board
+from combotui.game.cards import Card
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
 from combotui.planner import lookahead, options

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from combotui.game import layout as L
-from combotui.game.board import Board, Card
+from combotui.game.board import Board
+from combotui.game.cards import Card
 from combotui.planner import rollouts
 from combotui.planner.draws import ONE_OFF_WEEKS
 from combotui.planner.plans import Prospect, spread_out

@@ -6,7 +6,8 @@ from dataclasses import replace
 from combotui.formats.state import Spot, State
 from combotui.game import descriptions, payout
 from combotui.game import layout as L
-from combotui.game.board import Board, Card
+from combotui.game.board import Board
+from combotui.game.cards import Card
 from combotui.game.catalog import Entry
 from combotui.game.moves import IllegalMove, Play, card_for
 from combotui.game.rulebook import Rulebook

@@ -7,7 +7,8 @@ import numpy as np
 from combotui.formats.state import State
 from combotui.formats.weights import Weights
 from combotui.game import layout as L
-from combotui.game.board import Board, Card
+from combotui.game.board import Board
+from combotui.game.cards import Card
 from combotui.planner.plans import Plan, Prospect
 
 TILES_A_CARD = 12

@@ -6,7 +6,8 @@ from combotui.formats.advice import Option, Removal
 from combotui.formats.effects import Row
 from combotui.formats.rules import Fidelity
 from combotui.game import layout as L
-from combotui.game.board import DRAWBACKS, Board, Card
+from combotui.game.board import Board
+from combotui.game.cards import DRAWBACKS, Card
 from combotui.game.catalog import Catalog, Entry
 from combotui.planner.landmarks import Landmarks
 from combotui.planner.lookahead import Choice

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from combotui.game.board import Board, Card
+from combotui.game.board import Board
+from combotui.game.cards import Card
 from combotui.game.layout import Floats
 
 MAX_OUTER_SIDE = 7

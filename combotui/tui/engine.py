@@ -61,10 +61,13 @@ class Engine:
         self._post(Troubled(str(error) if isinstance(error, InputError) else f"internal error: {error!r}"))
 
     def _advise(self, request: Request) -> None:
+        from combotui.game.jit import compile_all
         from combotui.tui.analyst import Analyst
 
         self._analyst = self._analyst or Analyst(self._strategy, self._recorder, self._post, self._advising.superseded)
         self._analyst.answer(request)
+        if not self._advising.superseded():
+            compile_all()
 
     def _explain(self, question: Question) -> None:
         from combotui.game.rulebook import Rulebook
