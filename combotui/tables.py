@@ -131,9 +131,7 @@ def _plot(difference: Difference) -> str:
 def arena(report: Report) -> Group:
     first, last = report.seeds
     title = f"{last - first + 1} simulated {report.mode}, {report.model} model, {report.size[0]}x{report.size[1]}"
-    figures = table(
-        "", ">A", ">B", ">A - B", ">95% interval", ">" + "B better │ A better".center(PLOT_CELLS - 3) + "   "
-    )
+    figures = table("", ">A", ">B", ">A - B", ">95% interval", "B better │ A better".center(PLOT_CELLS))
     for name, found, digits in ("Clears", report.clears, 2), ("Margin %", report.margin, 1), ("Score", report.score, 0):
         cells = f"{found.a:,.{digits}f}", f"{found.b:,.{digits}f}", f"{found.difference:+,.{digits}f}"
         interval = f"{found.low:+,.{digits}f} to {found.high:+,.{digits}f}"

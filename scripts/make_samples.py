@@ -14,7 +14,7 @@ from combotui.planner.strategy import Strategy
 
 SEED = 14
 MILESTONES = 3
-SAMPLE_STEP = 18
+SAMPLE_STEP = 9
 
 
 def main() -> None:

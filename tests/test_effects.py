@@ -46,6 +46,12 @@ CERTAIN = {
     "a Tax Collector makes a house climb again": (
         [("HouseHut", 4, 5), ("Well", 2, 5)], "TaxCollector", (5, 5), {}, 16, 160,
     ),
+    "a Tax Collector cuts a climb short": (
+        [("HouseHut", 4, 5), ("Well", 2, 5), ("Granary", 4, 7)], "TaxCollector", (5, 5), {"weeks": 1}, 36, 80 - 100,
+    ),
+    "a Campfire that goes out mid-climb": (
+        [("Campfire", 4, 4, SOON), ("Well", 3, 5), ("Granary", 7, 5)], "HousePlot", (5, 5), {}, 0, 80 + 100,
+    ),
     "a Smelter eats Ore for Mult": ([("Ore", 4, 5)], "Smelter", (5, 5), {}, 80 / 3, 240),
     "an Obelisk helps its neighbour": (LODGE, "Obelisk", (6, 6), {}, 15, 135),
     "a newcomer gains from an Obelisk": ([("Obelisk", 6, 6), *TREES], "HuntingLodge", (5, 5), {}, 45, 135 * 3),

@@ -93,6 +93,8 @@ def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> b
         effect.action == L.CONSUME or effect.action == L.HARVEST or effect.action == L.SPAWN
     ):
         return True
+    if effect.action == L.CONVERT:
+        return bool(w.tiles[shaper].kind == tile.kind)
     if effect.action != L.SPAWN and effect.action != L.CONSUME:
         return False
     if rules.feeds or rules.pays_terrain or rules.per == L.PER_KIND:
@@ -139,10 +141,11 @@ def mark_houses(w: World, t: int, tile: Tile) -> None:
 
 @kernel
 def mark_changelings(w: World, t: int) -> None:
-    """Those that are about to change form within the range of a building on t that counts kinds."""
+    """Those that are about to change form within the range of a building on t that counts kinds or converts."""
     tile = w.tiles[t]
-    if tile.kind != L.NONE and w.kinds[tile.kind].per == L.PER_KIND:
-        for i in range(area_tiles(w, t, w.kinds[tile.kind].reach, tile.range, L.ACTORS, 0)):
+    # Only a converter emits every event.
+    if tile.kind != L.NONE and (w.kinds[tile.kind].per == L.PER_KIND or w.kinds[tile.kind].emits == -1):
+        for i in range(area_tiles(w, t, L.NEAR, tile.range, L.ACTORS, 0)):
             rules = w.kinds[w.tiles[w.spots[i]].kind]
             if rules.one_shot or rules.served_by:
                 mark(w, w.spots[i], w.wake_depth + 1)

@@ -14,7 +14,7 @@ from combotui.game.ledger import book, last_week, weight
 from combotui.game.payout import payout, piece_rate, raw_now, tile_rate
 from combotui.game.stats import gather_bonuses, period, weeks_to_fire
 from combotui.game.stock import weeks_of_stock
-from combotui.game.targets import matches, targets
+from combotui.game.targets import is_served, matches, targets
 
 
 @kernel
@@ -76,6 +76,19 @@ def book_pickings(w: World, task: Task, picker: int, effect: Effect, points: flo
 
 
 @kernel
+def book_climb(w: World, task: Task, house: int, mult: float, at: int) -> None:
+    """Each of the task's firings adds Mult to the tiers that a house has yet to climb."""
+    kind = w.tiles[house].kind
+    for tier in range(1, w.weeks + 1):
+        if not (w.kinds[kind].served_by and w.kinds[kind].becomes != L.NONE and is_served(w, house, kind, at)):
+            return
+        for week in range(task.first, min(tier, last_week(w, task)) + 1, task.step):
+            later = acts_after(w, house, w.source, week) if week == tier else 1.0
+            book(w, tier, later * mult * w.kinds[kind].amount * weight(task, week))
+        kind = w.kinds[kind].becomes
+
+
+@kernel
 def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
     """s gains Mult at each of the task's firings, and so does whatever it lends its Mult to."""
     rules = w.kinds[w.tiles[s].kind]
@@ -89,6 +102,8 @@ def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
         gainer = w.kinds[w.tiles[u].kind]
         if gainer.takes != L.NONE and w.effects[gainer.takes].action == L.HARVEST:
             book_pickings(w, task, u, w.effects[gainer.takes], amount * gainer.amount, end)
+        elif gainer.served_by:
+            book_climb(w, task, u, amount, end)
         else:
             weeks = w.weeks
             if gainer.per == L.PER_TAKEN:

@@ -18,7 +18,7 @@ from combotui.game.ledger import (
 )
 from combotui.game.payout import payout, rounded
 from combotui.game.stats import period, weeks_to_fire
-from combotui.game.stock import limit_to_stock
+from combotui.game.stock import limit_to_stock, setback_chance
 from combotui.game.targets import (
     converted,
     event_of,
@@ -98,13 +98,16 @@ def expect_wakes(w: World, task: Task, effect: Effect) -> None:
 
 
 @kernel
-def start_life(w: World, task: Task, t: int, kind: int, chance: float) -> None:
+def start_life(w: World, task: Task, t: int, kind: int, chance: float, at: int) -> None:
     """Queues what the piece on t does once the task has turned it into `kind`."""
     rules = w.kinds[kind]
     if rules.triggers & L.ON_RIPENED:
         pass_on(w, task, t, kind, L.ON_RIPENED, chance)
     if rules.triggers & L.ON_WEEK:
-        delay(w.tasks[pass_on(w, task, t, kind, L.ON_WEEK, chance)], 1)
+        climb = w.tasks[pass_on(w, task, t, kind, L.ON_WEEK, chance)]
+        delay(climb, 1)
+        if t == task.tile:
+            climb.density *= 1 - setback_chance(w, t, False, at)
     if rules.triggers & L.ON_COUNTDOWN and (rules.one_shot or (task.depth == 0 and t == task.tile)):
         weeks = period(w, t, kind)
         later = w.tasks[pass_on(w, task, t, kind, L.ON_COUNTDOWN, chance)]
@@ -128,7 +131,7 @@ def expect_becoming(w: World, task: Task, into: int) -> None:
             burn = period(w, task.tile, into) * min(1.0, task.share * task.density)
             task.step *= max(1, int(burn / task.step + 0.999))
         drift.book_auras(w, task, into, 1.0, 0)
-        start_life(w, task, task.tile, into, 1.0)
+        start_life(w, task, task.tile, into, 1.0, 0)
 
 
 @kernel
@@ -172,7 +175,7 @@ def expect_converting(w: World, task: Task, effect: Effect) -> None:
     chance = pick_chance(w, task.tile, effect, end)
     announce(w, task, L.TRANSFORMED, 0, end, L.NONE, chance, extent(effect.area, w.tiles[task.tile].range))
     for i in range(end if task.depth < w.wake_depth else 0):
-        start_life(w, task, w.spots[i], converted(w, effect, w.tiles[w.spots[i]].kind), chance)
+        start_life(w, task, w.spots[i], converted(w, effect, w.tiles[w.spots[i]].kind), chance, end)
 
 
 @kernel
@@ -271,7 +274,9 @@ def expect_building(w: World, t: int) -> None:
     if rules.triggers & L.ON_COUNTDOWN:
         schedule_countdown(w, t)
     if rules.triggers & L.ON_WEEK:
-        schedule_once(w, t, L.ON_WEEK, 1)
+        weekly = w.tasks[schedule_once(w, t, L.ON_WEEK, 1)]
+        if rules.served_by:
+            weekly.density = 1 - setback_chance(w, t, True, 0)
     expect_queued(w)
     if rules.per == L.PER_STORED and rules.listen != L.NONE:
         drift.book_warehouse(w, t, 0)

@@ -90,7 +90,7 @@ def book(w: World, week: int, points: float) -> None:
 def credit(w: World, task: Task, points: float) -> None:
     """Books the same payment for each of the task's firings."""
     before, weekly = w.sum.value, points * task.share * task.rate
-    if task.density < 1.0 and task.stock == ENDLESS and w.enchant == 1.0 and not w.tracing:
+    if task.step == 1 and task.stock == ENDLESS and w.enchant == 1.0 and not w.tracing:
         w.sum.value += points * task.share * task.density * max(0, last_week(w, task) - task.first + 1)
     else:
         for week in range(task.first, last_week(w, task) + 1, task.step):

@@ -70,3 +70,22 @@ def weeks_of_stock(w: World, t: int, effect: Effect, at: int) -> float:
     stock = targets(w, t, effect, L.NONE, at) - at
     drain = firing_rate(w, t, at) * max(1, picks(w, t, effect, stock)) - flow(w, t, effect, L.SPAWN, at)[1]
     return (stock - (t == w.building)) / drain if drain > 0 else float(L.MAX_WEEKS)
+
+
+@kernel
+def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
+    """The chance that a climbing house is turned back: by the building now going up, or else within any one week.
+
+    The collector whose firing began the climb is left out, since its own cooldown outlasts a climb.
+    """
+    spared, shapers = 1.0, within_reach(w, house, L.SHAPERS, 0, at)
+    for j in range(at, shapers):
+        other = w.spots[j]
+        rules = w.kinds[w.tiles[other].kind]
+        for e in range(rules.first, rules.end if other != w.source and (other == w.building or not at_once) else 0):
+            effect = w.effects[e]
+            if effect.action == L.CONVERT and effect.into != L.NONE:
+                if covers(w, other, effect.area, w.tiles[other].range, house):
+                    chance = pick_chance(w, other, effect, targets(w, other, effect, L.NONE, shapers) - shapers)
+                    spared *= 1 - min(1.0, chance if at_once else chance * firing_rate(w, other, shapers))
+    return 1 - spared
