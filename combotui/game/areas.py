@@ -37,7 +37,7 @@ def scan(w: World, t: int, layer: int, radius: int, at: int) -> int:
 def within_reach(w: World, t: int, layer: int, margin: int, at: int) -> int:
     """Every piece of a layer whose area might come within `margin` tiles of t, and some whose area does not."""
     if w.tiles[t].linked or (margin > 0 and scan(w, t, L.LINKS, margin + 1, at) > at):
-        return scan(w, t, layer, L.MAX_SIDE, at)
+        margin += 2 * w.link_hop
     return scan(w, t, layer, w.span[layer] + margin, at)
 
 
@@ -102,7 +102,7 @@ def area_tiles(w: World, t: int, area: int, radius: int, layer: int, at: int) ->
     """A layer's tiles in that area around t."""
     through_links = w.tiles[t].linked and (area == L.ADJACENT or area == L.NEAR)
     end = at
-    for i in range(at, scan(w, t, layer, L.MAX_SIDE if through_links else extent(area, radius), at)):
+    for i in range(at, scan(w, t, layer, max(extent(area, radius), w.link_hop if through_links else 0), at)):
         if covers(w, t, area, radius, w.spots[i]):
             w.spots[end] = w.spots[i]
             end += 1

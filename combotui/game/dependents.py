@@ -50,7 +50,7 @@ def mark_emitters(w: World, t: int, tile: Tile, level: int) -> None:
     earshot = extent(ear.area, tile.range)
     hears_by_rail = tile.linked and (ear.area == L.ADJACENT or ear.area == L.NEAR)
     rail_in_earshot = scan(w, t, L.LINKS, earshot + 1, 0) > 0
-    for i in range(scan(w, t, L.ACTORS, L.MAX_SIDE if rail_in_earshot else earshot + w.span[L.SHAPERS], 0)):
+    for i in range(scan(w, t, L.ACTORS, earshot + w.span[L.SHAPERS] + 2 * w.link_hop * rail_in_earshot, 0)):
         other = w.tiles[w.spots[i]]
         rules = w.kinds[other.kind]
         if rules.emits & ear.events:

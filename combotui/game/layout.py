@@ -130,6 +130,7 @@ WORLD = record(
     width=i8, height=i8, size=i8, weeks=i8, clock=i8, enchant=f8,
     rerolls=f8, removes=f8, gold=f8, heirloom_value=f8, points=f8, random=np.uint64,
     members=(i8, LAYERS), span=(i8, LAYERS),  # pieces in each layer; a bound on their ranges
+    link_hop=i8,  # a bound on the distance between two tiles that a rail or the portals join
     # Undo
     trial=i8, trials=i8, nesting=i8, logged=i8, marks=(i8, MAX_NESTING + 1), outer=(i8, MAX_NESTING + 1),
     # Rollouts

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from combotui.game import layout as L
-from combotui.game.areas import scan, tile_at
+from combotui.game.areas import distance, scan, tile_at
 from combotui.game.jit import kernel
 from combotui.game.layout import World
 from combotui.game.undo import save
@@ -19,6 +19,7 @@ def label_line(w: World, start: int, at: int) -> None:
         t = w.spots[end]
         save(w, t)
         w.tiles[t].net = start + 1
+        w.link_hop = max(w.link_hop, 2 * distance(w, start, t) + 2)
         for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
             u = tile_at(w, t, dx, dy)
             if u != L.NONE and w.seen[u] != w.visit and w.tiles[u].kind != L.NONE:
@@ -32,12 +33,14 @@ def label_line(w: World, start: int, at: int) -> None:
 def relink(w: World, changed: int, at: int) -> int:
     """Renumbers the lines after a link came or went. Lists the tiles whose neighbours may now differ."""
     w.visit += 1
-    links = scan(w, changed, L.LINKS, L.MAX_SIDE, at)
+    links, portal = scan(w, changed, L.LINKS, L.MAX_SIDE, at), L.NONE
     for i in range(at, links):
         t = w.spots[i]
         if w.kinds[w.tiles[t].kind].link == L.GLOBAL_LINK:
             save(w, t)
             w.tiles[t].net = -1
+            portal = t if portal == L.NONE else portal
+            w.link_hop = max(w.link_hop, 2 * distance(w, portal, t) + 2)
         elif w.seen[t] != w.visit:
             label_line(w, t, links)
     w.visit += 1
