@@ -15,7 +15,7 @@ from combotui.game.moves import IllegalMove, Play
 from combotui.game.rulebook import Rulebook
 from combotui.lab.island import island
 
-# The game's targets are not public. These are set so that good play on the sample rules wins about half its runs.
+# The game's targets are not public. These are ours: hard, but within reach of good play on the sample rules.
 MILESTONES = (
     ("Dwelling", 600), ("Hamlet", 2500), ("Village", 6000), ("Small Town", 11000), ("Large Town", 19000),
 )  # fmt: skip
