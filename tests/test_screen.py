@@ -211,6 +211,13 @@ async def test_the_strip(path, size):
         assert "HL" not in viewer.text
 
 
+async def test_the_strip_shows_a_recording_fault_and_not_the_sample_warning(path):
+    async with watching(path, FIRST, size=(79, 8), recorder=Recorder(path / "runs")) as viewer:
+        path.write_text(SECOND.to_json())
+        await viewer.sees("Not recording")
+        assert "sample rules" not in viewer.text
+
+
 async def test_a_small_terminal_scrolls_to_the_cursor(path):
     async with watching(path, state([("Barn", 43, 43)], size=44), size=(80, 24)) as viewer:
         assert catalog()["Barn"].glyph not in viewer.lines[2][:48]

@@ -6,6 +6,8 @@ from combotui.formats.base import Model, Text
 from combotui.formats.rules import Fidelity
 from combotui.formats.state import Spot, Tag
 
+SAMPLE_WARNING = "These are the sample rules: their points are placeholders, not the game's."
+
 Grid = list[list[float | None]]
 
 
@@ -146,6 +148,11 @@ class Advice(Model):
     @property
     def options(self) -> tuple[Option, ...]:
         return self.offers + self.blueprints
+
+    @property
+    def cautions(self) -> list[str]:
+        """The warnings, less the one about the sample rules, which the screen shows as a badge."""
+        return [warning for warning in self.warnings if warning != SAMPLE_WARNING]
 
     @property
     def advised(self) -> int | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from combotui.formats.advice import Advice, Forecast, Move, Option, Standing
+from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Standing
 from combotui.formats.state import State
 from combotui.game import layout as L
 from combotui.game.board import Board
@@ -21,7 +21,6 @@ from combotui.planner.turns import is_decision
 
 # After a blueprint, a card is looked at again within this range of it, besides on its own best tiles.
 BLUEPRINT_REACH = 5
-SAMPLE_WARNING = "These are the sample rules: their points are placeholders, not the game's."
 
 
 class Advisor:

@@ -164,7 +164,7 @@ def strip(desk: Desk, width: int, _height: int) -> list[Content]:
     if runner_up:
         figures = f" {signed(runner_up.value or 0)} pts, "
         lines.append(line(("Or ", DIM), (runner_up.label, "bold"), figures, (runner_up.where or "", DIM)))
-    lines += [line((warning, "$warning")) for warning in advice.warnings[advice.sample_rules :]]
+    lines += [line((warning, "$warning")) for warning in advice.cautions]
     return [text for text in lines if text]
 
 

@@ -146,7 +146,7 @@ def outlook(desk: Desk, width: int, height: int) -> list[Content]:
 
 
 def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
-    warnings = [warning for warning in advice.warnings if "sample rules" not in warning]
+    warnings = advice.cautions
     unsupported = [warning.partition(": unsupported")[0] for warning in warnings if ": unsupported" in warning]
     lines = wrapped(f"Unsupported: {', '.join(unsupported)}", "$warning", width) if unsupported else []
     others = "; ".join(warning for warning in warnings if ": unsupported" not in warning)
