@@ -112,6 +112,13 @@ def test_a_refused_write_is_tried_again(host, game):
         assert exported(game)["rerolls"] == 1
 
 
+def test_the_doctor_finds_nothing_wrong_with_a_sound_game(host, game):
+    with running(host, game) as do:
+        do(f"{OPENING};put HuntingLodge 5 5;offer Barn")
+        assert exported(game, "diagnostics.json")["problems"] == {}
+        assert [finding for finding in doctor.examine(steam.find_game(game)) if not finding.ok] == []
+
+
 def test_a_renamed_member_costs_that_field_alone(tmp_path, game):
     with running(build(tmp_path, "-define:RENAMED"), game) as do:
         do(f"{OPENING};offer Barn")

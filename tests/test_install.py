@@ -77,6 +77,36 @@ def test_the_doctor_follows_each_link(tmp_path):
     assert "combotui install" in to_fix(game)["plugin"]
 
 
+@pytest.mark.parametrize("loader", installer.LOADERS, ids=lambda loader: loader.name)
+def test_the_doctor_tells_a_silent_exporter_from_a_game_not_yet_started(tmp_path, loader):
+    game = game_folder(tmp_path / "game", loader)
+    installer.install(game)
+    assert "plugin" not in to_fix(game)
+    os.utime(loader.plugin(game), (0, 0))
+    assert "has written nothing" in to_fix(game)["plugin"]
+    assert ("HideManagerGameObject" in to_fix(game)["plugin"]) == (loader.name == "BepInEx 5")
+    export(game)
+    assert to_fix(game) == {}
+
+
+@pytest.mark.parametrize("absent", ["version.dll", "MelonLoader/Latest.log"])
+def test_a_running_exporter_vouches_for_its_loader(tmp_path, absent):
+    game = game_folder(tmp_path / "game", installer.LOADERS[1])
+    installer.install(game)
+    folder = export(game)
+    (game / absent).unlink()
+    assert to_fix(game) == {}
+    os.utime(folder / "diagnostics.json", (0, 0))
+    assert "loader" in to_fix(game)
+
+
+def test_the_doctor_survives_the_moment_when_a_file_is_being_replaced(tmp_path, monkeypatch):
+    game = game_folder(tmp_path / "game")
+    export(game)
+    monkeypatch.setattr(doctor, "read_state", Path.unlink)
+    assert "state" not in to_fix(game)
+
+
 def test_a_bug_report_has_the_self_check_and_no_names(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "home", lambda: tmp_path / "Zoë Smith")
     monkeypatch.setattr(getpass, "getuser", lambda: "zsmith")

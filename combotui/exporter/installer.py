@@ -21,6 +21,7 @@ class Loader:
     dll: str
     proxy: str  # the library beside the game's exe through which it starts
     log: str
+    if_silent: str = ""  # what to try when it loads a plugin but never calls it
 
     def plugin(self, game: Path) -> Path:
         return game / self.plugins / self.dll
@@ -38,6 +39,7 @@ LOADERS = (
         "Combotui.BepInEx.dll",
         "winhttp",
         "BepInEx/LogOutput.log",
+        "set HideManagerGameObject = true in BepInEx/config/BepInEx.cfg",
     ),
     Loader("MelonLoader", "MelonLoader", "Mods", "Combotui.MelonLoader.dll", "version", "MelonLoader/Latest.log"),
 )

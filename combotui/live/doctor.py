@@ -30,14 +30,40 @@ class Diagnostics(InputModel):
     problems: dict[Text, Text] = Field(default_factory=dict)
 
 
+def _written(path: Path) -> float | None:
+    """One look, because a file is briefly absent while Windows replaces it."""
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return None
+
+
+def _running(game: Path) -> bool:
+    beat = _written(exports_folder(game) / "diagnostics.json")
+    return beat is not None and time.time() - beat < HEARTBEAT_SECONDS
+
+
+def _silence(loader: installer.Loader, game: Path) -> str | None:
+    """The exporter writes its diagnostics in the game's first frames, before any run."""
+    ran, installed = _written(game / loader.log), _written(loader.plugin(game))
+    if ran is None or installed is None or ran <= installed or (exports_folder(game) / "diagnostics.json").exists():
+        return None
+    remedy = f"{loader.if_silent}, or else " if loader.if_silent else ""
+    return (
+        f"{loader.name} has run, but the exporter has written nothing. Unless the game is still loading, restart it. "
+        f"If that does not help, {remedy}report it with --zip."
+    )
+
+
 def _loader(game: Path) -> list[Finding]:
     loader = installer.find_loader(game)
     if loader is None:
         return [Finding("loader", False, installer.no_loader(game))]
     found = Finding("loader", True, loader.name)
-    if not (game / f"{loader.proxy}.dll").exists():
+    idle = not _running(game)  # a loader can work with its proxy renamed or its log turned off
+    if idle and not (game / f"{loader.proxy}.dll").exists():
         found = Finding("loader", False, f"{loader.name} lacks its {loader.proxy}.dll beside the game. Unzip it again.")
-    elif not (game / loader.log).exists():
+    elif idle and not (game / loader.log).exists():
         proton = "" if sys.platform == "win32" else f", with the launch option {loader.launch_option}"
         found = Finding("loader", False, f"{loader.name} has never run. Start the game{proton}")
     if not loader.plugin(game).is_file():
@@ -47,6 +73,8 @@ def _loader(game: Path) -> list[Finding]:
             found,
             Finding("plugin", False, "The exporter is another version's. Quit the game and run `combotui install`."),
         ]
+    if silence := _silence(loader, game):
+        return [found, Finding("plugin", False, silence)]
     return [found, Finding("plugin", True, str(loader.plugin(game)))]
 
 
@@ -69,13 +97,13 @@ def _state(game: Path) -> list[Finding]:
         if heartbeat.exists() and (problems := parse_json(Diagnostics, read_bytes(heartbeat), str(heartbeat)).problems):
             text = f"Could not read {', '.join(list(problems)[:6])}. The game may have changed; report it with --zip."
             findings.append(Finding("members", False, text))
-        if not state.exists():
+        if (stamp := _written(state)) is None:
             return [*findings, Finding("state", False, f"No state yet. Start the game and begin a run. {PAUSES}")]
         read_state(state)
     except InputError as error:
         return [*findings, Finding("state", False, f"{error}. Report it with --zip.")]
-    written = f"Written {wording.age(time.time() - state.stat().st_mtime)} ago"
-    if heartbeat.exists() and time.time() - heartbeat.stat().st_mtime < HEARTBEAT_SECONDS:
+    written = f"Written {wording.age(time.time() - stamp)} ago"
+    if _running(game):
         return [*findings, Finding("state", True, f"{written}, and the exporter is running.")]
     return [*findings, Finding("state", False, f"{written}, but the game is closed or paused. {PAUSES}")]
 

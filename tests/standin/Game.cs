@@ -1,4 +1,5 @@
 // A stand-in for Assembly-CSharp: the type and member names that public mods use, with their documented traps.
+// Some methods have optional parameters, as the game's do: a mod's source does not show which.
 // The scoring is our own small imitation. Built with -define:RENAMED, it is the game after an update.
 using System;
 using System.Collections.Generic;
@@ -141,10 +142,11 @@ namespace Entities.BuildingBehaviours
         public List<TileType> GetBehaviourTargetTileTypes() { return null; }
         public virtual int GetScoreForTag(GamePiece piece, GameTag tag) { return tags[tag]; }
         public HashSet<TileType> GetTileTypesCanBePlacedOn(GameTag tag) { return new HashSet<TileType> { TileType.Grass }; }
+        public int GetActivationCount(GamePiece piece, bool other = true) { throw new InvalidOperationException("the wrong overload"); }
         public int GetActivationCount(GamePiece piece) { return 0; }
         public virtual bool CanBeBuiltOn(Tile tile) { return true; }
 
-        public Dictionary<Tile, long> GetScorePreview(Building building)
+        public Dictionary<Tile, long> GetScorePreview(Building building, Tile instead = null)
         {
             if (BaseRange() == 0) return null;
             return building.Around(building.Range * (building.Range + 1)).ToDictionary(other => other.Tile, other =>
@@ -296,9 +298,9 @@ namespace Interaction
     public class StringLookup
     {
         public static StringLookup Instance { get { return new StringLookup(); } }
-        public bool GetNameForTag(GameTag tag, out string name)
+        public bool GetNameForTag(GameTag tag, out string name, bool translated = true)
         {
-            name = tag == GameTag.Barn ? "목장 [b]" : null;
+            name = translated && tag == GameTag.Barn ? "목장 [b]" : null;
             return name != null;
         }
     }

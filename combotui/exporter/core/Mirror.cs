@@ -17,6 +17,8 @@ namespace Combotui
         public readonly SortedDictionary<string, string> Problems = new SortedDictionary<string, string>(StringComparer.Ordinal);
         readonly Dictionary<string, Type> types = new Dictionary<string, Type>();
         readonly Dictionary<Type, Dictionary<string, MemberInfo>> members = new Dictionary<Type, Dictionary<string, MemberInfo>>();
+        // The number of parameters of each method that has optional ones beyond our arguments.
+        readonly Dictionary<MemberInfo, int> longer = new Dictionary<MemberInfo, int>();
 
         // False until the game's own assembly is loaded.
         public bool FindGame()
@@ -59,6 +61,9 @@ namespace Combotui
 
         public object Call(object owner, string name, params object[] arguments) { return Read(owner, name, arguments, true); }
 
+        // For a call that the game may refuse by throwing. Only a missing method is noted.
+        public object Attempt(object owner, string name, params object[] arguments) { return Read(owner, name, arguments, true, true); }
+
         // The first of some members that may well not exist.
         public object Guess(object owner, params string[] names)
         {
@@ -70,7 +75,7 @@ namespace Combotui
             return null;
         }
 
-        object Read(object owner, string name, object[] arguments, bool expected)
+        object Read(object owner, string name, object[] arguments, bool expected, bool mayThrow = false)
         {
             if (owner == null) return null;
             Type type = owner as Type ?? owner.GetType();
@@ -84,13 +89,24 @@ namespace Combotui
                 }
                 object target = owner is Type ? null : owner;
                 var field = member as FieldInfo;
-                return Alive(field != null ? field.GetValue(target) : ((MethodInfo)member).Invoke(target, arguments ?? Nothing));
+                return Alive(field != null ? field.GetValue(target) : Invoke((MethodInfo)member, target, arguments ?? Nothing));
             }
             catch (Exception error)
             {
-                if (expected) Problems[type.Name + "." + name] = (error.InnerException ?? error).GetType().Name;
+                if (expected && !mayThrow) Problems[type.Name + "." + name] = (error.InnerException ?? error).GetType().Name;
                 return null;
             }
+        }
+
+        object Invoke(MethodInfo method, object target, object[] arguments)
+        {
+            int count;
+            if (!longer.TryGetValue(method, out count)) return method.Invoke(target, arguments);
+            var all = new object[count];
+            for (int i = 0; i < count; i++) all[i] = i < arguments.Length ? arguments[i] : Type.Missing;
+            object result = method.Invoke(target, all);
+            Array.Copy(all, arguments, arguments.Length); // for out parameters
+            return result;
         }
 
         // A destroyed Unity object is not null, but it says that it equals null.
@@ -108,8 +124,7 @@ namespace Combotui
             // One level at a time: that finds private base fields, and the nearer of two members that share a name.
             for (Type level = type; level != null && member == null; level = level.BaseType)
             {
-                if (arguments != null)
-                    member = Array.Find(level.GetMethods(Declared), method => method.Name == name && Accepts(method, arguments));
+                if (arguments != null) member = Overload(level, name, arguments);
                 else
                 {
                     PropertyInfo property = level.GetProperty(name, Declared);
@@ -119,11 +134,25 @@ namespace Combotui
             return known[name] = member;
         }
 
+        // The shortest that fits. The game has optional parameters, and a mod's call in C# does not show where.
+        MethodInfo Overload(Type level, string name, object[] arguments)
+        {
+            MethodInfo best = null;
+            foreach (MethodInfo method in level.GetMethods(Declared))
+                if (method.Name == name && Accepts(method, arguments) && (best == null || Arity(method) < Arity(best))) best = method;
+            if (best != null && Arity(best) > arguments.Length) longer[best] = Arity(best);
+            return best;
+        }
+
+        static int Arity(MethodInfo method) { return method.GetParameters().Length; }
+
         static bool Accepts(MethodInfo method, object[] arguments)
         {
             ParameterInfo[] parameters = method.GetParameters();
-            if (parameters.Length != arguments.Length) return false;
-            for (int i = 0; i < parameters.Length; i++)
+            if (parameters.Length < arguments.Length) return false;
+            for (int i = arguments.Length; i < parameters.Length; i++)
+                if (!parameters[i].IsOptional) return false;
+            for (int i = 0; i < arguments.Length; i++)
             {
                 Type wanted = parameters[i].ParameterType;
                 if (arguments[i] == null ? wanted.IsValueType : !wanted.IsInstanceOfType(arguments[i])) return false;

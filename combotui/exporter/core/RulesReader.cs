@@ -67,7 +67,8 @@ namespace Combotui
                 return found;
             };
             Func<object, object> itself = target => target;
-            Json tagScores = rates("GetBehaviourTargetTags", itself, target => game.Call(behaviour, "GetScoreForTag", null, target));
+            // An override may need a building to ask about. That makes its kind unreadable, but is no fault.
+            Json tagScores = rates("GetBehaviourTargetTags", itself, target => game.Attempt(behaviour, "GetScoreForTag", null, target));
             // These are structs with fields, unlike the other targets.
             Json categoryScores = rates("GetBehaviourTargetCategories", target => game.Get(target, "GamePieceCategory"), target => game.Get(target, "Score"));
             Json rarityScores = rates("GetBehaviourTargetRarities", itself, target => game.Call(behaviour, "GetScoreForRarity", target));
