@@ -6,9 +6,25 @@ such a list passes its end on as the next `at`, so lists nest like a stack.
 
 from __future__ import annotations
 
+import math
+
 from combotui.game import layout as L
-from combotui.game.jit import entry, kernel, lowest_bit
+from combotui.game.jit import entry, inlined, kernel, lowest_bit
 from combotui.game.layout import World
+
+
+@inlined
+def list_row(w: World, layer: int, row: int, left: int, right: int, at: int) -> int:
+    """A layer's tiles in part of one row."""
+    start = row * w.width
+    while left <= right:
+        bits = w.layers[layer, left >> 6, row] & -1 << (left & 63) & ~(-2 << min(63, right - (left & -64)))
+        while bits:
+            w.spots[at] = start + (left & -64) + lowest_bit(bits)
+            at += 1
+            bits &= bits - 1
+        left = (left | 63) + 1
+    return at
 
 
 @kernel
@@ -19,17 +35,7 @@ def scan(w: World, t: int, layer: int, radius: int, at: int) -> int:
     x, y = w.tiles[t].x, w.tiles[t].y
     left, right = max(0, x - radius), min(w.width - 1, x + radius)
     for row in range(max(0, y - radius), min(w.height, y + radius + 1)):
-        low, high = row * w.width + left, row * w.width + right
-        for word in range(low >> 6, (high >> 6) + 1):
-            bits = w.layers[layer, word]
-            if word == low >> 6:
-                bits &= -1 << (low & 63)
-            if word == high >> 6:
-                bits &= ~(-2 << (high & 63))
-            while bits:
-                w.spots[at] = (word << 6) + lowest_bit(bits)
-                at += 1
-                bits &= bits - 1
+        at = list_row(w, layer, row, left, right, at)
     return at
 
 
@@ -71,23 +77,22 @@ def joined(w: World, a: int, b: int) -> bool:
     return False
 
 
-@kernel
+@inlined
+def disc(area: int, radius: int) -> int:
+    """The tiles whose squared distance is under this lie in the area. One above or below is no disc."""
+    radius = max(radius, 1 if area == L.IN_RANGE_OR_1 else 0)
+    ranged = radius * radius + radius if area == L.IN_RANGE or area == L.IN_RANGE_OR_1 or area == L.NEAR else 0
+    return max(ranged, 3 if area == L.ADJACENT or area == L.TOUCHING or area == L.NEAR else 2 * (area == L.ORTHOGONAL))
+
+
+@inlined
 def covers(w: World, t: int, area: int, radius: int, u: int) -> bool:
     """Whether u lies in that area around t."""
     dx, dy = w.tiles[u].x - w.tiles[t].x, w.tiles[u].y - w.tiles[t].y
-    squared = dx * dx + dy * dy
-    if squared == 0:
-        return False
-    if area == L.IN_RANGE or area == L.IN_RANGE_OR_1 or area == L.NEAR:
-        radius = max(radius, 1 if area == L.IN_RANGE_OR_1 else 0)
-        if squared < radius * radius + radius:
-            return True
+    if dx * dx + dy * dy < disc(area, radius):
+        return t != u
     if area == L.ADJACENT or area == L.NEAR:
-        return bool(squared <= 2 or (w.tiles[t].linked and w.tiles[u].linked and joined(w, t, u)))
-    if area == L.TOUCHING:
-        return bool(squared <= 2)
-    if area == L.ORTHOGONAL:
-        return bool(squared == 1)
+        return bool(w.tiles[t].linked and w.tiles[u].linked and joined(w, t, u))
     return bool(dx == 0 and ((area == L.ABOVE and dy == 1) or (area == L.BELOW and dy == -1)))
 
 
@@ -101,11 +106,19 @@ def extent(area: int, radius: int) -> int:
 def area_tiles(w: World, t: int, area: int, radius: int, layer: int, at: int) -> int:
     """A layer's tiles in that area around t."""
     through_links = w.tiles[t].linked and (area == L.ADJACENT or area == L.NEAR)
-    end = at
-    for i in range(at, scan(w, t, layer, max(extent(area, radius), w.link_hop if through_links else 0), at)):
-        if covers(w, t, area, radius, w.spots[i]):
+    bound, reach, end = disc(area, radius), extent(area, radius), at
+    if through_links or bound == 0:
+        for i in range(at, scan(w, t, layer, max(reach, w.link_hop if through_links else 0), at)):
             w.spots[end] = w.spots[i]
-            end += 1
+            end += covers(w, t, area, radius, w.spots[i])
+        return end
+    x, y = w.tiles[t].x, w.tiles[t].y
+    for row in range(max(0, y - reach), min(w.height, y + reach + 1)):
+        half = int(math.sqrt(bound - 1 - (row - y) ** 2))
+        left, right = max(0, x - half), min(w.width - 1, x + half)
+        if row == y:
+            end, left = list_row(w, layer, row, left, x - 1, end), x + 1
+        end = list_row(w, layer, row, left, right, end)
     return end
 
 

@@ -54,7 +54,7 @@ def book_change(w: World, task: Task, s: int, points: float, at: int) -> None:
 @kernel
 def pickers_of(w: World, bush: int, picker: int, effect: Effect, at: int) -> int:
     pickers = 0
-    for i in range(at, within_reach(w, bush, L.SHAPERS, 0, at)):
+    for i in range(at, within_reach(w, bush, L.DOES + effect.action, 0, at)):
         other = w.tiles[w.spots[i]]
         pickers += other.kind == w.tiles[picker].kind and covers(w, w.spots[i], effect.area, other.range, bush)
     return pickers
@@ -126,11 +126,11 @@ def book_auras(w: World, task: Task, kind: int, sign: float, at: int) -> None:
 @kernel
 def book_meals(w: World, task: Task, start: int, end: int, product: int, chance: float) -> int:
     """Spawns that land beside an eater are eaten at once. Drops those tiles from the list and returns its new end."""
-    eaters, kept = within_reach(w, task.tile, L.ACTORS, 0, end), end
+    eaters, kept = within_reach(w, task.tile, L.DOES + L.FEED, max(1, w.tiles[task.tile].range), end), end
     for j in range(end, eaters):
         eater = w.spots[j]
         owner = w.tiles[eater].kind
-        for e in range(w.kinds[owner].first, w.kinds[owner].end if w.kinds[owner].feeds else 0):
+        for e in range(w.kinds[owner].first, w.kinds[owner].end):
             effect = w.effects[e]
             if effect.action == L.FEED and matches(effect, owner, product, w.kinds[product].categories):
                 listed, kept = kept, start
@@ -154,11 +154,11 @@ def others_in_range(w: World, s: int, kind: int, apart_from: int, at: int) -> bo
 @kernel
 def book_new_form(w: World, task: Task, into: int, at: int) -> None:
     """A piece that changes form, or vanishes, may add or take away a kind for those that count kinds."""
-    end = within_reach(w, task.tile, L.SCORERS, 0, at)
+    end = within_reach(w, task.tile, L.KIND_COUNTERS, 0, at)
     for i in range(at, end):
         s = w.spots[i]
         rules = w.kinds[w.tiles[s].kind]
-        if rules.per == L.PER_KIND and covers(w, s, rules.reach, w.tiles[s].range, task.tile) and task.rate == 0:
+        if covers(w, s, rules.reach, w.tiles[s].range, task.tile) and task.rate == 0:
             gained = int(into != L.NONE and not others_in_range(w, s, into, task.tile, end))
             lost = int(not others_in_range(w, s, task.kind, task.tile, end))
             book_change(w, task, s, (gained - lost) * rules.amount * w.tiles[s].mult, end)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from combotui.game import layout as L
-from combotui.game.areas import covers, within_reach
+from combotui.game.areas import covers, extent, within_reach
 from combotui.game.jit import kernel
 from combotui.game.layout import Effect, World
 from combotui.game.stats import period
-from combotui.game.targets import hears, pick_chance, targets, vacancies
+from combotui.game.targets import hears, might_hear, pick_chance, targets, vacancies
 
 
 @kernel
@@ -30,6 +30,10 @@ def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
         waking = effect.action == L.WAKE and covers(w, source, effect.area, w.tiles[source].range, s)
         if not waking and not (listens and (effect.action == L.SPAWN or effect.action == L.CONSUME)):
             continue
+        if not waking:
+            event, product = (L.BUILT, effect.into) if effect.action == L.SPAWN else (L.REMOVED, L.NONE)
+            if not might_hear(w, s, event, source, extent(effect.area, w.tiles[source].range), product):
+                continue
         end = reached_tiles(w, source, effect, at)
         hits = 0
         for i in range(at, end):

@@ -24,6 +24,8 @@ from combotui.game.targets import (
     event_of,
     hears,
     is_served,
+    listeners_for,
+    might_hear,
     pick_chance,
     picks,
     products,
@@ -41,12 +43,13 @@ MAX_TIERS = 8
 @kernel
 def announce(w: World, task: Task, event: int, start: int, end: int, kind: int, chance: float, radius: int) -> None:
     """An event befalls each listed tile with that chance: its own piece, or else a new one of `kind`."""
-    if w.members[L.LISTENERS] == 0 or task.depth >= w.wake_depth:
+    layer = listeners_for(event)
+    if w.members[layer] == 0 or task.depth >= w.wake_depth:
         return
-    for j in range(end, within_reach(w, task.tile, L.LISTENERS, radius, end)):
+    for j in range(end, within_reach(w, task.tile, layer, radius, end)):
         listener = w.spots[j]
         rules = w.kinds[w.tiles[listener].kind]
-        if not w.effects[rules.listen].events & event or not rules.triggers & L.ON_EVENT:
+        if not rules.triggers & L.ON_EVENT or not might_hear(w, listener, event, task.tile, radius, kind):
             continue
         heard = 0
         for i in range(start, end):

@@ -68,7 +68,7 @@ def _signature(function: Callable[..., Any]) -> Any:
     return _TYPES[declared.return_annotation](*(_TYPES[p.annotation] for p in declared.parameters.values()))
 
 
-def _register(handle: Callable[..., Any], function: Callable[..., Any]) -> None:
+def _register(handle: Callable[..., Any], function: Callable[..., Any], inline: bool = False) -> None:
     """Makes a call to `handle` in compiled code run `function`."""
     signature = _signature(function)
     translated: list[Any] = []
@@ -83,7 +83,7 @@ def _register(handle: Callable[..., Any], function: Callable[..., Any]) -> None:
         if not translated:
             flags = compiler.Flags()
             flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-            flags.error_model = "numpy"
+            flags.error_model, flags.forceinline = "numpy", inline
             library = _Translation(context.codegen(), function.__name__)
             call = context.typing_context, context, function, signature.args, signature.return_type
             translated.append(compiler.compile_extra(*call, flags, {}, library=library))
@@ -96,6 +96,12 @@ def _register(handle: Callable[..., Any], function: Callable[..., Any]) -> None:
 def kernel(function: F) -> F:
     """A function that only other kernels may call. Its module needs `from __future__ import annotations`."""
     _register(function, function)
+    return function
+
+
+def inlined(function: F) -> F:
+    """A kernel so small and so often called that the call would cost more than the work."""
+    _register(function, function, inline=True)
     return function
 
 

@@ -58,7 +58,10 @@ NOWHERE, ADJACENT, TOUCHING, ORTHOGONAL, IN_RANGE, IN_RANGE_OR_1, NEAR, REACHING
 
 # Layers are bitboards: finding the few wakers near a tile does not visit the many trees.
 EVERY_TILE, OCCUPIED, ACTORS, SCORERS, GIVERS, WAKERS, SHAPERS, LISTENERS, LINKS, FAR_SIGHTED, HOARDERS = range(11)
-LAYERS = 11
+KIND_COUNTERS = 11
+DOES = 12  # plus an action: the pieces that have such an effect
+HEARS = DOES + len(get_args(effects.Action))  # plus the number of an event's bit: those that listen for it
+LAYERS = HEARS + len(get_args(effects.Event))
 
 NONE = -1  # no kind, no tile, no effect
 ALL, LIVE_COUNT, LIVE_COUNT_OR_ALL = -1, -2, -3
@@ -91,7 +94,7 @@ KIND = record(
     restricted=flag, wakeable=flag, stacks=flag, pays_terrain=flag, gives_range=flag, feeds=flag,
     averaged=flag,  # the simple model ignores the live counter
     one_shot=flag,  # its countdown ends in a transformation
-    link=i4, layers=i4, triggers=i4, emits=i4, cap=i4, priority=i4, served_by=i8,
+    link=i4, layers=i8, triggers=i4, emits=i4, cap=i4, priority=i4, served_by=i8,
     per=i4, reach=i4, amount=f8,
     first=i4, end=i4, listen=i4, takes=i4, foundation=i4,  # rows of `effects`
     becomes=i4, ripe=i4, placed_as=i4,  # kinds
@@ -141,7 +144,8 @@ WORLD = record(
     epoch=i8, visit=i8, top=i8, building=i8, source=i8, dirty_count=i8, tracing=flag, sign=f8,
     sum=WORTH, gain=WORTH, bonus=BONUS, was=TILE, task=TASK, aside=TASK, by_week=(f8, MAX_WEEKS + 1),
     kinds=(KIND, MAX_KINDS), effects=(EFFECT, 8 * MAX_KINDS), tag_pay=(f8, MAX_KINDS * MAX_KINDS),
-    layers=(i8, (LAYERS, MAX_TILES // 64 + 1)), tiles=(TILE, MAX_TILES), live=(LIVE, MAX_TILES),
+    layers=(i8, (LAYERS, MAX_SIDE // 64, MAX_SIDE)),  # by layer, 64 columns, and row
+    tiles=(TILE, MAX_TILES), live=(LIVE, MAX_TILES),
     log_at=(i4, MAX_NESTING * MAX_TILES), log=(TILE, MAX_NESTING * MAX_TILES),
     spots=(i4, 10 * MAX_TILES), odds=(f8, 10 * MAX_TILES), seen=(i8, MAX_TILES), tasks=(TASK, MAX_TASKS),
     pending=(i4, 4 * MAX_TILES), due=(i4, MAX_TILES), due_kind=(i4, MAX_TILES),

@@ -43,7 +43,7 @@ def raise_buildings(w: World) -> None:
         w.span[layer] = 1
     w.members[L.EVERY_TILE] = w.size
     for t in range(w.size):
-        w.layers[L.EVERY_TILE, t >> 6] |= 1 << (t & 63)
+        w.layers[L.EVERY_TILE, w.tiles[t].x >> 6, w.tiles[t].y] |= 1 << (w.tiles[t].x & 63)
         if w.tiles[t].kind != L.NONE:
             occupy(w, t, w.tiles[t].kind)
             file_under(w, t, L.NONE, w.tiles[t].kind)

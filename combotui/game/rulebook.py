@@ -174,7 +174,8 @@ class Rulebook:
 
     def _note_effect(self, entry: Entry, effect: effects.Effect, index: int) -> None:
         """Records on the kind what the kernels would otherwise have to search its effects for."""
-        kind, compiled, layers = self.kinds[entry.index], self._effects[index], []
+        kind, compiled, layers = self.kinds[entry.index], self._effects[index], list[int]()
+        layers.append(L.DOES + _code(effects.Action, effect.do))
         kind["triggers"] |= compiled["on"]
         if effect.do not in _PASSIVE or effect.do == "feed":
             layers.append(L.ACTORS)
@@ -186,7 +187,7 @@ class Rulebook:
                 kind["per"], kind["reach"] = _code(effects.Per, effect.per), compiled["area"]
                 kind["amount"] = compiled["amount"]
                 if effect.per in ("target", "terrain", "kind", "taken"):
-                    layers.append(L.SCORERS)
+                    layers += [L.SCORERS, L.KIND_COUNTERS] if effect.per == "kind" else [L.SCORERS]
                 elif effect.per != "firing":
                     layers.append(L.FAR_SIGHTED if effect.per in ("block", "stored") else L.HOARDERS)
             case "wake":
@@ -201,13 +202,13 @@ class Rulebook:
             case "feed":
                 kind["feeds"] = True
             case "listen":
-                layers.append(L.LISTENERS)
+                layers += [L.LISTENERS, *(L.HEARS + _code(effects.Event, event) for event in effect.events)]
                 kind["listen"] = index
             case "foundation":
                 kind["foundation"] = index
             case "ring" if len(self.rings) < L.MAX_RINGS:
                 self.rings.append((entry.index, index))
-        kind["layers"] |= sum(1 << layer for layer in layers)
+        kind["layers"] |= sum({1 << layer for layer in layers})
 
     def _compile_rates(self, entry: Entry) -> None:
         piece, kind, pay = entry.piece, self.kinds[entry.index], self.tag_pay[entry.index]

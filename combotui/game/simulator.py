@@ -17,6 +17,7 @@ from combotui.game.targets import (
     event_of,
     hears,
     is_served,
+    listeners_for,
     lots,
     picks,
     products,
@@ -69,7 +70,7 @@ def queue(w: World, t: int, cause: int, waker: int) -> None:
 @kernel
 def broadcast(w: World, t: int, event: int, kind: int, points: float, at: int) -> None:
     categories = w.tiles[t].categories if w.tiles[t].kind == kind else w.kinds[kind].categories
-    for i in range(at, within_reach(w, t, L.LISTENERS, 0, at)):
+    for i in range(at, within_reach(w, t, listeners_for(event), 0, at)):
         listener = w.spots[i]
         if hears(w, listener, event, t, kind, categories):
             rules = w.kinds[w.tiles[listener].kind]

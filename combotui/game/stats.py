@@ -5,7 +5,7 @@ from __future__ import annotations
 from combotui.game import assumptions
 from combotui.game import layout as L
 from combotui.game.areas import covers, within_reach
-from combotui.game.jit import kernel
+from combotui.game.jit import kernel, lowest_bit
 from combotui.game.layout import Effect, World
 from combotui.game.targets import matches
 
@@ -78,9 +78,10 @@ def restat(w: World, t: int, at: int) -> None:
     tile.categories = tile.own_categories & ~bonus.stripped | bonus.borrowed & ~tile.denied
     tile.rarity = w.common if bonus.status >> L.COMMON & 1 else kind.rarity
     tile.status = bonus.status
-    for layer in range(L.LAYERS):
-        if kind.layers >> layer & 1:
-            w.span[layer] = max(w.span[layer], tile.range)
+    layers = kind.layers
+    while layers:
+        w.span[lowest_bit(layers)] = max(w.span[lowest_bit(layers)], tile.range)
+        layers &= layers - 1
 
 
 @kernel

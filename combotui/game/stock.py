@@ -15,7 +15,7 @@ def flow(w: World, t: int, effect: Effect, action: int, at: int) -> tuple[float,
     """Pieces that other spawners add to an effect's area, or other consumers take from it: a head start, and a week."""
     now = weekly = 0.0
     radius = extent(effect.area, w.tiles[t].range)
-    shapers = within_reach(w, t, L.SHAPERS, radius, at)
+    shapers = within_reach(w, t, L.DOES + action, radius, at)
     for j in range(at, shapers):
         other = w.spots[j]
         rules = w.kinds[w.tiles[other].kind]
@@ -78,7 +78,7 @@ def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
 
     The collector whose firing began the climb is left out, since its own cooldown outlasts a climb.
     """
-    spared, shapers = 1.0, within_reach(w, house, L.SHAPERS, 0, at)
+    spared, shapers = 1.0, within_reach(w, house, L.DOES + L.CONVERT, 0, at)
     for j in range(at, shapers):
         other = w.spots[j]
         rules = w.kinds[w.tiles[other].kind]

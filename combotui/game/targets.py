@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from combotui.game import assumptions
 from combotui.game import layout as L
-from combotui.game.areas import area_tiles, covers, is_free, within_reach
-from combotui.game.jit import kernel
+from combotui.game.areas import area_tiles, covers, distance, extent, is_free, scan, within_reach
+from combotui.game.jit import inlined, kernel, lowest_bit
 from combotui.game.layout import Effect, World
 
 
@@ -104,6 +104,23 @@ def pick_chance(w: World, t: int, effect: Effect, candidates: int) -> float:
 
 
 @kernel
+def listeners_for(event: int) -> int:
+    """The layer that holds those who listen for an event."""
+    return L.HEARS + lowest_bit(event) if event else L.LISTENERS
+
+
+@inlined
+def might_hear(w: World, listener: int, event: int, source: int, radius: int, kind: int) -> bool:
+    """A quick test for events within a radius of a source, that befall new pieces of a kind or (NONE) those there."""
+    tile = w.tiles[listener]
+    ear = w.effects[w.kinds[tile.kind].listen]
+    if not ear.events & event or (kind != L.NONE and not matches(ear, tile.kind, kind, w.kinds[kind].categories)):
+        return False
+    by_rail = tile.linked or w.tiles[source].linked
+    return bool(by_rail or distance(w, listener, source) <= radius + extent(ear.area, tile.range))
+
+
+@inlined
 def hears(w: World, listener: int, event: int, t: int, kind: int, categories: int) -> bool:
     """Whether a listener notices an event that befalls a piece of that kind on t."""
     tile = w.tiles[listener]
@@ -119,10 +136,11 @@ def is_served(w: World, t: int, kind: int, at: int) -> bool:
     wanted = w.kinds[kind].served_by
     if wanted == 0:
         return True
-    for i in range(at, within_reach(w, t, L.OCCUPIED, 0, at)):
-        u = w.spots[i]
-        if w.tiles[u].categories & wanted and covers(w, u, L.NEAR, w.tiles[u].range, t):
-            return True
+    for close_by in (True, False):  # what serves a house is most often next door
+        for i in range(at, scan(w, t, L.OCCUPIED, 2, at) if close_by else within_reach(w, t, L.OCCUPIED, 0, at)):
+            u = w.spots[i]
+            if w.tiles[u].categories & wanted and covers(w, u, L.NEAR, w.tiles[u].range, t):
+                return True
     return False
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from combotui.game import layout as L
-from combotui.game.jit import copy_record, entry, kernel
+from combotui.game.jit import copy_record, entry, kernel, lowest_bit
 from combotui.game.layout import World
 
 
@@ -12,10 +12,12 @@ def file_under(w: World, t: int, old: int, new: int) -> None:
     """Moves a tile from the layers of one kind to those of another."""
     before = w.kinds[old].layers if old != L.NONE else 0
     after = w.kinds[new].layers if new != L.NONE else 0
-    for layer in range(L.LAYERS):
-        if (before ^ after) >> layer & 1:
-            w.layers[layer, t >> 6] ^= 1 << (t & 63)
-            w.members[layer] += 1 if after >> layer & 1 else -1
+    x, y, moved = w.tiles[t].x, w.tiles[t].y, before ^ after
+    while moved:
+        layer = lowest_bit(moved)
+        w.layers[layer, x >> 6, y] ^= 1 << (x & 63)
+        w.members[layer] += 1 if after >> layer & 1 else -1
+        moved &= moved - 1
 
 
 @kernel
