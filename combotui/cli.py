@@ -1,8 +1,8 @@
 """The commands. Each imports what it needs when it runs, so that none waits for another's libraries."""
 
+import codecs
 import io
 import json
-import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.text import Text
 
-from combotui import tables
+from combotui import tables, wording
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
 from combotui.formats.weights import Weights, read_weights
@@ -25,7 +25,6 @@ from combotui.planner.strategy import PlannerName, Strategy
 
 if TYPE_CHECKING:
     from combotui.lab.arena import Setup
-    from combotui.tui.feeds import Feed
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -38,7 +37,7 @@ Effort = Annotated[int | None, typer.Option("--effort", min=1, max=10**6, help="
 Seed = Annotated[int, typer.Option("--seed", min=0, help="Seeds the rollouts.")]
 Record = Annotated[bool, typer.Option("--record/--no-record", help="Keep the run for replay.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
-Workers = Annotated[int | None, typer.Option("--workers", min=1, help="Processes. Default: one a core.")]
+Workers = Annotated[int | None, typer.Option("--workers", min=1, help="Processes. Default: one a core, up to 16.")]
 Size = Annotated[str, typer.Option("--size", help="The islands' width and height.")]
 
 
@@ -73,41 +72,14 @@ def _complain(error: Exception) -> None:
     print(f"combotui: {error}", file=sys.stderr, flush=True)
 
 
-def _show(feed: "Feed | None", strategy: Strategy, record_as: str | None = None) -> None:
-    from combotui.live.recorder import Recorder, runs_folder
-    from combotui.tui.app import ComboApp
+def _watch(path: Path | None, finder: RuleFinder, strategy: Strategy, record: bool) -> int:
+    from combotui.live.doctor import waiting_for
+    from combotui.tui import launch
 
-    screen = ComboApp(feed, strategy, None if record_as is None else Recorder(runs_folder(), record_as), read_config())
-    screen.run()
-    if screen.main and screen.main.engine.busy:
-        screen.main.engine.finish(seconds=0.3)
-        sys.stdout.flush()
-        os._exit(screen.return_code or 0)  # a thread in the middle of compiling can neither be stopped nor torn down
-    raise typer.Exit(screen.return_code or 0)
-
-
-def _practise(finder: RuleFinder, strategy: Strategy, seed: int | None, record: bool, greeting: str = "") -> None:
-    import secrets
-
-    from combotui.lab.practice import Game
-    from combotui.tui.feeds import PracticeFeed
-
-    game = Game(finder.catalog(None), secrets.randbelow(10**6) if seed is None else seed)
-    greeting = f"{greeting}A simulated practice run, seed {game.seed}: {', '.join(game.guilds)}."
-    _show(PracticeFeed(game, greeting), strategy, secrets.token_hex(4) if record else None)
-
-
-def _watch(path: Path | None, finder: RuleFinder, strategy: Strategy, record: bool) -> None:
-    from combotui.live import doctor
-    from combotui.tui.feeds import WatchFeed
-
-    game = None if path else finder.game or _game_folder(None)
-    path = path.absolute() if path else steam.exports_folder(game or Path()) / "state.json"
-    if path.is_dir():
-        path /= "state.json"
-    if finder.named:
-        finder.catalog(path.parent)  # a wrong --rules is better told here than on a waiting screen
-    _show(WatchFeed(path, finder, doctor.waiting_for(game) if game else []), strategy, str(path) if record else None)
+    if path:
+        return launch.watch(path, finder, strategy, record)
+    game = finder.game or _game_folder(None)
+    return launch.watch(steam.exports_folder(game) / "state.json", finder, strategy, record, waiting_for(game))
 
 
 @app.callback(invoke_without_command=True)
@@ -130,10 +102,12 @@ def start(
         if (game, rules, model, planner, weights, effort, record) != (None, None, "full", "search", None, None, True):
             raise InputError(f"options go after the command: combotui {context.invoked_subcommand} --help")
         return
+    from combotui.tui import launch
+
     finder, strategy = _finder(rules, game, model), _strategy(planner, weights, effort)
     if finder.game:
-        _watch(None, finder, strategy, record)
-    _practise(finder, strategy, None, record, f"{_search(game).failure}\n")
+        raise typer.Exit(_watch(None, finder, strategy, record))
+    raise typer.Exit(launch.practise(finder, strategy, None, record, f"{_search(game).failure}\n"))
 
 
 @app.command()
@@ -149,7 +123,7 @@ def watch(
     record: Record = True,
 ) -> None:
     """Follow a state file."""
-    _watch(state, _finder(rules, game, model), _strategy(planner, weights, effort, seed), record)
+    raise typer.Exit(_watch(state, _finder(rules, game, model), _strategy(planner, weights, effort, seed), record))
 
 
 @app.command()
@@ -164,7 +138,9 @@ def play(
     record: Record = True,
 ) -> None:
     """Play a practice run on the simulator."""
-    _practise(_finder(rules, game, model), _strategy(planner, weights, effort), seed, record)
+    from combotui.tui import launch
+
+    raise typer.Exit(launch.practise(_finder(rules, game, model), _strategy(planner, weights, effort), seed, record))
 
 
 @app.command()
@@ -179,11 +155,10 @@ def replay(
     seed: Seed = 0,
 ) -> None:
     """Step through a past run. With no path, list the runs."""
-    from combotui.live.archive import open_run
-    from combotui.tui.feeds import ReplayFeed
+    from combotui.tui import launch
 
-    feed = ReplayFeed(open_run(paths, _finder(rules, game, model))) if paths else None
-    _show(feed, _strategy(planner, weights, effort, seed))
+    finder = _finder(rules, game, model) if paths else RuleFinder()
+    raise typer.Exit(launch.replay(paths or [], finder, _strategy(planner, weights, effort, seed)))
 
 
 @app.command()
@@ -356,10 +331,16 @@ def bench(
         Console().print(result, "")
 
 
+def _plainly(error: UnicodeError) -> tuple[bytes, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return wording.plain(error.object[error.start : error.end]).encode("ascii", "replace"), error.end
+
+
 def main() -> None:
+    codecs.register_error("plainly", _plainly)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a pipe on Windows takes only the local code page
+            stream.reconfigure(errors="plainly")  # a pipe on Windows takes only the local code page
     try:
         app()
     except (InputError, OSError) as error:

@@ -3,6 +3,12 @@
 from collections.abc import Sequence
 
 BARS = "▁▂▃▄▅▆▇█"
+_PLAIN = str.maketrans(BARS + "░▌●★≈×·→─│…–", "_.-:=+*#.>**~x.>-|~-")
+
+
+def plain(text: str) -> str:
+    """With ASCII in place of each symbol of ours, cell for cell."""
+    return text.translate(_PLAIN)
 
 
 def points(figure: float) -> str:
@@ -34,18 +40,13 @@ def by_week(figures: Sequence[float]) -> str:
 
 
 def age(seconds: float) -> str:
-    seconds = max(0, seconds)
-    return (
-        f"{seconds:.0f} s"
-        if seconds < 60
-        else f"{seconds / 60:.0f} min"
-        if seconds < 7200
-        else f"{seconds / 3600:.0f} h"
-    )
+    if seconds < 60:
+        return f"{max(0, seconds):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} h"
 
 
 def short_place(where: str) -> str:
-    """ "2 left, 1 down from the lowest Forest" as "2L 1D lowest Forest"."""
+    """Writes "2 left, 1 down from the lowest Forest" as 2L 1D lowest Forest."""
     way, found, landmark = where.partition(" from ")
     moves = (f"{count}{direction[0].upper()}" for count, direction in map(str.split, way.split(", ")))
     return f"{' '.join(moves)} {landmark.removeprefix('the ')}" if found and way[0].isdigit() else where

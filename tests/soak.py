@@ -4,7 +4,6 @@ The test suite runs a short soak. `uv run python tests/soak.py` runs the whole 5
 """
 
 import asyncio
-import os
 import random
 import tempfile
 import threading
@@ -12,6 +11,7 @@ import time
 from pathlib import Path
 
 from screens import watching
+from support import replace
 
 from combotui.formats.base import shipped
 from combotui.lab.bench_screen import resident_megabytes
@@ -34,7 +34,7 @@ def write_states(path, count, samples):
             path.write_bytes(data)
         else:
             path.with_suffix(".tmp").write_bytes(data)
-            os.replace(path.with_suffix(".tmp"), path)
+            replace(path.with_suffix(".tmp"), path)
         if n % 500 == 0:
             samples.append(resident_megabytes())
         time.sleep(0.05)

@@ -3,6 +3,8 @@
 Hunting Lodge 45 a Forest, range 2, every 3 weeks. Ranch (Barn) 40 a Husbandry, range 2, every 4. Estate 250 when woken.
 """
 
+import os
+import time
 from functools import cache
 
 import numpy as np
@@ -74,3 +76,13 @@ def advise(position, planner="greedy", model="full", **strategy):
 
 def custom(pieces, model="simple"):
     return Catalog(Rules.model_validate({"pieces": pieces}), model)
+
+
+def replace(source, target):
+    """Windows refuses while the target is being read, so this tries again, as the exporter does."""
+    for _ in range(100):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(0.01)
+    return os.replace(source, target)

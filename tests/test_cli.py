@@ -53,6 +53,11 @@ def test_a_table_keeps_names_as_text_on_a_narrow_code_page(tmp_path):
     assert (code, "Place [/b]?[2J?" in out, "\x1b" in out) == (0, True, False)
 
 
+def test_our_own_symbols_survive_a_narrow_code_page():
+    _, out, _ = run("arena", "greedy", "random", "--games", 2, "--workers", 1, PYTHONIOENCODING="ascii")
+    assert ("B better | A better" in out, "?" in out) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -63,6 +68,7 @@ def test_a_table_keeps_names_as_text_on_a_narrow_code_page(tmp_path):
         (["replay", "missing"], "missing: No such file"),
         (["watch"], "COMBOLANDS_DIR"),
         (["install"], "was not found"),
+        (["play"], "needs a terminal"),
         (["arena", "search:speed=9", "greedy"], "no such switch"),
         (["--model", "simple", "play"], "options go after the command"),
     ],

@@ -2,6 +2,7 @@ import json
 import random
 import threading
 
+import numpy as np
 import pytest
 from rich.cells import cell_len
 from screens import opened, watching
@@ -11,12 +12,13 @@ from support import LODGE, catalog, state
 from combotui.formats.base import InputError, shipped
 from combotui.formats.config import Config
 from combotui.formats.state import read_state
+from combotui.game import moves
 from combotui.lab.practice import Game
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
-from combotui.planner.advisor import Advisor
-from combotui.tui import keys
+from combotui.planner.advisor import Advisor, Position
+from combotui.tui import keys, palette
 from combotui.tui.app import ComboApp
 from combotui.tui.feeds import PracticeFeed, ReplayFeed
 from combotui.tui.headless import settle, until
@@ -122,6 +124,34 @@ async def test_what_if(path):
         assert len(read_state(path.with_name("position-1.json")).board.buildings) == 5
         await viewer.press("escape")
         assert ("WHAT-IF" in viewer.text, viewer.desk.advice.reroll.draw_mean, read_state(path)) == (False, None, FIRST)
+
+
+async def test_a_what_if_shows_its_map_before_its_advice_and_never_keeps_old_figures_up(path, monkeypatch):
+    release, analysis = threading.Event(), Position.analysis
+    async with watching(path, FIRST) as viewer:
+        monkeypatch.setattr(Position, "analysis", lambda *a, **k: release.wait(20) and analysis(*a, **k))
+        await viewer.pilot.press("2", "enter")
+        await until(lambda: "Thinking" in viewer.text, 20)
+        early = viewer.desk.heat
+        assert ("R?" in viewer.text, "★" in viewer.text, viewer.desk.marks) == (True, False, ())
+        release.set()
+        await viewer.sees("★")
+        assert viewer.desk.selected == 1
+        np.testing.assert_array_equal(early.value, viewer.desk.heat.value)
+
+
+async def test_no_trial_is_played_twice_and_the_present_is_not_advised_again(path, monkeypatch):
+    played, play = [], moves.play
+    monkeypatch.setattr(moves, "play", lambda board, move, **k: played.append(move.kind) or play(board, move, **k))
+    async with watching(path, FIRST) as viewer:
+        present = viewer.desk.advice
+        await viewer.press("3", "enter", "1", "enter", "u", "s")
+        assert (played, [trial.kind for trial, _ in viewer.desk.trials]) == (
+            ["blueprint", "place", "skip"],
+            ["blueprint", "skip"],
+        )
+        await viewer.press("escape")
+        assert viewer.desk.advice is present
 
 
 async def test_trials_outlive_a_reroll_but_not_a_placement_and_can_be_brought_back(path):
@@ -256,6 +286,53 @@ async def test_help_palette_and_config(path):
         assert viewer.desk.advice.forecast.rollouts > 2 * rollouts
 
 
+async def test_a_key_given_to_one_action_is_taken_from_the_other_and_the_player_is_told(path):
+    config = Config(keys={"left": "a", "try": "Ctrl+T, Esc, wibble", "undo": "shift+z, a, ctrl+p", "clear": "-"})
+    async with watching(path, FIRST, config=config) as viewer:
+        for fault in "a is taken by left", "ctrl+p is taken", "wibble is not a key", "no key for hide.":
+            assert fault in viewer.notices
+        x, y = viewer.desk.cursor
+        await viewer.press("a")
+        assert (viewer.desk.cursor, viewer.desk.hidden) == ((x - 1, y), False)
+        tried = []
+        for key in "g", "ctrl+t", "2", "escape", "Z", "minus":
+            await viewer.press(key)
+            tried.append(len(viewer.desk.plays))
+        assert tried == [0, 1, 1, 2, 1, 0]
+
+
+async def test_rules_that_could_not_be_read_are_tried_again_with_the_next_state(path, monkeypatch):
+    faults, find = [InputError("rules.json: Permission denied")], RuleFinder.catalog
+
+    def locked_once(finder, beside):
+        if faults:
+            raise faults.pop()
+        return find(finder, beside)
+
+    monkeypatch.setattr(RuleFinder, "catalog", locked_once)
+    async with watching(path, FIRST) as viewer:
+        assert "Permission denied" in viewer.text
+        path.write_text(SECOND.to_json())
+        await viewer.sees("PLACE")
+        assert "denied" not in viewer.text
+
+
+async def test_the_panel_names_unsupported_buildings_and_says_when_it_is_cut_short(path):
+    unsupported = next(entry for entry in catalog().entries if entry.row.status == "unsupported")
+    crowded = state([*LODGE, (unsupported.tag, 0, 0), ("x: unsupported", 1, 0)], ["Trees", "Barn", "Park"], rerolls=1)
+    async with watching(path, crowded, size=(120, 24)) as viewer:
+        assert viewer.desk.advice.unsupported == (unsupported.label,)
+        assert f"Unsupported: {unsupported.label}" in viewer.text and "x: unsupported: not in" in viewer.text
+        await viewer.press("3")
+        assert "d shows the rest" in viewer.lines[-2]
+
+
+def test_no_heat_level_looks_like_bare_ground_without_colour():
+    heat = [glyph.strip() for glyph, *_ in palette.HEAT]
+    ground = {glyph.strip() for glyph, *_ in (*palette.TERRAIN.values(), palette.OTHER_TERRAIN)}
+    assert len({*heat} - ground) == len(heat)
+
+
 async def test_ascii_mode_for_old_consoles(path):
     async with watching(path, SAMPLE, config=Config(ascii=True), planner="search") as viewer:
         assert {letter for letter in viewer.text if not letter.isascii()} == set()
@@ -271,7 +348,7 @@ async def test_no_color_loses_no_meaning(path, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with watching(path, state([*LODGE, ("Hideout", 3, 1)], ["HuntingLodge"])) as viewer:
         board = "".join(text[:88] for text in viewer.lines[2:-1])
-        assert [mark for mark in ("1<", "2 ", ":", "--", "'") if mark not in board] == []
+        assert [mark for mark in ("1<", "2 ", "+", "--", "'") if mark not in board] == []
 
 
 @pytest.mark.parametrize(("seed", "size"), [(0, (20, 5)), (1, (80, 24)), (2, (120, 30))])

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from support import replace
 
 from combotui.live import watcher
 
@@ -41,7 +42,7 @@ def test_replace_by_rename_and_rewrite_in_place_arrive_as_events(watch, events_o
     path, wait_for = watch()
     wait_for(b"first")
     path.with_suffix(".tmp").write_bytes(b"second")
-    os.replace(path.with_suffix(".tmp"), path)
+    replace(path.with_suffix(".tmp"), path)
     wait_for(b"second")
     path.write_bytes(b"third")
     wait_for(b"third")
@@ -52,7 +53,7 @@ def test_the_same_bytes_are_reported_once(watch):
     wait_for(b"first")
     for data in b"first", b"first", b"last":
         path.with_suffix(".tmp").write_bytes(data)
-        os.replace(path.with_suffix(".tmp"), path)
+        replace(path.with_suffix(".tmp"), path)
     assert wait_for(b"last") == []
 
 
@@ -77,7 +78,7 @@ def test_a_rewrite_that_keeps_size_and_time(watch):
     wait_for(b"again")
 
 
-@pytest.mark.parametrize("fault", [None, OSError(24, "Too many open files"), OSError(28, "No space left on device")])
+@pytest.mark.parametrize("fault", [None, OSError(24, "Too many open files"), OSError(28, "No space"), queue.Empty()])
 def test_no_events_at_all(watch, monkeypatch, fault):
     def schedule(*_, **__):
         if fault:
@@ -98,7 +99,7 @@ def test_a_folder_that_appears_late_and_is_recreated(watch, tmp_path):
         path.parent.mkdir()
         path.write_bytes(data)
         wait_for(data)
-        shutil.rmtree(path.parent)
+        path.parent.rename(tmp_path / data.decode())
 
 
 def test_a_locked_file_is_read_again(watch, monkeypatch):
@@ -112,3 +113,19 @@ def test_a_locked_file_is_read_again(watch, monkeypatch):
     monkeypatch.setattr(Path, "open", locked_at_first)
     _, wait_for = watch()
     assert ["Access is denied" in change.error for change in wait_for(b"first")] == [True]
+
+
+def test_a_file_that_is_missing_for_one_look_is_not_reported_gone(watch, monkeypatch):
+    path, wait_for = watch()
+    wait_for(b"first")
+    faults, real_stat = [FileNotFoundError()], Path.stat
+
+    def missing_once(looked_at, **options):
+        if faults and looked_at == path:
+            raise faults.pop()
+        return real_stat(looked_at, **options)
+
+    monkeypatch.setattr(Path, "stat", missing_once)
+    path.with_suffix(".tmp").write_bytes(b"second")
+    replace(path.with_suffix(".tmp"), path)
+    assert (wait_for(b"second"), faults) == ([], [])

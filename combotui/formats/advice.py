@@ -144,6 +144,7 @@ class Advice(Model):
     forecast: Forecast = Forecast()
     check: SelfCheck | None = None
     warnings: tuple[Text, ...] = ()
+    unsupported: tuple[Text, ...] = ()  # labels of the buildings in play whose effect is not modelled
 
     @property
     def options(self) -> tuple[Option, ...]:

@@ -5,6 +5,7 @@ SQLite is what makes a write all-or-nothing under a kill, and safe beside a seco
 
 import hashlib
 import json
+import os
 import sqlite3
 import threading
 import time
@@ -15,6 +16,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import quote
 
 from combotui.formats.advice import Advice
 from combotui.formats.base import MAX_BYTES, InputError, M, Model, validate
@@ -103,10 +105,12 @@ class Recording:
 
     def __init__(self, path: Path, create: bool = False) -> None:
         self.path, self._writer, self._lock = path, uuid.uuid4().hex[:8], threading.RLock()
+        self._stored_rules: tuple[Ruleset, int] | None = None
         with self._guarded():
             if create:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            uri = f"{path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
+            # SQLite refuses the host that as_uri() gives a Windows network path.
+            uri = f"file:{quote(os.fsencode(path.resolve()), safe='')}?mode={'rwc' if create else 'rw'}"
             self._db = sqlite3.connect(uri, uri=True, timeout=2, isolation_level=None, check_same_thread=False)
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
@@ -158,8 +162,12 @@ class Recording:
         """Adds a frame, or refines the last one's advice. `stamp` is when the state was written, in nanoseconds."""
         ground, rest = _split(state)
         packed = _pack(_dump(advice.model_copy(update={"buildings": ()})))
+        if self._stored_rules is None or self._stored_rules[0] is not ruleset:
+            with self._transaction():
+                blob = self._store(_dump(ruleset))
+            self._stored_rules = ruleset, blob
         with self._transaction():
-            ids = self._store(_dump(ruleset)), self._store(ground), self._store(rest)
+            ids = self._stored_rules[1], self._store(ground), self._store(rest)
             last = self._db.execute(
                 "SELECT id, stamp, writer, ground, state FROM frames ORDER BY id DESC LIMIT 1"
             ).fetchone()

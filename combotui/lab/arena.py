@@ -4,6 +4,7 @@ import hashlib
 import math
 import multiprocessing
 import os
+import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ from combotui.planner.strategy import Strategy
 # Tune on the first set, and publish from the second.
 SEED_SETS = {"dev": 0, "fresh": 1_000_000}
 MAX_GAMES = 100_000
+# Each takes a few hundred megabytes.
+USUAL_WORKERS = 16
 # A single milestone is the second of a run: the first is played for both arms by `greedy`.
 SINGLE_STAGE = 1
 
@@ -83,6 +86,7 @@ _venue: Venue
 
 def _open_venue(setup: Setup) -> None:
     global _venue
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or ctrl+c would only end one game, and the next would start
     _venue = Venue(setup)
 
 
@@ -96,7 +100,7 @@ Referee = Callable[[list[tuple[Arm, int]]], Iterator[Score]]
 @contextmanager
 def referee(setup: Setup, workers: int | None = None) -> Iterator[Referee]:
     """Plays (arm, seed) pairs and yields their scores in order, however many workers there are."""
-    workers = workers or os.cpu_count() or 1
+    workers = workers or min(os.cpu_count() or 1, USUAL_WORKERS)
     if workers == 1:
         venue = Venue(setup)
         yield lambda matches: (venue.play(*match) for match in matches)

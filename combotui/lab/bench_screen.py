@@ -9,6 +9,7 @@ import os
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
@@ -16,15 +17,44 @@ from textual import events
 
 import combotui.cli  # noqa: F401  (a real start imports it)
 from combotui.formats.state import read_state
-from combotui.game.moves import Play
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 from combotui.tui.app import ComboApp
+from combotui.tui.desk import Desk
 from combotui.tui.feeds import WatchFeed
-from combotui.tui.headless import settle, until
+from combotui.tui.headless import TIMEOUT_SECONDS, settle
 
 IDLE_SECONDS = 4
 MOVES = 20
+# A quick player's pause between two keys.
+PAUSE_SECONDS = 0.1
+
+
+class _TimedApp(ComboApp):
+    _awaited: tuple[Callable[[Desk], object], "asyncio.Future[float]"] | None = None
+
+    def post_display_hook(self) -> None:
+        if self._awaited and self.main and not self._awaited[1].done() and self._awaited[0](self.main.desk):
+            self._awaited[1].set_result(time.time())
+
+    async def painted(self, condition: Callable[[Desk], object]) -> float:
+        """The time of the first frame drawn while the condition holds."""
+        self._awaited = condition, asyncio.get_running_loop().create_future()
+        return await asyncio.wait_for(self._awaited[1], TIMEOUT_SECONDS)
+
+    async def time_key(self, key: str, changed: Callable[[Desk], object]) -> float:
+        assert self.main
+        before, begun = changed(self.main.desk), time.time()
+        self.post_message(events.Key(key, None))
+        return await self.painted(lambda desk: changed(desk) is not before) - begun
+
+    async def time_state(self, path: Path, score: int) -> float:
+        text = read_state(path).with_milestone(score=score).to_json()
+        begun = time.time()
+        path.write_text(text, encoding="utf-8")
+        return (
+            await self.painted(lambda desk: desk.advice and desk.state and desk.state.milestone.score == score) - begun
+        )
 
 
 def resident_megabytes() -> float | None:
@@ -34,45 +64,32 @@ def resident_megabytes() -> float | None:
 
 async def measure(path: Path, repeats: int) -> dict[str, float | None]:
     started, times = float(os.environ["BENCH_STARTED"]), defaultdict[str, list[float]](list)
-    app = ComboApp(WatchFeed(path, RuleFinder()), recorder=Recorder(path.parent / "runs"))
+    app = _TimedApp(WatchFeed(path, RuleFinder()), recorder=Recorder(path.parent / "runs"))
+    first_frame = asyncio.create_task(app.painted(lambda desk: desk.state))
     async with app.run_test(size=(120, 30)) as pilot:
-        assert app.main
-        main, desk = app.main, app.main.desk
-        await until(lambda: desk.state)
-        painted = asyncio.Event()
-        main.call_after_refresh(painted.set)
-        await painted.wait()
-        times["board"].append(time.time() - started)
+        times["board"].append(await first_frame - started)
         if not repeats:
             print(json.dumps({"board": times["board"][0]}), flush=True)
             os._exit(0)  # the engine is still compiling
-        await until(lambda: desk.advice)
-        times["advice"].append(time.time() - started)
-        await settle(pilot)
-        state = read_state(path)
+        times["advice"].append(await app.painted(lambda desk: desk.advice) - started)
         for repeat in range(1, repeats + 1):
-            text, begun = state.with_milestone(score=repeat).to_json(), time.perf_counter()
-            path.write_text(text)
-            await until(lambda score=repeat: desk.advice and desk.state and desk.state.milestone.score == score)  # type: ignore[misc]
-            times["first"].append(time.perf_counter() - begun)
-            await until(lambda: desk.advice and not desk.advice.provisional)
-            times["refined"].append(time.perf_counter() - begun)
             await settle(pilot)
-
-            begun = time.thread_time()
+            times["first"].append(await app.time_state(path, 2 * repeat))
+            await asyncio.sleep(2 * PAUSE_SECONDS)
+            times["interrupting"].append(await app.time_state(path, 2 * repeat + 1))
+            begun = time.time() - times["interrupting"][-1]
+            times["refined"].append(await app.painted(lambda desk: desk.advice and not desk.advice.provisional) - begun)
+            await settle(pilot)
             for move in range(MOVES):
-                app.post_message(events.Key("left" if move % 10 < 5 else "right", None))
-                await asyncio.sleep(0.05)
-            times["cursor"].append((time.thread_time() - begun) / MOVES)
-
-            option = next(option for option in desk.options if option.tiles)
-            begun = time.perf_counter()
-            desk.plays = (Play("free", option.tag, option.tiles[0]),)
-            main.ask()
-            await until(lambda: desk.trials)
-            times["what-if"].append(time.perf_counter() - begun)
-            main.action_clear()
-            await settle(pilot)
+                times["cursor"].append(await app.time_key("left" if move < MOVES / 2 else "right", lambda d: d.cursor))
+                await asyncio.sleep(PAUSE_SECONDS)
+            for card in "123":
+                await pilot.press(card)
+                await settle(pilot)
+                times["what-if"].append(await app.time_key("enter", lambda desk: desk.heat))
+                await settle(pilot)
+                await pilot.press("escape")
+                await settle(pilot)
         begun = time.process_time()
         await asyncio.sleep(IDLE_SECONDS)
         times["idle"].append((time.process_time() - begun) / IDLE_SECONDS)

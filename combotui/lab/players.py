@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -15,9 +15,9 @@ from combotui.lab.practice import Game
 from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis
 from combotui.planner.draws import History
-from combotui.planner.strategy import Strategy
+from combotui.planner.strategy import PlannerName, Strategy
 
-PLANNERS = ("random", "greedy", "lookahead", "search")
+PLANNERS = ("random", *reversed(get_args(PlannerName)))
 SWITCHES = (
     "reroll=odds|mean|never, window=N|run, room=on|off, lookahead=on|off, model=full|simple, effort=N, weights=FILE"
 )

@@ -27,6 +27,7 @@ class Recorder:
         self.folder, self.label = folder, label
         self.warning: str | None = None
         self._open: Recording | None = None
+        self._rules: tuple[Catalog, Ruleset] | None = None
 
     def path_for(self, state: State) -> Path:
         run = state.run or f"unnamed-{time.strftime('%Y-%m-%d')}"
@@ -59,9 +60,10 @@ class Recorder:
         history = analysis.history
         seen = tuple(sorted(history.seen, key=str))
         memory = Memory(played=history.played, seen=seen, last=history.last, last_value=history.last_value)
-        ruleset = Ruleset(rules=catalog.rules, model=catalog.model, corrections=catalog.corrections)
+        if self._rules is None or self._rules[0] is not catalog:
+            self._rules = catalog, Ruleset(rules=catalog.rules, model=catalog.model, corrections=catalog.corrections)
         try:
-            self._recording(analysis.state).append(ruleset, analysis.state, analysis.advice, memory, stamp)
+            self._recording(analysis.state).append(self._rules[1], analysis.state, analysis.advice, memory, stamp)
             self.warning = None
         except InputError as error:
             self.warning = f"Not recording: {error}"

@@ -11,7 +11,7 @@ from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis
 from combotui.planner.draws import History
 from combotui.planner.strategy import Strategy
-from combotui.planner.turns import is_ending
+from combotui.planner.turns import is_step
 
 
 class Session:
@@ -43,11 +43,10 @@ class Session:
             self._checker = Checker(advisor.rulebook)
         self._previous = state
         self._checker.follow(state)
-        worth_keeping = state.phase == "choosing" or is_ending(state)
         for analysis in advisor.stages(state, self.history, cancelled, effort_factor):
             self.history = analysis.history
             advice = self._checker.annotate(state, analysis.advice)
             trouble = [self.recorder.warning] if self.recorder and self.recorder.warning else []
             yield replace(analysis, advice=advice.model_copy(update={"warnings": (*trouble, *advice.warnings)}))
-            if self.recorder and worth_keeping:
+            if self.recorder and is_step(state):
                 self.recorder.record(catalog, replace(analysis, advice=advice), stamp)

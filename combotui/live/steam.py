@@ -73,7 +73,8 @@ def _libraries(root: Path) -> list[Path]:
 def find_game(named: Path | None = None, configured: str | None = None) -> Search:
     """A folder that the player names is the only one tried."""
     if choice := named or os.environ.get("COMBOLANDS_DIR") or configured:
-        candidates = [Path(os.path.expanduser(choice))]
+        # Windows shells leave a quote on a folder that ends in a backslash, and in a variable set with quotes.
+        candidates = [Path(os.path.expanduser(str(choice).strip('"')))]
     else:
         libraries = dict.fromkeys(library for root in steam_roots() for library in _libraries(root))
         manifests = {lib: _read_vdf(lib / "steamapps" / f"appmanifest_{APP_ID}.acf") for lib in libraries}

@@ -5,6 +5,7 @@ drives, stop for good when a folder is recreated, and cannot be asked for before
 """
 
 import contextlib
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ POLL_SECONDS = 0.25
 SETTLE_SECONDS = 0.015
 # A rewrite within the clock's resolution keeps the size and the time, so a fresh change is read again a few times.
 REREADS = 8
+# On Windows, watchdog holds events back for its timeout, to send them in a batch.
+OBSERVER_TIMEOUT = 0.03 if sys.platform == "win32" else 1
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileModifiedEvent,
@@ -55,7 +58,8 @@ class Watcher:
         self._signatures: dict[Path, object] = {}
         self._rereads = dict.fromkeys(paths, 0)
         self._reported: dict[Path, tuple[bytes | None, str | None]] = {}
-        self._observer = Observer()
+        self._missed: set[Path] = set()
+        self._observer = Observer(timeout=OBSERVER_TIMEOUT)
         self._folder: object = None
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
@@ -87,9 +91,11 @@ class Watcher:
             identity = None
         if identity != self._folder:
             self._folder = identity
-            with contextlib.suppress(OSError):  # no folder, or no inotify watches left: polling goes on
+            # With no inotify watches left, or a folder that Windows will not open (queue.Empty), polling goes on.
+            with contextlib.suppress(Exception):
                 self._observer.unschedule_all()
-                self._observer.schedule(_Nudge(self._wake), str(folder), event_filter=_CHANGES)
+                if identity is not None:
+                    self._observer.schedule(_Nudge(self._wake), str(folder), event_filter=_CHANGES)
 
     def _look(self, path: Path) -> Change | None:
         try:
@@ -102,8 +108,13 @@ class Watcher:
             self._signatures[path] = signature
             self._rereads[path] -= 1
             change = Change(path, read_bytes(path), stamp=status.st_mtime_ns)
+            self._missed.discard(path)
         except (OSError, InputError) as error:
             self._signatures.pop(path, None)
+            if path in self._reported and path not in self._missed:
+                self._missed.add(path)  # a file that is being replaced is gone or locked for a moment
+                self._wake.set()
+                return None
             gone = isinstance(error.__cause__ or error, FileNotFoundError | NotADirectoryError)
             change = Change(path, error=None if gone else str(error))
         if self._reported.get(path) == (change.data, change.error):

@@ -10,7 +10,7 @@ from combotui.game.cards import Card
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
 from combotui.planner import lookahead, options
-from combotui.planner.analysis import Analysis, HeatMaps
+from combotui.planner.analysis import Analysis, HeatMaps, Peek
 from combotui.planner.draws import History, verdict
 from combotui.planner.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
@@ -39,9 +39,10 @@ class Advisor:
         history: History | None = None,
         cancelled: Callable[[], bool] = lambda: False,
         effort_factor: int = 1,
+        peek: Peek | None = None,
     ) -> Iterator[Analysis]:
         """First advice at once and, with `search`, refined advice after it unless cancelled."""
-        position = Position(self, state, history or History())
+        position = Position(self, state, history or History(), peek)
         searching = self.strategy.planner == "search" and position.can_search()
         yield position.analysis(None, provisional=searching)
         if searching:
@@ -55,18 +56,14 @@ class Advisor:
 class Position:
     """One state under analysis."""
 
-    def __init__(self, advisor: Advisor, state: State, history: History) -> None:
+    def __init__(self, advisor: Advisor, state: State, history: History, peek: Peek | None = None) -> None:
         self.catalog, self.strategy, self.state = advisor.catalog, advisor.strategy, state
         self.board = board = Board(advisor.rulebook, state)
+        self.distance = town_distance(board)
+        mapped = self._map_options(peek)
+        self.offers, self.blueprints = ([p for p in mapped if p.source == source] for source in ("offer", "blueprint"))
         self.survey = board.survey()
         self.landmarks = Landmarks(self.catalog, state.board)
-        self.distance = town_distance(board)
-        cards = self._offered_cards()
-        self.offers = [Prospect(board, card, self.distance, "offer", i) for i, card in enumerate(cards)]
-        self.blueprints = [
-            Prospect(board, board.card(blueprint.tag), self.distance, "blueprint", i)
-            for i, blueprint in enumerate(state.blueprints)
-        ]
         self.prospects = [p for p in self.offers + self.blueprints if p.playable and self._available(p)]
         self.choices = self._choose()
 
@@ -80,6 +77,21 @@ class Position:
         history = history.arrive(self.catalog, state)
         self.reroll = verdict(history, self.strategy, state, draw_value, self.unrated)
         self.history = history.note(self.catalog, state, draw_value)
+
+    def _map_options(self, peek: Peek | None) -> list[Prospect]:
+        cards = [(card, "offer", i) for i, card in enumerate(self._offered_cards())]
+        cards += [(self.board.card(held.tag), "blueprint", i) for i, held in enumerate(self.state.blueprints)]
+        first, mapped = min(peek.option, len(cards) - 1) if peek else 0, {}
+        for place in sorted(range(len(cards)), key=lambda place: place != first):
+            card, source, index = cards[place]
+            mapped[place] = Prospect(self.board, card, self.distance, source, index)
+            if peek and place == first:
+                peek.show(self._heat(mapped[place]))
+        return [mapped[place] for place in range(len(cards))]
+
+    def _heat(self, prospect: Prospect) -> HeatMaps:
+        shape = self.board.height, self.board.width
+        return HeatMaps(prospect.maps.weekly.reshape(shape), prospect.maps.value.reshape(shape))
 
     def _offered_cards(self) -> list[Card]:
         """Midway through a card, its place is taken by the copies that remain."""
@@ -215,9 +227,6 @@ class Position:
             removal=None if provisional or not may_remove else options.best_removal(board, self.landmarks),
             forecast=forecast.model_copy(update=found.forecast) if found else forecast,
             warnings=(*warnings, *options.board_warnings(board)),
+            unsupported=options.unsupported(board),
         )
-        shape = board.height, board.width
-        maps = [
-            HeatMaps(p.maps.weekly.reshape(shape), p.maps.value.reshape(shape)) for p in self.offers + self.blueprints
-        ]
-        return Analysis(state, advice, tuple(maps), self.history)
+        return Analysis(state, advice, tuple(map(self._heat, self.offers + self.blueprints)), self.history)

@@ -1,5 +1,6 @@
 """What the planner hands to the screen. Needs no Numba, so the screen can start before the engine has loaded."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,14 @@ class HeatMaps:
 
     weekly: NDArray[np.float64]
     value: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Peek:
+    """Asks for one option's maps as soon as they are made, ahead of the advice."""
+
+    option: int
+    show: Callable[[HeatMaps], object]
 
 
 @dataclass(frozen=True)

@@ -148,9 +148,16 @@ def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:
     return warnings
 
 
-def board_warnings(board: Board) -> list[str]:
+def _in_play(board: Board) -> list[Entry]:
     state, catalog = board.state, board.catalog
-    tags = [building.tag for building in board.loaded.values()] + [offer.tag for offer in state.offers]
+    tags = [*dict.fromkeys(building.tag for building in board.loaded.values()), *(offer.tag for offer in state.offers)]
     tags += [blueprint.tag for blueprint in state.blueprints] + ([state.placing.tag] if state.placing else [])
-    entries = [catalog[tag] for tag in dict.fromkeys(map(catalog.key, tags))]
-    return [f"{entry.label}: {entry.caveat}" for entry in entries if entry.caveat]
+    return [catalog[tag] for tag in dict.fromkeys(map(catalog.key, tags))]
+
+
+def board_warnings(board: Board) -> list[str]:
+    return [f"{entry.label}: {entry.caveat}" for entry in _in_play(board) if entry.caveat]
+
+
+def unsupported(board: Board) -> tuple[str, ...]:
+    return tuple(entry.label for entry in _in_play(board) if entry.row.status == "unsupported")

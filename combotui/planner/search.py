@@ -25,6 +25,8 @@ SAFETY_WEIGHT = 4.0
 WORTH_A_CARD = 0.03
 ROUNDS = 4
 BATCH = 32
+# A batch of rollouts takes about this share of a second, so that new work never waits long for it.
+BATCH_SHARE = 0.005
 # Rollouts longer than this many weeks count as more than one.
 TYPICAL_WEEKS = 10
 
@@ -89,6 +91,7 @@ class Search:
         self.needed = self.milestone.target - self.milestone.score
         effort = (strategy.effort or default_effort(board)) * effort_factor
         self.effort = effort * min(1.0, TYPICAL_WEEKS / board.weeks)
+        self._batch = min(BATCH, max(1, int(BATCH_SHARE * default_effort(board) * TYPICAL_WEEKS / board.weeks)))
         self.played = 0
         self.safe = False
 
@@ -136,6 +139,10 @@ class Search:
         step, then = (blueprint.step, best.step) if blueprint else (best.step, None)
         return Verdict(step, then, reason, judged, self._forecast(best), self._odds(cards))
 
+    def _check_wanted(self) -> None:
+        if self.cancelled():
+            raise Cancelled
+
     @staticmethod
     def _matching(runners: list[Runner], step: Step) -> Runner | None:
         return next((runner for runner in runners if runner.step == step), None)
@@ -149,7 +156,10 @@ class Search:
             count = int(share * min(32, self.effort / 50 / len(prospects)) / prospect.card.copies**0.5)
             tiles = prospect.shortlist(count // 2) + prospect.shortlist(count // 2 + count % 2, apart=4)
             tiles += prospect.by_income(count // 2) if not self.milestone.last else []
-            plans = [prospect.best, *(prospect.plan_from(tile) for tile in dict.fromkeys(tiles))]
+            plans = [prospect.best]
+            for tile in dict.fromkeys(tiles):
+                self._check_wanted()
+                plans.append(prospect.plan_from(tile))
             distinct = {plan.tiles: plan for plan in reversed(plans) if not plan.harmful}
             runners += [Runner(Step(action, prospect, plan)) for plan in reversed(distinct.values())]
         return runners
@@ -169,10 +179,9 @@ class Search:
         deck, steps = self.deck, self._steps(runner)
         done = len(runner.results)
         results = np.concatenate([runner.results, np.empty((max(0, total - done), 4))])
-        for first in range(done, total, BATCH):
-            if self.cancelled():
-                raise Cancelled
-            batch = results[first : min(total, first + BATCH)]
+        for first in range(done, total, self._batch):
+            self._check_wanted()
+            batch = results[first : min(total, first + self._batch)]
             arrays = deck.cards, deck.table, deck.opening, deck.tops, self.bars, steps, self.heat
             rollouts.roll_out(self.board.world, *arrays, abs(self.strategy.seed) % 2**31 * 2**31, first, batch)
             self.played += len(batch)

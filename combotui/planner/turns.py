@@ -35,6 +35,11 @@ def is_ending(state: State) -> bool:
     return state.phase == "menu" and state.milestone.is_over
 
 
+def is_step(state: State) -> bool:
+    """Whether the state is worth recording and looking back at."""
+    return state.phase == "choosing" or is_ending(state)
+
+
 def moment(state: State) -> Moment:
     """Sorts the weeks of a run. Targets rise, so they can stand in for a missing milestone index."""
     milestone = state.milestone

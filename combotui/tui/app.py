@@ -25,7 +25,7 @@ class ComboApp(App[None]):
     """With no feed, it first lists the recorded runs."""
 
     TITLE = "combotui"
-    CSS_PATH = "app.tcss"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
 
     def __init__(
         self,
@@ -57,7 +57,9 @@ class ComboApp(App[None]):
     def _open(self, feed: Feed) -> None:
         self.main = MainScreen(feed, self.strategy, self.recorder, self.keymap)
         self.push_screen(self.main)
-        self.set_keymap(self.config.keys)
+        self.set_keymap(self.keymap.changes)
+        if self.keymap.notices:
+            self.main.say("\n".join(self.keymap.notices))
 
     def _open_recording(self, path: Path | None) -> None:
         try:

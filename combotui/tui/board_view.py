@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +29,13 @@ class Cell(NamedTuple):
 
 
 @cache
-def _segment(cell: Cell) -> Segment:
-    return Segment(cell.glyph, Style.parse(f"{cell.flags} {cell.ink} on {cell.ground}"))
+def _style(ink: str, ground: str, flags: str) -> Style:
+    return Style.parse(f"{flags} {ink} on {ground}")
+
+
+def _strip(cells: list[Cell]) -> Strip:
+    runs = groupby(cells, lambda cell: cell[1:])
+    return Strip([Segment("".join(cell.glyph for cell in run), _style(*look)) for look, run in runs], 2 * len(cells))
 
 
 @cache
@@ -69,8 +75,9 @@ def _ground_cells(desk: Desk, catalog: Catalog) -> list[list[Cell]]:
         for y, x in np.argwhere(figures < -1e-6).tolist():
             rows[y][x] = Cell(*palette.HARM)
     standing = board.standing()
+    look_of = cache(lambda tag, terrain: _building_cell(catalog[tag], looks[terrain].ground))
     for (x, y), building in standing.items():
-        rows[y][x] = _building_cell(catalog[building.tag], looks[board.terrain[y][x]].ground)
+        rows[y][x] = look_of(building.tag, board.terrain[y][x])
     for x, y in desk.trial_spots:
         glyph = rows[y][x].glyph[0] + "?" if (x, y) in standing else "x?"
         rows[y][x] = Cell(glyph, palette.INK, palette.TRIAL, "bold italic")
@@ -93,8 +100,7 @@ class BoardView(ScrollView, can_focus=False):
         self.desk = desk
         self._drawn: tuple[object, ...] = ()
         self._ground: list[list[Cell]] = []
-        self._overlay: dict[int, dict[int, Cell]] = {}
-        self._strips: dict[int, Strip] = {}
+        self._rows: list[tuple[list[Cell], Strip]] = []
 
     def show(self) -> None:
         desk = self.desk
@@ -103,13 +109,16 @@ class BoardView(ScrollView, can_focus=False):
         drawn = desk.state, desk.catalog, desk.heat, desk.advice, desk.option, desk.map_kind, desk.hidden
         if len(drawn) != len(self._drawn) or any(a is not b for a, b in zip(drawn, self._drawn, strict=True)):
             self._drawn, self._ground = drawn, _ground_cells(desk, desk.catalog)
-            self.virtual_size = Size(2 * desk.state.board.width, desk.state.board.height)
-            self._strips.clear()
+        size = Size(2 * desk.state.board.width, desk.state.board.height)
+        if size != self.virtual_size or len(self._rows) != size.height:
+            self.virtual_size, self._rows = size, [([], Strip([]))] * size.height
             self.refresh()
-        before, self._overlay = self._overlay, self._highlights()
-        for y in before.keys() | self._overlay.keys():
-            if before.get(y) != self._overlay.get(y):
-                self._strips.pop(y, None)
+        overlay = self._highlights()
+        for y, cells in enumerate(self._ground):
+            if y in overlay:
+                cells = [overlay[y].get(x, cell) for x, cell in enumerate(cells)]
+            if cells != self._rows[y][0]:
+                self._rows[y] = cells, _strip(cells)
                 line = len(self._ground) - 1 - y + self._margin[1] - self.scroll_offset.y
                 self.refresh(Region(0, line, self.size.width, 1))
         self.reveal_cursor()
@@ -162,11 +171,7 @@ class BoardView(ScrollView, can_focus=False):
         row = len(self._ground) - 1 - (y - top + self.scroll_offset.y)
         if not 0 <= row < len(self._ground):
             return Strip.blank(width, self.rich_style)
-        if row not in self._strips:
-            overlay = self._overlay.get(row, {})
-            cells = (overlay.get(x, cell) for x, cell in enumerate(self._ground[row]))
-            self._strips[row] = Strip(map(_segment, cells), 2 * len(self._ground[row])).simplify()
-        line = Strip.join([Strip.blank(left, self.rich_style), self._strips[row]])
+        line = Strip.join([Strip.blank(left, self.rich_style), self._rows[row][1]])
         return line.crop_extend(self.scroll_offset.x, self.scroll_offset.x + width, self.rich_style)
 
     def on_click(self, event: events.Click) -> None:

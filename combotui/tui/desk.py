@@ -26,6 +26,7 @@ class Request:
     frames: tuple[Frame, ...] = ()
     stamp: int = 0
     effort_factor: int = 1
+    selected: int = 0
 
 
 @dataclass
@@ -54,6 +55,7 @@ class Desk:
     state: State | None = None
     advice: Advice | None = None
     maps: tuple[HeatMaps, ...] = ()
+    early_maps: dict[int, HeatMaps] = field(default_factory=dict)  # of a what-if whose advice is still to come
     why: Why | None = None
     warmed_up: bool = False
 
@@ -69,7 +71,7 @@ class Desk:
             self.why = None
         if self.state is None:
             self.cursor = state.board.width // 2, state.board.height // 2
-        self.catalog, self.state, self.advice, self.maps = catalog, state, advice, maps
+        self.catalog, self.state, self.advice, self.maps, self.early_maps = catalog, state, advice, maps, {}
         self.selected = min(self.selected, max(0, len(self.options) - 1))
         if self.following and advice and not self.hidden:
             best = (index for index, option in enumerate(advice.offers) if option.gap == 0)
@@ -87,13 +89,13 @@ class Desk:
 
     @property
     def heat(self) -> HeatMaps | None:
-        shown = self.selected < len(self.maps) and not self.hidden and self.map_kind != "off"
-        return self.maps[self.selected] if shown else None
+        maps = self.early_maps or dict(enumerate(self.maps))
+        return None if self.hidden or self.map_kind == "off" else maps.get(self.selected)
 
     @property
     def marks(self) -> tuple[Spot, ...]:
         """The numbered tiles: every copy of a card that has several, or else its best tiles."""
-        if self.option is None or self.hidden:
+        if self.option is None or self.hidden or self.early_maps:
             return ()
         return self.option.tiles if len(self.option.tiles) > 1 else self.option.best_tiles
 

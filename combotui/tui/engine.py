@@ -1,6 +1,8 @@
 """The screen's three background threads. Each imports the engine on first use, so the board never waits for it."""
 
+import gc
 import time
+from functools import cache
 from typing import TYPE_CHECKING
 
 from combotui.formats.base import InputError
@@ -22,6 +24,16 @@ if TYPE_CHECKING:
 BACKLOG = 4
 
 Question = tuple[int, Catalog, State, Spot, Play | None]
+
+
+@cache
+def _warm_up() -> None:
+    from combotui.game.jit import compile_all
+
+    compile_all()
+    # A full collection would otherwise walk all of Numba and Textual, and stall the screen for a tenth of a second.
+    gc.collect()
+    gc.freeze()
 
 
 class Engine:
@@ -61,13 +73,12 @@ class Engine:
         self._post(Troubled(str(error) if isinstance(error, InputError) else f"internal error: {error!r}"))
 
     def _advise(self, request: Request) -> None:
-        from combotui.game.jit import compile_all
         from combotui.tui.analyst import Analyst
 
         self._analyst = self._analyst or Analyst(self._strategy, self._recorder, self._post, self._advising.superseded)
         self._analyst.answer(request)
         if not self._advising.superseded():
-            compile_all()
+            _warm_up()
 
     def _explain(self, question: Question) -> None:
         from combotui.game.rulebook import Rulebook

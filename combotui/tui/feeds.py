@@ -61,7 +61,7 @@ class WatchFeed(Feed):
 
     def _on_changes(self, changes: list[Change]) -> None:
         changed, before = {change.path: change for change in changes}, (self._catalog, self._state)
-        if changed.keys() & self._rule_paths:
+        if changed.keys() & self._rule_paths or (self.path in changed and self._faults.get("rules")):
             self._faults["rules"] = self._reload_rules()
         if self.path in changed:
             self._faults["state"] = self._reload_state(changed[self.path])

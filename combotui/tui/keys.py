@@ -1,9 +1,10 @@
 """Every action, with its keys. The bindings, the help, the palette and docs/keys.md all follow this table."""
 
+import re
 from typing import NamedTuple
 
 from textual.binding import Binding
-from textual.keys import format_key
+from textual.keys import Keys, format_key
 
 from combotui.formats.base import InputError
 
@@ -70,20 +71,64 @@ ACTIONS = [*(action for group in GROUPS.values() for action in group), *CARD_KEY
 BINDINGS = [Binding(action.keys, action.action, action.description, show=False, id=action.id) for action in ACTIONS]
 
 
+_RESERVED = {"ctrl+p": "the command palette", "ctrl+q": "quit"}
+_SPELLINGS = {
+    "control": "ctrl",
+    "esc": "escape",
+    "return": "enter",
+    "del": "delete",
+    "pgup": "pageup",
+    "pgdn": "pagedown",
+}
+
+
+def _key_name(typed: str) -> str:
+    """Textual's name for a key as a player may write it: Ctrl+Z, Esc, shift+z."""
+    if len(typed) == 1:
+        return typed
+    name = "+".join(_SPELLINGS.get(part, part) for part in typed.lower().replace(" ", "").split("+"))
+    return name[-1].upper() if re.fullmatch(r"shift\+[a-z]", name) else name
+
+
+def _exists(key: str) -> bool:
+    last = re.sub(r"^((ctrl|shift|alt|meta|super)\+)+", "", key)
+    return last in {known.value for known in Keys} or len(format_key(last)) == 1
+
+
 class Keymap:
+    """A key that the player gives to one action is taken from any other. `notices` says what that left undone."""
+
     def __init__(self, chosen: dict[str, str]) -> None:
-        self.keys = {action.id: action.keys for action in ACTIONS}
+        usual = {action.id: action.keys for action in ACTIONS}
         for name, keys in chosen.items():
-            if name not in self.keys:
-                raise InputError(f"config.toml: keys.{name} is not an action. The actions are {', '.join(self.keys)}")
+            if name not in usual:
+                raise InputError(f"config.toml: keys.{name} is not an action. The actions are {', '.join(usual)}")
             if not all(key.strip() for key in keys.split(",")):
                 raise InputError(f"config.toml: keys.{name} needs key names between its commas; a comma is 'comma'")
-        self.keys |= chosen
+        self.notices: list[str] = []
+        self._owners = dict(_RESERVED)
+        self.keys = {name: self._claim(name, keys, True) for name, keys in chosen.items()}
+        self.keys = {name: self.keys.get(name) or self._claim(name, keys, False) for name, keys in usual.items()}
+        if keyless := [name for name, keys in self.keys.items() if not keys]:
+            self.notices.append(f"config.toml leaves no key for {', '.join(keyless)}. ctrl+p finds any action.")
+        # Textual ignores an empty entry, so an action without a key gets a name that no key has.
+        self.changes = {name: keys or f"no_{name}" for name, keys in self.keys.items() if keys != usual[name]}
+
+    def _claim(self, action: str, keys: str, chosen: bool) -> str:
+        """Those of the keys that no other action has yet."""
+        claimed = []
+        for key in (_key_name(typed.strip()) for typed in keys.split(",")):
+            owner = self._owners.setdefault(format_key(key), action)
+            if owner == action:
+                claimed.append(key)
+            if chosen and not (owner == action and _exists(key)):
+                fault = "is not a key that combotui knows" if owner == action else f"is taken by {owner}"
+                self.notices.append(f"config.toml: keys.{action}: {key} {fault}")
+        return ",".join(claimed)
 
     def all(self, action: str) -> str:
-        return " ".join(
-            key if key.isalpha() else format_key(key) for key in map(str.strip, self.keys[action].split(","))
-        )
+        keys = (self.keys[action] or "ctrl+p").split(",")
+        return " ".join(key if key.isalpha() else format_key(key) for key in keys)
 
     def first(self, action: str) -> str:
         return self.all(action).split()[0]

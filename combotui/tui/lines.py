@@ -35,9 +35,10 @@ def rule(title: str, width: int) -> Content:
 class Lines(Widget):
     """Repaints only when its text changes, and asks for a layout only when its number of lines does."""
 
-    def __init__(self, desk: Desk, make: Callable[[Desk, int, int], list[Content]], id: str) -> None:
+    def __init__(self, desk: Desk, make: Callable[[Desk, int, int], list[Content]], id: str, more: str = "") -> None:
+        """`more` stands in for the lines that do not fit."""
         super().__init__(id=id)
-        self.desk, self._make = desk, make
+        self.desk, self._make, self._more = desk, make, more
         self.lines: list[Content] = []
 
     def show(self) -> None:
@@ -45,6 +46,8 @@ class Lines(Widget):
             return
         width = self.size.width
         lines = [text.truncate(width, ellipsis=True) for text in self._make(self.desk, width, self.screen.size.height)]
+        if self._more and 0 < self.size.height < len(lines):
+            lines[self.size.height - 1 :] = [line((self._more, DIM))]
         if len(lines) != len(self.lines) or not all(a.is_same(b) for a, b in zip(lines, self.lines, strict=True)):
             grows = len(lines) != len(self.lines) and self.styles.height is not None and self.styles.height.is_auto
             self.lines = lines

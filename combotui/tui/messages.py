@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from textual.message import Message
 
 from combotui.formats.review import Review
-from combotui.formats.state import Cursor
+from combotui.formats.state import Cursor, State
 from combotui.game.catalog import Catalog
 from combotui.game.moves import Outcome, Play
 from combotui.live.archive import Frame, Snapshot
-from combotui.planner.analysis import Analysis, Why
+from combotui.planner.analysis import Analysis, HeatMaps, Why
 
 Post = Callable[[Message], object]
 
@@ -44,6 +44,17 @@ class Pointed(Message):
 @dataclass
 class Noticed(Message):
     text: str
+
+
+@dataclass
+class Mapped(Message):
+    """A what-if's board and the selected option's maps, ahead of its advice."""
+
+    serial: int
+    state: State
+    trials: tuple[tuple[Play, Outcome], ...]
+    option: int
+    maps: HeatMaps
 
 
 @dataclass

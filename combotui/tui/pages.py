@@ -16,7 +16,7 @@ from combotui.tui.lines import DIM, line, rule
 WIDTH = 72
 _MARKS = [
     ("1 2 3", "best tiles, or each copy"),
-    (". : + #", "heat; -- does harm"),
+    (": + * #", "heat; -- does harm"),
     ("[]", "cursor; ' marks its reach"),
     ("Ab", "underlined: pays or gains"),
     ("A?", "a trial piece"),

@@ -6,6 +6,7 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
+from combotui import wording
 from combotui.game.catalog import Entry
 
 THEME = Theme(
@@ -30,7 +31,7 @@ TERRAIN = {
     "Shore": ("~ ", "#33596b", "#17303d"),
     "Ocean": ("~~", "#1d3550", "#101f31"),
 }
-OTHER_TERRAIN = (": ", "#4a4a4a", "#242424")
+OTHER_TERRAIN = ("_ ", "#4a4a4a", "#242424")
 BLOCKED = "#0c1118"
 
 GUILDS = {
@@ -52,9 +53,9 @@ HAZARD = "#ff6b6b"
 
 # Glyph, its colour, and the ground's, from the least to the most.
 HEAT = [
-    (" .", "#5a63a0", "#272c4d"),
-    (" :", "#8a78c4", "#42386a"),
-    (" +", "#c58bb8", "#71456f"),
+    (" :", "#5a63a0", "#272c4d"),
+    (" +", "#8a78c4", "#42386a"),
+    (" *", "#c58bb8", "#71456f"),
     (" #", "#f0a58c", "#a5584f"),
 ]
 HARM = ("--", "#ff8a80", "#3d1f24")
@@ -63,8 +64,6 @@ TRIAL = "#ff8ae2"
 PAYING = "#2f7d6d"
 CURSOR = "#ffffff"
 MOUSE = "#56d4ff"
-
-_PLAIN = str.maketrans("▁▂▃▄▅▆▇█░▌●★≈×·→─│…–", "_.-:=+*#.>**~x.>-|~-")
 
 
 def ink(entry: Entry) -> str:
@@ -77,4 +76,4 @@ class PlainGlyphs(LineFilter):
     """For consoles whose font lacks block glyphs."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(text.translate(_PLAIN), style, control) for text, style, control in segments]
+        return [Segment(wording.plain(text), style, control) for text, style, control in segments]

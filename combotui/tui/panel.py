@@ -40,14 +40,16 @@ def _title(desk: Desk, advice: Advice, index: int, width: int) -> Content:
     return spread(name, line(standing, chance), width)
 
 
-def _figures(option: Option, width: int) -> Content:
+def _figures(option: Option, width: int, extra: Content | None = None) -> Content:
     if option.value is None:
         return line((f"   {option.why_no_tile}", "$warning"))
     symbol, colour = _FIDELITY[option.fidelity]
     income = line("   ", (signed(option.weekly_delta or 0), "$success" if option.weekly_delta else DIM), ("/wk", DIM))
     once = line(f" {signed(option.one_off)}", (" once", DIM)) if option.one_off else None
     mark = f"{option.fidelity} " if width >= ROOMY else f"{symbol} "
-    return spread(line(income, once), line((mark, colour), (points(option.value), "bold")), width)
+    return spread(
+        line(income, once, extra and "  " + extra), line((mark, colour), (points(option.value), "bold")), width
+    )
 
 
 def option_lines(desk: Desk, advice: Advice, index: int, width: int, detail: int) -> list[Content]:
@@ -60,7 +62,11 @@ def option_lines(desk: Desk, advice: Advice, index: int, width: int, detail: int
         lines.append(_figures(option, width))
     if detail >= 2 and option.where and not desk.hidden:
         where = option.where if width >= ROOMY else wording.short_place(option.where)
-        lines.append(spread(line("   ", (where, DIM)), line(("room ", DIM), str(option.room)), width))
+        place, room = line("   ", (where, DIM)), line(("room ", DIM), str(option.room))
+        # The place is of no use cut short, so the room moves up a line if it is in the way and fits there.
+        if place.cell_length + room.cell_length >= width and not option.one_off and option.value is not None:
+            lines[-1], room = _figures(option, width, room), Content()
+        lines.append(spread(place, room, width))
     for text, style in extras[: 9 if detail >= 3 else min(1, detail)]:
         lines += [line("   ", part) for part in wrapped(text, style, width - 3, 3 if detail >= 3 else 1)]
     return lines
@@ -146,10 +152,9 @@ def outlook(desk: Desk, width: int, height: int) -> list[Content]:
 
 
 def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
-    warnings = advice.cautions
-    unsupported = [warning.partition(": unsupported")[0] for warning in warnings if ": unsupported" in warning]
-    lines = wrapped(f"Unsupported: {', '.join(unsupported)}", "$warning", width) if unsupported else []
-    others = "; ".join(warning for warning in warnings if ": unsupported" not in warning)
+    lines = wrapped(f"Unsupported: {', '.join(advice.unsupported)}", "$warning", width) if advice.unsupported else []
+    listed = tuple(f"{label}: " for label in advice.unsupported)
+    others = "; ".join(warning for warning in advice.cautions if not warning.startswith(listed))
     return lines + (wrapped(others, "$warning", width, most) if others else [])
 
 

@@ -51,7 +51,7 @@ class DeskScreen(Screen[None]):
             with Vertical(id="panel"):
                 yield panel.OptionsPanel(desk)
                 yield Lines(desk, panel.outlook, "outlook")
-                yield Lines(desk, panel.why, "why")
+                yield Lines(desk, panel.why, "why", more=f"… {self.keymap.first('details')} shows the rest")
         yield Lines(desk, bars.strip, "strip")
         yield Lines(desk, bars.timeline, "timeline")
         yield Lines(desk, partial(bars.hints, self.keymap), "hints")
@@ -113,7 +113,7 @@ class DeskScreen(Screen[None]):
         self.asked += 1
         if desk.refusal is None or desk.step is not None:
             place = desk.plays, desk.step, desk.frames, desk.stamp
-            self.engine.advise(Request(self.asked, snapshot, desk.at_present, *place, effort_factor))
+            self.engine.advise(Request(self.asked, snapshot, desk.at_present, *place, effort_factor, desk.selected))
         if desk.plays or effort_factor > 1:
             return
         if snapshot.advice or desk.refusal or desk.advice is None:
@@ -154,6 +154,19 @@ class DeskScreen(Screen[None]):
             self.engine.advise(Request(0, new, True, stamp=message.stamp))
         self.ask()
 
+    def on_mapped(self, message: messages.Mapped) -> None:
+        desk = self.desk
+        if message.serial == self.asked and message.state is not desk.state and desk.advice:
+            desk.state, desk.trials, desk.why = message.state, message.trials, None
+            desk.early_maps = {message.option: message.maps}
+            self._board.show()
+            self.set_timer(PATIENCE_SECONDS, partial(self._drop_old_advice, message.serial))
+
+    def _drop_old_advice(self, serial: int) -> None:
+        if serial == self.asked != self.answered:
+            self.desk.advice = None
+            self.show()
+
     def on_analysed(self, message: messages.Analysed) -> None:
         desk, analysis = self.desk, message.analysis
         if message.serial != self.asked:
@@ -162,7 +175,7 @@ class DeskScreen(Screen[None]):
             self.engine.review(desk.frames)
         self.answered, desk.warmed_up = message.serial, True
         desk.trials, desk.plays = message.trials, tuple(play for play, _ in message.trials)
-        if analysis.state is not desk.state:
+        if analysis.state is not desk.state or desk.early_maps:
             self._explained_after = self._questions
         desk.draw(message.catalog, analysis.state, analysis.advice, analysis.maps)
         self.ask_why()

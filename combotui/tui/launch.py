@@ -1,0 +1,51 @@
+"""Opens the app in the terminal, on a watched file, a practice run or the past, and leaves the terminal as it was."""
+
+import os
+import secrets
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from combotui.formats.base import InputError
+from combotui.formats.config import read_config
+from combotui.lab.practice import Game
+from combotui.live.archive import open_run
+from combotui.live.recorder import Recorder, runs_folder
+from combotui.live.rulefinder import RuleFinder
+from combotui.planner.strategy import Strategy
+from combotui.tui.app import ComboApp
+from combotui.tui.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
+
+
+def watch(path: Path, finder: RuleFinder, strategy: Strategy, record: bool, hints: Sequence[str] = ()) -> int:
+    path = path.absolute() / "state.json" if path.is_dir() else path.absolute()
+    if finder.named:
+        finder.catalog(path.parent)  # a wrong --rules is better told here than on a waiting screen
+    return _run(WatchFeed(path, finder, hints), strategy, str(path) if record else None)
+
+
+def practise(finder: RuleFinder, strategy: Strategy, seed: int | None, record: bool, greeting: str = "") -> int:
+    game = Game(finder.catalog(None), secrets.randbelow(10**6) if seed is None else seed)
+    greeting = f"{greeting}A simulated practice run, seed {game.seed}: {', '.join(game.guilds)}."
+    return _run(PracticeFeed(game, greeting), strategy, secrets.token_hex(4) if record else None)
+
+
+def replay(paths: list[Path], finder: RuleFinder, strategy: Strategy) -> int:
+    return _run(ReplayFeed(open_run(paths, finder)) if paths else None, strategy)
+
+
+def _run(feed: Feed | None, strategy: Strategy, record_as: str | None = None) -> int:
+    """Returns the exit code."""
+    app = ComboApp(feed, strategy, None if record_as is None else Recorder(runs_folder(), record_as), read_config())
+    drawn_on = sys.stdout if sys.platform == "win32" else sys.stderr
+    if not (sys.stdin.isatty() and drawn_on.isatty()):
+        raise InputError("the screen needs a terminal. For text, use `combotui advise` or `combotui review`.")
+    # Textual restores the terminal after an interrupt, but not after this.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    app.run()
+    if app.main and app.main.engine.busy:
+        app.main.engine.finish(seconds=0.3)
+        sys.stdout.flush()
+        os._exit(app.return_code or 0)  # a thread in the middle of compiling can neither be stopped nor torn down
+    return app.return_code or 0

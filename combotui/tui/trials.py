@@ -1,0 +1,34 @@
+"""Plays a what-if's trials. Importing this module loads the engine."""
+
+from collections.abc import Callable
+
+from combotui.formats.state import State
+from combotui.game import moves
+from combotui.game.board import Board
+from combotui.game.moves import IllegalMove, Outcome, Play
+from combotui.game.rulebook import Rulebook
+
+
+class Trials:
+    """Remembers the last line of trials, so that one more, or one fewer, does not play them all again."""
+
+    def __init__(self, on_illegal: Callable[[IllegalMove], object]) -> None:
+        self._on_illegal = on_illegal
+        self._start: tuple[Rulebook, State] | None = None
+        self._line: list[tuple[Play, Outcome]] = []
+
+    def play(self, rulebook: Rulebook, state: State, plays: tuple[Play, ...]) -> tuple[tuple[Play, Outcome], ...]:
+        """Each legal play with its outcome."""
+        line, kept = self._line if self._start == (rulebook, state) else [], 0
+        while kept < min(len(line), len(plays)) and line[kept][0] == plays[kept]:
+            kept += 1
+        line = line[:kept]
+        for play in plays[kept:]:
+            board = Board(rulebook, line[-1][1].state if line else state)
+            board.seed(len(line))
+            try:
+                line.append((play, moves.play(board, play, expected_score=True)))
+            except IllegalMove as error:
+                self._on_illegal(error)
+        self._start, self._line = (rulebook, state), line
+        return tuple(line)
