@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
-from support import catalog, rulebook, simulated
+from support import catalog, rulebook, simulated, state
 
+from combotui.game import layout as L
 from combotui.game.board import Board
 from combotui.lab.accuracy import samples
 from combotui.lab.scenes import mixed_board
@@ -77,3 +78,26 @@ def test_values_are_exact_with_only_countdowns_one_offs_and_auras(seed):
 def test_values_stay_near_the_simulator_on_mixed_boards():
     found = list(samples(rulebook(), range(12)))
     assert sum(sample.agrees for sample in found) / len(found) >= 0.85
+
+
+@pytest.mark.parametrize("radius", [0, 1, 2, 7, 64])
+def test_areas_on_a_board_wider_than_one_word_of_bits(radius):
+    wide = Board(rulebook(), state(size=140))
+    ys, xs = np.divmod(wide.all_tiles, 140)
+    for x, y in (0, 0), (63, 5), (64, 70), (127, 139), (129, 64), (139, 1):
+        squared = (xs - x) ** 2 + (ys - y) ** 2
+        in_range, adjacent = squared < radius * radius + radius, squared <= 2
+        areas = {L.IN_RANGE: in_range, L.ADJACENT: adjacent, L.NEAR: in_range | adjacent, L.ORTHOGONAL: squared == 1}
+        for area, inside in (areas | {L.ABOVE: (xs == x) & (ys == y + 1)}).items():
+            assert (
+                wide.area(wide.tile((x, y)), area, radius).tolist() == np.flatnonzero(inside & (squared > 0)).tolist()
+            )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_is_remembered_about_one_tile_never_reaches_the_next(seed):
+    tags = ["TaxCollector", "HousePlot", "Well", "Woodcutter", "Trees", "Rail", "Fountain", "Park"]
+    position = mixed_board(rulebook(), seed, 60, (14, 12), tags)
+    used = Board(rulebook(), position)
+    for card, tile, gain in some_placements(used, tags, seed, 8):
+        assert Board(rulebook(), position).gain(card, tile) == gain

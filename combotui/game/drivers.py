@@ -85,7 +85,9 @@ def countdown_rate(w: World, t: int) -> float:
 @kernel
 def firing_rate(w: World, s: int, at: int) -> float:
     """Firings a week, counting those that other countdowns cause."""
-    rate = 0.0
-    for i in range(at, drivers(w, s, at)):
-        rate += w.odds[i] * countdown_rate(w, w.spots[i])
-    return rate
+    known = w.known[s]
+    if known.rate_at != w.edits:
+        known.rate_at, known.rate = w.edits, 0.0
+        for i in range(at, drivers(w, s, at)):
+            known.rate += w.odds[i] * countdown_rate(w, w.spots[i])
+    return float(known.rate)

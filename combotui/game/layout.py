@@ -117,6 +117,8 @@ LIVE = record(mult=f8, range=f8, cooldown=f8, count=f8, categories=i8, has_categ
 BONUS = record(mult=f8, range=i8, cooldown=i8, borrowed=i8, stripped=i8, status=i8)
 CARD = record(kind=i8, mult=f8, range=i8, cooldown=i8)
 WORTH = record(weekly=f8, value=f8, once=f8, own_weekly=f8, own_value=f8, epoch=i8)
+# Slow answers about one piece. Each holds for as long as `w.edits` stays what it was when the answer was found.
+KNOWN = record(served_at=i8, served=i8, lacking=i8, rate_at=i8, rate=f8, threat_at=i8, threat_of=i8, threat=f8)
 
 # One firing for the simulator. For the expectation, `share` of a firing in each of the weeks first, first + step ...
 # last, weighted by `density` and by what is left of a stock: clamp(stock - drain * week, floor, 1).
@@ -135,6 +137,7 @@ WORLD = record(
     members=(i8, LAYERS), span=(i8, LAYERS),  # pieces in each layer; a bound on their ranges
     link_hop=i8,  # a bound on the distance between two tiles that a rail or the portals join
     # Undo
+    edits=i8,  # rises with every change to a tile, and with every undo
     trial=i8, trials=i8, nesting=i8, logged=i8, marks=(i8, MAX_NESTING + 1), outer=(i8, MAX_NESTING + 1),
     # Rollouts
     rough=flag,  # skip the slow, small terms of a value
@@ -150,7 +153,7 @@ WORLD = record(
     spots=(i4, 10 * MAX_TILES), odds=(f8, 10 * MAX_TILES), seen=(i8, MAX_TILES), tasks=(TASK, MAX_TASKS),
     pending=(i4, 4 * MAX_TILES), due=(i4, MAX_TILES), due_kind=(i4, MAX_TILES),
     dirty=(i4, MAX_TILES), dirty_level=(i4, MAX_TILES), dirty_in=(i8, MAX_TILES),
-    memo=(WORTH, MAX_TILES), parts=(WORTH, MAX_TILES),
+    memo=(WORTH, MAX_TILES), parts=(WORTH, MAX_TILES), known=(KNOWN, MAX_TILES),
 )  # fmt: skip
 
 

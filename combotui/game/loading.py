@@ -47,7 +47,7 @@ def raise_buildings(w: World) -> None:
         if w.tiles[t].kind != L.NONE:
             occupy(w, t, w.tiles[t].kind)
             file_under(w, t, L.NONE, w.tiles[t].kind)
-    w.clock = w.epoch = 1
+    w.clock = w.epoch = w.edits = 1
     w.building = L.NONE
 
 

@@ -86,6 +86,11 @@ def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
             effect = w.effects[e]
             if effect.action == L.CONVERT and effect.into != L.NONE:
                 if covers(w, other, effect.area, w.tiles[other].range, house):
-                    chance = pick_chance(w, other, effect, targets(w, other, effect, L.NONE, shapers) - shapers)
+                    known = w.known[other]
+                    if known.threat_at != w.edits or known.threat_of != e:
+                        known.threat_at, known.threat_of = w.edits, e
+                        candidates = targets(w, other, effect, L.NONE, shapers) - shapers
+                        known.threat = pick_chance(w, other, effect, candidates)
+                    chance = known.threat
                     spared *= 1 - min(1.0, chance if at_once else chance * firing_rate(w, other, shapers))
     return 1 - spared

@@ -131,17 +131,29 @@ def hears(w: World, listener: int, event: int, t: int, kind: int, categories: in
 
 
 @kernel
-def is_served(w: World, t: int, kind: int, at: int) -> bool:
-    """Whether a house is reached by the category that it needs. Always true of other buildings."""
-    wanted = w.kinds[kind].served_by
-    if wanted == 0:
-        return True
+def finds_service(w: World, t: int, wanted: int, at: int) -> int:
+    """The categories of one piece that reaches t and has a wanted one, or 0 if there is none."""
     for close_by in (True, False):  # what serves a house is most often next door
         for i in range(at, scan(w, t, L.OCCUPIED, 2, at) if close_by else within_reach(w, t, L.OCCUPIED, 0, at)):
             u = w.spots[i]
             if w.tiles[u].categories & wanted and covers(w, u, L.NEAR, w.tiles[u].range, t):
-                return True
-    return False
+                return int(w.tiles[u].categories)
+    return 0
+
+
+@inlined
+def is_served(w: World, t: int, kind: int, at: int) -> bool:
+    """Whether a house is reached by the category that it needs. Always true of other buildings."""
+    wanted, known = w.kinds[kind].served_by, w.known[t]
+    if wanted == 0:
+        return True
+    if known.served_at != w.edits:
+        known.served_at, known.lacking, known.served = w.edits, 0, 0
+    if wanted & ~known.lacking and not wanted & known.served:
+        found = finds_service(w, t, wanted, at)
+        known.served |= found
+        known.lacking |= 0 if found else wanted
+    return bool(wanted & known.served)
 
 
 @kernel

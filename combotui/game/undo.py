@@ -23,6 +23,7 @@ def file_under(w: World, t: int, old: int, new: int) -> None:
 @kernel
 def save(w: World, t: int) -> None:
     """Call before changing a tile."""
+    w.edits += 1
     if w.nesting and w.tiles[t].stamp != w.trial:
         w.log_at[w.logged] = t
         copy_record(w.log[w.logged], w.tiles[t])
@@ -41,6 +42,7 @@ def push(w: World) -> None:
 
 @entry
 def pop(w: World) -> None:
+    w.edits += 1
     while w.logged > w.marks[w.nesting]:
         w.logged -= 1
         t = w.log_at[w.logged]

@@ -61,7 +61,8 @@ class Position:
         self.board = board = Board(advisor.rulebook, state)
         self.distance = town_distance(board)
         mapped = self._map_options(peek)
-        self.offers, self.blueprints = ([p for p in mapped if p.source == source] for source in ("offer", "blueprint"))
+        self.offers = [p for p in mapped if p.source == "offer"]
+        self.blueprints = [p for p in mapped if p.source == "blueprint"]
         self.survey = board.survey()
         self.landmarks = Landmarks(self.catalog, state.board)
         self.prospects = [p for p in self.offers + self.blueprints if p.playable and self._available(p)]

@@ -55,7 +55,6 @@ class Desk:
     state: State | None = None
     advice: Advice | None = None
     maps: tuple[HeatMaps, ...] = ()
-    early_maps: dict[int, HeatMaps] = field(default_factory=dict)  # of a what-if whose advice is still to come
     why: Why | None = None
     warmed_up: bool = False
 
@@ -65,6 +64,9 @@ class Desk:
     following: bool = True  # the cursor and the selection track the advised move until the player takes them
     map_kind: MapKind = "value"
     hidden: bool = False
+
+    # Of a what-if whose advice is still to come, by option
+    early_maps: dict[int, HeatMaps] = field(default_factory=dict)
 
     def draw(self, catalog: Catalog, state: State, advice: Advice | None, maps: tuple[HeatMaps, ...] = ()) -> None:
         if state is not self.state:
