@@ -74,7 +74,7 @@ def test_our_own_symbols_survive_a_narrow_code_page():
     ],
 )
 def test_errors(tmp_path, arguments, message):
-    written(tmp_path / "real.json", content(source="game"))
+    written(tmp_path / "real.json", content(source="Game"))
     written(tmp_path / "real.combo", content())
     code, out, errors = run(*arguments)
     assert (code, out, message in errors, "Traceback" in errors) == (1, "", True, False), errors

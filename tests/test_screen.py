@@ -270,7 +270,7 @@ async def test_names_stay_text_and_keep_the_layout(path, name):
 
 
 async def test_help_palette_and_config(path):
-    config = Config(theme="nord", ascii=True, keys={"try": "z"})
+    config = Config(theme="Nord", ascii=True, keys={"try": "z"})
     async with watching(path, FIRST, config=config, planner="search") as viewer:
         await viewer.press("t")
         assert not viewer.desk.plays

@@ -147,7 +147,7 @@ class State(InputModel):
 
     @property
     def from_game(self) -> bool:
-        return self.source == "game"
+        return (self.source or "").lower() == "game"
 
     def changed(self, **fields: object) -> "State":
         return self.model_copy(update=fields)

@@ -32,12 +32,15 @@ from combotui.planner.strategy import Strategy
 
 BUILDINGS = (10, 60, 200, 500)
 SEED = 1
+# Of seeds 0 to 9 at 500 buildings, SEED takes about the median time and this one the longest.
+HARD_SEED = 2
 RECORDED_STATES = 2000
 ACCURACY_BOARDS = 100
 _SCREEN = {
     "first": "State written → first advice",
+    "interrupting": "  during a search",
     "refined": "State written → refined advice",
-    "cursor": "Cursor move, UI thread's CPU",
+    "cursor": "Cursor move → repaint",
     "what-if": "What-if → new heat map",
     "cold": "Very first start → board",
     "board": "Start → board",
@@ -106,9 +109,10 @@ def speed(repeats: int) -> Iterator[Table]:
     simple = Advisor(Catalog(sample_rules(), "simple"), Strategy("lookahead"))
     search = Advisor(full.catalog)
     states = [mixed_board(full.rulebook, SEED, count) for count in BUILDINGS]
-    columns = [f">{count} buildings" for count in BUILDINGS]
+    states.append(mixed_board(full.rulebook, HARD_SEED, BUILDINGS[-1]))
+    columns = [*(f">{count}" for count in BUILDINGS), f">{BUILDINGS[-1]}, hard"]
 
-    engine = tables.table("Engine, 44x27", *columns)
+    engine = tables.table("Engine, by buildings", *columns)
     jobs: dict[str, Callable[[State], object]] = {
         "Three maps, simple": partial(_maps, simple),
         "  by rescoring": partial(_maps_by_rescoring, simple),
@@ -123,7 +127,7 @@ def speed(repeats: int) -> Iterator[Table]:
         tables.add_row(engine, name, *(_ms(_seconds(partial(job, s), 1 if slow else repeats)) for s in states))
     yield engine
 
-    screens, screen = [_screen(state, repeats) for state in states], tables.table("Screen, 120x30", *columns)
+    screens, screen = [_screen(state, repeats) for state in states], tables.table("Screen, by buildings", *columns)
     for key, name in _SCREEN.items():
         tables.add_row(screen, name, *(_ms(found[key]) for found in screens))
     tables.add_row(screen, "Idle, share of a core", *(f"{found['idle']:.1%}" for found in screens))

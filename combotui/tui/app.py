@@ -41,14 +41,14 @@ class ComboApp(App[None]):
         self.keymap = Keymap(self.config.keys)
         self.main: MainScreen | None = None
         self.register_theme(palette.THEME)
-        if self.config.theme not in self.available_themes:
+        if self.config.theme.lower() not in self.available_themes:
             raise InputError(f"config.toml: theme should be one of {', '.join(sorted(self.available_themes))}")
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._plain]
 
     def on_mount(self) -> None:
-        self.theme = self.config.theme
+        self.theme = self.config.theme.lower()
         if self.feed:
             self._open(self.feed)
         else:
