@@ -14,6 +14,7 @@ from screens import watching
 from support import replace
 
 from combotui.formats.base import shipped
+from combotui.formats.state import read_state
 from combotui.lab.bench_screen import resident_megabytes
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
@@ -43,7 +44,9 @@ def write_states(path, count, samples):
 async def soak(folder, count):
     """Returns resident memory after each 500 states."""
     path, samples, dice = folder / "state.json", [], random.Random(1)
-    async with watching(path, planner="search", recorder=Recorder(folder / "runs")) as viewer:
+    # A first state has the engine loaded, which would otherwise look like growth.
+    first = read_state(shipped("sample-state.json"))
+    async with watching(path, first, planner="search", recorder=Recorder(folder / "runs")) as viewer:
         writer = threading.Thread(target=write_states, args=(path, count, samples))
         writer.start()
         while writer.is_alive():

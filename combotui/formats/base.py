@@ -3,6 +3,8 @@
 import json
 import tomllib
 import unicodedata
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -15,6 +17,7 @@ MAX_RANGE = 64
 MAX_WEEKS = 200
 MAX_PIECES = 1000
 MAX_COPIES = 64
+_CHUNK = 2**16
 
 
 class InputError(Exception):
@@ -72,7 +75,8 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     """Reads once and closes: on Windows an open file blocks the game's next write."""
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # One read of the whole limit would take 8 MB of heap for every look at a small file.
+            data = b"".join(islice(iter(partial(file.read, _CHUNK), b""), limit // _CHUNK + 1))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from error
     check_size(data, str(path), limit)
