@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
+# Bad lines of standard input in a row.
+MOST_COMPLAINTS = 3
+
 RulesFile = Annotated[Path | None, typer.Option("--rules", help="The rules.json to score by.")]
 GameFolder = Annotated[Path | None, typer.Option("--game", help="The game's folder, if it is not found by itself.")]
 ModelName = Annotated[ScoringModel, typer.Option("--model", help="The game's real rules, or the mod's simple ones.")]
@@ -176,17 +179,20 @@ def advise(
 ) -> None:
     """Print the advice for states."""
     finder, strategy = _finder(rules, game, model), _strategy(planner, weights, effort, seed)
-    session, failed = None, False
+    session, failed, in_a_row = None, False, 0
     for found in read_states(states, sys.stdin.buffer, finder):
         if isinstance(found, InputError):
-            failed = True
-            _complain(found)
+            failed, in_a_row = True, in_a_row + 1
+            if in_a_row <= MOST_COMPLAINTS or STDIN not in states:
+                _complain(found)
+            elif in_a_row == MOST_COMPLAINTS + 1:
+                _complain(InputError("more bad lines follow. Name a state that spans several lines as a file."))
             if as_json and STDIN in states:
                 print(json.dumps({"error": str(found)}), flush=True)  # a program waits for a line for each of its own
             continue
         from combotui.live.session import Session
 
-        session = session or Session(strategy)
+        session, in_a_row = session or Session(strategy), 0
         *_, analysis = session.follow(found.catalog, found.state)
         if as_json:
             print((analysis.advice_with_maps() if maps else analysis.advice).to_json(), flush=True)

@@ -12,6 +12,7 @@ from combotui.formats.state import State
 from combotui.wording import by_week, percent, points, short_place, signed
 
 PLOT_CELLS = 25
+_REVIEW_KEY = "! is costly. noise: too small a loss to be sure of. unrated: points do not measure the choice."
 
 
 def table(*headers: str) -> Table:
@@ -57,15 +58,17 @@ def advice(state: State, found: Advice) -> Group:
     head = [Text(standing), Text(f"No move: the game's phase is {state.phase}")]
     if move:
         head[1] = Text(", ".join(filter(None, [move.text, move.where, move.reason])), "bold yellow")
+    if removal := found.first_removal:
+        lift = "" if removal.chance is None else f", clear {percent(removal.chance)}"
+        first = f"First remove {removal.label} {removal.place}".strip() + f": {signed(removal.value)}{lift}"
+        head.insert(1, Text(first, "bold yellow"))
     options = table("Option", ">Weekly", ">Once", ">Value", ">Gap", ">Room", ">Clear", "Best tile")
     for index, option in enumerate(found.options):
         add_row(options, *_option_cells(option), style="bold" if index == found.advised else "")
     facts = []
     if reroll.draw_value is not None:
         mean = "no draw played yet" if reroll.draw_mean is None else f"mean {points(reroll.draw_mean)}"
-        facts.append(
-            f"{'Reroll' if reroll.suggest else 'Keep'}: draw {points(reroll.draw_value)}, {mean}, {reroll.held} held"
-        )
+        facts.append(f"{found.draw_verdict}: draw value {points(reroll.draw_value)}, {mean}, {reroll.held} held")
         facts[-1] += f"; a new draw is better {percent(reroll.odds_better)} of the time" if reroll.odds_better else ""
     if forecast.low is not None and forecast.high is not None and forecast.chance is not None:
         facts.append(f"Playing on: {points(forecast.low)} to {points(forecast.high)}, clear {percent(forecast.chance)}")
@@ -106,14 +109,14 @@ def review(found: Review) -> Group:
         if number == 0 or found.moves[number - 1].milestone != move.milestone:
             add_row(moves, "", "", move.milestone, style="bold")
         unrated = "noise" if move.remark == WITHIN_NOISE else "unrated"
-        lost = unrated if move.lost is None else points(move.lost) + "!" * move.costly
+        lost = (unrated if move.lost is None else points(move.lost)) + "!" * move.costly
         played, advised = _move(move.played, move.played_where), _move(move.advised, move.advised_where)
         cells = str(move.step + 1), f"{move.weeks_left} wk", played, "the same" if advised == played else advised, lost
-        add_row(moves, *cells, style="bold #ff8a80" if move.costly else "")
+        add_row(moves, *cells, style="bold #e5645c" if move.costly else "")
     notes = ["A simulated run, not the real game."] if found.simulated else []
     notes += [f"{found.abandoned_steps} steps were undone in the game and are left out."] * bool(found.abandoned_steps)
     notes += [f"Skipped {reason}" for reason in found.skipped]
-    return Group(*(Text(note, "#ffb454") for note in notes), stages, "", moves)
+    return Group(*(Text(note, "#c98a1b") for note in notes), stages, "", Text(_REVIEW_KEY, "dim"), moves)
 
 
 def _plot(difference: Difference) -> str:

@@ -13,6 +13,7 @@ from rich.terminal_theme import MONOKAI
 
 from combotui import tables
 from combotui.formats.base import shipped
+from combotui.formats.config import Config
 from combotui.formats.report import Report
 from combotui.formats.state import State, read_state
 from combotui.game.catalog import Catalog, sample_rules
@@ -31,8 +32,10 @@ def save(svg: str, path: Path) -> None:
     path.write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
 
 
-async def shoot(path: Path, feed: Feed, keys: str = "", size: tuple[int, int] = (120, 30)) -> None:
-    app = ComboApp(feed)
+async def shoot(
+    path: Path, feed: Feed, keys: str = "", size: tuple[int, int] = (120, 30), theme: str = "combotui"
+) -> None:
+    app = ComboApp(feed, config=Config(theme=theme))
     async with app.run_test(size=size) as pilot:
         if isinstance(feed, WatchFeed):
             # A few weeks are played first, so that there is a draw mean.
@@ -76,6 +79,7 @@ async def main(out: Path, everything: bool) -> None:
         if everything:
             for size in (80, 24), (50, 6), (170, 44):
                 await shoot(out / f"live-{size[0]}.png", live(), size=size)
+            await shoot(out / "light.png", live(), "enter", (130, 40), "textual-light")
             for name, keys in ("help", "?"), ("reference", "i l o d"), ("details", "d"), ("practice", ""):
                 await shoot(out / f"{name}.png", PracticeFeed(Game(Catalog(sample_rules()), 3)), keys)
         else:

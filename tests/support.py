@@ -21,6 +21,8 @@ from combotui.planner.strategy import Strategy
 GRASS, SAND, SHORE, OCEAN = 1, 2, 3, 4
 # A Hunting Lodge at 5,5 that pays 90 at the end of weeks 1, 4, 7...
 LODGE = [("HuntingLodge", 5, 5, {"countdown": 1}), ("Trees", 4, 5), ("Trees", 4, 4)]
+# Taking the Well down has the Guard Tower wake the Estate.
+GUARDED = [("GuardTower", 5, 5), ("HouseResidence", 5, 6), ("Well", 8, 5)]
 
 
 @cache

@@ -45,6 +45,11 @@ def test_standard_input_is_answered_line_by_line_bad_lines_included():
     assert (process.returncode, "line 2" in errors) == (1, True)
 
 
+def test_a_state_spread_over_many_lines_of_standard_input_gets_one_hint():
+    code, _, errors = run("advise", "-", stdin=json.dumps(content(), indent=1))
+    assert (code, len(errors.splitlines()), "spans several lines" in errors) == (1, 4, True)
+
+
 def test_a_table_keeps_names_as_text_on_a_narrow_code_page(tmp_path):
     written(
         tmp_path / "rules.json", {"pieces": [{"tag": 1, "name": "[/b]\x1b[2J숲", "reach": "SelfOnly", "selfScore": 5}]}
@@ -67,6 +72,7 @@ def test_our_own_symbols_survive_a_narrow_code_page():
         (["review", "real.combo"], "not a recording"),
         (["replay", "missing"], "missing: No such file"),
         (["watch"], "COMBOLANDS_DIR"),
+        (["advise", shipped("sample-run.combo")], "combotui replay"),
         (["install"], "was not found"),
         (["play"], "needs a terminal"),
         (["arena", "search:speed=9", "greedy"], "no such switch"),

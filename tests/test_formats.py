@@ -192,6 +192,16 @@ def test_config():
         read_config()
 
 
+def test_a_folder_in_double_quotes():
+    write(config_folder() / "config.toml", r'game = "D:\new\test"')
+    with pytest.raises(InputError, match="single quotes"):
+        read_config()
+
+
+def test_a_shown_name_as_a_tag_is_told_its_internal_one():
+    assert catalog()["guard tower"].caveat.endswith("its internal name is GuardTower")
+
+
 def test_the_mods_weights(tmp_path):
     weights = read_weights(write(tmp_path / "w.json", '{"_comment": "x", "potentialFlat": 0.2, "rerollBelow": 0.9}'))
     assert (weights.potential_flat, weights.potential_urgent, weights.reroll_below) == (0.2, -0.45, 0.9)

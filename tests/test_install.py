@@ -119,3 +119,9 @@ def test_a_bug_report_has_the_self_check_and_no_names(tmp_path, monkeypatch):
         everything = "".join(bundle.read(name).decode() for name in bundle.namelist())
         assert json.loads(bundle.read("advice.json"))["check"]["mismatches"][0]["ours"] == 90
     assert [name for name in ("Zoë", "zsmith", "Zed", "deck", str(tmp_path)) if name in everything] == []
+
+
+@pytest.mark.parametrize("typed", ['{}"', '"{}"', "{}/Combolands.exe"])
+def test_the_game_folder_as_windows_shells_and_players_give_it(tmp_path, typed):
+    (tmp_path / "Combolands.exe").touch()
+    assert steam.find_game(Path(typed.format(tmp_path))).folder == tmp_path

@@ -212,3 +212,20 @@ def test_what_is_not_rated(tmp_path, after, remark):
 def test_abandoned_weeks_leave_the_review(tmp_path):
     review = reviewed(tmp_path, week(0), week(1), week(2), week(3), week(1), week(2))
     assert ([move.step for move in review.moves], review.abandoned_steps) == ([0, 4], 3)
+
+
+def test_passing_over_an_advised_reroll_is_costly_though_no_card_was_better(tmp_path):
+    pool = [{"tag": tag} for tag in ("HuntingLodge", "WatchTower", "Plaza")]
+    forest = [("Trees", 4, 5), ("Trees", 4, 4), ("Trees", 3, 4)]
+    before = state(forest, ["Well"], 1, target=100, rerolls=1, pool=pool, run="r")
+    after = state([*forest, ("Well", 9, 9)], weeks=0, target=100, rerolls=1, run="r", phase="menu")
+    record(tmp_path, before, after, strategy=Strategy(effort=100))
+    (move,) = review_run(reopened(tmp_path), GREEDY).moves
+    assert (move.advised, move.lost, move.costly) == ("Reroll", None, True)
+    assert move.remark == "a reroll was advised, for 100 points more chance"
+
+
+def test_a_folder_of_recordings_says_what_to_do(tmp_path):
+    record(tmp_path, week(0))
+    with pytest.raises(InputError, match="only recordings"):
+        open_run([tmp_path], RuleFinder())

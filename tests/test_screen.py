@@ -7,11 +7,11 @@ import pytest
 from rich.cells import cell_len
 from screens import opened, watching
 from soak import soak
-from support import LODGE, catalog, state
+from support import GUARDED, LODGE, catalog, state
 
 from combotui.formats.base import InputError, shipped
 from combotui.formats.config import Config
-from combotui.formats.state import read_state
+from combotui.formats.state import Offer, read_state
 from combotui.game import moves
 from combotui.lab.practice import Game
 from combotui.live.archive import open_run
@@ -382,3 +382,49 @@ def test_snapshot(snap_compare, size):
 
 async def test_a_short_soak_ends_on_the_last_state(tmp_path):
     await soak(tmp_path, 100)
+
+
+async def test_the_key_to_the_letters_fills_when_the_terminal_grows(path):
+    async with watching(path, SAMPLE) as viewer:
+        for size in (170, 44), (200, 55), (120, 30), (130, 44):
+            await viewer.pilot.resize_terminal(*size)
+            await settle(viewer.pilot)
+            await viewer.pilot.pause()
+            assert ("Wo Woodcutter" in viewer.text) == (size[1] > 30), size
+
+
+async def test_an_advised_removal_leads_the_headline_and_enter_tries_it(path):
+    async with watching(path, state(GUARDED, ["Plaza"], 1, target=250, removes=1), planner="search") as viewer:
+        assert ("REMOVE  Well" in viewer.lines[1], "then Place Plaza" in viewer.lines[1]) == (True, True)
+        await viewer.press("enter")
+        assert [(play.kind, play.spot) for play in viewer.desk.plays] == [("remove", (8, 5))]
+        await viewer.press("1", "enter")
+        assert "CLEARED" in viewer.lines[1]
+        await viewer.press("e")
+        assert "nothing to search" in viewer.notices
+
+
+@pytest.mark.parametrize(("pressed", "rerolls", "weeks"), [(["enter"], 1, 8), (["1", "enter"], 2, 7)])
+async def test_in_practice_enter_follows_the_headline_until_a_card_is_picked(pressed, rerolls, weeks):
+    game = Game(catalog(), 1, (20, 14))
+    game.state = game.state.changed(offers=(Offer(tag="Well"),), blueprints=()).with_milestone(target=2000)
+    async with opened(PracticeFeed(game), planner="search") as viewer:
+        assert ("REROLL" in viewer.lines[1], "enter reroll" in viewer.lines[-1]) == (True, True)
+        await viewer.press(*pressed)
+        assert (game.state.rerolls, game.state.milestone.weeks_left) == (rerolls, weeks)
+
+
+async def test_a_new_run_ends_a_look_back(path):
+    async with watching(path, FIRST) as viewer:
+        path.write_text(SECOND.to_json())
+        await viewer.sees("7 wk left")
+        await viewer.press("[")
+        path.write_text(state(offers=["Well"], weeks=3, run="next").to_json())
+        await viewer.sees("3 wk left")
+        assert viewer.desk.step is None
+
+
+async def test_the_strip_does_not_offer_the_card_after_a_blueprint_as_an_alternative(path):
+    position = state(LODGE, ["Trees", "Barn"], blueprints=[{"tag": "HuntingLodge"}])
+    async with watching(path, position, size=(50, 7)) as viewer:
+        assert all(text in viewer.text for text in ("BLUEPRINT", "Then Ranch", "Or Forest"))

@@ -1,5 +1,5 @@
 import pytest
-from support import advise, catalog, custom, rulebook, state
+from support import GUARDED, advise, catalog, custom, rulebook, state
 
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
@@ -90,3 +90,21 @@ def test_a_shrine_makes_a_reroll_worth_keeping():
 def test_a_resource_card_is_given_up_only_to_save_the_milestone(target, action):
     position = state(WOOD, ["GoldPan"], 1, target=target, rerolls=1, pool=pool("HuntingLodge", "WatchTower", "Plaza"))
     assert search(position, catalog(), effort=200).move.action == action
+
+
+@pytest.mark.parametrize("planner", ["search", "greedy"])
+def test_a_removal_is_advised_only_when_it_clears_the_milestone(planner):
+    def removal(target):
+        return advise(state(GUARDED, ["Plaza"], 1, target=target, removes=1), planner, effort=50).removal
+
+    pays = removal(10**6).value
+    found = [removal(target) for target in (0, pays, 10**6)]
+    assert [each.advised for each in found] == [False, True, False]
+    assert [each.chance for each in found] == ([None, 1, 0] if planner == "search" else [None] * 3)
+
+
+def test_a_reason_never_cites_a_mean_that_does_not_exist():
+    position = state(offers=[1], rerolls=1, pool=pool(100, 101, 102))
+    first, later = (search(position, history=History(played)) for played in ((), (((0, 0), 1.0),)))
+    assert ("mean" in first.move.reason, "the mean says keep" in later.move.reason) == (False, True)
+    assert (first.draw_verdict, later.draw_verdict) == ("Draw", "Draw")

@@ -87,6 +87,13 @@ class Removal(Model):
     where: Text
     weekly_delta: float
     value: float
+    chance: float | None = None  # of clearing, with the removal made before the move
+    advised: bool = False  # it does enough for the milestone to go before the move
+
+    @property
+    def place(self) -> str:
+        """Where it is, unless its name says so already."""
+        return "" if self.where == f"on {self.label}" else self.where
 
 
 class Forecast(Model):
@@ -161,6 +168,20 @@ class Advice(Model):
         if self.move is None or self.move.index is None:
             return None
         return self.move.index + (len(self.offers) if self.move.action == "blueprint" else 0)
+
+    @property
+    def first_removal(self) -> Removal | None:
+        return self.removal if self.removal and self.removal.advised else None
+
+    @property
+    def draw_verdict(self) -> Literal["Reroll", "Keep", "Poor", "Draw"]:
+        """The mean's word on the draw. It never says to reroll, or to keep, against the move."""
+        reroll, rerolling = self.reroll, self.move is not None and self.move.text.lower().endswith("reroll")
+        if reroll.suggest and (rerolling or self.move is None):
+            return "Reroll"
+        if reroll.threshold is not None and 0 < reroll.threshold > (reroll.draw_value or 0):
+            return "Poor"
+        return "Draw" if rerolling else "Keep"
 
     def with_options(self, options: list[Option]) -> "Advice":
         split = len(self.offers)

@@ -5,14 +5,20 @@ from pathlib import Path
 from typing import Annotated
 
 import platformdirs
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from combotui.formats.base import Name, read_toml
 from combotui.formats.effects import Strict
 
 
+def _folder_name(text: str) -> str:
+    if any(letter < " " for letter in text):
+        raise ValueError("a backslash in double quotes is an escape; put the folder in single quotes")
+    return text
+
+
 class Config(Strict):
-    game: Annotated[str, Field(pattern=r"^[^\x00-\x1f]*$")] | None = None
+    game: Annotated[str, AfterValidator(_folder_name)] | None = None
     theme: Name = "combotui"
     ascii: bool = False
     reroll_below: Annotated[float, Field(ge=0, le=10)] | None = None

@@ -11,6 +11,7 @@ from combotui.formats.base import (
     MAX_WEEKS,
     Copies,
     Count,
+    InputError,
     InputModel,
     Name,
     Number,
@@ -168,6 +169,8 @@ class Cursor(InputModel):
 
 
 def parse_state(data: bytes, source: str) -> State:
+    if data.startswith(b"SQLite format 3"):
+        raise InputError(f"{source}: a recording, not a state. Open it with `combotui replay` or `combotui review`.")
     return parse_json(State, data, source)
 
 

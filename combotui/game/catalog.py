@@ -52,7 +52,7 @@ class Entry:
     def caveat(self) -> str | None:
         """Why this piece's figures are missing or second best."""
         if self.basis == "missing":
-            return "not in the rules, so it scores nothing"
+            return f"not in the rules, so it scores nothing{self.row.note or ''}"
         if self.row.status == "unsupported":
             return f"unsupported: {self.row.note or 'its effect is not modelled'}"
         if self.fidelity == "unknown":
@@ -149,7 +149,13 @@ class Catalog:
             return entry
         name = tag if isinstance(tag, str) else f"#{tag}"
         piece = Piece(tag=tag if isinstance(tag, int) else 0)
-        return Entry(len(self.entries), piece, name, name, "??", None, Row(), "missing", "unknown", True)
+        meant = self._by_label.get(name.lower())
+        row = Row().model_copy(update={"note": f"; its internal name is {meant.name}"}) if meant else Row()
+        return Entry(len(self.entries), piece, name, name, "??", None, row, "missing", "unknown", True)
+
+    @cached_property
+    def _by_label(self) -> dict[str, Entry]:
+        return {entry.label.lower(): entry for entry in self.entries}
 
     def key(self, tag: int | str) -> int | str:
         """One spelling for a tag, however the file wrote it."""

@@ -127,7 +127,7 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
         "harvest": f"Picks {some}",
         "spawn": f"Adds {count} {into or f'copy of a neighbouring {whom}'} {area}",
         "grow": f"Gives {amount:+g} Mult for good to {some}",
-        "become": f"Becomes {into}" if into else "Is then gone",
+        "become": "Ripens" if into == entry.label else f"Becomes {into}" if into else "Is then gone",
         "yield": f"Gives {effect.what or effect.stat}",
         "widen": "Its range then grows",
         "aura": f"Any {whom} {area} {change}",

@@ -84,7 +84,9 @@ def open_run(paths: list[Path], finder: RuleFinder) -> Run:
         except InputError as error:
             run.skipped.append(str(error))
     if not run.frames:
-        raise InputError("\n".join(dict.fromkeys(run.skipped[:5])) or f"{paths[0]}: holds no states")
+        recordings = paths[0].is_dir() and any(map(is_recording, paths[0].iterdir()))
+        hint = ", only recordings. Name one, or list your runs with `combotui replay`." if recordings else ""
+        raise InputError("\n".join(dict.fromkeys(run.skipped[:5])) or f"{paths[0]}: holds no states{hint}")
     return run
 
 

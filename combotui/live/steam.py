@@ -74,7 +74,8 @@ def find_game(named: Path | None = None, configured: str | None = None) -> Searc
     """A folder that the player names is the only one tried."""
     if choice := named or os.environ.get("COMBOLANDS_DIR") or configured:
         # Windows shells leave a quote on a folder that ends in a backslash, and in a variable set with quotes.
-        candidates = [Path(os.path.expanduser(str(choice).strip('"')))]
+        path = Path(os.path.expanduser(str(choice).strip('"')))
+        candidates = [path.parent if path.name.lower() == "combolands.exe" else path]
     else:
         libraries = dict.fromkeys(library for root in steam_roots() for library in _libraries(root))
         manifests = {lib: _read_vdf(lib / "steamapps" / f"appmanifest_{APP_ID}.acf") for lib in libraries}

@@ -1,8 +1,9 @@
 """State in, advice out. The screen, `advise`, replay and the arena all come through here."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
-from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Standing
+from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Removal, Standing
 from combotui.formats.state import State
 from combotui.game import layout as L
 from combotui.game.board import Board
@@ -15,7 +16,7 @@ from combotui.planner.draws import History, verdict
 from combotui.planner.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import Prospect, town_distance
-from combotui.planner.search import Search, Step, Verdict
+from combotui.planner.search import MEAN_SAYS_KEEP, WORTH_A_CARD, Search, Step, Verdict
 from combotui.planner.strategy import Strategy
 from combotui.planner.turns import is_decision
 
@@ -47,9 +48,9 @@ class Advisor:
         yield position.analysis(None, provisional=searching)
         if searching:
             search = Search(position.board, position.history.seen, self.strategy, effort_factor, cancelled)
-            if found := search.run(
-                position.prospects, position.first_step(), position.reroll.suggest, position.unrated
-            ):
+            removal = position.board.tile((position.removal.x, position.removal.y)) if position.removal else None
+            by_mean = position.reroll.suggest
+            if found := search.run(position.prospects, position.first_step(), by_mean, position.unrated, removal):
                 yield position.analysis(found, provisional=False)
 
 
@@ -161,6 +162,8 @@ class Position:
     def _move(self, step: Step, found: Verdict | None) -> Move:
         then, reason = (found.then, found.reason) if found else (None, None)
         if step.action == "reroll":
+            if reason and self.reroll.draw_mean is None:
+                reason = reason.removeprefix(MEAN_SAYS_KEEP)
             return Move(action="reroll", text="Reroll", reason=reason or "this draw is well below the mean")
         if step.prospect is None or step.plan is None:
             text = "Skip the rest" if self.state.placing else "Skip" if self.state.offers else "No cards on offer"
@@ -175,6 +178,22 @@ class Position:
         where = self.landmarks.name((x, y))
         tag, index = step.prospect.card.tag, step.prospect.index
         return Move(action=step.action, tag=tag, x=x, y=y, index=index, text=text, where=where, reason=reason)
+
+    @cached_property
+    def removal(self) -> Removal | None:
+        may_remove = self.state.removes and is_decision(self.state)
+        return options.best_removal(self.board, self.landmarks) if may_remove else None
+
+    def _weighed_removal(self, found: Verdict | None, step: Step, projected: float) -> Removal | None:
+        """Removes are few, so one is advised only to clear the milestone."""
+        if self.removal is None:
+            return None
+        if found:
+            chance, before = found.chance_after_removal, found.forecast["chance"]
+            advised = chance is not None and isinstance(before, float) and chance >= before + WORTH_A_CARD
+            return self.removal.model_copy(update={"chance": chance, "advised": advised})
+        short = self.state.milestone.target - projected - (step.plan.gain.value if step.plan else 0)
+        return self.removal.model_copy(update={"advised": 0 < short <= self.removal.value})
 
     def _options(self, prospects: list[Prospect], found: Verdict | None) -> tuple[Option, ...]:
         judged = found.options if found else {}
@@ -200,7 +219,7 @@ class Position:
     def analysis(self, found: Verdict | None, provisional: bool) -> Analysis:
         board, survey, state = self.board, self.survey, self.state
         step = found.step if found else self.first_step()
-        choosing, may_remove = state.phase == "choosing", state.removes and is_decision(state)
+        choosing = state.phase == "choosing"
         warnings = [SAMPLE_WARNING] if self.catalog.placeholder else []
         warnings += options.hazard_warnings(board, step.plan.tiles) if step.plan and choosing else []
         figures = zip(
@@ -225,7 +244,7 @@ class Position:
             blueprints=self._options(self.blueprints, found),
             reroll=self.reroll.model_copy(update=found.odds) if found else self.reroll,
             move=self._move(step, found) if choosing else None,
-            removal=None if provisional or not may_remove else options.best_removal(board, self.landmarks),
+            removal=None if provisional else self._weighed_removal(found, step, forecast.projected),
             forecast=forecast.model_copy(update=found.forecast) if found else forecast,
             warnings=(*warnings, *options.board_warnings(board)),
             unsupported=options.unsupported(board),

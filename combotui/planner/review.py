@@ -10,6 +10,8 @@ from combotui.planner.turns import Action, Turn
 NOISE = {"exact": 0.05, "approximate": 0.15, "unknown": 1.0}
 # A loss is costly from this share of the milestone's target.
 COSTLY = 0.05
+# Passing over a reroll or a removal is costly from this fall in the chance of clearing.
+COSTLY_CHANCE = 0.1
 
 
 Verdict = tuple[float | None, str | None]  # points lost, or None if not rated; and a remark
@@ -29,7 +31,9 @@ def _rate(board: Board, advice: Advice, action: Action) -> Verdict:
     if action.kind == "unknown":
         return None, "the states do not show what was played"
     if action.kind in ("reroll", "remove"):
-        return (0.0, None) if action.kind == advised else (None, "not rated")
+        removal = advice.first_removal
+        followed = action.kind == advised or (removal and action.tiles == ((removal.x, removal.y),))
+        return (0.0, None) if followed else (None, "not rated")
     held = advice.blueprints if action.kind == "blueprint" else advice.offers
     mine = next((option for option in held if option.tag == action.tag), None)
     if action.kind != "skip" and (mine is None or not action.tiles):
@@ -57,12 +61,38 @@ def _rate(board: Board, advice: Advice, action: Action) -> Verdict:
     return round(lost, 2), None
 
 
+def _passed_over(advice: Advice, turn: Turn, action: Action) -> tuple[str, bool] | None:
+    """If the week was ended without the advised removal or reroll: a remark, and whether that was costly."""
+    if action.kind not in ("place", "skip"):
+        return None
+    if (removal := advice.first_removal) and all(other.kind != "remove" for other in turn.actions):
+        remark, hoped = "a removal was advised first", removal.chance
+    elif advice.move and advice.move.action == "reroll":
+        remark, hoped = "a reroll was advised", advice.forecast.chance
+    else:
+        return None
+    kept = next((option.chance for option in advice.offers if option.tag == action.tag), None)
+    if hoped is None or kept is None or hoped - kept < COSTLY_CHANCE:
+        return remark, False
+    return f"{remark}, for {100 * (hoped - kept):.0f} points more chance", True
+
+
+def _advised(advice: Advice) -> tuple[str, str | None]:
+    if removal := advice.first_removal:
+        return f"Remove {removal.label}", removal.where
+    return (advice.move.text.partition(", then ")[0], advice.move.where) if advice.move else ("", None)
+
+
 def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[ReviewedMove]:
     """One rating for each action. The board is that of the earlier state."""
     landmarks, goal, moves = Landmarks(board.catalog, board.state.board), board.state.milestone, []
+    advised, advised_where = _advised(advice)
     with board.trial():
         for action in turn.actions:
             lost, remark = _rate(board, advice, action)
+            costly = (lost or 0) >= COSTLY * max(1, goal.target)
+            if passed_over := _passed_over(advice, turn, action):
+                lost, remark, costly = lost or None, passed_over[0], costly or passed_over[1]
             label = "" if action.tag is None else f" {board.catalog[action.tag].label}"
             move = ReviewedMove(
                 step=step,
@@ -70,11 +100,11 @@ def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[Revie
                 weeks_left=goal.weeks_left,
                 played=action.kind.title() + label,
                 played_where=landmarks.name(action.tiles[0]) if action.tiles else None,
-                advised=advice.move.text.partition(", then ")[0] if advice.move else "",
-                advised_where=advice.move.where if advice.move else None,
+                advised=advised,
+                advised_where=advised_where,
                 lost=lost,
                 remark=remark,
-                costly=(lost or 0) >= COSTLY * max(1, goal.target),
+                costly=costly,
             )
             moves.append(move)
     return moves

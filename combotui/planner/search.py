@@ -21,8 +21,9 @@ SAFE = 0.95
 POINTS_WEIGHT = 0.25
 # When the milestone is safe, one point of chance counts as much as 4% of lasting income.
 SAFETY_WEIGHT = 4.0
-# The gain in chance for which a card that points do not measure is rerolled.
+# The gain in chance for which a card that points do not measure is rerolled, or a remove is spent.
 WORTH_A_CARD = 0.03
+MEAN_SAYS_KEEP = "the mean says keep, but "
 ROUNDS = 4
 BATCH = 32
 # A batch of rollouts takes about this share of a second, so that new work never waits long for it.
@@ -62,6 +63,7 @@ class Verdict:
     options: dict[Prospect, Judgement]
     forecast: dict[str, object]
     odds: dict[str, object]
+    chance_after_removal: float | None = None
 
 
 @dataclass(eq=False)
@@ -95,14 +97,18 @@ class Search:
         self.played = 0
         self.safe = False
 
-    def run(self, prospects: list[Prospect], first: Step, by_mean: bool, unrated: list[str]) -> Verdict | None:
-        """Improves on the first advice, or returns None if cancelled."""
+    def run(
+        self, prospects: list[Prospect], first: Step, by_mean: bool, unrated: list[str], removal: int | None = None
+    ) -> Verdict | None:
+        """Improves on the first advice, or returns None if cancelled. `removal` is a tile to try clearing first."""
         self.board.fields["needed"], self.board.fields["rate"] = self.needed, self.board.survey().week
         with self.board.roughly(), suppress(Cancelled):
-            return self._decide(prospects, first, by_mean, unrated)
+            return self._decide(prospects, first, by_mean, unrated, removal)
         return None
 
-    def _decide(self, prospects: list[Prospect], first: Step, by_mean: bool, unrated: list[str]) -> Verdict:
+    def _decide(
+        self, prospects: list[Prospect], first: Step, by_mean: bool, unrated: list[str], removal: int | None
+    ) -> Verdict:
         self.prospects = prospects
         self.deck = Deck(self.board, prospects, self.seen, self.strategy.seed, self.cancelled)
         self.bars = self.deck.reroll_bars(self.strategy.reroll != "never")
@@ -129,15 +135,29 @@ class Search:
             runners = [plain, *(r for r in self._candidates(cards, "place") if r.step != plain.step)]
         best, card_finalists = self._race(runners, plain, (0.3 if blueprints else 0.9) * self.effort)
         best, reason = self._weigh_reroll(best, plain, by_mean, unrated)
-        if reason is None and self.safe:
-            reason = "the milestone looks safe, so this is the best lasting income"
+        if reason is None and self.safe and best.step.action != "reroll":
+            # Safety was judged early, on few rollouts; the chance on screen comes from all of them.
+            sure = "the milestone looks safe, so this is the best lasting income"
+            reason = sure if best.chance >= SAFE else "clearing is likely, so lasting income counts too"
         if reason is None and blueprints and not blueprint and first.action == "blueprint":
             reason = "the blueprint does more if held for now"
 
         judged = self._judge(card_finalists, best)
         judged |= self._judge([r for r in finalists if r.step.action == "blueprint"], blueprint or best)
         step, then = (blueprint.step, best.step) if blueprint else (best.step, None)
-        return Verdict(step, then, reason, judged, self._forecast(best), self._odds(cards))
+        forecast = self._forecast(best)
+        lifted = None if removal is None or best.chance >= SAFE else self._chance_after_removing(removal, best)
+        return Verdict(step, then, reason, judged, forecast, self._odds(cards), lifted)
+
+    def _chance_after_removing(self, tile: int, best: Runner) -> float:
+        """The same move over the same draws, with a building taken down first."""
+        board, runner = self.board, Runner(best.step, best.after)
+        with board.trial():
+            board.seed(self.strategy.seed)
+            board.fields["needed"] = self.needed - board.remove(tile)
+            board.fields["rate"] = board.survey().week
+            self._play(runner, len(best.results))
+        return runner.chance
 
     def _check_wanted(self) -> None:
         if self.cancelled():
@@ -246,7 +266,7 @@ class Search:
         if known and by_mean and lead < -error - 1e-9:
             return best, "the mean says reroll, but the rollouts do better keeping this draw"
         if known and not by_mean and lead > error + 1e-9:
-            return reroll, "the mean says keep, but the rollouts do better with a new draw"
+            return reroll, f"{MEAN_SAYS_KEEP}the rollouts do better with a new draw"
         return reroll if by_mean else best, None
 
     def _judge(self, leaders: list[Runner], best: Runner) -> dict[Prospect, Judgement]:

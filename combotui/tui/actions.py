@@ -53,9 +53,10 @@ class MainScreen(DeskScreen, inherit_bindings=False):
             self._looked("headline")
 
     def action_advised(self) -> None:
-        advice = self.desk.advice
-        if advice and advice.advised is not None and not self.desk.hidden:
-            self.action_card(advice.advised)
+        self.desk.following = True
+        self.desk.follow_advice()
+        self.ask_why()
+        self.show()
 
     def action_cycle_map(self) -> None:
         desk = self.desk
@@ -72,7 +73,9 @@ class MainScreen(DeskScreen, inherit_bindings=False):
             self.ask(factor)
             self._thought = self.asked, factor
             self.say(f"Thinking {factor} times as long.")
-        else:
+        elif self.desk.in_later_week:
+            self.say("A tried card has spent the week, and the next draw is unknown, so there is nothing to search.")
+        elif self.desk.advice:
             self.say("Only the search planner can think longer.")
 
     def on_board_view_picked(self, event: BoardView.Picked) -> None:
@@ -124,7 +127,10 @@ class MainScreen(DeskScreen, inherit_bindings=False):
         self._try(Play("free", entry.tag, self.desk.cursor) if entry else None)
 
     def action_play(self) -> None:
-        if not self._for_real(self.desk.selected_play()):
+        advised = self.desk.untouched_advice
+        if advised == "remove":
+            self.action_demolish()
+        elif not self._for_real(Play("skip") if advised == "skip" else advised or self.desk.selected_play()):
             self.action_try_card()
 
     def action_try_card(self) -> None:

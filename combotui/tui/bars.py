@@ -22,14 +22,14 @@ def _source(desk: Desk, narrow: bool) -> Content:
     since = wording.age(time.time() - desk.stamp / 1e9)
     if desk.step is not None:
         simulated = "simulated " if desk.frames[desk.step].summary.simulated and not narrow else ""
-        return line((f"{simulated}step {desk.step + 1}/{len(desk.frames)}", "$primary"))
+        return line((f"{simulated}step {desk.step + 1}/{len(desk.frames)}", "$text-primary"))
     if desk.mode == "practice":
-        return line(("practice", "$primary"))
+        return line(("practice", "$text-primary"))
     if desk.present is None:
-        return line(("waiting", "$warning"))
+        return line(("waiting", "$text-warning"))
     if desk.trouble:
-        return line((f"! stale {since}", "bold $error"))
-    return line(("● ", "$success"), (since if narrow else f"live, {since} ago", DIM))
+        return line((f"! stale {since}", "bold $text-error"))
+    return line(("● ", "$text-success"), (since if narrow else f"live, {since} ago", DIM))
 
 
 def status(desk: Desk, width: int, _height: int) -> list[Content]:
@@ -38,18 +38,18 @@ def status(desk: Desk, width: int, _height: int) -> list[Content]:
         return [spread(line(("combotui", "bold")), right, width)]
     goal, advice = desk.state.milestone, desk.advice
     if desk.catalog and desk.catalog.placeholder:
-        right = line((" SAMPLE POINTS " if width >= 100 else "SAMPLE", "$warning on $warning 15%"), " ", right)
+        right = line(("SAMPLE POINTS " if width >= 100 else "SAMPLE", "$text-warning"), " ", right)
     filled = round(10 * min(1, max(0, goal.score / goal.target))) if goal.target > 0 else 10
     forecast = advice.forecast if advice and not desk.hidden else None
     chance = forecast and forecast.chance
     parts = [  # in order, each with its claim to the room
         (5, line((milestone_name(goal), "bold"))),
         (0, line((points(goal.score), "bold"), (f"/{points(goal.target)}", DIM))),
-        (6, line(("█" * filled, "$success"), ("░" * (10 - filled), "$foreground 25%"))),
+        (6, line(("█" * filled, "$text-success"), ("░" * (10 - filled), "$foreground 25%"))),
         (1, line((str(goal.weeks_left), "bold"), (" wk left", DIM))),
         (3, advice and line(signed(advice.week), ("/wk", DIM))),
         (4, forecast and line(("→ ", DIM), points(forecast.projected), (" as built", DIM) if width >= 110 else None)),
-        (2, line(("clear ", DIM), (percent(chance), "bold $accent")) if isinstance(chance, float) else None),
+        (2, line(("clear ", DIM), (percent(chance), "bold $text-accent")) if isinstance(chance, float) else None),
     ]
     shown = [(rank, part) for rank, part in parts if isinstance(part, Content)]
     while len(shown) > 1 and sum(part.cell_length + 2 for _, part in shown) + right.cell_length > width:
@@ -58,7 +58,7 @@ def status(desk: Desk, width: int, _height: int) -> list[Content]:
 
 
 def _badge(text: str, colour: str) -> Content:
-    return line((f" {text} ", f"bold $background on {colour}"), " ")
+    return line((f" {text} ", f"bold auto on {colour}"), " ")
 
 
 def _move(desk: Desk) -> Content:
@@ -68,17 +68,27 @@ def _move(desk: Desk) -> Content:
     if state is None or advice is None:
         return line((COMPILING if state and not desk.warmed_up else "Thinking…" if state else "No state yet", DIM))
     goal = state.milestone
-    if advice.move is None:
-        if state.phase == "menu" and goal.score >= goal.target:
+    ended = state.phase == "menu" or (desk.in_later_week and not goal.weeks_left)
+    if advice.move is None or ended:
+        if ended and goal.score >= goal.target:
             return line(
                 _badge("WON" if goal.last else "CLEARED", "$success"), f"{points(goal.score - goal.target)} to spare"
             )
-        if state.phase == "menu" and goal.is_over:
+        if ended and goal.is_over:
             return line(_badge("MISSED", "$error"), f"{points(goal.target - goal.score)} short")
         return line(("The game is scoring" if state.phase == "busy" else "The game is in a menu", DIM))
     if desk.hidden:
         return line(("Advice is hidden", DIM))
     move = advice.move
+    if removal := advice.first_removal:
+        lift = "to clear the milestone" if removal.chance is None else f"to clear {percent(removal.chance)}"
+        return line(
+            _badge("REMOVE", "$accent"),
+            (f"{removal.label}  ", "bold"),
+            (f"{removal.place}  ", "$text-accent") if removal.place else None,
+            (f"{signed(removal.value)} pts, {lift}; then ", DIM),
+            move.text,
+        )
     verb, _, rest = move.text.partition(" ") if state.offers or move.tag is not None else ("Wait", "", move.text)
     rest, then, card = rest.partition(", then ")
     aim = desk.option.tiles[0] if desk.pointer.holding is not None and desk.option and desk.option.tiles else None
@@ -91,7 +101,7 @@ def _move(desk: Desk) -> Content:
         _badge(verb.upper(), "$accent" if move.tag is not None else "$primary"),
         (f"{rest}  ", "bold") if rest else None,
         guide,
-        (f"{move.where}  ", "$accent") if move.where else None,
+        (f"{move.where}  ", "$text-accent") if move.where else None,
         line(("then ", DIM), f"{card}  ") if then else None,
         ("provisional…" if advice.provisional else move.reason or "", DIM),
     )
@@ -102,13 +112,14 @@ def headline(desk: Desk, width: int, _height: int) -> list[Content]:
     if desk.trials:
         weekly, value = (sum(getattr(outcome, figure) for _, outcome in desk.trials) for figure in ("weekly", "value"))
         total = f"{len(desk.trials)} tried: {signed(weekly)}/wk, {signed(value)} pts  "
-        text = line(_badge("WHAT-IF", palette.TRIAL), (total, f"bold {palette.TRIAL}") if width >= 70 else None, text)
+        badge = line((" WHAT-IF ", f"bold {palette.INK} on {palette.TRIAL}"), " ")
+        text = line(badge, (total, "bold") if width >= 70 else None, text)
     return [text]
 
 
 def banner(desk: Desk, width: int, _height: int) -> list[Content]:
     """Why the board is stale or has no advice."""
-    return wrapped(text, "$error", width, 3) if (text := desk.trouble or desk.refusal) else []
+    return wrapped(text, "$text-error", width, 3) if (text := desk.trouble or desk.refusal) else []
 
 
 def waiting(desk: Desk, width: int, _height: int) -> list[Content]:
@@ -132,19 +143,19 @@ def timeline(desk: Desk, width: int, _height: int) -> list[Content]:
         bar = wording.BARS[round(7 * min(1, max(0, goal.score / goal.target)))] if goal.target > 0 else " "
         new = column == 0 or first != (column - 1) * count // width
         mistake = new and not costly.isdisjoint(covered)
-        style = "bold $background on $error" if mistake else "$success 70%" if shade else "$primary 70%"
+        style = "bold $background on $error" if mistake else "$text-success 70%" if shade else "$text-primary 70%"
         here = desk.step in covered
         cells.append(
-            ("!" if mistake else "│" if here and new else bar, "bold $accent" if here and not mistake else style)
+            ("!" if mistake else "│" if here and new else bar, "bold $text-accent" if here and not mistake else style)
         )
     played = [
         line(
             ("Played ", DIM),
             (move.played, "bold"),
             f", {move.played_where}" if move.played_where else None,
-            (f"  lost {points(move.lost)}  ", "bold $error")
+            (f"  lost {points(move.lost)}  ", "bold $text-error")
             if move.lost
-            else (f"  {move.remark or 'as advised'}  ", DIM),
+            else (f"  {move.remark or 'as advised'}  ", "bold $text-error" if move.costly else DIM),
         )
         for move in moves
         if move.step == desk.step
@@ -157,15 +168,23 @@ def strip(desk: Desk, width: int, _height: int) -> list[Content]:
     advice = desk.advice
     if advice is None or desk.hidden:
         return [text for item in desk.waiting if desk.state is None for text in wrapped(item, DIM, width)]
-    others = [o for i, o in enumerate(advice.offers) if i != advice.advised and o.gap is not None]
+    then = advice.move.text.partition(", then ")[2] if advice.move else None
+    others = [o for i, o in enumerate(advice.offers) if i != advice.advised and o.gap is not None and o.label != then]
     runner_up = min(others, key=lambda option: option.gap or 0, default=None)
-    where = advice.move.where if advice.move and headline(desk, width, 0)[0].cell_length > width else None
-    lines = [line((where, "$accent")) if where else None, verdict_line(desk)]
+    first = advice.first_removal or advice.move
+    where = first.where if first and headline(desk, width, 0)[0].cell_length > width else None
+    lines = [line((where, "$text-accent")) if where else None, verdict_line(desk)]
+    if then:
+        lines.append(line(("Then ", DIM), (then, "bold")))
     if runner_up:
         figures = f" {signed(runner_up.value or 0)} pts, "
         lines.append(line(("Or ", DIM), (runner_up.label, "bold"), figures, (runner_up.where or "", DIM)))
-    lines += [line((warning, "$warning")) for warning in advice.cautions]
+    lines += [line((warning, "$text-warning")) for warning in advice.cautions]
     return [text for text in lines if text]
+
+
+def _play_hint(desk: Desk) -> str:
+    return (desk.untouched_advice or "play") if desk.mode == "practice" else "try"
 
 
 def hints(keymap: Keymap, desk: Desk, width: int, _height: int) -> list[Content]:
@@ -181,7 +200,7 @@ def hints(keymap: Keymap, desk: Desk, width: int, _height: int) -> list[Content]
         ]
         pairs += [(key("play"), "try"), (key("present"), "last" if desk.mode == "replay" else "present")]
     else:
-        pairs += [(key("next_tile"), "best tile"), (key("play"), "play" if desk.mode == "practice" else "try")]
+        pairs += [(key("next_tile"), "best tile"), (key("play"), _play_hint(desk))]
         pairs += [(key("reroll"), "reroll"), (key("hide"), "advice")] if desk.mode == "practice" else []
         pairs += [(key("back"), "trials back")] if desk.shelved else []
         pairs += [(key("map"), "map"), (key("details"), "details"), (f"{key('earlier')} {key('later')}", "history")]
@@ -192,7 +211,9 @@ def hints(keymap: Keymap, desk: Desk, width: int, _height: int) -> list[Content]
         unit = "value " if desk.map_kind == "value" else "a week "
         legend = line((unit, DIM), f"{points(floor)} ", *ramp, f" {points(top)}")
         legend = legend if top > floor else line((unit, DIM), f"at most {points(top)}")
-    shown = [line((name, "bold $primary"), (f" {meaning}", DIM)) for name, meaning in [*pairs, (key("help"), "help")]]
+    shown = [
+        line((name, "bold $text-primary"), (f" {meaning}", DIM)) for name, meaning in [*pairs, (key("help"), "help")]
+    ]
     while len(shown) > 1 and sum(text.cell_length + 2 for text in shown) + legend.cell_length > width:
         del shown[-2]
     return [spread(Content("  ").join(shown), legend, width)]

@@ -75,11 +75,16 @@ class Desk:
             self.cursor = state.board.width // 2, state.board.height // 2
         self.catalog, self.state, self.advice, self.maps, self.early_maps = catalog, state, advice, maps, {}
         self.selected = min(self.selected, max(0, len(self.options) - 1))
-        if self.following and advice and not self.hidden:
-            best = (index for index, option in enumerate(advice.offers) if option.gap == 0)
-            self.select(advice.advised if advice.advised is not None else next(best, 0))
+        if self.following and not self.hidden:
+            self.follow_advice()
             self.follow_hand()
         self.move_to(self.cursor)
+
+    def follow_advice(self) -> None:
+        if (advice := self.advice) and not self.hidden:
+            best = (index for index, option in enumerate(advice.offers) if option.gap == 0)
+            self.select(advice.advised if advice.advised is not None else next(best, 0))
+            self.move_to((removal.x, removal.y) if (removal := advice.first_removal) else self.cursor)
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -118,6 +123,16 @@ class Desk:
     @property
     def trial_spots(self) -> frozenset[Spot]:
         return frozenset(play.spot for play, _ in self.trials if play.spot)
+
+    @property
+    def untouched_advice(self) -> Literal["remove", "reroll", "skip"] | None:
+        """An advised step that is no card, for as long as the player has picked nothing else."""
+        advice = self.advice
+        if advice is None or advice.move is None or self.hidden or not self.following:
+            return None
+        if advice.first_removal:
+            return "remove"
+        return advice.move.action if advice.move.action in ("reroll", "skip") else None
 
     def move_to(self, spot: Spot) -> None:
         if self.state:

@@ -76,7 +76,7 @@ class Reference(ModalScreen[Entry]):
 
         self._found = sorted(filter(score, self._all), key=lambda e: (-score(e), len(e.label))) if query else self._all
         found = self.query_one(OptionList)
-        found.set_options(line((entry.glyph, f"bold {palette.ink(entry)}"), " ", entry.label) for entry in self._found)
+        found.set_options(line((entry.glyph, palette.letters(entry)), " ", entry.label) for entry in self._found)
         if self._found:
             found.highlighted = self._found.index(self._first) if not query and self._first in self._found else 0
         else:

@@ -37,7 +37,7 @@ GROUPS: dict[str, list[Action]] = {
         Action("reference", "i", "reference", "Building reference"),
     ],
     "What-if and practice": [
-        Action("play", "enter", "play", "Try the card; in practice, play it"),
+        Action("play", "enter", "play", "Try it; in practice, play it"),
         Action("try", "t", "try_card", "Try the card"),
         Action("any", "f", "try_any", "Try any building"),
         Action("remove", "x", "try_removal", "Try removing a building"),

@@ -29,11 +29,11 @@ def wrapped(text: str, style: str, width: int, most: int = 99) -> list[Content]:
 
 
 def rule(title: str, width: int) -> Content:
-    return line((f"{title} ", "bold $primary"), ("─" * width, "$foreground 20%")).truncate(width)
+    return line((f"{title} ", "bold $text-primary"), ("─" * width, "$foreground 20%")).truncate(width)
 
 
 class Lines(Widget):
-    """Repaints only when its text changes, and asks for a layout only when its number of lines does."""
+    """Repaints only when its text changes, and with the class -fitted is as tall as that text."""
 
     def __init__(self, desk: Desk, make: Callable[[Desk, int, int], list[Content]], id: str, more: str = "") -> None:
         """`more` stands in for the lines that do not fit."""
@@ -49,9 +49,11 @@ class Lines(Widget):
         if self._more and 0 < self.size.height < len(lines):
             lines[self.size.height - 1 :] = [line((self._more, DIM))]
         if len(lines) != len(self.lines) or not all(a.is_same(b) for a, b in zip(lines, self.lines, strict=True)):
-            grows = len(lines) != len(self.lines) and self.styles.height is not None and self.styles.height.is_auto
             self.lines = lines
-            self.refresh(layout=grows)
+            self.refresh()
+            # Textual keeps a stale automatic height when the text changes during a layout, so it is set outright.
+            if self.has_class("-fitted"):
+                self.styles.height = max(1, len(lines))
 
     def on_resize(self) -> None:
         self.show()

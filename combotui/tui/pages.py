@@ -17,7 +17,7 @@ WIDTH = 72
 _MARKS = [
     ("1 2 3", "best tiles, or each copy"),
     (": + * #", "heat; -- does harm"),
-    ("[]", "cursor; ' marks its reach"),
+    ("[] 1<", "cursor; ' marks its reach"),
     ("Ab", "underlined: pays or gains"),
     ("A?", "a trial piece"),
     ("()", "the game's mouse"),
@@ -25,29 +25,40 @@ _MARKS = [
     ("★", "the advised option"),
     ("2L 1D", "2 left, 1 down from…"),
 ]
+_FIGURES = [
+    ("+30/wk", "lasting income that a card adds"),
+    ("≈ 240", "its points by the milestone's end"),
+    ("-120 78%", "behind the best; chance to clear"),
+    ("room", "free tiles within 2, of 20"),
+    ("Keep 82", "this draw, against those played"),
+    ("Redraw", "odds of a better draw; its gain"),
+    ("Ends", "likely final score, playing on"),
+    ("Board", "what it pays in each week left"),
+]
 
 
 def keys(keymap: Keymap, width: int) -> Table:
     def section(title: str, rows: list[tuple[str, str]]) -> Table:
         table = Table.grid(padding=(0, 1))
         table.title, table.title_justify, table.title_style = title, "left", "bold"
-        table.add_column(style="bold #6cb6ff", no_wrap=True, min_width=9)
-        for key, meaning in [*rows, ("", "")][: None if title != "Marks" else -1]:
+        table.add_column(style="bold #3b8eea", no_wrap=True, min_width=9)
+        for key, meaning in [*rows, ("", "")]:
             table.add_row(Text(key), Text(meaning))
         return table
 
     rows = {title: [(keymap.all(a.id), a.description) for a in group] for title, group in GROUPS.items()}
+    cursor_keys = {action.id for action in GROUPS["Look"][:8]}
     rows["Look"] = [
         (
             " ".join(keymap.all(way).split()[-1] for way in ("left", "down", "up", "right")),
-            "or arrows: cursor; shift: five",
+            "Cursor" if keymap.changes.keys() & cursor_keys else "or arrows: cursor; shift: five",
         ),
         ("1-9", "Select a card or blueprint"),
-        *rows["Look"][8:],
+        *(rows["Look"][4:] if keymap.changes.keys() & cursor_keys else rows["Look"][8:]),
     ]
     rows["App"].append(("ctrl+p", "Command palette"))
-    rows["Marks"] = _MARKS
-    columns = [["Look", "History"], ["What-if and practice", "App", "Marks"]]
+    rows["Marks"], rows["The panel"] = _MARKS, _FIGURES
+    columns = [["Look", "History", "The panel"], ["What-if and practice", "App", "Marks"]]
     layout = Table.grid(padding=(0, 3))
     stacks = []
     for titles in columns if width >= 100 else [columns[0] + columns[1]]:
@@ -67,7 +78,7 @@ def building(catalog: Catalog, entry: Entry) -> Content:
     payers = ", ".join(f"{other.label} {rate:g}" for other, rate in descriptions.payers(catalog, entry))
     lines = [
         line(
-            (entry.label, "bold $accent"),
+            (entry.label, "bold $text-accent"),
             (f"  {entry.name}", DIM) if entry.name != entry.label.replace(" ", "") else None,
         ),
         line((", ".join(filter(None, kinds)), DIM)),
@@ -79,8 +90,8 @@ def building(catalog: Catalog, entry: Entry) -> Content:
         Content(),
         line(("Paid for by ", DIM), payers or "nothing, by name or category"),
         Content(),
-        line((entry.caveat or entry.row.note or "", "$warning")),
-        line(("Its points are placeholders, not the game's.", "$warning")) if piece.placeholder else None,
+        line((entry.caveat or entry.row.note or "", "$text-warning")),
+        line(("Its points are placeholders, not the game's.", "$text-warning")) if piece.placeholder else None,
     ]
     return Content("\n").join(text for text in lines if text is not None)
 
@@ -88,7 +99,7 @@ def building(catalog: Catalog, entry: Entry) -> Content:
 def details(desk: Desk) -> Content:
     """Everything that the panel may have had to cut short."""
     advice, state, catalog = desk.advice, desk.state, desk.catalog
-    lines = [line((text, "$error")) for text in (desk.trouble, desk.refusal) if text]
+    lines = [line((text, "$text-error")) for text in (desk.trouble, desk.refusal) if text]
     if advice and state and catalog:
         for index, option in enumerate(advice.options):
             lines += panel.option_lines(desk, advice, index, WIDTH, 3)
@@ -114,7 +125,7 @@ def details(desk: Desk) -> Content:
                 line(
                     (
                         f"A week paid {w.actual:,.0f}; predicted {w.low:,.0f} to {w.high:,.0f}",
-                        "" if w.inside else "$warning",
+                        "" if w.inside else "$text-warning",
                     )
                 )
                 for w in check.weeks

@@ -23,6 +23,10 @@ THEME = Theme(
     panel="#1f2935",
     dark=True,
 )
+# Text uses these names, which other themes darken or lighten until they can be read. Ours need no change.
+THEME.variables |= {
+    f"text-{name}": getattr(THEME, name) for name in ("primary", "accent", "success", "warning", "error")
+}
 
 # Glyph, its colour, and the ground's.
 TERRAIN = {
@@ -70,6 +74,11 @@ def ink(entry: Entry) -> str:
     if entry.row.find("widen") or entry.basis == "missing":
         return HAZARD
     return GUILDS[entry.guild] if entry.guild else SCENERY.get(entry.glyph, OTHER_SCENERY)
+
+
+def letters(entry: Entry) -> str:
+    """The style of a building's letters away from the board. They keep their dark ground, whatever the theme."""
+    return f"bold {ink(entry)} on {BUILDING_GROUND}"
 
 
 class PlainGlyphs(LineFilter):

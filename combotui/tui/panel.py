@@ -13,7 +13,7 @@ from combotui.tui.desk import Desk
 from combotui.tui.lines import DIM, Lines, line, rule, spread, wrapped
 from combotui.wording import percent, points, signed
 
-_FIDELITY = {"exact": ("=", "$success"), "approximate": ("≈", "$warning"), "unknown": ("?", "$error")}
+_FIDELITY = {"exact": ("=", "$text-success"), "approximate": ("≈", "$text-warning"), "unknown": ("?", "$text-error")}
 # Screen lines that the options leave to everything else.
 _RESERVED = 15
 ROOMY = 40
@@ -22,16 +22,16 @@ ROOMY = 40
 def _title(desk: Desk, advice: Advice, index: int, width: int) -> Content:
     option, selected = advice.options[index], index == desk.selected
     name = line(
-        ("▌", "$accent") if selected else " ",
-        (f"{index + 1} ", "bold $primary"),
-        (option.label, "bold $accent" if selected else "bold"),
+        ("▌", "$text-accent") if selected else " ",
+        (f"{index + 1} ", "bold $text-primary"),
+        (option.label, "bold $text-accent" if selected else "bold"),
         f" ×{option.copies}" if option.copies > 1 else None,
         (" blueprint" + f" ×{option.uses}" * (option.uses != 1), DIM) if option.uses is not None else None,
     )
     if desk.hidden:
         return name
     standing = (
-        ("★", "bold $accent") if index == advice.advised
+        ("★", "bold $text-accent") if index == advice.advised
         else ("close", DIM) if option.too_close
         else (signed(-option.gap), DIM) if option.gap
         else None
@@ -42,9 +42,11 @@ def _title(desk: Desk, advice: Advice, index: int, width: int) -> Content:
 
 def _figures(option: Option, width: int, extra: Content | None = None) -> Content:
     if option.value is None:
-        return line((f"   {option.why_no_tile}", "$warning"))
+        return line((f"   {option.why_no_tile}", "$text-warning"))
     symbol, colour = _FIDELITY[option.fidelity]
-    income = line("   ", (signed(option.weekly_delta or 0), "$success" if option.weekly_delta else DIM), ("/wk", DIM))
+    income = line(
+        "   ", (signed(option.weekly_delta or 0), "$text-success" if option.weekly_delta else DIM), ("/wk", DIM)
+    )
     once = line(f" {signed(option.one_off)}", (" once", DIM)) if option.one_off else None
     mark = f"{option.fidelity} " if width >= ROOMY else f"{symbol} "
     return spread(
@@ -56,8 +58,8 @@ def option_lines(desk: Desk, advice: Advice, index: int, width: int, detail: int
     """From the title alone at detail 0, to everything at 3."""
     option = advice.options[index]
     lines = [_title(desk, advice, index, width)]
-    extras = [(f"gives {', '.join(option.yields)}", "$primary")] if option.yields else []
-    extras += [(note, "$warning") for note in option.notes]
+    extras = [(f"gives {', '.join(option.yields)}", "$text-primary")] if option.yields else []
+    extras += [(note, "$text-warning") for note in option.notes]
     if detail >= 1 and not desk.hidden:
         lines.append(_figures(option, width))
     if detail >= 2 and option.where and not desk.hidden:
@@ -108,7 +110,8 @@ def verdict_line(desk: Desk) -> Content | None:
         return None
     if desk.in_later_week:
         return line(("That week's draw is unknown", DIM))
-    verdict = ("Reroll ", "bold $warning") if reroll.suggest else ("Keep ", "bold $success")
+    word = desk.advice.draw_verdict
+    verdict = f"{word} ", {"Keep": "bold $text-success", "Draw": "bold"}.get(word, "bold $text-warning")
     versus = " first draw" if reroll.draw_mean is None else f" vs mean {points(reroll.draw_mean)}"
     return line(verdict, (points(reroll.draw_value), "bold"), (versus, DIM))
 
@@ -126,17 +129,21 @@ def outlook(desk: Desk, width: int, height: int) -> list[Content]:
         lines.append(verdict)
     elif verdict:
         spark = wording.sparkline(reroll.played[-max(1, width - verdict.cell_length - 1) :])
-        lines.append(spread(verdict, line((spark, "$primary")), width))
-        if reroll.threshold is not None:
+        lines.append(spread(verdict, line((spark, "$text-primary")), width))
+        if reroll.threshold:
             lines.append(line((f"Poor is under {points(reroll.threshold)}", DIM)))
         if reroll.odds_better is not None:
             lines.append(
                 line((f"Redraw: {percent(reroll.odds_better)} better, by {points(reroll.gain_if_better or 0)}", DIM))
             )
-        lines += wrapped(reroll.withheld, "$warning", width, 2) if reroll.withheld else []
+        lines += wrapped(reroll.withheld, "$text-warning", width, 2) if reroll.withheld else []
     if removal := advice.removal:
         lines.append(
-            line(("Remove ", "bold $primary"), f"{removal.label} {signed(removal.value)}", (f" {removal.where}", DIM))
+            line(
+                ("Remove ", "bold $text-primary"),
+                f"{removal.label} {signed(removal.value)}",
+                (f" {removal.place}", DIM),
+            )
         )
     if forecast.low is not None and forecast.high is not None:
         week = f" wk {forecast.clear_week}" if forecast.clear_week else ""
@@ -146,16 +153,18 @@ def outlook(desk: Desk, width: int, height: int) -> list[Content]:
     if any(forecast.by_week):
         lines.append(line(("Board ", DIM), wording.by_week(forecast.by_week)))
     if check := advice.check:
-        style = "$success" if check.matched == check.compared else "$warning"
+        style = "$text-success" if check.matched == check.compared else "$text-warning"
         lines.append(line((f"{check.matched} of {check.compared} match the game", style)))
     return lines + _warnings(advice, width, 2 if height < 36 else 6)
 
 
 def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
-    lines = wrapped(f"Unsupported: {', '.join(advice.unsupported)}", "$warning", width) if advice.unsupported else []
+    lines = (
+        wrapped(f"Unsupported: {', '.join(advice.unsupported)}", "$text-warning", width) if advice.unsupported else []
+    )
     listed = tuple(f"{label}: " for label in advice.unsupported)
     others = "; ".join(warning for warning in advice.cautions if not warning.startswith(listed))
-    return lines + (wrapped(others, "$warning", width, most) if others else [])
+    return lines + (wrapped(others, "$text-warning", width, most) if others else [])
 
 
 def why(desk: Desk, width: int, height: int) -> list[Content]:
@@ -164,7 +173,7 @@ def why(desk: Desk, width: int, height: int) -> list[Content]:
         return []
     lines = [rule(found.title, width)]
     if found.refusal:
-        lines += wrapped(f"Illegal: {found.refusal}", "$warning", width)
+        lines += wrapped(f"Illegal: {found.refusal}", "$text-warning", width)
     if found.weekly is not None and found.value is not None and not desk.hidden:
         rows = [
             (part.label, part.weekly, part.value, "")
@@ -183,7 +192,7 @@ def why(desk: Desk, width: int, height: int) -> list[Content]:
     for text in found.lines:
         lines += wrapped(text, "", width, 3)
     room = f", room {found.room}" if found.room is not None else ""
-    return lines + wrapped(f"{found.where}{room}", DIM, width)
+    return lines + ([] if found.where == f"on {found.title}" else wrapped(f"{found.where}{room}", DIM, width))
 
 
 def legend(desk: Desk, width: int, _height: int) -> list[Content]:
@@ -194,8 +203,6 @@ def legend(desk: Desk, width: int, _height: int) -> list[Content]:
     entries = sorted(
         {desk.catalog[tag].glyph: desk.catalog[tag] for tag in tags}.values(), key=lambda e: e.glyph.lower()
     )
-    cells = [
-        line((e.glyph, f"bold {palette.ink(e)}"), (f" {e.label}", DIM)).truncate(21, pad=True) + " " for e in entries
-    ]
+    cells = [line((e.glyph, palette.letters(e)), (f" {e.label}", DIM)).truncate(21, pad=True) + " " for e in entries]
     columns = max(1, width // 22)
     return [rule("On the board", width), *(line(*cells[n : n + columns]) for n in range(0, len(cells), columns))]

@@ -42,15 +42,15 @@ class DeskScreen(Screen[None]):
         desk = self.desk
         yield Lines(desk, bars.status, "status")
         yield Lines(desk, bars.headline, "headline")
-        yield Lines(desk, bars.banner, "banner")
+        yield Lines(desk, bars.banner, "banner").add_class("-fitted")
         yield Lines(desk, bars.waiting, "waiting")
         with Horizontal(id="body"):
             with Vertical():
                 yield BoardView(desk)
-                yield Lines(desk, panel.legend, "legend")
+                yield Lines(desk, panel.legend, "legend").add_class("-fitted")
             with Vertical(id="panel"):
-                yield panel.OptionsPanel(desk)
-                yield Lines(desk, panel.outlook, "outlook")
+                yield panel.OptionsPanel(desk).add_class("-fitted")
+                yield Lines(desk, panel.outlook, "outlook").add_class("-fitted")
                 yield Lines(desk, panel.why, "why", more=f"… {self.keymap.first('details')} shows the rest")
         yield Lines(desk, bars.strip, "strip")
         yield Lines(desk, bars.timeline, "timeline")
@@ -189,10 +189,12 @@ class DeskScreen(Screen[None]):
     def on_remembered(self, message: messages.Remembered) -> None:
         desk = self.desk
         looked_at = desk.frames[desk.step] if desk.step is not None else None
-        if desk.frames and message.frames[0] is not desk.frames[0]:
+        if shifted := bool(desk.frames) and message.frames[0] is not desk.frames[0]:
             desk.review = None  # its steps no longer line up
         desk.frames = message.frames
-        if looked_at is not None:
+        if looked_at is not None and shifted and looked_at not in desk.frames:
+            self.look_at(None)  # a new run has begun, or the step is too old to keep
+        elif looked_at is not None:
             desk.step = (
                 desk.frames.index(looked_at) if looked_at in desk.frames else min(desk.step or 0, len(desk.frames) - 1)
             )
