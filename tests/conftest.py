@@ -14,3 +14,8 @@ def private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("COMBOLANDS_DIR", str(tmp_path / "no-game"))
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "state.json"

@@ -3,6 +3,10 @@
 import os
 from contextlib import asynccontextmanager
 
+from support import LODGE, state
+
+from combotui.formats.base import shipped
+from combotui.formats.state import read_state
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 from combotui.tui.app import ComboApp
@@ -11,6 +15,10 @@ from combotui.tui.headless import settle, until
 
 # Long enough for the engine to compile on a fresh machine.
 PATIENCE = int(os.environ.get("TEST_PATIENCE", "400"))
+
+FIRST = state(LODGE, ["Trees", "Barn"], rerolls=1, run="r", blueprints=[{"tag": "Well"}])
+SECOND = state([*LODGE, ("Trees", 6, 6)], ["Plaza", "Barn"], 7, rerolls=1, run="r")
+SAMPLE = read_state(shipped("sample-state.json"))
 
 
 class Viewer:
@@ -54,11 +62,11 @@ async def opened(feed, size=(120, 30), planner="greedy", **options):
 
 
 @asynccontextmanager
-async def watching(path, state=None, finder=None, **options):
-    if state:
-        path.write_text(state.to_json(), encoding="utf-8")
+async def watching(path, first=None, finder=None, **options):
+    if first:
+        path.write_text(first.to_json(), encoding="utf-8")
     async with opened(WatchFeed(path, finder or RuleFinder()), **options) as viewer:
-        if state:
+        if first:
             await until(lambda: viewer.desk.advice or viewer.desk.refusal or viewer.desk.trouble)
             await settle(viewer.pilot)
         yield viewer

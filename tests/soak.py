@@ -10,11 +10,10 @@ import threading
 import time
 from pathlib import Path
 
-from screens import watching
+from screens import SAMPLE, watching
 from support import replace
 
 from combotui.formats.base import shipped
-from combotui.formats.state import read_state
 from combotui.lab.bench_screen import resident_megabytes
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
@@ -45,8 +44,7 @@ async def soak(folder, count):
     """Returns resident memory after each 500 states."""
     path, samples, dice = folder / "state.json", [], random.Random(1)
     # A first state has the engine loaded, which would otherwise look like growth.
-    first = read_state(shipped("sample-state.json"))
-    async with watching(path, first, planner="search", recorder=Recorder(folder / "runs")) as viewer:
+    async with watching(path, SAMPLE, planner="search", recorder=Recorder(folder / "runs")) as viewer:
         writer = threading.Thread(target=write_states, args=(path, count, samples))
         writer.start()
         while writer.is_alive():

@@ -130,8 +130,8 @@ class Desk:
         advice = self.advice
         if advice is None or advice.move is None or self.hidden or not self.following:
             return None
-        if advice.first_removal:
-            return "remove"
+        if removal := advice.first_removal:
+            return "remove" if self.cursor == (removal.x, removal.y) else None
         return advice.move.action if advice.move.action in ("reroll", "skip") else None
 
     def move_to(self, spot: Spot) -> None:
