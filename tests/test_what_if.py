@@ -77,3 +77,11 @@ async def test_an_advised_removal_leads_the_headline_and_enter_tries_it(path):
         assert "CLEARED" in viewer.lines[1]
         await viewer.press("e")
         assert "nothing to search" in viewer.notices
+
+
+async def test_a_trial_that_is_off_a_new_smaller_board_is_dropped(path):
+    async with watching(path, state(offers=["Well"], size=20)) as viewer:
+        await viewer.press(*"HHHJJJ", "f", *"oblsk", "enter", *"LLLKKK", "f", *"oblsk", "enter")
+        path.write_text(state(offers=["Well"], size=6).to_json())
+        await viewer.sees("1 tried")
+        assert ("off this board" in viewer.notices, viewer.desk.cursor) == (True, (5, 5))

@@ -69,6 +69,8 @@ def play(board: "Board", move: Play, expected_score: bool = False) -> Outcome:
         placing = None
     elif move.spot is None:
         raise IllegalMove("no tile was named")
+    elif not (0 <= move.spot[0] < board.width and 0 <= move.spot[1] < board.height):
+        raise IllegalMove("that tile is off this board")
     elif move.kind == "remove":
         tile = board.tile(move.spot)
         if (entry := board.entry_at(tile)) is None:

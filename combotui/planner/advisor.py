@@ -16,7 +16,7 @@ from combotui.planner.draws import History, verdict
 from combotui.planner.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import Prospect, town_distance
-from combotui.planner.search import MEAN_SAYS_KEEP, WORTH_A_CARD, Search, Step, Verdict
+from combotui.planner.search import MEAN_SAYS_KEEP, Search, Step, Verdict
 from combotui.planner.strategy import Strategy
 from combotui.planner.turns import is_decision
 
@@ -189,9 +189,7 @@ class Position:
         if self.removal is None:
             return None
         if found:
-            chance, before = found.chance_after_removal, found.forecast["chance"]
-            advised = chance is not None and isinstance(before, float) and chance >= before + WORTH_A_CARD
-            return self.removal.model_copy(update={"chance": chance, "advised": advised})
+            return self.removal.model_copy(update=found.removal)
         short = self.state.milestone.target - projected - (step.plan.gain.value if step.plan else 0)
         return self.removal.model_copy(update={"advised": 0 < short <= self.removal.value})
 

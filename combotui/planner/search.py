@@ -63,7 +63,7 @@ class Verdict:
     options: dict[Prospect, Judgement]
     forecast: dict[str, object]
     odds: dict[str, object]
-    chance_after_removal: float | None = None
+    removal: dict[str, object] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -75,8 +75,13 @@ class Runner:
     results: FloatRows = field(default_factory=lambda: np.empty((0, 4)))
 
     @property
+    def cleared(self) -> Floats:
+        cleared: Floats = np.isfinite(self.results[:, rollouts.CLEAR_WEEK]).astype(float)
+        return cleared
+
+    @property
     def chance(self) -> float:
-        return float(np.isfinite(self.results[:, rollouts.CLEAR_WEEK]).mean())
+        return float(self.cleared.mean())
 
 
 class Search:
@@ -146,18 +151,20 @@ class Search:
         judged |= self._judge([r for r in finalists if r.step.action == "blueprint"], blueprint or best)
         step, then = (blueprint.step, best.step) if blueprint else (best.step, None)
         forecast = self._forecast(best)
-        lifted = None if removal is None or best.chance >= SAFE else self._chance_after_removing(removal, best)
-        return Verdict(step, then, reason, judged, forecast, self._odds(cards), lifted)
+        weighed = {} if removal is None or best.chance >= SAFE else self._weigh_removal(removal, best)
+        return Verdict(step, then, reason, judged, forecast, self._odds(cards), weighed)
 
-    def _chance_after_removing(self, tile: int, best: Runner) -> float:
-        """The same move over the same draws, with a building taken down first."""
+    def _weigh_removal(self, tile: int, best: Runner) -> dict[str, object]:
+        """Plays the same move over the same draws, with a building taken down first."""
         board, runner = self.board, Runner(best.step, best.after)
         with board.trial():
             board.seed(self.strategy.seed)
             board.fields["needed"] = self.needed - board.remove(tile)
             board.fields["rate"] = board.survey().week
             self._play(runner, len(best.results))
-        return runner.chance
+        gains = runner.cleared - best.cleared
+        beyond_noise = gains.mean() >= max(WORTH_A_CARD, 2 * gains.std() / np.sqrt(len(gains)))
+        return {"chance": runner.chance, "advised": bool(beyond_noise)}
 
     def _check_wanted(self) -> None:
         if self.cancelled():

@@ -14,7 +14,7 @@ from combotui.planner.draws import History
 from combotui.planner.strategy import Strategy
 from combotui.planner.turns import is_step
 from combotui.tui.desk import Request
-from combotui.tui.lookback import MAX_FRAMES as MAX_FRAMES
+from combotui.tui.lookback import MAX_FRAMES as MAX_FRAMES  # released under this module
 from combotui.tui.lookback import Lookback
 from combotui.tui.messages import Analysed, Mapped, Noticed, Post, Remembered
 from combotui.tui.trials import Trials

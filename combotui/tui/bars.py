@@ -81,7 +81,7 @@ def _move(desk: Desk) -> Content:
         return line(("Advice is hidden", DIM))
     move = advice.move
     if removal := advice.first_removal:
-        lift = "to clear the milestone" if removal.chance is None else f"to clear {percent(removal.chance)}"
+        lift = "to clear the milestone" if removal.chance is None else f"for a chance of {percent(removal.chance)}"
         return line(
             _badge("REMOVE", "$accent"),
             (f"{removal.label}  ", "bold"),

@@ -159,6 +159,7 @@ class DeskScreen(Screen[None]):
         if message.serial == self.asked and message.state is not desk.state and desk.advice:
             desk.state, desk.trials, desk.why = message.state, message.trials, None
             desk.early_maps = {message.option: message.maps}
+            desk.move_to(desk.cursor)
             self._board.show()
             self.set_timer(PATIENCE_SECONDS, partial(self._drop_old_advice, message.serial))
 
