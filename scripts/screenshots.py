@@ -75,7 +75,7 @@ async def main(out: Path, everything: bool) -> None:
         await shoot(out / "live.png", live())
         await shoot(out / "what-if.png", live(), "enter 2 tab")
         await shoot(out / "replay.png", ReplayFeed(sample_run()), "n")
-        await shoot(out / "review.png", ReplayFeed(sample_run()), "v")
+        await shoot(out / "review.png", ReplayFeed(sample_run()), "v", (120, 36))
         if everything:
             for size in (80, 24), (50, 6), (170, 44):
                 await shoot(out / f"live-{size[0]}.png", live(), size=size)

@@ -1,10 +1,11 @@
 """Writes states at 20 a second, some of them broken, while keys are pressed and the terminal is resized.
 
-The test suite runs a short soak. `uv run python tests/soak.py` runs the whole 5,000 and reports memory (Linux).
+The test suite runs a short soak. `uv run python tests/soak.py [STATES]` runs 5,000 and reports memory (Linux).
 """
 
 import asyncio
 import random
+import sys
 import tempfile
 import threading
 import time
@@ -60,4 +61,5 @@ async def soak(folder, count):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        print("MB after each 500 states:", [round(sample) for sample in asyncio.run(soak(Path(name), 5000))])
+        samples = asyncio.run(soak(Path(name), int(sys.argv[1]) if sys.argv[1:] else 5000))
+        print("MB after each 500 states:", [round(sample) for sample in samples])
