@@ -132,11 +132,8 @@ def mark_houses(w: World, t: int, tile: Tile) -> None:
             if w.kinds[w.tiles[w.spots[i]].kind].served_by:
                 mark(w, w.spots[i], 0)
         # Even a finished house has to climb again once a Tax Collector has been by.
-        for i in range(within_reach(w, t, L.SHAPERS, max(1, tile.range), 0)):
-            rules = w.kinds[w.tiles[w.spots[i]].kind]
-            for e in range(rules.first, rules.end):
-                if w.effects[e].action == L.CONVERT:
-                    mark(w, w.spots[i], 1)
+        for i in range(within_reach(w, t, L.DOES + L.CONVERT, max(1, tile.range), 0)):
+            mark(w, w.spots[i], 1)
 
 
 @kernel
