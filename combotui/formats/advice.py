@@ -7,6 +7,7 @@ from combotui.formats.rules import Fidelity
 from combotui.formats.state import Spot, Tag
 
 SAMPLE_WARNING = "These are the sample rules: their points are placeholders, not the game's."
+THEN = ", then "
 
 Grid = list[list[float | None]]
 
@@ -77,6 +78,16 @@ class Move(Model):
     text: Text = ""
     where: Text | None = None
     reason: Text | None = None
+
+    @property
+    def now(self) -> str:
+        """The text, without what follows a blueprint."""
+        return self.text.partition(THEN)[0]
+
+    @property
+    def then(self) -> str:
+        """What follows a blueprint: a card's label, "reroll" or "skip". Otherwise empty."""
+        return self.text.partition(THEN)[2]
 
 
 class Removal(Model):
@@ -176,10 +187,11 @@ class Advice(Model):
     @property
     def draw_verdict(self) -> Literal["Reroll", "Keep", "Poor", "Draw"]:
         """The mean's word on the draw. It never says to reroll, or to keep, against the move."""
-        reroll, rerolling = self.reroll, self.move is not None and self.move.text.lower().endswith("reroll")
-        if reroll.suggest and (rerolling or self.move is None):
+        reroll, move = self.reroll, self.move
+        rerolling = move is not None and "reroll" in (move.action, move.then)
+        if reroll.suggest and (rerolling or move is None):
             return "Reroll"
-        if reroll.threshold is not None and 0 < reroll.threshold > (reroll.draw_value or 0):
+        if reroll.threshold is not None and reroll.threshold > max(0, reroll.draw_value or 0):
             return "Poor"
         return "Draw" if rerolling else "Keep"
 

@@ -52,7 +52,7 @@ class Entry:
     def caveat(self) -> str | None:
         """Why this piece's figures are missing or second best."""
         if self.basis == "missing":
-            return f"not in the rules, so it scores nothing{self.row.note or ''}"
+            return "; ".join(filter(None, ["not in the rules, so it scores nothing", self.row.note]))
         if self.row.status == "unsupported":
             return f"unsupported: {self.row.note or 'its effect is not modelled'}"
         if self.fidelity == "unknown":
@@ -150,7 +150,7 @@ class Catalog:
         name = tag if isinstance(tag, str) else f"#{tag}"
         piece = Piece(tag=tag if isinstance(tag, int) else 0)
         meant = self._by_label.get(name.lower())
-        row = Row().model_copy(update={"note": f"; its internal name is {meant.name}"}) if meant else Row()
+        row = Row().model_copy(update={"note": f"its internal name is {meant.name}"}) if meant else Row()
         return Entry(len(self.entries), piece, name, name, "??", None, row, "missing", "unknown", True)
 
     @cached_property

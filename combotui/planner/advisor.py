@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Removal, Standing
+from combotui.formats.advice import SAMPLE_WARNING, THEN, Advice, Forecast, Move, Option, Removal, Standing
 from combotui.formats.state import State
 from combotui.game import layout as L
 from combotui.game.board import Board
@@ -174,7 +174,7 @@ class Position:
         text = f"{step.action.title()} {label}{copies}"
         if step.action == "blueprint" and self.state.offers:
             then = then or self._after_blueprint(step)
-            text += f", then {then.prospect.card.entry.label if then.prospect else then.action}"
+            text += THEN + (then.prospect.card.entry.label if then.prospect else then.action)
         where = self.landmarks.name((x, y))
         tag, index = step.prospect.card.tag, step.prospect.index
         return Move(action=step.action, tag=tag, x=x, y=y, index=index, text=text, where=where, reason=reason)

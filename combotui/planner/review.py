@@ -80,7 +80,7 @@ def _passed_over(advice: Advice, turn: Turn, action: Action) -> tuple[str, bool]
 def _advised(advice: Advice) -> tuple[str, str | None]:
     if removal := advice.first_removal:
         return f"Remove {removal.label}", removal.where
-    return (advice.move.text.partition(", then ")[0], advice.move.where) if advice.move else ("", None)
+    return (advice.move.now, advice.move.where) if advice.move else ("", None)
 
 
 def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[ReviewedMove]:

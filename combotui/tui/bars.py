@@ -89,8 +89,7 @@ def _move(desk: Desk) -> Content:
             (f"{signed(removal.value)} pts, {lift}; then ", DIM),
             move.text,
         )
-    verb, _, rest = move.text.partition(" ") if state.offers or move.tag is not None else ("Wait", "", move.text)
-    rest, then, card = rest.partition(", then ")
+    verb, _, rest = move.now.partition(" ") if state.offers or move.tag is not None else ("Wait", "", move.text)
     aim = desk.option.tiles[0] if desk.pointer.holding is not None and desk.option and desk.option.tiles else None
     aim = aim or ((move.x, move.y) if move.x is not None and move.y is not None else None)
     guide = None
@@ -102,7 +101,7 @@ def _move(desk: Desk) -> Content:
         (f"{rest}  ", "bold") if rest else None,
         guide,
         (f"{move.where}  ", "$text-accent") if move.where else None,
-        line(("then ", DIM), f"{card}  ") if then else None,
+        line(("then ", DIM), f"{move.then}  ") if move.then else None,
         ("provisional…" if advice.provisional else move.reason or "", DIM),
     )
 
@@ -168,7 +167,7 @@ def strip(desk: Desk, width: int, _height: int) -> list[Content]:
     advice = desk.advice
     if advice is None or desk.hidden:
         return [text for item in desk.waiting if desk.state is None for text in wrapped(item, DIM, width)]
-    then = advice.move.text.partition(", then ")[2] if advice.move else None
+    then = advice.move.then if advice.move else None
     others = [o for i, o in enumerate(advice.offers) if i != advice.advised and o.gap is not None and o.label != then]
     runner_up = min(others, key=lambda option: option.gap or 0, default=None)
     first = advice.first_removal or advice.move
