@@ -4,12 +4,11 @@ A kernel that finds tiles writes them to `w.spots` from index `at` and returns t
 such a list passes its end on as the next `at`, so lists nest like a stack.
 """
 
-from __future__ import annotations
-
 import math
 
 from combotui.game import layout as L
-from combotui.game.jit import entry, inlined, kernel, lowest_bit
+from combotui.game._primitives import lowest_bit
+from combotui.game.jit import entry, inlined, kernel
 from combotui.game.layout import World
 
 

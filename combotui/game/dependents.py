@@ -1,7 +1,5 @@
 """Whose expectation an edit can have changed. The list may be too long but, for the weekly rate, never too short."""
 
-from __future__ import annotations
-
 from combotui.game import layout as L
 from combotui.game.areas import area_tiles, covers, distance, extent, scan, within_reach
 from combotui.game.jit import kernel

@@ -3,12 +3,11 @@
 These are first-order estimates on today's board. They add to the value and never to the weekly rate.
 """
 
-from __future__ import annotations
-
 from combotui.game import layout as L
+from combotui.game._primitives import copy_record
 from combotui.game.areas import area_tiles, covers, distance, extent, scan, within_reach
 from combotui.game.drivers import countdown_rate, drivers, repeats
-from combotui.game.jit import copy_record, kernel
+from combotui.game.jit import kernel
 from combotui.game.layout import Effect, Task, World
 from combotui.game.ledger import book, last_week, weight
 from combotui.game.payout import payout, piece_rate, raw_now, tile_rate

@@ -1,7 +1,5 @@
 """Looking upstream: which countdowns make a building fire, and how often."""
 
-from __future__ import annotations
-
 from combotui.game import layout as L
 from combotui.game.areas import covers, extent, within_reach
 from combotui.game.jit import kernel

@@ -1,11 +1,10 @@
 """Changing the board. Each edit leaves every effective stat and raw sum current."""
 
-from __future__ import annotations
-
 from combotui.game import assumptions
 from combotui.game import layout as L
+from combotui.game._primitives import copy_record, lowest_bit
 from combotui.game.areas import area_tiles, covers, scan, within_reach
-from combotui.game.jit import copy_record, entry, kernel, lowest_bit
+from combotui.game.jit import entry, kernel
 from combotui.game.layout import Card, Tile, World
 from combotui.game.networks import could_close_ring, flood_rings, relink
 from combotui.game.payout import raw_sum, tile_rate
@@ -53,7 +52,7 @@ def same_stats(a: Tile, b: Tile) -> bool:
 
 @kernel
 def enqueue(w: World, start: int, end: int, queued: int) -> int:
-    for i in range(start, min(end, start + len(w.pending) - queued)):
+    for i in range(start, min(end, start + L.MAX_PENDING - queued)):
         w.pending[queued] = w.spots[i]
         queued += 1
     return queued

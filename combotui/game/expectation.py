@@ -1,11 +1,10 @@
 """The first driver: what a firing is expected to pay, followed through wakes, events and transformations."""
 
-from __future__ import annotations
-
 from combotui.game import drift
 from combotui.game import layout as L
+from combotui.game._primitives import copy_record
 from combotui.game.areas import area_tiles, extent, within_reach
-from combotui.game.jit import copy_record, kernel
+from combotui.game.jit import kernel
 from combotui.game.layout import Effect, Task, World
 from combotui.game.ledger import (
     credit,

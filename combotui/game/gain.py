@@ -1,14 +1,13 @@
 """What a placement or a removal adds: make the edit, re-expect what depends on it, and undo."""
 
-from __future__ import annotations
-
 import math
 
 from combotui.game import layout as L
+from combotui.game._primitives import copy_record
 from combotui.game.dependents import mark_dependents
 from combotui.game.edits import clear, put_card
 from combotui.game.expectation import expect_building, expect_moment
-from combotui.game.jit import copy_record, entry, kernel
+from combotui.game.jit import entry, kernel
 from combotui.game.layout import Card, FloatRows, Ints, World
 from combotui.game.legality import LEGAL, refusal
 from combotui.game.payout import payout, raw_now

@@ -4,9 +4,7 @@ One record means one pointer a call and no reference counting. It is sized for t
 lazily, so only the pages that a board touches are ever real.
 """
 
-import mmap
-import sys
-from typing import Any, TypeAlias, get_args
+from typing import Annotated, Any, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,19 +14,7 @@ from combotui.formats.base import MAX_PIECES
 from combotui.formats.base import MAX_RANGE as MAX_RANGE
 from combotui.formats.base import MAX_SIDE as MAX_SIDE
 from combotui.formats.base import MAX_WEEKS as MAX_WEEKS
-
-# Records reach their fields by attribute only once compiled, which mypy cannot follow.
-World: TypeAlias = Any
-Tile: TypeAlias = Any
-Effect: TypeAlias = Any
-Task: TypeAlias = Any
-Card: TypeAlias = Any
-Cards: TypeAlias = Any
-Fields: TypeAlias = Any
-Floats: TypeAlias = NDArray[np.float64]
-FloatRows: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.int64]
-IntRows: TypeAlias = NDArray[np.int64]
+from combotui.game._callgraph import Array, Mapped
 
 
 def _codes(words: object) -> range:
@@ -74,6 +60,7 @@ MAX_TILES = MAX_SIDE * MAX_SIDE
 MAX_KINDS = MAX_PIECES + 1
 MAX_TASKS = 1 << 15
 MAX_NESTING = 4
+MAX_PENDING = 4 * MAX_TILES
 MAX_RINGS = 8
 
 
@@ -151,24 +138,38 @@ WORLD = record(
     tiles=(TILE, MAX_TILES), live=(LIVE, MAX_TILES),
     log_at=(i4, MAX_NESTING * MAX_TILES), log=(TILE, MAX_NESTING * MAX_TILES),
     spots=(i4, 10 * MAX_TILES), odds=(f8, 10 * MAX_TILES), seen=(i8, MAX_TILES), tasks=(TASK, MAX_TASKS),
-    pending=(i4, 4 * MAX_TILES), due=(i4, MAX_TILES), due_kind=(i4, MAX_TILES),
+    pending=(i4, MAX_PENDING), due=(i4, MAX_TILES), due_kind=(i4, MAX_TILES),
     dirty=(i4, MAX_TILES), dirty_level=(i4, MAX_TILES), dirty_in=(i8, MAX_TILES),
     memo=(WORTH, MAX_TILES), parts=(WORTH, MAX_TILES), known=(KNOWN, MAX_TILES),
 )  # fmt: skip
 
 
-class Memory(mmap.mmap):
+class Memory(Mapped):
     """A world's bytes. Kernels are handed this, because NumPy takes a millisecond to describe so large a record."""
 
-    _numba_type_: Any
+    layout = WORLD
 
     @property
     def data(self) -> "Memory":
-        """Where Numba looks for a record's bytes."""
         return self
 
 
-def new_world() -> tuple[World, Fields]:
+def new_world() -> tuple["World", "Fields"]:
     """The same memory twice: for kernels, and for Python to read and write by field name."""
-    memory = Memory(-1, WORLD.itemsize, access=mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY)
+    memory = Memory.allocate()
     return memory, np.frombuffer(memory, WORLD)[0]
+
+
+# A kernel's annotations are its signature. Records reach their fields by attribute only once compiled, which mypy
+# cannot follow.
+World: TypeAlias = Annotated[Any, Memory]
+Tile: TypeAlias = Annotated[Any, TILE]
+Effect: TypeAlias = Annotated[Any, EFFECT]
+Task: TypeAlias = Annotated[Any, TASK]
+Card: TypeAlias = Annotated[Any, CARD]
+Cards: TypeAlias = Annotated[Any, Array(CARD)]
+Floats: TypeAlias = Annotated[NDArray[np.float64], Array(np.dtype(f8))]
+FloatRows: TypeAlias = Annotated[NDArray[np.float64], Array(np.dtype(f8), 2)]
+Ints: TypeAlias = Annotated[NDArray[np.int64], Array(np.dtype(i8))]
+IntRows: TypeAlias = Annotated[NDArray[np.int64], Array(np.dtype(i8), 2)]
+Fields: TypeAlias = Any

@@ -1,9 +1,8 @@
 """The expectation's bookkeeping: schedules of firings, and the running sum of what they pay."""
 
-from __future__ import annotations
-
 from combotui.game import layout as L
-from combotui.game.jit import copy_record, kernel
+from combotui.game._primitives import copy_record
+from combotui.game.jit import kernel
 from combotui.game.layout import Task, World
 from combotui.game.payout import enchantment
 from combotui.game.stats import period, weeks_to_fire

@@ -1,7 +1,5 @@
 """Where a card may go."""
 
-from __future__ import annotations
-
 from combotui.game import layout as L
 from combotui.game.areas import area_tiles
 from combotui.game.jit import entry, kernel

@@ -1,12 +1,11 @@
 """Brings a freshly filled board to life, splitting each live value into its own part and its modelled bonuses."""
 
-from __future__ import annotations
-
 import math
 
 from combotui.game import layout as L
+from combotui.game._primitives import copy_record
 from combotui.game.edits import occupy, rescore, same_stats
-from combotui.game.jit import copy_record, entry, kernel
+from combotui.game.jit import entry, kernel
 from combotui.game.layout import World
 from combotui.game.networks import flood_rings, relink
 from combotui.game.stats import restat

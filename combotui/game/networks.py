@@ -1,7 +1,5 @@
 """Shapes made of many pieces: rail lines, portals, and closed rings of wall."""
 
-from __future__ import annotations
-
 from combotui.game import layout as L
 from combotui.game.areas import distance, scan, tile_at
 from combotui.game.jit import kernel

@@ -1,15 +1,14 @@
 """What one firing of a building pays."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 
 from combotui.game import assumptions
 from combotui.game import layout as L
+from combotui.game._primitives import lowest_bit
 from combotui.game.areas import area_tiles
-from combotui.game.jit import entry, kernel, lowest_bit
+from combotui.game.jit import entry, kernel
 from combotui.game.layout import Tile, World
 from combotui.game.targets import picks, targets
 

@@ -1,7 +1,5 @@
 """The second driver: plays a turn event by event, in the game's order, from a seeded generator."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from combotui.game import assumptions

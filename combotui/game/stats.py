@@ -1,11 +1,10 @@
 """Effective stats: a building's kind, plus its own part, plus what its neighbours give."""
 
-from __future__ import annotations
-
 from combotui.game import assumptions
 from combotui.game import layout as L
+from combotui.game._primitives import lowest_bit
 from combotui.game.areas import covers, within_reach
-from combotui.game.jit import kernel, lowest_bit
+from combotui.game.jit import kernel
 from combotui.game.layout import Effect, World
 from combotui.game.targets import matches
 

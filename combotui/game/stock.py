@@ -1,7 +1,5 @@
 """Running out: of trees to fell, or of tiles to spawn on."""
 
-from __future__ import annotations
-
 from combotui.game import layout as L
 from combotui.game.areas import covers, distance, extent, within_reach
 from combotui.game.drivers import countdown_rate, firing_rate, reached_tiles

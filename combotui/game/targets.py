@@ -1,11 +1,10 @@
 """Whom an effect acts on, and who hears of it. Both drivers ask these kernels."""
 
-from __future__ import annotations
-
 from combotui.game import assumptions
 from combotui.game import layout as L
+from combotui.game._primitives import lowest_bit
 from combotui.game.areas import area_tiles, covers, distance, extent, is_free, scan, within_reach
-from combotui.game.jit import inlined, kernel, lowest_bit
+from combotui.game.jit import inlined, kernel
 from combotui.game.layout import Effect, World
 
 

@@ -1,9 +1,8 @@
 """Push and pop. A tile is saved the first time that a trial changes it, so the log also says what changed."""
 
-from __future__ import annotations
-
 from combotui.game import layout as L
-from combotui.game.jit import copy_record, entry, kernel, lowest_bit
+from combotui.game._primitives import copy_record, lowest_bit
+from combotui.game.jit import entry, kernel
 from combotui.game.layout import World
 
 

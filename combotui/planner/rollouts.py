@@ -4,8 +4,6 @@ A rollout cannot afford fresh maps. It tries each drawn card on its best tiles o
 tiles that the rollout's own placements have made promising; only those few are valued by the real kernels.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
@@ -133,7 +131,7 @@ def build(w: World, card: Card, t: int, weekly: float) -> None:
         w.score += play_card(w, t, card)
     # A Campfire's bonus burns out, so it is no lasting income.
     w.lasting += 0.0 if w.kinds[card.kind].one_shot else weekly
-    if w.placed_count < len(w.placed):
+    if w.placed_count < 64:
         w.placed[w.placed_count] = t
         w.placed_count += 1
 
