@@ -124,6 +124,7 @@ RULES = {"tileTypes": RULES["tileTypes"], "pieces": [piece for piece in RULES["p
 BOTH = {"state": CLEAN, "rules": RULES}
 
 
+@pytest.mark.property
 @settings(max_examples=400)
 @given(
     st.lists(st.tuples(st.sampled_from([p for p in paths(BOTH) if p[1:]]), ODD), min_size=1, max_size=2), st.booleans()

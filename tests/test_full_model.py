@@ -9,6 +9,8 @@ from combotui.game.board import Board
 from combotui.lab.accuracy import samples
 from combotui.lab.scenes import mixed_board
 
+pytestmark = pytest.mark.property
+
 EVERYTHING = [entry.tag for entry in catalog().entries if entry.name != "CorruptedObelisk"]
 CERTAIN = (
     "HuntingLodge Apiary Barn Kitchen Tannery ArcheryRange University TradingPost Herbalist WatchTower GrocerStall "

@@ -46,6 +46,7 @@ live = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.property
 @given(
     st.lists(piece, min_size=len(TAGS), max_size=len(TAGS)),
     st.lists(st.tuples(st.sampled_from(TAGS), spots, live), min_size=6, max_size=14),
