@@ -14,11 +14,11 @@ from rich.progress import Progress
 from rich.text import Text
 
 from combotui import tables, wording
+from combotui.exporter import _steam
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
 from combotui.formats.weights import Weights, read_weights
 from combotui.game.catalog import ScoringModel
-from combotui.live import steam
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.stream import STDIN, read_states
 from combotui.planner.strategy import PlannerName, Strategy
@@ -51,8 +51,8 @@ def _strategy(planner: PlannerName, weights: Path | None, effort: int | None, se
     return Strategy(planner, weights=chosen, effort=effort, seed=seed)
 
 
-def _search(game: Path | None) -> steam.Search:
-    return steam.find_game(game, read_config().game)
+def _search(game: Path | None) -> _steam.Search:
+    return _steam.find_game(game, read_config().game)
 
 
 def _game_folder(game: Path | None) -> Path:
@@ -82,7 +82,7 @@ def _watch(path: Path | None, finder: RuleFinder, strategy: Strategy, record: bo
     if path:
         return launch.watch(path, finder, strategy, record)
     game = finder.game or _game_folder(None)
-    return launch.watch(steam.exports_folder(game) / "state.json", finder, strategy, record, waiting_for(game))
+    return launch.watch(_steam.exports_folder(game) / "state.json", finder, strategy, record, waiting_for(game))
 
 
 @app.callback(invoke_without_command=True)

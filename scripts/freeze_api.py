@@ -21,6 +21,8 @@ from combotui.cli import app
 PACKAGE = Path(combotui.__file__).parent
 TEXTUAL_CALLS = re.compile(r"on_|action_|get_|compose$|render")
 
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
 
 def arguments(function: object) -> list[str] | None:
     """One that may be left out ends in `=`."""
@@ -28,9 +30,8 @@ def arguments(function: object) -> list[str] | None:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         return None
-    return [
-        p.name + "=" * (p.default is not p.empty or p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD)) for p in parameters
-    ]
+    starred = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
+    return [p.name + "=" * (p.default is not p.empty or p.kind in starred) for p in parameters]
 
 
 def describe(found: object) -> dict[str, list[str] | None]:
@@ -52,9 +53,9 @@ def public_modules() -> dict[str, Path]:
     return {".".join(paths[path]): path for path in public}
 
 
-def definitions(body: list[ast.stmt]) -> Iterator[ast.FunctionDef | ast.ClassDef]:
+def definitions(body: list[ast.stmt]) -> Iterator[Definition]:
     for node in body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef) and not node.name.startswith("_"):
+        if isinstance(node, Definition) and not node.name.startswith("_"):
             if not {"kernel", "inlined"} & {ast.unparse(decorator) for decorator in node.decorator_list}:
                 yield node
 
@@ -70,5 +71,5 @@ def names() -> Iterator[tuple[str, dict[str, list[str] | None]]]:
 
 
 if __name__ == "__main__":
-    entries = [("flags", sorted(flags())), *names()]
+    entries = [("modules", list(public_modules())), ("flags", sorted(flags())), *names()]
     print("{\n" + ",\n".join(f"{json.dumps(name)}: {json.dumps(promise)}" for name, promise in entries) + "\n}")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from combotui.formats.base import shipped
 from combotui.formats.state import State
+from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, sample_rules
 from combotui.lab.players import play_out
-from combotui.lab.practice import Game
 from combotui.live.recorder import Recorder
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy

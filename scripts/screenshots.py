@@ -16,12 +16,12 @@ from combotui.formats.base import shipped
 from combotui.formats.config import Config
 from combotui.formats.report import Report
 from combotui.formats.state import State, read_state
+from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, sample_rules
-from combotui.lab.practice import Game
 from combotui.live.archive import Run, open_run
 from combotui.live.rulefinder import RuleFinder
+from combotui.tui._background.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
 from combotui.tui.app import ComboApp
-from combotui.tui.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
 from combotui.tui.headless import settle, until
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -41,8 +41,8 @@ async def shoot(
             # A few weeks are played first, so that there is a draw mean.
             for state in lead_up():
                 feed.path.write_text(state.to_json(), encoding="utf-8")
-                await until(lambda state=state: app.main.desk.state == state and app.main.desk.advice)
-        await until(lambda: app.main.desk.advice)
+                await until(lambda state=state: app.main.view.state == state and app.main.view.advice)
+        await until(lambda: app.main.view.advice)
         await settle(pilot)
         for key in keys.split():
             await pilot.press(key)

@@ -9,8 +9,8 @@ from combotui.formats.base import shipped
 from combotui.formats.state import read_state
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
+from combotui.tui._background.feeds import WatchFeed
 from combotui.tui.app import ComboApp
-from combotui.tui.feeds import WatchFeed
 from combotui.tui.headless import settle, until
 
 # Long enough for the engine to compile on a fresh machine.
@@ -26,8 +26,8 @@ class Viewer:
         self.pilot, self.app = pilot, pilot.app
 
     @property
-    def desk(self):
-        return self.app.main.desk
+    def view(self):
+        return self.app.main.view
 
     @property
     def lines(self):
@@ -67,6 +67,6 @@ async def watching(path, first=None, finder=None, **options):
         path.write_text(first.to_json(), encoding="utf-8")
     async with opened(WatchFeed(path, finder or RuleFinder()), **options) as viewer:
         if first:
-            await until(lambda: viewer.desk.advice or viewer.desk.refusal or viewer.desk.trouble)
+            await until(lambda: viewer.view.advice or viewer.view.refusal or viewer.view.trouble)
             await settle(viewer.pilot)
         yield viewer

@@ -52,10 +52,10 @@ async def soak(folder, count):
             await viewer.pilot.press(dice.choice(KEYS))
             if dice.random() < 0.1:
                 await viewer.pilot.resize_terminal(dice.randint(20, 160), dice.randint(5, 45))
-        await until(lambda: viewer.desk.present.state.gold == count, 20)
+        await until(lambda: viewer.view.present.state.gold == count, 20)
         await viewer.press("escape", "end")
         await settle(viewer.pilot)
-        assert (viewer.desk.state.gold, viewer.desk.trouble, viewer.desk.advice is not None) == (count, None, True)
+        assert (viewer.view.state.gold, viewer.view.trouble, viewer.view.advice is not None) == (count, None, True)
     return samples
 
 

@@ -6,8 +6,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from combotui.exporter._steam import exports_folder
 from combotui.formats.base import InputError
-from combotui.live.steam import exports_folder
 
 BUILT = Path(__file__).parent / "bin"
 EXPORTS = ("state.json", "rules.json", "cursor.json", "diagnostics.json", "run.txt")

@@ -7,11 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from combotui.formats.state import Spot, State
-from combotui.game import areas, descriptions, gain, legality, loading, simulator, snapshot, undo
-from combotui.game import layout as L
+from combotui.game import descriptions
+from combotui.game._estimates import gain
+from combotui.game._kernels import areas, legality, loading, undo
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.layout import Floats, Ints
+from combotui.game._simulation import events
+from combotui.game._snapshot import buildings_of
 from combotui.game.cards import Card, standing_bonus
 from combotui.game.catalog import Entry
-from combotui.game.layout import Floats, Ints
 from combotui.game.rulebook import Rulebook
 
 _NO_CARD = np.array([(L.NONE, 0, 0, 0)], L.CARD)[0]
@@ -258,15 +262,15 @@ class Board:
 
     def play(self, card: Card, tile: int) -> float:
         """Builds a card on a legal tile in the simulator, and returns the points paid at once."""
-        return simulator.play_card(self.world, tile, card.record)
+        return events.play_card(self.world, tile, card.record)
 
     def remove(self, tile: int) -> float:
-        return simulator.play_removal(self.world, tile)
+        return events.play_removal(self.world, tile)
 
     def end_week(self) -> float:
         """Plays the week's end and returns its points. The simple model pays its steady rate."""
         if self.catalog.model == "full":
-            return simulator.play_week_end(self.world)
+            return events.play_week_end(self.world)
         self.set_weeks(self.weeks - 1)
         return self.survey().week
 
@@ -279,4 +283,19 @@ class Board:
         return expected
 
     def to_state(self) -> State:
-        return snapshot.to_state(self)
+        """The state that the board was loaded from, with the board and the counters as they are now."""
+        w, old = self.fields, self.state
+        terrain = [row.copy() for row in old.board.terrain]
+        for tile in np.flatnonzero(self.tiles["ground"] != self.loaded_ground).tolist():
+            x, y = self.spot(tile)
+            terrain[y][x] = self.rulebook.terrains.numbers[int(self.tiles["ground"][tile])]
+        order = {tile: place for place, tile in enumerate(self.loaded)}
+        at = sorted(self.occupied().tolist(), key=lambda t: order.get(t, len(order)))
+        buildings = buildings_of(self.rulebook, self.tiles[at], [self.tag_at(t) or 0 for t in at])
+        return old.changed(
+            board=old.board.model_copy(update={"terrain": terrain, "buildings": buildings}),
+            rerolls=int(w["rerolls"]),
+            removes=int(w["removes"]),
+            gold=float(w["gold"]),
+            enchant=old.enchant if w["simple"] else round(float(w["enchant"]), 6),
+        ).with_milestone(weeks_left=self.weeks)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from combotui.game import assumptions
-from combotui.game import layout as L
+from combotui.game._kernels import layout as L
 from combotui.game.catalog import Entry
 from combotui.game.rulebook import Rulebook
 

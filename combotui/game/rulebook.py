@@ -7,7 +7,7 @@ import numpy as np
 
 from combotui.formats import effects
 from combotui.formats.base import InputError
-from combotui.game import layout as L
+from combotui.game._kernels import layout as L
 from combotui.game.catalog import Catalog, Entry
 
 _PASSIVE = {"aura", "feed", "need", "listen", "ring", "foundation"}

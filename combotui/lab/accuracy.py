@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from combotui.game._kernels.layout import Floats
 from combotui.game.board import Board
 from combotui.game.cards import Card
-from combotui.game.layout import Floats
 from combotui.game.rulebook import Rulebook
 from combotui.lab.scenes import mixed_board
 

@@ -15,9 +15,9 @@ from statistics import NormalDist, fmean, stdev
 from combotui.formats.effects import Table
 from combotui.formats.report import Difference, Report, Side
 from combotui.formats.rules import Rules
+from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, ScoringModel
 from combotui.lab.players import Arm, Log, play_out
-from combotui.lab.practice import Game
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 

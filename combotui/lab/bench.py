@@ -36,6 +36,8 @@ SEED = 1
 HARD_SEED = 2
 RECORDED_STATES = 2000
 ACCURACY_BOARDS = 100
+# A real start imports the command line first.
+_START_THE_SCREEN = "import combotui.cli, runpy; runpy.run_module('combotui.lab.bench_screen', run_name='__main__')"
 _SCREEN = {
     "first": "State written → first advice",
     "interrupting": "  during a search",
@@ -85,7 +87,7 @@ def _screen(state: State, repeats: int) -> dict[str, float]:
 
         def launch(repeats: int, **extra: str) -> dict[str, float]:
             path.write_text(state.to_json(), encoding="utf-8")
-            command = [sys.executable, "-m", "combotui.lab.bench_screen", str(path), str(repeats)]
+            command = [sys.executable, "-c", _START_THE_SCREEN, str(path), str(repeats)]
             environment = os.environ | {"BENCH_STARTED": str(time.time()), "COMBOTUI_HOME": folder} | extra
             return dict(json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout))
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from combotui.formats.base import InputError
 from combotui.formats.weights import read_weights
+from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, ScoringModel
 from combotui.game.moves import IllegalMove, Play
-from combotui.lab.practice import Game
 from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis
 from combotui.planner.draws import History

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from combotui.formats.state import BoardState, State
+from combotui.game._run.practice import Game
 from combotui.game.board import Board
 from combotui.game.rulebook import Rulebook
-from combotui.lab.practice import Game
 
 # Buildings gather around this many centres on a 44x27 board, as a player's do.
 TOWNS = 4

@@ -8,12 +8,12 @@ import zipfile
 from importlib.metadata import version
 from pathlib import Path
 
+from combotui.exporter._steam import exports_folder
 from combotui.exporter.installer import LOADERS
 from combotui.formats.base import InputError
 from combotui.formats.state import read_state
 from combotui.live.doctor import Finding
 from combotui.live.rulefinder import RuleFinder, require_real_rules
-from combotui.live.steam import exports_folder
 from combotui.planner.strategy import Strategy
 
 LOG_TAIL = 100_000

@@ -9,10 +9,10 @@ from pydantic import Field
 
 from combotui import wording
 from combotui.exporter import installer
+from combotui.exporter._steam import Search, exports_folder
 from combotui.formats.base import InputError, InputModel, Text, parse_json, read_bytes
 from combotui.formats.state import read_state
 from combotui.live.rulefinder import RuleFinder
-from combotui.live.steam import Search, exports_folder
 
 # The exporter rewrites its diagnostics every 5 seconds for as long as the game runs its frames.
 HEARTBEAT_SECONDS = 15

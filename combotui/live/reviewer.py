@@ -15,7 +15,7 @@ from combotui.live.archive import Run
 from combotui.live.selfcheck import check_week
 from combotui.live.session import Session
 from combotui.planner import turns
-from combotui.planner.review import rate_turn
+from combotui.planner._report.review import rate_turn
 from combotui.planner.strategy import Strategy
 
 

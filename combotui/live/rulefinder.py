@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from combotui.exporter._steam import exports_folder, mod_dump
 from combotui.formats.base import InputError
 from combotui.formats.config import config_folder
 from combotui.formats.effects import Table, read_table
 from combotui.formats.rules import read_rules
 from combotui.formats.state import State
 from combotui.game.catalog import Catalog, ScoringModel, sample_rules
-from combotui.live.steam import exports_folder, mod_dump
 
 NO_REAL_RULES = (
     "This state is from the real game, but no rules.json of the game's was found, and the sample's points are not the "

@@ -5,18 +5,19 @@ from functools import cached_property
 
 from combotui.formats.advice import SAMPLE_WARNING, THEN, Advice, Forecast, Move, Option, Removal, Standing
 from combotui.formats.state import State
-from combotui.game import layout as L
+from combotui.game._kernels import layout as L
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
-from combotui.planner import lookahead, options
+from combotui.planner import lookahead
+from combotui.planner._report import options
+from combotui.planner._report.landmarks import Landmarks
+from combotui.planner._search.race import MEAN_SAYS_KEEP, Search, Step, Verdict
 from combotui.planner.analysis import Analysis, HeatMaps, Peek
 from combotui.planner.draws import History, verdict
-from combotui.planner.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import Prospect, town_distance
-from combotui.planner.search import MEAN_SAYS_KEEP, Search, Step, Verdict
 from combotui.planner.strategy import Strategy
 from combotui.planner.turns import is_decision
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from combotui.formats.state import State
 from combotui.formats.weights import Weights
-from combotui.game import layout as L
+from combotui.game._kernels import layout as L
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.planner.plans import Plan, Prospect

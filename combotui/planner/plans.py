@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from combotui.game import layout as L
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.layout import Floats, Ints
 from combotui.game.board import Board, Gain, Maps
 from combotui.game.cards import Card
-from combotui.game.layout import Floats, Ints
 from combotui.planner.draws import ONE_OFF_WEEKS
 from combotui.planner.rings import ring_layouts
 

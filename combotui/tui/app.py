@@ -15,9 +15,9 @@ from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 from combotui.tui import palette
-from combotui.tui.actions import MainScreen
-from combotui.tui.dialogs import RunList
-from combotui.tui.feeds import Feed, ReplayFeed
+from combotui.tui._background.feeds import Feed, ReplayFeed
+from combotui.tui._screens.dialogs import RunList
+from combotui.tui._screens.main import MainScreen
 from combotui.tui.keys import ACTIONS, Keymap
 
 

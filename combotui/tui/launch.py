@@ -9,13 +9,13 @@ from pathlib import Path
 
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
-from combotui.lab.practice import Game
+from combotui.game._run.practice import Game
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder, runs_folder
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
+from combotui.tui._background.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
 from combotui.tui.app import ComboApp
-from combotui.tui.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
 
 
 def watch(path: Path, finder: RuleFinder, strategy: Strategy, record: bool, hints: Sequence[str] = ()) -> int:
@@ -44,8 +44,8 @@ def _run(feed: Feed | None, strategy: Strategy, record_as: str | None = None) ->
     # Textual restores the terminal after an interrupt, but not after this.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     app.run()
-    if app.main and app.main.engine.busy:
-        app.main.engine.finish(seconds=0.3)
+    if app.main and app.main.threads.busy:
+        app.main.threads.finish(seconds=0.3)
         sys.stdout.flush()
         os._exit(app.return_code or 0)  # a thread in the middle of compiling can neither be stopped nor torn down
     return app.return_code or 0

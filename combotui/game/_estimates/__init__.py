@@ -1,0 +1,1 @@
+"""The maps: what a placement is expected to add, without playing it."""

@@ -1,0 +1,94 @@
+"""Running out: of trees to fell, or of tiles to spawn on."""
+
+from combotui.game._estimates.upstream import countdown_rate, firing_rate, reached_tiles
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.areas import covers, distance, extent, within_reach
+from combotui.game._kernels.compiling.jit import kernel
+from combotui.game._kernels.layout import Effect, Task, World
+from combotui.game._kernels.targets import matches, pick_chance, picks, targets
+
+
+@kernel
+def flow(w: World, t: int, effect: Effect, action: int, at: int) -> tuple[float, float]:
+    """Pieces that other spawners add to an effect's area, or other consumers take from it: a head start, and a week."""
+    now = weekly = 0.0
+    radius = extent(effect.area, w.tiles[t].range)
+    shapers = within_reach(w, t, L.DOES + action, radius, at)
+    for j in range(at, shapers):
+        other = w.spots[j]
+        rules = w.kinds[w.tiles[other].kind]
+        for e in range(rules.first, rules.end if other != t else 0):
+            theirs = w.effects[e]
+            if theirs.action != action or not theirs.on & L.ON_COUNTDOWN:
+                continue
+            if distance(w, t, other) > radius + extent(theirs.area, w.tiles[other].range):
+                continue
+            end, shared = reached_tiles(w, other, theirs, shapers), 0
+            for i in range(shapers, end):
+                u = w.spots[i]
+                kind = theirs.into if action == L.SPAWN else w.tiles[u].kind
+                if covers(w, t, effect.area, w.tiles[t].range, u):
+                    shared += effect.action == L.SPAWN or matches(
+                        effect, w.tiles[t].kind, kind, w.kinds[kind].categories
+                    )
+            each_firing = shared * pick_chance(w, other, theirs, end - shapers)
+            weekly += each_firing * countdown_rate(w, other)
+            now += each_firing * (
+                0.5 if other == w.building and theirs.on & L.ON_BUILT else -countdown_rate(w, other) / 2
+            )
+    return now, weekly
+
+
+@kernel
+def fade_with_depletion(w: World, task: Task, effect: Effect, available: int, at: int) -> None:
+    """Fades a task out as the pieces that it takes, or the tiles that it fills, run out."""
+    t = task.tile
+    wanted = max(1, picks(w, t, effect, available))
+    task.rate *= min(available, wanted) / wanted
+    task.once *= min(available, wanted) / wanted
+    task.remaining, task.drain, task.floor = available / wanted, 0.0, 0.0
+    if task.first == 0:
+        return
+    own, demand = countdown_rate(w, t), firing_rate(w, t, at)
+    task.remaining += task.first * (own if task.cause == L.ON_COUNTDOWN else demand - own)
+    task.remaining -= t == w.building and effect.on & L.ON_BUILT != 0
+    # What feeds a consumer crowds a spawner, and the other way round.
+    head_start, supply = flow(w, t, effect, L.SPAWN if effect.action == L.CONSUME else L.CONSUME, at)
+    rivals_start, rivals = flow(w, t, effect, effect.action, at)
+    task.remaining += (head_start - rivals_start) / wanted
+    task.drain = demand + (rivals - supply) / wanted
+    if supply > 0:
+        # Once those are gone, it gets its share of what still arrives.
+        task.floor = min(1.0, supply / max(1e-9, demand * wanted + rivals))
+
+
+@kernel
+def weeks_until_depleted(w: World, t: int, effect: Effect, at: int) -> float:
+    """Roughly the last week in which a consumer finds anything to take."""
+    available = targets(w, t, effect, L.NONE, at) - at
+    drain = firing_rate(w, t, at) * max(1, picks(w, t, effect, available)) - flow(w, t, effect, L.SPAWN, at)[1]
+    return (available - (t == w.building)) / drain if drain > 0 else float(L.MAX_WEEKS)
+
+
+@kernel
+def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
+    """The chance that a climbing house is turned back: by the building now going up, or else within any one week.
+
+    The collector whose firing began the climb is left out, since its own cooldown outlasts a climb.
+    """
+    spared, shapers = 1.0, within_reach(w, house, L.DOES + L.CONVERT, 0, at)
+    for j in range(at, shapers):
+        other = w.spots[j]
+        rules = w.kinds[w.tiles[other].kind]
+        for e in range(rules.first, rules.end if other != w.source and (other == w.building or not at_once) else 0):
+            effect = w.effects[e]
+            if effect.action == L.CONVERT and effect.into != L.NONE:
+                if covers(w, other, effect.area, w.tiles[other].range, house):
+                    known = w.known[other]
+                    if known.threat_at != w.edits or known.threat_of != e:
+                        known.threat_at, known.threat_of = w.edits, e
+                        candidates = targets(w, other, effect, L.NONE, shapers) - shapers
+                        known.threat = pick_chance(w, other, effect, candidates)
+                    chance = known.threat
+                    spared *= 1 - min(1.0, chance if at_once else chance * firing_rate(w, other, shapers))
+    return 1 - spared

@@ -1,0 +1,91 @@
+"""Looking upstream: which countdowns make a building fire, and how often."""
+
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.areas import covers, extent, within_reach
+from combotui.game._kernels.compiling.jit import kernel
+from combotui.game._kernels.layout import Effect, World
+from combotui.game._kernels.stats import period
+from combotui.game._kernels.targets import hears, might_hear, pick_chance, targets, vacancies
+
+
+@kernel
+def reached_tiles(w: World, t: int, effect: Effect, at: int) -> int:
+    """The tiles that a wake, a consumption or a spawn of a named kind picks from."""
+    if effect.action == L.SPAWN:
+        return vacancies(w, t, effect, effect.into, at) if effect.into != L.NONE else at
+    return targets(w, t, effect, L.NONE, at)
+
+
+@kernel
+def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
+    """Expected firings of s from one countdown firing of a source: by a wake, or by an event that s hears."""
+    rules, listens = w.kinds[w.tiles[source].kind], w.kinds[w.tiles[s].kind].listen != L.NONE
+    total = 0.0
+    for e in range(rules.first, rules.end):
+        effect = w.effects[e]
+        if not effect.on & L.ON_COUNTDOWN:
+            continue
+        waking = effect.action == L.WAKE and covers(w, source, effect.area, w.tiles[source].range, s)
+        if not waking and not (listens and (effect.action == L.SPAWN or effect.action == L.CONSUME)):
+            continue
+        if not waking:
+            event, product = (L.BUILT, effect.into) if effect.action == L.SPAWN else (L.REMOVED, L.NONE)
+            if not might_hear(w, s, event, source, extent(effect.area, w.tiles[source].range), product):
+                continue
+        end = reached_tiles(w, source, effect, at)
+        hits = 0
+        for i in range(at, end):
+            u = w.spots[i]
+            if waking:
+                hits += u == s
+            elif effect.action == L.SPAWN:
+                hits += hears(w, s, L.BUILT, u, effect.into, w.kinds[effect.into].categories)
+            else:
+                hits += hears(w, s, L.REMOVED, u, w.tiles[u].kind, w.tiles[u].categories)
+        total += hits * pick_chance(w, source, effect, end - at)
+    return total
+
+
+@kernel
+def countdowns_behind(w: World, s: int, at: int) -> int:
+    """The countdowns that make s fire, its own included, with firings for each of theirs in `w.odds`."""
+    rules = w.kinds[w.tiles[s].kind]
+    found = within_reach(w, s, L.WAKERS, 0, at) if rules.wakeable else at
+    wakers = found
+    if rules.listen != L.NONE:
+        found = within_reach(w, s, L.SHAPERS, max(1, w.tiles[s].range), found)
+    end = at
+    for i in range(at, found):
+        source = w.spots[i]
+        if source != s and (i < wakers or not w.kinds[w.tiles[source].kind].layers >> L.WAKERS & 1):
+            chance = chance_to_set_off(w, source, s, found)
+            if chance > 0:
+                w.spots[end], w.odds[end] = source, chance
+                end += 1
+    if rules.triggers & L.ON_COUNTDOWN:
+        w.spots[end], w.odds[end] = s, 1.0
+        end += 1
+    return end
+
+
+@kernel
+def repeats(w: World, t: int) -> bool:
+    """Whether the countdown on t runs for ever, if only after the crop has ripened."""
+    rules = w.kinds[w.kinds[w.tiles[t].kind].ripe]
+    return bool(rules.triggers & L.ON_COUNTDOWN and not rules.one_shot)
+
+
+@kernel
+def countdown_rate(w: World, t: int) -> float:
+    return 1.0 / period(w, t, w.kinds[w.tiles[t].kind].ripe) if repeats(w, t) else 0.0
+
+
+@kernel
+def firing_rate(w: World, s: int, at: int) -> float:
+    """Firings a week, counting those that other countdowns cause."""
+    known = w.known[s]
+    if known.rate_at != w.edits:
+        known.rate_at, known.rate = w.edits, 0.0
+        for i in range(at, countdowns_behind(w, s, at)):
+            known.rate += w.odds[i] * countdown_rate(w, w.spots[i])
+    return float(known.rate)

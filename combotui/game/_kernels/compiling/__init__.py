@@ -1,0 +1,1 @@
+"""From annotated Python to cached machine code. Knows nothing of the game."""

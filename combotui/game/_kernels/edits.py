@@ -1,0 +1,220 @@
+"""Changing the board. Each edit leaves every effective stat and raw sum current."""
+
+from combotui.game import assumptions
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.areas import area_tiles, covers, scan, within_reach
+from combotui.game._kernels.compiling.jit import entry, kernel
+from combotui.game._kernels.compiling.primitives import copy_record, lowest_bit
+from combotui.game._kernels.layout import Card, Tile, World
+from combotui.game._kernels.networks import could_close_ring, flood_rings, relink
+from combotui.game._kernels.payout import raw_sum, tile_rate
+from combotui.game._kernels.stats import period, restat
+from combotui.game._kernels.targets import matches
+from combotui.game._kernels.undo import file_under, save
+
+
+@kernel
+def rescore(w: World, t: int, at: int) -> None:
+    raw = raw_sum(w, t, w.tiles[t].kind, at)
+    if raw != w.tiles[t].raw:
+        save(w, t)
+        w.tiles[t].raw = raw
+
+
+@kernel
+def rescore_watchers(w: World, t: int, was: Tile, at: int) -> None:
+    """Rescores the buildings that count the tile t, which used to be `was`."""
+    nearby = within_reach(w, t, L.SCORERS, 0, at)
+    end = scan(w, t, L.FAR_SIGHTED, L.MAX_SIDE, nearby)
+    for i in range(at, end):
+        scorer = w.spots[i]
+        kind = w.tiles[scorer].kind
+        rules = w.kinds[kind]
+        if i < nearby and not covers(w, scorer, rules.reach, w.tiles[scorer].range, t):
+            continue
+        by_count = rules.per == L.PER_KIND or rules.per == L.PER_TAKEN
+        if by_count or tile_rate(w, kind, was) != tile_rate(w, kind, w.tiles[t]):
+            rescore(w, scorer, end)
+
+
+@kernel
+def same_stats(a: Tile, b: Tile) -> bool:
+    return bool(
+        a.mult == b.mult
+        and a.range == b.range
+        and a.cooldown == b.cooldown
+        and a.count == b.count
+        and a.categories == b.categories
+        and a.rarity == b.rarity
+        and a.status == b.status
+    )
+
+
+@kernel
+def enqueue(w: World, start: int, end: int, queued: int) -> int:
+    for i in range(start, min(end, start + L.MAX_PENDING - queued)):
+        w.pending[queued] = w.spots[i]
+        queued += 1
+    return queued
+
+
+@kernel
+def enqueue_receivers(w: World, t: int, giver: Tile, queued: int, at: int) -> int:
+    if giver.kind == L.NONE or not w.kinds[giver.kind].layers >> L.GIVERS & 1:
+        return queued
+    radius = giver.range
+    for e in range(w.kinds[giver.kind].first, w.kinds[giver.kind].end):
+        if w.effects[e].area == L.REACHING:
+            radius = max(radius, w.span[L.OCCUPIED])
+    return enqueue(w, at, area_tiles(w, t, L.NEAR, radius, L.OCCUPIED, at), queued)
+
+
+@kernel
+def spread(w: World, queued: int, at: int) -> None:
+    """Restats the pending tiles, and in turn whatever depends on those that changed."""
+    was, done = w.was, 0
+    while done < queued:
+        t = w.pending[done]
+        done += 1
+        tile = w.tiles[t]
+        if tile.kind == L.NONE:
+            continue
+        copy_record(was, tile)
+        restat(w, t, at)
+        if same_stats(was, tile):
+            continue
+        copy_record(tile, was)
+        save(w, t)
+        restat(w, t, at)
+        rescore(w, t, at)
+        if tile.categories != was.categories or tile.rarity != was.rarity:
+            rescore_watchers(w, t, was, at)
+        if tile.range != was.range or tile.mult != was.mult:
+            queued = enqueue_receivers(w, t, tile if tile.range > was.range else was, queued, at)
+
+
+@kernel
+def settle(w: World, t: int, at: int) -> None:
+    """Carries a change to the tile t, whose old record is in `w.was`, to everything that depends on it."""
+    tile, was = w.tiles[t], w.was
+    queued, relinked = 0, at
+    if tile.kind != was.kind:
+        file_under(w, t, was.kind, tile.kind)
+        if tile.net != 0 or (tile.kind != L.NONE and w.kinds[tile.kind].link):
+            tile.net = 0
+            relinked = relink(w, t, at)
+            queued = enqueue(w, at, relinked, queued)
+        for ring in range(w.ring_count):
+            wall = w.ring_kinds[ring]
+            if was.kind == wall or (tile.kind == wall and (tile.rings != 0 or could_close_ring(w, t))):
+                queued = enqueue(w, relinked, flood_rings(w, ring, relinked), queued)
+    if tile.kind != L.NONE:
+        restat(w, t, relinked)
+        rescore(w, t, relinked)
+    if tile.kind != was.kind:
+        rescore_watchers(w, t, was, relinked)
+    queued = enqueue_receivers(w, t, was, queued, relinked)
+    queued = enqueue_receivers(w, t, tile, queued, relinked)
+    spread(w, queued, relinked)
+    for i in range(at, scan(w, t, L.FAR_SIGHTED, L.MAX_SIDE, relinked) if relinked > at else at):
+        if w.tiles[w.spots[i]].kind != L.NONE:
+            rescore(w, w.spots[i], relinked + w.members[L.FAR_SIGHTED])
+
+
+@kernel
+def begin_edit(w: World, t: int) -> None:
+    save(w, t)
+    copy_record(w.was, w.tiles[t])
+
+
+@kernel
+def occupy(w: World, t: int, kind: int) -> None:
+    """Writes a plain new piece onto a tile."""
+    tile, rules = w.tiles[t], w.kinds[kind]
+    tile.kind = kind
+    tile.own_mult = tile.stored = 0.0
+    tile.own_range = tile.own_cooldown = tile.own_count = tile.denied = tile.fired = 0
+    tile.own_categories, tile.order = rules.categories, rules.order
+    tile.stacks, tile.born = 1, w.clock
+    if rules.foundation != L.NONE and w.effects[rules.foundation].terrain:
+        tile.terrain = lowest_bit(w.effects[rules.foundation].terrain)
+
+
+@kernel
+def clear(w: World, t: int, at: int) -> None:
+    begin_edit(w, t)
+    tile = w.tiles[t]
+    if w.kinds[tile.kind].foundation != L.NONE:
+        tile.terrain = tile.ground
+    tile.kind = L.NONE
+    tile.raw = 0.0
+    settle(w, t, at)
+
+
+@kernel
+def improve(w: World, t: int, stat: int, amount: float, at: int) -> None:
+    """A permanent change to one building."""
+    begin_edit(w, t)
+    tile = w.tiles[t]
+    if stat == L.RANGE:
+        tile.own_range += int(amount)
+    elif stat == L.COOLDOWN:
+        tile.own_cooldown += int(amount)
+    elif stat == L.COUNT:
+        tile.own_count += int(amount)
+    else:
+        tile.own_mult += amount
+    settle(w, t, at)
+
+
+@kernel
+def transform(w: World, t: int, kind: int, at: int) -> None:
+    """Turns a piece into another kind. It keeps its own bonuses."""
+    begin_edit(w, t)
+    tile = w.tiles[t]
+    tile.own_categories = tile.own_categories & ~w.kinds[tile.kind].categories | w.kinds[kind].categories
+    tile.kind, tile.order = kind, w.kinds[kind].order
+    settle(w, t, at)
+    tile.countdown = period(w, t, kind)
+
+
+@kernel
+def feed(w: World, eater: int, food: int, at: int) -> None:
+    owner, meal = w.tiles[eater].kind, w.tiles[food]
+    if owner == L.NONE or meal.kind == L.NONE or not w.kinds[owner].feeds:
+        return
+    for e in range(w.kinds[owner].first, w.kinds[owner].end):
+        effect = w.effects[e]
+        if effect.action == L.FEED and matches(effect, owner, meal.kind, meal.categories):
+            clear(w, food, at)
+            improve(w, eater, effect.stat, effect.amount, at)
+            return
+
+
+@kernel
+def put(w: World, t: int, kind: int, mult: float, extra_range: int, extra_cooldown: int, at: int) -> None:
+    """Adds a piece: on an empty tile, over a foundation, or onto its own stack."""
+    begin_edit(w, t)
+    tile, under = w.tiles[t], w.tiles[t].kind
+    if under == kind:
+        tile.stacks += 1
+        settle(w, t, at)
+        return
+    if under != L.NONE:
+        mult += w.effects[w.kinds[under].foundation].amount
+        tile.ground = tile.terrain
+    occupy(w, t, kind)
+    tile.own_mult, tile.own_range, tile.own_cooldown = mult, extra_range, extra_cooldown
+    settle(w, t, at)
+    if not w.simple:
+        end = area_tiles(w, t, L.ADJACENT, 0, L.OCCUPIED, at)
+        for i in range(at, end):
+            feed(w, t, w.spots[i], end)
+            feed(w, w.spots[i], t, end)
+    if tile.kind == kind:
+        tile.countdown = period(w, t, kind) + (not assumptions.COUNTER_TICKS_WHEN_BUILT)
+
+
+@entry
+def put_card(w: World, t: int, card: Card) -> None:
+    put(w, t, w.kinds[card.kind].placed_as, card.mult, card.range, card.cooldown, 0)

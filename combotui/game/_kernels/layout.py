@@ -1,0 +1,175 @@
+"""The memory that the kernels work on: one record, `WORLD`, holding the compiled rules and the board.
+
+One record means one pointer a call and no reference counting. It is sized for the largest legal input and mapped
+lazily, so only the pages that a board touches are ever real.
+"""
+
+from typing import Annotated, Any, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from combotui.formats import effects
+from combotui.formats.base import MAX_PIECES
+from combotui.formats.base import MAX_RANGE as MAX_RANGE
+from combotui.formats.base import MAX_SIDE as MAX_SIDE
+from combotui.formats.base import MAX_WEEKS as MAX_WEEKS
+from combotui.game._kernels.compiling.callgraph import Array, Mapped
+
+
+def _codes(words: object) -> range:
+    return range(len(get_args(words)))
+
+
+def _bits(words: object) -> list[int]:
+    return [1 << code for code in _codes(words)]
+
+
+# Each group follows the order of its word list in formats/effects.py.
+ON_BUILT, ON_COUNTDOWN, ON_WEEK, ON_WOKEN, ON_EVENT, ON_REMOVED, ON_RIPENED = _bits(effects.Trigger)
+BUILT, REMOVED, TRANSFORMED, GOT_GOLD, GOT_REROLL, GOT_REMOVE, SCORED, FIRED = _bits(effects.Event)
+NOWHERE, ADJACENT, TOUCHING, ORTHOGONAL, IN_RANGE, IN_RANGE_OR_1, NEAR, REACHING, ABOVE, BELOW = _codes(effects.Area)
+(
+    SCORE, WAKE, CONSUME, CONVERT, HARVEST, SPAWN, GROW, BECOME, YIELD, WIDEN, HASTEN,
+    AURA, FEED, NEED, LISTEN, RING, FOUNDATION,
+) = _codes(effects.Action)  # fmt: skip
+(
+    PER_NOTHING, PER_FIRING, PER_TARGET, PER_TERRAIN, PER_KIND, PER_BLOCK, PER_TAKEN,
+    PER_REROLL, PER_GOLD, PER_HEIRLOOM, PER_STORED,
+) = _codes(effects.Per)  # fmt: skip
+(
+    NO_STAT, MULT, RANGE, COOLDOWN, COUNT, CATEGORY, COMMON, IRRIGATED, BANNED, WAIVED, BARREN,
+    OWN_MULT, OWN_RANGE, GOLD, REROLLS, REMOVES,
+) = _codes(effects.Stat)  # fmt: skip
+
+# Layers are bitboards: finding the few wakers near a tile does not visit the many trees.
+EVERY_TILE, OCCUPIED, ACTORS, SCORERS, GIVERS, WAKERS, SHAPERS, LISTENERS, LINKS, FAR_SIGHTED, HOARDERS = range(11)
+KIND_COUNTERS = 11
+DOES = 12  # plus an action: the pieces that have such an effect
+HEARS = DOES + len(get_args(effects.Action))  # plus the number of an event's bit: those that listen for it
+LAYERS = HEARS + len(get_args(effects.Event))
+
+NONE = -1  # no kind, no tile, no effect
+ALL, LIVE_COUNT, LIVE_COUNT_OR_ALL = -1, -2, -3
+LINE_LINK, GLOBAL_LINK = 1, 2
+SLOTS = 62  # categories, rarities and terrains each fit one bit mask
+WILD = 1 << SLOTS
+ORDERED = 10  # categories whose order is kept, at six bits each
+
+MAX_TILES = MAX_SIDE * MAX_SIDE
+MAX_KINDS = MAX_PIECES + 1
+MAX_TASKS = 1 << 15
+MAX_NESTING = 4
+MAX_PENDING = 4 * MAX_TILES
+MAX_RINGS = 8
+
+
+def record(**fields: Any) -> np.dtype[np.void]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+i2, i4, i8, f8, flag = np.int16, np.int32, np.int64, np.float64, np.bool_
+
+EFFECT = record(
+    action=i4, on=i4, area=i4, stat=i4, count=i4, most=i4, into=i4, events=i4,
+    of=i8, but=i8, category=i8, terrain=i8, amount=f8, chance=f8,
+    only=(i4, 4), only_count=i4, others=flag, lonely=flag, blind=flag,
+)  # fmt: skip
+
+KIND = record(
+    range=i4, cooldown=i4, count=i4, rarity=i4, categories=i8, order=i8, guild=i8, terrains=i8,
+    restricted=flag, wakeable=flag, stacks=flag, pays_terrain=flag, gives_range=flag, feeds=flag,
+    averaged=flag,  # the simple model ignores the live counter
+    one_shot=flag,  # its countdown ends in a transformation
+    link=i4, layers=i8, triggers=i4, emits=i4, cap=i4, priority=i4, served_by=i8,
+    per=i4, reach=i4, amount=f8,
+    first=i4, end=i4, listen=i4, takes=i4, foundation=i4,  # rows of `effects`
+    becomes=i4, ripe=i4, placed_as=i4,  # kinds
+    paid_categories=i8, category_pay=(f8, SLOTS + 1), rarity_pay=(f8, SLOTS), terrain_pay=(f8, SLOTS),
+)  # fmt: skip
+
+TILE = record(
+    kind=i4, net=i4, x=i2, y=i2, ground=i2, terrain=i2, rings=i2, blocked=flag, linked=flag,
+    # The building's own part: what neither its kind nor any modelled bonus explains.
+    own_range=i4, own_mult=f8, own_cooldown=i4, own_count=i4, own_categories=i8, denied=i8, order=i8,
+    stored=f8, stacks=i4,
+    countdown=i4,  # 0 when not known
+    born=i4, fired_in=i4, fired=i4,
+    # Effective values, kept current by edits.py.
+    range=i4, cooldown=i4, count=i4, rarity=i2, status=i4, mult=f8, categories=i8, raw=f8,
+    stamp=i8,  # the trial that last saved this tile
+)  # fmt: skip
+
+LIVE = record(mult=f8, range=f8, cooldown=f8, count=f8, categories=i8, has_categories=flag)
+BONUS = record(mult=f8, range=i8, cooldown=i8, borrowed=i8, stripped=i8, status=i8)
+CARD = record(kind=i8, mult=f8, range=i8, cooldown=i8)
+WORTH = record(weekly=f8, value=f8, once=f8, own_weekly=f8, own_value=f8, epoch=i8)
+# Slow answers about one piece. Each holds for as long as `w.edits` stays what it was when the answer was found.
+KNOWN = record(served_at=i8, served=i8, lacking=i8, rate_at=i8, rate=f8, threat_at=i8, threat_of=i8, threat=f8)
+
+# One firing for the simulator. For the expectation, `share` of a firing in each of the weeks first, first + step ...
+# last, weighted by `density` and by what remains to take or fill: clamp(remaining - drain * week, floor, 1).
+TASK = record(
+    tile=i8, kind=i8, cause=i8, waker=i8, depth=i8,
+    share=f8, rate=f8, once=f8, first=i8, step=i8, last=i8, density=f8, remaining=f8, drain=f8, floor=f8,
+)  # fmt: skip
+
+WORLD = record(
+    # Rules
+    kind_count=i8, simple=flag, wake_depth=i8, common=i8, providers=i8, ring_count=i8,
+    ring_kinds=(i8, MAX_RINGS), ring_effects=(i8, MAX_RINGS),
+    # The run
+    width=i8, height=i8, size=i8, weeks=i8, clock=i8, enchant=f8,
+    rerolls=f8, removes=f8, gold=f8, heirloom_value=f8, points=f8, random=np.uint64,
+    members=(i8, LAYERS), span=(i8, LAYERS),  # pieces in each layer; a bound on their ranges
+    link_hop=i8,  # a bound on the distance between two tiles that a rail or the portals join
+    # Undo
+    edits=i8,  # rises with every change to a tile, and with every undo
+    trial=i8, trials=i8, nesting=i8, logged=i8, marks=(i8, MAX_NESTING + 1), outer=(i8, MAX_NESTING + 1),
+    # Rollouts
+    rough=flag,  # skip the slow, small terms of a value
+    score=f8, needed=f8, rate=f8, lasting=f8, opening_weeks=i8, pick=i8, pick_value=f8, pick_weekly=f8,
+    placed_count=i8, placed=(i8, 64),
+    # Scratch
+    epoch=i8, visit=i8, top=i8, building=i8, source=i8, dirty_count=i8, tracing=flag, sign=f8,
+    sum=WORTH, gain=WORTH, bonus=BONUS, was=TILE, task=TASK, aside=TASK, by_week=(f8, MAX_WEEKS + 1),
+    kinds=(KIND, MAX_KINDS), effects=(EFFECT, 8 * MAX_KINDS), tag_pay=(f8, MAX_KINDS * MAX_KINDS),
+    layers=(i8, (LAYERS, MAX_SIDE // 64, MAX_SIDE)),  # by layer, 64 columns, and row
+    tiles=(TILE, MAX_TILES), live=(LIVE, MAX_TILES),
+    log_at=(i4, MAX_NESTING * MAX_TILES), log=(TILE, MAX_NESTING * MAX_TILES),
+    spots=(i4, 10 * MAX_TILES), odds=(f8, 10 * MAX_TILES), seen=(i8, MAX_TILES), tasks=(TASK, MAX_TASKS),
+    pending=(i4, MAX_PENDING), due=(i4, MAX_TILES), due_kind=(i4, MAX_TILES),
+    dirty=(i4, MAX_TILES), dirty_level=(i4, MAX_TILES), dirty_in=(i8, MAX_TILES),
+    memo=(WORTH, MAX_TILES), parts=(WORTH, MAX_TILES), known=(KNOWN, MAX_TILES),
+)  # fmt: skip
+
+
+class Memory(Mapped):
+    """A world's bytes. Kernels are handed this, because NumPy takes a millisecond to describe so large a record."""
+
+    layout = WORLD
+
+    @property
+    def data(self) -> "Memory":
+        return self
+
+
+def new_world() -> tuple["World", "Fields"]:
+    """The same memory twice: for kernels, and for Python to read and write by field name."""
+    memory = Memory.allocate()
+    return memory, np.frombuffer(memory, WORLD)[0]
+
+
+# A kernel's annotations are its signature. Records reach their fields by attribute only once compiled, which mypy
+# cannot follow.
+World: TypeAlias = Annotated[Any, Memory]
+Tile: TypeAlias = Annotated[Any, TILE]
+Effect: TypeAlias = Annotated[Any, EFFECT]
+Task: TypeAlias = Annotated[Any, TASK]
+Card: TypeAlias = Annotated[Any, CARD]
+Cards: TypeAlias = Annotated[Any, Array(CARD)]
+Floats: TypeAlias = Annotated[NDArray[np.float64], Array(np.dtype(f8))]
+FloatRows: TypeAlias = Annotated[NDArray[np.float64], Array(np.dtype(f8), 2)]
+Ints: TypeAlias = Annotated[NDArray[np.int64], Array(np.dtype(i8))]
+IntRows: TypeAlias = Annotated[NDArray[np.int64], Array(np.dtype(i8), 2)]
+Fields: TypeAlias = Any

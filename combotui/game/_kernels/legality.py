@@ -1,0 +1,48 @@
+"""Where a card may go."""
+
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.areas import area_tiles
+from combotui.game._kernels.compiling.jit import entry, kernel
+from combotui.game._kernels.layout import Card, Effect, World
+from combotui.game._kernels.stats import gather_bonuses
+from combotui.game._kernels.targets import matches
+
+LEGAL, BLOCKED, TAKEN, WRONG_TERRAIN, UNDER_BAN, TOO_CLOSE, UNMET_NEED = range(7)
+
+
+@kernel
+def need_is_met(w: World, t: int, kind: int, need: Effect) -> bool:
+    found = 0
+    for i in range(area_tiles(w, t, need.area, w.kinds[kind].range, L.EVERY_TILE if need.terrain else L.OCCUPIED, 0)):
+        other = w.tiles[w.spots[i]]
+        found += (
+            need.terrain >> other.terrain & 1 if need.terrain else matches(need, kind, other.kind, other.categories)
+        )
+    return bool(found >= need.count and (need.most == L.NONE or found <= need.most))
+
+
+@entry
+def refusal(w: World, t: int, card: Card) -> int:
+    """LEGAL, or the first reason that the game would refuse the tile."""
+    tile, rules = w.tiles[t], w.kinds[card.kind]
+    placed = rules.placed_as
+    if tile.blocked:
+        return BLOCKED
+    stacking = tile.kind == placed and rules.stacks
+    if tile.kind != L.NONE and not stacking and (w.kinds[tile.kind].foundation == L.NONE or rules.foundation != L.NONE):
+        return TAKEN
+    if not rules.terrains >> tile.terrain & 1:
+        return WRONG_TERRAIN
+    gather_bonuses(w, t, placed, w.kinds[placed].categories, card.range, 0)
+    if w.bonus.status >> L.BANNED & 1:
+        return UNDER_BAN
+    if rules.restricted and not stacking and not w.bonus.status >> L.WAIVED & 1:
+        # Whether the game counts bonuses to the range here is not known, so take the wider of the two.
+        radius = rules.range + card.range + max(0, w.bonus.range)
+        for i in range(area_tiles(w, t, L.IN_RANGE, radius, L.OCCUPIED, 0)):
+            if w.kinds[w.tiles[w.spots[i]].kind].placed_as == placed:
+                return TOO_CLOSE
+    for e in range(rules.first, rules.end):
+        if w.effects[e].action == L.NEED and not need_is_met(w, t, card.kind, w.effects[e]):
+            return UNMET_NEED
+    return LEGAL

@@ -1,0 +1,71 @@
+"""Brings a freshly filled board to life, splitting each live value into its own part and its modelled bonuses."""
+
+import math
+
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.compiling.jit import entry, kernel
+from combotui.game._kernels.compiling.primitives import copy_record
+from combotui.game._kernels.edits import occupy, rescore, same_stats
+from combotui.game._kernels.layout import World
+from combotui.game._kernels.networks import flood_rings, relink
+from combotui.game._kernels.stats import restat
+from combotui.game._kernels.undo import file_under
+
+# A giver's own stats may rest on another's: Town Bell, Stable, Fishing Hut, boat.
+MAX_ROUNDS = 8
+
+
+@kernel
+def explain_live_values(w: World, t: int) -> None:
+    """Sets the piece's own part to whatever the bonuses in `w.bonus` leave unexplained."""
+    tile, live, bonus = w.tiles[t], w.live[t], w.bonus
+    kind = w.kinds[tile.kind]
+    if not math.isnan(live.mult):
+        tile.own_mult = live.mult - 1.0 - bonus.mult
+    if not math.isnan(live.range):
+        tile.own_range = int(live.range) - kind.range - bonus.range
+    if not math.isnan(live.count):
+        tile.own_count = int(live.count) - kind.count
+    if not math.isnan(live.cooldown):
+        # The game floors a cooldown at 1, so a live 1 is explained by any bonus that reaches the floor.
+        modelled = kind.cooldown + bonus.cooldown
+        tile.own_cooldown = 0 if max(1, modelled) == max(1, live.cooldown) else max(1, int(live.cooldown)) - modelled
+    if live.has_categories:
+        tile.own_categories = live.categories & ~(bonus.borrowed & ~kind.categories) | bonus.stripped
+        tile.denied = bonus.borrowed & ~live.categories
+
+
+@entry
+def raise_buildings(w: World) -> None:
+    """Files the kinds that were written into the tiles."""
+    for layer in range(L.LAYERS):
+        w.span[layer] = 1
+    w.members[L.EVERY_TILE] = w.size
+    for t in range(w.size):
+        w.layers[L.EVERY_TILE, w.tiles[t].x >> 6, w.tiles[t].y] |= 1 << (w.tiles[t].x & 63)
+        if w.tiles[t].kind != L.NONE:
+            occupy(w, t, w.tiles[t].kind)
+            file_under(w, t, L.NONE, w.tiles[t].kind)
+    w.clock = w.epoch = w.edits = 1
+    w.building = L.NONE
+
+
+@entry
+def work_out_stats(w: World) -> None:
+    relink(w, 0, 0)
+    for ring in range(w.ring_count):
+        flood_rings(w, ring, 0)
+    for _ in range(MAX_ROUNDS):
+        steady = True
+        for t in range(w.size):
+            if w.tiles[t].kind != L.NONE:
+                copy_record(w.was, w.tiles[t])
+                restat(w, t, 0)
+                explain_live_values(w, t)
+                restat(w, t, 0)
+                steady &= same_stats(w.was, w.tiles[t])
+        if steady:
+            break
+    for t in range(w.size):
+        if w.tiles[t].kind != L.NONE:
+            rescore(w, t, 0)

@@ -1,0 +1,102 @@
+"""Effective stats: a building's kind, plus its own part, plus what its neighbours give."""
+
+from combotui.game import assumptions
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.areas import covers, within_reach
+from combotui.game._kernels.compiling.jit import kernel
+from combotui.game._kernels.compiling.primitives import lowest_bit
+from combotui.game._kernels.layout import Effect, World
+from combotui.game._kernels.targets import matches
+
+
+@kernel
+def apply_aura(w: World, giver: int, aura: Effect, kind: int) -> None:
+    bonus, source, receiver = w.bonus, w.tiles[giver], w.kinds[kind]
+    if aura.stat == L.MULT:
+        bonus.mult += aura.amount * source.stacks
+    elif aura.stat == L.OWN_MULT:
+        bonus.mult += source.mult - assumptions.LENT_MULT_KEPT_BACK
+    elif aura.stat == L.RANGE or aura.stat == L.OWN_RANGE:
+        # Ranges given by range could feed each other without end, so their givers take flat, adjacent bonuses only.
+        if receiver.range > 0 and not (receiver.gives_range and (aura.stat == L.OWN_RANGE or aura.area != L.ADJACENT)):
+            bonus.range += int(aura.amount) if aura.stat == L.RANGE else max(0, source.range)
+    elif aura.stat == L.COOLDOWN:
+        if receiver.cooldown > 0 and (assumptions.COOLDOWN_BONUSES_STACK or bonus.cooldown * aura.amount <= 0):
+            bonus.cooldown += int(aura.amount)
+    else:
+        bonus.status |= 1 << aura.stat
+
+
+@kernel
+def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int, at: int) -> None:
+    """Sets `w.bonus` to what a piece of that kind gets on t, whether or not it stands there yet."""
+    bonus = w.bonus
+    bonus.mult = 0.0
+    bonus.range = bonus.cooldown = bonus.borrowed = bonus.stripped = bonus.status = 0
+    for ring in range(w.ring_count):
+        if w.tiles[t].rings >> ring & 1:
+            effect = w.effects[w.ring_effects[ring]]
+            bonus.mult += effect.amount
+            if effect.stat == L.CATEGORY:
+                bonus.stripped = w.kinds[kind].guild
+                bonus.borrowed |= effect.category
+    reach = w.kinds[kind].range + own_range
+    end = within_reach(w, t, L.GIVERS, 0, at) if reach <= w.span[L.GIVERS] else within_reach(w, t, L.GIVERS, reach, at)
+    # Categories come first, because the other bonuses are filtered by them.
+    for lending_categories in (True, False):
+        for i in range(at, end):
+            giver = w.spots[i]
+            owner = w.tiles[giver].kind
+            for e in range(w.kinds[owner].first, w.kinds[owner].end):
+                aura = w.effects[e]
+                if aura.action != L.AURA or (aura.stat == L.CATEGORY) != lending_categories:
+                    continue
+                if aura.area == L.REACHING:
+                    reached = covers(w, t, L.IN_RANGE, reach, giver)
+                else:
+                    reached = covers(w, giver, aura.area, w.tiles[giver].range, t)
+                if reached and matches(aura, owner, kind, categories):
+                    if lending_categories:
+                        bonus.borrowed |= aura.category
+                    else:
+                        apply_aura(w, giver, aura, kind)
+        categories = categories & ~bonus.stripped | bonus.borrowed
+
+
+@kernel
+def restat(w: World, t: int, at: int) -> None:
+    """Works out the effective stats of the piece on t."""
+    tile, bonus = w.tiles[t], w.bonus
+    kind = w.kinds[tile.kind]
+    gather_bonuses(w, t, tile.kind, tile.own_categories, tile.own_range, at)
+    # Rounded, so that 0.1 + 0.2 and a live 0.3 tip a half the same way.
+    tile.mult = round((1.0 + tile.own_mult + bonus.mult) * 1e9, 0) / 1e9
+    tile.range = min(kind.range + tile.own_range + bonus.range, L.MAX_SIDE)
+    tile.cooldown = kind.cooldown + tile.own_cooldown + bonus.cooldown
+    tile.count = kind.count + tile.own_count
+    tile.categories = tile.own_categories & ~bonus.stripped | bonus.borrowed & ~tile.denied
+    tile.rarity = w.common if bonus.status >> L.COMMON & 1 else kind.rarity
+    tile.status = bonus.status
+    layers = kind.layers
+    while layers:
+        w.span[lowest_bit(layers)] = max(w.span[lowest_bit(layers)], tile.range)
+        layers &= layers - 1
+
+
+@kernel
+def period(w: World, t: int, kind: int) -> int:
+    """Weeks between firings for the piece on t, in the form `kind`."""
+    tile = w.tiles[t]
+    if w.kinds[kind].one_shot and tile.status >> L.IRRIGATED & 1:
+        return 1
+    return int(max(1, tile.cooldown + w.kinds[kind].cooldown - w.kinds[tile.kind].cooldown))
+
+
+@kernel
+def weeks_to_fire(w: World, t: int) -> int:
+    """Week-ends until the piece on t next fires, or 0 when that is not known."""
+    tile = w.tiles[t]
+    kind = w.kinds[tile.kind]
+    if kind.one_shot and tile.status >> L.IRRIGATED & 1:
+        return 1
+    return 0 if kind.averaged else int(tile.countdown)

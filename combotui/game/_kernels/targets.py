@@ -1,0 +1,172 @@
+"""Whom an effect acts on, and who hears of it. The simulator and the estimates both ask these kernels."""
+
+from combotui.game import assumptions
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.areas import area_tiles, covers, distance, extent, is_free, scan, within_reach
+from combotui.game._kernels.compiling.jit import inlined, kernel
+from combotui.game._kernels.compiling.primitives import lowest_bit
+from combotui.game._kernels.layout import Effect, World
+
+
+@kernel
+def matches(effect: Effect, owner: int, kind: int, categories: int) -> bool:
+    """Whether a piece passes the filter of an effect that belongs to the kind `owner`."""
+    if (effect.of and not categories & effect.of) or categories & effect.but or (effect.others and kind == owner):
+        return False
+    for i in range(effect.only_count):
+        if effect.only[i] == kind:
+            return True
+    return bool(effect.only_count == 0)
+
+
+@kernel
+def converted(w: World, effect: Effect, kind: int) -> int:
+    """What a conversion leaves: the named kind, or else the form in which the piece is first placed."""
+    return int(effect.into if effect.into != L.NONE else w.kinds[kind].placed_as)
+
+
+@kernel
+def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
+    """The buildings that an effect of the piece on t may pick from."""
+    owner, end = w.tiles[t].kind, at
+    found = area_tiles(w, t, effect.area, w.tiles[t].range, L.OCCUPIED, at)
+    for i in range(at, found):
+        u = w.spots[i]
+        other = w.tiles[u]
+        if not matches(effect, owner, other.kind, other.categories):
+            continue
+        if effect.action == L.WAKE:
+            if not w.kinds[other.kind].wakeable:
+                continue
+            if not w.kinds[owner].averaged:
+                if u == waker or (assumptions.WAKERS_SKIP_OWN_TYPE and other.kind == owner):
+                    continue
+        elif effect.action == L.CONVERT and converted(w, effect, other.kind) == other.kind:
+            # Nothing to turn back, unless it is a Plot that is about to be built up.
+            if not (w.kinds[other.kind].served_by and is_served(w, u, other.kind, found)):
+                continue
+        if effect.lonely and area_tiles(w, u, L.ADJACENT, 0, L.OCCUPIED, found) - found > 1:
+            continue
+        w.spots[end] = u
+        end += 1
+    return end
+
+
+@kernel
+def vacancies(w: World, t: int, effect: Effect, product: int, at: int) -> int:
+    """The tiles on which the piece on t may spawn a product."""
+    end = at
+    for i in range(at, area_tiles(w, t, effect.area, w.tiles[t].range, L.EVERY_TILE, at)):
+        u = w.spots[i]
+        if is_free(w, u) and w.kinds[product].terrains >> w.tiles[u].terrain & 1:
+            w.spots[end] = u
+            end += 1
+    return end
+
+
+@kernel
+def products(w: World, t: int, effect: Effect, at: int) -> int:
+    """The kinds that a spawner picks from: the one it names, or else those of its matching neighbours."""
+    if effect.into != L.NONE:
+        w.spots[at] = effect.into
+        return at + 1
+    end = at
+    for i in range(at, area_tiles(w, t, L.ADJACENT, 0, L.OCCUPIED, at)):
+        other = w.tiles[w.spots[i]]
+        if matches(effect, w.tiles[t].kind, other.kind, other.categories):
+            w.spots[end] = other.kind
+            end += 1
+    return end
+
+
+@kernel
+def picks(w: World, t: int, effect: Effect, available: int) -> int:
+    """How many an effect wants. It gets fewer when fewer are available."""
+    live = w.tiles[t].count
+    if effect.count == L.ALL or (effect.count == L.LIVE_COUNT_OR_ALL and live <= 0):
+        return available
+    return int(effect.count if effect.count >= 0 else max(1, live))
+
+
+@kernel
+def lots(effect: Effect, candidates: int) -> int:
+    """What the picks are drawn from. A blind effect picks among tiles, and so can miss."""
+    if effect.blind:
+        return max(candidates, 4 if effect.area == L.ORTHOGONAL else 8)
+    return candidates
+
+
+@kernel
+def pick_chance(w: World, t: int, effect: Effect, candidates: int) -> float:
+    among = lots(effect, candidates)
+    return float(effect.chance * min(picks(w, t, effect, among), among) / among) if candidates else 0.0
+
+
+@kernel
+def listeners_for(event: int) -> int:
+    """The layer that holds those who listen for an event."""
+    return L.HEARS + lowest_bit(event) if event else L.LISTENERS
+
+
+@inlined
+def might_hear(w: World, listener: int, event: int, source: int, radius: int, kind: int) -> bool:
+    """A quick test for events within a radius of a source, that befall new pieces of a kind or (NONE) those there."""
+    tile = w.tiles[listener]
+    ear = w.effects[w.kinds[tile.kind].listen]
+    if not ear.events & event or (kind != L.NONE and not matches(ear, tile.kind, kind, w.kinds[kind].categories)):
+        return False
+    by_rail = tile.linked or w.tiles[source].linked
+    return bool(by_rail or distance(w, listener, source) <= radius + extent(ear.area, tile.range))
+
+
+@inlined
+def hears(w: World, listener: int, event: int, t: int, kind: int, categories: int) -> bool:
+    """Whether a listener notices an event that befalls a piece of that kind on t."""
+    tile = w.tiles[listener]
+    ear = w.effects[w.kinds[tile.kind].listen]
+    if not ear.events & event or not covers(w, listener, ear.area, tile.range, t):
+        return False
+    return matches(ear, tile.kind, kind, categories)
+
+
+@kernel
+def finds_service(w: World, t: int, wanted: int, at: int) -> int:
+    """The categories of one piece that reaches t and has a wanted one, or 0 if there is none."""
+    for close_by in (True, False):  # what serves a house is most often next door
+        for i in range(at, scan(w, t, L.OCCUPIED, 2, at) if close_by else within_reach(w, t, L.OCCUPIED, 0, at)):
+            u = w.spots[i]
+            if w.tiles[u].categories & wanted and covers(w, u, L.NEAR, w.tiles[u].range, t):
+                return int(w.tiles[u].categories)
+    return 0
+
+
+@inlined
+def is_served(w: World, t: int, kind: int, at: int) -> bool:
+    """Whether a house is reached by the category that it needs. Always true of other buildings."""
+    wanted, known = w.kinds[kind].served_by, w.known[t]
+    if wanted == 0:
+        return True
+    if known.served_at != w.edits:
+        known.served_at, known.lacking, known.served = w.edits, 0, 0
+    if wanted & ~known.lacking and not wanted & known.served:
+        found = finds_service(w, t, wanted, at)
+        known.served |= found
+        known.lacking |= 0 if found else wanted
+    return bool(wanted & known.served)
+
+
+@kernel
+def yield_of(w: World, t: int, effect: Effect, at: int) -> float:
+    """Gold, rerolls or removes from one firing. With an area, the amount for each full `count` of matching pieces."""
+    if w.tiles[t].status >> L.BARREN & 1:
+        return 0.0
+    if effect.area == L.NOWHERE:
+        return float(effect.amount)
+    return float(effect.amount * ((targets(w, t, effect, L.NONE, at) - at) // max(1, picks(w, t, effect, 1))))
+
+
+@kernel
+def event_of(stat: int) -> int:
+    if stat == L.GOLD:
+        return L.GOT_GOLD
+    return L.GOT_REROLL if stat == L.REROLLS else L.GOT_REMOVE if stat == L.REMOVES else 0

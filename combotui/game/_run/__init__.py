@@ -1,0 +1,1 @@
+"""A simulated run. Practice and the arena both play it."""

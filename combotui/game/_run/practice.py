@@ -1,0 +1,154 @@
+"""A simulated run: an island, guilds, draws by the game's odds, and milestones whose targets are our own."""
+
+from functools import cached_property
+from statistics import median
+from typing import Literal
+
+import numpy as np
+
+from combotui.formats.base import InputError
+from combotui.formats.rules import Rules
+from combotui.formats.state import Blueprint, Milestone, Offer, PoolCard, State
+from combotui.game import assumptions, moves
+from combotui.game._run.island import island
+from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.moves import IllegalMove, Play
+from combotui.game.rulebook import Rulebook
+
+# The game's targets are not public. These are ours: hard, but within reach of good play on the sample rules.
+MILESTONES = (
+    ("Dwelling", 600), ("Hamlet", 2500), ("Village", 6000), ("Small Town", 11000), ("Large Town", 19000),
+)  # fmt: skip
+WEEKS = 8
+GUILDS = ("Agricultural", "Industrial", "Martial", "Commercial", "Civic", "Marine", "Frontier")
+GUILDS_A_RUN = 3
+# Rarity: the weight of each building, and how that drifts with each milestone.
+ODDS = {1: (0.70, -0.03), 2: (0.24, 0.05), 3: (0.05, 0.15), 4: (0.01, 0.15)}
+CARDS_A_WEEK = 3
+REROLLS_A_MILESTONE = 2
+
+# Each use of chance has its own stream, so that one player's reroll never shifts another's cards.
+_ISLAND, _DRAW, _REWARD, _WEEK = range(4)
+
+
+def _typical_rate(rules: Rules) -> float:
+    rates = [r for p in rules.pieces for r in (*p.tag_scores.values(), *p.category_scores.values()) if r > 0]
+    return median(rates) if rates else 1.0
+
+
+class Game:
+    """With `stop_early` off a milestone plays all its weeks, which is how single milestones are compared."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        seed: int,
+        size: tuple[int, int] = (44, 27),
+        milestones: int = len(MILESTONES),
+        stop_early: bool = True,
+    ) -> None:
+        self.catalog, self.seed = catalog, seed
+        self.milestones, self.stop_early = milestones, stop_early
+        self.result: Literal["won", "lost"] | None = None
+        self.finished: list[State] = []  # each milestone as it ended
+        self._redraws = 0
+        random = self._random(_ISLAND)
+        self.guilds = sorted(random.choice(GUILDS, GUILDS_A_RUN, replace=False).tolist())
+        self._scale = _typical_rate(self.catalog.rules) / _typical_rate(sample_rules())
+        board = island(self.catalog, random, *size)
+        self.state = State(version=1, run=f"practice-{seed}", source="simulated", board=board, milestone=self._goal(0))
+        self.begin_milestone(0)
+
+    def _random(self, *keys: int) -> np.random.Generator:
+        return np.random.default_rng([abs(self.seed), *keys])
+
+    @cached_property
+    def _rulebook(self) -> Rulebook:
+        return Rulebook(self.catalog)
+
+    @property
+    def stage(self) -> int:
+        return (self.state.milestone.index or 1) - 1
+
+    def _goal(self, stage: int, score: float = 0) -> Milestone:
+        name, target = MILESTONES[stage]
+        last = stage == self.milestones - 1
+        target = max(10, int(round(target * self._scale, -1)))
+        return Milestone(index=stage + 1, name=name, score=score, target=target, weeks_left=WEEKS, last=last)
+
+    def _pool(self, stage: int) -> tuple[PoolCard, ...]:
+        catalog = self.catalog
+        cards = {e.index for e in catalog.entries if catalog.placed_as(e) is not e}
+        later_forms = {catalog.placed_as(catalog.entries[index]).index for index in cards}
+        changes = [change for e in catalog.entries if (change := e.row.find("become")) and e.row.fires != ("woken",)]
+        later_forms |= {catalog[change.into].index for change in changes if change.into} - cards
+        pool = []
+        for entry in catalog.entries:
+            playable = not (entry.index in later_forms or entry.uncheckable or entry.row.status == "unsupported")
+            if playable and entry.guild in (*self.guilds, "Neutral") and entry.piece.rarity in ODDS:
+                base, drift = ODDS[entry.piece.rarity]
+                pool.append(PoolCard(tag=entry.tag, weight=round(base * (1 + drift * stage), 4)))
+        if len(pool) < CARDS_A_WEEK:
+            raise InputError("these rules have too few guild buildings for a practice run")
+        return tuple(pool)
+
+    def _draw(self, count: int, *keys: int) -> list[int | str]:
+        pool = self.state.pool
+        clocks = self._random(*keys).exponential(size=len(pool)) / [card.weight for card in pool]
+        return [pool[index].tag for index in np.argsort(clocks)[:count]]
+
+    def _deal(self) -> None:
+        tags = self._draw(CARDS_A_WEEK, _DRAW, self.stage, self.state.milestone.weeks_left, self._redraws)
+        self.state = self.state.changed(offers=tuple(Offer(tag=tag) for tag in tags))
+
+    def begin_milestone(self, stage: int) -> None:
+        state = self.state
+        surplus = max(0, state.milestone.score - state.milestone.target) if assumptions.SURPLUS_CARRIES_OVER else 0
+        if not assumptions.COUNTERS_CARRY_OVER:
+            reset = tuple(b.model_copy(update={"countdown": None}) for b in state.board.buildings)
+            state = state.changed(board=state.board.model_copy(update={"buildings": reset}))
+        self.state = state.changed(milestone=self._goal(stage, surplus), pool=self._pool(stage), phase="choosing")
+        gift = Blueprint(tag=self._draw(1, _REWARD, stage)[0])
+        self.state = self.state.changed(
+            rerolls=state.rerolls + REROLLS_A_MILESTONE,
+            removes=state.removes + 1,
+            gold=state.gold + 5,
+            heirloom_value=0,
+            blueprints=(*state.blueprints[-2:], gift),
+        )
+        self._redraws = 0
+        self._deal()
+
+    def reroll(self) -> None:
+        if self.result or self.state.placing or not self.state.rerolls:
+            raise IllegalMove("no reroll is held" if not self.state.rerolls else "it is too late to reroll")
+        self.state = self.state.changed(rerolls=self.state.rerolls - 1)
+        self._redraws += 1
+        self._deal()
+
+    def play(self, move: Play) -> None:
+        if self.result:
+            raise IllegalMove("the run is over")
+        if move.kind == "free" or (move.kind == "remove" and not self.state.removes):
+            raise IllegalMove(
+                "no remove is held" if move.kind == "remove" else "only cards and blueprints can be played"
+            )
+        from combotui.game.board import Board  # the first board is shown before the engine has loaded
+
+        board = Board(self._rulebook, self.state)
+        board.seed(self.seed, _WEEK, self.stage, board.weeks)
+        outcome = moves.play(board, move)
+        self.state, goal = outcome.state, outcome.state.milestone
+        if not outcome.week_ended:
+            return
+        self._redraws = 0
+        cleared = goal.score >= goal.target
+        if goal.weeks_left and not (cleared and self.stop_early):
+            self._deal()
+            return
+        self.state = self.state.changed(phase="menu", offers=())
+        self.finished.append(self.state)
+        if cleared and not goal.last:
+            self.begin_milestone(self.stage + 1)
+        else:
+            self.result = "won" if cleared else "lost"

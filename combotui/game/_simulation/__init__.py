@@ -1,0 +1,1 @@
+"""Playing the game: actions, the events that they set off, and draws."""

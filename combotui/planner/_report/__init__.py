@@ -1,0 +1,1 @@
+"""Plans and past moves, described for the player."""

@@ -1,0 +1,130 @@
+"""Why a tile is worth what it is: a trace of the kernels that valued it."""
+
+from collections import Counter
+from dataclasses import replace
+
+from combotui.formats.state import Spot, State
+from combotui.game import descriptions
+from combotui.game._kernels import layout as L
+from combotui.game._kernels import payout
+from combotui.game.board import Board
+from combotui.game.cards import Card
+from combotui.game.catalog import Entry
+from combotui.game.moves import IllegalMove, Play, card_for
+from combotui.game.rulebook import Rulebook
+from combotui.planner._report.landmarks import Landmarks
+from combotui.planner.analysis import Part, Why
+
+
+class Explainer:
+    """Answers for one state, on a board of its own."""
+
+    def __init__(self, rulebook: Rulebook, state: State) -> None:
+        self.board = Board(rulebook, state)
+        self.landmarks = Landmarks(rulebook.catalog, state.board)
+
+    def why(self, spot: Spot, move: Play | None) -> Why:
+        """What the move's card would do on a tile or, if a building is in the way, what that building does."""
+        board = self.board
+        tile, where = board.tile(spot), self.landmarks.name(spot)
+        try:
+            card = card_for(board, move) if move else None
+        except IllegalMove:
+            card = None
+        refusal = board.why_illegal(card, tile) if card else None
+        if card and card.entry.basis == "missing":
+            refusal = f"{card.entry.label} is not in the rules"
+        if card and not refusal:
+            return self._placement(card, tile, where)
+        if entry := board.entry_at(tile):
+            return self._building(entry, tile, where)
+        terrain = board.catalog.terrain_name(board.state.board.terrain[spot[1]][spot[0]])
+        return Why(spot, terrain, where, refusal)
+
+    def _placement(self, card: Card, tile: int, where: str) -> Why:
+        board = self.board
+        with board.tracing():
+            gain = board.gain(card, tile)
+        pays, sources = tuple(board.traced_weeks().tolist()), board.parts()
+        own = board.own_part(tile)
+        all_weekly, all_value = sources.pop(tile, (0.0, 0.0))
+        all_value += gain.value - all_value - sum(value for _, value in sources.values())
+        parts = [Part("itself", *own), Part("sets off", all_weekly - own[0], all_value - own[1])]
+        by_label: dict[str, list[tuple[float, float]]] = {}
+        for source, figures in sources.items():
+            by_label.setdefault(entry.label if (entry := board.entry_at(source)) else "?", []).append(figures)
+        others = [
+            Part(label + (f" ×{len(rows)}" if len(rows) > 1 else ""), *map(sum, zip(*rows, strict=True)))
+            for label, rows in by_label.items()
+        ]
+        parts += sorted(others, key=lambda part: -abs(part.value))
+        room = board.room(tile)
+        with board.trial():
+            board.place(card, tile)
+            lines, reach, paying = (
+                self._firing(card.entry, tile) if board.entry_at(tile) else ((), frozenset(), frozenset())
+            )
+        parts = [part for part in parts if abs(part.weekly) + abs(part.value) > 1e-6]
+        paying |= {board.spot(source) for source in sources}
+        title = f"{card.entry.label} here"
+        return Why(
+            board.spot(tile),
+            title,
+            where,
+            None,
+            lines,
+            tuple(parts),
+            gain.weekly,
+            gain.value,
+            pays,
+            room,
+            reach,
+            paying,
+        )
+
+    def _building(self, entry: Entry, tile: int, where: str) -> Why:
+        board = self.board
+        survey = board.survey()
+        lines, reach, paying = self._firing(entry, tile)
+        if countdown := int(board.tiles["countdown"][tile]) * ("countdown" in entry.row.fires):
+            lines += (f"next in {countdown} wk",)
+        memo = board.fields["memo"][tile]
+        own = Part("itself", float(memo["own_weekly"]), float(memo["own_value"]))
+        weekly, value = float(survey.per_week[survey.tiles == tile][0]), float(memo["value"])
+        parts = [
+            p
+            for p in (own, Part("sets off", weekly - own.weekly, value - own.value))
+            if abs(p.weekly) + abs(p.value) > 1e-6
+        ]
+        why = Why(board.spot(tile), entry.label, where, lines=lines, reach=reach, paying=paying)
+        return replace(why, parts=tuple(parts), weekly=weekly, value=value) if parts else why
+
+    def _firing(self, entry: Entry, tile: int) -> tuple[tuple[str, ...], frozenset[Spot], frozenset[Spot]]:
+        """One firing by target, the tiles in reach, and those that pay."""
+        board, catalog = self.board, self.board.catalog
+        record = board.tiles[tile]
+        kind_index = int(board.rulebook.kinds[record["kind"]]["ripe"])
+        kind = board.rulebook.kinds[kind_index]
+        end = payout.counted_tiles(board.world, tile, kind_index, 0)
+        targets: Counter[tuple[str, float]] = Counter()
+        paying = set()
+        for other in board.fields["spots"][:end].tolist():
+            flat = kind["per"] in (L.PER_KIND, L.PER_TAKEN)
+            if rate := float(kind["amount"]) if flat else payout.tile_rate(board.world, kind_index, board.tiles[other]):
+                x, y = board.spot(other)
+                there = board.entry_at(other)
+                name = there.label if there else catalog.terrain_name(board.state.board.terrain[y][x])
+                targets["kinds" if kind["per"] == L.PER_KIND else name, rate] += 1
+                paying.add((x, y))
+        lines = [f"{count} {name} × {rate:g}" for (name, rate), count in targets.most_common()]
+        raw, scored = (f(board.world, tile, kind_index, 0) for f in (payout.raw_now, payout.payout))
+        if raw:
+            mult = f"{raw:,g} × {record['mult']:g} Mult = " if record["mult"] != 1 else "= " if lines else ""
+            lines.append(f"{mult}{scored:,.0f} a firing")
+        described = descriptions.effects(catalog, entry)
+        lines += [line for line in described if not (raw and line.startswith("Pays"))]
+        lines += filter(None, [descriptions.timing(catalog, entry, int(record["cooldown"])), entry.caveat])
+        areas = set(board.rulebook.effects[kind["first"] : kind["end"]]["area"].tolist())
+        areas = {L.IN_RANGE if area == L.REACHING else area for area in areas}
+        reach = {board.spot(t) for area in areas for t in board.area(tile, area, int(record["range"]))}
+        return tuple(lines), frozenset(reach), frozenset(paying)

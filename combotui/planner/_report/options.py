@@ -1,0 +1,163 @@
+"""Describes a plan for the player: its figures, its place, and what the figures leave out."""
+
+import numpy as np
+
+from combotui.formats.advice import Option, Removal
+from combotui.formats.effects import Row
+from combotui.formats.rules import Fidelity
+from combotui.game._kernels import layout as L
+from combotui.game.board import Board
+from combotui.game.cards import DRAWBACKS, Card
+from combotui.game.catalog import Catalog, Entry
+from combotui.planner._report.landmarks import Landmarks
+from combotui.planner.lookahead import Choice
+from combotui.planner.plans import Plan, Prospect
+
+BEST_TILES = 5
+REMOVALS_TRIED = 24
+_DRAWBACK_NOTES = {
+    "BsNegMult": "drawback: -0.5 Mult",
+    "BsNegCooldown": "drawback: +1 cooldown",
+    "BsNegRange": "drawback: -1 range",
+    "BsNegBlackPaint": "drawback: removed later, which the value does not count",
+}
+
+
+def yields(row: Row) -> tuple[str, ...]:
+    """What a building gives besides points."""
+    gifts = [(e.what or e.stat, e.on or row.fires) for e in row.does if e.do == "yield"]
+    return tuple(f"{gift} when removed" if when == ("removed",) else gift for gift, when in gifts)
+
+
+def is_rated(catalog: Catalog, entry: Entry) -> bool:
+    """False for a card that counts as zero only because points do not measure it."""
+    if catalog.model == "simple":
+        return True
+    return entry.fidelity != "unknown" and not (yields(entry.row) and entry.row.find("score") is None)
+
+
+def _lacks_heirloom_value(board: Board, entry: Entry) -> bool:
+    score = entry.row.find("score")
+    return score is not None and score.per == "heirloom" and board.state.heirloom_value is None
+
+
+def _notes(board: Board, card: Card, plan: Plan | None) -> tuple[str, ...]:
+    entry = card.entry
+    mult, reach, cooldown = card.bonus
+    shared = [
+        f"{figure:+g} {name}" for figure, name in ((mult, "Mult"), (reach, "range"), (cooldown, "cooldown")) if figure
+    ]
+    notes = [
+        entry.caveat,
+        "its placement rule cannot be checked, so it is never the move" if entry.uncheckable else None,
+        "the state does not give the heirlooms' value" if _lacks_heirloom_value(board, entry) else None,
+        _DRAWBACK_NOTES.get(card.modifier, f"unknown drawback {card.modifier}") if card.modifier else None,
+        f"assumes the {', '.join(shared)} that its placed kin share" if shared else None,
+        plan and plan.note,
+        f"only {len(plan.tiles)} of {card.copies} copies help" if plan and len(plan.tiles) < card.copies else None,
+    ]
+    return tuple(note for note in notes if isinstance(note, str))
+
+
+def _fidelity(board: Board, card: Card, plan: Plan | None) -> Fidelity:
+    if card.entry.fidelity == "unknown" or _lacks_heirloom_value(board, card.entry):
+        return "unknown"
+    guessed = any(card.bonus) or card.modifier not in (None, *DRAWBACKS)
+    if plan and board.catalog.model == "full":
+        board.gain(card, plan.tiles[0])
+        guessed |= any(entry.fidelity == "approximate" for entry in board.affected())
+    return "approximate" if guessed else card.entry.fidelity
+
+
+def _pays(prospect: Prospect, plan: Plan) -> tuple[float, ...]:
+    board, card = prospect.board, prospect.card
+    with board.trial(), board.tracing():
+        for tile in plan.tiles:
+            board.gain(card, tile)
+            board.place(card, tile)
+            card = card.later_copy()
+        return tuple((board.traced_weeks().round(2) + 0.0).tolist())
+
+
+def describe(prospect: Prospect, choice: Choice | None, landmarks: Landmarks) -> Option:
+    board, card, plan = prospect.board, prospect.card, choice.plan if choice else None
+    fidelity = _fidelity(board, card, plan)
+    option = Option(
+        tag=card.tag,
+        name=card.entry.name,
+        label=card.entry.label,
+        fidelity=fidelity,
+        copies=card.copies,
+        uses=board.state.blueprints[prospect.index].uses if prospect.source == "blueprint" else None,
+        modifier=card.modifier,
+        yields=yields(card.entry.row),
+        notes=_notes(board, card, plan),
+        checkable=not card.entry.uncheckable,
+        rated=is_rated(board.catalog, card.entry) and not _lacks_heirloom_value(board, card.entry),
+    )
+    if choice is None or plan is None:
+        return option
+    first = plan.tiles[0]
+    best_tiles = dict.fromkeys([first, *prospect.shortlist(BEST_TILES)])
+    figures = {
+        "x": board.spot(first)[0],
+        "y": board.spot(first)[1],
+        "weekly_delta": plan.gain.weekly,
+        "value": plan.gain.value,
+        "one_off": plan.gain.once,
+        "room": board.room(first),
+        "where": landmarks.name(board.spot(first)),
+        "tiles": tuple(map(board.spot, plan.tiles)),
+        "best_tiles": tuple(map(board.spot, best_tiles))[:BEST_TILES],
+        "worth": round(choice.worth, 4),
+        "pays": _pays(prospect, plan),
+    }
+    return option.model_copy(update=figures)
+
+
+def best_removal(board: Board, landmarks: Landmarks) -> Removal | None:
+    """The one removal that gains most, if any gains."""
+    removable = [e.index for e in board.catalog.entries if not e.row.fixed and e.fidelity != "unknown"]
+    tiles = np.flatnonzero(np.isin(board.tiles["kind"], removable))
+    with board.roughly():
+        tiles = tiles[np.argsort(-board.removal_maps(tiles).value, kind="stable")[:REMOVALS_TRIED]]
+    maps = board.removal_maps(tiles)
+    if not len(tiles) or maps.value.max() <= 0:
+        return None
+    best = int(maps.value.argmax())
+    tile, gain = int(tiles[best]), maps.at(best)
+    entry, (x, y) = board.catalog.entries[board.tiles["kind"][tile]], board.spot(tile)
+    where = landmarks.name((x, y))
+    return Removal(tag=entry.tag, label=entry.label, x=x, y=y, where=where, weekly_delta=gain.weekly, value=gain.value)
+
+
+def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:
+    """Hazards that reach the advised tiles now, or will before the milestone ends."""
+    warnings = []
+    growing = [entry.index for entry in board.catalog.entries if entry.row.find("widen")]
+    for hazard in np.flatnonzero(np.isin(board.tiles["kind"], growing)).tolist():
+        record, entry = board.tiles[hazard], board.catalog.entries[board.tiles["kind"][hazard]]
+        radius, period = int(record["range"]), max(1, int(record["cooldown"]))
+        # With no counter in the state, warn of the earliest week.
+        for weeks in (0, *range(int(record["countdown"]) or 1, board.weeks + 1, period)):
+            if np.isin(tiles, board.area(hazard, L.IN_RANGE, radius)).any():
+                when = f"will grow over the advised tile in {weeks} wk" if weeks else "reaches the advised tile"
+                warnings.append(f"{entry.label} {when}")
+                break
+            radius += 1
+    return warnings
+
+
+def _in_play(board: Board) -> list[Entry]:
+    state, catalog = board.state, board.catalog
+    tags = [*dict.fromkeys(building.tag for building in board.loaded.values()), *(offer.tag for offer in state.offers)]
+    tags += [blueprint.tag for blueprint in state.blueprints] + ([state.placing.tag] if state.placing else [])
+    return [catalog[tag] for tag in dict.fromkeys(map(catalog.key, tags))]
+
+
+def board_warnings(board: Board) -> list[str]:
+    return [f"{entry.label}: {entry.caveat}" for entry in _in_play(board) if entry.caveat]
+
+
+def unsupported(board: Board) -> tuple[str, ...]:
+    return tuple(entry.label for entry in _in_play(board) if entry.row.status == "unsupported")

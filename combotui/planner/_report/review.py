@@ -1,0 +1,110 @@
+"""Rates the moves between two states against the advice that was given."""
+
+from combotui.formats.advice import Advice, Option
+from combotui.formats.review import WITHIN_NOISE, ReviewedMove, milestone_name
+from combotui.game.board import Board
+from combotui.planner._report.landmarks import Landmarks
+from combotui.planner.turns import Action, Turn
+
+# A loss under this share of the better move's value is within the noise of the estimates, and is not rated.
+NOISE = {"exact": 0.05, "approximate": 0.15, "unknown": 1.0}
+# A loss is costly from this share of the milestone's target.
+COSTLY = 0.05
+# Passing over a reroll or a removal is costly from this fall in the chance of clearing.
+COSTLY_CHANCE = 0.1
+
+
+Verdict = tuple[float | None, str | None]  # points lost, or None if not rated; and a remark
+
+
+def _yardstick(advice: Advice, action: Action, mine: Option | None) -> Option | None:
+    """What a move is measured against: a blueprint against its own best tile, a card against the advised card."""
+    if action.kind == "blueprint":
+        return mine if mine and mine.value is not None else None
+    if advice.move and advice.move.action == "place" and advice.advised is not None:
+        return advice.options[advice.advised]
+    return min((o for o in advice.offers if o.gap is not None), key=lambda o: o.gap or 0, default=None)
+
+
+def _rate(board: Board, advice: Advice, action: Action) -> Verdict:
+    advised = advice.move.action if advice.move else None
+    if action.kind == "unknown":
+        return None, "the states do not show what was played"
+    if action.kind in ("reroll", "remove"):
+        removal = advice.first_removal
+        followed = action.kind == advised or (removal and action.tiles == ((removal.x, removal.y),))
+        return (0.0, None) if followed else (None, "not rated")
+    held = advice.blueprints if action.kind == "blueprint" else advice.offers
+    mine = next((option for option in held if option.tag == action.tag), None)
+    if action.kind != "skip" and (mine is None or not action.tiles):
+        return None, "its tile is not known"
+    if mine and not (mine.rated and mine.checkable):
+        return None, "points do not measure this card"
+    value = weekly = 0.0
+    if mine:
+        card = board.card(mine.tag, mine.copies, mine.modifier)
+        for tile in map(board.tile, action.tiles):
+            if not board.is_legal(card, tile):
+                return None, "played on a tile that we took for illegal"
+            gain = board.gain(card, tile)
+            value, weekly = value + gain.value, weekly + gain.weekly
+            board.place(card, tile)
+    best = _yardstick(advice, action, mine)
+    own_tiles = mine is not None and set(action.tiles) == set(mine.tiles)
+    if best is None or best.value is None or (best is mine and own_tiles):
+        return 0.0, None if action.kind == advised else "the best of its sort"
+    lost = best.value - value
+    noise = max(NOISE[option.fidelity] for option in (best, mine or best)) * max(abs(best.value), abs(value))
+    lasts_longer = advice.forecast.aim == "lasting income" and weekly >= (best.weekly_delta or 0)
+    if lost <= noise or lasts_longer or (mine and mine.too_close and own_tiles):
+        return None, WITHIN_NOISE
+    return round(lost, 2), None
+
+
+def _passed_over(advice: Advice, turn: Turn, action: Action) -> tuple[str, bool] | None:
+    """If the week was ended without the advised removal or reroll: a remark, and whether that was costly."""
+    if action.kind not in ("place", "skip"):
+        return None
+    if (removal := advice.first_removal) and all(other.kind != "remove" for other in turn.actions):
+        remark, hoped = "a removal was advised first", removal.chance
+    elif advice.move and advice.move.action == "reroll":
+        remark, hoped = "a reroll was advised", advice.forecast.chance
+    else:
+        return None
+    kept = next((option.chance for option in advice.offers if option.tag == action.tag), None)
+    if hoped is None or kept is None or hoped - kept < COSTLY_CHANCE:
+        return remark, False
+    return f"{remark}, for {100 * (hoped - kept):.0f} points more chance", True
+
+
+def _advised(advice: Advice) -> tuple[str, str | None]:
+    if removal := advice.first_removal:
+        return f"Remove {removal.label}", removal.where
+    return (advice.move.now, advice.move.where) if advice.move else ("", None)
+
+
+def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[ReviewedMove]:
+    """One rating for each action. The board is that of the earlier state."""
+    landmarks, goal, moves = Landmarks(board.catalog, board.state.board), board.state.milestone, []
+    advised, advised_where = _advised(advice)
+    with board.trial():
+        for action in turn.actions:
+            lost, remark = _rate(board, advice, action)
+            costly = (lost or 0) >= COSTLY * max(1, goal.target)
+            if passed_over := _passed_over(advice, turn, action):
+                lost, remark, costly = lost or None, passed_over[0], costly or passed_over[1]
+            label = "" if action.tag is None else f" {board.catalog[action.tag].label}"
+            move = ReviewedMove(
+                step=step,
+                milestone=milestone_name(goal),
+                weeks_left=goal.weeks_left,
+                played=action.kind.title() + label,
+                played_where=landmarks.name(action.tiles[0]) if action.tiles else None,
+                advised=advised,
+                advised_where=advised_where,
+                lost=lost,
+                remark=remark,
+                costly=costly,
+            )
+            moves.append(move)
+    return moves

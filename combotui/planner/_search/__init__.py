@@ -1,0 +1,1 @@
+"""The `search` planner: candidate moves raced over rollouts."""

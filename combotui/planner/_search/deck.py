@@ -1,0 +1,107 @@
+"""The cards that a search may meet, with their opening maps, as the arrays that the rollouts read."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from combotui.game._kernels import layout as L
+from combotui.game.board import Board
+from combotui.game.cards import Card
+from combotui.planner._search import rollouts
+from combotui.planner.draws import ONE_OFF_WEEKS
+from combotui.planner.plans import Prospect, spread_out
+
+TOP_TILES = 12
+SAMPLED_DRAWS = 512
+MAX_REROLLS = 8
+MAX_POOL = 200
+
+
+class Cancelled(Exception):
+    """Newer work has made this search pointless."""
+
+
+class Deck:
+    """Rows are the given prospects, in order, and then the pool."""
+
+    def __init__(
+        self,
+        board: Board,
+        prospects: list[Prospect],
+        seen: Iterable[int | str],
+        seed: int,
+        cancelled: Callable[[], bool],
+    ) -> None:
+        self.board = board
+        pool = self._pool(board, seen)
+        cards = [prospect.card for prospect in prospects] + [card for card, _ in pool]
+        self.cards = np.array([card.record for card in cards], L.CARD)
+        self.table = np.zeros((len(cards), 6))
+        self.table[:, rollouts.COPIES] = [card.copies for card in cards]
+        self.table[len(prospects) :, rollouts.WEIGHT] = [weight for _, weight in pool]
+        for row, prospect in enumerate(prospects):
+            if prospect.source == "offer":
+                self.table[row, rollouts.OFFERED] = 1
+            else:
+                self.table[row, rollouts.HELD] = board.state.blueprints[prospect.index].uses
+
+        self.opening = np.zeros((len(cards), len(board.all_tiles)), np.float64)
+        self.tops = np.full((len(cards), TOP_TILES), L.NONE, np.int64)
+        self.best = np.zeros((3, len(cards)))  # each card's best value, weekly delta and draw value
+        for row, card in enumerate(cards):
+            if cancelled():
+                raise Cancelled
+            if not card.entry.uncheckable:
+                self._map(row, card, prospects[row] if row < len(prospects) else None)
+        self.draws = self._sample_draws(np.random.default_rng(abs(seed)))
+
+    @staticmethod
+    def _pool(board: Board, seen: Iterable[int | str]) -> list[tuple[Card, float]]:
+        """The state's pool, or else the cards seen so far in the run, all equally likely."""
+        weights: dict[int | str, float] = {}
+        for tag, weight in [(c.tag, c.weight) for c in board.state.pool] or [(t, 1.0) for t in sorted(seen, key=str)]:
+            weights[board.catalog.key(tag)] = weights.get(board.catalog.key(tag), 0) + weight
+        likeliest = sorted(weights, key=lambda tag: -weights[tag])[:MAX_POOL]
+        return [(board.card(tag), weights[tag]) for tag in likeliest if weights[tag] > 0]
+
+    def _map(self, row: int, card: Card, prospect: Prospect | None) -> None:
+        maps = prospect.maps if prospect else self.board.maps(card)
+        legal = np.flatnonzero(~np.isnan(maps.value))
+        if not len(legal):
+            return
+        self.opening[row, legal] = maps.value[legal]
+        order = legal[np.argsort(-maps.value[legal], kind="stable")[:200]]
+        tops = spread_out(self.board, order, maps.value[order], TOP_TILES)
+        self.tops[row, : len(tops)] = tops
+        draw_values = maps.weekly + maps.once / ONE_OFF_WEEKS
+        self.best[:, row] = [figures[legal].max() for figures in (maps.value, maps.weekly, draw_values)]
+
+    def _sample_draws(self, random: np.random.Generator) -> L.FloatRows:
+        """The best value, weekly delta and draw value of each of many fresh draws on the opening board."""
+        drawable = np.flatnonzero(self.table[:, rollouts.WEIGHT])
+        if not len(drawable):
+            return np.zeros((3, 1))
+        # Sorting exponential clocks draws without replacement, each card by its weight.
+        clocks = random.exponential(size=(SAMPLED_DRAWS, len(drawable))) / self.table[drawable, rollouts.WEIGHT]
+        hands = drawable[np.argsort(clocks, axis=1)[:, : max(3, len(self.board.state.offers))]]
+        draws: L.FloatRows = self.best[:, hands].max(axis=2).clip(0)
+        return draws
+
+    def reroll_thresholds(self, rerolling: bool) -> L.FloatRows:
+        """For so many weeks and rerolls left, the value under which rerolling beats keeping the reroll for later."""
+        weeks = self.board.weeks
+        thresholds = np.zeros((weeks + 1, MAX_REROLLS + 1))
+        worth = np.zeros((weeks + 1, MAX_REROLLS + 1))
+        for left in range(1, weeks + 1 if rerolling else 0):
+            draws = self.draws[0] * left / weeks
+            worth[left, 0] = draws.mean() + worth[left - 1, 0]
+            for held in range(1, MAX_REROLLS + 1):
+                thresholds[left, held] = worth[left, held - 1] - worth[left - 1, held]
+                worth[left, held] = np.maximum(draws, thresholds[left, held]).mean() + worth[left - 1, held]
+        return thresholds if rerolling else thresholds - np.inf
+
+    @property
+    def reroll_income(self) -> float:
+        """The weekly income that a reroll saved for a later milestone is likely to buy."""
+        weekly = self.draws[1]
+        return float(np.maximum(weekly, weekly.mean()).mean() - weekly.mean())

@@ -1,0 +1,138 @@
+"""Where states come from: a watched file, a practice run, or the past."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from combotui.formats.base import InputError, parse_json
+from combotui.formats.state import Cursor, State, parse_state
+from combotui.game._run.practice import Game
+from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.moves import IllegalMove, Play
+from combotui.live.archive import Run, Snapshot
+from combotui.live.rulefinder import NO_REAL_RULES, RuleFinder
+from combotui.live.watcher import Change, Watcher
+from combotui.tui._background.messages import Arrived, Noticed, Pointed, Post, Troubled, Waiting
+from combotui.tui._background.worker import Worker
+
+
+class Feed:
+    mode: Literal["live", "practice", "replay"]
+
+    def start(self, post: Post) -> None:
+        """Begins posting messages, from any thread."""
+
+    def stop(self) -> None:
+        """Stops posting."""
+
+    @property
+    def busy(self) -> bool:
+        return False
+
+
+class ReplayFeed(Feed):
+    mode = "replay"
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+
+class WatchFeed(Feed):
+    mode = "live"
+
+    def __init__(self, path: Path, finder: RuleFinder, hints: Sequence[str] = ()) -> None:
+        self.path, self.finder, self._hints = path, finder, hints
+        self._cursor_path = path.with_name("cursor.json")
+        self._rule_paths = [*finder.rule_files(path.parent), *finder.table_files(path.parent)]
+        self._watcher = Watcher(list(dict.fromkeys([*self._rule_paths, self._cursor_path, path])), self._on_changes)
+        self._catalog: Catalog | None = None
+        self._state: State | None = None
+        self._stamp = 0
+        self._faults: dict[str, str | None] = {}
+
+    def start(self, post: Post) -> None:
+        self._post = post
+        post(Waiting([f"Waiting for {self.path}", *self._hints]))
+        self._watcher.start()
+
+    def stop(self) -> None:
+        self._watcher.stop()
+
+    def _on_changes(self, changes: list[Change]) -> None:
+        changed, before = {change.path: change for change in changes}, (self._catalog, self._state)
+        if changed.keys() & self._rule_paths or (self.path in changed and self._faults.get("rules")):
+            self._faults["rules"] = self._reload_rules()
+        if self.path in changed:
+            self._faults["state"] = self._reload_state(changed[self.path])
+        if self._state and (self._catalog is not before[0] or self._state is not before[1]):
+            catalog = self._catalog or Catalog(sample_rules())
+            refusal = NO_REAL_RULES if self._state.from_game and catalog.placeholder else None
+            refusal = refusal if self._catalog else self._faults["rules"]
+            self._post(Arrived(Snapshot(catalog, self._state), self._stamp, refusal))
+        if self._cursor_path in changed:
+            try:
+                self._post(Pointed(parse_json(Cursor, changed[self._cursor_path].data or b"{}", "cursor.json")))
+            except InputError:
+                self._post(Pointed(Cursor()))
+        if changed.keys() != {self._cursor_path}:
+            self._post(Troubled(next(filter(None, self._faults.values()), None)))
+
+    def _reload_rules(self) -> str | None:
+        self.finder.forget()
+        try:
+            self._catalog = self.finder.catalog(self.path.parent)
+        except (InputError, OSError) as error:
+            return str(error)
+        return None
+
+    def _reload_state(self, change: Change) -> str | None:
+        if change.data is None:
+            return change.error or (f"{self.path.name} is gone" if self._state else None)
+        try:
+            self._state, self._stamp = parse_state(change.data, self.path.name), change.stamp
+        except InputError as error:
+            return str(error)
+        return None
+
+
+class PracticeFeed(Feed):
+    mode = "practice"
+
+    def __init__(self, game: Game, greeting: str | None = None) -> None:
+        self.game, self.catalog, self._greeting = game, game.catalog, greeting
+
+    def start(self, post: Post) -> None:
+        self._post = post
+        self._worker: Worker[Play | Literal["start", "reroll"]] = Worker(
+            self._step, lambda e: post(Troubled(str(e))), 8
+        )
+        self._worker.submit("start")
+        if self._greeting:
+            post(Noticed(self._greeting))
+
+    def stop(self) -> None:
+        self._worker.stop()
+
+    @property
+    def busy(self) -> bool:
+        return self._worker.busy
+
+    def play(self, move: Play | Literal["reroll"]) -> None:
+        self._worker.submit(move)
+
+    def _step(self, move: Play | Literal["start", "reroll"]) -> None:
+        game, ended = self.game, len(self.game.finished)
+        try:
+            if move == "reroll":
+                game.reroll()
+            elif isinstance(move, Play):
+                game.play(move)
+        except IllegalMove as error:
+            self._post(Noticed(f"Cannot do that: {error}."))
+            return
+        if game.finished[ended:] and not game.result:
+            goal = game.finished[-1].milestone
+            self._post(Noticed(f"{goal.name} reached with {goal.score:,.0f} points."))
+            self._post(Arrived(Snapshot(self.catalog, game.finished[-1]), time.time_ns()))
+        self._post(Arrived(Snapshot(self.catalog, game.state), time.time_ns()))

@@ -1,0 +1,97 @@
+"""The screen's three background threads. Each imports the engine on first use, so the board never waits for it."""
+
+import gc
+import time
+from functools import cache
+from typing import TYPE_CHECKING
+
+from combotui.formats.base import InputError
+from combotui.formats.state import Spot, State
+from combotui.game.catalog import Catalog
+from combotui.game.moves import Play
+from combotui.live.archive import Frame, Run
+from combotui.live.recorder import Recorder
+from combotui.planner.strategy import Strategy
+from combotui.tui._background.messages import Explained, Post, Request, Reviewed, Troubled
+from combotui.tui._background.worker import Worker
+
+if TYPE_CHECKING:
+    from combotui.planner._report.explain import Explainer
+    from combotui.tui._background.analyst import Analyst
+
+# Real states that may wait their turn. Each is needed for the draw mean, but the newest matters most.
+BACKLOG = 4
+
+Question = tuple[int, Catalog, State, Spot, Play | None]
+
+
+@cache
+def _warm_up() -> None:
+    from combotui.game._kernels.compiling.jit import compile_all
+
+    compile_all()
+    # A full collection would otherwise walk all of Numba and Textual, and stall the screen for a tenth of a second.
+    gc.collect()
+    gc.freeze()
+
+
+class BackgroundThreads:
+    def __init__(self, strategy: Strategy, recorder: Recorder | None, post: Post) -> None:
+        self._strategy, self._recorder, self._post = strategy, recorder, post
+        self._analyst: Analyst | None = None
+        self._explainer: Explainer | None = None
+        self._advising: Worker[Request] = Worker(self._advise, self._fault, BACKLOG)
+        self._explaining: Worker[Question] = Worker(self._explain, self._fault)
+        self._reviewing: Worker[tuple[Frame, ...]] = Worker(self._review, self._fault)
+        self._workers = self._advising, self._explaining, self._reviewing
+
+    def advise(self, request: Request) -> None:
+        self._advising.submit(request, keep=lambda waiting: waiting.real)
+
+    def explain(self, question: Question) -> None:
+        self._explaining.submit(question)
+
+    def review(self, frames: tuple[Frame, ...]) -> None:
+        self._reviewing.submit(frames)
+
+    @property
+    def busy(self) -> bool:
+        return any(worker.busy for worker in self._workers)
+
+    def stop(self) -> None:
+        for worker in self._workers:
+            worker.stop()
+
+    def finish(self, seconds: float) -> None:
+        """Gives a recording that is being written a moment to end."""
+        deadline = time.monotonic() + seconds
+        while self._advising.running and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    def _fault(self, error: Exception) -> None:
+        self._post(Troubled(str(error) if isinstance(error, InputError) else f"internal error: {error!r}"))
+
+    def _advise(self, request: Request) -> None:
+        from combotui.tui._background.analyst import Analyst
+
+        self._analyst = self._analyst or Analyst(self._strategy, self._recorder, self._post, self._advising.superseded)
+        self._analyst.answer(request)
+        if not self._advising.superseded():
+            _warm_up()
+
+    def _explain(self, question: Question) -> None:
+        from combotui.game.rulebook import Rulebook
+        from combotui.planner._report.explain import Explainer
+
+        serial, catalog, state, spot, move = question
+        board = self._explainer.board if self._explainer else None
+        if self._explainer is None or board is None or board.state is not state or board.catalog is not catalog:
+            self._explainer = Explainer(
+                board.rulebook if board and board.catalog is catalog else Rulebook(catalog), state
+            )
+        self._post(Explained(serial, self._explainer.why(spot, move)))
+
+    def _review(self, frames: tuple[Frame, ...]) -> None:
+        from combotui.live.reviewer import review_run
+
+        self._post(Reviewed(review_run(Run("", list(frames)), self._strategy), frames))

@@ -1,0 +1,255 @@
+"""What each key and click does to the main screen."""
+
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+from typing import ClassVar, Literal
+
+from textual.binding import BindingType
+
+from combotui import tables
+from combotui.formats.review import Review
+from combotui.game.catalog import Entry
+from combotui.game.moves import Play
+from combotui.tui import keys
+from combotui.tui._background import messages
+from combotui.tui._background.feeds import PracticeFeed
+from combotui.tui._screens import pages
+from combotui.tui._screens.advice import AdviceScreen
+from combotui.tui._screens.dialogs import Page, Reference
+from combotui.tui._widgets.board_view import BoardView
+from combotui.tui._widgets.panel import OptionsPanel
+
+THINK_FACTOR = 4
+MOST_THOUGHT = 64
+
+
+class MainScreen(AdviceScreen, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = list(keys.BINDINGS)
+
+    _thought = 0, 1  # the request that was last thought about, and how hard
+    _after_review: Callable[[Review], None] | None = None
+
+    # Looking
+
+    def _looked(self, *changed: str) -> None:
+        self.view.following = False
+        self.ask_why()
+        self.show(*changed)
+
+    def action_move(self, dx: int, dy: int) -> None:
+        self.view.move_to((self.view.cursor[0] + dx, self.view.cursor[1] + dy))
+        self._looked("headline")
+
+    def action_card(self, index: int) -> None:
+        self.view.select(index)
+        self._looked()
+
+    def action_next_card(self) -> None:
+        self.action_card((self.view.selected + 1) % max(1, len(self.view.options)))
+
+    def action_best_tile(self, by: int) -> None:
+        view, marks = self.view, self.view.marks
+        if marks:
+            view.move_to(marks[(marks.index(view.cursor) + by) % len(marks)] if view.cursor in marks else marks[0])
+            self._looked("headline")
+
+    def action_advised(self) -> None:
+        self.view.following = True
+        self.view.follow_advice()
+        self.ask_why()
+        self.show()
+
+    def action_cycle_map(self) -> None:
+        view = self.view
+        view.map_kind = "weekly" if view.map_kind == "value" else "off" if view.map_kind == "weekly" else "value"
+        self.show()
+
+    def action_toggle_advice(self) -> None:
+        self.view.hidden ^= True
+        self.show()
+
+    def action_think(self) -> None:
+        if self.view.advice and self.view.advice.planner == "search":
+            factor = min(MOST_THOUGHT, THINK_FACTOR * (self._thought[1] if self._thought[0] == self.asked else 1))
+            self.ask(factor)
+            self._thought = self.asked, factor
+            self.say(f"Thinking {factor} times as long.")
+        elif self.view.in_later_week:
+            self.say("A tried card has spent the week, and the next draw is unknown, so there is nothing to search.")
+        elif self.view.advice:
+            self.say("Only the search planner can think longer.")
+
+    def on_board_view_picked(self, event: BoardView.Picked) -> None:
+        self.view.move_to(event.spot)
+        self._looked("headline")
+        if event.button == 3:
+            self.action_try_removal()
+        elif event.clicks == 2:
+            self.action_play()
+
+    def on_options_panel_picked(self, event: OptionsPanel.Picked) -> None:
+        self.action_card(event.index)
+
+    def action_help(self) -> None:
+        self.app.push_screen(Page("Keys", pages.keys(self.keymap, self.size.width)))
+
+    def action_details(self) -> None:
+        self.app.push_screen(Page("Details", pages.details(self.view)))
+
+    def action_reference(self) -> None:
+        view = self.view
+        if view.catalog and view.state:
+            shown = view.state.board.standing().get(view.cursor) or view.option
+            self.app.push_screen(
+                Reference(view.catalog, view.catalog.find(shown.tag) if shown else None), self._try_entry
+            )
+
+    # What-if and practice
+
+    def _set_trials(self, plays: tuple[Play, ...], undone: tuple[Play, ...] = ()) -> None:
+        if self.view.state and not self.view.refusal:
+            self.view.plays, self.view.undone, self.view.following = plays, undone, False
+            self.ask()
+
+    def _try(self, play: Play | None) -> None:
+        if play:
+            self._set_trials((*self.view.plays, play))
+
+    def _for_real(self, move: Play | Literal["reroll"] | None) -> bool:
+        """Plays in the practice run, if that is what is on screen."""
+        if not isinstance(self.feed, PracticeFeed) or not self.view.at_present:
+            return False
+        # A key pressed before the last move's board is up would act on a board that the player has not seen.
+        if move and not self.feed.busy and self.view.present and self.view.state is self.view.present.state:
+            self.feed.play(move)
+        return True
+
+    def _try_entry(self, entry: Entry | None) -> None:
+        self._try(Play("free", entry.tag, self.view.cursor) if entry else None)
+
+    def action_play(self) -> None:
+        advised = self.view.untouched_advice
+        if advised == "remove":
+            self.action_demolish()
+        elif not self._for_real(Play("skip") if advised == "skip" else advised or self.view.selected_play()):
+            self.action_try_card()
+
+    def action_try_card(self) -> None:
+        self._try(self.view.selected_play())
+
+    def action_try_any(self) -> None:
+        if self.view.catalog:
+            self.app.push_screen(Reference(self.view.catalog, None), self._try_entry)
+
+    def action_try_removal(self) -> None:
+        self._try(Play("remove", spot=self.view.cursor))
+
+    def action_skip(self) -> None:
+        if not self._for_real(Play("skip")):
+            self._try(Play("skip"))
+
+    def action_reroll(self) -> None:
+        if not self._for_real("reroll"):
+            self.say("Only a practice run can be rerolled from here.")
+
+    def action_demolish(self) -> None:
+        if not self._for_real(Play("remove", spot=self.view.cursor)):
+            self.action_try_removal()
+
+    def action_undo(self) -> None:
+        if plays := self.view.plays:
+            self._set_trials(plays[:-1], (plays[-1], *self.view.undone))
+
+    def action_redo(self) -> None:
+        if undone := self.view.undone:
+            self._set_trials((*self.view.plays, undone[0]), undone[1:])
+
+    def action_clear(self) -> None:
+        if self.view.plays:
+            self.look_at(self.view.step)
+
+    def action_bring_back(self) -> None:
+        if shelved := self.view.shelved:
+            self.view.shelved = ()
+            self._set_trials(shelved)
+
+    # History
+
+    @property
+    def _place(self) -> int:
+        return len(self.view.frames) - 1 if self.view.step is None else self.view.step
+
+    def _go(self, step: int) -> None:
+        last = len(self.view.frames) - 1
+        if last >= 0:
+            self.look_at(None if step >= last and self.view.mode != "replay" else min(max(step, 0), last))
+
+    def action_step(self, by: int) -> None:
+        self._go(self._place + by)
+
+    def action_first(self) -> None:
+        self._go(0)
+
+    def action_last(self) -> None:
+        self._go(len(self.view.frames))
+
+    def action_milestone(self, by: int) -> None:
+        stages = [(frame.summary.milestone.index, frame.summary.milestone.target) for frame in self.view.frames]
+        starts = [step for step, stage in enumerate(stages) if step == 0 or stage != stages[step - 1]]
+        self._go(self._nearest(starts, by, len(stages) if by > 0 else 0))
+
+    def _nearest(self, steps: list[int], by: int, otherwise: int) -> int:
+        beyond = [step for step in steps if (step - self._place) * by > 0]
+        return (min if by > 0 else max)(beyond, default=otherwise)
+
+    def _with_review(self, then: Callable[[Review], None]) -> None:
+        view = self.view
+        if view.review and view.mode == "replay":
+            then(view.review)
+        elif view.frames:
+            self._after_review = then
+            if view.mode == "replay":
+                self.say("Still reviewing the run…")
+            else:
+                self.threads.review(view.frames)
+
+    def on_reviewed(self, message: messages.Reviewed) -> None:
+        if message.frames[0] is self.view.frames[0] or len(message.frames) == 1:
+            self.view.review = message.review
+            self.show()
+        then, self._after_review = self._after_review, None
+        if then and self.is_current:
+            then(message.review)
+
+    def action_review(self) -> None:
+        def open_page(review: Review) -> None:
+            self.app.push_screen(Page("Review", tables.review(review)))
+
+        self._with_review(open_page)
+
+    def action_mistake(self, by: int) -> None:
+        def jump(review: Review) -> None:
+            step = self._nearest([move.step for move in review.moves if move.costly], by, -1)
+            if step < 0:
+                self.say(f"No costly move {'after' if by > 0 else 'before'} this step.")
+            else:
+                self._go(step)
+
+        self._with_review(jump)
+
+    def action_save(self) -> None:
+        if self.view.state is None:
+            return
+        for number in itertools.count(1):
+            path = Path(f"position-{number}.json").absolute()
+            try:
+                with path.open("x", encoding="utf-8") as file:
+                    file.write(self.view.state.to_json() + "\n")
+            except FileExistsError:
+                continue
+            except OSError as error:
+                self.say(f"Could not save {path}: {error.strerror}")
+            else:
+                self.say(f"Saved {path}")
+            return

@@ -1,0 +1,133 @@
+"""The text of the dialogs."""
+
+from rich.table import Table
+from rich.text import Text
+from textual.content import Content
+
+from combotui import wording
+from combotui.game import descriptions
+from combotui.game.catalog import RARITIES, Catalog, Entry
+from combotui.planner._report.landmarks import Landmarks
+from combotui.tui._view import View
+from combotui.tui._widgets import panel
+from combotui.tui._widgets.lines import DIM, line, rule
+from combotui.tui.keys import GROUPS, Keymap
+
+WIDTH = 72
+_MARKS = [
+    ("1 2 3", "best tiles, or each copy"),
+    (": + * #", "heat; -- does harm"),
+    ("[] 1<", "cursor; ' marks its reach"),
+    ("Ab", "underlined: pays or gains"),
+    ("A?", "a trial piece"),
+    ("()", "the game's mouse"),
+    ("= ≈ ?", "exact, approximate, unknown"),
+    ("★", "the advised option"),
+    ("2L 1D", "2 left, 1 down from…"),
+]
+_FIGURES = [
+    ("+30/wk", "lasting income that a card adds"),
+    ("≈ 240", "its points by the milestone's end"),
+    ("-120 78%", "behind the best; chance to clear"),
+    ("room", "free tiles within 2, of 20"),
+    ("Keep 82", "this draw, against those played"),
+    ("Redraw", "odds of a better draw; its gain"),
+    ("Ends", "likely final score, playing on"),
+    ("Board", "what it pays in each week left"),
+]
+
+
+def keys(keymap: Keymap, width: int) -> Table:
+    def section(title: str, rows: list[tuple[str, str]]) -> Table:
+        table = Table.grid(padding=(0, 1))
+        table.title, table.title_justify, table.title_style = title, "left", "bold"
+        table.add_column(style="bold #3b8eea", no_wrap=True, min_width=9)
+        for key, meaning in [*rows, ("", "")]:
+            table.add_row(Text(key), Text(meaning))
+        return table
+
+    rows = {title: [(keymap.all(a.id), a.description) for a in group] for title, group in GROUPS.items()}
+    cursor_keys = {action.id for action in GROUPS["Look"][:8]}
+    rows["Look"] = [
+        (
+            " ".join(keymap.all(way).split()[-1] for way in ("left", "down", "up", "right")),
+            "Cursor" if keymap.changes.keys() & cursor_keys else "or arrows: cursor; shift: five",
+        ),
+        ("1-9", "Select a card or blueprint"),
+        *(rows["Look"][4:] if keymap.changes.keys() & cursor_keys else rows["Look"][8:]),
+    ]
+    rows["App"].append(("ctrl+p", "Command palette"))
+    rows["Marks"], rows["The panel"] = _MARKS, _FIGURES
+    columns = [["Look", "History", "The panel"], ["What-if and practice", "App", "Marks"]]
+    layout = Table.grid(padding=(0, 3))
+    stacks = []
+    for titles in columns if width >= 100 else [columns[0] + columns[1]]:
+        stacks.append(stack := Table.grid())
+        for title in titles:
+            stack.add_row(section(title, rows[title]))
+    layout.add_row(*stacks)
+    return layout
+
+
+def building(catalog: Catalog, entry: Entry) -> Content:
+    piece = entry.piece
+    kinds = [RARITIES.get(piece.rarity, ""), *(catalog.category_name(c) for c in piece.categories if c)]
+    ground = " or ".join(map(catalog.terrain_name, piece.tile_types)) or "any terrain"
+    apart = [f"no other within range {piece.range}"] if piece.same_type_restricted and piece.range > 0 else []
+    timing = descriptions.timing(catalog, entry)
+    payers = ", ".join(f"{other.label} {rate:g}" for other, rate in descriptions.payers(catalog, entry))
+    lines = [
+        line(
+            (entry.label, "bold $text-accent"),
+            (f"  {entry.name}", DIM) if entry.name != entry.label.replace(" ", "") else None,
+        ),
+        line((", ".join(filter(None, kinds)), DIM)),
+        Content(),
+        *(Content(text) for text in descriptions.effects(catalog, entry) or ["Does nothing itself."]),
+        line(("Fires ", DIM), timing) if timing else None,
+        line(("Stands on ", DIM), "; ".join([ground, *apart, *descriptions.needs(catalog, entry)])),
+        line(("A card places ", DIM), str(catalog.copies(entry))) if catalog.copies(entry) > 1 else None,
+        Content(),
+        line(("Paid for by ", DIM), payers or "nothing, by name or category"),
+        Content(),
+        line((entry.caveat or entry.row.note or "", "$text-warning")),
+        line(("Its points are placeholders, not the game's.", "$text-warning")) if piece.placeholder else None,
+    ]
+    return Content("\n").join(text for text in lines if text is not None)
+
+
+def details(view: View) -> Content:
+    """Everything that the panel may have had to cut short."""
+    advice, state, catalog = view.advice, view.state, view.catalog
+    lines = [line((text, "$text-error")) for text in (view.trouble, view.refusal) if text]
+    if advice and state and catalog:
+        for index, option in enumerate(advice.options):
+            lines += panel.option_lines(view, advice, index, WIDTH, 3)
+            lines += (
+                [line(("   by week ", DIM), wording.by_week(option.pays))]
+                if any(option.pays) and not view.hidden
+                else []
+            )
+        lines += (
+            [line(("Why: ", DIM), advice.move.reason)] if advice.move and advice.move.reason and not view.hidden else []
+        )
+        lines += panel.outlook(view, WIDTH, 0) + panel.why(view, WIDTH, 0)
+        if advice.warnings:
+            lines += [rule("Warnings", WIDTH), *map(Content, advice.warnings)]
+        if check := advice.check:
+            landmarks = Landmarks(catalog, state.board)
+            lines.append(rule("Self-check", WIDTH))
+            lines += [
+                Content(f"{m.label} ({landmarks.name((m.x, m.y))}): ours {m.ours:,g}, the game's {m.game:,g}")
+                for m in check.mismatches
+            ]
+            lines += [
+                line(
+                    (
+                        f"A week paid {w.actual:,.0f}; predicted {w.low:,.0f} to {w.high:,.0f}",
+                        "" if w.inside else "$text-warning",
+                    )
+                )
+                for w in check.weeks
+            ]
+    return Content("\n").join(lines or [Content("Nothing to show yet.")])

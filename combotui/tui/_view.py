@@ -1,0 +1,149 @@
+"""Everything that is on screen, as plain data. The main screen changes it and the widgets read it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from combotui.formats.advice import Advice, Option
+from combotui.formats.review import Review
+from combotui.formats.state import Cursor, Spot, State
+from combotui.game.catalog import Catalog
+from combotui.game.moves import Outcome, Play
+from combotui.live.archive import Frame, Snapshot
+from combotui.planner.analysis import HeatMaps, Why
+
+MapKind = Literal["value", "weekly", "off"]
+
+
+@dataclass
+class View:
+    mode: Literal["live", "practice", "replay"]
+
+    # The run
+    present: Snapshot | None = None
+    stamp: int = 0
+    frames: tuple[Frame, ...] = ()
+    step: int | None = None  # the frame looked at, or None for the present
+    review: Review | None = None
+    waiting: list[str] = field(default_factory=list)
+    trouble: str | None = None
+    refusal: str | None = None
+    pointer: Cursor = field(default_factory=Cursor)
+
+    # What-if
+    plays: tuple[Play, ...] = ()
+    undone: tuple[Play, ...] = ()
+    shelved: tuple[Play, ...] = ()
+    trials: tuple[tuple[Play, Outcome], ...] = ()
+
+    # The position drawn
+    catalog: Catalog | None = None
+    state: State | None = None
+    advice: Advice | None = None
+    maps: tuple[HeatMaps, ...] = ()
+    why: Why | None = None
+    warmed_up: bool = False
+
+    # The player's view of it
+    cursor: Spot = (0, 0)
+    selected: int = 0
+    following: bool = True  # the cursor and the selection track the advised move until the player takes them
+    map_kind: MapKind = "value"
+    hidden: bool = False
+
+    # Of a what-if whose advice is still to come, by option
+    early_maps: dict[int, HeatMaps] = field(default_factory=dict)
+
+    def draw(self, catalog: Catalog, state: State, advice: Advice | None, maps: tuple[HeatMaps, ...] = ()) -> None:
+        if state is not self.state:
+            self.why = None
+        if self.state is None:
+            self.cursor = state.board.width // 2, state.board.height // 2
+        self.catalog, self.state, self.advice, self.maps, self.early_maps = catalog, state, advice, maps, {}
+        self.selected = min(self.selected, max(0, len(self.options) - 1))
+        if self.following and not self.hidden:
+            self.follow_advice()
+            self.follow_hand()
+        self.move_to(self.cursor)
+
+    def follow_advice(self) -> None:
+        if (advice := self.advice) and not self.hidden:
+            best = (index for index, option in enumerate(advice.offers) if option.gap == 0)
+            self.select(advice.advised if advice.advised is not None else next(best, 0))
+            self.move_to((removal.x, removal.y) if (removal := advice.first_removal) else self.cursor)
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return self.advice.options if self.advice else ()
+
+    @property
+    def option(self) -> Option | None:
+        return self.options[self.selected] if self.selected < len(self.options) else None
+
+    @property
+    def heat(self) -> HeatMaps | None:
+        maps = self.early_maps or dict(enumerate(self.maps))
+        return None if self.hidden or self.map_kind == "off" else maps.get(self.selected)
+
+    @property
+    def marks(self) -> tuple[Spot, ...]:
+        """The numbered tiles: every copy of a card that has several, or else its best tiles."""
+        if self.option is None or self.hidden or self.early_maps:
+            return ()
+        return self.option.tiles if len(self.option.tiles) > 1 else self.option.best_tiles
+
+    @property
+    def at_present(self) -> bool:
+        return self.step is None and not self.plays
+
+    @property
+    def in_later_week(self) -> bool:
+        return any(outcome.week_ended for _, outcome in self.trials)
+
+    @property
+    def mouse(self) -> Spot | None:
+        """The tile under the game's own mouse."""
+        x, y = self.pointer.x, self.pointer.y
+        return (x, y) if self.at_present and x is not None and y is not None else None
+
+    @property
+    def trial_spots(self) -> frozenset[Spot]:
+        return frozenset(play.spot for play, _ in self.trials if play.spot)
+
+    @property
+    def untouched_advice(self) -> Literal["remove", "reroll", "skip"] | None:
+        """An advised step that is no card, for as long as the player has picked nothing else."""
+        advice = self.advice
+        if advice is None or advice.move is None or self.hidden or not self.following:
+            return None
+        if removal := advice.first_removal:
+            return "remove" if self.cursor == (removal.x, removal.y) else None
+        return advice.move.action if advice.move.action in ("reroll", "skip") else None
+
+    def move_to(self, spot: Spot) -> None:
+        if self.state:
+            board = self.state.board
+            self.cursor = min(max(spot[0], 0), board.width - 1), min(max(spot[1], 0), board.height - 1)
+
+    def select(self, index: int) -> None:
+        if index < len(self.options):
+            self.selected = index
+            self.move_to(self.marks[0] if self.marks else self.cursor)
+
+    def follow_hand(self) -> None:
+        """Selects the card that the player is holding in the game."""
+        if self.catalog and self.at_present and self.pointer.holding is not None:
+            held = self.catalog.placed_as(self.catalog[self.pointer.holding]).name
+            for index, option in enumerate(self.options):
+                if self.catalog.placed_as(self.catalog[option.tag]).name == held:
+                    self.select(index)
+                    break
+
+    def selected_play(self) -> Play | None:
+        if self.advice is None or self.option is None:
+            return None
+        if self.selected < len(self.advice.offers):
+            return Play("place", self.option.tag, self.cursor, self.selected)
+        return Play("blueprint", self.option.tag, self.cursor)
+
+    def shelve_trials(self) -> None:
+        self.shelved, self.plays, self.undone, self.trials = self.plays or self.shelved, (), (), ()

@@ -1,0 +1,1 @@
+"""Draw the view. They compute nothing."""

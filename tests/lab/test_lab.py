@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+from support import catalog
+
+from combotui.formats.base import InputError
+from combotui.formats.weights import Weights, read_weights
+from combotui.game._run.practice import Game
+from combotui.game.catalog import sample_rules
+from combotui.game.moves import IllegalMove, Play
+from combotui.lab import arena, trainer
+from combotui.lab.players import Arm, play_out
+from combotui.lab.trainer import Fit, Result
+from combotui.planner.advisor import Advisor
+from combotui.planner.strategy import Strategy
+
+SETUP = arena.Setup(sample_rules(), {}, size=(16, 12))
+
+
+def match(a, b, games=4, workers=1, setup=SETUP):
+    return arena.compare(setup, Arm.parse(a), Arm.parse(b), games, workers=workers)
+
+
+def test_a_practice_run_can_be_won_and_lost():
+    won, lost = (Game(catalog(), 11, (24, 16), milestones=1) for _ in range(2))
+    assert play_out(won, Advisor(catalog(), Strategy("greedy"))).illegal == 0
+    while not lost.result:
+        lost.play(Play("skip"))
+    assert (won.result, lost.result, lost.state.milestone.weeks_left) == ("won", "lost", 0)
+    with pytest.raises(IllegalMove, match="over"):
+        lost.play(Play("skip"))
+
+
+def test_a_reroll_does_not_shift_later_cards():
+    rerolled, kept = Game(catalog(), 5), Game(catalog(), 5)
+    rerolled.reroll()
+    assert rerolled.state.offers != kept.state.offers
+    for game in rerolled, kept:
+        game.play(Play("skip"))
+    assert rerolled.state.offers == kept.state.offers
+
+
+def test_the_pool_holds_cards_at_the_games_odds():
+    pools = [Game(catalog(), seed).state.pool for seed in range(12)]
+    weights = {catalog()[card.tag].name: card.weight for pool in pools for card in pool}
+    assert [weights[name] for name in ("HousePlot", "Campfire", "WheatField", "Obelisk", "Rail", "Plaza")] == [
+        0.7, 0.7, 0.7, 0.24, 0.05, 0.01,
+    ]  # fmt: skip
+    assert not weights.keys() & {"HouseHut", "CampfireDepleted", "WheatFieldEmpty", "Trees", "Depot"}
+
+
+def test_an_arm_against_itself_differs_by_exactly_zero():
+    report = match("search:effort=30", "search:effort=30", 2)
+    assert {(d.difference, d.low, d.high) for d in (report.clears, report.margin, report.score)} == {(0, 0, 0)}
+    assert report.chose_differently == 0
+
+
+def test_swapping_the_arms_flips_the_sign_whatever_the_workers():
+    forward, back = match("greedy", "random"), match("random", "greedy", workers=2)
+    assert forward.score.difference > 0
+    assert (back.score.difference, back.score.low, back.a) == (
+        -forward.score.difference,
+        -forward.score.high,
+        forward.b,
+    )
+
+
+def test_planning_by_the_simple_model_still_places_legally():
+    report = match("greedy:model=simple", "random", 6, setup=arena.Setup(sample_rules(), {}, "full", True, (16, 12)))
+    assert (report.a.illegal_moves, report.b.illegal_moves) == (0, 0)
+
+
+def test_switches():
+    strategy = Arm.parse("lookahead:room=off,window=run,reroll=never").strategy
+    assert (strategy.weights, strategy.window, strategy.reroll) == (Weights(room_flat=0, room_urgent=0), None, "never")
+
+
+def test_the_interval_is_students():
+    found = arena.paired(np.arange(10.0).tolist(), [0.0] * 10)
+    assert (found.difference, found.high) == pytest.approx((4.5, 4.5 + 2.262 * 0.9574), abs=0.005)
+
+
+def test_fresh_seeds_are_apart_from_development_ones():
+    assert arena.seeds_of("dev", arena.MAX_GAMES, arena.MAX_GAMES)[-1] < arena.seeds_of("fresh", 1)[0]
+
+
+@pytest.mark.parametrize(
+    ("result", "written"),
+    [
+        (Result(6, 0), True),
+        (Result(5, 1), True),
+        (Result(5, 0.9), False),
+        (Result(7, -0.1), False),
+        (Result(4, 9), False),
+    ],
+)
+def test_weights_are_written_only_for_a_visible_held_out_gain(tmp_path, result, written):
+    fit = Fit(Weights(room_flat=0.5), 10, (Result(0, 0), Result(10, 50)), (Result(5, 0), result))
+    trainer.save_if_better(fit, tmp_path / "w.json")
+    assert (tmp_path / "w.json").exists() == written
+    if written:
+        assert read_weights(tmp_path / "w.json") == fit.weights
+        with pytest.raises(InputError, match="already exists"):
+            trainer.check_destination(tmp_path / "w.json")
+
+
+def test_training_is_seeded_and_moves_the_weights():
+    played = []
+    first, again = (trainer.fit(SETUP, 2, 1, 4, workers=1, progress=lambda: played.append(1)) for _ in range(2))
+    assert (first, len(played)) == (again, 2 * trainer.games_played(2, 1, 4))
+    assert first.weights != Weights()

@@ -1,0 +1,29 @@
+import pytest
+from screens import opened
+from support import catalog
+
+from combotui.formats.state import Offer
+from combotui.game._run.practice import Game
+from combotui.tui._background.feeds import PracticeFeed
+
+
+async def test_practice_to_the_end_with_the_advice_hidden():
+    async with opened(PracticeFeed(Game(catalog(), 1, (20, 14)))) as viewer:
+        await viewer.press("r")
+        assert "Rerolls 1" in viewer.text
+        before = len(viewer.view.state.board.buildings)
+        await viewer.press("enter", "a")
+        assert len(viewer.view.state.board.buildings) > before
+        assert "Advice is hidden" in viewer.text and "★" not in viewer.text and viewer.view.heat is None
+        await viewer.press(*"s" * 18)
+        assert "MISSED" in viewer.text
+
+
+@pytest.mark.parametrize(("pressed", "rerolls", "weeks"), [(["enter"], 1, 8), (["1", "enter"], 2, 7)])
+async def test_in_practice_enter_follows_the_headline_until_a_card_is_picked(pressed, rerolls, weeks):
+    game = Game(catalog(), 1, (20, 14))
+    game.state = game.state.changed(offers=(Offer(tag="Well"),), blueprints=()).with_milestone(target=2000)
+    async with opened(PracticeFeed(game), planner="search") as viewer:
+        assert ("REROLL" in viewer.lines[1], "enter reroll" in viewer.lines[-1]) == (True, True)
+        await viewer.press(*pressed)
+        assert (game.state.rerolls, game.state.milestone.weeks_left) == (rerolls, weeks)

@@ -1,0 +1,87 @@
+import threading
+
+import numpy as np
+from screens import FIRST, SECOND, watching
+from support import GUARDED, catalog, state
+
+from combotui.formats.state import read_state
+from combotui.game import moves
+from combotui.planner.advisor import Position
+from combotui.tui.headless import until
+
+
+async def test_what_if(path):
+    async with watching(path, FIRST) as viewer:
+        await viewer.press("3", "enter")
+        assert ("WHAT-IF" in viewer.lines[1], "8 wk left" in viewer.text, "W?" in viewer.text) == (True, True, True)
+        await viewer.press("1", "enter")
+        assert "2 tried: +15/wk, +135 pts" in viewer.text and "7 wk left" in viewer.text
+        await viewer.press("enter")
+        assert "Forest stands here" in viewer.notices and len(viewer.view.trials) == 2
+        await viewer.press("u")
+        assert "1 tried" in viewer.text
+        await viewer.press("U", "w")
+        assert len(read_state(path.with_name("position-1.json")).board.buildings) == 5
+        await viewer.press("escape")
+        assert ("WHAT-IF" in viewer.text, viewer.view.advice.reroll.draw_mean, read_state(path)) == (False, None, FIRST)
+
+
+async def test_a_what_if_shows_its_map_before_its_advice_and_never_keeps_old_figures_up(path, monkeypatch):
+    release, analysis = threading.Event(), Position.analysis
+    async with watching(path, FIRST) as viewer:
+        monkeypatch.setattr(Position, "analysis", lambda *a, **k: release.wait(20) and analysis(*a, **k))
+        await viewer.pilot.press("2", "enter")
+        await until(lambda: "Thinking" in viewer.text, 20)
+        early = viewer.view.heat
+        assert ("R?" in viewer.text, "★" in viewer.text, viewer.view.marks) == (True, False, ())
+        release.set()
+        await viewer.sees("★")
+        assert viewer.view.selected == 1
+        np.testing.assert_array_equal(early.value, viewer.view.heat.value)
+
+
+async def test_no_trial_is_played_twice_and_the_present_is_not_advised_again(path, monkeypatch):
+    played, play = [], moves.play
+    monkeypatch.setattr(moves, "play", lambda board, move, **k: played.append(move.kind) or play(board, move, **k))
+    async with watching(path, FIRST) as viewer:
+        present = viewer.view.advice
+        await viewer.press("3", "enter", "1", "enter", "u", "s")
+        assert (played, [trial.kind for trial, _ in viewer.view.trials]) == (
+            ["blueprint", "place", "skip"],
+            ["blueprint", "skip"],
+        )
+        await viewer.press("escape")
+        assert viewer.view.advice is present
+
+
+async def test_trials_outlive_a_reroll_but_not_a_placement_and_can_be_brought_back(path):
+    async with watching(path, FIRST) as viewer:
+        await viewer.press("H", "J", "f", *"oblsk", "enter")
+        assert viewer.view.plays[0].tag == catalog()["Obelisk"].tag
+        path.write_text(FIRST.changed(rerolls=0, offers=FIRST.offers[:1]).to_json())
+        await viewer.sees("Rerolls 0")
+        assert "WHAT-IF" in viewer.text
+        path.write_text(SECOND.to_json())
+        await viewer.sees("vs mean 15")
+        assert "WHAT-IF" not in viewer.text
+        await viewer.press("b")
+        assert "WHAT-IF" in viewer.text
+
+
+async def test_an_advised_removal_leads_the_headline_and_enter_tries_it(path):
+    async with watching(path, state(GUARDED, ["Plaza"], 1, target=250, removes=1), planner="search") as viewer:
+        assert ("REMOVE  Well" in viewer.lines[1], "then Place Plaza" in viewer.lines[1]) == (True, True)
+        await viewer.press("enter")
+        assert [(play.kind, play.spot) for play in viewer.view.plays] == [("remove", (8, 5))]
+        await viewer.press("1", "enter")
+        assert "CLEARED" in viewer.lines[1]
+        await viewer.press("e")
+        assert "nothing to search" in viewer.notices
+
+
+async def test_a_trial_that_is_off_a_new_smaller_board_is_dropped(path):
+    async with watching(path, state(offers=["Well"], size=20)) as viewer:
+        await viewer.press(*"HHHJJJ", "f", *"oblsk", "enter", *"LLLKKK", "f", *"oblsk", "enter")
+        path.write_text(state(offers=["Well"], size=6).to_json())
+        await viewer.sees("1 tried")
+        assert ("off this board" in viewer.notices, viewer.view.cursor) == (True, (5, 5))
