@@ -1,8 +1,58 @@
 """0.1.0's ways into a board."""
 
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
 from combotui.formats.state import State
+from combotui.game._kernels import edits, legality
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.compiling.jit import entry
+from combotui.game._simulation import events
 from combotui.game.board import Board
+from combotui.game.cards import Card
 
 
 def to_state(board: Board) -> State:
     return board.to_state()
+
+
+def can_stand(board: Board, card: Card, tile: int) -> bool:
+    """Whether the tile can take the card at all."""
+    return bool(_can_stand(board.world, tile, card.record))
+
+
+def _flatten(record: np.dtype[np.void]) -> Iterator[tuple[str, Any, int]]:
+    for part, start, *_ in (record.fields or {}).values():
+        for name, (dtype, offset, *_) in (part.fields or {}).items():
+            yield {"scored": "score"}.get(name, name), dtype, start + offset
+
+
+# The world as one flat record, over the same bytes.
+WORLD = np.dtype(
+    dict(zip(("names", "formats", "offsets"), map(list, zip(*_flatten(L.WORLD), strict=True)), strict=True))  # type: ignore[call-overload]
+    | {"itemsize": L.WORLD.itemsize}
+)
+fields = property(lambda board: np.frombuffer(board.world, WORLD)[0])
+data = property(lambda memory: memory)
+
+
+def new_world() -> tuple[L.World, L.Fields]:
+    memory = L.Memory.allocate()
+    return memory, np.frombuffer(memory, WORLD)[0]
+
+
+# Python no longer calls these kernels, so they are compiled only for whoever does.
+_can_stand = entry(legality.can_stand)
+put_card = entry(edits.put_card)
+play_card = entry(events.play_card)
+play_removal = entry(events.play_removal)
+
+
+@entry
+def play_week_end(w: L.World) -> float:
+    points = events.play_week_end(w)
+    w.run.weeks, w.run.clock = max(0, w.run.weeks - 1), w.run.clock + 1
+    w.scratch.epoch += 1
+    return points

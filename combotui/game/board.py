@@ -12,14 +12,14 @@ from combotui.game._estimates import gain
 from combotui.game._kernels import areas, legality, loading, undo
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.layout import Floats, Ints
-from combotui.game._simulation import events
+from combotui.game._run_record import load_run, with_run
+from combotui.game._simulation.actions import CODES, play_action
 from combotui.game._snapshot import buildings_of
 from combotui.game.cards import Card, standing_bonus
 from combotui.game.catalog import Entry
 from combotui.game.rulebook import Rulebook
 
 _NO_CARD = np.array([(L.NONE, 0, 0, 0)], L.CARD)[0]
-_RUN_FIELDS = ("weeks", "clock", "enchant", "rerolls", "removes", "gold")
 
 
 class Gain(NamedTuple):
@@ -58,15 +58,13 @@ class Board:
         self.rulebook, self.catalog, self.state = rulebook, rulebook.catalog, state
         self.width, self.height = state.board.width, state.board.height
         self.all_tiles: Ints = np.arange(self.width * self.height, dtype=np.int64)
-        self.world, self.fields = L.new_world()
-        w = self.fields
-        self.tiles = w["tiles"][: len(self.all_tiles)]
-        rulebook.load_into(w)
-        w["width"], w["height"], w["size"] = self.width, self.height, len(self.all_tiles)
-        w["weeks"] = state.milestone.weeks_left
-        w["enchant"] = 1 if w["simple"] else state.enchant
-        w["rerolls"], w["removes"], w["gold"] = state.rerolls, state.removes, state.gold
-        w["heirloom_value"] = state.heirloom_value or 0
+        self.world = L.Memory.allocate()  # for kernels
+        self.memory: L.Fields = np.frombuffer(self.world, L.WORLD)[0]  # the same bytes, by part and field
+        self._run, self._scratch, board = self.memory["run"], self.memory["scratch"], self.memory["board"]
+        board["width"], board["height"], board["size"] = self.width, self.height, len(self.all_tiles)
+        self.tiles = board["tiles"][: len(self.all_tiles)]
+        rulebook.load_into(self.memory["rules"])
+        load_run(self._run, self.catalog, state)
         self.loaded = {self.tile(spot): building for spot, building in state.board.standing().items()}
         self._load_ground()
         self._load_buildings()
@@ -82,7 +80,7 @@ class Board:
 
     def _load_buildings(self) -> None:
         at, buildings = list(self.loaded), list(self.loaded.values())
-        tiles, live = self.tiles, self.fields["live"]
+        tiles, live = self.tiles, self._scratch["live"]
         tiles["kind"][at] = [self.catalog[b.tag].index for b in buildings]
         loading.raise_buildings(self.world)
         for field, values in (
@@ -126,11 +124,11 @@ class Board:
 
     @property
     def weeks(self) -> int:
-        return int(self.fields["weeks"])
+        return int(self._run["weeks"])
 
     def set_weeks(self, weeks: int) -> None:
-        self.fields["weeks"] = max(0, weeks)
-        self.fields["epoch"] += 1
+        self._run["weeks"] = max(0, weeks)
+        self._scratch["epoch"] += 1
 
     def card(self, tag: int | str, copies: int | None = None, modifier: str | None = None) -> Card:
         entry = self.catalog[tag]
@@ -150,18 +148,12 @@ class Board:
 
     def traced_weeks(self) -> Floats:
         """The last trace's points by week, with those paid on building in the first."""
-        weeks: Floats = self.fields["by_week"][1 : self.weeks + 1].copy()
-        weeks[:1] += self.fields["by_week"][0]
+        weeks: Floats = self._scratch["by_week"][1 : self.weeks + 1].copy()
+        weeks[:1] += self._scratch["by_week"][0]
         return weeks
 
     def is_legal(self, card: Card, tile: int) -> bool:
         return legality.refusal(self.world, tile, card.record) == legality.LEGAL
-
-    def can_stand(self, card: Card, tile: int) -> bool:
-        """Whether the tile can take the card at all, for replaying a move that the game has already allowed."""
-        there = self.entry_at(tile)
-        stacks = there is card.entry and card.entry.row.stacks
-        return there is None or stacks or (there is not card.entry and there.row.find("foundation") is not None)
 
     def why_illegal(self, card: Card, tile: int) -> str | None:
         entry, there = card.entry, self.entry_at(tile)
@@ -195,17 +187,17 @@ class Board:
 
     def parts(self) -> dict[int, tuple[float, float]]:
         """The last gain, split by the building whose own firings it comes from: weekly delta and value."""
-        count = self.fields["dirty_count"]
-        parts = self.fields["parts"][:count]
+        count = self._scratch["dirty_count"]
+        parts = self._scratch["parts"][:count]
         rows = zip(
-            self.fields["dirty"][:count].tolist(), parts["weekly"].tolist(), parts["value"].tolist(), strict=True
+            self._scratch["dirty"][:count].tolist(), parts["weekly"].tolist(), parts["value"].tolist(), strict=True
         )
         return {tile: (weekly, value) for tile, weekly, value in rows if abs(weekly) + abs(value) > 1e-7}
 
     def own_part(self, tile: int) -> tuple[float, float]:
         """What the building of the last gain scores itself, on building and after, apart from what it sets off."""
-        part = self.fields["parts"][self.fields["dirty"][: self.fields["dirty_count"]].tolist().index(tile)]
-        return float(part["own_weekly"]), float(part["own_value"] + self.fields["gain"]["own_value"])
+        part = self._scratch["parts"][self._scratch["dirty"][: self._scratch["dirty_count"]].tolist().index(tile)]
+        return float(part["own_weekly"]), float(part["own_value"] + self._scratch["gain"]["own_value"])
 
     def affected(self) -> list[Entry]:
         """The buildings already on the board that have a part in the last gain."""
@@ -214,65 +206,72 @@ class Board:
     @contextmanager
     def tracing(self) -> Iterator[None]:
         """Gains taken inside add up their points by week, for `traced_weeks`."""
-        self.fields["by_week"][:] = 0
-        self.fields["tracing"] = True
+        self._scratch["by_week"][:] = 0
+        self._scratch["tracing"] = True
         try:
             yield
         finally:
-            self.fields["tracing"] = False
+            self._scratch["tracing"] = False
 
     @contextmanager
     def roughly(self) -> Iterator[None]:
         """Gains taken inside leave out what the edit does to spawners and the like: the slow, small terms."""
-        self.fields["rough"] = True
+        self._scratch["rough"] = True
         try:
             yield
         finally:
-            self.fields["rough"] = False
+            self._scratch["rough"] = False
 
     def room(self, tile: int) -> int:
         return areas.room(self.world, tile)
 
     def area(self, tile: int, area: int, radius: int) -> Ints:
         end = areas.area_tiles(self.world, tile, area, radius, L.EVERY_TILE, 0)
-        return np.array(self.fields["spots"][:end], np.int64)
+        return np.array(self._scratch["spots"][:end], np.int64)
 
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Whatever happens inside is undone."""
-        w = self.fields
-        if w["nesting"] >= L.MAX_NESTING - 1:
+        if self.memory["undo"]["nesting"] >= L.MAX_NESTING - 1:
             raise RuntimeError("trials are nested too deeply")
-        run = [w[field] for field in _RUN_FIELDS]
         undo.push(self.world)
         try:
             yield
         finally:
             undo.pop(self.world)
-            for field, value in zip(_RUN_FIELDS, run, strict=True):
-                w[field] = value
-            w["epoch"] += 1
 
     def place(self, card: Card, tile: int) -> None:
         """Stands a card on a legal tile without firing it: the board that its gain was measured on."""
         gain.place(self.world, tile, card.record)
 
     def seed(self, *keys: int) -> None:
-        self.fields["random"] = np.random.SeedSequence([abs(key) for key in keys]).generate_state(1, np.uint64)[0]
+        self._scratch["random"] = np.random.SeedSequence([abs(key) for key in keys]).generate_state(1, np.uint64)[0]
+
+    def act(self, kind: str, tile: int = L.NONE, card: Card | None = None, slot: int = L.NONE) -> float:
+        """Plays one step of an action in the simulator, unchecked, and returns the points paid at once."""
+        if kind == "week-end" and self.catalog.model == "simple":
+            self._run["rate"] = self.survey().week
+        copies, record = (card.copies, card.record) if card else (0, _NO_CARD)
+        return play_action(self.world, np.array([(CODES[kind], tile, slot, copies, record)], L.ACTION)[0])
+
+    def _off_the_books(self, kind: str, tile: int = L.NONE, card: Card | None = None) -> float:
+        """Spends nothing, and leaves the points to the caller."""
+        scored = self._run["scored"]
+        self._run["removes"] += kind == "remove"
+        points = self.act(kind, tile, card)
+        self._run["scored"] = scored
+        return points
 
     def play(self, card: Card, tile: int) -> float:
         """Builds a card on a legal tile in the simulator, and returns the points paid at once."""
-        return events.play_card(self.world, tile, card.record)
+        return self._off_the_books("free", tile, card)
 
     def remove(self, tile: int) -> float:
-        return events.play_removal(self.world, tile)
+        return self._off_the_books("remove", tile)
 
     def end_week(self) -> float:
         """Plays the week's end and returns its points. The simple model pays its steady rate."""
-        if self.catalog.model == "full":
-            return events.play_week_end(self.world)
-        self.set_weeks(self.weeks - 1)
-        return self.survey().week
+        return self._off_the_books("week-end")
 
     def end_week_on_average(self) -> float:
         """Plays the week's end, but returns its expected points, and counters that were not known stay so."""
@@ -283,8 +282,8 @@ class Board:
         return expected
 
     def to_state(self) -> State:
-        """The state that the board was loaded from, with the board and the counters as they are now."""
-        w, old = self.fields, self.state
+        """The state that the board was loaded from, with the board and the run as they are now."""
+        old = self.state
         terrain = [row.copy() for row in old.board.terrain]
         for tile in np.flatnonzero(self.tiles["ground"] != self.loaded_ground).tolist():
             x, y = self.spot(tile)
@@ -292,10 +291,5 @@ class Board:
         order = {tile: place for place, tile in enumerate(self.loaded)}
         at = sorted(self.occupied().tolist(), key=lambda t: order.get(t, len(order)))
         buildings = buildings_of(self.rulebook, self.tiles[at], [self.tag_at(t) or 0 for t in at])
-        return old.changed(
-            board=old.board.model_copy(update={"terrain": terrain, "buildings": buildings}),
-            rerolls=int(w["rerolls"]),
-            removes=int(w["removes"]),
-            gold=float(w["gold"]),
-            enchant=old.enchant if w["simple"] else round(float(w["enchant"]), 6),
-        ).with_milestone(weeks_left=self.weeks)
+        board = old.board.model_copy(update={"terrain": terrain, "buildings": buildings})
+        return with_run(old, self._run, self.catalog).changed(board=board)

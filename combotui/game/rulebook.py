@@ -248,6 +248,7 @@ class Rulebook:
                 kind["layers"] |= (self.kinds[kind["ripe"]]["layers"] >> L.SCORERS & 1) << L.SHAPERS
 
     def load_into(self, w: L.Fields) -> None:
+        """Fills the part of a world that holds the rules."""
         w["kind_count"] = len(self.kinds)
         w["kinds"][: len(self.kinds)] = self.kinds
         w["effects"][: len(self.effects)] = self.effects

@@ -9,9 +9,10 @@ import numpy as np
 
 from combotui.formats.base import InputError
 from combotui.formats.weights import read_weights
+from combotui.game._action import Action
 from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, ScoringModel
-from combotui.game.moves import IllegalMove, Play
+from combotui.game.moves import IllegalMove
 from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis
 from combotui.planner.draws import History
@@ -78,26 +79,28 @@ class Arm:
 class Log:
     rerolls: int = 0
     illegal: int = 0
-    weeks: dict[tuple[int, int], Play] = field(default_factory=dict)  # how each week was ended
+    weeks: dict[tuple[int, int], Action] = field(default_factory=dict)  # how each week was ended
     chances: list[tuple[int, float]] = field(default_factory=list)  # milestone, and the chance given for it
 
 
-def _random_plays(analysis: Analysis, random: np.random.Generator) -> list[Play]:
+def _random_plays(analysis: Analysis, random: np.random.Generator) -> list[Action]:
     offers = analysis.advice.offers
     playable = [index for index, option in enumerate(offers) if option.x is not None]
     if not playable:
-        return [Play("skip")]
+        return [Action("skip")]
     index = int(random.choice(playable))
     y, x = random.choice(np.argwhere(~np.isnan(analysis.maps[index].value))).tolist()
-    return [Play("place", offers[index].tag, (x, y))]
+    return [Action("place", offers[index].tag, ((x, y),))]
 
 
-def _advised_plays(analysis: Analysis) -> list[Play]:
+def _advised_plays(analysis: Analysis) -> list[Action]:
     advice = analysis.advice
     if advice.move is None or advice.advised is None:
-        return [Play("skip")]
+        return [Action("skip")]
     option = advice.options[advice.advised]
-    return [Play("place" if advice.move.action == "place" else "blueprint", option.tag, spot) for spot in option.tiles]
+    return [
+        Action("place" if advice.move.action == "place" else "blueprint", option.tag, (spot,)) for spot in option.tiles
+    ]
 
 
 def play_out(
@@ -131,8 +134,8 @@ def play_out(
                 game.play(later)
             else:
                 if game.state.placing and not random:
-                    game.play(Play("skip"))
+                    game.play(Action("skip"))
         except IllegalMove:
             log.illegal += 1
-            game.play(Play("skip"))
+            game.play(Action("skip"))
     return log

@@ -7,6 +7,7 @@ import numpy as np
 from combotui.formats.advice import Advice, Mismatch, SelfCheck, WeekCheck
 from combotui.formats.state import State
 from combotui.game.board import Board
+from combotui.game.cards import Card
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
 from combotui.planner.turns import Turn, is_decision, moment, what_happened
@@ -46,19 +47,15 @@ def check_week(rulebook: Rulebook, before: State, after: State, turn: Turn) -> W
         return None
     board, totals = Board(rulebook, before), np.zeros(PLAYS if rulebook.catalog.model == "full" else 1)
     modifiers = {board.catalog.key(offer.tag): offer.modifier for offer in before.offers}
-    cards = {
-        a: board.card(a.tag, 1, modifiers.get(a.tag) if a.kind == "place" else None) for a in turn.actions if a.tag
-    }
+    steps: list[tuple[str, int, Card | None]] = []
+    for action in turn.actions:
+        modifier = modifiers.get(action.tag) if action.tag and action.kind == "place" else None
+        card = board.card(action.tag, len(action.tiles), modifier) if action.tag else None
+        steps += [(action.kind, board.tile(spot), card) for spot in action.tiles]
     for play in range(len(totals)):
         with board.trial():
             board.seed(play)
-            for action, card in cards.items():
-                for tile in map(board.tile, action.tiles):
-                    if action.kind == "remove":
-                        totals[play] += board.remove(tile)
-                    elif board.can_stand(card, tile):
-                        totals[play] += board.play(card, tile)
-            totals[play] += board.end_week()
+            totals[play] = sum(board.act(*step) for step in steps) + board.act("week-end")
     actual = after.milestone.score - before.milestone.score
     return WeekCheck(low=float(totals.min()), expected=float(totals.mean()), high=float(totals.max()), actual=actual)
 

@@ -5,17 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from combotui.formats.state import Spot, State
+from combotui.game._action import Action
 from combotui.game.catalog import Catalog, Entry
 
 Lapse = Literal["same week", "next week", "later", "earlier", "new run"]
 Moment = tuple[float, int]
-
-
-@dataclass(frozen=True)
-class Action:
-    kind: Literal["place", "blueprint", "reroll", "skip", "remove", "unknown"]
-    tag: int | str | None = None
-    tiles: tuple[Spot, ...] = ()  # empty when they cannot be told
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from typing import Literal
 from combotui.formats.advice import Advice, Option
 from combotui.formats.review import Review
 from combotui.formats.state import Cursor, Spot, State
+from combotui.game._action import Action
 from combotui.game.catalog import Catalog
-from combotui.game.moves import Outcome, Play
+from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
 from combotui.planner.analysis import HeatMaps, Why
 
@@ -30,10 +31,10 @@ class View:
     pointer: Cursor = field(default_factory=Cursor)
 
     # What-if
-    plays: tuple[Play, ...] = ()
-    undone: tuple[Play, ...] = ()
-    shelved: tuple[Play, ...] = ()
-    trials: tuple[tuple[Play, Outcome], ...] = ()
+    plays: tuple[Action, ...] = ()
+    undone: tuple[Action, ...] = ()
+    shelved: tuple[Action, ...] = ()
+    trials: tuple[tuple[Action, Outcome], ...] = ()
 
     # The position drawn
     catalog: Catalog | None = None
@@ -138,12 +139,12 @@ class View:
                     self.select(index)
                     break
 
-    def selected_play(self) -> Play | None:
+    def selected_play(self) -> Action | None:
         if self.advice is None or self.option is None:
             return None
         if self.selected < len(self.advice.offers):
-            return Play("place", self.option.tag, self.cursor, self.selected)
-        return Play("blueprint", self.option.tag, self.cursor)
+            return Action("place", self.option.tag, (self.cursor,), self.selected)
+        return Action("blueprint", self.option.tag, (self.cursor,))
 
     def shelve_trials(self) -> None:
         self.shelved, self.plays, self.undone, self.trials = self.plays or self.shelved, (), (), ()

@@ -9,64 +9,64 @@ from textual.keys import Keys, format_key
 from combotui.formats.base import InputError
 
 
-class Action(NamedTuple):
+class Command(NamedTuple):
     id: str  # its name in config.toml
     keys: str
     action: str
     description: str
 
 
-GROUPS: dict[str, list[Action]] = {
+GROUPS: dict[str, list[Command]] = {
     "Look": [
-        Action("left", "left,h", "move(-1, 0)", "Cursor left"),
-        Action("down", "down,j", "move(0, -1)", "Cursor down"),
-        Action("up", "up,k", "move(0, 1)", "Cursor up"),
-        Action("right", "right,l", "move(1, 0)", "Cursor right"),
-        Action("far_left", "shift+left,H", "move(-5, 0)", "Cursor five left"),
-        Action("far_down", "shift+down,J", "move(0, -5)", "Cursor five down"),
-        Action("far_up", "shift+up,K", "move(0, 5)", "Cursor five up"),
-        Action("far_right", "shift+right,L", "move(5, 0)", "Cursor five right"),
-        Action("next_card", "c", "next_card", "Next card or blueprint"),
-        Action("next_tile", "tab", "best_tile(1)", "Next best tile"),
-        Action("previous_tile", "shift+tab", "best_tile(-1)", "Previous best tile"),
-        Action("advised", "g", "advised", "Go to the advised move"),
-        Action("map", "m", "cycle_map", "Heat map: value, weekly, off"),
-        Action("hide", "a", "toggle_advice", "Hide or show the advice"),
-        Action("think", "e", "think", "Think longer"),
-        Action("details", "d", "details", "Details, warnings and self-check"),
-        Action("reference", "i", "reference", "Building reference"),
+        Command("left", "left,h", "move(-1, 0)", "Cursor left"),
+        Command("down", "down,j", "move(0, -1)", "Cursor down"),
+        Command("up", "up,k", "move(0, 1)", "Cursor up"),
+        Command("right", "right,l", "move(1, 0)", "Cursor right"),
+        Command("far_left", "shift+left,H", "move(-5, 0)", "Cursor five left"),
+        Command("far_down", "shift+down,J", "move(0, -5)", "Cursor five down"),
+        Command("far_up", "shift+up,K", "move(0, 5)", "Cursor five up"),
+        Command("far_right", "shift+right,L", "move(5, 0)", "Cursor five right"),
+        Command("next_card", "c", "next_card", "Next card or blueprint"),
+        Command("next_tile", "tab", "best_tile(1)", "Next best tile"),
+        Command("previous_tile", "shift+tab", "best_tile(-1)", "Previous best tile"),
+        Command("advised", "g", "advised", "Go to the advised move"),
+        Command("map", "m", "cycle_map", "Heat map: value, weekly, off"),
+        Command("hide", "a", "toggle_advice", "Hide or show the advice"),
+        Command("think", "e", "think", "Think longer"),
+        Command("details", "d", "details", "Details, warnings and self-check"),
+        Command("reference", "i", "reference", "Building reference"),
     ],
     "What-if and practice": [
-        Action("play", "enter", "play", "Try it; in practice, play it"),
-        Action("try", "t", "try_card", "Try the card"),
-        Action("any", "f", "try_any", "Try any building"),
-        Action("remove", "x", "try_removal", "Try removing a building"),
-        Action("skip", "s", "skip", "Skip the week or the other copies"),
-        Action("undo", "u", "undo", "Undo a trial"),
-        Action("redo", "U,ctrl+r", "redo", "Redo a trial"),
-        Action("clear", "escape", "clear", "Clear the trials"),
-        Action("back", "b", "bring_back", "Bring cleared trials back"),
-        Action("reroll", "r", "reroll", "Practice: reroll"),
-        Action("demolish", "X", "demolish", "Practice: spend a remove"),
+        Command("play", "enter", "play", "Try it; in practice, play it"),
+        Command("try", "t", "try_card", "Try the card"),
+        Command("any", "f", "try_any", "Try any building"),
+        Command("remove", "x", "try_removal", "Try removing a building"),
+        Command("skip", "s", "skip", "Skip the week or the other copies"),
+        Command("undo", "u", "undo", "Undo a trial"),
+        Command("redo", "U,ctrl+r", "redo", "Redo a trial"),
+        Command("clear", "escape", "clear", "Clear the trials"),
+        Command("back", "b", "bring_back", "Bring cleared trials back"),
+        Command("reroll", "r", "reroll", "Practice: reroll"),
+        Command("demolish", "X", "demolish", "Practice: spend a remove"),
     ],
     "History": [
-        Action("earlier", "left_square_bracket", "step(-1)", "One step back"),
-        Action("later", "right_square_bracket", "step(1)", "One step on"),
-        Action("earlier_milestone", "left_curly_bracket", "milestone(-1)", "Previous milestone"),
-        Action("later_milestone", "right_curly_bracket", "milestone(1)", "Next milestone"),
-        Action("first", "home", "first", "First step"),
-        Action("present", "end", "last", "Last step, or the present"),
-        Action("next_mistake", "n", "mistake(1)", "Next costly move"),
-        Action("previous_mistake", "N", "mistake(-1)", "Previous costly move"),
-        Action("review", "v", "review", "Review the run"),
-        Action("save", "w", "save", "Save this position as a file"),
+        Command("earlier", "left_square_bracket", "step(-1)", "One step back"),
+        Command("later", "right_square_bracket", "step(1)", "One step on"),
+        Command("earlier_milestone", "left_curly_bracket", "milestone(-1)", "Previous milestone"),
+        Command("later_milestone", "right_curly_bracket", "milestone(1)", "Next milestone"),
+        Command("first", "home", "first", "First step"),
+        Command("present", "end", "last", "Last step, or the present"),
+        Command("next_mistake", "n", "mistake(1)", "Next costly move"),
+        Command("previous_mistake", "N", "mistake(-1)", "Previous costly move"),
+        Command("review", "v", "review", "Review the run"),
+        Command("save", "w", "save", "Save this position as a file"),
     ],
     "App": [
-        Action("help", "question_mark", "help", "List the keys"),
-        Action("quit", "q", "app.quit", "Quit"),
+        Command("help", "question_mark", "help", "List the keys"),
+        Command("quit", "q", "app.quit", "Quit"),
     ],
 }
-CARD_KEYS = [Action(f"card_{n}", str(n), f"card({n - 1})", f"Select card {n}") for n in range(1, 10)]
+CARD_KEYS = [Command(f"card_{n}", str(n), f"card({n - 1})", f"Select card {n}") for n in range(1, 10)]
 ACTIONS = [*(action for group in GROUPS.values() for action in group), *CARD_KEYS]
 BINDINGS = [Binding(action.keys, action.action, action.description, show=False, id=action.id) for action in ACTIONS]
 

@@ -4,9 +4,10 @@ from support import catalog
 
 from combotui.formats.base import InputError
 from combotui.formats.weights import Weights, read_weights
+from combotui.game._action import Action
 from combotui.game._run.practice import Game
 from combotui.game.catalog import sample_rules
-from combotui.game.moves import IllegalMove, Play
+from combotui.game.moves import IllegalMove
 from combotui.lab import arena, trainer
 from combotui.lab.players import Arm, play_out
 from combotui.lab.trainer import Fit, Result
@@ -24,10 +25,10 @@ def test_a_practice_run_can_be_won_and_lost():
     won, lost = (Game(catalog(), 11, (24, 16), milestones=1) for _ in range(2))
     assert play_out(won, Advisor(catalog(), Strategy("greedy"))).illegal == 0
     while not lost.result:
-        lost.play(Play("skip"))
+        lost.play(Action("skip"))
     assert (won.result, lost.result, lost.state.milestone.weeks_left) == ("won", "lost", 0)
     with pytest.raises(IllegalMove, match="over"):
-        lost.play(Play("skip"))
+        lost.play(Action("skip"))
 
 
 def test_a_reroll_does_not_shift_later_cards():
@@ -35,7 +36,7 @@ def test_a_reroll_does_not_shift_later_cards():
     rerolled.reroll()
     assert rerolled.state.offers != kept.state.offers
     for game in rerolled, kept:
-        game.play(Play("skip"))
+        game.play(Action("skip"))
     assert rerolled.state.offers == kept.state.offers
 
 

@@ -1,9 +1,10 @@
 import pytest
 from support import catalog, custom, state, tag
 
+from combotui.game._action import Action
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
-from combotui.planner.turns import Action, what_happened
+from combotui.planner.turns import what_happened
 
 # Each card is worth its tag a week, anywhere.
 WORTHS = custom([{"tag": n, "reach": "SelfOnly", "selfScore": n} for n in (10, 50, 69, 70, 100, 200)])

@@ -3,9 +3,10 @@ from support import LODGE, OCEAN, advise, catalog, custom, rulebook, state, tag
 
 from combotui.formats.weights import Weights
 from combotui.game import moves
+from combotui.game._action import Action
 from combotui.game._run.practice import Game
 from combotui.game.board import Board
-from combotui.game.moves import IllegalMove, Play
+from combotui.game.moves import IllegalMove
 from combotui.lab.players import play_out
 from combotui.lab.scenes import mixed_board
 from combotui.planner._report.explain import Explainer
@@ -93,12 +94,12 @@ def test_a_card_of_several_copies_is_advised_as_a_set_and_then_as_its_rest():
     position = state(LODGE[:1], [{"tag": "Trees", "copies": 3}, "Barn"])
     option = advise(position).offers[0]
     assert (len(set(option.tiles)), option.weekly_delta) == (3, 45)
-    midway = moves.play(Board(rulebook(), position), Play("place", "Trees", option.tiles[0])).state
+    midway = moves.play(Board(rulebook(), position), Action("place", "Trees", (option.tiles[0],))).state
     advice = advise(midway)
     assert (midway.placing.remaining, midway.milestone.weeks_left) == (2, 8)
     assert (advice.move.text, advice.offers[0].weekly_delta, advice.offers[1].x) == ("Place Forest ×2", 30, None)
     with pytest.raises(IllegalMove, match="finish placing"):
-        moves.play(Board(rulebook(), midway), Play("place", "Barn", (0, 0)))
+        moves.play(Board(rulebook(), midway), Action("place", "Barn", ((0, 0),)))
 
 
 def test_walls_are_aimed_at_closing_a_ring():
@@ -151,7 +152,7 @@ def test_the_parts_of_a_why_add_up_to_the_map(seed):
     explainer, analysis = Explainer(rulebook(), position), Advisor(catalog(), Strategy("greedy")).advise(position)
     for option, maps in zip(analysis.advice.offers, analysis.maps, strict=False):
         for x, y in option.best_tiles:
-            why = explainer.why((x, y), Play("place", option.tag))
+            why = explainer.why((x, y), Action("place", option.tag))
             assert (why.weekly, why.value) == (maps.weekly[y, x], maps.value[y, x])
             assert sum(p.weekly for p in why.parts) == pytest.approx(why.weekly, abs=1e-4)
             assert sum(p.value for p in why.parts) == pytest.approx(why.value, abs=1e-4)
@@ -160,7 +161,7 @@ def test_the_parts_of_a_why_add_up_to_the_map(seed):
 
 def test_a_why_in_words():
     explainer = Explainer(rulebook(), state([*WOOD, ("Barn", 6, 6), ("Obelisk", 6, 4)], ["HuntingLodge"]))
-    why = explainer.why((5, 5), Play("place", "HuntingLodge"))
+    why = explainer.why((5, 5), Action("place", "HuntingLodge"))
     assert why.lines == ("2 Forest × 45", "90 × 1.5 Mult = 135 a firing", "when built, every 3 wk")
     assert [(part.label, part.weekly) for part in why.parts] == [("itself", 45), ("Ranch", 10)]
     assert (len(why.reach), why.paying) == (20, {(4, 5), (4, 4), (6, 6)})
@@ -168,9 +169,9 @@ def test_a_why_in_words():
 
 def test_a_card_spends_a_week_and_a_blueprint_does_not():
     position = state(LODGE, ["Barn"], blueprints=[{"tag": "Trees"}])
-    after = moves.play(Board(rulebook(), position), Play("blueprint", "Trees", (6, 6))).state
+    after = moves.play(Board(rulebook(), position), Action("blueprint", "Trees", ((6, 6),))).state
     assert (after.milestone.weeks_left, after.blueprints) == (8, ())
-    after = moves.play(Board(rulebook(), after), Play("place", "Barn", (5, 7))).state
+    after = moves.play(Board(rulebook(), after), Action("place", "Barn", ((5, 7),))).state
     assert (after.milestone.weeks_left, after.milestone.score) == (7, 40 + 135)
     assert {b.tag: b.countdown for b in after.board.buildings if b.countdown} == {
         tag("HuntingLodge"): 3,

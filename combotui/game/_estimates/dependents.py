@@ -10,69 +10,75 @@ from combotui.game._kernels.targets import matches
 
 @kernel
 def mark(w: World, t: int, level: int) -> None:
-    if w.dirty_in[t] != w.trial:
-        w.dirty_in[t] = w.trial
-        w.dirty[w.dirty_count], w.dirty_level[w.dirty_count] = t, level
-        w.dirty_count += 1
+    if w.scratch.dirty_in[t] != w.undo.trial:
+        w.scratch.dirty_in[t] = w.undo.trial
+        w.scratch.dirty[w.scratch.dirty_count], w.scratch.dirty_level[w.scratch.dirty_count] = t, level
+        w.scratch.dirty_count += 1
 
 
 @kernel
 def could_wake(w: World, effect: Effect, waker: int, tile: Tile) -> bool:
-    if tile.kind == L.NONE or not w.kinds[tile.kind].wakeable:
+    if tile.kind == L.NONE or not w.rules.kinds[tile.kind].wakeable:
         return False
-    return matches(effect, w.tiles[waker].kind, tile.kind, tile.categories)
+    return matches(effect, w.board.tiles[waker].kind, tile.kind, tile.categories)
 
 
 @kernel
 def mark_wakers(w: World, t: int, was: Tile, level: int) -> None:
-    for i in range(within_reach(w, t, L.WAKERS, 1 if level == 0 and not w.simple else 0, 0)):
-        waker = w.spots[i]
-        rules = w.kinds[w.tiles[waker].kind]
-        for e in range(rules.first, rules.end if w.dirty_in[waker] != w.trial else 0):
-            effect = w.effects[e]
+    for i in range(within_reach(w, t, L.WAKERS, 1 if level == 0 and not w.rules.simple else 0, 0)):
+        waker = w.scratch.spots[i]
+        rules = w.rules.kinds[w.board.tiles[waker].kind]
+        for e in range(rules.first, rules.end if w.scratch.dirty_in[waker] != w.undo.trial else 0):
+            effect = w.rules.effects[e]
             if effect.action != L.WAKE:
                 continue
-            if effect.lonely and level == 0 and (distance(w, waker, t) <= 2 or w.members[L.LINKS]):
+            if effect.lonely and level == 0 and (distance(w, waker, t) <= 2 or w.board.members[L.LINKS]):
                 mark(w, waker, level + 1)
-            elif covers(w, waker, effect.area, w.tiles[waker].range, t):
-                if could_wake(w, effect, waker, w.tiles[t]) or could_wake(w, effect, waker, was):
+            elif covers(w, waker, effect.area, w.board.tiles[waker].range, t):
+                if could_wake(w, effect, waker, w.board.tiles[t]) or could_wake(w, effect, waker, was):
                     mark(w, waker, level + 1)
 
 
 @kernel
 def mark_emitters(w: World, t: int, tile: Tile, level: int) -> None:
     """Those whose events a listener on t hears, or used to hear."""
-    if tile.kind == L.NONE or w.kinds[tile.kind].listen == L.NONE:
+    if tile.kind == L.NONE or w.rules.kinds[tile.kind].listen == L.NONE:
         return
-    ear = w.effects[w.kinds[tile.kind].listen]
+    ear = w.rules.effects[w.rules.kinds[tile.kind].listen]
     earshot = extent(ear.area, tile.range)
     hears_by_rail = tile.linked and (ear.area == L.ADJACENT or ear.area == L.NEAR)
     rail_in_earshot = scan(w, t, L.LINKS, earshot + 1, 0) > 0
-    for i in range(scan(w, t, L.ACTORS, earshot + w.span[L.SHAPERS] + 2 * w.link_hop * rail_in_earshot, 0)):
-        other = w.tiles[w.spots[i]]
-        rules = w.kinds[other.kind]
+    for i in range(
+        scan(w, t, L.ACTORS, earshot + w.bounds.span[L.SHAPERS] + 2 * w.bounds.link_hop * rail_in_earshot, 0)
+    ):
+        other = w.board.tiles[w.scratch.spots[i]]
+        rules = w.rules.kinds[other.kind]
         if rules.emits & ear.events:
             throw = max(1, other.range) if rules.layers >> L.SHAPERS & 1 else 0
             by_rail = (hears_by_rail and (throw > 0 or other.linked)) or (
                 rail_in_earshot and throw > 0 and other.linked
             )
-            if by_rail or distance(w, t, w.spots[i]) <= earshot + throw:
-                mark(w, w.spots[i], level + 1)
+            if by_rail or distance(w, t, w.scratch.spots[i]) <= earshot + throw:
+                mark(w, w.scratch.spots[i], level + 1)
 
 
 @kernel
 def acts_on(w: World, shaper: int, effect: Effect, t: int, was: Tile) -> bool:
     """Whether the changed tile t is, or was, among those that an effect picks from."""
-    tile, owner = w.tiles[t], w.tiles[shaper].kind
+    tile, owner = w.board.tiles[t], w.board.tiles[shaper].kind
     if effect.action == L.SPAWN and effect.into != L.NONE:
         moved = (tile.kind == L.NONE) != (was.kind == L.NONE) or tile.linked != was.linked
-        return bool(moved and (was.linked or covers(w, shaper, effect.area, w.tiles[shaper].range, t)))
-    if not covers(w, shaper, L.NEAR, w.tiles[shaper].range, t) or effect.action == L.LISTEN or effect.action == L.NEED:
+        return bool(moved and (was.linked or covers(w, shaper, effect.area, w.board.tiles[shaper].range, t)))
+    if (
+        not covers(w, shaper, L.NEAR, w.board.tiles[shaper].range, t)
+        or effect.action == L.LISTEN
+        or effect.action == L.NEED
+    ):
         return False
     if effect.action == L.SPAWN or effect.action == L.HARVEST or effect.action == L.BECOME:
         return True
     if effect.action == L.GROW and tile.raw == 0 and was.raw == 0:
-        return bool(tile.kind != L.NONE and w.kinds[tile.kind].one_shot)
+        return bool(tile.kind != L.NONE and w.rules.kinds[tile.kind].one_shot)
     now = tile.kind != L.NONE and matches(effect, owner, tile.kind, tile.categories)
     return effect.area != L.NOWHERE and (
         now or (was.kind != L.NONE and matches(effect, owner, was.kind, was.categories))
@@ -84,15 +90,15 @@ def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> b
     """Whether the piece on t stands to gain or lose from what a shaper does to the tiles between them."""
     if tile.kind == L.NONE:
         return False
-    rules = w.kinds[tile.kind]
-    if distance(w, shaper, t) > extent(effect.area, w.tiles[shaper].range) + max(1, tile.range):
+    rules = w.rules.kinds[tile.kind]
+    if distance(w, shaper, t) > extent(effect.area, w.board.tiles[shaper].range) + max(1, tile.range):
         return False
     if rules.layers >> L.SHAPERS & 1 and (
         effect.action == L.CONSUME or effect.action == L.HARVEST or effect.action == L.SPAWN
     ):
         return True
     if effect.action == L.CONVERT:
-        return bool(w.tiles[shaper].kind == tile.kind)
+        return bool(w.board.tiles[shaper].kind == tile.kind)
     if effect.action != L.SPAWN and effect.action != L.CONSUME:
         return False
     if rules.feeds or rules.pays_terrain or rules.per == L.PER_KIND:
@@ -100,22 +106,22 @@ def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> b
     subject = effect.into if effect.action == L.SPAWN else effect.only[0] if effect.only_count == 1 else L.NONE
     if rules.per != L.PER_TARGET or subject < 0:
         return bool(rules.per == L.PER_TARGET)
-    other = w.kinds[subject]
+    other = w.rules.kinds[subject]
     return piece_rate(w, tile.kind, subject, other.categories, other.order, other.rarity) != 0
 
 
 @kernel
 def mark_shapers(w: World, t: int, was: Tile, level: int) -> None:
     """Those that change the board on or near t."""
-    tile = w.tiles[t]
+    tile = w.board.tiles[t]
     for i in range(within_reach(w, t, L.SHAPERS, max(1, tile.range, was.range) if level == 0 else 0, 0)):
-        shaper = w.spots[i]
-        rules = w.kinds[w.kinds[w.tiles[shaper].kind].ripe]
-        if w.dirty_in[shaper] == w.trial:
+        shaper = w.scratch.spots[i]
+        rules = w.rules.kinds[w.rules.kinds[w.board.tiles[shaper].kind].ripe]
+        if w.scratch.dirty_in[shaper] == w.undo.trial:
             continue
         for e in range(rules.first, rules.end):
-            effect = w.effects[e]
-            if effect.action == L.CONVERT and covers(w, shaper, effect.area, w.tiles[shaper].range, t):
+            effect = w.rules.effects[e]
+            if effect.action == L.CONVERT and covers(w, shaper, effect.area, w.board.tiles[shaper].range, t):
                 mark(w, shaper, level + 1)
             elif level == 0 and acts_on(w, shaper, effect, t, was):
                 mark(w, shaper, 1)
@@ -125,72 +131,76 @@ def mark_shapers(w: World, t: int, was: Tile, level: int) -> None:
 
 @kernel
 def mark_houses(w: World, t: int, tile: Tile) -> None:
-    if tile.kind != L.NONE and tile.categories & w.providers:
+    if tile.kind != L.NONE and tile.categories & w.rules.providers:
         for i in range(area_tiles(w, t, L.NEAR, tile.range, L.ACTORS, 0)):
-            if w.kinds[w.tiles[w.spots[i]].kind].served_by:
-                mark(w, w.spots[i], 0)
+            if w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind].served_by:
+                mark(w, w.scratch.spots[i], 0)
         # Even a finished house has to climb again once a Tax Collector has been by.
         for i in range(within_reach(w, t, L.DOES + L.CONVERT, max(1, tile.range), 0)):
-            mark(w, w.spots[i], 1)
+            mark(w, w.scratch.spots[i], 1)
 
 
 @kernel
 def mark_changelings(w: World, t: int) -> None:
     """Those that are about to change form within the range of a building on t that counts kinds or converts."""
-    tile = w.tiles[t]
+    tile = w.board.tiles[t]
     # Only a converter emits every event.
-    if tile.kind != L.NONE and (w.kinds[tile.kind].per == L.PER_KIND or w.kinds[tile.kind].emits == -1):
+    if tile.kind != L.NONE and (w.rules.kinds[tile.kind].per == L.PER_KIND or w.rules.kinds[tile.kind].emits == -1):
         for i in range(area_tiles(w, t, L.NEAR, tile.range, L.ACTORS, 0)):
-            rules = w.kinds[w.tiles[w.spots[i]].kind]
+            rules = w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind]
             if rules.one_shot or rules.served_by:
-                mark(w, w.spots[i], w.wake_depth + 1)
+                mark(w, w.scratch.spots[i], w.rules.wake_depth + 1)
 
 
 @kernel
 def mark_warehouses(w: World, t: int) -> None:
     """A warehouse depends on the scorers in its range, on what sets those off, and on what else that might pick."""
-    for i in range(within_reach(w, t, L.FAR_SIGHTED, w.span[L.LISTENERS] + 2 * w.span[L.ACTORS] + 2, 0)):
-        if w.kinds[w.tiles[w.spots[i]].kind].per == L.PER_STORED:
-            mark(w, w.spots[i], 0)
+    for i in range(within_reach(w, t, L.FAR_SIGHTED, w.bounds.span[L.LISTENERS] + 2 * w.bounds.span[L.ACTORS] + 2, 0)):
+        if w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind].per == L.PER_STORED:
+            mark(w, w.scratch.spots[i], 0)
 
 
 @kernel
 def mark_earners(w: World, t: int) -> None:
     """Those that earn the gold or rerolls that the piece on t pays by."""
-    hoards = w.tiles[t].kind != L.NONE and w.kinds[w.tiles[t].kind].layers >> L.HOARDERS & 1
+    hoards = w.board.tiles[t].kind != L.NONE and w.rules.kinds[w.board.tiles[t].kind].layers >> L.HOARDERS & 1
     for i in range(scan(w, t, L.ACTORS, L.MAX_SIDE, 0) if hoards else 0):
-        if w.kinds[w.tiles[w.spots[i]].kind].emits & (L.GOT_GOLD | L.GOT_REROLL):
-            mark(w, w.spots[i], 1)
+        if w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind].emits & (L.GOT_GOLD | L.GOT_REROLL):
+            mark(w, w.scratch.spots[i], 1)
 
 
 @kernel
 def mark_dependents(w: World) -> None:
-    """Lists in `w.dirty` the tiles that the innermost trial changed, then everything upstream of them."""
-    w.dirty_count = 0
-    log = w.marks[w.nesting]
-    for i in range(log, w.logged):
-        mark(w, w.log_at[i], 0)
-    changed = w.dirty_count
-    for i in range(changed if w.providers else 0):
-        mark_houses(w, w.dirty[i], w.tiles[w.dirty[i]])
-        mark_houses(w, w.dirty[i], w.log[log + i])
+    """Lists in `w.scratch.dirty` the tiles that the innermost trial changed, then everything upstream of them."""
+    w.scratch.dirty_count = 0
+    log = w.undo.frames[w.undo.nesting].logged
+    for i in range(log, w.undo.logged):
+        mark(w, w.undo.log_at[i], 0)
+    changed = w.scratch.dirty_count
+    for i in range(changed if w.rules.providers else 0):
+        mark_houses(w, w.scratch.dirty[i], w.board.tiles[w.scratch.dirty[i]])
+        mark_houses(w, w.scratch.dirty[i], w.undo.log[log + i])
     i = 0
-    while i < w.dirty_count:
-        t, level = w.dirty[i], w.dirty_level[i]
-        was = w.log[log + i] if i < changed else w.tiles[t]
+    while i < w.scratch.dirty_count:
+        t, level = w.scratch.dirty[i], w.scratch.dirty_level[i]
+        was = w.undo.log[log + i] if i < changed else w.board.tiles[t]
         # One level more than a cascade has, because a changed tile can alter a pick at its very end.
-        if level <= w.wake_depth - w.simple:
+        if level <= w.rules.wake_depth - w.rules.simple:
             mark_wakers(w, t, was, level)
-            if not w.simple and not (w.rough and level > 0):
-                if not w.rough:
+            if not w.rules.simple and not (w.scratch.rough and level > 0):
+                if not w.scratch.rough:
                     mark_shapers(w, t, was, level)
-                mark_emitters(w, t, w.tiles[t], level)
-        if i < changed and not w.simple:
-            if was.kind != w.tiles[t].kind or was.range != w.tiles[t].range or was.linked != w.tiles[t].linked:
+                mark_emitters(w, t, w.board.tiles[t], level)
+        if i < changed and not w.rules.simple:
+            if (
+                was.kind != w.board.tiles[t].kind
+                or was.range != w.board.tiles[t].range
+                or was.linked != w.board.tiles[t].linked
+            ):
                 mark_emitters(w, t, was, level)
             mark_earners(w, t)
         i += 1
-    for i in range(0 if w.rough else changed):
-        mark_changelings(w, w.dirty[i])
-    for i in range(changed if w.members[L.FAR_SIGHTED] else 0):
-        mark_warehouses(w, w.dirty[i])
+    for i in range(0 if w.scratch.rough else changed):
+        mark_changelings(w, w.scratch.dirty[i])
+    for i in range(changed if w.board.members[L.FAR_SIGHTED] else 0):
+        mark_warehouses(w, w.scratch.dirty[i])

@@ -12,29 +12,29 @@ from combotui.game._kernels.targets import matches, pick_chance, picks, targets
 def flow(w: World, t: int, effect: Effect, action: int, at: int) -> tuple[float, float]:
     """Pieces that other spawners add to an effect's area, or other consumers take from it: a head start, and a week."""
     now = weekly = 0.0
-    radius = extent(effect.area, w.tiles[t].range)
+    radius = extent(effect.area, w.board.tiles[t].range)
     shapers = within_reach(w, t, L.DOES + action, radius, at)
     for j in range(at, shapers):
-        other = w.spots[j]
-        rules = w.kinds[w.tiles[other].kind]
+        other = w.scratch.spots[j]
+        rules = w.rules.kinds[w.board.tiles[other].kind]
         for e in range(rules.first, rules.end if other != t else 0):
-            theirs = w.effects[e]
+            theirs = w.rules.effects[e]
             if theirs.action != action or not theirs.on & L.ON_COUNTDOWN:
                 continue
-            if distance(w, t, other) > radius + extent(theirs.area, w.tiles[other].range):
+            if distance(w, t, other) > radius + extent(theirs.area, w.board.tiles[other].range):
                 continue
             end, shared = reached_tiles(w, other, theirs, shapers), 0
             for i in range(shapers, end):
-                u = w.spots[i]
-                kind = theirs.into if action == L.SPAWN else w.tiles[u].kind
-                if covers(w, t, effect.area, w.tiles[t].range, u):
+                u = w.scratch.spots[i]
+                kind = theirs.into if action == L.SPAWN else w.board.tiles[u].kind
+                if covers(w, t, effect.area, w.board.tiles[t].range, u):
                     shared += effect.action == L.SPAWN or matches(
-                        effect, w.tiles[t].kind, kind, w.kinds[kind].categories
+                        effect, w.board.tiles[t].kind, kind, w.rules.kinds[kind].categories
                     )
             each_firing = shared * pick_chance(w, other, theirs, end - shapers)
             weekly += each_firing * countdown_rate(w, other)
             now += each_firing * (
-                0.5 if other == w.building and theirs.on & L.ON_BUILT else -countdown_rate(w, other) / 2
+                0.5 if other == w.scratch.building and theirs.on & L.ON_BUILT else -countdown_rate(w, other) / 2
             )
     return now, weekly
 
@@ -51,7 +51,7 @@ def fade_with_depletion(w: World, task: Task, effect: Effect, available: int, at
         return
     own, demand = countdown_rate(w, t), firing_rate(w, t, at)
     task.remaining += task.first * (own if task.cause == L.ON_COUNTDOWN else demand - own)
-    task.remaining -= t == w.building and effect.on & L.ON_BUILT != 0
+    task.remaining -= t == w.scratch.building and effect.on & L.ON_BUILT != 0
     # What feeds a consumer crowds a spawner, and the other way round.
     head_start, supply = flow(w, t, effect, L.SPAWN if effect.action == L.CONSUME else L.CONSUME, at)
     rivals_start, rivals = flow(w, t, effect, effect.action, at)
@@ -67,7 +67,7 @@ def weeks_until_depleted(w: World, t: int, effect: Effect, at: int) -> float:
     """Roughly the last week in which a consumer finds anything to take."""
     available = targets(w, t, effect, L.NONE, at) - at
     drain = firing_rate(w, t, at) * max(1, picks(w, t, effect, available)) - flow(w, t, effect, L.SPAWN, at)[1]
-    return (available - (t == w.building)) / drain if drain > 0 else float(L.MAX_WEEKS)
+    return (available - (t == w.scratch.building)) / drain if drain > 0 else float(L.MAX_WEEKS)
 
 
 @kernel
@@ -78,15 +78,17 @@ def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
     """
     spared, shapers = 1.0, within_reach(w, house, L.DOES + L.CONVERT, 0, at)
     for j in range(at, shapers):
-        other = w.spots[j]
-        rules = w.kinds[w.tiles[other].kind]
-        for e in range(rules.first, rules.end if other != w.source and (other == w.building or not at_once) else 0):
-            effect = w.effects[e]
+        other = w.scratch.spots[j]
+        rules = w.rules.kinds[w.board.tiles[other].kind]
+        for e in range(
+            rules.first, rules.end if other != w.scratch.source and (other == w.scratch.building or not at_once) else 0
+        ):
+            effect = w.rules.effects[e]
             if effect.action == L.CONVERT and effect.into != L.NONE:
-                if covers(w, other, effect.area, w.tiles[other].range, house):
-                    known = w.known[other]
-                    if known.threat_at != w.edits or known.threat_of != e:
-                        known.threat_at, known.threat_of = w.edits, e
+                if covers(w, other, effect.area, w.board.tiles[other].range, house):
+                    known = w.scratch.known[other]
+                    if known.threat_at != w.scratch.edits or known.threat_of != e:
+                        known.threat_at, known.threat_of = w.scratch.edits, e
                         candidates = targets(w, other, effect, L.NONE, shapers) - shapers
                         known.threat = pick_chance(w, other, effect, candidates)
                     chance = known.threat

@@ -33,7 +33,7 @@ from combotui.game._kernels.targets import (
     yield_of,
 )
 
-# The game's cascades end at the weekly cap. The full model's end at these, and at `w.wake_depth`.
+# The game's cascades end at the weekly cap. The full model's end at these, and at `w.rules.wake_depth`.
 FAINTEST_SHARE = 0.002
 MAX_FIRINGS = 400
 MAX_TIERS = 8
@@ -43,29 +43,34 @@ MAX_TIERS = 8
 def announce(w: World, task: Task, event: int, start: int, end: int, kind: int, chance: float, radius: int) -> None:
     """An event befalls each listed tile with that chance: its own piece, or else a new one of `kind`."""
     layer = listeners_for(event)
-    if w.members[layer] == 0 or task.depth >= w.wake_depth:
+    if w.board.members[layer] == 0 or task.depth >= w.rules.wake_depth:
         return
     for j in range(end, within_reach(w, task.tile, layer, radius, end)):
-        listener = w.spots[j]
-        rules = w.kinds[w.tiles[listener].kind]
+        listener = w.scratch.spots[j]
+        rules = w.rules.kinds[w.board.tiles[listener].kind]
         if not rules.triggers & L.ON_EVENT or not might_hear(w, listener, event, task.tile, radius, kind):
             continue
         heard = 0
         for i in range(start, end):
-            tile = w.tiles[w.spots[i]]
+            tile = w.board.tiles[w.scratch.spots[i]]
             if kind == L.NONE:
-                heard += hears(w, listener, event, w.spots[i], tile.kind, tile.categories)
+                heard += hears(w, listener, event, w.scratch.spots[i], tile.kind, tile.categories)
             else:
-                heard += hears(w, listener, event, w.spots[i], kind, w.kinds[kind].categories)
+                heard += hears(w, listener, event, w.scratch.spots[i], kind, w.rules.kinds[kind].categories)
         if heard:
             pass_on(
-                w, task, listener, w.tiles[listener].kind, L.ON_EVENT, heard * chance * w.effects[rules.listen].chance
+                w,
+                task,
+                listener,
+                w.board.tiles[listener].kind,
+                L.ON_EVENT,
+                heard * chance * w.rules.effects[rules.listen].chance,
             )
 
 
 @kernel
 def announce_here(w: World, task: Task, event: int, at: int) -> None:
-    w.spots[at] = task.tile
+    w.scratch.spots[at] = task.tile
     announce(w, task, event, at, at + 1, L.NONE, 1.0, 0)
 
 
@@ -78,23 +83,23 @@ def pay(w: World, task: Task, points: float, at: int) -> None:
 
 @kernel
 def expect_wakes(w: World, task: Task, effect: Effect) -> None:
-    if task.depth >= w.wake_depth:
+    if task.depth >= w.rules.wake_depth:
         return
     end = targets(w, task.tile, effect, task.waker, 0)
     chance = pick_chance(w, task.tile, effect, end)
     if effect.amount != 0 and end:
-        fee = w.tasks[pass_on(w, task, task.tile, task.kind, 0, min(1.0, chance * end))]
-        credit(w, fee, rounded(effect.amount * w.tiles[task.tile].mult))
-        w.top -= 1
+        fee = w.scratch.tasks[pass_on(w, task, task.tile, task.kind, 0, min(1.0, chance * end))]
+        credit(w, fee, rounded(effect.amount * w.board.tiles[task.tile].mult))
+        w.scratch.top -= 1
     for i in range(end):
         # A crop or a house answers in the form that it is about to take.
-        u = w.spots[i]
-        kind, tiers = w.kinds[w.tiles[u].kind].ripe, 0
-        while w.kinds[kind].served_by and w.kinds[kind].becomes != L.NONE and tiers < MAX_TIERS:
+        u = w.scratch.spots[i]
+        kind, tiers = w.rules.kinds[w.board.tiles[u].kind].ripe, 0
+        while w.rules.kinds[kind].served_by and w.rules.kinds[kind].becomes != L.NONE and tiers < MAX_TIERS:
             if not is_served(w, u, kind, end):
                 break
-            kind, tiers = w.kinds[kind].becomes, tiers + 1
-        woken = w.tasks[pass_on(w, task, u, kind, L.ON_WOKEN, chance)]
+            kind, tiers = w.rules.kinds[kind].becomes, tiers + 1
+        woken = w.scratch.tasks[pass_on(w, task, u, kind, L.ON_WOKEN, chance)]
         while woken.first < tiers:
             woken.first += woken.step
 
@@ -102,17 +107,17 @@ def expect_wakes(w: World, task: Task, effect: Effect) -> None:
 @kernel
 def start_life(w: World, task: Task, t: int, kind: int, chance: float, at: int) -> None:
     """Queues what the piece on t does once the task has turned it into `kind`."""
-    rules = w.kinds[kind]
+    rules = w.rules.kinds[kind]
     if rules.triggers & L.ON_RIPENED:
         pass_on(w, task, t, kind, L.ON_RIPENED, chance)
     if rules.triggers & L.ON_WEEK:
-        climb = w.tasks[pass_on(w, task, t, kind, L.ON_WEEK, chance)]
+        climb = w.scratch.tasks[pass_on(w, task, t, kind, L.ON_WEEK, chance)]
         delay(climb, 1)
         if t == task.tile:
             climb.density *= 1 - setback_chance(w, t, False, at)
     if rules.triggers & L.ON_COUNTDOWN and (rules.one_shot or (task.depth == 0 and t == task.tile)):
         weeks = period(w, t, kind)
-        later = w.tasks[pass_on(w, task, t, kind, L.ON_COUNTDOWN, chance)]
+        later = w.scratch.tasks[pass_on(w, task, t, kind, L.ON_COUNTDOWN, chance)]
         delay(later, weeks)
         if not rules.one_shot:
             later.last, later.rate, later.once = L.MAX_WEEKS, 1.0 / weeks, 0.0
@@ -125,10 +130,10 @@ def expect_becoming(w: World, task: Task, into: int) -> None:
     later_changes.book_auras(w, task, task.kind, -1.0, 0)
     later_changes.book_new_form(w, task, into, 0)
     if into == L.NONE:
-        w.spots[0] = task.tile
+        w.scratch.spots[0] = task.tile
         later_changes.book_swap(w, task, 0, 1, L.NONE, 1.0, 0)
     else:
-        if task.cause == L.ON_WOKEN and w.kinds[into].one_shot:
+        if task.cause == L.ON_WOKEN and w.rules.kinds[into].one_shot:
             # A fire that is still burning cannot be lit again.
             burn = period(w, task.tile, into) * min(1.0, task.share * task.density)
             task.step *= max(1, int(burn / task.step + 0.999))
@@ -143,12 +148,12 @@ def expect_consuming(w: World, task: Task, effect: Effect) -> None:
     if end == 0:
         return
     chance = effect.chance * max(1, picks(w, t, effect, end)) / end
-    radius = extent(effect.area, w.tiles[t].range)
+    radius = extent(effect.area, w.board.tiles[t].range)
     announce(w, task, L.REMOVED, 0, end, L.NONE, chance, radius)
     for i in range(end):
-        kind = w.tiles[w.spots[i]].kind
-        if w.kinds[kind].triggers & L.ON_REMOVED and task.depth < w.wake_depth:
-            w.tasks[pass_on(w, task, w.spots[i], kind, L.ON_REMOVED, chance)].rate = 0.0
+        kind = w.board.tiles[w.scratch.spots[i]].kind
+        if w.rules.kinds[kind].triggers & L.ON_REMOVED and task.depth < w.rules.wake_depth:
+            w.scratch.tasks[pass_on(w, task, w.scratch.spots[i], kind, L.ON_REMOVED, chance)].rate = 0.0
     if not (task.cause == L.ON_BUILT and effect.count == L.ALL):  # gain.py clears those tiles for real
         later_changes.book_swap(w, task, 0, end, L.NONE, chance, radius)
 
@@ -156,9 +161,9 @@ def expect_consuming(w: World, task: Task, effect: Effect) -> None:
 @kernel
 def expect_spawning(w: World, task: Task, effect: Effect) -> None:
     t = task.tile
-    radius, choices = extent(effect.area, w.tiles[t].range), products(w, t, effect, 0)
+    radius, choices = extent(effect.area, w.board.tiles[t].range), products(w, t, effect, 0)
     for choice in range(choices):
-        product = w.spots[choice]
+        product = w.scratch.spots[choice]
         end = vacancies(w, t, effect, product, choices)
         if end == choices:
             continue
@@ -175,57 +180,63 @@ def expect_spawning(w: World, task: Task, effect: Effect) -> None:
 def expect_converting(w: World, task: Task, effect: Effect) -> None:
     end = targets(w, task.tile, effect, L.NONE, 0)
     chance = pick_chance(w, task.tile, effect, end)
-    announce(w, task, L.TRANSFORMED, 0, end, L.NONE, chance, extent(effect.area, w.tiles[task.tile].range))
-    for i in range(end if task.depth < w.wake_depth else 0):
-        start_life(w, task, w.spots[i], converted(w, effect, w.tiles[w.spots[i]].kind), chance, end)
+    announce(w, task, L.TRANSFORMED, 0, end, L.NONE, chance, extent(effect.area, w.board.tiles[task.tile].range))
+    for i in range(end if task.depth < w.rules.wake_depth else 0):
+        start_life(
+            w, task, w.scratch.spots[i], converted(w, effect, w.board.tiles[w.scratch.spots[i]].kind), chance, end
+        )
 
 
 @kernel
 def expect_harvests(w: World, task: Task, effect: Effect) -> None:
     """Each bush is picked as often as it regrows, by one of the pickers that reach it."""
     t = task.tile
-    end = area_tiles(w, t, effect.area, w.tiles[t].range, L.OCCUPIED, 0)
+    end = area_tiles(w, t, effect.area, w.board.tiles[t].range, L.OCCUPIED, 0)
     for i in range(end if task.cause == L.ON_WEEK else 0):
-        bush = w.spots[i]
-        ripe = w.tiles[bush].kind == effect.only[0]
-        if not ripe and w.tiles[bush].kind != effect.into:
+        bush = w.scratch.spots[i]
+        ripe = w.board.tiles[bush].kind == effect.only[0]
+        if not ripe and w.board.tiles[bush].kind != effect.into:
             continue
         weeks = period(w, bush, effect.into)
-        picking = w.aside
+        picking = w.scratch.aside
         copy_record(picking, task)
         follow_countdown(picking, True, weeks, 1 if ripe else weeks_to_fire(w, bush))
         picking.share /= later_changes.pickers_of(w, bush, t, effect, end)
-        credit(w, picking, w.kinds[task.kind].amount * w.tiles[t].mult)
-        w.spots[end] = bush
+        credit(w, picking, w.rules.kinds[task.kind].amount * w.board.tiles[t].mult)
+        w.scratch.spots[end] = bush
         for _ in range(2):  # once when picked, once when regrown
-            announce(w, picking, L.TRANSFORMED, end, end + 1, L.NONE, 1.0, extent(effect.area, w.tiles[t].range))
+            announce(w, picking, L.TRANSFORMED, end, end + 1, L.NONE, 1.0, extent(effect.area, w.board.tiles[t].range))
             delay(picking, weeks)
 
 
 @kernel
 def expect_score(w: World, task: Task) -> None:
-    t, rules = task.tile, w.kinds[task.kind]
+    t, rules = task.tile, w.rules.kinds[task.kind]
     if rules.per == L.PER_TAKEN:
-        taking = w.effects[rules.takes]
+        taking = w.rules.effects[rules.takes]
         if taking.action == L.CONSUME:
             wanted = picks(w, t, taking, targets(w, t, taking, L.NONE, 0))
-            pay(w, task, rounded(rules.amount * wanted * w.tiles[t].mult), 0)
+            pay(w, task, rounded(rules.amount * wanted * w.board.tiles[t].mult), 0)
     elif rules.per != L.PER_STORED or task.first == 0:  # later_changes.book_warehouse has the wakes by countdown
         pay(w, task, payout(w, t, task.kind, 0), 0)
 
 
 @kernel
 def expect_firing(w: World, task: Task) -> None:
-    t, rules = task.tile, w.kinds[task.kind]
+    t, rules = task.tile, w.rules.kinds[task.kind]
     if not is_served(w, t, task.kind, 0):
         return
-    if rules.takes != L.NONE and w.effects[rules.takes].action == L.CONSUME and w.effects[rules.takes].on & task.cause:
-        available = targets(w, t, w.effects[rules.takes], L.NONE, 0)
-        fade_with_depletion(w, task, w.effects[rules.takes], available, 0)
+    if (
+        rules.takes != L.NONE
+        and w.rules.effects[rules.takes].action == L.CONSUME
+        and w.rules.effects[rules.takes].on & task.cause
+    ):
+        available = targets(w, t, w.rules.effects[rules.takes], L.NONE, 0)
+        fade_with_depletion(w, task, w.rules.effects[rules.takes], available, 0)
     if task.cause != L.ON_WEEK or rules.served_by:
         announce_here(w, task, L.FIRED, 0)
     for e in range(rules.first, rules.end):
-        effect = w.effects[e]
+        effect = w.rules.effects[e]
         if not effect.on & task.cause:
             continue
         if effect.action == L.SCORE:
@@ -245,7 +256,7 @@ def expect_firing(w: World, task: Task) -> None:
         elif effect.action == L.GROW:
             end = targets(w, t, effect, L.NONE, 0)
             for i in range(end):
-                later_changes.book_mult(w, task, w.spots[i], effect.amount, end)
+                later_changes.book_mult(w, task, w.scratch.spots[i], effect.amount, end)
         elif effect.action == L.YIELD and effect.stat != L.NO_STAT:
             amount = yield_of(w, t, effect, 0)
             if amount > 0:
@@ -255,28 +266,28 @@ def expect_firing(w: World, task: Task) -> None:
 
 @kernel
 def expect_queued(w: World) -> None:
-    """Adds everything that follows from the queued tasks to `w.sum`."""
+    """Adds everything that follows from the queued tasks to `w.scratch.sum`."""
     firings = 0
-    while w.top:
-        w.top -= 1
-        if w.simple or (firings < MAX_FIRINGS and w.tasks[w.top].share >= FAINTEST_SHARE):
+    while w.scratch.top:
+        w.scratch.top -= 1
+        if w.rules.simple or (firings < MAX_FIRINGS and w.scratch.tasks[w.scratch.top].share >= FAINTEST_SHARE):
             firings += 1
-            copy_record(w.task, w.tasks[w.top])
-            expect_firing(w, w.task)
+            copy_record(w.scratch.task, w.scratch.tasks[w.scratch.top])
+            expect_firing(w, w.scratch.task)
 
 
 @kernel
 def expect_building(w: World, t: int) -> None:
-    """Sets `w.sum` to all that the piece on t sets off by itself. The board's total is the sum of these."""
+    """Sets `w.scratch.sum` to all that the piece on t sets off by itself. The board's total is the sum of these."""
     reset_sum(w)
-    w.source = t
-    if w.tiles[t].kind == L.NONE:
+    w.scratch.source = t
+    if w.board.tiles[t].kind == L.NONE:
         return
-    rules = w.kinds[w.tiles[t].kind]
+    rules = w.rules.kinds[w.board.tiles[t].kind]
     if rules.triggers & L.ON_COUNTDOWN:
         schedule_countdown(w, t)
     if rules.triggers & L.ON_WEEK:
-        weekly = w.tasks[schedule_once(w, t, L.ON_WEEK, 1)]
+        weekly = w.scratch.tasks[schedule_once(w, t, L.ON_WEEK, 1)]
         if rules.served_by:
             weekly.density = 1 - setback_chance(w, t, True, 0)
     expect_queued(w)
@@ -286,12 +297,12 @@ def expect_building(w: World, t: int) -> None:
 
 @kernel
 def expect_moment(w: World, t: int, cause: int, event: int) -> None:
-    """Sets `w.sum` to what building or removing the piece on t sets off at once."""
+    """Sets `w.scratch.sum` to what building or removing the piece on t sets off at once."""
     reset_sum(w)
-    w.source = t
-    rules = w.kinds[w.tiles[t].kind]
-    copy_record(w.task, w.tasks[schedule_once(w, t, cause, 0)])
+    w.scratch.source = t
+    rules = w.rules.kinds[w.board.tiles[t].kind]
+    copy_record(w.scratch.task, w.scratch.tasks[schedule_once(w, t, cause, 0)])
     if not rules.triggers & cause:
-        w.top -= 1
-    announce_here(w, w.task, event, 0)
+        w.scratch.top -= 1
+    announce_here(w, w.scratch.task, event, 0)
     expect_queued(w)

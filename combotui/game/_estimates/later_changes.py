@@ -19,16 +19,20 @@ from combotui.game._kernels.targets import is_served, matches, targets
 @kernel
 def acts_after(w: World, t: int, other: int, week: int) -> float:
     """The chance that t takes its turn after the other piece in that week: older first, then by priority."""
-    mine = w.kinds[w.tiles[t].kind].priority + (1000 if week == 1 and w.tiles[t].born == w.clock else 0)
-    theirs = w.kinds[w.tiles[other].kind].priority + (1000 if week == 1 and w.tiles[other].born == w.clock else 0)
+    mine = w.rules.kinds[w.board.tiles[t].kind].priority + (
+        1000 if week == 1 and w.board.tiles[t].born == w.run.clock else 0
+    )
+    theirs = w.rules.kinds[w.board.tiles[other].kind].priority + (
+        1000 if week == 1 and w.board.tiles[other].born == w.run.clock else 0
+    )
     return 1.0 if mine > theirs else 0.5 if mine == theirs else 0.0
 
 
 @kernel
 def book_countdown(w: World, t: int, since: int, same_week: float, points: float) -> None:
     """Books points for each firing of the countdown on t from the week `since` on."""
-    first, step = weeks_to_fire(w, t), period(w, t, w.kinds[w.tiles[t].kind].ripe)
-    last = w.weeks if repeats(w, t) else min(w.weeks, first if first else step)
+    first, step = weeks_to_fire(w, t), period(w, t, w.rules.kinds[w.board.tiles[t].kind].ripe)
+    last = w.run.weeks if repeats(w, t) else min(w.run.weeks, first if first else step)
     if first == 0:
         first, points, step = 1, points / step, 1
     if first < since:
@@ -43,99 +47,105 @@ def book_change(w: World, task: Task, s: int, points: float, at: int) -> None:
     if points == 0:
         return
     for i in range(at, countdowns_behind(w, s, at)):
-        countdown = w.spots[i]
+        countdown = w.scratch.spots[i]
         for week in range(task.first, last_week(w, task) + 1, task.step):
             # A listener that the change itself sets off already sees it.
-            same_week = 1.0 if countdown == task.tile and countdown != s else acts_after(w, countdown, w.source, week)
-            book_countdown(w, countdown, week, same_week, points * w.odds[i] * weight(task, week))
+            same_week = (
+                1.0 if countdown == task.tile and countdown != s else acts_after(w, countdown, w.scratch.source, week)
+            )
+            book_countdown(w, countdown, week, same_week, points * w.scratch.odds[i] * weight(task, week))
 
 
 @kernel
 def pickers_of(w: World, bush: int, picker: int, effect: Effect, at: int) -> int:
     pickers = 0
     for i in range(at, within_reach(w, bush, L.DOES + effect.action, 0, at)):
-        other = w.tiles[w.spots[i]]
-        pickers += other.kind == w.tiles[picker].kind and covers(w, w.spots[i], effect.area, other.range, bush)
+        other = w.board.tiles[w.scratch.spots[i]]
+        pickers += other.kind == w.board.tiles[picker].kind and covers(
+            w, w.scratch.spots[i], effect.area, other.range, bush
+        )
     return pickers
 
 
 @kernel
 def book_pickings(w: World, task: Task, picker: int, effect: Effect, points: float, at: int) -> None:
     """Each of the task's firings adds `points` to every bush that a picker picks later."""
-    end = area_tiles(w, picker, effect.area, w.tiles[picker].range, L.OCCUPIED, at)
+    end = area_tiles(w, picker, effect.area, w.board.tiles[picker].range, L.OCCUPIED, at)
     for i in range(at, end):
-        bush = w.spots[i]
-        if w.tiles[bush].kind == effect.only[0] or w.tiles[bush].kind == effect.into:
-            first = 1 if w.tiles[bush].kind == effect.only[0] else max(1, weeks_to_fire(w, bush))
+        bush = w.scratch.spots[i]
+        if w.board.tiles[bush].kind == effect.only[0] or w.board.tiles[bush].kind == effect.into:
+            first = 1 if w.board.tiles[bush].kind == effect.only[0] else max(1, weeks_to_fire(w, bush))
             share = points / pickers_of(w, bush, picker, effect, end)
             for week in range(task.first, last_week(w, task) + 1, task.step):
-                for pick in range(first, w.weeks + 1, period(w, bush, effect.into)):
-                    later = acts_after(w, picker, w.source, week) if pick == week else pick > week
+                for pick in range(first, w.run.weeks + 1, period(w, bush, effect.into)):
+                    later = acts_after(w, picker, w.scratch.source, week) if pick == week else pick > week
                     book(w, pick, later * share * weight(task, week))
 
 
 @kernel
 def book_climb(w: World, task: Task, house: int, mult: float, at: int) -> None:
     """Each of the task's firings adds Mult to the tiers that a house has yet to climb."""
-    kind = w.tiles[house].kind
-    for tier in range(1, w.weeks + 1):
-        if not (w.kinds[kind].served_by and w.kinds[kind].becomes != L.NONE and is_served(w, house, kind, at)):
+    kind = w.board.tiles[house].kind
+    for tier in range(1, w.run.weeks + 1):
+        if not (
+            w.rules.kinds[kind].served_by and w.rules.kinds[kind].becomes != L.NONE and is_served(w, house, kind, at)
+        ):
             return
         for week in range(task.first, min(tier, last_week(w, task)) + 1, task.step):
-            later = acts_after(w, house, w.source, week) if week == tier else 1.0
-            book(w, tier, later * mult * w.kinds[kind].amount * weight(task, week))
-        kind = w.kinds[kind].becomes
+            later = acts_after(w, house, w.scratch.source, week) if week == tier else 1.0
+            book(w, tier, later * mult * w.rules.kinds[kind].amount * weight(task, week))
+        kind = w.rules.kinds[kind].becomes
 
 
 @kernel
 def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
     """s gains Mult at each of the task's firings, and so does whatever it lends its Mult to."""
-    rules = w.kinds[w.tiles[s].kind]
-    w.spots[at] = s
+    rules = w.rules.kinds[w.board.tiles[s].kind]
+    w.scratch.spots[at] = s
     end = at + 1
     for e in range(rules.first, rules.end):
-        if w.effects[e].action == L.AURA and w.effects[e].stat == L.OWN_MULT:
-            end = targets(w, s, w.effects[e], L.NONE, end)
+        if w.rules.effects[e].action == L.AURA and w.rules.effects[e].stat == L.OWN_MULT:
+            end = targets(w, s, w.rules.effects[e], L.NONE, end)
     for i in range(at, end):
-        u = w.spots[i]
-        gainer = w.kinds[w.tiles[u].kind]
-        if gainer.takes != L.NONE and w.effects[gainer.takes].action == L.HARVEST:
-            book_pickings(w, task, u, w.effects[gainer.takes], amount * gainer.amount, end)
+        u = w.scratch.spots[i]
+        gainer = w.rules.kinds[w.board.tiles[u].kind]
+        if gainer.takes != L.NONE and w.rules.effects[gainer.takes].action == L.HARVEST:
+            book_pickings(w, task, u, w.rules.effects[gainer.takes], amount * gainer.amount, end)
         elif gainer.served_by:
             book_climb(w, task, u, amount, end)
         else:
-            weeks = w.weeks
+            weeks = w.run.weeks
             if gainer.per == L.PER_TAKEN:
-                w.weeks = int(min(weeks, weeks_until_depleted(w, u, w.effects[gainer.takes], end)))
+                w.run.weeks = int(min(weeks, weeks_until_depleted(w, u, w.rules.effects[gainer.takes], end)))
             book_change(w, task, u, amount * raw_now(w, u, gainer.ripe, end), end)
-            w.weeks = weeks
+            w.run.weeks = weeks
 
 
 @kernel
 def book_auras(w: World, task: Task, kind: int, sign: float, at: int) -> None:
     """The Mult that a kind gives from the task's tile starts (+1) or stops (-1)."""
-    for e in range(w.kinds[kind].first, w.kinds[kind].end):
-        aura = w.effects[e]
+    for e in range(w.rules.kinds[kind].first, w.rules.kinds[kind].end):
+        aura = w.rules.effects[e]
         if aura.action == L.AURA and aura.stat == L.MULT:
             end = targets(w, task.tile, aura, L.NONE, at)
             for i in range(at, end):
-                book_mult(w, task, w.spots[i], sign * aura.amount, end)
+                book_mult(w, task, w.scratch.spots[i], sign * aura.amount, end)
 
 
 @kernel
 def book_meals(w: World, task: Task, start: int, end: int, product: int, chance: float) -> int:
     """Spawns that land beside an eater are eaten at once. Drops those tiles from the list and returns its new end."""
-    eaters, kept = within_reach(w, task.tile, L.DOES + L.FEED, max(1, w.tiles[task.tile].range), end), end
+    eaters, kept = within_reach(w, task.tile, L.DOES + L.FEED, max(1, w.board.tiles[task.tile].range), end), end
     for j in range(end, eaters):
-        eater = w.spots[j]
-        owner = w.tiles[eater].kind
-        for e in range(w.kinds[owner].first, w.kinds[owner].end):
-            effect = w.effects[e]
-            if effect.action == L.FEED and matches(effect, owner, product, w.kinds[product].categories):
+        eater = w.scratch.spots[j]
+        owner = w.board.tiles[eater].kind
+        for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
+            effect = w.rules.effects[e]
+            if effect.action == L.FEED and matches(effect, owner, product, w.rules.kinds[product].categories):
                 listed, kept = kept, start
                 for i in range(start, listed):
-                    if not covers(w, eater, L.ADJACENT, 0, w.spots[i]):
-                        w.spots[kept] = w.spots[i]
+                    if not covers(w, eater, L.ADJACENT, 0, w.scratch.spots[i]):
+                        w.scratch.spots[kept] = w.scratch.spots[i]
                         kept += 1
                 if effect.stat == L.MULT:
                     book_mult(w, task, eater, effect.amount * chance * (listed - kept), eaters)
@@ -144,8 +154,10 @@ def book_meals(w: World, task: Task, start: int, end: int, product: int, chance:
 
 @kernel
 def others_in_range(w: World, s: int, kind: int, apart_from: int, at: int) -> bool:
-    for i in range(at, area_tiles(w, s, w.kinds[w.tiles[s].kind].reach, w.tiles[s].range, L.OCCUPIED, at)):
-        if w.spots[i] != apart_from and w.tiles[w.spots[i]].kind == kind:
+    for i in range(
+        at, area_tiles(w, s, w.rules.kinds[w.board.tiles[s].kind].reach, w.board.tiles[s].range, L.OCCUPIED, at)
+    ):
+        if w.scratch.spots[i] != apart_from and w.board.tiles[w.scratch.spots[i]].kind == kind:
             return True
     return False
 
@@ -155,29 +167,29 @@ def book_new_form(w: World, task: Task, into: int, at: int) -> None:
     """A piece that changes form, or vanishes, may add or take away a kind for those that count kinds."""
     end = within_reach(w, task.tile, L.KIND_COUNTERS, 0, at)
     for i in range(at, end):
-        s = w.spots[i]
-        rules = w.kinds[w.tiles[s].kind]
-        if covers(w, s, rules.reach, w.tiles[s].range, task.tile) and task.rate == 0:
+        s = w.scratch.spots[i]
+        rules = w.rules.kinds[w.board.tiles[s].kind]
+        if covers(w, s, rules.reach, w.board.tiles[s].range, task.tile) and task.rate == 0:
             gained = int(into != L.NONE and not others_in_range(w, s, into, task.tile, end))
             lost = int(not others_in_range(w, s, task.kind, task.tile, end))
-            book_change(w, task, s, (gained - lost) * rules.amount * w.tiles[s].mult, end)
+            book_change(w, task, s, (gained - lost) * rules.amount * w.board.tiles[s].mult, end)
 
 
 @kernel
 def book_novelty(w: World, task: Task, s: int, start: int, end: int, product: int, chance: float, at: int) -> None:
     """A building that counts kinds gains from the first product that lands in its range, and from no other."""
-    tile, rules = w.tiles[s], w.kinds[w.tiles[s].kind]
+    tile, rules = w.board.tiles[s], w.rules.kinds[w.board.tiles[s].kind]
     if others_in_range(w, s, product, L.NONE, at):
         return
     landing, still_new = 0.0, 1.0
     for i in range(start, end):
-        landing += chance * covers(w, s, rules.reach, tile.range, w.spots[i])
-    if task.first > 0 and task.tile == w.building and w.kinds[task.kind].triggers & L.ON_BUILT:
+        landing += chance * covers(w, s, rules.reach, tile.range, w.scratch.spots[i])
+    if task.first > 0 and task.tile == w.scratch.building and w.rules.kinds[task.kind].triggers & L.ON_BUILT:
         still_new -= min(1.0, landing)
-    copy_record(w.aside, task)
+    copy_record(w.scratch.aside, task)
     for week in range(task.first, last_week(w, task) + 1, task.step):
-        w.aside.first = w.aside.last = week
-        book_change(w, w.aside, s, still_new * min(1.0, landing) * rules.amount * tile.mult, at)
+        w.scratch.aside.first = w.scratch.aside.last = week
+        book_change(w, w.scratch.aside, s, still_new * min(1.0, landing) * rules.amount * tile.mult, at)
         still_new *= 1 - min(1.0, landing * weight(task, week))
 
 
@@ -186,14 +198,14 @@ def book_swap(w: World, task: Task, start: int, end: int, product: int, chance: 
     """Each listed tile, with that chance, gets a product or (NONE) is emptied. Books what the scorers make of it."""
     categories = 0
     if product != L.NONE:
-        gather_bonuses(w, w.spots[start], product, w.kinds[product].categories, 0, end)
-        categories = w.kinds[product].categories | w.bonus.borrowed
+        gather_bonuses(w, w.scratch.spots[start], product, w.rules.kinds[product].categories, 0, end)
+        categories = w.rules.kinds[product].categories | w.scratch.bonus.borrowed
     scorers = within_reach(w, task.tile, L.SCORERS, radius, end)
     for j in range(end, scorers):
-        s = w.spots[j]
-        kind = w.tiles[s].kind
-        rules = w.kinds[kind]
-        if distance(w, s, task.tile) > radius + extent(rules.reach, w.tiles[s].range):
+        s = w.scratch.spots[j]
+        kind = w.board.tiles[s].kind
+        rules = w.rules.kinds[kind]
+        if distance(w, s, task.tile) > radius + extent(rules.reach, w.board.tiles[s].range):
             continue
         if rules.per == L.PER_KIND and product != L.NONE:
             book_novelty(w, task, s, start, end, product, chance, scorers)
@@ -201,20 +213,20 @@ def book_swap(w: World, task: Task, start: int, end: int, product: int, chance: 
             continue
         rate = 0.0
         if product != L.NONE and rules.per == L.PER_TARGET:
-            rate = piece_rate(w, kind, product, categories, w.kinds[product].order, w.kinds[product].rarity)
+            rate = piece_rate(w, kind, product, categories, w.rules.kinds[product].order, w.rules.kinds[product].rarity)
         if product != L.NONE and rate == 0 and not rules.pays_terrain:
             continue
         change = 0.0
         for i in range(start, end):
-            tile = w.tiles[w.spots[i]]
-            if covers(w, s, rules.reach, w.tiles[s].range, w.spots[i]):
+            tile = w.board.tiles[w.scratch.spots[i]]
+            if covers(w, s, rules.reach, w.board.tiles[s].range, w.scratch.spots[i]):
                 change += (rate if product != L.NONE else rules.terrain_pay[tile.terrain]) - tile_rate(w, kind, tile)
-        book_change(w, task, s, change * chance * w.tiles[s].mult, scorers)
+        book_change(w, task, s, change * chance * w.board.tiles[s].mult, scorers)
     if product == L.NONE:
         for i in range(start, end):
-            victim = w.spots[i]
-            if w.tiles[victim].raw != 0:
-                book_change(w, task, victim, -chance * payout(w, victim, w.tiles[victim].kind, end), end)
+            victim = w.scratch.spots[i]
+            if w.board.tiles[victim].raw != 0:
+                book_change(w, task, victim, -chance * payout(w, victim, w.board.tiles[victim].kind, end), end)
 
 
 @kernel
@@ -222,33 +234,35 @@ def book_savings(w: World, task: Task, stat: int, amount: float, at: int) -> Non
     """More gold or rerolls in hand raise what a Vault or a Shrine pays."""
     end = scan(w, task.tile, L.HOARDERS, L.MAX_SIDE, at)
     for i in range(at, end):
-        tile = w.tiles[w.spots[i]]
-        per = w.kinds[tile.kind].per
+        tile = w.board.tiles[w.scratch.spots[i]]
+        per = w.rules.kinds[tile.kind].per
         if (per == L.PER_GOLD and stat == L.GOLD) or (per == L.PER_REROLL and stat == L.REROLLS):
-            book_change(w, task, w.spots[i], amount * tile.raw * tile.mult, end)
+            book_change(w, task, w.scratch.spots[i], amount * tile.raw * tile.mult, end)
 
 
 @kernel
 def book_warehouse(w: World, t: int, at: int) -> None:
     """A warehouse that some countdown wakes pays once more for everything scored in its range."""
-    tile = w.tiles[t]
+    tile = w.board.tiles[t]
     horizon, wakes, recurring = 0, 0.0, False
     for i in range(at, countdowns_behind(w, t, at)):
-        countdown = w.spots[i]
-        first, step = max(1, weeks_to_fire(w, countdown)), period(w, countdown, w.tiles[countdown].kind)
+        countdown = w.scratch.spots[i]
+        first, step = max(1, weeks_to_fire(w, countdown)), period(w, countdown, w.board.tiles[countdown].kind)
         recurring |= repeats(w, countdown)
-        if first <= w.weeks:
-            later = (w.weeks - first) // step if repeats(w, countdown) else 0
-            horizon, wakes = max(horizon, first + later * step), wakes + w.odds[i] * (1 + later)
+        if first <= w.run.weeks:
+            later = (w.run.weeks - first) // step if repeats(w, countdown) else 0
+            horizon, wakes = max(horizon, first + later * step), wakes + w.scratch.odds[i] * (1 + later)
     if not recurring and wakes == 0:
         return
-    weeks, w.weeks, factor = w.weeks, horizon, min(1.0, wakes) * tile.mult
+    weeks, w.run.weeks, factor = w.run.weeks, horizon, min(1.0, wakes) * tile.mult
     book(w, horizon, factor * tile.stored)
-    end = area_tiles(w, t, w.effects[w.kinds[tile.kind].listen].area, tile.range, L.ACTORS, at)
+    end = area_tiles(w, t, w.rules.effects[w.rules.kinds[tile.kind].listen].area, tile.range, L.ACTORS, at)
     for j in range(at, end):
-        s = w.spots[j]
-        points = payout(w, s, w.tiles[s].kind, end) if w.tiles[s].kind != tile.kind else 0.0
+        s = w.scratch.spots[j]
+        points = payout(w, s, w.board.tiles[s].kind, end) if w.board.tiles[s].kind != tile.kind else 0.0
         for i in range(end, countdowns_behind(w, s, end) if points != 0 else end):
-            book_countdown(w, w.spots[i], 1, 1.0, points * w.odds[i] * factor)
-            w.sum.weekly += recurring * points * w.odds[i] * countdown_rate(w, w.spots[i]) * tile.mult
-    w.weeks = weeks
+            book_countdown(w, w.scratch.spots[i], 1, 1.0, points * w.scratch.odds[i] * factor)
+            w.scratch.sum.weekly += (
+                recurring * points * w.scratch.odds[i] * countdown_rate(w, w.scratch.spots[i]) * tile.mult
+            )
+    w.run.weeks = weeks

@@ -12,19 +12,21 @@ ENDLESS = 1e9
 
 @kernel
 def reset_sum(w: World) -> None:
-    w.sum.weekly = w.sum.value = w.sum.once = w.sum.own_weekly = w.sum.own_value = 0.0
+    w.scratch.sum.weekly = w.scratch.sum.value = w.scratch.sum.once = w.scratch.sum.own_weekly = (
+        w.scratch.sum.own_value
+    ) = 0.0
 
 
 @kernel
 def schedule_once(w: World, t: int, cause: int, week: int) -> int:
-    """Queues one firing of the piece on t, and returns its place in `w.tasks`."""
-    slot = min(w.top, L.MAX_TASKS - 1)
-    task = w.tasks[slot]
-    task.tile, task.kind, task.cause, task.waker, task.depth = t, w.tiles[t].kind, cause, L.NONE, 0
+    """Queues one firing of the piece on t, and returns its place in `w.scratch.tasks`."""
+    slot = min(w.scratch.top, L.MAX_TASKS - 1)
+    task = w.scratch.tasks[slot]
+    task.tile, task.kind, task.cause, task.waker, task.depth = t, w.board.tiles[t].kind, cause, L.NONE, 0
     task.share, task.rate, task.once = 1.0, 0.0, 1.0
     task.first, task.step, task.last, task.density = week, 1, week, 1.0
     task.remaining, task.drain, task.floor = ENDLESS, 0.0, 0.0
-    w.top = slot + 1
+    w.scratch.top = slot + 1
     return int(slot)
 
 
@@ -41,21 +43,21 @@ def follow_countdown(task: Task, repeats: bool, weeks_apart: int, first: int) ->
 
 @kernel
 def schedule_countdown(w: World, t: int) -> None:
-    kind = w.tiles[t].kind
-    task = w.tasks[schedule_once(w, t, L.ON_COUNTDOWN, 0)]
-    follow_countdown(task, not w.kinds[kind].one_shot, period(w, t, kind), weeks_to_fire(w, t))
+    kind = w.board.tiles[t].kind
+    task = w.scratch.tasks[schedule_once(w, t, L.ON_COUNTDOWN, 0)]
+    follow_countdown(task, not w.rules.kinds[kind].one_shot, period(w, t, kind), weeks_to_fire(w, t))
 
 
 @kernel
 def pass_on(w: World, parent: Task, t: int, kind: int, cause: int, chance: float) -> int:
-    """Queues a firing that follows from each of the parent's, and returns its place in `w.tasks`."""
-    slot = min(w.top, L.MAX_TASKS - 1)
-    task = w.tasks[slot]
+    """Queues a firing that follows from each of the parent's, and returns its place in `w.scratch.tasks`."""
+    slot = min(w.scratch.top, L.MAX_TASKS - 1)
+    task = w.scratch.tasks[slot]
     copy_record(task, parent)
     task.tile, task.kind, task.cause, task.share = t, kind, cause, parent.share * chance
     if t != parent.tile:
         task.waker, task.depth = parent.tile, parent.depth + 1
-    w.top = slot + 1
+    w.scratch.top = slot + 1
     return int(slot)
 
 
@@ -74,28 +76,28 @@ def weight(task: Task, week: int) -> float:
 
 @kernel
 def last_week(w: World, task: Task) -> int:
-    return int(min(task.last, w.weeks) if w.weeks else -1)
+    return int(min(task.last, w.run.weeks) if w.run.weeks else -1)
 
 
 @kernel
 def book(w: World, week: int, points: float) -> None:
     points *= enchantment(w, week)
-    w.sum.value += points
-    if w.tracing:
-        w.by_week[week] += w.sign * points
+    w.scratch.sum.value += points
+    if w.scratch.tracing:
+        w.scratch.by_week[week] += w.scratch.sign * points
 
 
 @kernel
 def credit(w: World, task: Task, points: float) -> None:
     """Books the same payment for each of the task's firings."""
-    before, weekly = w.sum.value, points * task.share * task.rate
-    if task.step == 1 and task.remaining == ENDLESS and w.enchant == 1.0 and not w.tracing:
-        w.sum.value += points * task.share * task.density * max(0, last_week(w, task) - task.first + 1)
+    before, weekly = w.scratch.sum.value, points * task.share * task.rate
+    if task.step == 1 and task.remaining == ENDLESS and w.run.enchant == 1.0 and not w.scratch.tracing:
+        w.scratch.sum.value += points * task.share * task.density * max(0, last_week(w, task) - task.first + 1)
     else:
         for week in range(task.first, last_week(w, task) + 1, task.step):
             book(w, week, points * weight(task, week))
-    w.sum.weekly += weekly
-    w.sum.once += points * task.share * task.once
+    w.scratch.sum.weekly += weekly
+    w.scratch.sum.once += points * task.share * task.once
     if task.depth == 0:
-        w.sum.own_weekly += weekly
-        w.sum.own_value += w.sum.value - before
+        w.scratch.sum.own_weekly += weekly
+        w.scratch.sum.own_value += w.scratch.sum.value - before

@@ -19,51 +19,51 @@ def reached_tiles(w: World, t: int, effect: Effect, at: int) -> int:
 @kernel
 def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
     """Expected firings of s from one countdown firing of a source: by a wake, or by an event that s hears."""
-    rules, listens = w.kinds[w.tiles[source].kind], w.kinds[w.tiles[s].kind].listen != L.NONE
+    rules, listens = w.rules.kinds[w.board.tiles[source].kind], w.rules.kinds[w.board.tiles[s].kind].listen != L.NONE
     total = 0.0
     for e in range(rules.first, rules.end):
-        effect = w.effects[e]
+        effect = w.rules.effects[e]
         if not effect.on & L.ON_COUNTDOWN:
             continue
-        waking = effect.action == L.WAKE and covers(w, source, effect.area, w.tiles[source].range, s)
+        waking = effect.action == L.WAKE and covers(w, source, effect.area, w.board.tiles[source].range, s)
         if not waking and not (listens and (effect.action == L.SPAWN or effect.action == L.CONSUME)):
             continue
         if not waking:
             event, product = (L.BUILT, effect.into) if effect.action == L.SPAWN else (L.REMOVED, L.NONE)
-            if not might_hear(w, s, event, source, extent(effect.area, w.tiles[source].range), product):
+            if not might_hear(w, s, event, source, extent(effect.area, w.board.tiles[source].range), product):
                 continue
         end = reached_tiles(w, source, effect, at)
         hits = 0
         for i in range(at, end):
-            u = w.spots[i]
+            u = w.scratch.spots[i]
             if waking:
                 hits += u == s
             elif effect.action == L.SPAWN:
-                hits += hears(w, s, L.BUILT, u, effect.into, w.kinds[effect.into].categories)
+                hits += hears(w, s, L.BUILT, u, effect.into, w.rules.kinds[effect.into].categories)
             else:
-                hits += hears(w, s, L.REMOVED, u, w.tiles[u].kind, w.tiles[u].categories)
+                hits += hears(w, s, L.REMOVED, u, w.board.tiles[u].kind, w.board.tiles[u].categories)
         total += hits * pick_chance(w, source, effect, end - at)
     return total
 
 
 @kernel
 def countdowns_behind(w: World, s: int, at: int) -> int:
-    """The countdowns that make s fire, its own included, with firings for each of theirs in `w.odds`."""
-    rules = w.kinds[w.tiles[s].kind]
+    """The countdowns that make s fire, its own included, with firings for each of theirs in `w.scratch.odds`."""
+    rules = w.rules.kinds[w.board.tiles[s].kind]
     found = within_reach(w, s, L.WAKERS, 0, at) if rules.wakeable else at
     wakers = found
     if rules.listen != L.NONE:
-        found = within_reach(w, s, L.SHAPERS, max(1, w.tiles[s].range), found)
+        found = within_reach(w, s, L.SHAPERS, max(1, w.board.tiles[s].range), found)
     end = at
     for i in range(at, found):
-        source = w.spots[i]
-        if source != s and (i < wakers or not w.kinds[w.tiles[source].kind].layers >> L.WAKERS & 1):
+        source = w.scratch.spots[i]
+        if source != s and (i < wakers or not w.rules.kinds[w.board.tiles[source].kind].layers >> L.WAKERS & 1):
             chance = chance_to_set_off(w, source, s, found)
             if chance > 0:
-                w.spots[end], w.odds[end] = source, chance
+                w.scratch.spots[end], w.scratch.odds[end] = source, chance
                 end += 1
     if rules.triggers & L.ON_COUNTDOWN:
-        w.spots[end], w.odds[end] = s, 1.0
+        w.scratch.spots[end], w.scratch.odds[end] = s, 1.0
         end += 1
     return end
 
@@ -71,21 +71,21 @@ def countdowns_behind(w: World, s: int, at: int) -> int:
 @kernel
 def repeats(w: World, t: int) -> bool:
     """Whether the countdown on t runs for ever, if only after the crop has ripened."""
-    rules = w.kinds[w.kinds[w.tiles[t].kind].ripe]
+    rules = w.rules.kinds[w.rules.kinds[w.board.tiles[t].kind].ripe]
     return bool(rules.triggers & L.ON_COUNTDOWN and not rules.one_shot)
 
 
 @kernel
 def countdown_rate(w: World, t: int) -> float:
-    return 1.0 / period(w, t, w.kinds[w.tiles[t].kind].ripe) if repeats(w, t) else 0.0
+    return 1.0 / period(w, t, w.rules.kinds[w.board.tiles[t].kind].ripe) if repeats(w, t) else 0.0
 
 
 @kernel
 def firing_rate(w: World, s: int, at: int) -> float:
     """Firings a week, counting those that other countdowns cause."""
-    known = w.known[s]
-    if known.rate_at != w.edits:
-        known.rate_at, known.rate = w.edits, 0.0
+    known = w.scratch.known[s]
+    if known.rate_at != w.scratch.edits:
+        known.rate_at, known.rate = w.scratch.edits, 0.0
         for i in range(at, countdowns_behind(w, s, at)):
-            known.rate += w.odds[i] * countdown_rate(w, w.spots[i])
+            known.rate += w.scratch.odds[i] * countdown_rate(w, w.scratch.spots[i])
     return float(known.rate)

@@ -1,7 +1,7 @@
 """Which tiles lie near which.
 
-A kernel that finds tiles writes them to `w.spots` from index `at` and returns the end. A caller that is still reading
-such a list passes its end on as the next `at`, so lists nest like a stack.
+A kernel that finds tiles writes them to `w.scratch.spots` from index `at` and returns the end. A caller that is still
+reading such a list passes its end on as the next `at`, so lists nest like a stack.
 """
 
 import math
@@ -15,11 +15,11 @@ from combotui.game._kernels.layout import World
 @inlined
 def list_row(w: World, layer: int, row: int, left: int, right: int, at: int) -> int:
     """A layer's tiles in part of one row."""
-    start = row * w.width
+    start = row * w.board.width
     while left <= right:
-        bits = w.layers[layer, left >> 6, row] & -1 << (left & 63) & ~(-2 << min(63, right - (left & -64)))
+        bits = w.board.layers[layer, left >> 6, row] & -1 << (left & 63) & ~(-2 << min(63, right - (left & -64)))
         while bits:
-            w.spots[at] = start + (left & -64) + lowest_bit(bits)
+            w.scratch.spots[at] = start + (left & -64) + lowest_bit(bits)
             at += 1
             bits &= bits - 1
         left = (left | 63) + 1
@@ -29,11 +29,11 @@ def list_row(w: World, layer: int, row: int, left: int, right: int, at: int) -> 
 @kernel
 def scan(w: World, t: int, layer: int, radius: int, at: int) -> int:
     """A layer's tiles in the square around t, t included."""
-    if w.members[layer] == 0:
+    if w.board.members[layer] == 0:
         return at
-    x, y = w.tiles[t].x, w.tiles[t].y
-    left, right = max(0, x - radius), min(w.width - 1, x + radius)
-    for row in range(max(0, y - radius), min(w.height, y + radius + 1)):
+    x, y = w.board.tiles[t].x, w.board.tiles[t].y
+    left, right = max(0, x - radius), min(w.board.width - 1, x + radius)
+    for row in range(max(0, y - radius), min(w.board.height, y + radius + 1)):
         at = list_row(w, layer, row, left, right, at)
     return at
 
@@ -41,27 +41,27 @@ def scan(w: World, t: int, layer: int, radius: int, at: int) -> int:
 @kernel
 def within_reach(w: World, t: int, layer: int, margin: int, at: int) -> int:
     """Every piece of a layer whose area might come within `margin` tiles of t, and some whose area does not."""
-    if w.tiles[t].linked or (margin > 0 and scan(w, t, L.LINKS, margin + 1, at) > at):
-        margin += 2 * w.link_hop
-    return scan(w, t, layer, w.span[layer] + margin, at)
+    if w.board.tiles[t].linked or (margin > 0 and scan(w, t, L.LINKS, margin + 1, at) > at):
+        margin += 2 * w.bounds.link_hop
+    return scan(w, t, layer, w.bounds.span[layer] + margin, at)
 
 
 @kernel
 def tile_at(w: World, t: int, dx: int, dy: int) -> int:
-    x, y = w.tiles[t].x + dx, w.tiles[t].y + dy
-    return int(y * w.width + x) if 0 <= x < w.width and 0 <= y < w.height else L.NONE
+    x, y = w.board.tiles[t].x + dx, w.board.tiles[t].y + dy
+    return int(y * w.board.width + x) if 0 <= x < w.board.width and 0 <= y < w.board.height else L.NONE
 
 
 @kernel
 def distance(w: World, a: int, b: int) -> int:
-    return int(max(abs(w.tiles[a].x - w.tiles[b].x), abs(w.tiles[a].y - w.tiles[b].y)))
+    return int(max(abs(w.board.tiles[a].x - w.board.tiles[b].x), abs(w.board.tiles[a].y - w.board.tiles[b].y)))
 
 
 @kernel
 def beside_net(w: World, t: int, net: int) -> bool:
     for cell in range(9):
         u = tile_at(w, t, cell % 3 - 1, cell // 3 - 1)
-        if u != L.NONE and u != t and w.tiles[u].net == net:
+        if u != L.NONE and u != t and w.board.tiles[u].net == net:
             return True
     return False
 
@@ -71,7 +71,7 @@ def joined(w: World, a: int, b: int) -> bool:
     """Whether one rail line, or the portals, touch both tiles."""
     for cell in range(9):
         u = tile_at(w, a, cell % 3 - 1, cell // 3 - 1)
-        if u != L.NONE and u != a and w.tiles[u].net != 0 and beside_net(w, b, w.tiles[u].net):
+        if u != L.NONE and u != a and w.board.tiles[u].net != 0 and beside_net(w, b, w.board.tiles[u].net):
             return True
     return False
 
@@ -87,11 +87,11 @@ def disc(area: int, radius: int) -> int:
 @inlined
 def covers(w: World, t: int, area: int, radius: int, u: int) -> bool:
     """Whether u lies in that area around t."""
-    dx, dy = w.tiles[u].x - w.tiles[t].x, w.tiles[u].y - w.tiles[t].y
+    dx, dy = w.board.tiles[u].x - w.board.tiles[t].x, w.board.tiles[u].y - w.board.tiles[t].y
     if dx * dx + dy * dy < disc(area, radius):
         return t != u
     if area == L.ADJACENT or area == L.NEAR:
-        return bool(w.tiles[t].linked and w.tiles[u].linked and joined(w, t, u))
+        return bool(w.board.tiles[t].linked and w.board.tiles[u].linked and joined(w, t, u))
     return bool(dx == 0 and ((area == L.ABOVE and dy == 1) or (area == L.BELOW and dy == -1)))
 
 
@@ -104,17 +104,17 @@ def extent(area: int, radius: int) -> int:
 @entry
 def area_tiles(w: World, t: int, area: int, radius: int, layer: int, at: int) -> int:
     """A layer's tiles in that area around t."""
-    through_links = w.tiles[t].linked and (area == L.ADJACENT or area == L.NEAR)
+    through_links = w.board.tiles[t].linked and (area == L.ADJACENT or area == L.NEAR)
     bound, reach, end = disc(area, radius), extent(area, radius), at
     if through_links or bound == 0:
-        for i in range(at, scan(w, t, layer, max(reach, w.link_hop if through_links else 0), at)):
-            w.spots[end] = w.spots[i]
-            end += covers(w, t, area, radius, w.spots[i])
+        for i in range(at, scan(w, t, layer, max(reach, w.bounds.link_hop if through_links else 0), at)):
+            w.scratch.spots[end] = w.scratch.spots[i]
+            end += covers(w, t, area, radius, w.scratch.spots[i])
         return end
-    x, y = w.tiles[t].x, w.tiles[t].y
-    for row in range(max(0, y - reach), min(w.height, y + reach + 1)):
+    x, y = w.board.tiles[t].x, w.board.tiles[t].y
+    for row in range(max(0, y - reach), min(w.board.height, y + reach + 1)):
         half = int(math.sqrt(bound - 1 - (row - y) ** 2))
-        left, right = max(0, x - half), min(w.width - 1, x + half)
+        left, right = max(0, x - half), min(w.board.width - 1, x + half)
         if row == y:
             end, left = list_row(w, layer, row, left, x - 1, end), x + 1
         end = list_row(w, layer, row, left, right, end)
@@ -123,7 +123,7 @@ def area_tiles(w: World, t: int, area: int, radius: int, layer: int, at: int) ->
 
 @kernel
 def is_free(w: World, t: int) -> bool:
-    return bool(w.tiles[t].kind == L.NONE and not w.tiles[t].blocked)
+    return bool(w.board.tiles[t].kind == L.NONE and not w.board.tiles[t].blocked)
 
 
 @entry
@@ -131,5 +131,5 @@ def room(w: World, t: int) -> int:
     """Buildable tiles within range 2: 0 to 20."""
     free = 0
     for i in range(area_tiles(w, t, L.IN_RANGE, 2, L.EVERY_TILE, 0)):
-        free += is_free(w, w.spots[i])
+        free += is_free(w, w.scratch.spots[i])
     return free

@@ -3,7 +3,7 @@
 from combotui.game import assumptions
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import area_tiles, covers, scan, within_reach
-from combotui.game._kernels.compiling.jit import entry, kernel
+from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import copy_record, lowest_bit
 from combotui.game._kernels.layout import Card, Tile, World
 from combotui.game._kernels.networks import could_close_ring, flood_rings, relink
@@ -15,10 +15,10 @@ from combotui.game._kernels.undo import file_under, save
 
 @kernel
 def rescore(w: World, t: int, at: int) -> None:
-    raw = raw_sum(w, t, w.tiles[t].kind, at)
-    if raw != w.tiles[t].raw:
+    raw = raw_sum(w, t, w.board.tiles[t].kind, at)
+    if raw != w.board.tiles[t].raw:
         save(w, t)
-        w.tiles[t].raw = raw
+        w.board.tiles[t].raw = raw
 
 
 @kernel
@@ -27,13 +27,13 @@ def rescore_watchers(w: World, t: int, was: Tile, at: int) -> None:
     nearby = within_reach(w, t, L.SCORERS, 0, at)
     end = scan(w, t, L.FAR_SIGHTED, L.MAX_SIDE, nearby)
     for i in range(at, end):
-        scorer = w.spots[i]
-        kind = w.tiles[scorer].kind
-        rules = w.kinds[kind]
-        if i < nearby and not covers(w, scorer, rules.reach, w.tiles[scorer].range, t):
+        scorer = w.scratch.spots[i]
+        kind = w.board.tiles[scorer].kind
+        rules = w.rules.kinds[kind]
+        if i < nearby and not covers(w, scorer, rules.reach, w.board.tiles[scorer].range, t):
             continue
         by_count = rules.per == L.PER_KIND or rules.per == L.PER_TAKEN
-        if by_count or tile_rate(w, kind, was) != tile_rate(w, kind, w.tiles[t]):
+        if by_count or tile_rate(w, kind, was) != tile_rate(w, kind, w.board.tiles[t]):
             rescore(w, scorer, end)
 
 
@@ -53,30 +53,30 @@ def same_stats(a: Tile, b: Tile) -> bool:
 @kernel
 def enqueue(w: World, start: int, end: int, queued: int) -> int:
     for i in range(start, min(end, start + L.MAX_PENDING - queued)):
-        w.pending[queued] = w.spots[i]
+        w.scratch.pending[queued] = w.scratch.spots[i]
         queued += 1
     return queued
 
 
 @kernel
 def enqueue_receivers(w: World, t: int, giver: Tile, queued: int, at: int) -> int:
-    if giver.kind == L.NONE or not w.kinds[giver.kind].layers >> L.GIVERS & 1:
+    if giver.kind == L.NONE or not w.rules.kinds[giver.kind].layers >> L.GIVERS & 1:
         return queued
     radius = giver.range
-    for e in range(w.kinds[giver.kind].first, w.kinds[giver.kind].end):
-        if w.effects[e].area == L.REACHING:
-            radius = max(radius, w.span[L.OCCUPIED])
+    for e in range(w.rules.kinds[giver.kind].first, w.rules.kinds[giver.kind].end):
+        if w.rules.effects[e].area == L.REACHING:
+            radius = max(radius, w.bounds.span[L.OCCUPIED])
     return enqueue(w, at, area_tiles(w, t, L.NEAR, radius, L.OCCUPIED, at), queued)
 
 
 @kernel
 def spread(w: World, queued: int, at: int) -> None:
     """Restats the pending tiles, and in turn whatever depends on those that changed."""
-    was, done = w.was, 0
+    was, done = w.scratch.was, 0
     while done < queued:
-        t = w.pending[done]
+        t = w.scratch.pending[done]
         done += 1
-        tile = w.tiles[t]
+        tile = w.board.tiles[t]
         if tile.kind == L.NONE:
             continue
         copy_record(was, tile)
@@ -95,17 +95,17 @@ def spread(w: World, queued: int, at: int) -> None:
 
 @kernel
 def settle(w: World, t: int, at: int) -> None:
-    """Carries a change to the tile t, whose old record is in `w.was`, to everything that depends on it."""
-    tile, was = w.tiles[t], w.was
+    """Carries a change to the tile t, whose old record is in `w.scratch.was`, to everything that depends on it."""
+    tile, was = w.board.tiles[t], w.scratch.was
     queued, relinked = 0, at
     if tile.kind != was.kind:
         file_under(w, t, was.kind, tile.kind)
-        if tile.net != 0 or (tile.kind != L.NONE and w.kinds[tile.kind].link):
+        if tile.net != 0 or (tile.kind != L.NONE and w.rules.kinds[tile.kind].link):
             tile.net = 0
             relinked = relink(w, t, at)
             queued = enqueue(w, at, relinked, queued)
-        for ring in range(w.ring_count):
-            wall = w.ring_kinds[ring]
+        for ring in range(w.rules.ring_count):
+            wall = w.rules.ring_kinds[ring]
             if was.kind == wall or (tile.kind == wall and (tile.rings != 0 or could_close_ring(w, t))):
                 queued = enqueue(w, relinked, flood_rings(w, ring, relinked), queued)
     if tile.kind != L.NONE:
@@ -117,34 +117,34 @@ def settle(w: World, t: int, at: int) -> None:
     queued = enqueue_receivers(w, t, tile, queued, relinked)
     spread(w, queued, relinked)
     for i in range(at, scan(w, t, L.FAR_SIGHTED, L.MAX_SIDE, relinked) if relinked > at else at):
-        if w.tiles[w.spots[i]].kind != L.NONE:
-            rescore(w, w.spots[i], relinked + w.members[L.FAR_SIGHTED])
+        if w.board.tiles[w.scratch.spots[i]].kind != L.NONE:
+            rescore(w, w.scratch.spots[i], relinked + w.board.members[L.FAR_SIGHTED])
 
 
 @kernel
 def begin_edit(w: World, t: int) -> None:
     save(w, t)
-    copy_record(w.was, w.tiles[t])
+    copy_record(w.scratch.was, w.board.tiles[t])
 
 
 @kernel
 def occupy(w: World, t: int, kind: int) -> None:
     """Writes a plain new piece onto a tile."""
-    tile, rules = w.tiles[t], w.kinds[kind]
+    tile, rules = w.board.tiles[t], w.rules.kinds[kind]
     tile.kind = kind
     tile.own_mult = tile.stored = 0.0
     tile.own_range = tile.own_cooldown = tile.own_count = tile.denied = tile.fired = 0
     tile.own_categories, tile.order = rules.categories, rules.order
-    tile.stacks, tile.born = 1, w.clock
-    if rules.foundation != L.NONE and w.effects[rules.foundation].terrain:
-        tile.terrain = lowest_bit(w.effects[rules.foundation].terrain)
+    tile.stacks, tile.born = 1, w.run.clock
+    if rules.foundation != L.NONE and w.rules.effects[rules.foundation].terrain:
+        tile.terrain = lowest_bit(w.rules.effects[rules.foundation].terrain)
 
 
 @kernel
 def clear(w: World, t: int, at: int) -> None:
     begin_edit(w, t)
-    tile = w.tiles[t]
-    if w.kinds[tile.kind].foundation != L.NONE:
+    tile = w.board.tiles[t]
+    if w.rules.kinds[tile.kind].foundation != L.NONE:
         tile.terrain = tile.ground
     tile.kind = L.NONE
     tile.raw = 0.0
@@ -155,7 +155,7 @@ def clear(w: World, t: int, at: int) -> None:
 def improve(w: World, t: int, stat: int, amount: float, at: int) -> None:
     """A permanent change to one building."""
     begin_edit(w, t)
-    tile = w.tiles[t]
+    tile = w.board.tiles[t]
     if stat == L.RANGE:
         tile.own_range += int(amount)
     elif stat == L.COOLDOWN:
@@ -171,20 +171,20 @@ def improve(w: World, t: int, stat: int, amount: float, at: int) -> None:
 def transform(w: World, t: int, kind: int, at: int) -> None:
     """Turns a piece into another kind. It keeps its own bonuses."""
     begin_edit(w, t)
-    tile = w.tiles[t]
-    tile.own_categories = tile.own_categories & ~w.kinds[tile.kind].categories | w.kinds[kind].categories
-    tile.kind, tile.order = kind, w.kinds[kind].order
+    tile = w.board.tiles[t]
+    tile.own_categories = tile.own_categories & ~w.rules.kinds[tile.kind].categories | w.rules.kinds[kind].categories
+    tile.kind, tile.order = kind, w.rules.kinds[kind].order
     settle(w, t, at)
     tile.countdown = period(w, t, kind)
 
 
 @kernel
 def feed(w: World, eater: int, food: int, at: int) -> None:
-    owner, meal = w.tiles[eater].kind, w.tiles[food]
-    if owner == L.NONE or meal.kind == L.NONE or not w.kinds[owner].feeds:
+    owner, meal = w.board.tiles[eater].kind, w.board.tiles[food]
+    if owner == L.NONE or meal.kind == L.NONE or not w.rules.kinds[owner].feeds:
         return
-    for e in range(w.kinds[owner].first, w.kinds[owner].end):
-        effect = w.effects[e]
+    for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
+        effect = w.rules.effects[e]
         if effect.action == L.FEED and matches(effect, owner, meal.kind, meal.categories):
             clear(w, food, at)
             improve(w, eater, effect.stat, effect.amount, at)
@@ -195,26 +195,26 @@ def feed(w: World, eater: int, food: int, at: int) -> None:
 def put(w: World, t: int, kind: int, mult: float, extra_range: int, extra_cooldown: int, at: int) -> None:
     """Adds a piece: on an empty tile, over a foundation, or onto its own stack."""
     begin_edit(w, t)
-    tile, under = w.tiles[t], w.tiles[t].kind
+    tile, under = w.board.tiles[t], w.board.tiles[t].kind
     if under == kind:
         tile.stacks += 1
         settle(w, t, at)
         return
     if under != L.NONE:
-        mult += w.effects[w.kinds[under].foundation].amount
+        mult += w.rules.effects[w.rules.kinds[under].foundation].amount
         tile.ground = tile.terrain
     occupy(w, t, kind)
     tile.own_mult, tile.own_range, tile.own_cooldown = mult, extra_range, extra_cooldown
     settle(w, t, at)
-    if not w.simple:
+    if not w.rules.simple:
         end = area_tiles(w, t, L.ADJACENT, 0, L.OCCUPIED, at)
         for i in range(at, end):
-            feed(w, t, w.spots[i], end)
-            feed(w, w.spots[i], t, end)
+            feed(w, t, w.scratch.spots[i], end)
+            feed(w, w.scratch.spots[i], t, end)
     if tile.kind == kind:
         tile.countdown = period(w, t, kind) + (not assumptions.COUNTER_TICKS_WHEN_BUILT)
 
 
-@entry
+@kernel
 def put_card(w: World, t: int, card: Card) -> None:
-    put(w, t, w.kinds[card.kind].placed_as, card.mult, card.range, card.cooldown, 0)
+    put(w, t, w.rules.kinds[card.kind].placed_as, card.mult, card.range, card.cooldown, 0)

@@ -1,4 +1,4 @@
-"""The memory that the kernels work on: one record, `WORLD`, holding the compiled rules and the board.
+"""The memory that the kernels work on: one record, `WORLD`, whose parts hold the rules, the run and the board.
 
 One record means one pointer a call and no reference counting. It is sized for the largest legal input and mapped
 lazily, so only the pages that a board touches are ever real.
@@ -14,6 +14,7 @@ from combotui.formats.base import MAX_PIECES
 from combotui.formats.base import MAX_RANGE as MAX_RANGE
 from combotui.formats.base import MAX_SIDE as MAX_SIDE
 from combotui.formats.base import MAX_WEEKS as MAX_WEEKS
+from combotui.formats.state import MAX_BLUEPRINTS
 from combotui.game._kernels.compiling.callgraph import Array, Mapped
 
 
@@ -104,7 +105,7 @@ LIVE = record(mult=f8, range=f8, cooldown=f8, count=f8, categories=i8, has_categ
 BONUS = record(mult=f8, range=i8, cooldown=i8, borrowed=i8, stripped=i8, status=i8)
 CARD = record(kind=i8, mult=f8, range=i8, cooldown=i8)
 WORTH = record(weekly=f8, value=f8, once=f8, own_weekly=f8, own_value=f8, epoch=i8)
-# Slow answers about one piece. Each holds for as long as `w.edits` stays what it was when the answer was found.
+# Slow answers about one piece. Each holds for as long as `w.scratch.edits` stays the same.
 KNOWN = record(served_at=i8, served=i8, lacking=i8, rate_at=i8, rate=f8, threat_at=i8, threat_of=i8, threat=f8)
 
 # One firing for the simulator. For the expectation, `share` of a firing in each of the weeks first, first + step ...
@@ -114,50 +115,67 @@ TASK = record(
     share=f8, rate=f8, once=f8, first=i8, step=i8, last=i8, density=f8, remaining=f8, drain=f8, floor=f8,
 )  # fmt: skip
 
-WORLD = record(
-    # Rules
-    kind_count=i8, simple=flag, wake_depth=i8, common=i8, providers=i8, ring_count=i8,
-    ring_kinds=(i8, MAX_RINGS), ring_effects=(i8, MAX_RINGS),
-    # The run
-    width=i8, height=i8, size=i8, weeks=i8, clock=i8, enchant=f8,
-    rerolls=f8, removes=f8, gold=f8, heirloom_value=f8, points=f8, random=np.uint64,
-    members=(i8, LAYERS), span=(i8, LAYERS),  # pieces in each layer; a bound on their ranges
-    link_hop=i8,  # a bound on the distance between two tiles that a rail or the portals join
-    # Undo
-    edits=i8,  # rises with every change to a tile, and with every undo
-    trial=i8, trials=i8, nesting=i8, logged=i8, marks=(i8, MAX_NESTING + 1), outer=(i8, MAX_NESTING + 1),
-    # Rollouts
-    rough=flag,  # skip the slow, small terms of a value
-    score=f8, needed=f8, rate=f8, lasting=f8, opening_weeks=i8, pick=i8, pick_value=f8, pick_weekly=f8,
-    placed_count=i8, placed=(i8, 64),
-    # Scratch
-    epoch=i8, visit=i8, top=i8, building=i8, source=i8, dirty_count=i8, tracing=flag, sign=f8,
-    sum=WORTH, gain=WORTH, bonus=BONUS, was=TILE, task=TASK, aside=TASK, by_week=(f8, MAX_WEEKS + 1),
+# One step of a player's action: a card of several copies takes one for each. `slot` is its place among the state's
+# offers or blueprints, or NONE.
+ACTION = record(kind=i8, tile=i8, slot=i8, copies=i8, card=CARD)
+
+# What the rulebook compiled. No kernel changes it.
+RULES = record(
+    kind_count=i8, simple=flag, wake_depth=i8, common=i8, providers=i8,
+    ring_count=i8, ring_kinds=(i8, MAX_RINGS), ring_effects=(i8, MAX_RINGS),
     kinds=(KIND, MAX_KINDS), effects=(EFFECT, 8 * MAX_KINDS), tag_pay=(f8, MAX_KINDS * MAX_KINDS),
+)  # fmt: skip
+
+# All that an action changes besides the tiles. Push and pop save it whole, so an undo cannot forget a field.
+RUN = record(
+    weeks=i8, clock=i8, enchant=f8, rerolls=f8, removes=f8, gold=f8, heirloom_value=f8,
+    scored=f8, needed=f8,  # points since the state was loaded, and what that state was short of its target
+    rate=f8,  # what the simple model pays a week, which whoever ends one keeps current
+    uses=(i4, MAX_BLUEPRINTS),
+    copies_left=i8, slot=i8, from_blueprint=flag,  # of the card that is half placed
+    week_ending=flag,  # the player has done, and the week's end is due
+)  # fmt: skip
+
+BOARD = record(
+    width=i8, height=i8, size=i8,
+    members=(i8, LAYERS),  # pieces in each layer
     layers=(i8, (LAYERS, MAX_SIDE // 64, MAX_SIDE)),  # by layer, 64 columns, and row
-    tiles=(TILE, MAX_TILES), live=(LIVE, MAX_TILES),
+    tiles=(TILE, MAX_TILES),
+)  # fmt: skip
+
+# Edits only ever widen these, so pop restores them too.
+BOUNDS = record(
+    span=(i4, LAYERS),  # on the ranges in each layer
+    link_hop=i8,  # on the distance between two tiles that a rail or the portals join
+)
+
+FRAME = record(run=RUN, bounds=BOUNDS, logged=i8, trial=i8)
+UNDO = record(
+    trial=i8, trials=i8, nesting=i8, logged=i8, frames=(FRAME, MAX_NESTING + 1),
     log_at=(i4, MAX_NESTING * MAX_TILES), log=(TILE, MAX_NESTING * MAX_TILES),
-    spots=(i4, 10 * MAX_TILES), odds=(f8, 10 * MAX_TILES), seen=(i8, MAX_TILES), tasks=(TASK, MAX_TASKS),
-    pending=(i4, MAX_PENDING), due=(i4, MAX_TILES), due_kind=(i4, MAX_TILES),
+)  # fmt: skip
+
+# Working space, which is no part of a position. The generator is here, so that a trial played again rolls again.
+SCRATCH = record(
+    random=np.uint64, points=f8, visit=i8, top=i8,
+    edits=i8,  # rises with every change to a tile, and with every undo
+    epoch=i8,  # rises whenever `memo` goes out of date
+    rough=flag,  # skip the slow, small terms of a value
+    building=i8, source=i8, dirty_count=i8, tracing=flag, sign=f8,
+    sum=WORTH, gain=WORTH, bonus=BONUS, was=TILE, task=TASK, aside=TASK, by_week=(f8, MAX_WEEKS + 1),
+    live=(LIVE, MAX_TILES), spots=(i4, 10 * MAX_TILES), odds=(f8, 10 * MAX_TILES), seen=(i8, MAX_TILES),
+    tasks=(TASK, MAX_TASKS), pending=(i4, MAX_PENDING), due=(i4, MAX_TILES), due_kind=(i4, MAX_TILES),
     dirty=(i4, MAX_TILES), dirty_level=(i4, MAX_TILES), dirty_in=(i8, MAX_TILES),
     memo=(WORTH, MAX_TILES), parts=(WORTH, MAX_TILES), known=(KNOWN, MAX_TILES),
 )  # fmt: skip
+
+WORLD = record(run=RUN, bounds=BOUNDS, rules=RULES, board=BOARD, undo=UNDO, scratch=SCRATCH)
 
 
 class Memory(Mapped):
     """A world's bytes. Kernels are handed this, because NumPy takes a millisecond to describe so large a record."""
 
     layout = WORLD
-
-    @property
-    def data(self) -> "Memory":
-        return self
-
-
-def new_world() -> tuple["World", "Fields"]:
-    """The same memory twice: for kernels, and for Python to read and write by field name."""
-    memory = Memory.allocate()
-    return memory, np.frombuffer(memory, WORLD)[0]
 
 
 # A kernel's annotations are its signature. Records reach their fields by attribute only once compiled, which mypy
@@ -167,7 +185,8 @@ Tile: TypeAlias = Annotated[Any, TILE]
 Effect: TypeAlias = Annotated[Any, EFFECT]
 Task: TypeAlias = Annotated[Any, TASK]
 Card: TypeAlias = Annotated[Any, CARD]
-Cards: TypeAlias = Annotated[Any, Array(CARD)]
+Action: TypeAlias = Annotated[Any, ACTION]
+Actions: TypeAlias = Annotated[Any, Array(ACTION)]
 Floats: TypeAlias = Annotated[NDArray[np.float64], Array(np.dtype(f8))]
 FloatRows: TypeAlias = Annotated[NDArray[np.float64], Array(np.dtype(f8), 2)]
 Ints: TypeAlias = Annotated[NDArray[np.int64], Array(np.dtype(i8))]

@@ -13,36 +13,51 @@ LEGAL, BLOCKED, TAKEN, WRONG_TERRAIN, UNDER_BAN, TOO_CLOSE, UNMET_NEED = range(7
 @kernel
 def need_is_met(w: World, t: int, kind: int, need: Effect) -> bool:
     found = 0
-    for i in range(area_tiles(w, t, need.area, w.kinds[kind].range, L.EVERY_TILE if need.terrain else L.OCCUPIED, 0)):
-        other = w.tiles[w.spots[i]]
+    for i in range(
+        area_tiles(w, t, need.area, w.rules.kinds[kind].range, L.EVERY_TILE if need.terrain else L.OCCUPIED, 0)
+    ):
+        other = w.board.tiles[w.scratch.spots[i]]
         found += (
             need.terrain >> other.terrain & 1 if need.terrain else matches(need, kind, other.kind, other.categories)
         )
     return bool(found >= need.count and (need.most == L.NONE or found <= need.most))
 
 
+@kernel
+def can_stand(w: World, t: int, card: Card) -> bool:
+    """Whether the tile can take the card at all, whatever the rules of placement say."""
+    there, placed = w.board.tiles[t].kind, w.rules.kinds[card.kind].placed_as
+    if there == L.NONE:
+        return True
+    return bool(w.rules.kinds[there].stacks if there == placed else w.rules.kinds[there].foundation != L.NONE)
+
+
 @entry
 def refusal(w: World, t: int, card: Card) -> int:
     """LEGAL, or the first reason that the game would refuse the tile."""
-    tile, rules = w.tiles[t], w.kinds[card.kind]
+    tile, rules = w.board.tiles[t], w.rules.kinds[card.kind]
     placed = rules.placed_as
     if tile.blocked:
         return BLOCKED
     stacking = tile.kind == placed and rules.stacks
-    if tile.kind != L.NONE and not stacking and (w.kinds[tile.kind].foundation == L.NONE or rules.foundation != L.NONE):
+    if (
+        tile.kind != L.NONE
+        and not stacking
+        and (w.rules.kinds[tile.kind].foundation == L.NONE or rules.foundation != L.NONE)
+    ):
         return TAKEN
     if not rules.terrains >> tile.terrain & 1:
         return WRONG_TERRAIN
-    gather_bonuses(w, t, placed, w.kinds[placed].categories, card.range, 0)
-    if w.bonus.status >> L.BANNED & 1:
+    gather_bonuses(w, t, placed, w.rules.kinds[placed].categories, card.range, 0)
+    if w.scratch.bonus.status >> L.BANNED & 1:
         return UNDER_BAN
-    if rules.restricted and not stacking and not w.bonus.status >> L.WAIVED & 1:
+    if rules.restricted and not stacking and not w.scratch.bonus.status >> L.WAIVED & 1:
         # Whether the game counts bonuses to the range here is not known, so take the wider of the two.
-        radius = rules.range + card.range + max(0, w.bonus.range)
+        radius = rules.range + card.range + max(0, w.scratch.bonus.range)
         for i in range(area_tiles(w, t, L.IN_RANGE, radius, L.OCCUPIED, 0)):
-            if w.kinds[w.tiles[w.spots[i]].kind].placed_as == placed:
+            if w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind].placed_as == placed:
                 return TOO_CLOSE
     for e in range(rules.first, rules.end):
-        if w.effects[e].action == L.NEED and not need_is_met(w, t, card.kind, w.effects[e]):
+        if w.rules.effects[e].action == L.NEED and not need_is_met(w, t, card.kind, w.rules.effects[e]):
             return UNMET_NEED
     return LEGAL

@@ -17,9 +17,9 @@ MAX_ROUNDS = 8
 
 @kernel
 def explain_live_values(w: World, t: int) -> None:
-    """Sets the piece's own part to whatever the bonuses in `w.bonus` leave unexplained."""
-    tile, live, bonus = w.tiles[t], w.live[t], w.bonus
-    kind = w.kinds[tile.kind]
+    """Sets the piece's own part to whatever the bonuses in `w.scratch.bonus` leave unexplained."""
+    tile, live, bonus = w.board.tiles[t], w.scratch.live[t], w.scratch.bonus
+    kind = w.rules.kinds[tile.kind]
     if not math.isnan(live.mult):
         tile.own_mult = live.mult - 1.0 - bonus.mult
     if not math.isnan(live.range):
@@ -39,33 +39,33 @@ def explain_live_values(w: World, t: int) -> None:
 def raise_buildings(w: World) -> None:
     """Files the kinds that were written into the tiles."""
     for layer in range(L.LAYERS):
-        w.span[layer] = 1
-    w.members[L.EVERY_TILE] = w.size
-    for t in range(w.size):
-        w.layers[L.EVERY_TILE, w.tiles[t].x >> 6, w.tiles[t].y] |= 1 << (w.tiles[t].x & 63)
-        if w.tiles[t].kind != L.NONE:
-            occupy(w, t, w.tiles[t].kind)
-            file_under(w, t, L.NONE, w.tiles[t].kind)
-    w.clock = w.epoch = w.edits = 1
-    w.building = L.NONE
+        w.bounds.span[layer] = 1
+    w.board.members[L.EVERY_TILE] = w.board.size
+    for t in range(w.board.size):
+        w.board.layers[L.EVERY_TILE, w.board.tiles[t].x >> 6, w.board.tiles[t].y] |= 1 << (w.board.tiles[t].x & 63)
+        if w.board.tiles[t].kind != L.NONE:
+            occupy(w, t, w.board.tiles[t].kind)
+            file_under(w, t, L.NONE, w.board.tiles[t].kind)
+    w.run.clock = w.scratch.epoch = w.scratch.edits = 1
+    w.scratch.building = L.NONE
 
 
 @entry
 def work_out_stats(w: World) -> None:
     relink(w, 0, 0)
-    for ring in range(w.ring_count):
+    for ring in range(w.rules.ring_count):
         flood_rings(w, ring, 0)
     for _ in range(MAX_ROUNDS):
         steady = True
-        for t in range(w.size):
-            if w.tiles[t].kind != L.NONE:
-                copy_record(w.was, w.tiles[t])
+        for t in range(w.board.size):
+            if w.board.tiles[t].kind != L.NONE:
+                copy_record(w.scratch.was, w.board.tiles[t])
                 restat(w, t, 0)
                 explain_live_values(w, t)
                 restat(w, t, 0)
-                steady &= same_stats(w.was, w.tiles[t])
+                steady &= same_stats(w.scratch.was, w.board.tiles[t])
         if steady:
             break
-    for t in range(w.size):
-        if w.tiles[t].kind != L.NONE:
+    for t in range(w.board.size):
+        if w.board.tiles[t].kind != L.NONE:
             rescore(w, t, 0)

@@ -16,8 +16,8 @@ from combotui.game._kernels.targets import picks, targets
 @kernel
 def piece_rate(w: World, payer: int, kind: int, categories: int, order: int, rarity: int) -> float:
     """A piece pays once: by its tag, else by its first paying category, else by its rarity."""
-    rules = w.kinds[payer]
-    by_tag: float = w.tag_pay[payer * w.kind_count + kind]
+    rules = w.rules.kinds[payer]
+    by_tag: float = w.rules.tag_pay[payer * w.rules.kind_count + kind]
     if not math.isnan(by_tag):
         return by_tag
     paying = categories & rules.paid_categories
@@ -34,8 +34,8 @@ def piece_rate(w: World, payer: int, kind: int, categories: int, order: int, rar
 @entry
 def tile_rate(w: World, payer: int, tile: Tile) -> float:
     if tile.kind == L.NONE:
-        return float(w.kinds[payer].terrain_pay[tile.terrain])
-    if w.kinds[payer].per == L.PER_TERRAIN:
+        return float(w.rules.kinds[payer].terrain_pay[tile.terrain])
+    if w.rules.kinds[payer].per == L.PER_TERRAIN:
         return 0.0
     return piece_rate(w, payer, tile.kind, tile.categories, tile.order, tile.rarity)
 
@@ -43,41 +43,43 @@ def tile_rate(w: World, payer: int, tile: Tile) -> float:
 @kernel
 def paying_block(w: World, t: int, kind: int, at: int) -> int:
     """The paying pieces that touch t, or touch one that does, and so on."""
-    w.visit += 1
-    w.seen[t] = w.visit
+    w.scratch.visit += 1
+    w.scratch.seen[t] = w.scratch.visit
     end, cursor, centre = at, at, t
     while True:
-        for i in range(end, area_tiles(w, centre, w.kinds[kind].reach, 0, L.OCCUPIED, end)):
-            u = w.spots[i]
-            if w.seen[u] != w.visit and tile_rate(w, kind, w.tiles[u]) != 0:
-                w.seen[u] = w.visit
-                w.spots[end] = u
+        for i in range(end, area_tiles(w, centre, w.rules.kinds[kind].reach, 0, L.OCCUPIED, end)):
+            u = w.scratch.spots[i]
+            if w.scratch.seen[u] != w.scratch.visit and tile_rate(w, kind, w.board.tiles[u]) != 0:
+                w.scratch.seen[u] = w.scratch.visit
+                w.scratch.spots[end] = u
                 end += 1
         if cursor == end:
             return end
-        centre = w.spots[cursor]
+        centre = w.scratch.spots[cursor]
         cursor += 1
 
 
 @entry
 def counted_tiles(w: World, t: int, kind: int, at: int) -> int:
     """The tiles that the piece on t counts when it fires in the form `kind`."""
-    rules = w.kinds[kind]
+    rules = w.rules.kinds[kind]
     if rules.per == L.PER_TARGET or rules.per == L.PER_TERRAIN:
-        return area_tiles(w, t, rules.reach, w.tiles[t].range, L.EVERY_TILE if rules.pays_terrain else L.OCCUPIED, at)
+        return area_tiles(
+            w, t, rules.reach, w.board.tiles[t].range, L.EVERY_TILE if rules.pays_terrain else L.OCCUPIED, at
+        )
     if rules.per == L.PER_BLOCK:
         return paying_block(w, t, kind, at)
     if rules.per == L.PER_TAKEN:
-        found = targets(w, t, w.effects[rules.takes], L.NONE, at) - at
-        return at + min(found, picks(w, t, w.effects[rules.takes], found))
+        found = targets(w, t, w.rules.effects[rules.takes], L.NONE, at) - at
+        return at + min(found, picks(w, t, w.rules.effects[rules.takes], found))
     end = at
     if rules.per == L.PER_KIND:
-        w.visit += 1
-        for i in range(at, area_tiles(w, t, rules.reach, w.tiles[t].range, L.OCCUPIED, at)):
-            other = w.tiles[w.spots[i]].kind
-            if w.seen[other] != w.visit:
-                w.seen[other] = w.visit
-                w.spots[end] = w.spots[i]
+        w.scratch.visit += 1
+        for i in range(at, area_tiles(w, t, rules.reach, w.board.tiles[t].range, L.OCCUPIED, at)):
+            other = w.board.tiles[w.scratch.spots[i]].kind
+            if w.scratch.seen[other] != w.scratch.visit:
+                w.scratch.seen[other] = w.scratch.visit
+                w.scratch.spots[end] = w.scratch.spots[i]
                 end += 1
     return end
 
@@ -85,27 +87,27 @@ def counted_tiles(w: World, t: int, kind: int, at: int) -> int:
 @kernel
 def raw_sum(w: World, t: int, kind: int, at: int) -> float:
     """A firing's sum before the multiplier. For a building that pays by something held, the sum for each one."""
-    rules = w.kinds[kind]
+    rules = w.rules.kinds[kind]
     if rules.per == L.PER_KIND or rules.per == L.PER_TAKEN:
         return float(rules.amount * (counted_tiles(w, t, kind, at) - at))
     if rules.per != L.PER_TARGET and rules.per != L.PER_TERRAIN and rules.per != L.PER_BLOCK:
         return float(rules.amount)
     total = 0.0
     for i in range(at, counted_tiles(w, t, kind, at)):
-        total += tile_rate(w, kind, w.tiles[w.spots[i]])
+        total += tile_rate(w, kind, w.board.tiles[w.scratch.spots[i]])
     return total
 
 
 @entry
 def raw_now(w: World, t: int, kind: int, at: int) -> float:
-    tile, per = w.tiles[t], w.kinds[kind].per
+    tile, per = w.board.tiles[t], w.rules.kinds[kind].per
     raw: float = tile.raw if kind == tile.kind else raw_sum(w, t, kind, at)
     if per == L.PER_REROLL:
-        raw *= w.rerolls
+        raw *= w.run.rerolls
     elif per == L.PER_GOLD:
-        raw *= w.gold
+        raw *= w.run.gold
     elif per == L.PER_HEIRLOOM:
-        raw *= w.heirloom_value
+        raw *= w.run.heirloom_value
     elif per == L.PER_STORED:
         raw = tile.stored
     return raw
@@ -120,7 +122,7 @@ def rounded(points: float) -> float:
 
 @entry
 def payout(w: World, t: int, kind: int, at: int) -> float:
-    return rounded(raw_now(w, t, kind, at) * w.tiles[t].mult)
+    return rounded(raw_now(w, t, kind, at) * w.board.tiles[t].mult)
 
 
 @kernel
@@ -128,4 +130,4 @@ def enchantment(w: World, week: int) -> float:
     """The factor on points paid in that week from now. Week 0 is the moment of building."""
     if week == 0 and not assumptions.ENCHANT_COVERS_BUILDING:
         return 1.0
-    return float(w.enchant if week <= 1 else max(1.0, w.enchant - 0.1 * (week - 1)))
+    return float(w.run.enchant if week <= 1 else max(1.0, w.run.enchant - 0.1 * (week - 1)))

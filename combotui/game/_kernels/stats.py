@@ -11,7 +11,7 @@ from combotui.game._kernels.targets import matches
 
 @kernel
 def apply_aura(w: World, giver: int, aura: Effect, kind: int) -> None:
-    bonus, source, receiver = w.bonus, w.tiles[giver], w.kinds[kind]
+    bonus, source, receiver = w.scratch.bonus, w.board.tiles[giver], w.rules.kinds[kind]
     if aura.stat == L.MULT:
         bonus.mult += aura.amount * source.stacks
     elif aura.stat == L.OWN_MULT:
@@ -29,32 +29,36 @@ def apply_aura(w: World, giver: int, aura: Effect, kind: int) -> None:
 
 @kernel
 def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int, at: int) -> None:
-    """Sets `w.bonus` to what a piece of that kind gets on t, whether or not it stands there yet."""
-    bonus = w.bonus
+    """Sets `w.scratch.bonus` to what a piece of that kind gets on t, whether or not it stands there yet."""
+    bonus = w.scratch.bonus
     bonus.mult = 0.0
     bonus.range = bonus.cooldown = bonus.borrowed = bonus.stripped = bonus.status = 0
-    for ring in range(w.ring_count):
-        if w.tiles[t].rings >> ring & 1:
-            effect = w.effects[w.ring_effects[ring]]
+    for ring in range(w.rules.ring_count):
+        if w.board.tiles[t].rings >> ring & 1:
+            effect = w.rules.effects[w.rules.ring_effects[ring]]
             bonus.mult += effect.amount
             if effect.stat == L.CATEGORY:
-                bonus.stripped = w.kinds[kind].guild
+                bonus.stripped = w.rules.kinds[kind].guild
                 bonus.borrowed |= effect.category
-    reach = w.kinds[kind].range + own_range
-    end = within_reach(w, t, L.GIVERS, 0, at) if reach <= w.span[L.GIVERS] else within_reach(w, t, L.GIVERS, reach, at)
+    reach = w.rules.kinds[kind].range + own_range
+    end = (
+        within_reach(w, t, L.GIVERS, 0, at)
+        if reach <= w.bounds.span[L.GIVERS]
+        else within_reach(w, t, L.GIVERS, reach, at)
+    )
     # Categories come first, because the other bonuses are filtered by them.
     for lending_categories in (True, False):
         for i in range(at, end):
-            giver = w.spots[i]
-            owner = w.tiles[giver].kind
-            for e in range(w.kinds[owner].first, w.kinds[owner].end):
-                aura = w.effects[e]
+            giver = w.scratch.spots[i]
+            owner = w.board.tiles[giver].kind
+            for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
+                aura = w.rules.effects[e]
                 if aura.action != L.AURA or (aura.stat == L.CATEGORY) != lending_categories:
                     continue
                 if aura.area == L.REACHING:
                     reached = covers(w, t, L.IN_RANGE, reach, giver)
                 else:
-                    reached = covers(w, giver, aura.area, w.tiles[giver].range, t)
+                    reached = covers(w, giver, aura.area, w.board.tiles[giver].range, t)
                 if reached and matches(aura, owner, kind, categories):
                     if lending_categories:
                         bonus.borrowed |= aura.category
@@ -66,8 +70,8 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
 @kernel
 def restat(w: World, t: int, at: int) -> None:
     """Works out the effective stats of the piece on t."""
-    tile, bonus = w.tiles[t], w.bonus
-    kind = w.kinds[tile.kind]
+    tile, bonus = w.board.tiles[t], w.scratch.bonus
+    kind = w.rules.kinds[tile.kind]
     gather_bonuses(w, t, tile.kind, tile.own_categories, tile.own_range, at)
     # Rounded, so that 0.1 + 0.2 and a live 0.3 tip a half the same way.
     tile.mult = round((1.0 + tile.own_mult + bonus.mult) * 1e9, 0) / 1e9
@@ -75,28 +79,28 @@ def restat(w: World, t: int, at: int) -> None:
     tile.cooldown = kind.cooldown + tile.own_cooldown + bonus.cooldown
     tile.count = kind.count + tile.own_count
     tile.categories = tile.own_categories & ~bonus.stripped | bonus.borrowed & ~tile.denied
-    tile.rarity = w.common if bonus.status >> L.COMMON & 1 else kind.rarity
+    tile.rarity = w.rules.common if bonus.status >> L.COMMON & 1 else kind.rarity
     tile.status = bonus.status
     layers = kind.layers
     while layers:
-        w.span[lowest_bit(layers)] = max(w.span[lowest_bit(layers)], tile.range)
+        w.bounds.span[lowest_bit(layers)] = max(w.bounds.span[lowest_bit(layers)], tile.range)
         layers &= layers - 1
 
 
 @kernel
 def period(w: World, t: int, kind: int) -> int:
     """Weeks between firings for the piece on t, in the form `kind`."""
-    tile = w.tiles[t]
-    if w.kinds[kind].one_shot and tile.status >> L.IRRIGATED & 1:
+    tile = w.board.tiles[t]
+    if w.rules.kinds[kind].one_shot and tile.status >> L.IRRIGATED & 1:
         return 1
-    return int(max(1, tile.cooldown + w.kinds[kind].cooldown - w.kinds[tile.kind].cooldown))
+    return int(max(1, tile.cooldown + w.rules.kinds[kind].cooldown - w.rules.kinds[tile.kind].cooldown))
 
 
 @kernel
 def weeks_to_fire(w: World, t: int) -> int:
     """Week-ends until the piece on t next fires, or 0 when that is not known."""
-    tile = w.tiles[t]
-    kind = w.kinds[tile.kind]
+    tile = w.board.tiles[t]
+    kind = w.rules.kinds[tile.kind]
     if kind.one_shot and tile.status >> L.IRRIGATED & 1:
         return 1
     return 0 if kind.averaged else int(tile.countdown)

@@ -22,32 +22,32 @@ def matches(effect: Effect, owner: int, kind: int, categories: int) -> bool:
 @kernel
 def converted(w: World, effect: Effect, kind: int) -> int:
     """What a conversion leaves: the named kind, or else the form in which the piece is first placed."""
-    return int(effect.into if effect.into != L.NONE else w.kinds[kind].placed_as)
+    return int(effect.into if effect.into != L.NONE else w.rules.kinds[kind].placed_as)
 
 
 @kernel
 def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
     """The buildings that an effect of the piece on t may pick from."""
-    owner, end = w.tiles[t].kind, at
-    found = area_tiles(w, t, effect.area, w.tiles[t].range, L.OCCUPIED, at)
+    owner, end = w.board.tiles[t].kind, at
+    found = area_tiles(w, t, effect.area, w.board.tiles[t].range, L.OCCUPIED, at)
     for i in range(at, found):
-        u = w.spots[i]
-        other = w.tiles[u]
+        u = w.scratch.spots[i]
+        other = w.board.tiles[u]
         if not matches(effect, owner, other.kind, other.categories):
             continue
         if effect.action == L.WAKE:
-            if not w.kinds[other.kind].wakeable:
+            if not w.rules.kinds[other.kind].wakeable:
                 continue
-            if not w.kinds[owner].averaged:
+            if not w.rules.kinds[owner].averaged:
                 if u == waker or (assumptions.WAKERS_SKIP_OWN_TYPE and other.kind == owner):
                     continue
         elif effect.action == L.CONVERT and converted(w, effect, other.kind) == other.kind:
             # Nothing to turn back, unless it is a Plot that is about to be built up.
-            if not (w.kinds[other.kind].served_by and is_served(w, u, other.kind, found)):
+            if not (w.rules.kinds[other.kind].served_by and is_served(w, u, other.kind, found)):
                 continue
         if effect.lonely and area_tiles(w, u, L.ADJACENT, 0, L.OCCUPIED, found) - found > 1:
             continue
-        w.spots[end] = u
+        w.scratch.spots[end] = u
         end += 1
     return end
 
@@ -56,10 +56,10 @@ def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
 def vacancies(w: World, t: int, effect: Effect, product: int, at: int) -> int:
     """The tiles on which the piece on t may spawn a product."""
     end = at
-    for i in range(at, area_tiles(w, t, effect.area, w.tiles[t].range, L.EVERY_TILE, at)):
-        u = w.spots[i]
-        if is_free(w, u) and w.kinds[product].terrains >> w.tiles[u].terrain & 1:
-            w.spots[end] = u
+    for i in range(at, area_tiles(w, t, effect.area, w.board.tiles[t].range, L.EVERY_TILE, at)):
+        u = w.scratch.spots[i]
+        if is_free(w, u) and w.rules.kinds[product].terrains >> w.board.tiles[u].terrain & 1:
+            w.scratch.spots[end] = u
             end += 1
     return end
 
@@ -68,13 +68,13 @@ def vacancies(w: World, t: int, effect: Effect, product: int, at: int) -> int:
 def products(w: World, t: int, effect: Effect, at: int) -> int:
     """The kinds that a spawner picks from: the one it names, or else those of its matching neighbours."""
     if effect.into != L.NONE:
-        w.spots[at] = effect.into
+        w.scratch.spots[at] = effect.into
         return at + 1
     end = at
     for i in range(at, area_tiles(w, t, L.ADJACENT, 0, L.OCCUPIED, at)):
-        other = w.tiles[w.spots[i]]
-        if matches(effect, w.tiles[t].kind, other.kind, other.categories):
-            w.spots[end] = other.kind
+        other = w.board.tiles[w.scratch.spots[i]]
+        if matches(effect, w.board.tiles[t].kind, other.kind, other.categories):
+            w.scratch.spots[end] = other.kind
             end += 1
     return end
 
@@ -82,7 +82,7 @@ def products(w: World, t: int, effect: Effect, at: int) -> int:
 @kernel
 def picks(w: World, t: int, effect: Effect, available: int) -> int:
     """How many an effect wants. It gets fewer when fewer are available."""
-    live = w.tiles[t].count
+    live = w.board.tiles[t].count
     if effect.count == L.ALL or (effect.count == L.LIVE_COUNT_OR_ALL and live <= 0):
         return available
     return int(effect.count if effect.count >= 0 else max(1, live))
@@ -111,19 +111,19 @@ def listeners_for(event: int) -> int:
 @inlined
 def might_hear(w: World, listener: int, event: int, source: int, radius: int, kind: int) -> bool:
     """A quick test for events within a radius of a source, that befall new pieces of a kind or (NONE) those there."""
-    tile = w.tiles[listener]
-    ear = w.effects[w.kinds[tile.kind].listen]
-    if not ear.events & event or (kind != L.NONE and not matches(ear, tile.kind, kind, w.kinds[kind].categories)):
+    tile = w.board.tiles[listener]
+    ear = w.rules.effects[w.rules.kinds[tile.kind].listen]
+    if not ear.events & event or (kind != L.NONE and not matches(ear, tile.kind, kind, w.rules.kinds[kind].categories)):
         return False
-    by_rail = tile.linked or w.tiles[source].linked
+    by_rail = tile.linked or w.board.tiles[source].linked
     return bool(by_rail or distance(w, listener, source) <= radius + extent(ear.area, tile.range))
 
 
 @inlined
 def hears(w: World, listener: int, event: int, t: int, kind: int, categories: int) -> bool:
     """Whether a listener notices an event that befalls a piece of that kind on t."""
-    tile = w.tiles[listener]
-    ear = w.effects[w.kinds[tile.kind].listen]
+    tile = w.board.tiles[listener]
+    ear = w.rules.effects[w.rules.kinds[tile.kind].listen]
     if not ear.events & event or not covers(w, listener, ear.area, tile.range, t):
         return False
     return matches(ear, tile.kind, kind, categories)
@@ -134,20 +134,20 @@ def finds_service(w: World, t: int, wanted: int, at: int) -> int:
     """The categories of one piece that reaches t and has a wanted one, or 0 if there is none."""
     for close_by in (True, False):  # what serves a house is most often next door
         for i in range(at, scan(w, t, L.OCCUPIED, 2, at) if close_by else within_reach(w, t, L.OCCUPIED, 0, at)):
-            u = w.spots[i]
-            if w.tiles[u].categories & wanted and covers(w, u, L.NEAR, w.tiles[u].range, t):
-                return int(w.tiles[u].categories)
+            u = w.scratch.spots[i]
+            if w.board.tiles[u].categories & wanted and covers(w, u, L.NEAR, w.board.tiles[u].range, t):
+                return int(w.board.tiles[u].categories)
     return 0
 
 
 @inlined
 def is_served(w: World, t: int, kind: int, at: int) -> bool:
     """Whether a house is reached by the category that it needs. Always true of other buildings."""
-    wanted, known = w.kinds[kind].served_by, w.known[t]
+    wanted, known = w.rules.kinds[kind].served_by, w.scratch.known[t]
     if wanted == 0:
         return True
-    if known.served_at != w.edits:
-        known.served_at, known.lacking, known.served = w.edits, 0, 0
+    if known.served_at != w.scratch.edits:
+        known.served_at, known.lacking, known.served = w.scratch.edits, 0, 0
     if wanted & ~known.lacking and not wanted & known.served:
         found = finds_service(w, t, wanted, at)
         known.served |= found
@@ -158,7 +158,7 @@ def is_served(w: World, t: int, kind: int, at: int) -> bool:
 @kernel
 def yield_of(w: World, t: int, effect: Effect, at: int) -> float:
     """Gold, rerolls or removes from one firing. With an area, the amount for each full `count` of matching pieces."""
-    if w.tiles[t].status >> L.BARREN & 1:
+    if w.board.tiles[t].status >> L.BARREN & 1:
         return 0.0
     if effect.area == L.NOWHERE:
         return float(effect.amount)

@@ -9,44 +9,56 @@ from combotui.game._kernels.layout import World
 @kernel
 def file_under(w: World, t: int, old: int, new: int) -> None:
     """Moves a tile from the layers of one kind to those of another."""
-    before = w.kinds[old].layers if old != L.NONE else 0
-    after = w.kinds[new].layers if new != L.NONE else 0
-    x, y, moved = w.tiles[t].x, w.tiles[t].y, before ^ after
+    before = w.rules.kinds[old].layers if old != L.NONE else 0
+    after = w.rules.kinds[new].layers if new != L.NONE else 0
+    x, y, moved = w.board.tiles[t].x, w.board.tiles[t].y, before ^ after
     while moved:
         layer = lowest_bit(moved)
-        w.layers[layer, x >> 6, y] ^= 1 << (x & 63)
-        w.members[layer] += 1 if after >> layer & 1 else -1
+        w.board.layers[layer, x >> 6, y] ^= 1 << (x & 63)
+        w.board.members[layer] += 1 if after >> layer & 1 else -1
         moved &= moved - 1
 
 
 @kernel
 def save(w: World, t: int) -> None:
     """Call before changing a tile."""
-    w.edits += 1
-    if w.nesting and w.tiles[t].stamp != w.trial:
-        w.log_at[w.logged] = t
-        copy_record(w.log[w.logged], w.tiles[t])
-        w.logged += 1
-        w.tiles[t].stamp = w.trial
+    w.scratch.edits += 1
+    if w.undo.nesting and w.board.tiles[t].stamp != w.undo.trial:
+        w.undo.log_at[w.undo.logged] = t
+        copy_record(w.undo.log[w.undo.logged], w.board.tiles[t])
+        w.undo.logged += 1
+        w.board.tiles[t].stamp = w.undo.trial
 
 
 @entry
 def push(w: World) -> None:
-    w.nesting += 1
-    w.marks[w.nesting] = w.logged
-    w.outer[w.nesting] = w.trial
-    w.trials += 1
-    w.trial = w.trials
+    w.undo.nesting += 1
+    frame = w.undo.frames[w.undo.nesting]
+    copy_record(frame.run, w.run)
+    copy_record(frame.bounds, w.bounds)
+    frame.logged, frame.trial = w.undo.logged, w.undo.trial
+    w.undo.trials += 1
+    w.undo.trial = w.undo.trials
+
+
+@kernel
+def pop_keeping_memos(w: World) -> None:
+    """For a trial that wrote no memo, so that those of the board outside it still hold."""
+    frame = w.undo.frames[w.undo.nesting]
+    w.scratch.edits += 1
+    while w.undo.logged > frame.logged:
+        w.undo.logged -= 1
+        t, saved = w.undo.log_at[w.undo.logged], w.undo.log[w.undo.logged]
+        if w.board.tiles[t].kind != saved.kind:
+            file_under(w, t, w.board.tiles[t].kind, saved.kind)
+        copy_record(w.board.tiles[t], saved)
+    copy_record(w.run, frame.run)
+    copy_record(w.bounds, frame.bounds)
+    w.undo.trial = frame.trial
+    w.undo.nesting -= 1
 
 
 @entry
 def pop(w: World) -> None:
-    w.edits += 1
-    while w.logged > w.marks[w.nesting]:
-        w.logged -= 1
-        t = w.log_at[w.logged]
-        if w.tiles[t].kind != w.log[w.logged].kind:
-            file_under(w, t, w.tiles[t].kind, w.log[w.logged].kind)
-        copy_record(w.tiles[t], w.log[w.logged])
-    w.trial = w.outer[w.nesting]
-    w.nesting -= 1
+    pop_keeping_memos(w)
+    w.scratch.epoch += 1

@@ -10,9 +10,11 @@ from combotui.formats.base import InputError
 from combotui.formats.rules import Rules
 from combotui.formats.state import Blueprint, Milestone, Offer, PoolCard, State
 from combotui.game import assumptions, moves
+from combotui.game._action import Action
 from combotui.game._run.island import island
+from combotui.game.board import Board
 from combotui.game.catalog import Catalog, sample_rules
-from combotui.game.moves import IllegalMove, Play
+from combotui.game.moves import IllegalMove
 from combotui.game.rulebook import Rulebook
 
 # The game's targets are not public. These are ours: hard, but within reach of good play on the sample rules.
@@ -120,25 +122,22 @@ class Game:
         self._deal()
 
     def reroll(self) -> None:
-        if self.result or self.state.placing or not self.state.rerolls:
-            raise IllegalMove("no reroll is held" if not self.state.rerolls else "it is too late to reroll")
-        self.state = self.state.changed(rerolls=self.state.rerolls - 1)
-        self._redraws += 1
-        self._deal()
+        self.play(Action("reroll"))
 
-    def play(self, move: Play) -> None:
+    def play(self, move: Action) -> None:
         if self.result:
             raise IllegalMove("the run is over")
         if move.kind == "free" or (move.kind == "remove" and not self.state.removes):
             raise IllegalMove(
                 "no remove is held" if move.kind == "remove" else "only cards and blueprints can be played"
             )
-        from combotui.game.board import Board  # the first board is shown before the engine has loaded
-
         board = Board(self._rulebook, self.state)
         board.seed(self.seed, _WEEK, self.stage, board.weeks)
         outcome = moves.play(board, move)
         self.state, goal = outcome.state, outcome.state.milestone
+        if move.kind == "reroll":
+            self._redraws += 1
+            self._deal()
         if not outcome.week_ended:
             return
         self._redraws = 0

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from combotui.formats.state import Spot, State
 from combotui.game import descriptions
+from combotui.game._action import Action
 from combotui.game._kernels import layout as L
 from combotui.game._kernels import payout
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.game.catalog import Entry
-from combotui.game.moves import IllegalMove, Play, card_for
+from combotui.game.moves import IllegalMove, card_for
 from combotui.game.rulebook import Rulebook
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner.analysis import Part, Why
@@ -23,7 +24,7 @@ class Explainer:
         self.board = Board(rulebook, state)
         self.landmarks = Landmarks(rulebook.catalog, state.board)
 
-    def why(self, spot: Spot, move: Play | None) -> Why:
+    def why(self, spot: Spot, move: Action | None) -> Why:
         """What the move's card would do on a tile or, if a building is in the way, what that building does."""
         board = self.board
         tile, where = board.tile(spot), self.landmarks.name(spot)
@@ -88,7 +89,7 @@ class Explainer:
         lines, reach, paying = self._firing(entry, tile)
         if countdown := int(board.tiles["countdown"][tile]) * ("countdown" in entry.row.fires):
             lines += (f"next in {countdown} wk",)
-        memo = board.fields["memo"][tile]
+        memo = board.memory["scratch"]["memo"][tile]
         own = Part("itself", float(memo["own_weekly"]), float(memo["own_value"]))
         weekly, value = float(survey.per_week[survey.tiles == tile][0]), float(memo["value"])
         parts = [
@@ -108,7 +109,7 @@ class Explainer:
         end = payout.counted_tiles(board.world, tile, kind_index, 0)
         targets: Counter[tuple[str, float]] = Counter()
         paying = set()
-        for other in board.fields["spots"][:end].tolist():
+        for other in board.memory["scratch"]["spots"][:end].tolist():
             flat = kind["per"] in (L.PER_KIND, L.PER_TAKEN)
             if rate := float(kind["amount"]) if flat else payout.tile_rate(board.world, kind_index, board.tiles[other]):
                 x, y = board.spot(other)

@@ -2,9 +2,10 @@
 
 from combotui.formats.advice import Advice, Option
 from combotui.formats.review import WITHIN_NOISE, ReviewedMove, milestone_name
+from combotui.game._action import Action
 from combotui.game.board import Board
 from combotui.planner._report.landmarks import Landmarks
-from combotui.planner.turns import Action, Turn
+from combotui.planner.turns import Turn
 
 # A loss under this share of the better move's value is within the noise of the estimates, and is not rated.
 NOISE = {"exact": 0.05, "approximate": 0.15, "unknown": 1.0}

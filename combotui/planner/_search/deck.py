@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from combotui.game._kernels import layout as L
+from combotui.game._simulation.actions import BLUEPRINT, PLACE
 from combotui.game.board import Board
 from combotui.game.cards import Card
-from combotui.planner._search import rollouts
 from combotui.planner.draws import ONE_OFF_WEEKS
 from combotui.planner.plans import Prospect, spread_out
 
+CARDS_A_DRAW = 3
 TOP_TILES = 12
 SAMPLED_DRAWS = 512
 MAX_REROLLS = 8
@@ -35,15 +36,14 @@ class Deck:
         self.board = board
         pool = self._pool(board, seen)
         cards = [prospect.card for prospect in prospects] + [card for card, _ in pool]
-        self.cards = np.array([card.record for card in cards], L.CARD)
-        self.table = np.zeros((len(cards), 6))
-        self.table[:, rollouts.COPIES] = [card.copies for card in cards]
-        self.table[len(prospects) :, rollouts.WEIGHT] = [weight for _, weight in pool]
-        for row, prospect in enumerate(prospects):
-            if prospect.source == "offer":
-                self.table[row, rollouts.OFFERED] = 1
-            else:
-                self.table[row, rollouts.HELD] = board.state.blueprints[prospect.index].uses
+        sources = [(BLUEPRINT if p.source == "blueprint" else PLACE, p.index) for p in prospects]
+        sources += [(PLACE, L.NONE)] * len(pool)
+        self.actions = np.array(
+            [(kind, L.NONE, slot, card.copies, card.record) for (kind, slot), card in zip(sources, cards, strict=True)],
+            L.ACTION,
+        )
+        self.weights = np.array([0.0] * len(prospects) + [weight for _, weight in pool])
+        self.hand_size = max(CARDS_A_DRAW, sum(prospect.source == "offer" for prospect in prospects))
 
         self.opening = np.zeros((len(cards), len(board.all_tiles)), np.float64)
         self.tops = np.full((len(cards), TOP_TILES), L.NONE, np.int64)
@@ -78,12 +78,12 @@ class Deck:
 
     def _sample_draws(self, random: np.random.Generator) -> L.FloatRows:
         """The best value, weekly delta and draw value of each of many fresh draws on the opening board."""
-        drawable = np.flatnonzero(self.table[:, rollouts.WEIGHT])
+        drawable = np.flatnonzero(self.weights)
         if not len(drawable):
             return np.zeros((3, 1))
         # Sorting exponential clocks draws without replacement, each card by its weight.
-        clocks = random.exponential(size=(SAMPLED_DRAWS, len(drawable))) / self.table[drawable, rollouts.WEIGHT]
-        hands = drawable[np.argsort(clocks, axis=1)[:, : max(3, len(self.board.state.offers))]]
+        clocks = random.exponential(size=(SAMPLED_DRAWS, len(drawable))) / self.weights[drawable]
+        hands = drawable[np.argsort(clocks, axis=1)[:, : max(CARDS_A_DRAW, len(self.board.state.offers))]]
         draws: L.FloatRows = self.best[:, hands].max(axis=2).clip(0)
         return draws
 

@@ -7,11 +7,14 @@ from typing import Literal
 
 import numpy as np
 
+from combotui.formats.base import MAX_COPIES
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.layout import FloatRows, Floats
+from combotui.game._simulation.actions import CODES
 from combotui.game.board import Board
-from combotui.planner._search import rollouts
 from combotui.planner._search.deck import Cancelled, Deck
+from combotui.planner._search.job import CLEAR_WEEK, KIND, LASTING, NOTES, REROLLS_LEFT, ROW, SCORE, TILES, Job
+from combotui.planner._search.rollouts import play_rollouts
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import Plan, Prospect
 from combotui.planner.strategy import Strategy
@@ -34,7 +37,7 @@ TYPICAL_WEEKS = 10
 
 def default_effort(board: Board) -> int:
     """Rollouts that take about a second. It depends on the board alone, never on the clock, so advice repeats."""
-    active = int(board.fields["members"][L.ACTORS])
+    active = int(board.memory["board"]["members"][L.ACTORS])
     budget = (
         330_000 / (20 + active / 3) if board.catalog.model == "simple" else 50_000 / (20 + active + active**2 / 400)
     )
@@ -43,6 +46,8 @@ def default_effort(board: Board) -> int:
 
 @dataclass(frozen=True)
 class Step:
+    """A candidate for the move, with the maps that value it."""
+
     action: Literal["place", "blueprint", "reroll", "skip"]
     prospect: Prospect | None = None
     plan: Plan | None = None
@@ -76,7 +81,7 @@ class Runner:
 
     @property
     def cleared(self) -> Floats:
-        cleared: Floats = np.isfinite(self.results[:, rollouts.CLEAR_WEEK]).astype(float)
+        cleared: Floats = np.isfinite(self.results[:, CLEAR_WEEK]).astype(float)
         return cleared
 
     @property
@@ -106,7 +111,7 @@ class Search:
         self, prospects: list[Prospect], first: Step, by_mean: bool, unrated: list[str], removal: int | None = None
     ) -> Verdict | None:
         """Improves on the first advice, or returns None if cancelled. `removal` is a tile to try clearing first."""
-        self.board.fields["needed"], self.board.fields["rate"] = self.needed, self.board.survey().week
+        self.board.memory["run"]["rate"] = self.board.survey().week
         with self.board.roughly(), suppress(Cancelled):
             return self._decide(prospects, first, by_mean, unrated, removal)
         return None
@@ -115,9 +120,19 @@ class Search:
         self, prospects: list[Prospect], first: Step, by_mean: bool, unrated: list[str], removal: int | None
     ) -> Verdict:
         self.prospects = prospects
-        self.deck = Deck(self.board, prospects, self.seen, self.strategy.seed, self.cancelled)
-        self.thresholds = self.deck.reroll_thresholds(self.strategy.reroll != "never")
-        self.heat = np.zeros(len(self.board.all_tiles))
+        self.deck = deck = Deck(self.board, prospects, self.seen, self.strategy.seed, self.cancelled)
+        self._job = Job(
+            deck.actions,
+            deck.weights,
+            deck.opening,
+            deck.tops,
+            deck.reroll_thresholds(self.strategy.reroll != "never"),
+            first_moves=np.empty((0, 0), np.int64),
+            seed=abs(self.strategy.seed) % 2**31 * 2**31,
+            hand=np.empty(deck.hand_size, np.int64),
+            heat=np.zeros(len(self.board.all_tiles)),
+            notes=np.zeros(1, NOTES)[0],
+        )
         cards = [p for p in prospects if p.source == "offer" and not p.best.harmful]
         blueprints = [p for p in prospects if p.source == "blueprint" and not p.best.harmful]
         best_card = max(cards, key=lambda p: (p.best.gain.value, p.best.gain.weekly), default=None)
@@ -159,8 +174,8 @@ class Search:
         board, runner = self.board, Runner(best.step, best.after)
         with board.trial():
             board.seed(self.strategy.seed)
-            board.fields["needed"] = self.needed - board.remove(tile)
-            board.fields["rate"] = board.survey().week
+            board.act("remove", tile)
+            board.memory["run"]["rate"] = board.survey().week
             self._play(runner, len(best.results))
         gains = runner.cleared - best.cleared
         beyond_noise = gains.mean() >= max(WORTH_A_CARD, 2 * gains.std() / np.sqrt(len(gains)))
@@ -191,31 +206,28 @@ class Search:
             runners += [Runner(Step(action, prospect, plan)) for plan in reversed(distinct.values())]
         return runners
 
-    def _steps(self, runner: Runner) -> L.IntRows:
-        rows: list[tuple[int, int, int]] = []
-        for step in filter(None, (runner.after, runner.step)):
-            if step.prospect is None:
-                rows.append((rollouts.REROLL, L.NONE, 0) if step.action == "reroll" else (L.NONE, L.NONE, 1))
-            else:
-                card = self.prospects.index(step.prospect)
-                rows += [(card, tile, step.action == "place") for tile in (step.plan.tiles if step.plan else [L.NONE])]
-        return np.array(rows, np.int64)
+    def _first_moves(self, runner: Runner) -> L.IntRows:
+        steps = [step for step in (runner.after, runner.step) if step]
+        moves = np.full((len(steps), TILES + MAX_COPIES), L.NONE, np.int64)
+        for move, step in zip(moves, steps, strict=True):
+            move[KIND], move[ROW] = CODES[step.action], self.prospects.index(step.prospect) if step.prospect else L.NONE
+            if step.plan:
+                move[TILES:][: len(step.plan.tiles)] = step.plan.tiles
+        return moves
 
     def _play(self, runner: Runner, total: int) -> None:
         """Brings a runner up to so many rollouts, in batches short enough to cancel between."""
-        deck, steps = self.deck, self._steps(runner)
-        done = len(runner.results)
+        job, done = self._job._replace(first_moves=self._first_moves(runner)), len(runner.results)
         results = np.concatenate([runner.results, np.empty((max(0, total - done), 4))])
         for first in range(done, total, self._batch):
             self._check_wanted()
             batch = results[first : min(total, first + self._batch)]
-            arrays = deck.cards, deck.table, deck.opening, deck.tops, self.thresholds, steps, self.heat
-            rollouts.roll_out(self.board.world, *arrays, abs(self.strategy.seed) % 2**31 * 2**31, first, batch)
+            play_rollouts(self.board.world, job, first, batch)
             self.played += len(batch)
         runner.results = results
 
     def _set_scales(self, plain: Runner) -> None:
-        scores = plain.results[:, rollouts.SCORE]
+        scores = plain.results[:, SCORE]
         self.safe = plain.chance >= SAFE and not self.milestone.last
         self.blur = max(1.0, min(0.2 * float(scores.std()), 0.05 * abs(self.needed)))
         self.points_scale = max(1.0, abs(float(scores.mean())))
@@ -223,12 +235,12 @@ class Search:
 
     def _income(self, runner: Runner) -> Floats:
         results = runner.results
-        income: Floats = results[:, rollouts.LASTING] + self.deck.reroll_income * results[:, rollouts.REROLLS_LEFT]
+        income: Floats = results[:, LASTING] + self.deck.reroll_income * results[:, REROLLS_LEFT]
         return income
 
     def _utility(self, runner: Runner) -> Floats:
         """Clearing comes first. It is blurred a little, so that a near miss teaches more than a plain zero."""
-        scores = runner.results[:, rollouts.SCORE]
+        scores = runner.results[:, SCORE]
         clearing = 0.5 + 0.5 * np.tanh((scores - self.needed) / self.blur / 2)
         utility: Floats = clearing + POINTS_WEIGHT * scores / self.points_scale
         return SAFETY_WEIGHT * clearing + self._income(runner) / self.income_scale if self.safe else utility
@@ -282,14 +294,14 @@ class Search:
             if prospect := runner.step.prospect:
                 plan = runner.step.plan or prospect.best
                 lead, error = self._lead(runner, best)
-                points = self._income(runner) * TYPICAL_WEEKS if self.safe else runner.results[:, rollouts.SCORE]
+                points = self._income(runner) * TYPICAL_WEEKS if self.safe else runner.results[:, SCORE]
                 close = runner is not best and abs(lead) <= 2 * error
                 judged[prospect] = Judgement(Choice(plan, float(points.mean())), runner.chance, close)
         return judged
 
     def _forecast(self, best: Runner) -> dict[str, object]:
-        low, median, high = self.milestone.score + np.percentile(best.results[:, rollouts.SCORE], [10, 50, 90])
-        weeks = best.results[:, rollouts.CLEAR_WEEK]
+        low, median, high = self.milestone.score + np.percentile(best.results[:, SCORE], [10, 50, 90])
+        weeks = best.results[:, CLEAR_WEEK]
         return {
             "chance": best.chance,
             "low": round(float(low)),

@@ -1,282 +1,194 @@
-"""Plays a milestone out many times after a given first move.
-
-A rollout cannot afford fresh maps. It tries each drawn card on its best tiles of the opening position, and on the
-tiles that the rollout's own placements have made promising; only those few are valued by the real kernels.
-"""
+"""Plays a milestone out many times after a given first move."""
 
 import math
 
 import numpy as np
 
-from combotui.game._estimates.gain import place, try_card
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import area_tiles, is_free
 from combotui.game._kernels.compiling.jit import entry, kernel
-from combotui.game._kernels.layout import Card, Cards, FloatRows, Floats, IntRows, Ints, World
-from combotui.game._kernels.legality import LEGAL, refusal
-from combotui.game._kernels.payout import piece_rate, tile_rate
-from combotui.game._kernels.stats import period
-from combotui.game._kernels.targets import matches
+from combotui.game._kernels.layout import FloatRows, Ints, World
 from combotui.game._kernels.undo import pop, push
-from combotui.game._simulation.events import play_card, play_week_end, uniform
+from combotui.game._simulation.actions import BLUEPRINT, PLACE, REROLL, SKIP, WEEK_END, play_action
+from combotui.game._simulation.dice import uniform
+from combotui.planner._search.job import (
+    CLEAR_WEEK,
+    KIND,
+    LASTING,
+    MAX_PLACED,
+    REROLLS_LEFT,
+    ROW,
+    SCORE,
+    TILES,
+    Job,
+    Notes,
+)
+from combotui.planner._search.tiles import consider, find_tile
 
-# Columns of `deck`, which has a row for each card.
-WEIGHT, COPIES, HELD, OFFERED, UNSPENT, DRAWN = range(6)
-# Columns of `steps`, the first move. A tile of NONE leaves the choice to the rollout.
-CARD, TILE, ENDS_WEEK = range(3)
-REROLL = -2
-# Columns of `results`, which has a row for each rollout.
-SCORE, LASTING, CLEAR_WEEK, REROLLS_LEFT = range(4)
-
-OPENING_TILES = 2
 MAX_PLACING_WEEKS = 16
+# Each week has this many streams of chance: one for each redraw, and the last for the first move.
+STREAMS = 64
 
 
 @kernel
-def firings_left(w: World, kind: int, weeks_apart: int, built_now: bool) -> float:
-    triggers = w.kinds[kind].triggers
-    later = w.weeks / weeks_apart if triggers & L.ON_COUNTDOWN else 0.0
-    return float(later + (built_now and triggers & (L.ON_BUILT | L.ON_RIPENED) != 0))
+def take(w: World, notes: Notes, kind: int) -> None:
+    """Plays an action that needs no card."""
+    notes.cardless.kind = kind
+    play_action(w, notes.cardless)
 
 
 @kernel
-def warm(w: World, heat: Floats, t: int, area: int, radius: int, points: float, warmed: int) -> int:
-    """Adds promise to the free tiles around t, and lists in `w.pending` those warmed for the first time."""
-    for i in range(area_tiles(w, t, area, radius, L.EVERY_TILE, 0) if points > 0 else 0):
-        u = w.spots[i]
-        if is_free(w, u):
-            if heat[u] == 0:
-                w.pending[warmed] = u
-                warmed += 1
-            heat[u] += points
-    return warmed
-
-
-@kernel
-def warm_around(w: World, heat: Floats, card: Card, t: int, best: float, warmed: int) -> int:
-    """Rough points for standing the card near the piece on t: either pays for, wakes or boosts the other."""
-    tile, mine = w.tiles[t], w.kinds[card.kind]
-    theirs = w.kinds[tile.kind]
-    my_firings = firings_left(w, card.kind, max(1, mine.cooldown), True)
-    their_firings = firings_left(w, tile.kind, period(w, t, tile.kind), False)
-    if mine.per == L.PER_TARGET:
-        warmed = warm(w, heat, t, mine.reach, mine.range, tile_rate(w, card.kind, tile) * my_firings, warmed)
-    if theirs.per == L.PER_TARGET or theirs.per == L.PER_KIND:
-        rate = theirs.amount + piece_rate(w, tile.kind, card.kind, mine.categories, mine.order, mine.rarity)
-        warmed = warm(w, heat, t, theirs.reach, tile.range, rate * tile.mult * max(their_firings, 0.5), warmed)
-    for e in range(mine.first, mine.end):
-        effect = w.effects[e]
-        if matches(effect, card.kind, tile.kind, tile.categories):
-            if effect.action == L.WAKE and theirs.wakeable:
-                warmed = warm(w, heat, t, effect.area, mine.range, tile.raw * tile.mult * my_firings, warmed)
-            elif effect.action == L.AURA or effect.action == L.GROW:
-                points = max(1.0, tile.raw * their_firings / 2) if tile.raw > 0 else 0.0
-                warmed = warm(w, heat, t, effect.area, mine.range, points, warmed)
-    for e in range(theirs.first, theirs.end if mine.per != L.PER_NOTHING else 0):
-        effect = w.effects[e]
-        if matches(effect, tile.kind, card.kind, mine.categories):
-            if effect.action == L.AURA or (effect.action == L.WAKE and mine.wakeable):
-                warmed = warm(w, heat, t, effect.area, tile.range, max(1.0, best / 2), warmed)
-    if mine.served_by & tile.categories or theirs.served_by & mine.categories:
-        warmed = warm(w, heat, t, L.NEAR, tile.range if mine.served_by else mine.range, 100.0, warmed)
-    return warmed
-
-
-@kernel
-def consider(w: World, card: Card, t: int) -> bool:
-    """Keeps the tile in `w.pick` if it is the best so far. False if it is illegal."""
-    if refusal(w, t, card) != LEGAL:
-        return False
-    try_card(w, t, card)
-    if w.gain.value > w.pick_value:
-        w.pick, w.pick_value, w.pick_weekly = t, w.gain.value, w.gain.weekly
-    return True
-
-
-@kernel
-def find_tile(w: World, card: Card, opening: Floats, tops: Ints, heat: Floats) -> None:
-    """Sets `w.pick` to a good harmless tile for the card, or to NONE."""
-    w.pick, w.pick_value = L.NONE, -1e-9
-    scale = w.weeks / w.opening_weeks
-    warmed = 0
-    for i in range(w.placed_count):
-        if w.tiles[w.placed[i]].kind != L.NONE:
-            warmed = warm_around(w, heat, card, w.placed[i], scale * opening[max(0, tops[0])], warmed)
-    first = second = L.NONE
-    high = next_high = 0.0
-    for i in range(warmed):
-        u = w.pending[i]
-        promise, heat[u] = heat[u] + scale * opening[u], 0.0
-        if promise > next_high and refusal(w, u, card) == LEGAL:
-            if promise > high:
-                first, high, second, next_high = u, promise, first, high
-            else:
-                second, next_high = u, promise
-    for u in (first, second):
-        if u != L.NONE:
-            consider(w, card, u)
-    tried = 0
-    for u in tops:
-        if u == L.NONE or tried == OPENING_TILES or (w.pick != L.NONE and w.pick_value >= 1.3 * scale * opening[u]):
-            break
-        tried += u == first or u == second or consider(w, card, u)
-
-
-@kernel
-def build(w: World, card: Card, t: int, weekly: float) -> None:
-    if w.simple:
-        place(w, t, card)
-        w.rate += weekly
-    else:
-        w.score += play_card(w, t, card)
+def build_on_pick(w: World, job: Job, row: int) -> None:
+    action, notes = job.actions[row], job.notes
+    action.tile = notes.pick
+    play_action(w, action)
+    w.run.rate += notes.pick_weekly
     # A Campfire's bonus burns out, so it is no lasting income.
-    w.lasting += 0.0 if w.kinds[card.kind].one_shot else weekly
-    if w.placed_count < 64:
-        w.placed[w.placed_count] = t
-        w.placed_count += 1
+    notes.lasting += 0.0 if w.rules.kinds[action.card.kind].one_shot else notes.pick_weekly
+    if notes.placed_count < MAX_PLACED:
+        notes.placed[notes.placed_count] = notes.pick
+        notes.placed_count += 1
 
 
 @kernel
-def build_copies(w: World, card: Card, copies: int, opening: Floats, tops: Ints, heat: Floats) -> None:
-    """Builds on `w.pick`, then finds tiles for further copies while they pay."""
-    for copy in range(copies):
+def pass_up_the_rest(w: World, job: Job, row: int) -> None:
+    if w.run.copies_left or (job.actions[row].kind == PLACE and not w.run.week_ending):
+        take(w, job.notes, SKIP)
+
+
+@kernel
+def build_copies(w: World, job: Job, row: int) -> None:
+    """Builds on the pick, then finds tiles for further copies while they pay."""
+    for copy in range(job.actions[row].copies):
         if copy:
-            find_tile(w, card, opening, tops, heat)
-        if w.pick == L.NONE or (copy and w.pick_value <= 0):
-            return
-        build(w, card, w.pick, w.pick_weekly)
+            find_tile(w, job, row)
+        if job.notes.pick == L.NONE or (copy and job.notes.pick_value <= 0):
+            break
+        build_on_pick(w, job, row)
+    pass_up_the_rest(w, job, row)
 
 
 @kernel
-def deal(w: World, deck: FloatRows, cards: int, seed: int, rollout: int, redraws: int) -> None:
-    """Marks a draw without replacement in the deck. It depends on the week and reroll alone, not on earlier play."""
-    w.random = np.uint64(seed) + np.uint64((rollout * 256 + w.weeks) * 64 + redraws) * np.uint64(0xD1B54A32D192ED03)
+def seed_stream(w: World, job: Job, rollout: int, stream: int) -> None:
+    """Chance depends on the week and the redraw alone, so every candidate meets the same cards."""
+    place = np.uint64((rollout * 256 + w.run.weeks) * STREAMS + stream)
+    w.scratch.random = np.uint64(job.seed) + place * np.uint64(0xD1B54A32D192ED03)
+
+
+@kernel
+def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
+    seed_stream(w, job, rollout, redraws)
     total = 0.0
-    for c in range(len(deck)):
-        deck[c, DRAWN] = 0.0
-        total += deck[c, WEIGHT]
-    for _ in range(cards):
+    for c in range(len(job.weights)):
+        total += job.weights[c]
+    for i in range(len(job.hand)):
+        job.hand[i] = L.NONE
+    for i in range(len(job.hand)):
         lot = uniform(w) * total
-        for c in range(len(deck)):
-            if deck[c, DRAWN] == 0 and deck[c, WEIGHT] > 0:
-                lot -= deck[c, WEIGHT]
+        for c in range(len(job.weights)):
+            if not holds(job.hand, c) and job.weights[c] > 0:
+                lot -= job.weights[c]
                 if lot < 0:
-                    deck[c, DRAWN] = 1.0
-                    total -= deck[c, WEIGHT]
+                    job.hand[i] = c
+                    total -= job.weights[c]
                     break
 
 
 @kernel
-def pick_card(
-    w: World, cards: Cards, deck: FloatRows, column: int, opening: FloatRows, tops: IntRows, heat: Floats
-) -> int:
-    """The best card of those marked in a column, with its tile in `w.pick`. NONE if all would harm."""
-    best, tile, value, weekly = L.NONE, L.NONE, -1.0, 0.0
-    for c in range(len(deck)):
-        if deck[c, column] > 0:
-            find_tile(w, cards[c], opening[c], tops[c], heat)
-            if w.pick != L.NONE and w.pick_value > value:
-                best, tile, value, weekly = c, w.pick, w.pick_value, w.pick_weekly
-    w.pick, w.pick_value, w.pick_weekly = tile, value, weekly
+def holds(hand: Ints, row: int) -> bool:
+    for held in hand:
+        if held == row:
+            return True
+    return False
+
+
+@kernel
+def pick_card(w: World, job: Job, kind: int) -> int:
+    """The row of the best card on offer, or of the best blueprint, with its tile picked. NONE if all would harm."""
+    best, tile, value, weekly, notes = L.NONE, L.NONE, -1.0, 0.0, job.notes
+    for row in range(len(job.actions)):
+        action = job.actions[row]
+        if action.kind == kind and (w.run.uses[action.slot] > 0 if kind == BLUEPRINT else holds(job.hand, row)):
+            find_tile(w, job, row)
+            if notes.pick != L.NONE and notes.pick_value > value:
+                best, tile, value, weekly = row, notes.pick, notes.pick_value, notes.pick_weekly
+    notes.pick, notes.pick_value, notes.pick_weekly = tile, value, weekly
     return best
 
 
 @kernel
-def use_blueprints(w: World, cards: Cards, deck: FloatRows, opening: FloatRows, tops: IntRows, heat: Floats) -> None:
+def use_blueprints(w: World, job: Job) -> None:
     for _ in range(MAX_PLACING_WEEKS):
-        c = pick_card(w, cards, deck, UNSPENT, opening, tops, heat)
-        if c == L.NONE or w.pick_value <= 0:
+        row = pick_card(w, job, BLUEPRINT)
+        if row == L.NONE or job.notes.pick_value <= 0:
             return
-        deck[c, UNSPENT] -= 1
-        build_copies(w, cards[c], int(deck[c, COPIES]), opening[c], tops[c], heat)
+        build_copies(w, job, row)
+
+
+@kernel
+def play_first_move(w: World, job: Job, move: Ints) -> None:
+    row = move[ROW]
+    if row == L.NONE:
+        take(w, job.notes, move[KIND])
+    elif move[TILES] == L.NONE:
+        use_blueprints(w, job)
+        find_tile(w, job, row)
+        build_copies(w, job, row)
+    else:
+        for column in range(TILES, len(move)):
+            job.notes.pick_value = -math.inf
+            if move[column] != L.NONE and consider(w, job.notes, job.actions[row].card, move[column]):
+                build_on_pick(w, job, row)
+        pass_up_the_rest(w, job, row)
+
+
+@kernel
+def play_a_card(w: World, job: Job, rollout: int, may_reroll: bool) -> None:
+    use_blueprints(w, job)
+    for redraws in range(1, STREAMS):
+        row = pick_card(w, job, PLACE)
+        spare = int(min(w.run.rerolls, job.reroll_thresholds.shape[1] - 1)) if may_reroll else 0
+        if spare == 0 or job.notes.pick_value >= job.reroll_thresholds[w.run.weeks, spare] or redraws == STREAMS - 1:
+            if row != L.NONE:
+                build_copies(w, job, row)
+            return
+        take(w, job.notes, REROLL)
+        deal(w, job, rollout, redraws)
+
+
+@kernel
+def offer_the_real_cards(job: Job) -> None:
+    offered = 0
+    for row in range(len(job.actions)):
+        if job.actions[row].kind == PLACE and job.actions[row].slot != L.NONE:
+            job.hand[offered] = row
+            offered += 1
+    for empty in range(offered, len(job.hand)):
+        job.hand[empty] = L.NONE
 
 
 @entry
-def roll_out(
-    w: World,
-    cards: Cards,
-    deck: FloatRows,
-    opening: FloatRows,
-    tops: IntRows,
-    thresholds: FloatRows,
-    steps: IntRows,
-    heat: Floats,
-    seed: int,
-    first: int,
-    results: FloatRows,
-) -> None:
-    """Fills `results` with rollouts `first` onward. `thresholds[weeks, rerolls]` is the value below which to reroll."""
-    weeks, clock, enchant, rerolls, removes, gold, rate = (
-        w.weeks,
-        w.clock,
-        w.enchant,
-        w.rerolls,
-        w.removes,
-        w.gold,
-        w.rate,
-    )
-    hand = 0
-    for c in range(len(deck)):
-        hand += deck[c, OFFERED] > 0
-    hand = max(hand, 3)
-    w.opening_weeks = weeks
+def play_rollouts(w: World, job: Job, first: int, results: FloatRows) -> None:
+    """Fills `results` with rollouts `first` onward."""
+    notes, weeks = job.notes, w.run.weeks
+    notes.opening_weeks = weeks
     for n in range(len(results)):
         push(w)
-        w.score, w.lasting, w.placed_count, cleared = 0.0, 0.0, 0, math.inf
-        for c in range(len(deck)):
-            deck[c, UNSPENT] = deck[c, HELD]
-        deal(w, deck, 0, seed, first + n, 63)
-        ended, column, redraws = False, OFFERED, 0
-        for i in range(len(steps)):
-            c, t = steps[i, CARD], steps[i, TILE]
-            ended = steps[i, ENDS_WEEK] != 0
-            if c == REROLL:
-                w.rerolls -= 1
-                column = DRAWN
-                deal(w, deck, hand, seed, first + n, 0)
-            elif c != L.NONE and t == L.NONE:
-                use_blueprints(w, cards, deck, opening, tops, heat)
-                find_tile(w, cards[c], opening[c], tops[c], heat)
-                build_copies(w, cards[c], int(deck[c, COPIES]), opening[c], tops[c], heat)
-            elif c != L.NONE:
-                deck[c, UNSPENT] -= i == 0
-                w.pick_value = -math.inf
-                if consider(w, cards[c], t):
-                    build(w, cards[c], t, w.pick_weekly)
-        while w.weeks > 0:
-            if not ended and weeks - w.weeks < MAX_PLACING_WEEKS:
-                use_blueprints(w, cards, deck, opening, tops, heat)
-                while True:
-                    c = pick_card(w, cards, deck, column, opening, tops, heat)
-                    spare = int(min(w.rerolls, thresholds.shape[1] - 1))
-                    if column == OFFERED or w.pick_value >= thresholds[w.weeks, spare] or spare == 0 or redraws == 62:
-                        break
-                    w.rerolls -= 1
-                    redraws += 1
-                    w.epoch += 1
-                    deal(w, deck, hand, seed, first + n, redraws)
-                if c != L.NONE:
-                    build_copies(w, cards[c], int(deck[c, COPIES]), opening[c], tops[c], heat)
-            if w.simple:
-                w.score += w.rate
-                w.weeks -= 1
-                w.epoch += 1
-            else:
-                w.score += play_week_end(w)
-            if w.score >= w.needed:
-                cleared = min(cleared, weeks - w.weeks)
-            ended, column, redraws = False, DRAWN, 0
-            deal(w, deck, hand, seed, first + n, 0)
-        results[n, SCORE], results[n, LASTING], results[n, CLEAR_WEEK] = w.score, w.lasting, cleared
-        results[n, REROLLS_LEFT] = w.rerolls
+        notes.lasting, notes.placed_count, cleared, drawn = 0.0, 0, math.inf, False
+        offer_the_real_cards(job)
+        seed_stream(w, job, first + n, STREAMS - 1)
+        for move in range(len(job.first_moves)):
+            play_first_move(w, job, job.first_moves[move])
+            if job.first_moves[move, KIND] == REROLL:
+                drawn = True
+                deal(w, job, first + n, 0)
+        while w.run.weeks > 0:
+            if not w.run.week_ending and weeks - w.run.weeks < MAX_PLACING_WEEKS:
+                play_a_card(w, job, first + n, drawn)
+            take(w, notes, WEEK_END)
+            if w.run.scored >= w.run.needed:
+                cleared = min(cleared, weeks - w.run.weeks)
+            drawn = True
+            deal(w, job, first + n, 0)
+        results[n, SCORE], results[n, LASTING], results[n, CLEAR_WEEK] = w.run.scored, notes.lasting, cleared
+        results[n, REROLLS_LEFT] = w.run.rerolls
         pop(w)
-        w.weeks, w.clock, w.enchant, w.rerolls, w.removes, w.gold, w.rate = (
-            weeks,
-            clock,
-            enchant,
-            rerolls,
-            removes,
-            gold,
-            rate,
-        )
-        w.epoch += 1

@@ -7,9 +7,10 @@ from typing import Literal
 
 from combotui.formats.base import InputError, parse_json
 from combotui.formats.state import Cursor, State, parse_state
+from combotui.game._action import Action
 from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, sample_rules
-from combotui.game.moves import IllegalMove, Play
+from combotui.game.moves import IllegalMove
 from combotui.live.archive import Run, Snapshot
 from combotui.live.rulefinder import NO_REAL_RULES, RuleFinder
 from combotui.live.watcher import Change, Watcher
@@ -104,10 +105,8 @@ class PracticeFeed(Feed):
 
     def start(self, post: Post) -> None:
         self._post = post
-        self._worker: Worker[Play | Literal["start", "reroll"]] = Worker(
-            self._step, lambda e: post(Troubled(str(e))), 8
-        )
-        self._worker.submit("start")
+        self._worker: Worker[Action | None] = Worker(self._step, lambda e: post(Troubled(str(e))), 8)
+        self._worker.submit(None)
         if self._greeting:
             post(Noticed(self._greeting))
 
@@ -118,15 +117,14 @@ class PracticeFeed(Feed):
     def busy(self) -> bool:
         return self._worker.busy
 
-    def play(self, move: Play | Literal["reroll"]) -> None:
-        self._worker.submit(move)
+    def play(self, move: Action | Literal["reroll"]) -> None:
+        self._worker.submit(Action(move) if isinstance(move, str) else move)
 
-    def _step(self, move: Play | Literal["start", "reroll"]) -> None:
+    def _step(self, move: Action | None) -> None:
+        """With no move, posts the opening state."""
         game, ended = self.game, len(self.game.finished)
         try:
-            if move == "reroll":
-                game.reroll()
-            elif isinstance(move, Play):
+            if move:
                 game.play(move)
         except IllegalMove as error:
             self._post(Noticed(f"Cannot do that: {error}."))

@@ -7,8 +7,9 @@ from textual.message import Message
 
 from combotui.formats.review import Review
 from combotui.formats.state import Cursor, State
+from combotui.game._action import Action
 from combotui.game.catalog import Catalog
-from combotui.game.moves import Outcome, Play
+from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
 from combotui.planner.analysis import Analysis, HeatMaps, Why
 
@@ -22,7 +23,7 @@ class Request:
     serial: int
     snapshot: Snapshot
     real: bool
-    plays: tuple[Play, ...] = ()
+    plays: tuple[Action, ...] = ()
     step: int | None = None
     frames: tuple[Frame, ...] = ()
     stamp: int = 0
@@ -67,7 +68,7 @@ class Mapped(Message):
 
     serial: int
     state: State
-    trials: tuple[tuple[Play, Outcome], ...]
+    trials: tuple[tuple[Action, Outcome], ...]
     option: int
     maps: HeatMaps
 
@@ -77,7 +78,7 @@ class Analysed(Message):
     serial: int
     catalog: Catalog
     analysis: Analysis
-    trials: tuple[tuple[Play, Outcome], ...]
+    trials: tuple[tuple[Action, Outcome], ...]
 
 
 @dataclass

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from combotui.formats.base import InputError
 from combotui.formats.state import Spot, State
+from combotui.game._action import Action
 from combotui.game.catalog import Catalog
-from combotui.game.moves import Play
 from combotui.live.archive import Frame, Run
 from combotui.live.recorder import Recorder
 from combotui.planner.strategy import Strategy
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # Real states that may wait their turn. Each is needed for the draw mean, but the newest matters most.
 BACKLOG = 4
 
-Question = tuple[int, Catalog, State, Spot, Play | None]
+Question = tuple[int, Catalog, State, Spot, Action | None]
 
 
 @cache

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from combotui.formats.state import State
 from combotui.game import moves
+from combotui.game._action import Action
 from combotui.game.board import Board
-from combotui.game.moves import IllegalMove, Outcome, Play
+from combotui.game.moves import IllegalMove, Outcome
 from combotui.game.rulebook import Rulebook
 
 
@@ -15,9 +16,9 @@ class Trials:
     def __init__(self, on_illegal: Callable[[IllegalMove], object]) -> None:
         self._on_illegal = on_illegal
         self._start: tuple[Rulebook, State] | None = None
-        self._line: list[tuple[Play, Outcome]] = []
+        self._line: list[tuple[Action, Outcome]] = []
 
-    def play(self, rulebook: Rulebook, state: State, plays: tuple[Play, ...]) -> tuple[tuple[Play, Outcome], ...]:
+    def play(self, rulebook: Rulebook, state: State, plays: tuple[Action, ...]) -> tuple[tuple[Action, Outcome], ...]:
         """Each legal play with its outcome."""
         line, kept = self._line if self._start == (rulebook, state) else [], 0
         while kept < min(len(line), len(plays)) and line[kept][0] == plays[kept]:

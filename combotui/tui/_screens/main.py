@@ -3,14 +3,14 @@
 import itertools
 from collections.abc import Callable
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from textual.binding import BindingType
 
 from combotui import tables
 from combotui.formats.review import Review
+from combotui.game._action import Action
 from combotui.game.catalog import Entry
-from combotui.game.moves import Play
 from combotui.tui import keys
 from combotui.tui._background import messages
 from combotui.tui._background.feeds import PracticeFeed
@@ -107,16 +107,16 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
 
     # What-if and practice
 
-    def _set_trials(self, plays: tuple[Play, ...], undone: tuple[Play, ...] = ()) -> None:
+    def _set_trials(self, plays: tuple[Action, ...], undone: tuple[Action, ...] = ()) -> None:
         if self.view.state and not self.view.refusal:
             self.view.plays, self.view.undone, self.view.following = plays, undone, False
             self.ask()
 
-    def _try(self, play: Play | None) -> None:
+    def _try(self, play: Action | None) -> None:
         if play:
             self._set_trials((*self.view.plays, play))
 
-    def _for_real(self, move: Play | Literal["reroll"] | None) -> bool:
+    def _for_real(self, move: Action | None) -> bool:
         """Plays in the practice run, if that is what is on screen."""
         if not isinstance(self.feed, PracticeFeed) or not self.view.at_present:
             return False
@@ -126,13 +126,13 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
         return True
 
     def _try_entry(self, entry: Entry | None) -> None:
-        self._try(Play("free", entry.tag, self.view.cursor) if entry else None)
+        self._try(Action("free", entry.tag, (self.view.cursor,)) if entry else None)
 
     def action_play(self) -> None:
         advised = self.view.untouched_advice
         if advised == "remove":
             self.action_demolish()
-        elif not self._for_real(Play("skip") if advised == "skip" else advised or self.view.selected_play()):
+        elif not self._for_real(Action(advised) if advised else self.view.selected_play()):
             self.action_try_card()
 
     def action_try_card(self) -> None:
@@ -143,18 +143,18 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
             self.app.push_screen(Reference(self.view.catalog, None), self._try_entry)
 
     def action_try_removal(self) -> None:
-        self._try(Play("remove", spot=self.view.cursor))
+        self._try(Action("remove", tiles=(self.view.cursor,)))
 
     def action_skip(self) -> None:
-        if not self._for_real(Play("skip")):
-            self._try(Play("skip"))
+        if not self._for_real(Action("skip")):
+            self._try(Action("skip"))
 
     def action_reroll(self) -> None:
-        if not self._for_real("reroll"):
+        if not self._for_real(Action("reroll")):
             self.say("Only a practice run can be rerolled from here.")
 
     def action_demolish(self) -> None:
-        if not self._for_real(Play("remove", spot=self.view.cursor)):
+        if not self._for_real(Action("remove", tiles=(self.view.cursor,))):
             self.action_try_removal()
 
     def action_undo(self) -> None:

@@ -1,0 +1,72 @@
+"""0.1.0's rollouts: eleven arguments, with the deck as a table of numbers."""
+
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from combotui.formats.base import MAX_COPIES
+from combotui.game._kernels import layout as L
+from combotui.game._simulation import actions
+from combotui.planner._search import job
+from combotui.planner._search.deck import CARDS_A_DRAW, Deck
+from combotui.planner._search.rollouts import play_rollouts
+
+WEIGHT, COPIES, HELD, OFFERED, UNSPENT, DRAWN = range(6)
+CARD, TILE, ENDS_WEEK = range(3)
+REROLL = -2
+
+
+def _table(deck: Deck) -> L.FloatRows:
+    table, slots = np.zeros((len(deck.actions), 6)), deck.actions["slot"]
+    held = deck.actions["kind"] == actions.BLUEPRINT
+    table[:, WEIGHT], table[:, COPIES], table[:, OFFERED] = deck.weights, deck.actions["copies"], ~held & (slots >= 0)
+    table[held, HELD] = deck.board.memory["run"]["uses"][slots[held]]
+    return table
+
+
+table = property(_table)
+cards = property(lambda deck: deck.actions["card"].copy())
+bars = property(lambda search: search._job.reroll_thresholds)
+heat = property(lambda search: search._job.heat)
+
+
+def _first_moves(steps: L.IntRows) -> L.IntRows:
+    moves = []
+    for card, rows in groupby(steps.tolist(), lambda step: step[CARD]):
+        kind = actions.REROLL if card == REROLL else actions.SKIP if card == L.NONE else actions.PLACE
+        tiles = [step[TILE] for step in rows] + [L.NONE] * MAX_COPIES
+        moves.append([kind, max(card, L.NONE), *tiles[:MAX_COPIES]])
+    return np.array(moves, np.int64).reshape(-1, job.TILES + MAX_COPIES)
+
+
+def roll_out(
+    w: L.World,
+    cards: Any,
+    deck: L.FloatRows,
+    opening: L.FloatRows,
+    tops: L.IntRows,
+    bars: L.FloatRows,
+    steps: L.IntRows,
+    heat: L.Floats,
+    seed: int,
+    first: int,
+    results: L.FloatRows,
+) -> None:
+    """Fills `results` with rollouts `first` onward. `bars[weeks, rerolls]` is the value below which to reroll."""
+    rows, held, offered = np.zeros(len(cards), L.ACTION), deck[:, HELD] > 0, deck[:, OFFERED] > 0
+    rows["card"], rows["copies"], rows["kind"] = (
+        cards,
+        deck[:, COPIES],
+        np.where(held, actions.BLUEPRINT, actions.PLACE),
+    )
+    rows["slot"] = np.where(held, held.cumsum() - 1, np.where(offered, offered.cumsum() - 1, L.NONE))
+    hand, notes = np.empty(max(CARDS_A_DRAW, offered.sum()), np.int64), np.zeros(1, job.NOTES)[0]
+    given = job.Job(rows, deck[:, WEIGHT].copy(), opening, tops, bars, _first_moves(steps), seed, hand, heat, notes)
+    run = np.frombuffer(w, L.WORLD)["run"]
+    before = run.copy()
+    run["scored"], run["uses"][0, : held.sum()] = 0, deck[held, HELD]
+    try:
+        play_rollouts(w, given, first, results)
+    finally:
+        run[:] = before

@@ -1,0 +1,56 @@
+"""The one kernel that plays an action. Practice, what-if, the self-check and rollouts all come through here.
+
+It does not ask whether an action is allowed: `moves.py` does that for a player, and rollouts choose no other.
+"""
+
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.compiling.jit import entry, kernel
+from combotui.game._kernels.layout import Action, World
+from combotui.game._kernels.legality import can_stand
+from combotui.game._simulation.events import play_card, play_removal, play_week_end
+
+# The week's end is the game's own move. It is due once `run.week_ending` is set, so that a caller may look first.
+PLACE, BLUEPRINT, FREE, REMOVE, REROLL, SKIP, WEEK_END = range(7)
+CODES = {
+    "place": PLACE, "blueprint": BLUEPRINT, "free": FREE, "remove": REMOVE, "reroll": REROLL, "skip": SKIP,
+    "week-end": WEEK_END,
+}  # fmt: skip
+
+
+@kernel
+def spend_copy(w: World, action: Action) -> None:
+    """A card's first copy takes it in hand, and its last ends the week, unless the card was a blueprint."""
+    run = w.run
+    if run.copies_left == 0:
+        run.copies_left, run.slot, run.from_blueprint = action.copies, action.slot, action.kind == BLUEPRINT
+        if run.from_blueprint and action.slot != L.NONE:
+            run.uses[action.slot] -= 1
+    run.copies_left -= 1
+    run.week_ending = run.copies_left == 0 and not run.from_blueprint
+
+
+@entry
+def play_action(w: World, action: Action) -> float:
+    """Returns the points that the action paid at once."""
+    run, points = w.run, 0.0
+    if action.kind == PLACE or action.kind == BLUEPRINT or action.kind == FREE:
+        if action.kind != FREE:
+            spend_copy(w, action)
+        if can_stand(w, action.tile, action.card):
+            points = play_card(w, action.tile, action.card)
+    elif action.kind == REMOVE:
+        run.removes = max(0.0, run.removes - 1)
+        points = play_removal(w, action.tile)
+    elif action.kind == REROLL:
+        run.rerolls -= 1
+    elif action.kind == SKIP:
+        run.week_ending = not (run.copies_left and run.from_blueprint)
+        run.copies_left = 0
+    elif action.kind == WEEK_END:
+        points = run.rate if w.rules.simple else play_week_end(w)
+        run.weeks, run.clock, run.week_ending = max(0, run.weeks - 1), run.clock + 1, False
+    else:
+        raise NotImplementedError("no branch plays this kind of action")
+    run.scored += points
+    w.scratch.epoch += 1
+    return points
