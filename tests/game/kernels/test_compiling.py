@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 from support import board
 
+import combotui
 from combotui.game._kernels import areas, layout
-from combotui.game._kernels.compiling import cache, progress
+from combotui.game._kernels.compiling import cache, jit, progress
 from combotui.game._kernels.compiling.callgraph import KERNELS
 from combotui.game._kernels.compiling.compiler import cache_key
 
@@ -83,17 +84,21 @@ def test_another_copy_reuses_the_cache_whatever_its_comments(root, load):
     assert [run(load()), run(load(edited, "second"))] == [(22, True), (22, False)]
 
 
-def test_the_key_follows_the_memory_layout_and_bounds_checks():
-    def key(**environment):
-        imports = f"from {cache_key.__module__} import *; from {areas.__name__} import room"
-        code = f"{patch}{imports}; print(cache_key(KERNELS[room]))"
-        options = {"env": os.environ | environment, "capture_output": True, "text": True, "check": True}
-        return subprocess.run([sys.executable, "-c", code], **options).stdout.strip()
+def keys(prelude="", **environment):
+    """Of the product's own entry points, as a new process works them out."""
+    code = f"{prelude}import combotui.planner.advisor; from {cache_key.__module__} import *; "
+    code += f"from {jit.__name__} import _ENTRIES; print(*map(cache_key, _ENTRIES))"
+    options = {"env": os.environ | environment, "capture_output": True, "text": True, "check": True}
+    return set(subprocess.run([sys.executable, "-c", code], **options).stdout.split())
 
-    patch = ""
-    assert key() == cache_key(KERNELS[areas.room]) != key(NUMBA_BOUNDSCHECK="0" if numba.config.BOUNDSCHECK else "1")
-    patch = f"import {layout.__name__} as L; L.Memory.layout = L.record(world=L.WORLD); "
-    assert key() != cache_key(KERNELS[areas.room])
+
+def test_the_products_keys_follow_its_memory_and_bounds_checks_but_not_its_folder(tmp_path):
+    shutil.copytree(combotui.__path__[0], tmp_path / "copy/combotui")
+    here = keys()
+    assert keys("import combotui; assert 'copy' in combotui.__file__; ", PYTHONPATH=str(tmp_path / "copy")) == here
+    assert not here & keys(NUMBA_BOUNDSCHECK="0" if numba.config.BOUNDSCHECK else "1")
+    relaid = keys(f"import {layout.__name__} as L; L.Memory.layout = L.record(world=L.WORLD); ")
+    assert cache_key(KERNELS[areas.room]) in here - relaid
 
 
 def flip_a_byte(data):

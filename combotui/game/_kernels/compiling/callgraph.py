@@ -103,6 +103,8 @@ def _spell(fact: object) -> Iterator[str]:
             yield f"tuple of {len(fact)}"
             for item in fact:
                 yield from _spell(item)
+        case ModuleType():
+            yield fact.__name__
         case np.dtype():
             yield _spell_dtype(fact)
         case Array():
