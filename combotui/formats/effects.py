@@ -3,21 +3,22 @@
 import re
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel, model_validator
 
+from combotui.formats._verbs import TRAITS
+from combotui.formats._verbs import Event as Event
 from combotui.formats.base import Copies, Name, Number, read_toml, shipped
 
 Trigger = Literal["built", "countdown", "week", "woken", "event", "removed", "ripened"]
-Event = Literal["built", "removed", "transformed", "gold", "reroll", "remove", "scored", "fired"]
 Area = Literal[
     "none", "adjacent", "touching", "orthogonal", "range", "range-or-1", "near", "reaching", "above", "below"
 ]
-Action = Literal[
-    "score", "wake", "consume", "convert", "harvest", "spawn", "grow", "become", "yield", "widen", "hasten",
-    "aura", "feed", "need", "listen", "ring", "foundation",
-]  # fmt: skip
+if TYPE_CHECKING:
+    Action = str
+else:
+    Action = Literal[tuple(TRAITS)]
 Per = Literal[
     "nothing", "firing", "target", "terrain", "kind", "block", "taken", "reroll", "gold", "heirloom", "stored"
 ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Literal
 
+from combotui.formats._verbs import TRAITS
 from combotui.formats.base import InputError, shipped
 from combotui.formats.effects import Amount, Area, Effect, Row, Table, Trigger, shipped_table
 from combotui.formats.rules import Fidelity, Piece, Rules, read_rules
@@ -21,7 +22,6 @@ _GAME_TRIGGERS: dict[str, Trigger] = {
     "OnActivate": "woken",
     "OnRemove": "removed",
 }
-_ESTIMATED = {"wake", "consume", "convert", "harvest", "spawn", "grow", "feed", "listen", "hasten", "widen"}
 
 
 @cache
@@ -129,7 +129,7 @@ class Catalog:
     def _table_fidelity(piece: Piece, row: Row) -> Fidelity:
         if row.status == "unsupported" or (piece.fidelity == "unknown" and row.find("score")):
             return "unknown"
-        return "approximate" if any(effect.do in _ESTIMATED for effect in row.does) else "exact"
+        return "exact" if all(TRAITS[effect.do].exact for effect in row.does) else "approximate"
 
     def _check_corrections(self) -> None:
         for name, row in self.corrections.items():

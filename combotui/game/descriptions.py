@@ -134,7 +134,10 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
         "feed": f"Eats any {whom} beside it for {gift}",
         "ring": f"Anything inside a closed ring {change}",
         "foundation": "Can be built over" + (f", as {whom}" if effect.terrain else f", for {amount:+g} Mult"),
-    }.get(effect.do)
+        "hasten": "Takes a week off its own counter",
+        "listen": None,  # told by `timing`
+        "need": None,  # told by `needs`
+    }[effect.do]
 
 
 def effects(catalog: Catalog, entry: Entry) -> list[str]:

@@ -6,20 +6,12 @@ from typing import Any, get_args
 import numpy as np
 
 from combotui.formats import effects
+from combotui.formats._verbs import TRAITS
 from combotui.formats.base import InputError
 from combotui.game._kernels import layout as L
 from combotui.game.catalog import Catalog, Entry
 
-_PASSIVE = {"aura", "feed", "need", "listen", "ring", "foundation"}
-_SHAPING = {"consume", "convert", "harvest", "spawn", "grow"}
-_EMITS = {
-    "score": L.SCORED,
-    "consume": L.REMOVED,
-    "spawn": L.BUILT,
-    "harvest": L.TRANSFORMED,
-    "become": L.TRANSFORMED | L.REMOVED,
-    "convert": -1,  # whatever the converted piece goes on to do
-}
+_LAYERS = {"actors": L.ACTORS, "shapers": L.SHAPERS}
 _YIELD_EMITS = {"gold": L.GOT_GOLD, "rerolls": L.GOT_REROLL, "removes": L.GOT_REMOVE}
 _MISSING = -2  # a building that the table names and the rules lack: it matches nothing
 
@@ -147,8 +139,8 @@ class Rulebook:
         triggers = effect.on if effect.on is not None else (*entry.row.fires, "woken")
         terrains = [number for number, name in self.catalog.terrains.items() if name in effect.terrain]
         fields: dict[str, Any] = {
-            "action": _code(effects.Action, effect.do),
-            "on": 0 if effect.do in _PASSIVE else _mask(effects.Trigger, triggers),
+            "action": list(TRAITS).index(effect.do),
+            "on": 0 if TRAITS[effect.do].passive else _mask(effects.Trigger, triggers),
             "area": _code(effects.Area, effect.area),
             "stat": _code(effects.Stat, effect.stat),
             "count": counts[effect.count] if isinstance(effect.count, str) else effect.count,
@@ -174,14 +166,13 @@ class Rulebook:
 
     def _note_effect(self, entry: Entry, effect: effects.Effect, index: int) -> None:
         """Records on the kind what the kernels would otherwise have to search its effects for."""
-        kind, compiled, layers = self.kinds[entry.index], self._effects[index], list[int]()
-        layers.append(L.DOES + _code(effects.Action, effect.do))
+        kind, compiled, traits = self.kinds[entry.index], self._effects[index], TRAITS[effect.do]
+        layers = [L.DOES + int(compiled["action"]), *(_LAYERS[name] for name in traits.layers)]
         kind["triggers"] |= compiled["on"]
-        if effect.do not in _PASSIVE or effect.do == "feed":
-            layers.append(L.ACTORS)
-            kind["emits"] |= L.FIRED | _EMITS.get(effect.do, 0) | _YIELD_EMITS.get(effect.stat, 0)
-        if effect.do in _SHAPING or (effect.do == "yield" and effect.area != "none"):
-            layers.append(L.SHAPERS)
+        if L.ACTORS in layers:
+            kind["emits"] |= L.FIRED | _mask(effects.Event, traits.emits) | _YIELD_EMITS.get(effect.stat, 0)
+        if traits.noted_as:
+            kind[traits.noted_as] = index
         match effect.do:
             case "score":
                 kind["per"], kind["reach"] = _code(effects.Per, effect.per), compiled["area"]
@@ -190,22 +181,16 @@ class Rulebook:
                     layers += [L.SCORERS, L.KIND_COUNTERS] if effect.per == "kind" else [L.SCORERS]
                 elif effect.per != "firing":
                     layers.append(L.FAR_SIGHTED if effect.per in ("block", "stored") else L.HOARDERS)
-            case "wake":
-                layers.append(L.WAKERS)
-            case "consume" | "harvest":
-                kind["takes"] = index
+            case "yield" if effect.area != "none":
+                layers.append(L.SHAPERS)
             case "become":
                 kind["becomes"], kind["one_shot"] = compiled["into"], compiled["on"] & L.ON_COUNTDOWN
             case "aura":
-                layers.append(L.GIVERS)
                 kind["gives_range"] |= effect.stat in ("range", "own-range")
             case "feed":
                 kind["feeds"] = True
             case "listen":
-                layers += [L.LISTENERS, *(L.HEARS + _code(effects.Event, event) for event in effect.events)]
-                kind["listen"] = index
-            case "foundation":
-                kind["foundation"] = index
+                layers += [L.HEARS + _code(effects.Event, event) for event in effect.events]
             case "ring" if len(self.rings) < L.MAX_RINGS:
                 self.rings.append((entry.index, index))
         kind["layers"] |= sum({1 << layer for layer in layers})

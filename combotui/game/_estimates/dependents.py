@@ -1,5 +1,6 @@
 """Whose expectation an edit can have changed. The list may be too long but, for the weekly rate, never too short."""
 
+from combotui.formats import _verbs as V
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import area_tiles, covers, distance, extent, scan, within_reach
 from combotui.game._kernels.compiling.jit import kernel
@@ -30,7 +31,7 @@ def mark_wakers(w: World, t: int, was: Tile, level: int) -> None:
         rules = w.rules.kinds[w.board.tiles[waker].kind]
         for e in range(rules.first, rules.end if w.scratch.dirty_in[waker] != w.undo.trial else 0):
             effect = w.rules.effects[e]
-            if effect.action != L.WAKE:
+            if effect.action != V.WAKE:
                 continue
             if effect.lonely and level == 0 and (distance(w, waker, t) <= 2 or w.board.members[L.LINKS]):
                 mark(w, waker, level + 1)
@@ -66,18 +67,18 @@ def mark_emitters(w: World, t: int, tile: Tile, level: int) -> None:
 def acts_on(w: World, shaper: int, effect: Effect, t: int, was: Tile) -> bool:
     """Whether the changed tile t is, or was, among those that an effect picks from."""
     tile, owner = w.board.tiles[t], w.board.tiles[shaper].kind
-    if effect.action == L.SPAWN and effect.into != L.NONE:
+    if effect.action == V.SPAWN and effect.into != L.NONE:
         moved = (tile.kind == L.NONE) != (was.kind == L.NONE) or tile.linked != was.linked
         return bool(moved and (was.linked or covers(w, shaper, effect.area, w.board.tiles[shaper].range, t)))
     if (
         not covers(w, shaper, L.NEAR, w.board.tiles[shaper].range, t)
-        or effect.action == L.LISTEN
-        or effect.action == L.NEED
+        or effect.action == V.LISTEN
+        or effect.action == V.NEED
     ):
         return False
-    if effect.action == L.SPAWN or effect.action == L.HARVEST or effect.action == L.BECOME:
+    if effect.action == V.SPAWN or effect.action == V.HARVEST or effect.action == V.BECOME:
         return True
-    if effect.action == L.GROW and tile.raw == 0 and was.raw == 0:
+    if effect.action == V.GROW and tile.raw == 0 and was.raw == 0:
         return bool(tile.kind != L.NONE and w.rules.kinds[tile.kind].one_shot)
     now = tile.kind != L.NONE and matches(effect, owner, tile.kind, tile.categories)
     return effect.area != L.NOWHERE and (
@@ -94,16 +95,16 @@ def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> b
     if distance(w, shaper, t) > extent(effect.area, w.board.tiles[shaper].range) + max(1, tile.range):
         return False
     if rules.layers >> L.SHAPERS & 1 and (
-        effect.action == L.CONSUME or effect.action == L.HARVEST or effect.action == L.SPAWN
+        effect.action == V.CONSUME or effect.action == V.HARVEST or effect.action == V.SPAWN
     ):
         return True
-    if effect.action == L.CONVERT:
+    if effect.action == V.CONVERT:
         return bool(w.board.tiles[shaper].kind == tile.kind)
-    if effect.action != L.SPAWN and effect.action != L.CONSUME:
+    if effect.action != V.SPAWN and effect.action != V.CONSUME:
         return False
     if rules.feeds or rules.pays_terrain or rules.per == L.PER_KIND:
         return True
-    subject = effect.into if effect.action == L.SPAWN else effect.only[0] if effect.only_count == 1 else L.NONE
+    subject = effect.into if effect.action == V.SPAWN else effect.only[0] if effect.only_count == 1 else L.NONE
     if rules.per != L.PER_TARGET or subject < 0:
         return bool(rules.per == L.PER_TARGET)
     other = w.rules.kinds[subject]
@@ -121,7 +122,7 @@ def mark_shapers(w: World, t: int, was: Tile, level: int) -> None:
             continue
         for e in range(rules.first, rules.end):
             effect = w.rules.effects[e]
-            if effect.action == L.CONVERT and covers(w, shaper, effect.area, w.board.tiles[shaper].range, t):
+            if effect.action == V.CONVERT and covers(w, shaper, effect.area, w.board.tiles[shaper].range, t):
                 mark(w, shaper, level + 1)
             elif level == 0 and acts_on(w, shaper, effect, t, was):
                 mark(w, shaper, 1)
@@ -136,7 +137,7 @@ def mark_houses(w: World, t: int, tile: Tile) -> None:
             if w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind].served_by:
                 mark(w, w.scratch.spots[i], 0)
         # Even a finished house has to climb again once a Tax Collector has been by.
-        for i in range(within_reach(w, t, L.DOES + L.CONVERT, max(1, tile.range), 0)):
+        for i in range(within_reach(w, t, L.DOES + V.CONVERT, max(1, tile.range), 0)):
             mark(w, w.scratch.spots[i], 1)
 
 
@@ -144,8 +145,9 @@ def mark_houses(w: World, t: int, tile: Tile) -> None:
 def mark_changelings(w: World, t: int) -> None:
     """Those that are about to change form within the range of a building on t that counts kinds or converts."""
     tile = w.board.tiles[t]
-    # Only a converter emits every event.
-    if tile.kind != L.NONE and (w.rules.kinds[tile.kind].per == L.PER_KIND or w.rules.kinds[tile.kind].emits == -1):
+    if tile.kind != L.NONE and (
+        w.rules.kinds[tile.kind].per == L.PER_KIND or w.rules.kinds[tile.kind].layers >> L.DOES + V.CONVERT & 1
+    ):
         for i in range(area_tiles(w, t, L.NEAR, tile.range, L.ACTORS, 0)):
             rules = w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind]
             if rules.one_shot or rules.served_by:

@@ -1,5 +1,6 @@
 """Running out: of trees to fell, or of tiles to spawn on."""
 
+from combotui.formats import _verbs as V
 from combotui.game._estimates.upstream import countdown_rate, firing_rate, reached_tiles
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import covers, distance, extent, within_reach
@@ -26,9 +27,9 @@ def flow(w: World, t: int, effect: Effect, action: int, at: int) -> tuple[float,
             end, shared = reached_tiles(w, other, theirs, shapers), 0
             for i in range(shapers, end):
                 u = w.scratch.spots[i]
-                kind = theirs.into if action == L.SPAWN else w.board.tiles[u].kind
+                kind = theirs.into if action == V.SPAWN else w.board.tiles[u].kind
                 if covers(w, t, effect.area, w.board.tiles[t].range, u):
-                    shared += effect.action == L.SPAWN or matches(
+                    shared += effect.action == V.SPAWN or matches(
                         effect, w.board.tiles[t].kind, kind, w.rules.kinds[kind].categories
                     )
             each_firing = shared * pick_chance(w, other, theirs, end - shapers)
@@ -53,7 +54,7 @@ def fade_with_depletion(w: World, task: Task, effect: Effect, available: int, at
     task.remaining += task.first * (own if task.cause == L.ON_COUNTDOWN else demand - own)
     task.remaining -= t == w.scratch.building and effect.on & L.ON_BUILT != 0
     # What feeds a consumer crowds a spawner, and the other way round.
-    head_start, supply = flow(w, t, effect, L.SPAWN if effect.action == L.CONSUME else L.CONSUME, at)
+    head_start, supply = flow(w, t, effect, V.SPAWN if effect.action == V.CONSUME else V.CONSUME, at)
     rivals_start, rivals = flow(w, t, effect, effect.action, at)
     task.remaining += (head_start - rivals_start) / wanted
     task.drain = demand + (rivals - supply) / wanted
@@ -66,7 +67,7 @@ def fade_with_depletion(w: World, task: Task, effect: Effect, available: int, at
 def weeks_until_depleted(w: World, t: int, effect: Effect, at: int) -> float:
     """Roughly the last week in which a consumer finds anything to take."""
     available = targets(w, t, effect, L.NONE, at) - at
-    drain = firing_rate(w, t, at) * max(1, picks(w, t, effect, available)) - flow(w, t, effect, L.SPAWN, at)[1]
+    drain = firing_rate(w, t, at) * max(1, picks(w, t, effect, available)) - flow(w, t, effect, V.SPAWN, at)[1]
     return (available - (t == w.scratch.building)) / drain if drain > 0 else float(L.MAX_WEEKS)
 
 
@@ -76,7 +77,7 @@ def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
 
     The collector whose firing began the climb is left out, since its own cooldown outlasts a climb.
     """
-    spared, shapers = 1.0, within_reach(w, house, L.DOES + L.CONVERT, 0, at)
+    spared, shapers = 1.0, within_reach(w, house, L.DOES + V.CONVERT, 0, at)
     for j in range(at, shapers):
         other = w.scratch.spots[j]
         rules = w.rules.kinds[w.board.tiles[other].kind]
@@ -84,7 +85,7 @@ def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
             rules.first, rules.end if other != w.scratch.source and (other == w.scratch.building or not at_once) else 0
         ):
             effect = w.rules.effects[e]
-            if effect.action == L.CONVERT and effect.into != L.NONE:
+            if effect.action == V.CONVERT and effect.into != L.NONE:
                 if covers(w, other, effect.area, w.board.tiles[other].range, house):
                     known = w.scratch.known[other]
                     if known.threat_at != w.scratch.edits or known.threat_of != e:

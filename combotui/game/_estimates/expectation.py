@@ -1,5 +1,6 @@
 """What a firing is expected to pay, followed through wakes, events and transformations."""
 
+from combotui.formats import _verbs as V
 from combotui.game._estimates import later_changes
 from combotui.game._estimates.depletion import fade_with_depletion, setback_chance
 from combotui.game._estimates.ledger import (
@@ -214,7 +215,7 @@ def expect_score(w: World, task: Task) -> None:
     t, rules = task.tile, w.rules.kinds[task.kind]
     if rules.per == L.PER_TAKEN:
         taking = w.rules.effects[rules.takes]
-        if taking.action == L.CONSUME:
+        if taking.action == V.CONSUME:
             wanted = picks(w, t, taking, targets(w, t, taking, L.NONE, 0))
             pay(w, task, rounded(rules.amount * wanted * w.board.tiles[t].mult), 0)
     elif rules.per != L.PER_STORED or task.first == 0:  # later_changes.book_warehouse has the wakes by countdown
@@ -228,7 +229,7 @@ def expect_firing(w: World, task: Task) -> None:
         return
     if (
         rules.takes != L.NONE
-        and w.rules.effects[rules.takes].action == L.CONSUME
+        and w.rules.effects[rules.takes].action == V.CONSUME
         and w.rules.effects[rules.takes].on & task.cause
     ):
         available = targets(w, t, w.rules.effects[rules.takes], L.NONE, 0)
@@ -239,25 +240,25 @@ def expect_firing(w: World, task: Task) -> None:
         effect = w.rules.effects[e]
         if not effect.on & task.cause:
             continue
-        if effect.action == L.SCORE:
+        if effect.action == V.SCORE:
             expect_score(w, task)
-        elif effect.action == L.WAKE:
+        elif effect.action == V.WAKE:
             expect_wakes(w, task, effect)
-        elif effect.action == L.CONSUME:
+        elif effect.action == V.CONSUME:
             expect_consuming(w, task, effect)
-        elif effect.action == L.SPAWN:
+        elif effect.action == V.SPAWN:
             expect_spawning(w, task, effect)
-        elif effect.action == L.CONVERT:
+        elif effect.action == V.CONVERT:
             expect_converting(w, task, effect)
-        elif effect.action == L.HARVEST:
+        elif effect.action == V.HARVEST:
             expect_harvests(w, task, effect)
-        elif effect.action == L.BECOME:
+        elif effect.action == V.BECOME:
             expect_becoming(w, task, effect.into)
-        elif effect.action == L.GROW:
+        elif effect.action == V.GROW:
             end = targets(w, t, effect, L.NONE, 0)
             for i in range(end):
                 later_changes.book_mult(w, task, w.scratch.spots[i], effect.amount, end)
-        elif effect.action == L.YIELD and effect.stat != L.NO_STAT:
+        elif effect.action == V.YIELD and effect.stat != L.NO_STAT:
             amount = yield_of(w, t, effect, 0)
             if amount > 0:
                 announce_here(w, task, event_of(effect.stat), 0)

@@ -2,6 +2,7 @@
 
 import math
 
+from combotui.formats import _verbs as V
 from combotui.game._estimates.dependents import mark_dependents
 from combotui.game._estimates.expectation import expect_building, expect_moment
 from combotui.game._kernels import layout as L
@@ -21,7 +22,7 @@ def clear_around(w: World, t: int) -> None:
     rules = w.rules.kinds[w.board.tiles[t].kind]
     if rules.takes != L.NONE:
         effect = w.rules.effects[rules.takes]
-        if effect.action == L.CONSUME and effect.count == L.ALL and effect.on & L.ON_BUILT:
+        if effect.action == V.CONSUME and effect.count == L.ALL and effect.on & L.ON_BUILT:
             end = targets(w, t, effect, L.NONE, 0)
             for i in range(end):
                 clear(w, w.scratch.spots[i], end)

@@ -3,6 +3,7 @@
 These are first-order estimates on today's board. They add to the value and never to the weekly rate.
 """
 
+from combotui.formats import _verbs as V
 from combotui.game._estimates.depletion import weeks_until_depleted
 from combotui.game._estimates.ledger import book, last_week, weight
 from combotui.game._estimates.upstream import countdown_rate, countdowns_behind, repeats
@@ -104,12 +105,12 @@ def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
     w.scratch.spots[at] = s
     end = at + 1
     for e in range(rules.first, rules.end):
-        if w.rules.effects[e].action == L.AURA and w.rules.effects[e].stat == L.OWN_MULT:
+        if w.rules.effects[e].action == V.AURA and w.rules.effects[e].stat == L.OWN_MULT:
             end = targets(w, s, w.rules.effects[e], L.NONE, end)
     for i in range(at, end):
         u = w.scratch.spots[i]
         gainer = w.rules.kinds[w.board.tiles[u].kind]
-        if gainer.takes != L.NONE and w.rules.effects[gainer.takes].action == L.HARVEST:
+        if gainer.takes != L.NONE and w.rules.effects[gainer.takes].action == V.HARVEST:
             book_pickings(w, task, u, w.rules.effects[gainer.takes], amount * gainer.amount, end)
         elif gainer.served_by:
             book_climb(w, task, u, amount, end)
@@ -126,7 +127,7 @@ def book_auras(w: World, task: Task, kind: int, sign: float, at: int) -> None:
     """The Mult that a kind gives from the task's tile starts (+1) or stops (-1)."""
     for e in range(w.rules.kinds[kind].first, w.rules.kinds[kind].end):
         aura = w.rules.effects[e]
-        if aura.action == L.AURA and aura.stat == L.MULT:
+        if aura.action == V.AURA and aura.stat == L.MULT:
             end = targets(w, task.tile, aura, L.NONE, at)
             for i in range(at, end):
                 book_mult(w, task, w.scratch.spots[i], sign * aura.amount, end)
@@ -135,13 +136,13 @@ def book_auras(w: World, task: Task, kind: int, sign: float, at: int) -> None:
 @kernel
 def book_meals(w: World, task: Task, start: int, end: int, product: int, chance: float) -> int:
     """Spawns that land beside an eater are eaten at once. Drops those tiles from the list and returns its new end."""
-    eaters, kept = within_reach(w, task.tile, L.DOES + L.FEED, max(1, w.board.tiles[task.tile].range), end), end
+    eaters, kept = within_reach(w, task.tile, L.DOES + V.FEED, max(1, w.board.tiles[task.tile].range), end), end
     for j in range(end, eaters):
         eater = w.scratch.spots[j]
         owner = w.board.tiles[eater].kind
         for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
             effect = w.rules.effects[e]
-            if effect.action == L.FEED and matches(effect, owner, product, w.rules.kinds[product].categories):
+            if effect.action == V.FEED and matches(effect, owner, product, w.rules.kinds[product].categories):
                 listed, kept = kept, start
                 for i in range(start, listed):
                     if not covers(w, eater, L.ADJACENT, 0, w.scratch.spots[i]):

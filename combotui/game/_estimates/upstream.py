@@ -1,5 +1,6 @@
 """Looking upstream: which countdowns make a building fire, and how often."""
 
+from combotui.formats import _verbs as V
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import covers, extent, within_reach
 from combotui.game._kernels.compiling.jit import kernel
@@ -11,7 +12,7 @@ from combotui.game._kernels.targets import hears, might_hear, pick_chance, targe
 @kernel
 def reached_tiles(w: World, t: int, effect: Effect, at: int) -> int:
     """The tiles that a wake, a consumption or a spawn of a named kind picks from."""
-    if effect.action == L.SPAWN:
+    if effect.action == V.SPAWN:
         return vacancies(w, t, effect, effect.into, at) if effect.into != L.NONE else at
     return targets(w, t, effect, L.NONE, at)
 
@@ -25,11 +26,11 @@ def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
         effect = w.rules.effects[e]
         if not effect.on & L.ON_COUNTDOWN:
             continue
-        waking = effect.action == L.WAKE and covers(w, source, effect.area, w.board.tiles[source].range, s)
-        if not waking and not (listens and (effect.action == L.SPAWN or effect.action == L.CONSUME)):
+        waking = effect.action == V.WAKE and covers(w, source, effect.area, w.board.tiles[source].range, s)
+        if not waking and not (listens and (effect.action == V.SPAWN or effect.action == V.CONSUME)):
             continue
         if not waking:
-            event, product = (L.BUILT, effect.into) if effect.action == L.SPAWN else (L.REMOVED, L.NONE)
+            event, product = (L.BUILT, effect.into) if effect.action == V.SPAWN else (L.REMOVED, L.NONE)
             if not might_hear(w, s, event, source, extent(effect.area, w.board.tiles[source].range), product):
                 continue
         end = reached_tiles(w, source, effect, at)
@@ -38,7 +39,7 @@ def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
             u = w.scratch.spots[i]
             if waking:
                 hits += u == s
-            elif effect.action == L.SPAWN:
+            elif effect.action == V.SPAWN:
                 hits += hears(w, s, L.BUILT, u, effect.into, w.rules.kinds[effect.into].categories)
             else:
                 hits += hears(w, s, L.REMOVED, u, w.board.tiles[u].kind, w.board.tiles[u].categories)

@@ -1,5 +1,6 @@
 """Changing the board. Each edit leaves every effective stat and raw sum current."""
 
+from combotui.formats import _verbs as V
 from combotui.game import assumptions
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import area_tiles, covers, scan, within_reach
@@ -185,7 +186,7 @@ def feed(w: World, eater: int, food: int, at: int) -> None:
         return
     for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
         effect = w.rules.effects[e]
-        if effect.action == L.FEED and matches(effect, owner, meal.kind, meal.categories):
+        if effect.action == V.FEED and matches(effect, owner, meal.kind, meal.categories):
             clear(w, food, at)
             improve(w, eater, effect.stat, effect.amount, at)
             return

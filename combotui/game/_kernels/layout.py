@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeAlias, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from combotui.formats import _verbs as V
 from combotui.formats import effects
 from combotui.formats.base import MAX_PIECES
 from combotui.formats.base import MAX_RANGE as MAX_RANGE
@@ -31,10 +32,6 @@ ON_BUILT, ON_COUNTDOWN, ON_WEEK, ON_WOKEN, ON_EVENT, ON_REMOVED, ON_RIPENED = _b
 BUILT, REMOVED, TRANSFORMED, GOT_GOLD, GOT_REROLL, GOT_REMOVE, SCORED, FIRED = _bits(effects.Event)
 NOWHERE, ADJACENT, TOUCHING, ORTHOGONAL, IN_RANGE, IN_RANGE_OR_1, NEAR, REACHING, ABOVE, BELOW = _codes(effects.Area)
 (
-    SCORE, WAKE, CONSUME, CONVERT, HARVEST, SPAWN, GROW, BECOME, YIELD, WIDEN, HASTEN,
-    AURA, FEED, NEED, LISTEN, RING, FOUNDATION,
-) = _codes(effects.Action)  # fmt: skip
-(
     PER_NOTHING, PER_FIRING, PER_TARGET, PER_TERRAIN, PER_KIND, PER_BLOCK, PER_TAKEN,
     PER_REROLL, PER_GOLD, PER_HEIRLOOM, PER_STORED,
 ) = _codes(effects.Per)  # fmt: skip
@@ -44,10 +41,10 @@ NOWHERE, ADJACENT, TOUCHING, ORTHOGONAL, IN_RANGE, IN_RANGE_OR_1, NEAR, REACHING
 ) = _codes(effects.Stat)  # fmt: skip
 
 # Layers are bitboards: finding the few wakers near a tile does not visit the many trees.
-EVERY_TILE, OCCUPIED, ACTORS, SCORERS, GIVERS, WAKERS, SHAPERS, LISTENERS, LINKS, FAR_SIGHTED, HOARDERS = range(11)
-KIND_COUNTERS = 11
-DOES = 12  # plus an action: the pieces that have such an effect
-HEARS = DOES + len(get_args(effects.Action))  # plus the number of an event's bit: those that listen for it
+EVERY_TILE, OCCUPIED, ACTORS, SCORERS, SHAPERS, LINKS, FAR_SIGHTED, HOARDERS, KIND_COUNTERS = range(9)
+DOES = 9  # plus a verb: the pieces that have such an effect
+GIVERS, WAKERS, LISTENERS = DOES + V.AURA, DOES + V.WAKE, DOES + V.LISTEN
+HEARS = DOES + len(V.TRAITS)  # plus the number of an event's bit: those that listen for it
 LAYERS = HEARS + len(get_args(effects.Event))
 
 NONE = -1  # no kind, no tile, no effect

@@ -1,5 +1,6 @@
 """Where a card may go."""
 
+from combotui.formats import _verbs as V
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import area_tiles
 from combotui.game._kernels.compiling.jit import entry, kernel
@@ -58,6 +59,6 @@ def refusal(w: World, t: int, card: Card) -> int:
             if w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind].placed_as == placed:
                 return TOO_CLOSE
     for e in range(rules.first, rules.end):
-        if w.rules.effects[e].action == L.NEED and not need_is_met(w, t, card.kind, w.rules.effects[e]):
+        if w.rules.effects[e].action == V.NEED and not need_is_met(w, t, card.kind, w.rules.effects[e]):
             return UNMET_NEED
     return LEGAL

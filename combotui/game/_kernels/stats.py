@@ -1,5 +1,6 @@
 """Effective stats: a building's kind, plus its own part, plus what its neighbours give."""
 
+from combotui.formats import _verbs as V
 from combotui.game import assumptions
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import covers, within_reach
@@ -53,7 +54,7 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
             owner = w.board.tiles[giver].kind
             for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
                 aura = w.rules.effects[e]
-                if aura.action != L.AURA or (aura.stat == L.CATEGORY) != lending_categories:
+                if aura.action != V.AURA or (aura.stat == L.CATEGORY) != lending_categories:
                     continue
                 if aura.area == L.REACHING:
                     reached = covers(w, t, L.IN_RANGE, reach, giver)

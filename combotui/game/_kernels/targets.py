@@ -1,5 +1,6 @@
 """Whom an effect acts on, and who hears of it. The simulator and the estimates both ask these kernels."""
 
+from combotui.formats import _verbs as V
 from combotui.game import assumptions
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import area_tiles, covers, distance, extent, is_free, scan, within_reach
@@ -35,13 +36,13 @@ def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
         other = w.board.tiles[u]
         if not matches(effect, owner, other.kind, other.categories):
             continue
-        if effect.action == L.WAKE:
+        if effect.action == V.WAKE:
             if not w.rules.kinds[other.kind].wakeable:
                 continue
             if not w.rules.kinds[owner].averaged:
                 if u == waker or (assumptions.WAKERS_SKIP_OWN_TYPE and other.kind == owner):
                     continue
-        elif effect.action == L.CONVERT and converted(w, effect, other.kind) == other.kind:
+        elif effect.action == V.CONVERT and converted(w, effect, other.kind) == other.kind:
             # Nothing to turn back, unless it is a Plot that is about to be built up.
             if not (w.rules.kinds[other.kind].served_by and is_served(w, u, other.kind, found)):
                 continue

@@ -1,5 +1,6 @@
 """The simulator: plays a turn event by event, in the game's order, from a seeded generator."""
 
+from combotui.formats import _verbs as V
 from combotui.game import assumptions
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import scan, within_reach
@@ -107,43 +108,49 @@ def collect(w: World, t: int, effect: Effect) -> None:
 
 
 @kernel
-def act_on_targets(w: World, t: int, effect: Effect, waker: int) -> None:
-    end = choose(w, t, effect, 0, targets(w, t, effect, waker, 0))
-    for i in range(end):
-        u = w.scratch.spots[i]
-        if effect.action == L.WAKE:
-            queue(w, u, L.ON_WOKEN, t)
-        elif effect.action == L.CONSUME:
-            queue(w, u, L.ON_REMOVED, t)
-        elif effect.action == L.GROW:
-            improve(w, u, L.MULT, effect.amount, end)
-        else:
-            turn_into(w, u, converted(w, effect, w.board.tiles[u].kind), end)
-    if effect.action == L.WAKE and end:
-        score(w, t, rounded(effect.amount * w.board.tiles[t].mult), 0)
+def pick_targets(w: World, t: int, effect: Effect, waker: int) -> int:
+    return choose(w, t, effect, 0, targets(w, t, effect, waker, 0))
 
 
 @kernel
 def act(w: World, t: int, effect: Effect, waker: int) -> None:
-    tile = w.board.tiles[t]
-    if effect.action == L.SCORE:
+    """One branch for each verb that a trigger can set off."""
+    tile, picked = w.board.tiles[t], w.scratch.spots
+    if effect.action == V.SCORE:
         score(w, t, payout(w, t, tile.kind, 0), 0)
         if assumptions.WAREHOUSE_EMPTIES:
             tile.stored = 0.0
-    elif effect.action == L.SPAWN:
+    elif effect.action == V.WAKE:
+        end = pick_targets(w, t, effect, waker)
+        for i in range(end):
+            queue(w, picked[i], L.ON_WOKEN, t)
+        if end:
+            score(w, t, rounded(effect.amount * tile.mult), 0)
+    elif effect.action == V.CONSUME:
+        for i in range(pick_targets(w, t, effect, waker)):
+            queue(w, picked[i], L.ON_REMOVED, t)
+    elif effect.action == V.CONVERT or effect.action == V.HARVEST:
+        end = pick_targets(w, t, effect, waker)
+        for i in range(end):
+            turn_into(w, picked[i], converted(w, effect, w.board.tiles[picked[i]].kind), end)
+    elif effect.action == V.GROW:
+        end = pick_targets(w, t, effect, waker)
+        for i in range(end):
+            improve(w, picked[i], L.MULT, effect.amount, end)
+    elif effect.action == V.SPAWN:
         spawn(w, t, effect)
-    elif effect.action == L.YIELD:
+    elif effect.action == V.YIELD:
         collect(w, t, effect)
-    elif effect.action == L.WIDEN:
+    elif effect.action == V.WIDEN:
         improve(w, t, L.RANGE, effect.amount, 0)
-    elif effect.action == L.HASTEN:
+    elif effect.action == V.HASTEN:
         tile.countdown -= tile.countdown > 1
-    elif effect.action != L.BECOME:
-        act_on_targets(w, t, effect, waker)
-    elif effect.into != L.NONE:
+    elif effect.action == V.BECOME and effect.into != L.NONE:
         turn_into(w, t, effect.into, 0)
-    else:
+    elif effect.action == V.BECOME:
         queue(w, t, L.ON_REMOVED, L.NONE)
+    else:
+        raise NotImplementedError("the simulator has no branch for this kind of effect")
 
 
 @kernel

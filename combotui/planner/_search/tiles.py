@@ -4,6 +4,7 @@ A card is tried on its best tiles of the opening position, and on the tiles that
 made promising. Only those few are valued by the real kernels.
 """
 
+from combotui.formats import _verbs as V
 from combotui.game._estimates.gain import try_card
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import area_tiles, is_free
@@ -53,15 +54,15 @@ def warm_around(w: World, heat: Floats, card: Card, t: int, best: float, warmed:
     for e in range(mine.first, mine.end):
         effect = w.rules.effects[e]
         if matches(effect, card.kind, tile.kind, tile.categories):
-            if effect.action == L.WAKE and theirs.wakeable:
+            if effect.action == V.WAKE and theirs.wakeable:
                 warmed = warm(w, heat, t, effect.area, mine.range, tile.raw * tile.mult * my_firings, warmed)
-            elif effect.action == L.AURA or effect.action == L.GROW:
+            elif effect.action == V.AURA or effect.action == V.GROW:
                 points = max(1.0, tile.raw * their_firings / 2) if tile.raw > 0 else 0.0
                 warmed = warm(w, heat, t, effect.area, mine.range, points, warmed)
     for e in range(theirs.first, theirs.end if mine.per != L.PER_NOTHING else 0):
         effect = w.rules.effects[e]
         if matches(effect, tile.kind, card.kind, mine.categories):
-            if effect.action == L.AURA or (effect.action == L.WAKE and mine.wakeable):
+            if effect.action == V.AURA or (effect.action == V.WAKE and mine.wakeable):
                 warmed = warm(w, heat, t, effect.area, tile.range, max(1.0, best / 2), warmed)
     if mine.served_by & tile.categories or theirs.served_by & mine.categories:
         warmed = warm(w, heat, t, L.NEAR, tile.range if mine.served_by else mine.range, 100.0, warmed)

@@ -1,0 +1,41 @@
+"""Every kind of effect has its branch and its phrase, and one without fails aloud."""
+
+import pytest
+from support import LODGE, state
+
+from combotui.formats._verbs import TRAITS, Traits
+from combotui.formats.effects import Effect, Row
+from combotui.game import descriptions
+from combotui.game.board import Board
+from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.rulebook import Rulebook
+
+
+def well_that_does(word):
+    effect = Effect(do="wake", area="adjacent", amount=1).model_copy(update={"do": word})
+    row = Row().model_copy(update={"fires": ("built",), "does": (effect,)})
+    return Catalog(sample_rules(), corrections={"well": row})
+
+
+def build_well(catalog):
+    board = Board(Rulebook(catalog), state(LODGE))
+    board.play(board.card("Well"), board.tile((5, 6)))
+    return board
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("word", TRAITS)
+def test_each_verb_plays_and_is_described(word):
+    catalog = well_that_does(word)
+    assert (build_well(catalog).entry_at(6 * 12 + 5) is None) == (word == "become")
+    assert bool(descriptions.effects(catalog, catalog["Well"])) == (word not in ("listen", "need"))
+
+
+def test_a_new_row_alone_is_approximate_and_fails_for_want_of_a_branch_and_a_phrase(monkeypatch):
+    monkeypatch.setitem(TRAITS, "juggle", Traits("juggle"))
+    catalog = well_that_does("juggle")
+    assert catalog["Well"].fidelity == "approximate"
+    with pytest.raises(NotImplementedError, match="no branch"):
+        build_well(catalog)
+    with pytest.raises(KeyError, match="juggle"):
+        descriptions.effects(catalog, catalog["Well"])
