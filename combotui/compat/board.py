@@ -18,9 +18,9 @@ def to_state(board: Board) -> State:
     return board.to_state()
 
 
-def can_stand(board: Board, card: Card, tile: int) -> bool:
+def can_stand(self: Board, card: Card, tile: int) -> bool:
     """Whether the tile can take the card at all."""
-    return bool(_can_stand(board.world, tile, card.record))
+    return bool(_can_stand(self.world, tile, card.record))
 
 
 def _flatten(record: np.dtype[np.void]) -> Iterator[tuple[str, Any, int]]:
