@@ -58,6 +58,8 @@ class Building(InputModel):
     preview: Points | None = None
     stacks: Count | None = None
     stored: Points | None = None
+    built_this_week: bool | None = None
+    fired_this_week: Count | None = None
 
 
 class BoardState(InputModel):

@@ -13,10 +13,13 @@ from combotui.game.rulebook import Rulebook
 _BLANK = Building(tag=0, x=0, y=0)
 
 
-def buildings_of(rulebook: Rulebook, tiles: NDArray[np.void], tags: Sequence[int | str]) -> tuple[Building, ...]:
+def buildings_of(
+    rulebook: Rulebook, tiles: NDArray[np.void], tags: Sequence[int | str], clock: int
+) -> tuple[Building, ...]:
     """One for each of these occupied tiles. A live value is written only where the building has an own part."""
     kind = {field: rulebook.kinds[field][tiles["kind"]] for field in ("categories", "order", "triggers")}
-    counts_down = (kind["triggers"] & L.ON_COUNTDOWN != 0) & (rulebook.catalog.model == "full")
+    full, new = rulebook.catalog.model == "full", tiles["born"] == clock
+    counts_down = (kind["triggers"] & L.ON_COUNTDOWN != 0) & full
     columns = {
         "multiplier": (abs(tiles["own_mult"]) > 1e-9, tiles["mult"]),
         "range": (tiles["own_range"], tiles["range"].clip(max=L.MAX_RANGE)),
@@ -25,6 +28,8 @@ def buildings_of(rulebook: Rulebook, tiles: NDArray[np.void], tags: Sequence[int
         "countdown": (counts_down & (tiles["countdown"] != 0), tiles["countdown"]),
         "stacks": (tiles["stacks"] > 1, tiles["stacks"]),
         "stored": (tiles["stored"], tiles["stored"]),
+        "built_this_week": (new & full, new),
+        "fired_this_week": (tiles["fired"] * (tiles["fired_in"] == clock), tiles["fired"]),
     }
     places = zip(tags, tiles["x"].tolist(), tiles["y"].tolist(), strict=True)
     rows: list[dict[str, object]] = [{"tag": tag, "x": x, "y": y} for tag, x, y in places]

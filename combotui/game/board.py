@@ -93,6 +93,9 @@ class Board:
         tiles["countdown"][at] = [0 if b.countdown is None else max(1, b.countdown) for b in buildings]
         tiles["stacks"][at] = [b.stacks or 1 for b in buildings]
         tiles["stored"][at] = [b.stored or 0 for b in buildings]
+        tiles["born"][at] = [self._run["clock"] * bool(b.built_this_week) for b in buildings]
+        tiles["fired"][at] = [b.fired_this_week or 0 for b in buildings]
+        tiles["fired_in"][at] = self._run["clock"]
         lists = {b.categories for b in buildings if b.categories is not None}
         bits = {numbers: self.rulebook.category_bits(numbers) for numbers in lists}
         listed = {t: bits[b.categories] for t, b in self.loaded.items() if b.categories is not None}
@@ -290,6 +293,6 @@ class Board:
             terrain[y][x] = self.rulebook.terrains.numbers[int(self.tiles["ground"][tile])]
         order = {tile: place for place, tile in enumerate(self.loaded)}
         at = sorted(self.occupied().tolist(), key=lambda t: order.get(t, len(order)))
-        buildings = buildings_of(self.rulebook, self.tiles[at], [self.tag_at(t) or 0 for t in at])
+        buildings = buildings_of(self.rulebook, self.tiles[at], [self.tag_at(t) or 0 for t in at], self._run["clock"])
         board = old.board.model_copy(update={"terrain": terrain, "buildings": buildings})
         return with_run(old, self._run, self.catalog).changed(board=board)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from consistency import assert_consistent
 from support import catalog, rulebook, simulated, state
 
 from combotui.game._kernels import layout as L
@@ -59,12 +60,7 @@ def test_an_edited_board_equals_one_loaded_afresh(seed):
             board.remove(int(random.choice(board.occupied())))
         if random.random() < 0.2:
             board.end_week()
-    fresh = Board(rulebook(), board.to_state())
-    for field in "kind", "terrain", "mult", "range", "categories", "rarity", "status", "raw", "linked", "rings":
-        assert fresh.tiles[field][board.occupied()].tolist() == pytest.approx(
-            board.tiles[field][board.occupied()].tolist()
-        ), field
-    assert fresh.survey().week == pytest.approx(board.survey().week)
+    assert_consistent(board)
 
 
 @pytest.mark.parametrize("seed", range(10))
