@@ -5,11 +5,12 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
+from combotui.formats._phrases import Deed
 from combotui.formats.advice import Advice, Option
 from combotui.formats.report import Difference, Report
-from combotui.formats.review import WITHIN_NOISE, Review, milestone_name
+from combotui.formats.review import Review, milestone_name
 from combotui.formats.state import State
-from combotui.wording import by_week, percent, points, short_place, signed
+from combotui.wording import by_week, percent, points, signed
 
 PLOT_CELLS = 25
 _REVIEW_KEY = "! is costly. noise: too small a loss to be sure of. unrated: points do not measure the choice."
@@ -83,8 +84,12 @@ def advice(state: State, found: Advice) -> Group:
     return Group(*head, "", options, "", *map(Text, facts), *(Text(caution, "yellow") for caution in cautions))
 
 
-def _move(text: str, where: str | None) -> str:
-    return text.removeprefix("Place ") + (f", {short_place(where)}" if where else "")
+def _move(deed: Deed | None) -> str:
+    if deed is None:
+        return ""
+    return (deed.subject if deed.action == "place" else deed.text) + (
+        f", {deed.location.short}" if deed.location else ""
+    )
 
 
 def review(found: Review) -> Group:
@@ -108,10 +113,13 @@ def review(found: Review) -> Group:
     for number, move in enumerate(found.moves):
         if number == 0 or found.moves[number - 1].milestone != move.milestone:
             add_row(moves, "", "", move.milestone, style="bold")
-        unrated = "noise" if move.remark == WITHIN_NOISE else "unrated"
+        unrated = "noise" if move.within_noise else "unrated"
         lost = (unrated if move.lost is None else points(move.lost)) + "!" * move.costly
-        played, advised = _move(move.played, move.played_where), _move(move.advised, move.advised_where)
-        cells = str(move.step + 1), f"{move.weeks_left} wk", played, "the same" if advised == played else advised, lost
+        played, advised = (
+            _move(move.played_as),
+            "the same" if move.advised_as == move.played_as else _move(move.advised_as),
+        )
+        cells = str(move.step + 1), f"{move.weeks_left} wk", played, advised, lost
         add_row(moves, *cells, style="bold #e5645c" if move.costly else "")
     notes = ["A simulated run, not the real game."] if found.simulated else []
     notes += [f"{found.abandoned_steps} steps were undone in the game and are left out."] * bool(found.abandoned_steps)

@@ -43,10 +43,3 @@ def age(seconds: float) -> str:
     if seconds < 60:
         return f"{max(0, seconds):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} h"
-
-
-def short_place(where: str) -> str:
-    """Writes "2 left, 1 down from the lowest Forest" as 2L 1D lowest Forest."""
-    way, found, landmark = where.partition(" from ")
-    moves = (f"{count}{direction[0].upper()}" for count, direction in map(str.split, way.split(", ")))
-    return f"{' '.join(moves)} {landmark.removeprefix('the ')}" if found and way[0].isdigit() else where

@@ -2,12 +2,15 @@
 
 from typing import Literal
 
+from pydantic import model_validator
+
+from combotui.formats import _from_text
+from combotui.formats._phrases import Deed, Location
 from combotui.formats.base import Model, Text
 from combotui.formats.rules import Fidelity
 from combotui.formats.state import Spot, Tag
 
 SAMPLE_WARNING = "These are the sample rules: their points are placeholders, not the game's."
-THEN = ", then "
 
 Grid = list[list[float | None]]
 
@@ -51,6 +54,9 @@ class Option(Model):
     too_close: bool = False
     weekly_map: Grid | None = None
     value_map: Grid | None = None
+    location: Location | None = None  # what `where` words
+
+    _upgrade = model_validator(mode="before")(_from_text.with_location)
 
     @property
     def why_no_tile(self) -> str:
@@ -78,16 +84,20 @@ class Move(Model):
     text: Text = ""
     where: Text | None = None
     reason: Text | None = None
+    deed: Deed | None = None  # what `text` and `where` word
+    follow_up: Deed | None = None  # after a blueprint
+
+    _upgrade = model_validator(mode="before")(_from_text.with_deeds)
 
     @property
     def now(self) -> str:
         """The text, without what follows a blueprint."""
-        return self.text.partition(THEN)[0]
+        return self.deed.text if self.deed else self.text
 
     @property
     def then(self) -> str:
         """What follows a blueprint: a card's label, "reroll" or "skip". Otherwise empty."""
-        return self.text.partition(THEN)[2]
+        return self.follow_up.briefly if self.follow_up else ""
 
 
 class Removal(Model):
@@ -100,11 +110,14 @@ class Removal(Model):
     value: float
     chance: float | None = None  # of clearing, with the removal made before the move
     advised: bool = False  # it does enough for the milestone to go before the move
+    location: Location | None = None
+
+    _upgrade = model_validator(mode="before")(_from_text.with_location)
 
     @property
     def place(self) -> str:
         """Where it is, unless its name says so already."""
-        return "" if self.where == f"on {self.label}" else self.where
+        return "" if self.location and self.location.is_sole_building else self.where
 
 
 class Forecast(Model):
@@ -163,6 +176,9 @@ class Advice(Model):
     check: SelfCheck | None = None
     warnings: tuple[Text, ...] = ()
     unsupported: tuple[Text, ...] = ()  # labels of the buildings in play whose effect is not modelled
+    warning_topics: tuple[tuple[Text, Literal["sample", "unsupported"]], ...] = ()  # of those that have one
+
+    _upgrade = model_validator(mode="before")(_from_text.with_topics)
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -171,7 +187,7 @@ class Advice(Model):
     @property
     def cautions(self) -> list[str]:
         """The warnings, less the one about the sample rules, which the screen shows as a badge."""
-        return [warning for warning in self.warnings if warning != SAMPLE_WARNING]
+        return [warning for warning in self.warnings if (warning, "sample") not in self.warning_topics]
 
     @property
     def advised(self) -> int | None:
@@ -188,7 +204,7 @@ class Advice(Model):
     def draw_verdict(self) -> Literal["Reroll", "Keep", "Poor", "Draw"]:
         """The mean's word on the draw. It never says to reroll, or to keep, against the move."""
         reroll, move = self.reroll, self.move
-        rerolling = move is not None and "reroll" in (move.action, move.then)
+        rerolling = move is not None and (move.follow_up or move).action == "reroll"
         if reroll.suggest and (rerolling or move is None):
             return "Reroll"
         if reroll.threshold is not None and reroll.threshold > max(0, reroll.draw_value or 0):

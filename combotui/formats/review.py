@@ -1,5 +1,9 @@
 """The review of a run: what `review --json` prints."""
 
+from pydantic import model_validator
+
+from combotui.formats import _from_text
+from combotui.formats._phrases import Deed
 from combotui.formats.base import Model, Text
 from combotui.formats.state import Milestone
 
@@ -17,6 +21,11 @@ class ReviewedMove(Model):
     lost: float | None  # None when not rated
     remark: Text | None = None
     costly: bool = False
+    played_as: Deed | None = None
+    advised_as: Deed | None = None
+    within_noise: bool = False
+
+    _upgrade = model_validator(mode="before")(_from_text.with_review_deeds)
 
 
 class Earner(Model):

@@ -140,8 +140,10 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
     }[effect.do]
 
 
-def effects(catalog: Catalog, entry: Entry) -> list[str]:
-    lines = [line for effect in entry.row.does if (line := _effect(catalog, entry, effect))]
+def effects(catalog: Catalog, entry: Entry, leaving_out: str | None = None) -> list[str]:
+    lines = [
+        line for effect in entry.row.does if effect.do != leaving_out and (line := _effect(catalog, entry, effect))
+    ]
     if entry.row.link:
         lines.append(
             "Tiles beside one " + ("line" if entry.row.link == "line" else "or another") + " count as adjacent"

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from combotui.formats.advice import SAMPLE_WARNING, THEN, Advice, Forecast, Move, Option, Removal, Standing
+from combotui.formats._phrases import Deed
+from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Removal, Standing
 from combotui.formats.state import State
 from combotui.game._kernels import layout as L
 from combotui.game.board import Board
@@ -13,7 +14,7 @@ from combotui.game.rulebook import Rulebook
 from combotui.planner import lookahead
 from combotui.planner._report import options
 from combotui.planner._report.landmarks import Landmarks
-from combotui.planner._search.race import MEAN_SAYS_KEEP, Search, Step, Verdict
+from combotui.planner._search.race import Search, Step, Verdict
 from combotui.planner.analysis import Analysis, HeatMaps, Peek
 from combotui.planner.draws import History, verdict
 from combotui.planner.lookahead import Choice
@@ -162,23 +163,33 @@ class Position:
 
     def _move(self, step: Step, found: Verdict | None) -> Move:
         then, reason = (found.then, found.reason) if found else (None, None)
+        if found and found.overrules_mean and self.reroll.draw_mean is not None:
+            reason = f"the mean says keep, but {reason}"
         if step.action == "reroll":
-            if reason and self.reroll.draw_mean is None:
-                reason = reason.removeprefix(MEAN_SAYS_KEEP)
-            return Move(action="reroll", text="Reroll", reason=reason or "this draw is well below the mean")
+            deed = Deed(action="reroll")
+            return Move(action="reroll", deed=deed, text=deed.text, reason=reason or "this draw is well below the mean")
         if step.prospect is None or step.plan is None:
-            text = "Skip the rest" if self.state.placing else "Skip" if self.state.offers else "No cards on offer"
+            deed = Deed(action="skip", passes="copies" if self.state.placing else None if self.offers else "nothing")
             why = "no card has a tile that is known to be legal and does no harm" if self.offers else None
-            return Move(action="skip", text=text, reason=why)
-        label, (x, y) = step.prospect.card.entry.label, self.board.spot(step.plan.tiles[0])
-        copies = f" ×{len(step.plan.tiles)}" if len(step.plan.tiles) > 1 else ""
-        text = f"{step.action.title()} {label}{copies}"
+            return Move(action="skip", deed=deed, text=deed.text, reason=why)
+        card, (x, y), follow_up = step.prospect.card, self.board.spot(step.plan.tiles[0]), None
+        location = self.landmarks.locate((x, y))
+        deed = Deed(action=step.action, label=card.entry.label, copies=len(step.plan.tiles), location=location)
         if step.action == "blueprint" and self.state.offers:
             then = then or self._after_blueprint(step)
-            text += THEN + (then.prospect.card.entry.label if then.prospect else then.action)
-        where = self.landmarks.name((x, y))
-        tag, index = step.prospect.card.tag, step.prospect.index
-        return Move(action=step.action, tag=tag, x=x, y=y, index=index, text=text, where=where, reason=reason)
+            follow_up = Deed(action=then.action, label=then.prospect.card.entry.label if then.prospect else None)
+        return Move(
+            action=step.action,
+            tag=card.tag,
+            x=x,
+            y=y,
+            index=step.prospect.index,
+            text=deed.followed_by(follow_up),
+            where=location.text,
+            reason=reason,
+            deed=deed,
+            follow_up=follow_up,
+        )
 
     @cached_property
     def removal(self) -> Removal | None:
@@ -247,5 +258,6 @@ class Position:
             forecast=forecast.model_copy(update=found.forecast) if found else forecast,
             warnings=(*warnings, *options.board_warnings(board)),
             unsupported=options.unsupported(board),
+            warning_topics=options.warning_topics(board),
         )
         return Analysis(state, advice, tuple(map(self._heat, self.offers + self.blueprints)), self.history)

@@ -50,6 +50,7 @@ class Part:
     label: str
     weekly: float
     value: float
+    own: bool = False  # what the building scores itself
 
 
 @dataclass(frozen=True)
@@ -68,3 +69,4 @@ class Why:
     room: int | None = None
     reach: frozenset[Spot] = frozenset()
     paying: frozenset[Spot] = frozenset()
+    title_says_where: bool = False  # it is the only building of its kind

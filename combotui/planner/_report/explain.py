@@ -27,7 +27,8 @@ class Explainer:
     def why(self, spot: Spot, move: Action | None) -> Why:
         """What the move's card would do on a tile or, if a building is in the way, what that building does."""
         board = self.board
-        tile, where = board.tile(spot), self.landmarks.name(spot)
+        tile, location = board.tile(spot), self.landmarks.locate(spot)
+        where = location.text
         try:
             card = card_for(board, move) if move else None
         except IllegalMove:
@@ -38,7 +39,7 @@ class Explainer:
         if card and not refusal:
             return self._placement(card, tile, where)
         if entry := board.entry_at(tile):
-            return self._building(entry, tile, where)
+            return replace(self._building(entry, tile, where), title_says_where=location.is_sole_building)
         terrain = board.catalog.terrain_name(board.state.board.terrain[spot[1]][spot[0]])
         return Why(spot, terrain, where, refusal)
 
@@ -50,12 +51,12 @@ class Explainer:
         own = board.own_part(tile)
         all_weekly, all_value = sources.pop(tile, (0.0, 0.0))
         all_value += gain.value - all_value - sum(value for _, value in sources.values())
-        parts = [Part("itself", *own), Part("sets off", all_weekly - own[0], all_value - own[1])]
+        parts = [Part("itself", *own, own=True), Part("sets off", all_weekly - own[0], all_value - own[1])]
         by_label: dict[str, list[tuple[float, float]]] = {}
         for source, figures in sources.items():
             by_label.setdefault(entry.label if (entry := board.entry_at(source)) else "?", []).append(figures)
         others = [
-            Part(label + (f" ×{len(rows)}" if len(rows) > 1 else ""), *map(sum, zip(*rows, strict=True)))
+            Part(label + (f" ×{len(rows)}" if len(rows) > 1 else ""), sum(r[0] for r in rows), sum(r[1] for r in rows))
             for label, rows in by_label.items()
         ]
         parts += sorted(others, key=lambda part: -abs(part.value))
@@ -90,7 +91,7 @@ class Explainer:
         if countdown := int(board.tiles["countdown"][tile]) * ("countdown" in entry.row.fires):
             lines += (f"next in {countdown} wk",)
         memo = board.memory["scratch"]["memo"][tile]
-        own = Part("itself", float(memo["own_weekly"]), float(memo["own_value"]))
+        own = Part("itself", float(memo["own_weekly"]), float(memo["own_value"]), own=True)
         weekly, value = float(survey.per_week[survey.tiles == tile][0]), float(memo["value"])
         parts = [
             p
@@ -122,8 +123,7 @@ class Explainer:
         if raw:
             mult = f"{raw:,g} × {record['mult']:g} Mult = " if record["mult"] != 1 else "= " if lines else ""
             lines.append(f"{mult}{scored:,.0f} a firing")
-        described = descriptions.effects(catalog, entry)
-        lines += [line for line in described if not (raw and line.startswith("Pays"))]
+        lines += descriptions.effects(catalog, entry, leaving_out="score" if raw else None)
         lines += filter(None, [descriptions.timing(catalog, entry, int(record["cooldown"])), entry.caveat])
         areas = set(board.rulebook.effects[kind["first"] : kind["end"]]["area"].tolist())
         areas = {L.IN_RANGE if area == L.REACHING else area for area in areas}

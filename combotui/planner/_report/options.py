@@ -1,8 +1,10 @@
 """Describes a plan for the player: its figures, its place, and what the figures leave out."""
 
+from typing import Any
+
 import numpy as np
 
-from combotui.formats.advice import Option, Removal
+from combotui.formats.advice import SAMPLE_WARNING, Option, Removal
 from combotui.formats.effects import Row
 from combotui.formats.rules import Fidelity
 from combotui.game._kernels import layout as L
@@ -99,6 +101,7 @@ def describe(prospect: Prospect, choice: Choice | None, landmarks: Landmarks) ->
         return option
     first = plan.tiles[0]
     best_tiles = dict.fromkeys([first, *prospect.shortlist(BEST_TILES)])
+    location = landmarks.locate(board.spot(first))
     figures = {
         "x": board.spot(first)[0],
         "y": board.spot(first)[1],
@@ -106,7 +109,8 @@ def describe(prospect: Prospect, choice: Choice | None, landmarks: Landmarks) ->
         "value": plan.gain.value,
         "one_off": plan.gain.once,
         "room": board.room(first),
-        "where": landmarks.name(board.spot(first)),
+        "where": location.text,
+        "location": location,
         "tiles": tuple(map(board.spot, plan.tiles)),
         "best_tiles": tuple(map(board.spot, best_tiles))[:BEST_TILES],
         "worth": round(choice.worth, 4),
@@ -127,8 +131,17 @@ def best_removal(board: Board, landmarks: Landmarks) -> Removal | None:
     best = int(maps.value.argmax())
     tile, gain = int(tiles[best]), maps.at(best)
     entry, (x, y) = board.catalog.entries[board.tiles["kind"][tile]], board.spot(tile)
-    where = landmarks.name((x, y))
-    return Removal(tag=entry.tag, label=entry.label, x=x, y=y, where=where, weekly_delta=gain.weekly, value=gain.value)
+    location = landmarks.locate((x, y))
+    return Removal(
+        tag=entry.tag,
+        label=entry.label,
+        x=x,
+        y=y,
+        where=location.text,
+        location=location,
+        weekly_delta=gain.weekly,
+        value=gain.value,
+    )
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:
@@ -155,9 +168,19 @@ def _in_play(board: Board) -> list[Entry]:
     return [catalog[tag] for tag in dict.fromkeys(map(catalog.key, tags))]
 
 
+def _warning(entry: Entry) -> str:
+    return f"{entry.label}: {entry.caveat}"
+
+
 def board_warnings(board: Board) -> list[str]:
-    return [f"{entry.label}: {entry.caveat}" for entry in _in_play(board) if entry.caveat]
+    return [_warning(entry) for entry in _in_play(board) if entry.caveat]
 
 
 def unsupported(board: Board) -> tuple[str, ...]:
     return tuple(entry.label for entry in _in_play(board) if entry.row.status == "unsupported")
+
+
+def warning_topics(board: Board) -> tuple[tuple[str, Any], ...]:
+    """The warnings that the screen shows in another way."""
+    gaps = [_warning(entry) for entry in _in_play(board) if entry.row.status == "unsupported"]
+    return (*[(SAMPLE_WARNING, "sample")] * board.catalog.placeholder, *((text, "unsupported") for text in gaps))

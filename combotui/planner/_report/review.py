@@ -1,5 +1,8 @@
 """Rates the moves between two states against the advice that was given."""
 
+from typing import NamedTuple
+
+from combotui.formats._phrases import Deed
 from combotui.formats.advice import Advice, Option
 from combotui.formats.review import WITHIN_NOISE, ReviewedMove, milestone_name
 from combotui.game._action import Action
@@ -15,7 +18,10 @@ COSTLY = 0.05
 COSTLY_CHANCE = 0.1
 
 
-Verdict = tuple[float | None, str | None]  # points lost, or None if not rated; and a remark
+class Rating(NamedTuple):
+    lost: float | None  # None if not rated
+    remark: str | None = None
+    within_noise: bool = False
 
 
 def _yardstick(advice: Advice, action: Action, mine: Option | None) -> Option | None:
@@ -27,39 +33,39 @@ def _yardstick(advice: Advice, action: Action, mine: Option | None) -> Option | 
     return min((o for o in advice.offers if o.gap is not None), key=lambda o: o.gap or 0, default=None)
 
 
-def _rate(board: Board, advice: Advice, action: Action) -> Verdict:
+def _rate(board: Board, advice: Advice, action: Action) -> Rating:
     advised = advice.move.action if advice.move else None
     if action.kind == "unknown":
-        return None, "the states do not show what was played"
+        return Rating(None, "the states do not show what was played")
     if action.kind in ("reroll", "remove"):
         removal = advice.first_removal
         followed = action.kind == advised or (removal and action.tiles == ((removal.x, removal.y),))
-        return (0.0, None) if followed else (None, "not rated")
+        return Rating(0.0) if followed else Rating(None, "not rated")
     held = advice.blueprints if action.kind == "blueprint" else advice.offers
     mine = next((option for option in held if option.tag == action.tag), None)
     if action.kind != "skip" and (mine is None or not action.tiles):
-        return None, "its tile is not known"
+        return Rating(None, "its tile is not known")
     if mine and not (mine.rated and mine.checkable):
-        return None, "points do not measure this card"
+        return Rating(None, "points do not measure this card")
     value = weekly = 0.0
     if mine:
         card = board.card(mine.tag, mine.copies, mine.modifier)
         for tile in map(board.tile, action.tiles):
             if not board.is_legal(card, tile):
-                return None, "played on a tile that we took for illegal"
+                return Rating(None, "played on a tile that we took for illegal")
             gain = board.gain(card, tile)
             value, weekly = value + gain.value, weekly + gain.weekly
             board.place(card, tile)
     best = _yardstick(advice, action, mine)
     own_tiles = mine is not None and set(action.tiles) == set(mine.tiles)
     if best is None or best.value is None or (best is mine and own_tiles):
-        return 0.0, None if action.kind == advised else "the best of its sort"
+        return Rating(0.0, None if action.kind == advised else "the best of its sort")
     lost = best.value - value
     noise = max(NOISE[option.fidelity] for option in (best, mine or best)) * max(abs(best.value), abs(value))
     lasts_longer = advice.forecast.aim == "lasting income" and weekly >= (best.weekly_delta or 0)
     if lost <= noise or lasts_longer or (mine and mine.too_close and own_tiles):
-        return None, WITHIN_NOISE
-    return round(lost, 2), None
+        return Rating(None, WITHIN_NOISE, within_noise=True)
+    return Rating(round(lost, 2))
 
 
 def _passed_over(advice: Advice, turn: Turn, action: Action) -> tuple[str, bool] | None:
@@ -78,31 +84,36 @@ def _passed_over(advice: Advice, turn: Turn, action: Action) -> tuple[str, bool]
     return f"{remark}, for {100 * (hoped - kept):.0f} points more chance", True
 
 
-def _advised(advice: Advice) -> tuple[str, str | None]:
+def _advised(advice: Advice) -> Deed | None:
     if removal := advice.first_removal:
-        return f"Remove {removal.label}", removal.where
-    return (advice.move.now, advice.move.where) if advice.move else ("", None)
+        return Deed(action="remove", label=removal.label, location=removal.location)
+    return advice.move.deed if advice.move else None
 
 
 def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[ReviewedMove]:
     """One rating for each action. The board is that of the earlier state."""
     landmarks, goal, moves = Landmarks(board.catalog, board.state.board), board.state.milestone, []
-    advised, advised_where = _advised(advice)
+    advised = _advised(advice)
     with board.trial():
         for action in turn.actions:
-            lost, remark = _rate(board, advice, action)
+            lost, remark, within_noise = _rate(board, advice, action)
             costly = (lost or 0) >= COSTLY * max(1, goal.target)
             if passed_over := _passed_over(advice, turn, action):
                 lost, remark, costly = lost or None, passed_over[0], costly or passed_over[1]
-            label = "" if action.tag is None else f" {board.catalog[action.tag].label}"
+                within_noise = False
+            label = None if action.tag is None else board.catalog[action.tag].label
+            played = Deed(action=action.kind, label=label, location=action.spot and landmarks.locate(action.spot))
             move = ReviewedMove(
                 step=step,
                 milestone=milestone_name(goal),
                 weeks_left=goal.weeks_left,
-                played=action.kind.title() + label,
-                played_where=landmarks.name(action.tiles[0]) if action.tiles else None,
-                advised=advised,
-                advised_where=advised_where,
+                played=played.text,
+                played_where=played.location.text if played.location else None,
+                played_as=played.model_copy(update={"copies": len(action.tiles) or 1}),
+                advised=advised.text if advised else "",
+                advised_where=advised.location.text if advised and advised.location else None,
+                advised_as=advised,
+                within_noise=within_noise,
                 lost=lost,
                 remark=remark,
                 costly=costly,

@@ -26,7 +26,6 @@ POINTS_WEIGHT = 0.25
 SAFETY_WEIGHT = 4.0
 # The gain in chance for which a card that points do not measure is rerolled, or a remove is spent.
 WORTH_A_CARD = 0.03
-MEAN_SAYS_KEEP = "the mean says keep, but "
 ROUNDS = 4
 BATCH = 32
 # A batch of rollouts takes about this share of a second, so that new work never waits long for it.
@@ -69,6 +68,7 @@ class Verdict:
     forecast: dict[str, object]
     odds: dict[str, object]
     removal: dict[str, object] = field(default_factory=dict)
+    overrules_mean: bool = False  # it rerolls, for the odds alone, a draw that the mean would keep
 
 
 @dataclass(eq=False)
@@ -167,7 +167,8 @@ class Search:
         step, then = (blueprint.step, best.step) if blueprint else (best.step, None)
         forecast = self._forecast(best)
         weighed = {} if removal is None or best.chance >= SAFE else self._weigh_removal(removal, best)
-        return Verdict(step, then, reason, judged, forecast, self._odds(cards), weighed)
+        overrules = best.step.action == "reroll" and not by_mean and not unrated
+        return Verdict(step, then, reason, judged, forecast, self._odds(cards), weighed, overrules)
 
     def _weigh_removal(self, tile: int, best: Runner) -> dict[str, object]:
         """Plays the same move over the same draws, with a building taken down first."""
@@ -285,7 +286,7 @@ class Search:
         if known and by_mean and lead < -error - 1e-9:
             return best, "the mean says reroll, but the rollouts do better keeping this draw"
         if known and not by_mean and lead > error + 1e-9:
-            return reroll, f"{MEAN_SAYS_KEEP}the rollouts do better with a new draw"
+            return reroll, "the rollouts do better with a new draw"
         return reroll if by_mean else best, None
 
     def _judge(self, leaders: list[Runner], best: Runner) -> dict[Prospect, Judgement]:

@@ -63,7 +63,7 @@ def option_lines(view: View, advice: Advice, index: int, width: int, detail: int
     if detail >= 1 and not view.hidden:
         lines.append(_figures(option, width))
     if detail >= 2 and option.where and not view.hidden:
-        where = option.where if width >= ROOMY else wording.short_place(option.where)
+        where = option.location.short if option.location and width < ROOMY else option.where
         place, room = line("   ", (where, DIM)), line(("room ", DIM), str(option.room))
         # The place is of no use cut short, so the room moves up a line if it is in the way and fits there.
         if place.cell_length + room.cell_length >= width and not option.one_off and option.value is not None:
@@ -162,8 +162,7 @@ def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
     lines = (
         wrapped(f"Unsupported: {', '.join(advice.unsupported)}", "$text-warning", width) if advice.unsupported else []
     )
-    listed = tuple(f"{label}: " for label in advice.unsupported)
-    others = "; ".join(warning for warning in advice.cautions if not warning.startswith(listed))
+    others = "; ".join(warning for warning in advice.cautions if (warning, "unsupported") not in advice.warning_topics)
     return lines + (wrapped(others, "$text-warning", width, most) if others else [])
 
 
@@ -176,9 +175,7 @@ def why(view: View, width: int, height: int) -> list[Content]:
         lines += wrapped(f"Illegal: {found.refusal}", "$text-warning", width)
     if found.weekly is not None and found.value is not None and not view.hidden:
         rows = [
-            (part.label, part.weekly, part.value, "")
-            for part in found.parts
-            if len(found.parts) > 1 or part.label != "itself"
+            (part.label, part.weekly, part.value, "") for part in found.parts if len(found.parts) > 1 or not part.own
         ]
         rows = [
             ("total" if rows else "adds" if found.room is not None else "pays", found.weekly, found.value, "bold"),
@@ -192,7 +189,7 @@ def why(view: View, width: int, height: int) -> list[Content]:
     for text in found.lines:
         lines += wrapped(text, "", width, 3)
     room = f", room {found.room}" if found.room is not None else ""
-    return lines + ([] if found.where == f"on {found.title}" else wrapped(f"{found.where}{room}", DIM, width))
+    return lines + ([] if found.title_says_where else wrapped(f"{found.where}{room}", DIM, width))
 
 
 def legend(view: View, width: int, _height: int) -> list[Content]:

@@ -89,7 +89,7 @@ def _move(view: View) -> Content:
             (f"{signed(removal.value)} pts, {lift}; then ", DIM),
             move.text,
         )
-    verb, _, rest = move.now.partition(" ") if state.offers or move.tag is not None else ("Wait", "", move.text)
+    verb, rest = (move.deed.verb, move.deed.subject) if move.deed else (move.action, move.text)
     aim = view.option.tiles[0] if view.pointer.holding is not None and view.option and view.option.tiles else None
     aim = aim or ((move.x, move.y) if move.x is not None and move.y is not None else None)
     guide = None
@@ -167,14 +167,15 @@ def strip(view: View, width: int, _height: int) -> list[Content]:
     advice = view.advice
     if advice is None or view.hidden:
         return [text for item in view.waiting if view.state is None for text in wrapped(item, DIM, width)]
-    then = advice.move.then if advice.move else None
-    others = [o for i, o in enumerate(advice.offers) if i != advice.advised and o.gap is not None and o.label != then]
+    then = advice.move.follow_up if advice.move else None
+    others = [o for i, o in enumerate(advice.offers) if i != advice.advised and o.gap is not None]
+    others = [option for option in others if then is None or option.label != then.label]
     runner_up = min(others, key=lambda option: option.gap or 0, default=None)
     first = advice.first_removal or advice.move
     where = first.where if first and headline(view, width, 0)[0].cell_length > width else None
     lines = [line((where, "$text-accent")) if where else None, verdict_line(view)]
     if then:
-        lines.append(line(("Then ", DIM), (then, "bold")))
+        lines.append(line(("Then ", DIM), (then.briefly, "bold")))
     if runner_up:
         figures = f" {signed(runner_up.value or 0)} pts, "
         lines.append(line(("Or ", DIM), (runner_up.label, "bold"), figures, (runner_up.where or "", DIM)))
