@@ -4,6 +4,8 @@ import codecs
 import io
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -18,7 +20,9 @@ from combotui.exporter import _steam
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
 from combotui.formats.weights import Weights, read_weights
+from combotui.game._kernels.compiling.progress import reporting_to
 from combotui.game.catalog import ScoringModel
+from combotui.live._log import start_logging
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.stream import STDIN, read_states
 from combotui.planner.strategy import PlannerName, Strategy
@@ -66,9 +70,14 @@ def _finder(rules: Path | None, game: Path | None, model: ScoringModel) -> RuleF
     return RuleFinder(rules, _game_folder(game) if game else _search(None).folder, model)
 
 
-def _progress() -> Progress:
+@contextmanager
+def _progress() -> Iterator[Progress]:
+    """Bars on standard error, with one for the compiler if it runs."""
     console = Console(stderr=True)
-    return Progress(console=console, transient=True, disable=not console.is_terminal)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
+        task = bars.add_task("Compiling the engine, once only", total=1, visible=False)
+        with reporting_to(lambda share: bars.update(task, completed=share, visible=share < 1)):
+            yield bars
 
 
 def _complain(error: Exception) -> None:
@@ -193,7 +202,8 @@ def advise(
         from combotui.live.session import Session
 
         session, in_a_row = session or Session(strategy), 0
-        *_, analysis = session.follow(found.catalog, found.state)
+        with _progress():
+            *_, analysis = session.follow(found.catalog, found.state)
         if as_json:
             print((analysis.advice_with_maps() if maps else analysis.advice).to_json(), flush=True)
         else:
@@ -228,10 +238,15 @@ def review(
 
 @app.command()
 def install(game: GameFolder = None) -> None:
-    """Put the exporter into the game."""
+    """Put the exporter into the game, and compile the engine so that no game waits for it."""
+    import combotui.planner.advisor  # noqa: F401  (it brings in every entry point)
     from combotui.exporter import installer
+    from combotui.game._kernels.compiling.jit import compile_all
 
-    print(installer.install(_game_folder(game)))
+    installed = installer.install(_game_folder(game))
+    with _progress():
+        compile_all()
+    print(installed)
 
 
 @app.command()
@@ -347,6 +362,7 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="plainly")  # a pipe on Windows takes only the local code page
+    start_logging()
     try:
         app()
     except (InputError, OSError) as error:

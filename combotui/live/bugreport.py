@@ -12,6 +12,7 @@ from combotui.exporter._steam import exports_folder
 from combotui.exporter.installer import LOADERS
 from combotui.formats.base import InputError
 from combotui.formats.state import read_state
+from combotui.live._log import log_path
 from combotui.live.doctor import Finding
 from combotui.live.rulefinder import RuleFinder, require_real_rules
 from combotui.planner.strategy import Strategy
@@ -60,12 +61,14 @@ def write(path: Path, game: Path | None, findings: list[Finding]) -> None:
     report = [f"combotui {version('combotui')}, Python {platform.python_version()}, {platform.platform()}"]
     report += [f"{'ok' if finding.ok else 'FIX'} {finding.link}: {finding.text}" for finding in findings]
     files = {"doctor.txt": "\n".join(report)}
+    sources = [log_path()]
     if game:
         files["advice.json"] = _advice(game)
-        exports = [exports_folder(game) / name for name in ("state.json", "rules.json", "diagnostics.json")]
-        for source in [*exports, *(game / loader.log for loader in LOADERS)]:
-            with contextlib.suppress(OSError):
-                files[source.name] = source.read_text("utf-8", "replace")[-LOG_TAIL if source.suffix == ".log" else 0 :]
+        sources += [exports_folder(game) / name for name in ("state.json", "rules.json", "diagnostics.json")]
+        sources += [game / loader.log for loader in LOADERS]
+    for source in sources:
+        with contextlib.suppress(OSError):
+            files[source.name] = source.read_text("utf-8", "replace")[-LOG_TAIL if source.suffix == ".log" else 0 :]
     try:
         with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as bundle:
             for name, text in files.items():

@@ -12,6 +12,7 @@ from combotui.exporter import installer
 from combotui.exporter._steam import Search, exports_folder
 from combotui.formats.base import InputError, InputModel, Text, parse_json, read_bytes
 from combotui.formats.state import read_state
+from combotui.live._log import log_path
 from combotui.live.rulefinder import RuleFinder
 
 # The exporter rewrites its diagnostics every 5 seconds for as long as the game runs its frames.
@@ -109,10 +110,11 @@ def _state(game: Path) -> list[Finding]:
 
 
 def examine(search: Search) -> list[Finding]:
+    log = Finding("log", True, f"{log_path()}{'' if _written(log_path()) else ' (nothing logged yet)'}")
     if search.folder is None:
-        return [Finding("game", False, search.failure)]
+        return [Finding("game", False, search.failure), log]
     game = search.folder
-    return [Finding("game", True, str(game)), *_loader(game), _rules(game), *_state(game)]
+    return [Finding("game", True, str(game)), *_loader(game), _rules(game), *_state(game), log]
 
 
 def waiting_for(game: Path) -> list[str]:

@@ -15,6 +15,7 @@ from watchdog import events
 from watchdog.observers import Observer
 
 from combotui.formats.base import InputError, read_bytes
+from combotui.live._log import report_fault
 
 POLL_SECONDS = 0.25
 # One save can be several writes.
@@ -52,8 +53,13 @@ class _Nudge(events.FileSystemEventHandler):
 class Watcher:
     """Calls back on its own thread, with the changes in the order of `paths`, and only when content differs."""
 
-    def __init__(self, paths: list[Path], on_changes: Callable[[list[Change]], None]) -> None:
-        self.paths, self._on_changes = paths, on_changes
+    def __init__(
+        self,
+        paths: list[Path],
+        on_changes: Callable[[list[Change]], None],
+        on_fault: Callable[[Exception], object] = report_fault,
+    ) -> None:
+        self.paths, self._on_changes, self._on_fault = paths, on_changes, on_fault
         self._wake, self._stopped = threading.Event(), threading.Event()
         self._signatures: dict[Path, object] = {}
         self._rereads = dict.fromkeys(paths, 0)
@@ -73,10 +79,16 @@ class Watcher:
     def _run(self) -> None:
         with contextlib.suppress(OSError):
             self._observer.start()
+        last_fault = None
         while not self._stopped.is_set():
-            self._subscribe()
-            if changes := [change for path in self.paths if (change := self._look(path))]:
-                self._on_changes(changes)
+            try:
+                self._subscribe()
+                if changes := [change for path in self.paths if (change := self._look(path))]:
+                    self._on_changes(changes)
+                    last_fault = None
+            except Exception as error:  # one bad look must not end the watching, nor a lasting one fill the log
+                if last_fault != (last_fault := repr(error)):
+                    self._on_fault(error)
             if self._wake.wait(POLL_SECONDS):
                 self._stopped.wait(SETTLE_SECONDS)
                 self._wake.clear()

@@ -54,6 +54,8 @@ class View:
     # Of a what-if whose advice is still to come, by option
     early_maps: dict[int, HeatMaps] = field(default_factory=dict)
 
+    compiling: float | None = None  # the share done, while the engine is being compiled
+
     def draw(self, catalog: Catalog, state: State, advice: Advice | None, maps: tuple[HeatMaps, ...] = ()) -> None:
         if state is not self.state:
             self.why = None

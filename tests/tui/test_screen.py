@@ -9,6 +9,9 @@ from soak import soak
 from support import LODGE, catalog, state
 
 from combotui.formats.base import InputError, shipped
+from combotui.game._estimates import gain
+from combotui.game._kernels.compiling.callgraph import KERNELS
+from combotui.game._kernels.compiling.progress import Workload
 from combotui.game._run.practice import Game
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
@@ -95,6 +98,25 @@ async def test_a_slow_old_analysis_never_replaces_a_newer_state(path, monkeypatc
         await viewer.sees("vs mean 15")
     assert [position for position, advice in drawn if advice] == [SECOND]
     assert threading.main_thread() not in threads
+
+
+async def test_a_bar_shows_how_far_the_compiler_has_got(path, monkeypatch):
+    release, stages, workload = threading.Event(), Advisor.stages, Workload()
+
+    def compiling(*arguments):
+        workload.expect([KERNELS[gain.map_card], KERNELS[gain.survey]])
+        workload.optimised(KERNELS[gain.map_card])
+        release.wait(20)
+        workload.optimised(KERNELS[gain.survey])
+        return stages(*arguments)
+
+    monkeypatch.setattr(Advisor, "stages", compiling)
+    async with watching(path) as viewer:
+        path.write_text(FIRST.to_json())
+        await until(lambda: "Compiling, once only ██████████" in viewer.text and "HL" in viewer.text, 20)
+        release.set()
+        await viewer.sees("PLACE")
+        assert "ompiling" not in viewer.text
 
 
 async def test_the_mouse_and_the_why(path):

@@ -1,4 +1,4 @@
-"""Runs the planner for the screen, off the UI thread. Importing this module loads the engine."""
+"""Runs the planner for the screen, off the UI thread."""
 
 from collections.abc import Callable
 from copy import copy

@@ -11,6 +11,7 @@ from combotui.game._action import Action
 from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, sample_rules
 from combotui.game.moves import IllegalMove
+from combotui.live._log import report_fault
 from combotui.live.archive import Run, Snapshot
 from combotui.live.rulefinder import NO_REAL_RULES, RuleFinder
 from combotui.live.watcher import Change, Watcher
@@ -20,6 +21,7 @@ from combotui.tui._background.worker import Worker
 
 class Feed:
     mode: Literal["live", "practice", "replay"]
+    _post: Post
 
     def start(self, post: Post) -> None:
         """Begins posting messages, from any thread."""
@@ -30,6 +32,9 @@ class Feed:
     @property
     def busy(self) -> bool:
         return False
+
+    def _fault(self, error: Exception) -> None:
+        self._post(Troubled(report_fault(error)))
 
 
 class ReplayFeed(Feed):
@@ -46,7 +51,9 @@ class WatchFeed(Feed):
         self.path, self.finder, self._hints = path, finder, hints
         self._cursor_path = path.with_name("cursor.json")
         self._rule_paths = [*finder.rule_files(path.parent), *finder.table_files(path.parent)]
-        self._watcher = Watcher(list(dict.fromkeys([*self._rule_paths, self._cursor_path, path])), self._on_changes)
+        self._watcher = Watcher(
+            list(dict.fromkeys([*self._rule_paths, self._cursor_path, path])), self._on_changes, self._fault
+        )
         self._catalog: Catalog | None = None
         self._state: State | None = None
         self._stamp = 0
@@ -105,7 +112,7 @@ class PracticeFeed(Feed):
 
     def start(self, post: Post) -> None:
         self._post = post
-        self._worker: Worker[Action | None] = Worker(self._step, lambda e: post(Troubled(str(e))), 8)
+        self._worker: Worker[Action | None] = Worker(self._step, self._fault, 8)
         self._worker.submit(None)
         if self._greeting:
             post(Noticed(self._greeting))

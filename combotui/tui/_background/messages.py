@@ -48,6 +48,11 @@ class Troubled(Message):
 
 
 @dataclass
+class Compiling(Message):
+    share: float
+
+
+@dataclass
 class Waiting(Message):
     lines: list[str]
 

@@ -1,18 +1,21 @@
-"""The screen's three background threads. Each imports the engine on first use, so the board never waits for it."""
+"""The screen's three background threads. Each imports the planner on first use, so the board never waits for it."""
 
 import gc
 import time
+from contextlib import ExitStack
 from functools import cache
 from typing import TYPE_CHECKING
 
-from combotui.formats.base import InputError
 from combotui.formats.state import Spot, State
 from combotui.game._action import Action
+from combotui.game._kernels.compiling.jit import compile_all
+from combotui.game._kernels.compiling.progress import reporting_to
 from combotui.game.catalog import Catalog
+from combotui.live._log import report_fault
 from combotui.live.archive import Frame, Run
 from combotui.live.recorder import Recorder
 from combotui.planner.strategy import Strategy
-from combotui.tui._background.messages import Explained, Post, Request, Reviewed, Troubled
+from combotui.tui._background.messages import Compiling, Explained, Post, Request, Reviewed, Troubled
 from combotui.tui._background.worker import Worker
 
 if TYPE_CHECKING:
@@ -27,8 +30,6 @@ Question = tuple[int, Catalog, State, Spot, Action | None]
 
 @cache
 def _warm_up() -> None:
-    from combotui.game._kernels.compiling.jit import compile_all
-
     compile_all()
     # A full collection would otherwise walk all of Numba and Textual, and stall the screen for a tenth of a second.
     gc.collect()
@@ -44,6 +45,8 @@ class BackgroundThreads:
         self._explaining: Worker[Question] = Worker(self._explain, self._fault)
         self._reviewing: Worker[tuple[Frame, ...]] = Worker(self._review, self._fault)
         self._workers = self._advising, self._explaining, self._reviewing
+        self._listening = ExitStack()
+        self._listening.enter_context(reporting_to(lambda share: post(Compiling(share))))
 
     def advise(self, request: Request) -> None:
         self._advising.submit(request, keep=lambda waiting: waiting.real)
@@ -59,6 +62,7 @@ class BackgroundThreads:
         return any(worker.busy for worker in self._workers)
 
     def stop(self) -> None:
+        self._listening.close()
         for worker in self._workers:
             worker.stop()
 
@@ -69,7 +73,7 @@ class BackgroundThreads:
             time.sleep(0.01)
 
     def _fault(self, error: Exception) -> None:
-        self._post(Troubled(str(error) if isinstance(error, InputError) else f"internal error: {error!r}"))
+        self._post(Troubled(report_fault(error)))
 
     def _advise(self, request: Request) -> None:
         from combotui.tui._background.analyst import Analyst

@@ -1,4 +1,4 @@
-"""Plays a what-if's trials. Importing this module loads the engine."""
+"""Plays a what-if's trials."""
 
 from collections.abc import Callable
 

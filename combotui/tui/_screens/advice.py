@@ -208,6 +208,10 @@ class AdviceScreen(Screen[None]):
             self.view.trouble = message.reason
             self.show()
 
+    def on_compiling(self, message: messages.Compiling) -> None:
+        self.view.compiling = message.share if message.share < 1 else None
+        self.show("headline")
+
     def on_waiting(self, message: messages.Waiting) -> None:
         self.view.waiting = message.lines
         self.show()

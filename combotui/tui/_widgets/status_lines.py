@@ -15,7 +15,12 @@ from combotui.tui._widgets.panel import verdict_line
 from combotui.tui.keys import Keymap
 from combotui.wording import percent, points, signed
 
-COMPILING = "Loading the engine. The very first start compiles it, which takes about a minute."
+COMPILING = "Loading the engine…"
+
+
+def _gauge(share: float, cells: int) -> Content:
+    filled = round(cells * min(1, max(0, share)))
+    return line(("█" * filled, "$text-success"), ("░" * (cells - filled), "$foreground 25%"))
 
 
 def _source(view: View, narrow: bool) -> Content:
@@ -39,13 +44,12 @@ def status(view: View, width: int, _height: int) -> list[Content]:
     goal, advice = view.state.milestone, view.advice
     if view.catalog and view.catalog.placeholder:
         right = line(("SAMPLE POINTS " if width >= 100 else "SAMPLE", "$text-warning"), " ", right)
-    filled = round(10 * min(1, max(0, goal.score / goal.target))) if goal.target > 0 else 10
     forecast = advice.forecast if advice and not view.hidden else None
     chance = forecast and forecast.chance
     parts = [  # in order, each with its claim to the room
         (5, line((milestone_name(goal), "bold"))),
         (0, line((points(goal.score), "bold"), (f"/{points(goal.target)}", DIM))),
-        (6, line(("█" * filled, "$text-success"), ("░" * (10 - filled), "$foreground 25%"))),
+        (6, _gauge(goal.score / goal.target if goal.target > 0 else 1, 10)),
         (1, line((str(goal.weeks_left), "bold"), (" wk left", DIM))),
         (3, advice and line(signed(advice.week), ("/wk", DIM))),
         (4, forecast and line(("→ ", DIM), points(forecast.projected), (" as built", DIM) if width >= 110 else None)),
@@ -65,6 +69,8 @@ def _move(view: View) -> Content:
     state, advice = view.state, view.advice
     if view.refusal:
         return line(_badge("NO ADVICE", "$error"), view.refusal)
+    if advice is None and view.compiling is not None:
+        return line(" Compiling, once only ", _gauge(view.compiling, 20), f" {view.compiling:.0%}")
     if state is None or advice is None:
         return line((COMPILING if state and not view.warmed_up else "Thinking…" if state else "No state yet", DIM))
     goal = state.milestone
@@ -113,6 +119,8 @@ def headline(view: View, width: int, _height: int) -> list[Content]:
         total = f"{len(view.trials)} tried: {signed(weekly)}/wk, {signed(value)} pts  "
         badge = line((" WHAT-IF ", f"bold {palette.INK} on {palette.TRIAL}"), " ")
         text = line(badge, (total, "bold") if width >= 70 else None, text)
+    if view.compiling is not None and view.advice and width >= 80:
+        text = spread(text, line(("compiling ", DIM), _gauge(view.compiling, 10)), width)
     return [text]
 
 
