@@ -8,8 +8,9 @@ import numpy as np
 from combotui.formats.base import MAX_COPIES
 from combotui.game._kernels import layout as L
 from combotui.game._simulation import actions
+from combotui.game._simulation.draws import CARDS_A_DRAW
 from combotui.planner._search import job
-from combotui.planner._search.deck import CARDS_A_DRAW, Deck
+from combotui.planner._search.deck import Deck
 from combotui.planner._search.rollouts import play_rollouts
 
 WEIGHT, COPIES, HELD, OFFERED, UNSPENT, DRAWN = range(6)
@@ -62,7 +63,8 @@ def roll_out(
     )
     rows["slot"] = np.where(held, held.cumsum() - 1, np.where(offered, offered.cumsum() - 1, L.NONE))
     hand, notes = np.empty(max(CARDS_A_DRAW, offered.sum()), np.int64), np.zeros(1, job.NOTES)[0]
-    given = job.Job(rows, deck[:, WEIGHT].copy(), opening, tops, bars, _first_moves(steps), seed, hand, heat, notes)
+    weights, clocks = deck[:, WEIGHT].copy(), np.empty(len(deck))
+    given = job.Job(rows, weights, opening, tops, bars, _first_moves(steps), seed, hand, clocks, heat, notes)
     run = np.frombuffer(w, L.WORLD)["run"]
     before = run.copy()
     run["scored"], run["uses"][0, : held.sum()] = 0, deck[held, HELD]

@@ -93,6 +93,7 @@ NAMES = {
     "formats.advice:THEN": "formats._phrases:THEN",
     "planner.search:MEAN_SAYS_KEEP": "compat.wording:MEAN_SAYS_KEEP",
     "wording:short_place": "compat.wording:short_place",
+    "lab.practice:CARDS_A_WEEK": "game._simulation.draws:CARDS_A_DRAW",
     "tui.keys:Action": "tui.keys:Command",
     "tui.analyst:MAX_FRAMES": "tui._background.lookback:MAX_FRAMES",
     "tui.bars:banner": "compat.screen:banner",

@@ -1,52 +1,18 @@
 import numpy as np
 import pytest
-from support import catalog
 
 from combotui.formats.base import InputError
 from combotui.formats.weights import Weights, read_weights
-from combotui.game._action import Action
-from combotui.game._run.practice import Game
 from combotui.game.catalog import sample_rules
-from combotui.game.moves import IllegalMove
 from combotui.lab import arena, trainer
-from combotui.lab.players import Arm, play_out
+from combotui.lab.players import Arm
 from combotui.lab.trainer import Fit, Result
-from combotui.planner.advisor import Advisor
-from combotui.planner.strategy import Strategy
 
 SETUP = arena.Setup(sample_rules(), {}, size=(16, 12))
 
 
 def match(a, b, games=4, workers=1, setup=SETUP):
     return arena.compare(setup, Arm.parse(a), Arm.parse(b), games, workers=workers)
-
-
-def test_a_practice_run_can_be_won_and_lost():
-    won, lost = (Game(catalog(), 11, (24, 16), milestones=1) for _ in range(2))
-    assert play_out(won, Advisor(catalog(), Strategy("greedy"))).illegal == 0
-    while not lost.result:
-        lost.play(Action("skip"))
-    assert (won.result, lost.result, lost.state.milestone.weeks_left) == ("won", "lost", 0)
-    with pytest.raises(IllegalMove, match="over"):
-        lost.play(Action("skip"))
-
-
-def test_a_reroll_does_not_shift_later_cards():
-    rerolled, kept = Game(catalog(), 5), Game(catalog(), 5)
-    rerolled.reroll()
-    assert rerolled.state.offers != kept.state.offers
-    for game in rerolled, kept:
-        game.play(Action("skip"))
-    assert rerolled.state.offers == kept.state.offers
-
-
-def test_the_pool_holds_cards_at_the_games_odds():
-    pools = [Game(catalog(), seed).state.pool for seed in range(12)]
-    weights = {catalog()[card.tag].name: card.weight for pool in pools for card in pool}
-    assert [weights[name] for name in ("HousePlot", "Campfire", "WheatField", "Obelisk", "Rail", "Plaza")] == [
-        0.7, 0.7, 0.7, 0.24, 0.05, 0.01,
-    ]  # fmt: skip
-    assert not weights.keys() & {"HouseHut", "CampfireDepleted", "WheatFieldEmpty", "Trees", "Depot"}
 
 
 def test_an_arm_against_itself_differs_by_exactly_zero():

@@ -11,7 +11,9 @@ from combotui.formats.rules import Rules
 from combotui.formats.state import Blueprint, Milestone, Offer, PoolCard, State
 from combotui.game import assumptions, moves
 from combotui.game._action import Action
+from combotui.game._kernels.layout import NONE
 from combotui.game._run.island import island
+from combotui.game._simulation.draws import CARDS_A_DRAW, draw
 from combotui.game.board import Board
 from combotui.game.catalog import Catalog, sample_rules
 from combotui.game.moves import IllegalMove
@@ -26,7 +28,6 @@ GUILDS = ("Agricultural", "Industrial", "Martial", "Commercial", "Civic", "Marin
 GUILDS_A_RUN = 3
 # Rarity: the weight of each building, and how that drifts with each milestone.
 ODDS = {1: (0.70, -0.03), 2: (0.24, 0.05), 3: (0.05, 0.15), 4: (0.01, 0.15)}
-CARDS_A_WEEK = 3
 REROLLS_A_MILESTONE = 2
 
 # Each use of chance has its own stream, so that one player's reroll never shifts another's cards.
@@ -90,17 +91,19 @@ class Game:
             if playable and entry.guild in (*self.guilds, "Neutral") and entry.piece.rarity in ODDS:
                 base, drift = ODDS[entry.piece.rarity]
                 pool.append(PoolCard(tag=entry.tag, weight=round(base * (1 + drift * stage), 4)))
-        if len(pool) < CARDS_A_WEEK:
+        if len(pool) < CARDS_A_DRAW:
             raise InputError("these rules have too few guild buildings for a practice run")
         return tuple(pool)
 
     def _draw(self, count: int, *keys: int) -> list[int | str]:
         pool = self.state.pool
-        clocks = self._random(*keys).exponential(size=len(pool)) / [card.weight for card in pool]
-        return [pool[index].tag for index in np.argsort(clocks)[:count]]
+        weights, hand = np.array([card.weight for card in pool]), np.empty(count, np.int64)
+        # Uncompiled, so that the first board need not wait for the engine.
+        draw(weights, self._random(*keys).exponential(size=len(pool)), hand)
+        return [pool[index].tag for index in hand[hand != NONE]]
 
     def _deal(self) -> None:
-        tags = self._draw(CARDS_A_WEEK, _DRAW, self.stage, self.state.milestone.weeks_left, self._redraws)
+        tags = self._draw(CARDS_A_DRAW, _DRAW, self.stage, self.state.milestone.weeks_left, self._redraws)
         self.state = self.state.changed(offers=tuple(Offer(tag=tag) for tag in tags))
 
     def begin_milestone(self, stage: int) -> None:

@@ -6,12 +6,12 @@ import numpy as np
 
 from combotui.game._kernels import layout as L
 from combotui.game._simulation.actions import BLUEPRINT, PLACE
+from combotui.game._simulation.draws import CARDS_A_DRAW, draw_many
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.planner.draws import ONE_OFF_WEEKS
 from combotui.planner.plans import Prospect, spread_out
 
-CARDS_A_DRAW = 3
 TOP_TILES = 12
 SAMPLED_DRAWS = 512
 MAX_REROLLS = 8
@@ -81,10 +81,10 @@ class Deck:
         drawable = np.flatnonzero(self.weights)
         if not len(drawable):
             return np.zeros((3, 1))
-        # Sorting exponential clocks draws without replacement, each card by its weight.
-        clocks = random.exponential(size=(SAMPLED_DRAWS, len(drawable))) / self.weights[drawable]
-        hands = drawable[np.argsort(clocks, axis=1)[:, : max(CARDS_A_DRAW, len(self.board.state.offers))]]
-        draws: L.FloatRows = self.best[:, hands].max(axis=2).clip(0)
+        hand_size = min(len(drawable), max(CARDS_A_DRAW, len(self.board.state.offers)))
+        hands = np.empty((SAMPLED_DRAWS, hand_size), np.int64)
+        draw_many(self.weights[drawable], random.exponential(size=(SAMPLED_DRAWS, len(drawable))), hands)
+        draws: L.FloatRows = self.best[:, drawable[hands]].max(axis=2).clip(0)
         return draws
 
     def reroll_thresholds(self, rerolling: bool) -> L.FloatRows:

@@ -33,5 +33,6 @@ class Job(NamedTuple):
 
     # Working space
     hand: Ints  # the rows on offer, then NONE
+    clocks: Floats  # for each card
     heat: Floats  # zero for each tile
     notes: Notes

@@ -130,6 +130,7 @@ class Search:
             first_moves=np.empty((0, 0), np.int64),
             seed=abs(self.strategy.seed) % 2**31 * 2**31,
             hand=np.empty(deck.hand_size, np.int64),
+            clocks=np.empty(len(deck.weights)),
             heat=np.zeros(len(self.board.all_tiles)),
             notes=np.zeros(1, NOTES)[0],
         )

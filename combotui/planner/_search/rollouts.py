@@ -10,6 +10,7 @@ from combotui.game._kernels.layout import FloatRows, Ints, World
 from combotui.game._kernels.undo import pop, push
 from combotui.game._simulation.actions import BLUEPRINT, PLACE, REROLL, SKIP, WEEK_END, play_action
 from combotui.game._simulation.dice import uniform
+from combotui.game._simulation.draws import draw
 from combotui.planner._search.job import (
     CLEAR_WEEK,
     KIND,
@@ -77,20 +78,9 @@ def seed_stream(w: World, job: Job, rollout: int, stream: int) -> None:
 @kernel
 def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
     seed_stream(w, job, rollout, redraws)
-    total = 0.0
-    for c in range(len(job.weights)):
-        total += job.weights[c]
-    for i in range(len(job.hand)):
-        job.hand[i] = L.NONE
-    for i in range(len(job.hand)):
-        lot = uniform(w) * total
-        for c in range(len(job.weights)):
-            if not holds(job.hand, c) and job.weights[c] > 0:
-                lot -= job.weights[c]
-                if lot < 0:
-                    job.hand[i] = c
-                    total -= job.weights[c]
-                    break
+    for row in range(len(job.weights)):
+        job.clocks[row] = -math.log(1 - uniform(w))
+    draw(job.weights, job.clocks, job.hand)
 
 
 @kernel

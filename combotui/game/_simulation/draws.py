@@ -1,0 +1,33 @@
+"""The one way that cards are drawn: without replacement, each by its weight.
+
+Every card gets an exponential clock, divided by its weight, and the soonest are drawn. The caller brings the clocks,
+so that a practice run and a rollout can each keep their own stream of chance.
+"""
+
+import math
+
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.compiling.jit import entry, kernel
+from combotui.game._kernels.layout import FloatRows, Floats, IntRows, Ints
+
+CARDS_A_DRAW = 3
+
+
+@kernel
+def draw(weights: Floats, clocks: Floats, hand: Ints) -> None:
+    """Fills the hand with places in the pool, and with NONE once that runs out. The clocks are used up."""
+    for card in range(len(weights)):
+        clocks[card] = clocks[card] / weights[card] if weights[card] > 0 else math.inf
+    for i in range(len(hand)):
+        hand[i], soonest = L.NONE, math.inf
+        for card in range(len(weights)):
+            if clocks[card] < soonest:
+                hand[i], soonest = card, clocks[card]
+        if hand[i] != L.NONE:
+            clocks[hand[i]] = math.inf
+
+
+@entry
+def draw_many(weights: Floats, clocks: FloatRows, hands: IntRows) -> None:
+    for n in range(len(hands)):
+        draw(weights, clocks[n], hands[n])
