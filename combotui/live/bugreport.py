@@ -11,6 +11,7 @@ from pathlib import Path
 from combotui.exporter._steam import exports_folder
 from combotui.exporter.installer import LOADERS
 from combotui.formats.base import InputError
+from combotui.formats.config import data_folder
 from combotui.formats.state import read_state
 from combotui.live._log import log_path
 from combotui.live.doctor import Finding
@@ -21,7 +22,7 @@ LOG_TAIL = 100_000
 
 
 def scrub(text: str, game: Path | None) -> str:
-    for folder, name in (game, "<game>"), (Path.home(), "<home>"):
+    for folder, name in (game, "<game>"), (data_folder(), "<data>"), (Path.home(), "<home>"):
         if folder and len(folder.parts) > 1:
             parts = [re.escape(part) for part in re.split(r"[\\/]+", str(folder))]
             text = re.sub(r"[\\/]+".join(parts), name, text, flags=re.IGNORECASE)
