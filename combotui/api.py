@@ -11,7 +11,7 @@ from combotui.formats.base import InputError
 from combotui.formats.recording import Recording
 from combotui.formats.state import State
 from combotui.game import moves
-from combotui.game._action import Action
+from combotui.game._action import Action, move_of
 from combotui.game.board import Board
 from combotui.game.moves import IllegalMove
 from combotui.live.rulefinder import RuleFinder, require_real_rules
@@ -41,8 +41,7 @@ def advised_action(advice: Advice) -> Action | None:
         return None
     if removal := advice.first_removal:
         return Action("remove", removal.tag, ((removal.x, removal.y),))
-    tiles = () if advice.advised is None else advice.options[advice.advised].tiles
-    return Action(advice.move.action, advice.move.tag, tiles, advice.move.index)
+    return move_of(advice)
 
 
 class Assistant:
@@ -68,6 +67,8 @@ class Assistant:
     def play(self, state: State, action: Action, *, seed: int = 0) -> State:
         """The state that follows in the simulator. The old cards stay on offer."""
         require_real_rules(self._catalog, state, "the state")
+        if action.kind == "remove" and len(action.tiles) > state.removes:
+            raise IllegalMove("too few removes are held")
         board = Board(self._session.advisor(self._catalog).rulebook, state)
         board.seed(seed)
         return moves.play(board, action).state

@@ -61,7 +61,7 @@ def advice(state: State, found: Advice) -> Group:
         head[1] = Text(", ".join(filter(None, [move.text, move.where, move.reason])), "bold yellow")
     if removal := found.first_removal:
         lift = "" if removal.chance is None else f", clear {percent(removal.chance)}"
-        first = f"First remove {removal.label} {removal.place}".strip() + f": {signed(removal.value)}{lift}"
+        first = f"First remove {removal.label} {removal.directions}".strip() + f": {signed(removal.value)}{lift}"
         head.insert(1, Text(first, "bold yellow"))
     options = table("Option", ">Weekly", ">Once", ">Value", ">Gap", ">Room", ">Clear", "Best tile")
     for index, option in enumerate(found.options):
@@ -117,7 +117,7 @@ def review(found: Review) -> Group:
         lost = (unrated if move.lost is None else points(move.lost)) + "!" * move.costly
         played, advised = (
             _move(move.played_as),
-            "the same" if move.advised_as == move.played_as else _move(move.advised_as),
+            "the same" if move.advised_as == move.played_as and not move.lost else _move(move.advised_as),
         )
         cells = str(move.step + 1), f"{move.weeks_left} wk", played, advised, lost
         add_row(moves, *cells, style="bold #e5645c" if move.costly else "")

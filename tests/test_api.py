@@ -35,5 +35,7 @@ def test_errors():
         api.Assistant().advise(state(source="game"))
     with pytest.raises(api.InputError, match=r"gone\.combo"):
         next(api.open_recording("gone.combo"))
+    with pytest.raises(api.IllegalMove, match="too few removes"):
+        api.Assistant().play(state(LODGE), api.Action("remove", tiles=((5, 5),)))
     with pytest.raises(api.IllegalMove, match="not on offer"):
         api.Assistant().play(state(), api.Action("place", "Barn", ((0, 0),)))

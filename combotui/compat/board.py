@@ -1,17 +1,22 @@
 """0.1.0's ways into a board."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from combotui.formats.state import State
 from combotui.game._kernels import edits, legality
 from combotui.game._kernels import layout as L
+from combotui.game._kernels.compiling import cache
+from combotui.game._kernels.compiling.callgraph import Array
 from combotui.game._kernels.compiling.jit import entry
 from combotui.game._simulation import events
 from combotui.game.board import Board
 from combotui.game.cards import Card
+
+CACHE_FOLDER = str(cache.roots()[0])
+Cards = Annotated[Any, Array(L.CARD)]
 
 
 def to_state(board: Board) -> State:

@@ -34,7 +34,7 @@ class _Forwarder(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
             return [name for name in dir(self) if not name.startswith("_")]
-        if name.startswith("__"):
+        if name.startswith("__") and name != "__file__":
             raise AttributeError(name)
         return getattr(*self._home(name))
 

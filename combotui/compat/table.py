@@ -94,6 +94,11 @@ NAMES = {
     "planner.search:MEAN_SAYS_KEEP": "compat.wording:MEAN_SAYS_KEEP",
     "wording:short_place": "compat.wording:short_place",
     "lab.practice:CARDS_A_WEEK": "game._simulation.draws:CARDS_A_DRAW",
+    "game.jit:CACHE_FOLDER": "compat.board:CACHE_FOLDER",
+    "game.layout:Cards": "compat.board:Cards",
+    "planner.review:Verdict": "compat.wording:Verdict",
+    "planner.rollouts:OPENING_TILES": "planner._search.tiles:OPENING_TILES",
+    "tui.bars:COMPILING": "tui._widgets.status_lines:LOADING",
     "tui.keys:Action": "tui.keys:Command",
     "tui.analyst:MAX_FRAMES": "tui._background.lookback:MAX_FRAMES",
     "tui.bars:banner": "compat.screen:banner",
@@ -121,6 +126,9 @@ NAMES = {
 
 # A member that a live class no longer has, and the method or property that is grafted on in its place.
 MEMBERS = {
+    "formats.advice:Move.now": "compat.wording:now",
+    "formats.advice:Move.then": "compat.wording:then",
+    "formats.advice:Removal.place": "compat.wording:place",
     "game.board:Board.can_stand": "compat.board:can_stand",
     "game.board:Board.fields": "compat.board:fields",
     "game._kernels.layout:Memory.data": "compat.board:data",

@@ -6,6 +6,8 @@ from combotui.formats.base import Model, Text
 
 THEN = ", then "
 
+ActionKind = Literal["place", "blueprint", "free", "remove", "reroll", "skip", "unknown"]
+
 
 def _legs(right: int, up: int) -> list[tuple[int, str]]:
     legs = (abs(right), "right" if right > 0 else "left"), (abs(up), "up" if up > 0 else "down")
@@ -49,7 +51,7 @@ class Location(Model):
 class Deed(Model):
     """An action as the player is told of it."""
 
-    action: Literal["place", "blueprint", "free", "remove", "reroll", "skip", "unknown"]
+    action: ActionKind
     label: Text | None = None
     copies: int = 1
     passes: Literal["copies", "nothing"] | None = None  # what a skip gives up, if not the week's cards

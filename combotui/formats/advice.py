@@ -89,16 +89,6 @@ class Move(Model):
 
     _upgrade = model_validator(mode="before")(_from_text.with_deeds)
 
-    @property
-    def now(self) -> str:
-        """The text, without what follows a blueprint."""
-        return self.deed.text if self.deed else self.text
-
-    @property
-    def then(self) -> str:
-        """What follows a blueprint: a card's label, "reroll" or "skip". Otherwise empty."""
-        return self.follow_up.briefly if self.follow_up else ""
-
 
 class Removal(Model):
     tag: Tag
@@ -115,7 +105,7 @@ class Removal(Model):
     _upgrade = model_validator(mode="before")(_from_text.with_location)
 
     @property
-    def place(self) -> str:
+    def directions(self) -> str:
         """Where it is, unless its name says so already."""
         return "" if self.location and self.location.is_sole_building else self.where
 

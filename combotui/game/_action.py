@@ -1,11 +1,10 @@
 """What a player does: at the keyboard, in the arena, or as worked out from two states."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from combotui.formats._phrases import ActionKind
+from combotui.formats.advice import Advice
 from combotui.formats.state import Spot
-
-ActionKind = Literal["place", "blueprint", "free", "remove", "reroll", "skip", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -23,3 +22,11 @@ class Action:
     @property
     def spot(self) -> Spot | None:
         return self.tiles[0] if self.tiles else None
+
+
+def move_of(advice: Advice) -> Action:
+    """The advised move, with every copy's tile."""
+    if advice.move is None:
+        return Action("skip")
+    tiles = () if advice.advised is None else advice.options[advice.advised].tiles
+    return Action(advice.move.action, advice.move.tag, tiles, advice.move.index)

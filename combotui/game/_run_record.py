@@ -30,11 +30,9 @@ def _placing(loaded: State, run: Fields, catalog: Catalog) -> Placing | None:
 
 def with_run(loaded: State, run: Fields, catalog: Catalog) -> State:
     """The state that the record was loaded from, with the run as it is now."""
-    blueprints = tuple(
-        held.model_copy(update={"uses": uses})
-        for held, uses in zip(loaded.blueprints, run["uses"].tolist(), strict=False)
-        if uses or not held.uses
-    )
+    blueprints, uses = loaded.blueprints, run["uses"][: len(loaded.blueprints)].tolist()
+    if uses != [held.uses for held in blueprints]:
+        blueprints = tuple(held.model_copy(update={"uses": n}) for held, n in zip(blueprints, uses, strict=True) if n)
     score = round(loaded.milestone.score + float(run["scored"]), 2) if run["scored"] else loaded.milestone.score
     return loaded.changed(
         rerolls=int(run["rerolls"]),

@@ -193,6 +193,10 @@ class Rulebook:
                 layers += [L.HEARS + _code(effects.Event, event) for event in effect.events]
             case "ring" if len(self.rings) < L.MAX_RINGS:
                 self.rings.append((entry.index, index))
+            case "ring" | "need" | "foundation":
+                pass
+            case _ if traits.passive:
+                raise NotImplementedError(f"no branch notes the passive effect '{effect.do}'")
         kind["layers"] |= sum({1 << layer for layer in layers})
 
     def _compile_rates(self, entry: Entry) -> None:

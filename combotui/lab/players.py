@@ -9,7 +9,7 @@ import numpy as np
 
 from combotui.formats.base import InputError
 from combotui.formats.weights import read_weights
-from combotui.game._action import Action
+from combotui.game._action import Action, move_of
 from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, ScoringModel
 from combotui.game.moves import IllegalMove
@@ -94,13 +94,8 @@ def _random_plays(analysis: Analysis, random: np.random.Generator) -> list[Actio
 
 
 def _advised_plays(analysis: Analysis) -> list[Action]:
-    advice = analysis.advice
-    if advice.move is None or advice.advised is None:
-        return [Action("skip")]
-    option = advice.options[advice.advised]
-    return [
-        Action("place" if advice.move.action == "place" else "blueprint", option.tag, (spot,)) for spot in option.tiles
-    ]
+    move = move_of(analysis.advice)
+    return [Action(move.kind, move.tag, (spot,)) for spot in move.tiles] or [move]
 
 
 def play_out(

@@ -101,6 +101,14 @@ def test_a_place_that_was_already_worded():
     assert [*map(short_place, ["2 left from the lowest Forest", "elsewhere"])] == ["2L lowest Forest", "elsewhere"]
 
 
+def test_the_parts_of_a_moves_text():
+    from combotui.formats.advice import Move, Removal
+
+    move = Move(action="blueprint", text="Use Well, then Barn")
+    removal = Removal(tag=1, label="Well", x=0, y=0, where="on Well", weekly_delta=0, value=0)
+    assert (move.now, move.then, removal.place) == ("Use Well", "Barn", "")
+
+
 async def test_the_desk_and_the_engine(path):
     from combotui.tui.engine import Engine
 

@@ -62,4 +62,8 @@ def test_a_label_that_reads_like_one_of_our_sentences_is_only_a_label(label):
     position = state(offers=[1], blueprints=[{"tag": 2}])
     advice = Advisor(custom(pieces), Strategy("greedy")).advise(position).advice
     for shown in advice, Advice.model_validate_json(advice.model_dump_json(exclude_defaults=True)):
-        assert (shown.move.now, shown.move.then, shown.draw_verdict) == (f"Blueprint {label}", label, "Keep")
+        assert (shown.move.deed.text, shown.move.follow_up.label, shown.draw_verdict) == (
+            f"Blueprint {label}",
+            label,
+            "Keep",
+        )

@@ -39,3 +39,9 @@ def test_a_new_row_alone_is_approximate_and_fails_for_want_of_a_branch_and_a_phr
         build_well(catalog)
     with pytest.raises(KeyError, match="juggle"):
         descriptions.effects(catalog, catalog["Well"])
+
+
+def test_a_passive_row_alone_fails_too(monkeypatch):
+    monkeypatch.setitem(TRAITS, "glow", Traits("glow", passive=True))
+    with pytest.raises(NotImplementedError, match="glow"):
+        Rulebook(well_that_does("glow"))

@@ -16,7 +16,10 @@ SCENERY = {"Trees": (9, 7), "Flowers": (3, 5), "Herbs": (3, 4), "BerryBush": (3,
 def island(catalog: Catalog, random: np.random.Generator, width: int = 44, height: int = 27) -> BoardState:
     numbers = {name: number for number, name in catalog.terrains.items()}
     if missing := [name for name, _ in LEVELS if name not in numbers]:
-        raise InputError(f"a practice island needs the terrain {missing[0]}, which the rules' tileTypes lack")
+        raise InputError(
+            f"a practice island needs the terrain {' and '.join(missing)}, which your rules.json lacks. "
+            "Name other rules with --rules."
+        )
     noise = random.normal(size=(height + 8, width + 8))
     for _ in range(2):
         noise = sliding_window_view(noise, (5, 5)).mean(axis=(2, 3))

@@ -1,4 +1,4 @@
-"""The main screen: lays out the widgets, takes in what the threads report, and asks the engine for advice."""
+"""The main screen: lays out the widgets, takes in what the threads report, and asks them for advice."""
 
 from functools import partial
 

@@ -160,6 +160,8 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
     def action_undo(self) -> None:
         if plays := self.view.plays:
             self._set_trials(plays[:-1], (plays[-1], *self.view.undone))
+        elif self.view.mode == "practice":
+            self.say("Only a trial can be undone. A move that was played stands.")
 
     def action_redo(self) -> None:
         if undone := self.view.undone:

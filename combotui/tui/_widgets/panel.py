@@ -142,7 +142,7 @@ def outlook(view: View, width: int, height: int) -> list[Content]:
             line(
                 ("Remove ", "bold $text-primary"),
                 f"{removal.label} {signed(removal.value)}",
-                (f" {removal.place}", DIM),
+                (f" {removal.directions}", DIM),
             )
         )
     if forecast.low is not None and forecast.high is not None:

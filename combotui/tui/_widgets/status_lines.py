@@ -15,7 +15,7 @@ from combotui.tui._widgets.panel import verdict_line
 from combotui.tui.keys import Keymap
 from combotui.wording import percent, points, signed
 
-COMPILING = "Loading the engine…"
+LOADING = "Loading the engine…"
 
 
 def _gauge(share: float, cells: int) -> Content:
@@ -72,7 +72,7 @@ def _move(view: View) -> Content:
     if advice is None and view.compiling is not None:
         return line(" Compiling, once only ", _gauge(view.compiling, 20), f" {view.compiling:.0%}")
     if state is None or advice is None:
-        return line((COMPILING if state and not view.warmed_up else "Thinking…" if state else "No state yet", DIM))
+        return line((LOADING if state and not view.warmed_up else "Thinking…" if state else "No state yet", DIM))
     goal = state.milestone
     ended = state.phase == "menu" or (view.in_later_week and not goal.weeks_left)
     if advice.move is None or ended:
@@ -91,7 +91,7 @@ def _move(view: View) -> Content:
         return line(
             _badge("REMOVE", "$accent"),
             (f"{removal.label}  ", "bold"),
-            (f"{removal.place}  ", "$text-accent") if removal.place else None,
+            (f"{removal.directions}  ", "$text-accent") if removal.directions else None,
             (f"{signed(removal.value)} pts, {lift}; then ", DIM),
             move.text,
         )
@@ -107,7 +107,7 @@ def _move(view: View) -> Content:
         (f"{rest}  ", "bold") if rest else None,
         guide,
         (f"{move.where}  ", "$text-accent") if move.where else None,
-        line(("then ", DIM), f"{move.then}  ") if move.then else None,
+        line(("then ", DIM), f"{move.follow_up.briefly}  ") if move.follow_up else None,
         ("provisional…" if advice.provisional else move.reason or "", DIM),
     )
 

@@ -114,6 +114,11 @@ def test_a_damaged_cache_costs_one_compile(root, load, files, damage):
     assert [run(load()), run(load())] == [(22, True), (22, False)]
 
 
+def test_sound_bytes_that_cannot_be_loaded_cost_one_compile(root, load):
+    cache.store(cache_key(KERNELS[load()]), b"cno_such_module\nname\n.")
+    assert [run(load()), run(load())] == [(22, True), (22, False)]
+
+
 def test_a_cache_that_cannot_be_written_costs_one_compile(root, load):
     root.touch()  # permissions would not stop root, who runs CI
     assert [run(load()), run(load())] == [(22, True), (22, False)]

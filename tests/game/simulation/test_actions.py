@@ -81,7 +81,11 @@ def test_an_action_of_several_tiles_is_its_copies_in_turn():
     stepwise = start
     for count, spot in enumerate(spots, 1):
         stepwise = moves.play(Board(rulebook(), stepwise), Action("place", "Trees", (spot,))).state
-        assert moves.play(Board(rulebook(), start), Action("place", "Trees", spots[:count])).state == stepwise
+        at_once = moves.play(Board(rulebook(), start), Action("place", "Trees", spots[:count])).state
+        assert (at_once.changed(board=None), at_once.board.standing()) == (
+            stepwise.changed(board=None),
+            stepwise.board.standing(),
+        )
     assert (stepwise.placing, stepwise.milestone.weeks_left, stepwise.milestone.score) == (None, 7, 5 * 45)
 
 

@@ -1,6 +1,9 @@
 import pytest
 from support import GUARDED, advise, catalog, custom, rulebook, state
 
+from combotui.game import moves
+from combotui.game._action import move_of
+from combotui.game.board import Board
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
 from combotui.planner.draws import History
@@ -108,3 +111,12 @@ def test_a_reason_never_cites_a_mean_that_does_not_exist():
     first, later = (search(position, history=History(played)) for played in ((), (((0, 0), 1.0),)))
     assert ("mean" in first.move.reason, "the mean says keep" in later.move.reason) == (False, True)
     assert (first.draw_verdict, later.draw_verdict) == ("Draw", "Draw")
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("seed", range(10))
+def test_a_search_on_any_board_gives_a_legal_move(seed):
+    tags = [entry.tag for entry in catalog().entries if entry.name != "CorruptedObelisk"]
+    position = mixed_board(rulebook(), seed, 40, (16, 14), tags if seed % 2 else None)
+    after = moves.play(Board(rulebook(), position), move_of(advise(position, "search", effort=60))).state
+    assert after != position

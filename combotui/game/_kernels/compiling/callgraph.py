@@ -72,7 +72,7 @@ class Kernel:
 
     @cached_property
     def _own_digest(self) -> bytes:
-        facts = [self.function.__code__, self.inline, *self.types.values(), *self.reads]
+        facts = [self.function, self.function.__code__, self.inline, *self.types.values(), *self.reads]
         return hashlib.sha256("\0".join(text for fact in facts for text in _spell(fact)).encode()).digest()
 
     def digest(self) -> bytes:

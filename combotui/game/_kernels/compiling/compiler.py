@@ -157,7 +157,10 @@ class _EntryCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, _signature: Any, context: Any) -> Any:
         if code := cache.load(self._key):
-            return compiler.CompileResult._rebuild(context, *pickle.loads(code))
+            try:
+                return compiler.CompileResult._rebuild(context, *pickle.loads(code))
+            except Exception as error:  # sound bytes that this process cannot use are a miss too
+                _log.warning("The cached %s cannot be loaded: %r", self._entry.function.__name__, error)
         _log.info("Compiling %s", self._entry.function.__name__)
         _workload.expect([self._entry, *(other for other in self._entries if not cache.holds(cache_key(other)))])
         for handle, kernel in list(KERNELS.items()):

@@ -1,4 +1,4 @@
-"""Two operations that the compiler replaces with single instructions. These bodies say what they mean."""
+"""Two operations for which the compiler has machine code of its own. These bodies say what they mean."""
 
 from typing import Any
 
