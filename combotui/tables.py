@@ -54,7 +54,8 @@ def _option_cells(option: Option) -> list[str]:
 
 def advice(state: State, found: Advice) -> Group:
     goal, move, reroll, forecast = state.milestone, found.move, found.reroll, found.forecast
-    standing = f"{milestone_name(goal)}: {points(goal.score)} of {points(goal.target)}, {goal.weeks_left} wk left, "
+    standing = f"{milestone_name(goal)}: {points(goal.score)} of {points(goal.target)}, "
+    standing += "in an extra week, " if state.in_extra_week else f"{goal.weeks_left} wk left, "
     standing += f"{signed(found.week)} a week, {points(forecast.projected)} as built"
     head = [Text(standing), Text(f"No move: the game's phase is {state.phase}")]
     if move:
@@ -80,6 +81,7 @@ def advice(state: State, found: Advice) -> Group:
     if check := found.check:
         facts.append(f"{check.matched} of {check.compared} match the game")
         facts += [f"  {m.label} at {m.x},{m.y}: ours {m.ours:g}, the game's {m.game:g}" for m in check.mismatches]
+        facts += [finding for finding in check.findings if finding not in found.warnings]
     cautions = dict.fromkeys([*(f"{o.label}: {note}" for o in found.options for note in o.notes), *found.warnings])
     return Group(*head, "", options, "", *map(Text, facts), *(Text(caution, "yellow") for caution in cautions))
 

@@ -9,6 +9,7 @@ from functools import cache
 
 import numpy as np
 
+from combotui.formats.effects import Row
 from combotui.formats.rules import Rules
 from combotui.formats.state import State
 from combotui.game.board import Board
@@ -88,3 +89,8 @@ def replace(source, target):
         except PermissionError:
             time.sleep(0.01)
     return os.replace(source, target)
+
+
+def without_a_model(name):
+    """The sample rules, with a player's row that gives up on one building."""
+    return Catalog(sample_rules(), corrections={name.lower(): Row(status="unsupported")})

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from combotui.game import assumptions
+from combotui.formats._assumptions import SWITCHES
 from combotui.tui.keys import GROUPS
 
 ROOT = Path(__file__).parents[1]
@@ -23,5 +23,5 @@ def test_the_docs_list_every_assumption_and_key():
     def missing(names, page):
         return [name for name in names if f"`{name}`" not in (ROOT / "docs" / page).read_text("utf-8")]
 
-    assert missing(filter(str.isupper, vars(assumptions)), "assumptions.md") == []
+    assert missing(SWITCHES, "assumptions.md") == []
     assert missing([action.id for group in GROUPS.values() for action in group], "keys.md") == []

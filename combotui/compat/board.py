@@ -6,12 +6,12 @@ from typing import Annotated, Any
 import numpy as np
 
 from combotui.formats.state import State
-from combotui.game._kernels import edits, legality
+from combotui.game._kernels import edits, legality, undo
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.compiling import cache
 from combotui.game._kernels.compiling.callgraph import Array
 from combotui.game._kernels.compiling.jit import entry
-from combotui.game._simulation import events
+from combotui.game._simulation import dice, events
 from combotui.game.board import Board
 from combotui.game.cards import Card
 
@@ -51,13 +51,26 @@ def new_world() -> tuple[L.World, L.Fields]:
 # Python no longer calls these kernels, so they are compiled only for whoever does.
 _can_stand = entry(legality.can_stand)
 put_card = entry(edits.put_card)
-play_card = entry(events.play_card)
-play_removal = entry(events.play_removal)
+
+
+@entry
+def play_card(w: L.World, t: int, card: L.Card) -> float:
+    undo.new_epoch(w)
+    dice.stir(w)
+    return events.play_card(w, t, card)
+
+
+@entry
+def play_removal(w: L.World, t: int) -> float:
+    undo.new_epoch(w)
+    dice.stir(w)
+    return events.play_removal(w, t)
 
 
 @entry
 def play_week_end(w: L.World) -> float:
     points = events.play_week_end(w)
     w.run.weeks, w.run.clock = max(0, w.run.weeks - 1), w.run.clock + 1
-    w.scratch.epoch += 1
+    undo.new_epoch(w)
+    dice.stir(w)
     return points

@@ -16,6 +16,7 @@ from combotui.planner._search.rollouts import play_rollouts
 WEIGHT, COPIES, HELD, OFFERED, UNSPENT, DRAWN = range(6)
 CARD, TILE, ENDS_WEEK = range(3)
 REROLL = -2
+REMOVALS_TRIED = 24
 
 
 def _table(deck: Deck) -> L.FloatRows:
@@ -65,6 +66,7 @@ def roll_out(
     hand, notes = np.empty(max(CARDS_A_DRAW, offered.sum()), np.int64), np.zeros(1, job.NOTES)[0]
     weights, clocks = deck[:, WEIGHT].copy(), np.empty(len(deck))
     given = job.Job(rows, weights, opening, tops, bars, _first_moves(steps), seed, hand, clocks, heat, notes)
+    notes["may_skip"] = True
     run = np.frombuffer(w, L.WORLD)["run"]
     before = run.copy()
     run["scored"], run["uses"][0, : held.sum()] = 0, deck[held, HELD]

@@ -2,6 +2,7 @@
 
 # A released module that is gone, and the module that has its names, but for those in NAMES.
 MODULES = {
+    "game.assumptions": "compat.assumptions",
     "game.areas": "game._kernels.areas",
     "game.dependents": "game._estimates.dependents",
     "game.drift": "game._estimates.later_changes",
@@ -96,6 +97,7 @@ NAMES = {
     "lab.practice:CARDS_A_WEEK": "game._simulation.draws:CARDS_A_DRAW",
     "game.jit:CACHE_FOLDER": "compat.board:CACHE_FOLDER",
     "game.layout:Cards": "compat.board:Cards",
+    "planner.options:REMOVALS_TRIED": "compat.rollouts:REMOVALS_TRIED",
     "planner.review:Verdict": "compat.wording:Verdict",
     "planner.rollouts:OPENING_TILES": "planner._search.tiles:OPENING_TILES",
     "tui.bars:COMPILING": "tui._widgets.status_lines:LOADING",

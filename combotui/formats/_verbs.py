@@ -34,11 +34,11 @@ def _verb(traits: Traits) -> int:
 _SHAPING: tuple[Layer, ...] = ("actors", "shapers")
 
 SCORE = _verb(Traits("score", emits=("scored",), exact=True))
-WAKE = _verb(Traits("wake"))
+WAKE = _verb(Traits("wake", emits=("scored",)))
 CONSUME = _verb(Traits("consume", emits=("removed",), layers=_SHAPING, noted_as="takes"))
 CONVERT = _verb(Traits("convert", emits=get_args(Event), layers=_SHAPING))  # whatever the converted piece goes on to do
 HARVEST = _verb(Traits("harvest", emits=("transformed",), layers=_SHAPING, noted_as="takes"))
-SPAWN = _verb(Traits("spawn", emits=("built",), layers=_SHAPING))
+SPAWN = _verb(Traits("spawn", emits=("built", "removed", "scored"), layers=_SHAPING))  # what it adds may be eaten
 GROW = _verb(Traits("grow", layers=_SHAPING))
 BECOME = _verb(Traits("become", emits=("transformed", "removed"), exact=True))
 YIELD = _verb(Traits("yield", exact=True))
@@ -50,3 +50,5 @@ NEED = _verb(Traits("need", passive=True, layers=(), exact=True))
 LISTEN = _verb(Traits("listen", passive=True, layers=(), noted_as="listen"))
 RING = _verb(Traits("ring", passive=True, layers=(), exact=True))
 FOUNDATION = _verb(Traits("foundation", passive=True, layers=(), exact=True, noted_as="foundation"))
+MOVE = _verb(Traits("move", emits=("built", "removed"), layers=_SHAPING))
+SWAP = _verb(Traits("swap", emits=("built", "removed"), layers=_SHAPING))

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import model_validator
 
 from combotui.formats import _from_text
+from combotui.formats._assumptions import Lesson
 from combotui.formats._phrases import Deed, Location
 from combotui.formats.base import Model, Text
 from combotui.formats.rules import Fidelity
@@ -55,6 +56,7 @@ class Option(Model):
     weekly_map: Grid | None = None
     value_map: Grid | None = None
     location: Location | None = None  # what `where` words
+    rough_tiles: int = 0  # legal tiles whose figures on the maps are only sketched
 
     _upgrade = model_validator(mode="before")(_from_text.with_location)
 
@@ -142,12 +144,35 @@ class WeekCheck(Model):
         return self.low - 1 <= self.actual <= self.high + 1
 
 
+class Difference(Model):
+    """A figure after a turn that the simulator did not foresee: a building's or, with no label, the run's."""
+
+    what: Text
+    ours: float
+    game: float
+    label: Text | None = None
+    x: int | None = None
+    y: int | None = None
+
+    @property
+    def text(self) -> str:
+        subject = f"{self.label} at {self.x},{self.y}: {self.what}" if self.label else self.what.capitalize()
+        return f"{subject} {self.game:,.10g} in the game, predicted {self.ours:,.10g}"
+
+
 class SelfCheck(Model):
     compared: int = 0
     matched: int = 0
     mismatches: tuple[Mismatch, ...] = ()
     weeks: tuple[WeekCheck, ...] = ()
     forecast_off: Text | None = None
+    differences: tuple[Difference, ...] = ()  # of the last turn checked: resources, and the first building that differs
+    lessons: tuple[Lesson, ...] = ()
+
+    @property
+    def findings(self) -> list[str]:
+        lessons = [line for lesson in self.lessons for line in (lesson.text, *(f"  {e}" for e in lesson.evidence))]
+        return [difference.text for difference in self.differences] + lessons
 
 
 class Advice(Model):

@@ -3,6 +3,8 @@
 import json
 import tomllib
 import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -71,6 +73,15 @@ class InputModel(Model):
 M = TypeVar("M", bound=BaseModel)
 
 
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """The end of a message that refuses a name."""
+    spellings = {word.lower(): word for word in valid}
+    close = get_close_matches(name.lower(), spellings, cutoff=0.5) or get_close_matches(
+        name.lower(), spellings, cutoff=0
+    )
+    return f"the nearest {'are' if close[1:] else 'is'} {', '.join(spellings[word] for word in close)}"
+
+
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     """Reads once and closes: on Windows an open file blocks the game's next write."""
     try:
@@ -104,16 +115,19 @@ def _describe(location: tuple[int | str, ...], message: str) -> str:
 
 
 def parse_json(model: type[M], data: bytes, source: str) -> M:
+    return validate(model, load_json(data, source), source)
+
+
+def load_json(data: bytes, source: str) -> Any:
     check_size(data, source)
     if not data.strip():
         raise InputError(f"{source}: the file is empty")
     try:
-        content = json.loads(data)
+        return json.loads(data)
     except RecursionError as error:
         raise InputError(f"{source}: not valid JSON: nested too deeply") from error
     except ValueError as error:
         raise InputError(f"{source}: not valid JSON: {error}") from error
-    return validate(model, content, source)
 
 
 def read_toml(model: type[M], path: Path) -> M:

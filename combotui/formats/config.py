@@ -7,7 +7,8 @@ from typing import Annotated
 import platformdirs
 from pydantic import AfterValidator, Field
 
-from combotui.formats.base import Name, read_toml
+from combotui.formats._assumptions import SWITCHES
+from combotui.formats.base import Name, nearest, read_toml
 from combotui.formats.effects import Strict
 
 
@@ -17,12 +18,22 @@ def _folder_name(text: str) -> str:
     return text
 
 
+def _switches(settings: dict[str, bool]) -> dict[str, bool]:
+    named = {name.lower().replace("-", "_"): on for name, on in settings.items()}
+    for name in named.keys() - SWITCHES.keys():
+        raise ValueError(f"there is no switch '{name}'; {nearest(name, SWITCHES)}")
+    if len(named) < len(settings):
+        raise ValueError("a switch is set twice, in two spellings")
+    return named
+
+
 class Config(Strict):
     game: Annotated[str, AfterValidator(_folder_name)] | None = None
     theme: Name = "combotui"
     ascii: bool = False
     reroll_below: Annotated[float, Field(ge=0, le=10)] | None = None
     keys: dict[Name, Name] = Field(default_factory=dict)
+    assumptions: Annotated[dict[Name, bool], AfterValidator(_switches)] = Field(default_factory=dict)
 
 
 def _folder(usual: Path) -> Path:

@@ -24,7 +24,7 @@ Per = Literal[
 ]
 Stat = Literal[
     "none", "mult", "range", "cooldown", "count", "category", "common", "irrigated", "banned", "waived", "barren",
-    "own-mult", "own-range", "gold", "rerolls", "removes",
+    "own-mult", "own-range", "gold", "rerolls", "removes", "enchant",
 ]  # fmt: skip
 
 
@@ -56,6 +56,7 @@ class Effect(Strict):
     others: bool = False
     lonely: bool = False
     blind: bool = False
+    spreads: bool = False
     count: Annotated[int, Field(ge=0, le=1000)] | Literal["all", "activationCount"] = "all"
     most: Annotated[int, Field(ge=0, le=1000)] | None = None
     amount: Amount = 0

@@ -18,6 +18,8 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
 
+from pydantic import Field
+
 from combotui.formats.advice import Advice
 from combotui.formats.base import MAX_BYTES, InputError, M, Model, validate
 from combotui.formats.effects import Row
@@ -42,6 +44,7 @@ class Ruleset(Model):
     rules: Rules
     model: Literal["full", "simple"]
     corrections: dict[str, Row]
+    assumptions: dict[str, bool] = Field(default_factory=dict)  # a switch that is absent has its default
 
 
 class Summary(Model):
@@ -169,10 +172,14 @@ class Recording:
         with self._transaction():
             ids = self._stored_rules[1], self._store(ground), self._store(rest)
             last = self._db.execute(
-                "SELECT id, stamp, writer, ground, state FROM frames ORDER BY id DESC LIMIT 1"
+                "SELECT id, stamp, writer, ruleset, ground, state FROM frames ORDER BY id DESC LIMIT 1"
             ).fetchone()
-            if last and tuple(last[3:]) == ids[1:]:
-                if not advice.provisional:
+            if last and tuple(last[4:]) == ids[1:]:
+                # The game writes new rules just ahead of the first state that they hold for.
+                same_game = (
+                    last[3] == ids[0] or not state.from_game or self._blob(last[3])["rules"] == _dump(ruleset.rules)
+                )
+                if same_game and not advice.provisional:
                     self._db.execute(
                         "UPDATE frames SET ruleset = ?, advice = ? WHERE id = ?", (ids[0], packed, last[0])
                     )

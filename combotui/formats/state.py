@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
+from combotui.formats._clamping import MAX_WARNINGS, clamp
 from combotui.formats.base import (
     MAX_PIECES,
     MAX_SIDE,
@@ -16,14 +17,17 @@ from combotui.formats.base import (
     Name,
     Number,
     Range,
+    Text,
     Whole,
-    parse_json,
+    load_json,
     printable,
     read_bytes,
+    validate,
 )
 
 MAX_CARDS = 12
 MAX_BLUEPRINTS = 64
+MAX_UPCOMING = 64
 
 
 def _tag(value: object) -> int | str:
@@ -95,7 +99,12 @@ class Offer(InputModel):
 
 class Blueprint(InputModel):
     tag: Tag
-    uses: Count = 1
+    uses: Count = 1  # whole cards
+    charges: Count | None = None  # single buildings, as the game counts them; they replace `uses`
+
+    @property
+    def left(self) -> int:
+        return self.uses if self.charges is None else self.charges
 
 
 class Placing(InputModel):
@@ -105,6 +114,11 @@ class Placing(InputModel):
     blueprint: bool = False
 
 
+class Upcoming(InputModel):
+    target: Points
+    weeks: Annotated[int, Field(ge=1, le=MAX_WEEKS)] | None = None
+
+
 class Milestone(InputModel):
     index: Whole | None = None
     name: Name | None = None
@@ -112,6 +126,9 @@ class Milestone(InputModel):
     target: Points
     weeks_left: Annotated[int, Field(ge=0, le=MAX_WEEKS)]
     last: bool = False
+    upcoming: Annotated[tuple[Upcoming, ...], Field(max_length=MAX_UPCOMING)] | None = None
+    extra_weeks: Count | None = None
+    endless: Count | None = None  # the round, from 0
 
     @property
     def is_over(self) -> bool:
@@ -140,6 +157,8 @@ class State(InputModel):
     heirloom_value: Number | None = None
     milestone: Milestone
     pool: Annotated[tuple[PoolCard, ...], Field(max_length=MAX_PIECES)] = ()
+    can_skip: bool | None = None
+    clamped: Annotated[tuple[Text, ...], Field(max_length=MAX_WARNINGS)] = ()  # what was past our limits
 
     @model_validator(mode="before")
     @classmethod
@@ -151,6 +170,16 @@ class State(InputModel):
     @property
     def from_game(self) -> bool:
         return (self.source or "").lower() == "game"
+
+    @property
+    def may_skip(self) -> bool:
+        """Skipping a card is an unlock in the game. Passing up its other copies is not."""
+        return self.placing is not None or (not self.from_game if self.can_skip is None else self.can_skip)
+
+    @property
+    def in_extra_week(self) -> bool:
+        """A missed target buys one more week, and the count of weeks left stays at zero."""
+        return self.phase == "choosing" and not self.milestone.weeks_left and bool(self.offers or self.placing)
 
     def changed(self, **fields: object) -> "State":
         return self.model_copy(update=fields)
@@ -173,7 +202,14 @@ class Cursor(InputModel):
 def parse_state(data: bytes, source: str) -> State:
     if data.startswith(b"SQLite format 3"):
         raise InputError(f"{source}: a recording, not a state. Open it with `combotui replay` or `combotui review`.")
-    return parse_json(State, data, source)
+    content = load_json(data, source)
+    try:
+        return validate(State, content, source)
+    except InputError:
+        if not (isinstance(content, dict) and str(content.get("source")).strip().lower() == "game"):
+            raise
+    # The game has no limits, and a player in mid-run cannot mend the file.
+    return validate(State, clamp(content, State, Building), source)
 
 
 def read_state(path: Path) -> State:

@@ -1,17 +1,19 @@
 """From a state to the kernels' record of the run, and back."""
 
 from combotui.formats.state import Placing, State
-from combotui.game import assumptions
 from combotui.game._kernels.layout import NONE, Fields
 from combotui.game.catalog import Catalog
 
 
 def load_run(run: Fields, catalog: Catalog, state: State) -> None:
-    run["weeks"], run["needed"] = state.milestone.weeks_left, state.milestone.target - state.milestone.score
+    run["weeks"], run["needed"] = (
+        state.milestone.weeks_left + state.in_extra_week,
+        state.milestone.target - state.milestone.score,
+    )
     run["enchant"] = 1 if catalog.model == "simple" else state.enchant
     run["rerolls"], run["removes"], run["gold"] = state.rerolls, state.removes, state.gold
     run["heirloom_value"] = state.heirloom_value or 0
-    run["uses"][: len(state.blueprints)] = [held.uses for held in state.blueprints]
+    run["uses"][: len(state.blueprints)] = [held.left for held in state.blueprints]
     run["slot"] = NONE
     if state.placing:
         run["copies_left"], run["from_blueprint"] = state.placing.remaining, state.placing.blueprint
@@ -24,15 +26,19 @@ def _placing(loaded: State, run: Fields, catalog: Catalog) -> Placing | None:
     card = loaded.placing if slot == NONE else (loaded.blueprints if from_blueprint else loaded.offers)[slot]
     if card is None or (card is loaded.placing and left == card.remaining):
         return loaded.placing
-    modifier = getattr(card, "modifier", None) if assumptions.DRAWBACK_ON_EVERY_COPY else None
+    modifier = getattr(card, "modifier", None) if catalog.assumptions.drawback_on_every_copy else None
     return Placing(tag=catalog.key(card.tag), remaining=left, modifier=modifier, blueprint=from_blueprint)
 
 
 def with_run(loaded: State, run: Fields, catalog: Catalog) -> State:
     """The state that the record was loaded from, with the run as it is now."""
     blueprints, uses = loaded.blueprints, run["uses"][: len(loaded.blueprints)].tolist()
-    if uses != [held.uses for held in blueprints]:
-        blueprints = tuple(held.model_copy(update={"uses": n}) for held, n in zip(blueprints, uses, strict=True) if n)
+    if uses != [held.left for held in blueprints]:
+        blueprints = tuple(
+            held.model_copy(update={"uses" if held.charges is None else "charges": n})
+            for held, n in zip(blueprints, uses, strict=True)
+            if n
+        )
     score = round(loaded.milestone.score + float(run["scored"]), 2) if run["scored"] else loaded.milestone.score
     return loaded.changed(
         rerolls=int(run["rerolls"]),
@@ -41,4 +47,4 @@ def with_run(loaded: State, run: Fields, catalog: Catalog) -> State:
         enchant=loaded.enchant if catalog.model == "simple" else round(float(run["enchant"]), 6),
         blueprints=blueprints,
         placing=_placing(loaded, run, catalog),
-    ).with_milestone(weeks_left=int(run["weeks"]), score=score)
+    ).with_milestone(weeks_left=0 if loaded.in_extra_week else int(run["weeks"]), score=score)

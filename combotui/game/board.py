@@ -13,13 +13,13 @@ from combotui.game._kernels import areas, legality, loading, undo
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.layout import Floats, Ints
 from combotui.game._run_record import load_run, with_run
-from combotui.game._simulation.actions import CODES, play_action
+from combotui.game._simulation.actions import CODES, play_actions
 from combotui.game._snapshot import buildings_of
 from combotui.game.cards import Card, standing_bonus
 from combotui.game.catalog import Entry
 from combotui.game.rulebook import Rulebook
 
-_NO_CARD = np.array([(L.NONE, 0, 0, 0)], L.CARD)[0]
+NO_CARD = np.array([(L.NONE, 0, 0, 0)], L.CARD)[0]
 
 
 class Gain(NamedTuple):
@@ -37,6 +37,11 @@ class Maps(NamedTuple):
 
     def at(self, index: int) -> Gain:
         return Gain(float(self.weekly[index]), float(self.value[index]), float(self.once[index]))
+
+
+def _tidied(figures: L.FloatRows) -> Maps:
+    """Sums taken in another order differ in their last digits, which must not break a tie."""
+    return Maps(*(figures.round(7) + 0.0))
 
 
 class Survey(NamedTuple):
@@ -131,7 +136,7 @@ class Board:
 
     def set_weeks(self, weeks: int) -> None:
         self._run["weeks"] = max(0, weeks)
-        self._scratch["epoch"] += 1
+        undo.new_epoch(self.world)
 
     def card(self, tag: int | str, copies: int | None = None, modifier: str | None = None) -> Card:
         entry = self.catalog[tag]
@@ -141,6 +146,7 @@ class Board:
             copies or self.catalog.copies(entry),
             modifier,
             standing_bonus(self.rulebook, self._as_loaded, entry),
+            self.catalog.assumptions.drawback_on_every_copy,
         )
 
     def survey(self) -> Survey:
@@ -174,13 +180,12 @@ class Board:
         return self._map(card.record, self.all_tiles if tiles is None else tiles)
 
     def removal_maps(self, tiles: Ints) -> Maps:
-        return self._map(_NO_CARD, tiles)
+        return self._map(NO_CARD, tiles)
 
     def _map(self, record: L.Card, tiles: Ints) -> Maps:
         figures = np.empty((3, len(tiles)))
         gain.map_card(self.world, record, tiles, figures)
-        # Sums taken in another order differ in their last digits, which must not break a tie.
-        return Maps(*(figures.round(7) + 0.0))
+        return _tidied(figures)
 
     def gain(self, card: Card, tile: int) -> Gain:
         return self.maps(card, np.array([tile], np.int64)).at(0)
@@ -238,6 +243,7 @@ class Board:
         if self.memory["undo"]["nesting"] >= L.MAX_NESTING - 1:
             raise RuntimeError("trials are nested too deeply")
         undo.push(self.world)
+        undo.new_epoch(self.world)
         try:
             yield
         finally:
@@ -254,8 +260,10 @@ class Board:
         """Plays one step of an action in the simulator, unchecked, and returns the points paid at once."""
         if kind == "week-end" and self.catalog.model == "simple":
             self._run["rate"] = self.survey().week
-        copies, record = (card.copies, card.record) if card else (0, _NO_CARD)
-        return play_action(self.world, np.array([(CODES[kind], tile, slot, copies, record)], L.ACTION)[0])
+        copies, record = (card.copies, card.record) if card else (0, NO_CARD)
+        points = np.empty(1)
+        play_actions(self.world, np.array([(CODES[kind], tile, slot, copies, record)], L.ACTION), points)
+        return float(points[0])
 
     def _off_the_books(self, kind: str, tile: int = L.NONE, card: Card | None = None) -> float:
         """Spends nothing, and leaves the points to the caller."""
@@ -263,6 +271,8 @@ class Board:
         self._run["removes"] += kind == "remove"
         points = self.act(kind, tile, card)
         self._run["scored"] = scored
+        # So that the same call, made again, rolls again.
+        self._scratch["random"] = (int(self._scratch["random"]) + 0x2545F4914F6CDD1D) % 2**64
         return points
 
     def play(self, card: Card, tile: int) -> float:

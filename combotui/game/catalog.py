@@ -1,12 +1,15 @@
 """The player's rules joined to the table of effects: names, glyphs, and what each piece does. Needs no Numba."""
 
 import re
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Literal
 
+from combotui.formats._assumptions import Assumptions
 from combotui.formats._verbs import TRAITS
-from combotui.formats.base import InputError, shipped
+from combotui.formats.base import InputError, nearest, shipped
 from combotui.formats.effects import Amount, Area, Effect, Row, Table, Trigger, shipped_table
 from combotui.formats.rules import Fidelity, Piece, Rules, read_rules
 
@@ -77,13 +80,23 @@ def _initials(label: str) -> str:
     return (words[0][0] + words[-1][0] if len(words) > 1 else words[0][:2]).ljust(2, "?")
 
 
+def unknown_name(row: str, name: str, valid: Iterable[str]) -> InputError:
+    return InputError(f"buildings.toml: [{row}] names '{name}', which the rules do not have; {nearest(name, valid)}")
+
+
 class Catalog:
     """With `real_placement`, the simple model scores as the mod does but places by the game's rules."""
 
     def __init__(
-        self, rules: Rules, model: ScoringModel = "full", corrections: Table | None = None, real_placement: bool = False
+        self,
+        rules: Rules,
+        model: ScoringModel = "full",
+        corrections: Table | None = None,
+        real_placement: bool = False,
+        assumptions: Assumptions | None = None,
     ) -> None:
         self.rules, self.model, self.corrections = rules, model, corrections or {}
+        self.assumptions = assumptions or Assumptions()
         self._real_placement = real_placement
         self._table = shipped_table() | self.corrections
         self.categories = sample_rules().categories | rules.categories
@@ -92,6 +105,14 @@ class Catalog:
         self._by_key: dict[int | str, Entry] = {entry.name.lower(): entry for entry in self.entries}
         self._by_key |= {entry.tag: entry for entry in self.entries}
         self._check_corrections()
+
+    def assuming(self, settings: dict[str, bool]) -> "Catalog":
+        """The same catalog with some switches set."""
+        if (assumptions := self.assumptions.with_settings(settings)) == self.assumptions:
+            return self
+        other = copy(self)
+        other.assumptions = assumptions
+        return other
 
     @cached_property
     def placeholder(self) -> bool:
@@ -135,10 +156,16 @@ class Catalog:
         for name, row in self.corrections.items():
             buildings = [row.placed_as, row.counts_as, *(n for e in row.does for n in (*e.only, e.into))]
             categories = [*row.served_by, *(n for e in row.does for n in (*e.of, *e.but, e.category))]
-            unknown = [n for n in (name, *buildings) if n and not self.find(n) and n.lower() not in shipped_table()]
-            unknown += [n for n in categories if n and self.category(n) is None]
-            if unknown:
-                raise InputError(f"buildings.toml: [{name}] names '{unknown[0]}', which the rules do not have")
+            for building in filter(None, (name, *buildings)):
+                if not self.has_building(building):
+                    raise unknown_name(name, building, (entry.name for entry in self.entries))
+            for category in filter(None, categories):
+                if self.category(category) is None:
+                    raise unknown_name(name, category, self.categories.values())
+
+    def has_building(self, name: str) -> bool:
+        """One that this version of the game lacks is no misspelling."""
+        return bool(self.find(name)) or name.lower() in shipped_table()
 
     def find(self, tag: int | str) -> Entry | None:
         return self._by_key.get(tag.lower() if isinstance(tag, str) else tag)

@@ -15,7 +15,7 @@ _AREAS = {
     "below": "below it",
     "none": "",
 }
-_STATS = {"mult": "Mult", "count": "wakes", "own-mult": "its own Mult", "own-range": "its own range"}
+_STATS = {"mult": "Mult", "count": "wakes", "own-mult": "its own Mult", "own-range": "the tiles in its range"}
 _STATES = {
     "common": "counts as Common",
     "irrigated": "ripens in 1 week",
@@ -44,7 +44,7 @@ _PER = {
 
 
 def _area(entry: Entry, effect: Effect) -> str:
-    return _AREAS.get(effect.area, f"in range {entry.piece.range}")
+    return "beside its cluster" if effect.spreads else _AREAS.get(effect.area, f"in range {entry.piece.range}")
 
 
 def _whom(catalog: Catalog, effect: Effect) -> str:
@@ -109,6 +109,8 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
     amount, area, whom = catalog.amount(entry, effect.amount), _area(entry, effect), _whom(catalog, effect)
     count = entry.piece.activation_count or "every" if effect.count == "activationCount" else effect.count
     some = f"{'every' if count == 'all' else count} {whom} {area}"
+    fee, chance = f", at {amount:g} points each" if amount else "", catalog.amount(entry, effect.chance)
+    fee += f", {chance:.0%} of the time" if chance < 1 else ""
     into = catalog[effect.into].label if effect.into else None
     gift = (
         _STATS[effect.stat] if effect.stat.startswith("own") else f"{amount:+g} {_STATS.get(effect.stat, effect.stat)}"
@@ -121,11 +123,13 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
         where = "in the block that it touches" if effect.per == "block" else area
         return "Pays again what was scored in its range" if effect.per == "stored" else f"Pays {paid or 0} {where}"
     return {
-        "wake": f"Wakes {some}" + (f", at {amount:g} points" if amount else ""),
+        "wake": f"Wakes {some}{fee}",
         "consume": f"Removes {some}",
         "convert": f"Turns {some} back into {into or 'its unripe form'}",
         "harvest": f"Picks {some}",
-        "spawn": f"Adds {count} {into or f'copy of a neighbouring {whom}'} {area}",
+        "spawn": f"Adds {count} {into or f'copy of a neighbouring {whom}'} {area}{fee}",
+        "move": f"Moves {'that piece to a tile' if effect.on == ('event',) else 'to a tile'} {area}",
+        "swap": f"Swaps {some} for another of its rarity",
         "grow": f"Gives {amount:+g} Mult for good to {some}",
         "become": "Ripens" if into == entry.label else f"Becomes {into}" if into else "Is then gone",
         "yield": f"Gives {effect.what or effect.stat}",

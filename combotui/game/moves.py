@@ -1,7 +1,8 @@
 """Checks a player's action against a state, and gives the state that follows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from combotui.formats.base import MAX_COPIES
 from combotui.formats.state import Spot, State
 from combotui.game._action import Action
 from combotui.game._kernels.layout import NONE
@@ -34,8 +35,8 @@ def _find_card(board: Board, move: Action) -> tuple[Card, int]:
         return board.card(move.tag, placing.remaining, placing.modifier), NONE
     if move.kind == "blueprint":
         for index, held in enumerate(state.blueprints):
-            if key(held.tag) == key(move.tag) and held.uses:
-                return board.card(move.tag), index
+            if key(held.tag) == key(move.tag) and held.left:
+                return board.card(move.tag, held.charges and min(held.charges, MAX_COPIES)), index
         raise IllegalMove("that blueprint is not in hand")
     for index, offer in enumerate(state.offers):
         if key(offer.tag) == key(move.tag) and move.index in (None, index):
@@ -71,6 +72,8 @@ def _build(board: Board, move: Action) -> list[Gain]:
     tiles, (card, slot), gains = _tiles(board, move.tiles), _find_card(board, move), []
     if len(tiles) > card.copies:
         raise IllegalMove(f"{len(tiles)} tiles were named, but the card places {card.copies}")
+    if move.kind == "blueprint" and slot != NONE and board.state.blueprints[slot].charges is not None:
+        card = replace(card, copies=1)  # each charge is played by itself
     for tile in tiles:
         if reason := board.why_illegal(card, tile):
             raise IllegalMove(reason)
@@ -83,7 +86,7 @@ def _build(board: Board, move: Action) -> list[Gain]:
 def play(board: Board, move: Action, expected_score: bool = False) -> Outcome:
     """Plays a move on a seeded board, which is used up. With `expected_score`, a week pays its mean, not its luck.
 
-    The old cards stay on offer: only a run knows what is drawn next.
+    The old cards stay on offer while there are weeks left: only a run knows what is drawn next.
     """
     gains, run = list[Gain](), board.memory["run"]
     match move.kind:
@@ -104,6 +107,5 @@ def play(board: Board, move: Action, expected_score: bool = False) -> Outcome:
             run["scored"] += board.end_week_on_average()
         else:
             board.act("week-end")
-    return Outcome(
-        board.to_state(), sum((g.weekly for g in gains), 0.0), sum((g.value for g in gains), 0.0), week_ended
-    )
+    after = board.to_state().changed(offers=()) if week_ended and not board.weeks else board.to_state()
+    return Outcome(after, sum((g.weekly for g in gains), 0.0), sum((g.value for g in gains), 0.0), week_ended)

@@ -1,6 +1,7 @@
 """Compiles a catalog to the arrays that the kernels read."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, get_args
 
 import numpy as np
@@ -55,9 +56,9 @@ class Rulebook:
             (c for p in pieces for c in p.categories),
         )
         self.rarities = Slots("rarities", [1, *(r for p in pieces for r in p.rarity_scores)])
-        self.terrains = Slots(
-            "terrains", (t for p in pieces for t in (*p.tile_types, *p.tile_type_scores)), catalog.terrains
-        )
+        grounds = self._terrain_numbers(name for row in rows for effect in row.does for name in effect.terrain)
+        grounds = [*(t for p in pieces for t in (*p.tile_types, *p.tile_type_scores)), *grounds]
+        self.terrains = Slots("terrains", grounds, catalog.terrains)
         self._wild = catalog.category("Wild")
 
         count = len(entries) + 1  # the last kind stands for every tag that the rules lack
@@ -72,8 +73,18 @@ class Rulebook:
             self._compile_rates(entry)
         self._follow_transformations()
 
+    def assuming(self, settings: dict[str, bool]) -> "Rulebook":
+        """Switches are read at run time, so nothing needs compiling again."""
+        other = copy(self)
+        other.catalog = self.catalog.assuming(settings)
+        return other
+
     def _category_numbers(self, names: Iterable[str]) -> list[int]:
         return [number for name in names if (number := self.catalog.category(name)) is not None]
+
+    def _terrain_numbers(self, names: Iterable[str]) -> list[int]:
+        wanted = {name.lower() for name in names}
+        return [number for number, name in self.catalog.terrains.items() if name.lower() in wanted]
 
     def _category_mask(self, names: Iterable[str]) -> int:
         return self.categories.mask(self._category_numbers(names))
@@ -110,6 +121,7 @@ class Rulebook:
             "restricted": piece.same_type_restricted,
             "wakeable": piece.can_be_activated,
             "stacks": row.stacks,
+            "fixed": row.fixed,
             "averaged": entry.basis == "simple",
             "link": {None: 0, "line": L.LINE_LINK, "all": L.GLOBAL_LINK}[row.link],
             "layers": 1 << L.OCCUPIED | bool(row.link) << L.LINKS,
@@ -137,7 +149,7 @@ class Rulebook:
     def _compile_effect(self, entry: Entry, effect: effects.Effect) -> np.void:
         counts = {"all": L.ALL, "activationCount": L.LIVE_COUNT if entry.basis == "table" else L.LIVE_COUNT_OR_ALL}
         triggers = effect.on if effect.on is not None else (*entry.row.fires, "woken")
-        terrains = [number for number, name in self.catalog.terrains.items() if name in effect.terrain]
+        terrains = self._terrain_numbers(effect.terrain)
         fields: dict[str, Any] = {
             "action": list(TRAITS).index(effect.do),
             "on": 0 if TRAITS[effect.do].passive else _mask(effects.Trigger, triggers),
@@ -158,6 +170,7 @@ class Rulebook:
             "others": effect.others,
             "lonely": effect.lonely,
             "blind": effect.blind,
+            "spreads": effect.spreads,
         }
         compiled: np.void = np.zeros(1, L.EFFECT)[0]
         for field, value in fields.items():
@@ -243,7 +256,8 @@ class Rulebook:
         w["effects"][: len(self.effects)] = self.effects
         w["tag_pay"][: self.tag_pay.size] = self.tag_pay.ravel()
         w["simple"] = self.catalog.model == "simple"
-        w["wake_depth"] = 2 if self.catalog.model == "simple" else 4
+        w["wake_depth"] = 2 if self.catalog.model == "simple" else 16
+        w["assumed"] = tuple(on for _, on in self.catalog.assumptions)
         w["common"] = self.rarities[1]
         w["providers"] = np.bitwise_or.reduce(self.kinds["served_by"])
         w["ring_count"] = len(self.rings)

@@ -1,18 +1,24 @@
-"""How well the value maps agree with the week simulator."""
+"""How well the value maps, and the values that advice shows, agree with the week simulator."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from combotui.formats.state import Offer, State
 from combotui.game._kernels.layout import Floats
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.game.rulebook import Rulebook
 from combotui.lab.scenes import mixed_board
+from combotui.planner.advisor import Advisor
+from combotui.planner.strategy import Strategy
 
 TOLERANCE = 0.05
 CARDS_A_BOARD = 10
+SMALL_BOARDS, LARGE_BOARDS = (20, 60, 120), (200, 400, 600)
+# The search only has to have run: its rollouts choose the tile, and not the value shown for it.
+FEW_ROLLOUTS = 24
 
 
 @dataclass(frozen=True)
@@ -33,23 +39,58 @@ def simulated_points(board: Board, card: Card | None, tile: int, plays: int) -> 
     for play in range(plays):
         with board.trial():
             board.seed(play)
-            totals[play] = board.play(card, tile) if card else 0
-            totals[play] += sum(board.end_week() for _ in range(board.weeks))
+            totals[play] = board.act("free", tile, card) if card else 0
+            totals[play] += sum(board.act("week-end") for _ in range(board.weeks))
     return totals
 
 
-def samples(rulebook: Rulebook, seeds: range, plays: int = 200) -> Iterator[Sample]:
-    """Cards drawn by the pool's odds, each at its best tile, on boards of 20 to 120 buildings."""
-    for seed in seeds:
-        state = mixed_board(rulebook, seed, (20, 60, 120)[seed % 3])
-        board, weights = Board(rulebook, state), np.array([card.weight for card in state.pool])
-        without = simulated_points(board, None, 0, plays)
-        for pick in np.random.default_rng(seed).choice(len(weights), CARDS_A_BOARD, False, weights / weights.sum()):
-            card = board.card(state.pool[pick].tag)
-            values = board.maps(card).value
+class _Judge:
+    """One seeded board, some cards drawn by its pool's odds, and the simulator's word on any of them."""
+
+    def __init__(self, rulebook: Rulebook, seed: int, sizes: tuple[int, ...], plays: int) -> None:
+        self.state: State = mixed_board(rulebook, seed, sizes[seed % len(sizes)])
+        self.board, self._plays = Board(rulebook, self.state), plays
+        self._without = simulated_points(self.board, None, 0, plays)
+        self._gains: dict[tuple[int | str, int], Floats] = {}
+        weights = np.array([card.weight for card in self.state.pool])
+        picks = np.random.default_rng(seed).choice(len(weights), CARDS_A_BOARD, False, weights / weights.sum())
+        self.tags = [self.state.pool[pick].tag for pick in picks]
+
+    def sample(self, tag: int | str, tile: int, estimate: float) -> Sample:
+        card = self.board.card(tag)
+        if (tag, tile) not in self._gains:
+            self._gains[tag, tile] = simulated_points(self.board, card, tile, self._plays) - self._without
+        gains = self._gains[tag, tile]
+        return Sample(card.entry.label, estimate, float(gains.mean()), float(gains.std() / self._plays**0.5))
+
+    def maps(self) -> Iterator[Sample]:
+        for tag in self.tags:
+            values = self.board.maps(self.board.card(tag)).value
             if not np.isnan(values).all():
-                tile = int(np.nanargmax(values))
-                gains = simulated_points(board, card, tile, plays) - without
-                yield Sample(
-                    card.entry.label, float(values[tile]), float(gains.mean()), float(gains.std() / plays**0.5)
-                )
+                yield self.sample(tag, int(np.nanargmax(values)), float(np.nanmax(values)))
+
+    def advice(self) -> Iterator[tuple[str, Sample]]:
+        advisor = Advisor(self.board.catalog, Strategy("search", effort=FEW_ROLLOUTS))
+        for start in range(0, len(self.tags) - 2, 3):
+            offers = tuple(Offer(tag=tag, copies=1) for tag in self.tags[start : start + 3])
+            for analysis in advisor.stages(self.state.changed(offers=offers, blueprints=(), removes=0)):
+                stage = "First advice" if analysis.advice.provisional else "Refined advice"
+                for option in analysis.advice.offers:
+                    if option.tiles and option.value is not None:
+                        yield stage, self.sample(option.tag, self.board.tile(option.tiles[0]), option.value)
+
+
+def samples(rulebook: Rulebook, seeds: range, plays: int = 200) -> Iterator[Sample]:
+    """The maps alone: each card at its best tile, on boards of 20 to 120 buildings."""
+    for seed in seeds:
+        yield from _Judge(rulebook, seed, SMALL_BOARDS, plays).maps()
+
+
+def samples_by_stage(
+    rulebook: Rulebook, seeds: range, sizes: tuple[int, ...], plays: int = 200
+) -> Iterator[tuple[str, Sample]]:
+    """The maps, and then each card's value and tile as a player is shown them."""
+    for seed in seeds:
+        judge = _Judge(rulebook, seed, sizes, plays)
+        yield from (("Maps alone", sample) for sample in judge.maps())
+        yield from judge.advice()

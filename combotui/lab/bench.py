@@ -7,12 +7,13 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Literal
 
 import numpy as np
 from rich.table import Table
@@ -21,9 +22,9 @@ from combotui import tables
 from combotui.formats.state import State
 from combotui.game.board import Board
 from combotui.game.catalog import Catalog, sample_rules
-from combotui.lab.accuracy import samples
+from combotui.lab.accuracy import LARGE_BOARDS, SMALL_BOARDS, samples_by_stage
 from combotui.lab.arena import seeds_of
-from combotui.lab.scenes import mixed_board, tiled
+from combotui.lab.scenes import late_boards, mixed_board, tiled
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
@@ -34,6 +35,7 @@ BUILDINGS = (10, 60, 200, 500)
 SEED = 1
 # Of seeds 0 to 9 at 500 buildings, SEED takes about the median time and this one the longest.
 HARD_SEED = 2
+CANCELS = 5  # in each stage
 RECORDED_STATES = 2000
 ACCURACY_BOARDS = 100
 # A real start imports the command line first.
@@ -128,8 +130,11 @@ def speed(repeats: int) -> Iterator[Table]:
         slow = "rescoring" in name or "search" in name
         tables.add_row(engine, name, *(_ms(_seconds(partial(job, s), 1 if slow else repeats)) for s in states))
     yield engine
+    yield _late(search)
 
-    screens, screen = [_screen(state, repeats) for state in states], tables.table("Screen, by buildings", *columns)
+    states.append(late_boards(full.rulebook, SEED)["64 blueprints"])
+    screens = [_screen(state, repeats) for state in states]
+    screen = tables.table("Screen, by buildings", *columns, ">Late")
     for key, name in _SCREEN.items():
         tables.add_row(screen, name, *(_ms(found[key]) for found in screens))
     tables.add_row(screen, "Idle, share of a core", *(f"{found['idle']:.1%}" for found in screens))
@@ -164,10 +169,36 @@ def _replay(advisor: Advisor, state: State) -> Table:
     return made
 
 
-def accuracy() -> Iterator[Table]:
-    found = list(samples(Advisor(Catalog(sample_rules())).rulebook, seeds_of("fresh", ACCURACY_BOARDS)))
-    agreeing, misses = sum(s.agrees for s in found), Counter(s.label for s in found if not s.agrees)
-    made = tables.table(">Cards", ">Within 5% or two standard errors", "Missed most")
-    worst = ", ".join(f"{label} {count}" for label, count in misses.most_common(6))
-    tables.add_row(made, str(len(found)), f"{agreeing} ({agreeing / len(found):.1%})", worst)
+def _wait_to_cancel(advisor: Advisor, state: State, after: float) -> float:
+    """How long the work goes on once a newer state has come, so many seconds in."""
+    deadline = time.perf_counter() + after
+    [*_] = advisor.stages(state, cancelled=lambda: time.perf_counter() > deadline)
+    return max(0.0, time.perf_counter() - deadline)
+
+
+def _late(advisor: Advisor) -> Table:
+    made = tables.table("Late boards", ">Buildings", ">First advice", ">Refined", ">Cancel, median", ">Cancel, longest")
+    for name, state in late_boards(advisor.rulebook, SEED).items():
+        next(advisor.stages(state))
+        start = time.perf_counter()
+        ends = [time.perf_counter() - start for _ in advisor.stages(state)]
+        moments = [end * step / CANCELS for end in ends for step in range(CANCELS)]
+        waits = [_wait_to_cancel(advisor, state, after) for after in moments]
+        times = _ms(ends[0]), _ms(ends[-1]) if ends[1:] else "not searched", _ms(median(waits)), _ms(max(waits))
+        tables.add_row(made, name, str(len(state.board.buildings)), *times)
+    return made
+
+
+def accuracy(seeds: Literal["dev", "fresh"] = "fresh") -> Iterator[Table]:
+    rulebook, found = Advisor(Catalog(sample_rules())).rulebook, defaultdict(list)
+    for sizes in SMALL_BOARDS, LARGE_BOARDS:
+        for stage, sample in samples_by_stage(rulebook, seeds_of(seeds, ACCURACY_BOARDS // 2), sizes):
+            found[stage, f"{sizes[0]} to {sizes[-1]}"].append(sample)
+            found[stage, "all"].append(sample)
+    made = tables.table("", "Buildings", ">Cards", ">Within 5% or two standard errors", "Missed most")
+    for (stage, sizes_text), group in sorted(found.items(), key=lambda item: (item[0][1] == "all", item[0][1])):
+        share, misses = sum(s.agrees for s in group) / len(group), Counter(s.label for s in group if not s.agrees)
+        margin = 1.96 * (share * (1 - share) / len(group)) ** 0.5
+        worst = ", ".join(f"{label} {count}" for label, count in misses.most_common(3))
+        tables.add_row(made, stage, sizes_text, str(len(group)), f"{share:.1%} ± {margin:.1%}", worst)
     yield made

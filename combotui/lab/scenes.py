@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from combotui.formats.state import BoardState, State
+from combotui.formats.state import MAX_BLUEPRINTS, Blueprint, BoardState, Offer, State
 from combotui.game._run.practice import Game
 from combotui.game.board import Board
 from combotui.game.rulebook import Rulebook
@@ -45,6 +45,34 @@ def mixed_board(
     board.set_weeks(state.milestone.weeks_left)
     target = round(1500 + 1.5 * float(board.survey().by_week.sum()), -1)
     return board.to_state().with_milestone(target=target).changed(rerolls=2)
+
+
+def late_boards(rulebook: Rulebook, seed: int) -> dict[str, State]:
+    """What makes the end of a run slow, one thing at a time and then all at once."""
+    catalog, random = rulebook.catalog, np.random.default_rng(seed)
+    dealt = [entry for entry in catalog.entries if entry.guild and not (entry.row.fixed or entry.uncheckable)]
+    everything = [entry.tag for entry in dealt]
+    wakers = [entry.tag for entry in dealt if entry.row.find("wake")]
+    rails = [entry.tag for entry in dealt if entry.row.link == "line"]
+
+    def town(buildings: int, tags: list[int], wider: int = 0) -> State:
+        state = mixed_board(rulebook, seed, buildings, tags=tags)
+        widened = [
+            b.model_copy(update={"range": reach + wider}) if wider and (reach := catalog[b.tag].piece.range) > 0 else b
+            for b in state.board.buildings
+        ]
+        offers = tuple(Offer(tag=int(tag)) for tag in (random.choice(wakers), *random.choice(everything, 2, False)))
+        return state.changed(board=state.board.model_copy(update={"buildings": tuple(widened)}), offers=offers)
+
+    railed = everything + rails * (len(everything) // 2)
+    hand = tuple(Blueprint(tag=int(tag)) for tag in random.choice(everything, MAX_BLUEPRINTS))
+    return {
+        "Long ranges": town(500, everything, wider=8),
+        "Rails": town(600, railed),
+        "Wakers": town(500, everything + wakers * 8, wider=2),
+        "64 blueprints": town(400, everything, wider=2).changed(blueprints=hand),
+        "All at once": town(600, railed + wakers * 8, wider=5).changed(blueprints=hand),
+    }
 
 
 def tiled(state: State, across: int, down: int) -> State:

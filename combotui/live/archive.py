@@ -14,7 +14,7 @@ from combotui.game.catalog import Catalog
 from combotui.live.recorder import runs_folder
 from combotui.live.rulefinder import RuleFinder, require_real_rules
 
-_NOT_STATES = {"rules.json", "cursor.json", "diagnostics.json", "weights.json"}
+_NOT_STATES = {"rules.json", "cursor.json", "diagnostics.json", "weights.json", "learned.json"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def recorded_frames(path: Path) -> list[Frame]:
     @cache
     def catalog(ruleset: int) -> Catalog:
         found = recording.ruleset(first_use[ruleset])
-        return Catalog(found.rules, found.model, found.corrections)
+        return Catalog(found.rules, found.model, found.corrections).assuming(found.assumptions)
 
     def load(row: FrameRow) -> Snapshot:
         return Snapshot(catalog(row.ruleset), *recording.load(row))

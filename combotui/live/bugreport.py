@@ -10,6 +10,7 @@ from pathlib import Path
 
 from combotui.exporter._steam import exports_folder
 from combotui.exporter.installer import LOADERS
+from combotui.formats._lessons import lessons_path
 from combotui.formats.base import InputError
 from combotui.formats.config import data_folder
 from combotui.formats.state import read_state
@@ -62,7 +63,7 @@ def write(path: Path, game: Path | None, findings: list[Finding]) -> None:
     report = [f"combotui {version('combotui')}, Python {platform.python_version()}, {platform.platform()}"]
     report += [f"{'ok' if finding.ok else 'FIX'} {finding.link}: {finding.text}" for finding in findings]
     files = {"doctor.txt": "\n".join(report)}
-    sources = [log_path()]
+    sources = [log_path(), lessons_path()]
     if game:
         files["advice.json"] = _advice(game)
         sources += [exports_folder(game) / name for name in ("state.json", "rules.json", "diagnostics.json")]

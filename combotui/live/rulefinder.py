@@ -4,11 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from combotui.exporter._steam import exports_folder, mod_dump
+from combotui.formats._lessons import read_lessons
 from combotui.formats.base import InputError
-from combotui.formats.config import config_folder
+from combotui.formats.config import config_folder, read_config
 from combotui.formats.effects import Table, read_table
 from combotui.formats.rules import read_rules
 from combotui.formats.state import State
+from combotui.game._corrections import check_corrections
 from combotui.game.catalog import Catalog, ScoringModel, sample_rules
 
 NO_REAL_RULES = (
@@ -39,10 +41,14 @@ class RuleFinder:
     def catalog(self, beside: Path | None) -> Catalog:
         if beside not in self._found:
             path = self.named or next(filter(Path.is_file, self.rule_files(beside)), None)
+            rules = read_rules(path) if path else sample_rules()
             corrections: Table = {}
             for table in filter(Path.is_file, self.table_files(beside)):
                 corrections |= read_table(table)
-            self._found[beside] = Catalog(read_rules(path) if path else sample_rules(), self.model, corrections)
+            catalog = Catalog(rules, self.model, corrections)
+            check_corrections(catalog)
+            learnt = {lesson.switch: lesson.on for lesson in read_lessons(rules)}
+            self._found[beside] = catalog.assuming(learnt | read_config().assumptions)
         return self._found[beside]
 
     def forget(self) -> None:

@@ -1,18 +1,21 @@
 """Checks our numbers against the game's, so that a game update which changes the arithmetic does not go unnoticed."""
 
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
-from combotui.formats.advice import Advice, Mismatch, SelfCheck, WeekCheck
+from combotui.formats._assumptions import Lesson
+from combotui.formats.advice import Advice, Difference, Mismatch, SelfCheck, WeekCheck
 from combotui.formats.state import State
-from combotui.game.board import Board
-from combotui.game.cards import Card
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
-from combotui.planner.turns import Turn, is_decision, moment, what_happened
+from combotui.live import _predictions
+from combotui.live._learning import Learner
+from combotui.live._predictions import RUN_FIGURES, Observation, Prediction, predict
+from combotui.planner.turns import Turn, is_decision, what_happened
 
-PLAYS = 100
+PLAYS = _predictions.PLAYS
 WEEKS_KEPT = 6
 MISSES_TO_WARN = 3  # of the last four weeks
 MISMATCH_NOTE = "a placed one does not match the game's own sum"
@@ -38,26 +41,23 @@ def compare_previews(catalog: Catalog, state: State, advice: Advice) -> tuple[in
     return compared, mismatches
 
 
+def _week_check(found: Prediction | None) -> WeekCheck | None:
+    if found is None or found.observation.new_milestone or not found.observation.week_ended:
+        return None
+    low, expected, high = (float(figure(found.plays[:, 0])) for figure in (np.min, np.mean, np.max))
+    return WeekCheck(low=low, expected=expected, high=high, actual=float(found.observed[0]))
+
+
 def check_week(rulebook: Rulebook, before: State, after: State, turn: Turn) -> WeekCheck | None:
     """The range of points that the week should have paid, given what was played. None if that is not known."""
-    same_milestone = moment(before)[0] == moment(after)[0]
-    if turn.lapse != "next week" or not same_milestone or not before.milestone.weeks_left:
-        return None
-    if any(action.kind != "skip" and not action.tiles for action in turn.actions):
-        return None
-    board, totals = Board(rulebook, before), np.zeros(PLAYS if rulebook.catalog.model == "full" else 1)
-    modifiers = {board.catalog.key(offer.tag): offer.modifier for offer in before.offers}
-    steps: list[tuple[str, int, Card | None]] = []
-    for action in turn.actions:
-        modifier = modifiers.get(action.tag) if action.tag and action.kind == "place" else None
-        card = board.card(action.tag, len(action.tiles), modifier) if action.tag else None
-        steps += [(action.kind, board.tile(spot), card) for spot in action.tiles]
-    for play in range(len(totals)):
-        with board.trial():
-            board.seed(play)
-            totals[play] = sum(board.act(*step) for step in steps) + board.act("week-end")
-    actual = after.milestone.score - before.milestone.score
-    return WeekCheck(low=float(totals.min()), expected=float(totals.mean()), high=float(totals.max()), actual=actual)
+    return _week_check(predict(rulebook, Observation(before, after, turn), ms=np.inf))
+
+
+def _differences(rulebook: Rulebook, found: Prediction) -> tuple[Difference, ...]:
+    """Points have a check of their own."""
+    columns = np.flatnonzero(found.contradicted)
+    resources, buildings = columns[(columns > 0) & (columns < len(RUN_FIGURES))], columns[columns >= len(RUN_FIGURES)]
+    return tuple(found.difference(rulebook, int(column)) for column in (*resources, *buildings[:1]))
 
 
 def forecast_verdict(weeks: list[WeekCheck]) -> str | None:
@@ -80,22 +80,32 @@ class Checker:
         self.rulebook, self.catalog = rulebook, rulebook.catalog
         self.weeks: deque[WeekCheck] = deque(maxlen=WEEKS_KEPT)
         self.distrusted: set[int | str] = set()
+        self.learner = Learner()
+        self._differences: tuple[Difference, ...] = ()
         self._last: State | None = None
+
+    def adopt(self, rulebook: Rulebook, cancelled: Callable[[], bool]) -> None:
+        """Goes on with a switch flipped. What missed under the old setting is no longer news."""
+        self.rulebook, self.catalog, self._differences = rulebook, rulebook.catalog, ()
+        self.weeks.clear()
+        self.learner.start_again(rulebook, cancelled)
 
     def follow(self, state: State) -> None:
         if not is_decision(state):
             return
-        if self._last and state.from_game:
-            turn = what_happened(self.catalog, self._last, state)
-            if week := check_week(self.rulebook, self._last, state, turn):
-                self.weeks.append(week)
+        if self._last and self._last.from_game and state.from_game:
+            seen = Observation(self._last, state, what_happened(self.catalog, self._last, state))
+            if found := predict(self.rulebook, seen):
+                self.weeks += filter(None, [_week_check(found)])
+                self._differences = _differences(self.rulebook, found)
+                self.learner.note(found)
         self._last = state
 
-    def annotate(self, state: State, advice: Advice) -> Advice:
+    def annotate(self, state: State, advice: Advice, lessons: tuple[Lesson, ...] = ()) -> Advice:
         """Adds the tally, and stops calling a kind exact once one of them has mismatched in this run."""
         compared, mismatches = compare_previews(self.catalog, state, advice) if state.phase != "busy" else (0, [])
         self.distrusted |= {mismatch.tag for mismatch in mismatches}
-        if not compared and not self.weeks and not self.distrusted:
+        if not (compared or self.weeks or self.distrusted or self._differences or lessons):
             return advice
         off = forecast_verdict(list(self.weeks))
         check = SelfCheck(
@@ -104,6 +114,8 @@ class Checker:
             mismatches=tuple(mismatches),
             weeks=tuple(self.weeks),
             forecast_off=off,
+            differences=self._differences,
+            lessons=lessons,
         )
         options = [
             option.model_copy(update={"fidelity": "approximate", "notes": (*option.notes, MISMATCH_NOTE)})

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from combotui.formats._assumptions import Lesson
+from combotui.formats._lessons import read_lessons
+from combotui.formats.config import read_config
 from combotui.formats.state import State
 from combotui.game.catalog import Catalog
 from combotui.live.recorder import Recorder
@@ -14,17 +17,34 @@ from combotui.planner.strategy import Strategy
 from combotui.planner.turns import is_step
 
 
+def _beside_config(lesson: Lesson) -> Lesson:
+    return lesson.model_copy(update={"overruled": read_config().assumptions.get(lesson.switch, lesson.on) != lesson.on})
+
+
 class Session:
-    def __init__(self, strategy: Strategy, recorder: Recorder | None = None) -> None:
-        self.strategy, self.recorder = strategy, recorder
+    """What a run settles holds for this session alone, unless `on_lesson` keeps it."""
+
+    def __init__(
+        self,
+        strategy: Strategy,
+        recorder: Recorder | None = None,
+        on_lesson: Callable[[Catalog, Lesson], object] = lambda catalog, lesson: None,
+    ) -> None:
+        self.strategy, self.recorder, self._on_lesson = strategy, recorder, on_lesson
         self.history = History()
+        self._lessons: dict[str, Lesson] = {}
+        self._given: Catalog | None = None
         self._advisor: Advisor | None = None
         self._checker: Checker | None = None
         self._previous: State | None = None
 
     def advisor(self, catalog: Catalog) -> Advisor:
-        if self._advisor is None or self._advisor.catalog is not catalog:
-            self._advisor = Advisor(catalog, self.strategy)
+        """Its catalog is this one, with what the session has learnt."""
+        if self._advisor is None or catalog not in (self._given, self._advisor.catalog):
+            if self._given is None or self._given.rules.meta.get("game") != catalog.rules.meta.get("game"):
+                self._lessons = {}
+            settings = {name: lesson.on for name, lesson in self._lessons.items() if not lesson.overruled}
+            self._given, self._advisor = catalog, Advisor(catalog.assuming(settings), self.strategy)
         return self._advisor
 
     def follow(
@@ -39,14 +59,46 @@ class Session:
         advisor, previous = self.advisor(catalog), self._previous
         if previous is None or previous.run != state.run:
             self.history, self._checker = self.recorder.recall(state) if self.recorder else History(), None
-        if self._checker is None or self._checker.catalog is not catalog:
+        if self._checker is None or self._checker.catalog is not advisor.catalog:
             self._checker = Checker(advisor.rulebook)
-        self._previous = state
-        self._checker.follow(state)
+            if state.from_game:
+                self._lessons = {old.switch: _beside_config(old) for old in read_lessons(catalog.rules)} | self._lessons
+        self._previous, checker, history = state, self._checker, self.history
+        checker.follow(state)
+        yield from self._stages(advisor, checker, state, stamp, cancelled, effort_factor, [])
+        if news := self._learn(catalog, checker, cancelled):
+            self.history = history
+            yield from self._stages(self.advisor(catalog), checker, state, stamp, cancelled, effort_factor, news)
+
+    def _stages(
+        self,
+        advisor: Advisor,
+        checker: Checker,
+        state: State,
+        stamp: int,
+        cancelled: Callable[[], bool],
+        effort_factor: int,
+        news: list[str],
+    ) -> Iterator[Analysis]:
         for analysis in advisor.stages(state, self.history, cancelled, effort_factor):
             self.history = analysis.history
-            advice = self._checker.annotate(state, analysis.advice)
+            advice = checker.annotate(state, analysis.advice, tuple(self._lessons.values()))
+            advice = advice.model_copy(update={"warnings": (*news, *advice.warnings)})
             trouble = [self.recorder.warning] if self.recorder and self.recorder.warning else []
             yield replace(analysis, advice=advice.model_copy(update={"warnings": (*trouble, *advice.warnings)}))
             if self.recorder and is_step(state):
-                self.recorder.record(catalog, replace(analysis, advice=advice), stamp)
+                self.recorder.record(advisor.catalog, replace(analysis, advice=advice), stamp)
+
+    def _learn(self, catalog: Catalog, checker: Checker, cancelled: Callable[[], bool]) -> list[str]:
+        """Adopts whatever the run has settled, and returns what there is to say of it."""
+        news, settled = [], {name for name, lesson in self._lessons.items() if lesson.overruled}
+        while lesson := checker.learner.conclude(checker.rulebook, settled, cancelled):
+            lesson = _beside_config(lesson)
+            settled.add(lesson.switch)
+            self._lessons[lesson.switch] = lesson
+            news.append(lesson.text)
+            self._on_lesson(catalog, lesson)
+            if not lesson.overruled:
+                self._advisor = None
+                checker.adopt(self.advisor(catalog).rulebook, cancelled)
+        return news

@@ -2,28 +2,36 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from math import inf
 
 from combotui.formats._phrases import Deed
 from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Removal, Standing
 from combotui.formats.state import State
+from combotui.game import _effort
 from combotui.game._kernels import layout as L
 from combotui.game.board import Board
-from combotui.game.cards import Card
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
-from combotui.planner import lookahead
+from combotui.planner import _mapping, lookahead
+from combotui.planner._hand import CHECKS_MS, Hand, heat, shares
 from combotui.planner._report import options
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner._search.race import Search, Step, Verdict
-from combotui.planner.analysis import Analysis, HeatMaps, Peek
+from combotui.planner.analysis import Analysis, Peek
 from combotui.planner.draws import History, verdict
 from combotui.planner.lookahead import Choice
-from combotui.planner.plans import Prospect, town_distance
+from combotui.planner.plans import Prospect
 from combotui.planner.strategy import Strategy
 from combotui.planner.turns import is_decision
 
 # After a blueprint, a card is looked at again within this range of it, besides on its own best tiles.
 BLUEPRINT_REACH = 5
+# Milliseconds of work for checking the refined advice in the simulator.
+REFINED_CHECKS_MS = 500
+# Rollouts slower than this could not be cancelled in time, and too few would fit to tell anything.
+SLOWEST_PLAY_MS = 40
+SIMPLIFIED_WARNING = "This board is too busy to value in full: later changes to it, and long cascades, are left out."
+UNSEARCHED_WARNING = "This board is too slow to play out, so there is no chance of clearing. --effort forces a search."
 
 
 class Advisor:
@@ -45,10 +53,10 @@ class Advisor:
         peek: Peek | None = None,
     ) -> Iterator[Analysis]:
         """First advice at once and, with `search`, refined advice after it unless cancelled."""
-        position = Position(self, state, history or History(), peek)
+        position = Position(self, state, history or History(), peek, cancelled)
         searching = self.strategy.planner == "search" and position.can_search()
         yield position.analysis(None, provisional=searching)
-        if searching:
+        if searching and not cancelled():
             search = Search(position.board, position.history.seen, self.strategy, effort_factor, cancelled)
             removal = position.board.tile((position.removal.x, position.removal.y)) if position.removal else None
             by_mean = position.reroll.suggest
@@ -59,16 +67,22 @@ class Advisor:
 class Position:
     """One state under analysis."""
 
-    def __init__(self, advisor: Advisor, state: State, history: History, peek: Peek | None = None) -> None:
-        self.catalog, self.strategy, self.state = advisor.catalog, advisor.strategy, state
+    def __init__(
+        self,
+        advisor: Advisor,
+        state: State,
+        history: History,
+        peek: Peek | None = None,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """Once cancelled it still ends, for the draw mean and the recording, but roughly and at once."""
+        self.catalog, self.strategy, self.state, self._cancelled = advisor.catalog, advisor.strategy, state, cancelled
         self.board = board = Board(advisor.rulebook, state)
-        self.distance = town_distance(board)
-        mapped = self._map_options(peek)
-        self.offers = [p for p in mapped if p.source == "offer"]
-        self.blueprints = [p for p in mapped if p.source == "blueprint"]
-        self.survey = board.survey()
+        self.survey = _mapping.survey(board, cancelled)
+        self._hand = hand = Hand(board, self.strategy.seed, cancelled, peek)
+        self.offers, self.blueprints, self.prospects = hand.offers, hand.blueprints, hand.playable
+        self.distance, self.in_hand = hand.distance, hand.in_hand
         self.landmarks = Landmarks(self.catalog, state.board)
-        self.prospects = [p for p in self.offers + self.blueprints if p.playable and self._available(p)]
         self.choices = self._choose()
 
         offered = [p for p in self.offers if p in self.prospects]
@@ -81,38 +95,6 @@ class Position:
         history = history.arrive(self.catalog, state)
         self.reroll = verdict(history, self.strategy, state, draw_value, self.unrated)
         self.history = history.note(self.catalog, state, draw_value)
-
-    def _map_options(self, peek: Peek | None) -> list[Prospect]:
-        cards = [(card, "offer", i) for i, card in enumerate(self._offered_cards())]
-        cards += [(self.board.card(held.tag), "blueprint", i) for i, held in enumerate(self.state.blueprints)]
-        first, mapped = min(peek.option, len(cards) - 1) if peek else 0, {}
-        for place in sorted(range(len(cards)), key=lambda place: place != first):
-            card, source, index = cards[place]
-            mapped[place] = Prospect(self.board, card, self.distance, source, index)
-            if peek and place == first:
-                peek.show(self._heat(mapped[place]))
-        return [mapped[place] for place in range(len(cards))]
-
-    def _heat(self, prospect: Prospect) -> HeatMaps:
-        shape = self.board.height, self.board.width
-        return HeatMaps(prospect.maps.weekly.reshape(shape), prospect.maps.value.reshape(shape))
-
-    def _offered_cards(self) -> list[Card]:
-        """Midway through a card, its place is taken by the copies that remain."""
-        board, placing = self.board, self.state.placing
-        cards = [board.card(offer.tag, offer.copies, offer.modifier) for offer in self.state.offers]
-        self.in_hand = None
-        if placing:
-            key = self.catalog.key(placing.tag)
-            self.in_hand = next((i for i, card in enumerate(cards) if card.tag == key), len(cards))
-            offered = cards[self.in_hand].modifier if self.in_hand < len(cards) and not placing.blueprint else None
-            cards[self.in_hand : self.in_hand + 1] = [board.card(key, placing.remaining, placing.modifier or offered)]
-        return cards
-
-    def _available(self, prospect: Prospect) -> bool:
-        if prospect.source == "blueprint":
-            return self.state.placing is None and self.state.blueprints[prospect.index].uses > 0
-        return self.in_hand in (None, prospect.index)
 
     def _choose(self) -> dict[Prospect, Choice]:
         if self.strategy.planner != "lookahead":
@@ -127,12 +109,20 @@ class Position:
             for p in self.prospects
         }
 
+    @property
+    def _too_slow_to_search(self) -> bool:
+        return self._hand.checker.play_ms > SLOWEST_PLAY_MS and self.strategy.effort is None
+
     def can_search(self) -> bool:
-        return is_decision(self.state) and self.board.weeks > 0 and bool(self.state.offers or self.prospects)
+        wanted = is_decision(self.state) and self.board.weeks > 0 and bool(self.state.offers or self.prospects)
+        return wanted and not self._too_slow_to_search
 
     def _best(self, source: str) -> Prospect | None:
-        harmless = [p for p, choice in self.choices.items() if p.source == source and not choice.plan.harmful]
-        return max(harmless, key=lambda p: (self.choices[p].worth, self.choices[p].plan.gain.weekly), default=None)
+        forced = source == "offer" and not self.state.may_skip
+        allowed = [
+            p for p, choice in self.choices.items() if p.source == source and (forced or not choice.plan.harmful)
+        ]
+        return max(allowed, key=lambda p: (self.choices[p].worth, self.choices[p].plan.gain.weekly), default=None)
 
     def _ending(self) -> Step:
         if self.reroll.suggest and self.strategy.reroll != "never":
@@ -158,7 +148,11 @@ class Position:
             for tile in step.plan.tiles:
                 board.place(step.prospect.card, tile)
             values = {p: p.value_now(nearby) for p in cards}
-        best = max((p for p in cards if values[p] >= 0), key=values.__getitem__, default=None)
+        best = max(
+            (p for p in cards if values[p] >= 0 or (values[p] > -inf and not self.state.may_skip)),
+            key=values.__getitem__,
+            default=None,
+        )
         return Step("place", best) if best else Step("skip")
 
     def _move(self, step: Step, found: Verdict | None) -> Move:
@@ -171,8 +165,11 @@ class Position:
         if step.prospect is None or step.plan is None:
             deed = Deed(action="skip", passes="copies" if self.state.placing else None if self.offers else "nothing")
             why = "no card has a tile that is known to be legal and does no harm" if self.offers else None
+            why = why if self.state.may_skip or not why else "no card has a tile that is known to be legal"
             return Move(action="skip", deed=deed, text=deed.text, reason=why)
         card, (x, y), follow_up = step.prospect.card, self.board.spot(step.plan.tiles[0]), None
+        if step.plan.harmful and not self.state.may_skip:
+            reason = "every card does harm, and skipping is not known to be open"
         location = self.landmarks.locate((x, y))
         deed = Deed(action=step.action, label=card.entry.label, copies=len(step.plan.tiles), location=location)
         if step.action == "blueprint" and self.state.offers:
@@ -193,8 +190,8 @@ class Position:
 
     @cached_property
     def removal(self) -> Removal | None:
-        may_remove = self.state.removes and is_decision(self.state)
-        return options.best_removal(self.board, self.landmarks) if may_remove else None
+        may_remove = self.state.removes and is_decision(self.state) and not self._cancelled()
+        return options.best_removal(self.board, self.landmarks, self._cancelled) if may_remove else None
 
     def _weighed_removal(self, found: Verdict | None, step: Step, projected: float) -> Removal | None:
         """Removes are few, so one is advised only to clear the milestone."""
@@ -205,32 +202,55 @@ class Position:
         short = self.state.milestone.target - projected - (step.plan.gain.value if step.plan else 0)
         return self.removal.model_copy(update={"advised": 0 < short <= self.removal.value})
 
-    def _options(self, prospects: list[Prospect], found: Verdict | None) -> tuple[Option, ...]:
+    def _final_choices(self, found: Verdict | None) -> dict[Prospect, Choice]:
+        """Each option's plan as it is shown: valued in full, and checked in the simulator while time lasts."""
+        judged, checker, choices = found.options if found else {}, self._hand.checker, dict(self.choices)
+        end = checker.spent_ms + (REFINED_CHECKS_MS if found else CHECKS_MS / 2)
+        for place, prospect in enumerate(self.prospects):
+            choice = judged[prospect].choice if prospect in judged else choices[prospect]
+            plan = choice.plan
+            if plan.tiles == prospect.best.tiles:
+                plan = prospect.best
+            elif prospect in judged and not self._cancelled():
+                plan = prospect.follow(plan.tiles, plan.note)  # the search valued later copies roughly
+            if found or plan.check is None:
+                ms = max(0.0, end - checker.spent_ms) * shares([prospect]) / shares(self.prospects[place:])
+                plan = checker.check(prospect, prospect.in_full(plan), ms)
+            choices[prospect] = Choice(plan, choice.worth)
+        return choices
+
+    def _options(
+        self, prospects: list[Prospect], choices: dict[Prospect, Choice], found: Verdict | None
+    ) -> tuple[Option, ...]:
         judged = found.options if found else {}
-        # The search valued later copies roughly.
-        choices = self.choices | {
-            p: Choice(p.follow(j.choice.plan.tiles, j.choice.plan.note), j.choice.worth) for p, j in judged.items()
-        }
         # Rollouts and maps are not one scale, so an option that the search left out is given no gap.
         ranked = [p for p in prospects if p in (judged if any(p in judged for p in prospects) else choices)]
+        ranked = [p for p in ranked if not (p in judged and judged[p].outclassed)]
         worths = [choices[p].worth for p in ranked]
-        described = []
+        described: dict[Prospect, Option] = {}
         for prospect in prospects:
+            if first := self._hand.first_of.get(prospect):
+                described[prospect] = described[first].model_copy(update={"uses": options.uses_left(prospect)})
+                continue
             choice = choices.get(prospect)
-            extra: dict[str, object] = (
-                {"gap": round(max(worths) - choice.worth, 4)} if choice and prospect in ranked else {}
-            )
-            extra["available"] = self._available(prospect)
+            extra: dict[str, object] = {"available": self._hand.available(prospect)}
+            if choice and prospect in ranked:
+                extra["gap"] = round(max(worths) - choice.worth, 4)
             if prospect in judged:
                 extra |= {"chance": judged[prospect].chance, "too_close": judged[prospect].too_close}
-            described.append(options.describe(prospect, choice, self.landmarks).model_copy(update=extra))
-        return tuple(described)
+            if self._cancelled():
+                prospect.give_up()
+            described[prospect] = options.describe(prospect, choice, self.landmarks).model_copy(update=extra)
+        return tuple(described.values())
 
     def analysis(self, found: Verdict | None, provisional: bool) -> Analysis:
         board, survey, state = self.board, self.survey, self.state
         step = found.step if found else self.first_step()
-        choosing = state.phase == "choosing"
+        choosing, choices = state.phase == "choosing", self._final_choices(found)
         warnings = [SAMPLE_WARNING] if self.catalog.placeholder else []
+        warnings += self.state.clamped
+        warnings += [SIMPLIFIED_WARNING] * _effort.is_simplified(board)
+        warnings += [UNSEARCHED_WARNING] * (self._too_slow_to_search and self.strategy.planner == "search")
         warnings += options.hazard_warnings(board, step.plan.tiles) if step.plan and choosing else []
         figures = zip(
             survey.tiles.tolist(), survey.raw.tolist(), survey.scored.tolist(), survey.per_week.tolist(), strict=True
@@ -250,8 +270,8 @@ class Position:
             sample_rules=self.catalog.placeholder,
             week=round(survey.week, 7),
             buildings=tuple(standings[tile] for tile in board.loaded),
-            offers=self._options(self.offers, found),
-            blueprints=self._options(self.blueprints, found),
+            offers=self._options(self.offers, choices, found),
+            blueprints=self._options(self.blueprints, choices, found),
             reroll=self.reroll.model_copy(update=found.odds) if found else self.reroll,
             move=self._move(step, found) if choosing else None,
             removal=None if provisional else self._weighed_removal(found, step, forecast.projected),
@@ -260,4 +280,4 @@ class Position:
             unsupported=options.unsupported(board),
             warning_topics=options.warning_topics(board),
         )
-        return Analysis(state, advice, tuple(map(self._heat, self.offers + self.blueprints)), self.history)
+        return Analysis(state, advice, tuple(map(heat, self.offers + self.blueprints)), self.history)

@@ -13,7 +13,7 @@ from combotui.planner.plans import Plan, Prospect
 
 TILES_A_CARD = 12
 FOLLOW_UPS = 8
-FOLLOW_UP_RANGE = 3
+FOLLOW_UP_RANGE, FOLLOW_UP_TILES = 3, 36
 TYPICAL_ROOM = 12
 
 
@@ -49,7 +49,7 @@ def worth(weights: Weights, urgent: float, value: float, potential: float, room:
 def follow_ups(board: Board, state: State) -> list[Card]:
     """Blueprints in hand, then the likeliest cards of the pool, or else the cards on offer."""
     likely = [card.tag for card in sorted(state.pool, key=lambda card: -card.weight) if card.weight > 0]
-    held = [blueprint.tag for blueprint in state.blueprints if blueprint.uses]
+    held = [blueprint.tag for blueprint in state.blueprints if blueprint.left]
     tags = dict.fromkeys(board.catalog.key(tag) for tag in held + (likely or [offer.tag for offer in state.offers]))
     useful = [tag for tag in tags if board.catalog[tag].row.does and not board.catalog[tag].uncheckable]
     return [board.card(tag) for tag in useful[:FOLLOW_UPS]]
@@ -60,7 +60,7 @@ def _potential(prospect: Prospect, plan: Plan, cards: list[Card]) -> float:
     board = prospect.board
     if board.weeks <= 1:
         return 0.0
-    with board.trial():
+    with board.trial(), prospect.trying(TILES_A_CARD * FOLLOW_UP_TILES * len(cards) // 4):
         for tile in plan.tiles:
             board.place(prospect.card, tile)
         board.set_weeks(board.weeks - 1)

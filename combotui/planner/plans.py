@@ -1,14 +1,19 @@
 """From a card's value map to a plan: where its copies go, and what they add together."""
 
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
+from combotui.game import _effort
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.layout import Floats, Ints
 from combotui.game.board import Board, Gain, Maps
 from combotui.game.cards import Card
+from combotui.planner._mapping import Sheet
 from combotui.planner.draws import ONE_OFF_WEEKS
 from combotui.planner.rings import ring_layouts
 
@@ -16,11 +21,21 @@ from combotui.planner.rings import ring_layouts
 RETRIED_TILES = 40
 
 
+class Check(NamedTuple):
+    """What the simulator made of a plan."""
+
+    exact: bool = False
+    estimate: float | None = None  # the maps' value, if the simulator's has taken its place
+    pays: tuple[float, ...] = ()  # and then its points by week
+
+
 @dataclass(frozen=True)
 class Plan:
     tiles: tuple[int, ...]
     gain: Gain
     note: str | None = None
+    rough: bool = field(default=False, compare=False)  # its gain is only sketched
+    check: Check | None = field(default=None, compare=False)
 
     @property
     def harmful(self) -> bool:
@@ -62,11 +77,35 @@ def spread_out(board: Board, tiles: Ints, values: Floats, count: int, apart: int
 class Prospect:
     """One card's maps, and the plans that can be made from them."""
 
-    def __init__(self, board: Board, card: Card, distance: Floats, source: str = "offer", index: int = 0) -> None:
+    def __init__(
+        self,
+        board: Board,
+        card: Card,
+        distance: Floats,
+        source: str = "offer",
+        index: int = 0,
+        sheet: Sheet | None = None,
+    ) -> None:
         self.board, self.card, self.distance, self.source, self.index = board, card, distance, source, index
-        unknown = card.entry.basis == "missing"
-        self.maps = Maps(*np.full((3, len(board.all_tiles)), np.nan)) if unknown else board.maps(card)
-        self.order = ranked(self.maps, distance)
+        if sheet is None:
+            unknown = card.entry.basis == "missing"
+            maps = Maps(*np.full((3, len(board.all_tiles)), np.nan)) if unknown else board.maps(card)
+            sheet = Sheet(maps, np.zeros(len(board.all_tiles), bool), 0.0, inf)
+        self.sheet, self.maps = sheet, sheet.maps
+        self.order = ranked(self.maps, distance + sheet.rough * distance.max())
+
+    def affords(self, tries: int) -> bool:
+        """Whether there is time to value so many more tiles in full."""
+        return not tries or tries * self.sheet.try_ms <= self.sheet.ms / 2
+
+    def give_up(self) -> None:
+        """No more tiles are valued. The simple model has no limit on work, and needs none."""
+        if self.sheet.ms < inf:
+            self.sheet = self.sheet._replace(try_ms=inf)
+
+    def trying(self, tries: int) -> AbstractContextManager[None]:
+        """Gains taken inside are sketches, if so many cannot be afforded."""
+        return _effort.sketching(self.board, not self.affords(tries))
 
     @property
     def playable(self) -> bool:
@@ -84,9 +123,10 @@ class Prospect:
 
     @cached_property
     def best(self) -> Plan:
-        plan = self.plan_from(int(self.order[0]))
-        if self.card.entry.row.find("ring"):
-            for tiles, note in ring_layouts(self.board, self.card, self.maps.value):
+        plan = self.in_full(self.plan_from(int(self.order[0])))
+        if self.card.entry.row.find("ring") and self.sheet.try_ms < inf:
+            layouts = ring_layouts(self.board, self.card, self.maps.value)
+            for tiles, note in layouts if self.affords(len(layouts) * self.card.copies) else layouts[:1]:
                 ring = self.follow(tiles, note)
                 if ring.gain.value > plan.gain.value or (ring.gain.value == plan.gain.value and plan.note is None):
                     plan = ring
@@ -96,23 +136,26 @@ class Prospect:
     def draw_value(self) -> float:
         """The best that the card offers on any tile, whatever the weeks left."""
         figures = self.maps.weekly + self.maps.once / ONE_OFF_WEEKS
+        if not self.sheet.rough[self.order].all():
+            figures = np.where(self.sheet.rough, np.nan, figures)
         best = self.plan_from(int(np.nanargmax(figures))).draw_value
         return max(best, self.best.draw_value)
 
     def value_now(self, nearby: Ints) -> float:
         """Roughly the card's best value on a board that has changed around some tiles. -inf if it has no tile there."""
-        first = np.fmax.reduce(
-            self.board.maps(self.card, np.union1d(self.order[:RETRIED_TILES], nearby)).value, initial=-np.inf
-        )
+        tiles = np.union1d(self.order[:RETRIED_TILES], nearby)
+        with self.trying(len(tiles)):
+            first = np.fmax.reduce(self.board.maps(self.card, tiles).value, initial=-np.inf)
         return float(first) + self.best.gain.value - float(self.maps.value[self.best.tiles[0]])
 
     def plan_from(self, tile: int) -> Plan:
         """The first copy on a tile, then each further copy on its best, for as long as one does no harm."""
         board, card = self.board, self.card
         tiles, gains = [tile], [self.maps.at(tile)]
-        if card.copies > 1:
+        tries = 2 * RETRIED_TILES * (card.copies - 1)
+        if card.copies > 1 and self.sheet.try_ms < inf:
             retried = self.order[:RETRIED_TILES]
-            with board.trial():
+            with board.trial(), self.trying(tries):
                 while len(tiles) < card.copies:
                     board.place(card, tiles[-1])
                     card = card.later_copy()
@@ -127,20 +170,24 @@ class Prospect:
                         break
                     tiles.append(int(retried[order[0]]))
                     gains.append(maps.at(order[0]))
-        return Plan(tuple(tiles), _total(gains))
+        return Plan(tuple(tiles), _total(gains), rough=bool(self.sheet.rough[tile]) or not self.affords(tries))
+
+    def in_full(self, plan: Plan) -> Plan:
+        """The same plan, valued properly if it was rough and there is time."""
+        return self.follow(plan.tiles, plan.note) if plan.rough and self.affords(len(plan.tiles)) else plan
 
     def follow(self, tiles: tuple[int, ...], note: str | None = None) -> Plan:
         """The copies on given tiles, up to the first that is illegal."""
         gains: list[Gain] = []
         card = self.card
-        with self.board.trial():
+        with self.board.trial(), self.trying(len(tiles)):
             for tile in tiles:
                 if not self.board.is_legal(card, tile):
                     break
                 gains.append(self.board.gain(card, tile))
                 self.board.place(card, tile)
                 card = card.later_copy()
-        return Plan(tiles[: len(gains)], _total(gains), note)
+        return Plan(tiles[: len(gains)], _total(gains), note, not self.affords(len(tiles)))
 
 
 def _total(gains: list[Gain]) -> Gain:

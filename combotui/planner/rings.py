@@ -18,10 +18,10 @@ def ring_layouts(board: Board, card: Card, values: Floats) -> list[tuple[tuple[i
     tiles = board.tiles
     cost = np.where(tiles["kind"] == card.entry.index, 0, np.where(np.isnan(values), IMPOSSIBLE, 1)).reshape(shape)
     ring = next((bit for bit, (kind, _) in enumerate(board.rulebook.rings) if kind == card.entry.index), 0)
-    survey = board.survey()
-    earning = np.zeros(len(tiles))
-    earning[survey.tiles] = survey.raw.clip(0) / tiles["cooldown"][survey.tiles].clip(1)
-    earning[survey.tiles] *= np.where(tiles["cooldown"][survey.tiles] > 0, 1, 0.05)
+    at, earning = board.occupied(), np.zeros(len(tiles))
+    earning[at] = (
+        tiles["raw"][at].clip(0) / tiles["cooldown"][at].clip(1) * np.where(tiles["cooldown"][at] > 0, 1, 0.05)
+    )
     earning[tiles["rings"] >> ring & 1 == 1] = 0
 
     found: list[tuple[float, int, int, int, int, int]] = []

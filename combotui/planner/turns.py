@@ -1,5 +1,6 @@
 """What happened between two states. The draw mean, the self-check and the review all ask this."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
@@ -93,25 +94,26 @@ def _spawnable(catalog: Catalog, state: State) -> set[int | str]:
     return tags
 
 
-def _uses(catalog: Catalog, state: State) -> Counter[int | str]:
-    uses: Counter[int | str] = Counter()
-    for blueprint in state.blueprints:
-        uses[catalog.key(blueprint.tag)] += blueprint.uses
-    return uses
+def _charges(catalog: Catalog, state: State) -> Counter[int | str]:
+    """The buildings that the blueprints in hand can still place."""
+    charges: Counter[int | str] = Counter()
+    for held in state.blueprints:
+        charges[catalog.key(held.tag)] += held.left * (catalog.copies(catalog[held.tag]) if held.charges is None else 1)
+    return charges
 
 
 def _spent_blueprints(catalog: Catalog, before: State, after: State, new: dict[Spot, int | str]) -> list[Action]:
     """Takes the buildings that spent blueprints explain out of `new`."""
     actions = []
-    for tag, spent in (_uses(catalog, before) - _uses(catalog, after)).items():
-        shapes = forms(catalog, catalog[tag])
+    for tag, spent in (_charges(catalog, before) - _charges(catalog, after)).items():
+        shapes, cards = forms(catalog, catalog[tag]), math.ceil(spent / catalog.copies(catalog[tag]))
         matching = [spot for spot, found in new.items() if found in shapes]
-        explained = matching[: spent * catalog.copies(catalog[tag])]
+        explained = matching[:spent]
         for spot in explained:
             del new[spot]
         if explained:
-            sure = spent == 1 and explained == matching
-            actions += [Action("blueprint", tag, tuple(explained) if sure else ())] * min(spent, len(explained))
+            sure = cards == 1 and explained == matching
+            actions += [Action("blueprint", tag, tuple(explained) if sure else ())] * min(cards, len(explained))
     return actions
 
 
@@ -120,7 +122,7 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
     passed = lapse(before, after)
     if passed in ("new run", "earlier"):
         return Turn(passed)
-    if passed == "later":
+    if passed == "later" or (before.board.width, before.board.height) != (after.board.width, after.board.height):
         return Turn(passed, (Action("unknown"),))
     new = _new_buildings(catalog, before, after)
     actions = _spent_blueprints(catalog, before, after, new)

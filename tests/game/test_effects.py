@@ -31,7 +31,7 @@ CERTAIN = {
     "by rerolls held": ([("Trees", 6, 6), *TREES], "Shrine", (5, 5), {"rerolls": 2}, 100 / 3, 300),
     "by heirlooms": ([("Rocks", 4, 4)], "Reliquary", (5, 5), {"heirloomValue": 4}, 40, 360),
     "terrain, but not Plateaus": ([("Plateau", 4, 4)], "Stockpile", (5, 5), {}, 0, 19 * 8),
-    "a negative scorer": ([], "PirateShip", (5, 5), {"ground": OCEAN}, -100 / 3, -300),
+    "a Pirate Ship with no land to drop a chest on pays nothing": ([], "PirateShip", (5, 5), {"ground": OCEAN}, 0, 0),
     "a Hideout charges for each neighbour's payout": (LODGE, "Hideout", (6, 6), {}, -100 / 3, -300),
     "a house climbs while it is served": ([("Well", 3, 5), ("Granary", 7, 5)], "HousePlot", (5, 5), {}, 0, 80 + 100),
     "a house climbs a tier a week": ([("Well", 3, 5), ("Granary", 7, 5)], "HousePlot", (5, 5), {"weeks": 1}, 0, 80),
@@ -59,7 +59,8 @@ CERTAIN = {
     "a Campfire burns out after five weeks": (LODGE, "Campfire", (6, 6), {}, 30, 180),
     "a Lamppost shortens a cooldown": (LODGE, "Lamppost", (6, 6), {}, 15, 90),
     "a Town Bell widens a range": ([*LODGE, ("Trees", 8, 5)], "TownBell", (6, 6), {}, 15, 135),
-    "a Stable lends its range": ([*LODGE, ("Trees", 11, 5)], "Stable", (6, 6), {}, 15, 135),
+    "a Stable lends its tiles": ([*LODGE, ("Trees", 9, 7)], "Stable", (6, 6), {}, 15, 135),
+    "a Stable adds no range on the far side": ([*LODGE, ("Trees", 2, 3)], "Stable", (6, 6), {}, 0, 0),
     "a Trapper lends a category": (
         [("Barn", 5, 5, SOON), ("Rocks", 7, 5)], "Trapper", (8, 5), {"ground": SAND}, 10, 80,
     ),
@@ -70,7 +71,7 @@ CERTAIN = {
     "a Fishing Hut lends its Mult": (
         [("FishingBoat", 5, 5, SOON), ("Fish", 4, 5)], "Fisher", (9, 5), {"ground": 3}, 10, 80,
     ),
-    "a Crane lends its range to a Ship that reaches it": (
+    "a Crane lends its tiles to a Ship that reaches it": (
         [("FishingBoat", 2, 5, SOON), ("Fish", 10, 5)], "Crane", (4, 5), {"ground": SAND}, 10, 80,
     ),
     "Scaffolding adds Mult": ([("Scaffolding", 5, 5), *TREES], "HuntingLodge", (5, 5), {}, 60, 540),
@@ -185,6 +186,18 @@ def test_a_card_inherits_the_bonus_that_its_guild_shares():
     assert board(kin[:1]).card("HuntingLodge").bonus == (0, 0, 0)
 
 
+@pytest.mark.parametrize("live", [{"multiplier": 0.5}, {"range": 1}, {"cooldown": 4}])
+def test_a_shared_drawback_is_no_standing_bonus(live):
+    assert board([("HuntingLodge", x, 0, live) for x in (0, 5, 10)]).card("HuntingLodge").bonus == (0, 0, 0)
+
+
+def test_what_buildings_have_grown_is_no_standing_bonus():
+    assert board([("Smelter", x, 0, {"multiplier": 3}) for x in (0, 9)]).card("Smelter").bonus == (0, 0, 0)
+    farms = [("WheatField", x, 0, {"multiplier": 1.3}) for x in (0, 2)]
+    assert board(farms).card("WheatField").bonus == (0.3, 0, 0)
+    assert board([*farms, ("Composter", 1, 1)]).card("WheatField").bonus == (0, 0, 0)
+
+
 @pytest.mark.parametrize(
     ("triggers", "weekly", "value"), [(["OnBuild"], 0, 60), (["OnEndOfTurn"], 20, 120), (None, 20, 160)]
 )
@@ -198,7 +211,7 @@ def test_a_building_that_the_table_lacks(triggers, weekly, value):
 def test_the_table_covers_the_game():
     statuses = [row.status for row in shipped_table().values()]
     assert len(statuses) == 164
-    assert statuses.count("unsupported") <= 14
+    assert "unsupported" not in statuses
     assert {entry.basis for entry in catalog().entries} == {"table"}
     assert len({entry.glyph for entry in catalog().entries}) == 164
     Catalog(sample_rules(), corrections=shipped_table())  # raises on a name that the rules lack

@@ -27,7 +27,7 @@ def build_well(catalog):
 @pytest.mark.parametrize("word", TRAITS)
 def test_each_verb_plays_and_is_described(word):
     catalog = well_that_does(word)
-    assert (build_well(catalog).entry_at(6 * 12 + 5) is None) == (word == "become")
+    assert (build_well(catalog).entry_at(6 * 12 + 5) is None) == (word in ("become", "move"))
     assert bool(descriptions.effects(catalog, catalog["Well"])) == (word not in ("listen", "need"))
 
 

@@ -99,3 +99,19 @@ def test_the_same_seed_plays_the_same_week():
 
     assert [week(seed) for seed in range(20)] == [week(seed) for seed in range(20)]
     assert {week(seed) for seed in range(20)} == {0, 250}
+
+
+def test_many_faint_shares_add_up():
+    spots = [(x, y) for x in range(30) for y in range(30)]
+    trawler = ("Trawler", 15, 29, DUE | {"range": 60, "cooldown": 1})
+    on = board([trawler, *(estate(*spot, "Fishing") for spot in spots[:800] if spot != (15, 29))], weeks=1, size=30)
+    assert (on.survey().by_week[0], simulated(on)) == pytest.approx((250, 250))
+
+
+@pytest.mark.parametrize("sources", [1, 6])
+def test_wakers_that_wake_each_other_stop_at_the_weekly_cap(sources):
+    conduits = [("Conduit", x, y, {"activationCount": 4}) for x in (4, 5, 6) for y in (4, 5)]
+    rings = [("FaerieRing", x, y, DUE) for x in (4, 5, 6) for y in (3, 6)][:sources]
+    on = board([*conduits, *rings, estate(8, 4), estate(2, 5)], weeks=1)
+    assert on.survey().by_week[0] == pytest.approx(simulated(on, plays=300), rel=0.1)
+    assert on.survey().by_week[0] <= 2 * 10 * 250 + 1e-3

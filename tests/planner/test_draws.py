@@ -1,5 +1,5 @@
 import pytest
-from support import catalog, custom, state, tag
+from support import catalog, custom, state, tag, without_a_model
 
 from combotui.game._action import Action
 from combotui.planner.advisor import Advisor
@@ -65,7 +65,7 @@ def test_the_mean_forgets_old_draws(window, mean):
 def test_no_reroll_just_because_a_card_counted_as_zero(card, suggest):
     wood = [("Trees", 4, 5), ("Trees", 4, 4)]
     states = state(wood, ["HuntingLodge"], rerolls=1), state([*wood, ("HuntingLodge", 5, 5)], [card], 7, rerolls=1)
-    verdict = verdicts(*states, on=catalog())[-1]
+    verdict = verdicts(*states, on=without_a_model("Depot"))[-1]
     assert (verdict.suggest, verdict.withheld is None) == (suggest, suggest)
 
 

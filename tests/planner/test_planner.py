@@ -1,5 +1,5 @@
 import pytest
-from support import LODGE, OCEAN, advise, catalog, custom, rulebook, state, tag
+from support import LODGE, OCEAN, advise, catalog, custom, rulebook, state, tag, without_a_model
 
 from combotui.formats.weights import Weights
 from combotui.game import moves
@@ -62,9 +62,21 @@ def test_free_actions_come_first(planner):
 
 
 @pytest.mark.parametrize("planner", PLANNERS)
-@pytest.mark.parametrize(("card", "ground"), [("Barn", OCEAN), ("PirateShip", OCEAN)])
-def test_skip_when_nothing_is_legal_or_harmless(planner, card, ground):
-    assert advise(state(offers=[card], ground=ground), planner, effort=40).move.action == "skip"
+@pytest.mark.parametrize(
+    ("fields", "harmful"),
+    [
+        ({}, "skip"),
+        ({"source": "game"}, "place"),
+        ({"source": "game", "canSkip": True}, "skip"),
+        ({"canSkip": False}, "place"),
+    ],
+)
+def test_skip_when_nothing_is_legal_or_when_it_is_open_and_every_card_harms(planner, fields, harmful):
+    assert advise(state(offers=["Barn"], ground=OCEAN, **fields), planner, effort=40).move.action == "skip"
+    tight = state(
+        [("HuntingLodge", 0, 0, {"countdown": 1}), ("Trees", 0, 1), ("Trees", 1, 0)], ["Sewer"], size=2, **fields
+    )
+    assert advise(tight, planner, effort=40).move.action == harmful
 
 
 def test_three_blueprints_finish_a_milestone_ahead_of_none():
@@ -123,10 +135,11 @@ def test_a_hazard_that_will_grow_over_the_advised_tile():
 
 
 def test_unsupported_unknown_and_resource_cards_say_so():
-    advice = advise(state([*WOOD, ("Depot", 0, 0), (1234, 1, 1)], ["Grove", "ShantyTown"]))
+    position = state([*WOOD, ("Depot", 0, 0), (1234, 1, 1)], ["Grove", "Depot"])
+    advice = Advisor(without_a_model("Depot"), Strategy("greedy")).advise(position).advice
     assert advice.sample_rules
     assert (advice.offers[0].yields, advice.offers[1].fidelity) == (("rerolls",), "unknown")
-    assert [w.split(":")[0] for w in advice.warnings[1:]] == ["Depot", "#1234", "Slums"]
+    assert [w.split(":")[0] for w in advice.warnings[1:]] == ["Depot", "#1234"]
 
 
 def test_an_exact_card_that_feeds_an_estimate_is_approximate():

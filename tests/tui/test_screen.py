@@ -188,7 +188,8 @@ async def test_rules_that_could_not_be_read_are_tried_again_with_the_next_state(
 
 
 async def test_the_panel_names_unsupported_buildings_and_says_when_it_is_cut_short(path):
-    unsupported = next(entry for entry in catalog().entries if entry.row.status == "unsupported")
+    unsupported = catalog()["Depot"]
+    path.with_name("buildings.toml").write_text('[Depot]\nstatus = "unsupported"')
     crowded = state([*LODGE, (unsupported.tag, 0, 0), ("x: unsupported", 1, 0)], ["Trees", "Barn", "Park"], rerolls=1)
     async with watching(path, crowded, size=(120, 24)) as viewer:
         assert viewer.view.advice.unsupported == (unsupported.label,)

@@ -83,5 +83,7 @@ async def test_a_trial_that_is_off_a_new_smaller_board_is_dropped(path):
     async with watching(path, state(offers=["Well"], size=20)) as viewer:
         await viewer.press(*"HHHJJJ", "f", *"oblsk", "enter", *"LLLKKK", "f", *"oblsk", "enter")
         path.write_text(state(offers=["Well"], size=6).to_json())
+        await viewer.sees("trials back")
+        await viewer.press("b")
         await viewer.sees("1 tried")
-        assert ("off this board" in viewer.notices, viewer.view.cursor) == (True, (5, 5))
+        assert "off this board" in viewer.notices and max(viewer.view.cursor) < 6

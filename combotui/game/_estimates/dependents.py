@@ -2,7 +2,7 @@
 
 from combotui.formats import _verbs as V
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import area_tiles, covers, distance, extent, scan, within_reach
+from combotui.game._kernels.areas import area_tiles, distance, extent, reaches, scan, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.layout import Effect, Tile, World
 from combotui.game._kernels.payout import piece_rate
@@ -35,7 +35,7 @@ def mark_wakers(w: World, t: int, was: Tile, level: int) -> None:
                 continue
             if effect.lonely and level == 0 and (distance(w, waker, t) <= 2 or w.board.members[L.LINKS]):
                 mark(w, waker, level + 1)
-            elif covers(w, waker, effect.area, w.board.tiles[waker].range, t):
+            elif reaches(w, waker, effect.area, t):
                 if could_wake(w, effect, waker, w.board.tiles[t]) or could_wake(w, effect, waker, was):
                     mark(w, waker, level + 1)
 
@@ -46,7 +46,7 @@ def mark_emitters(w: World, t: int, tile: Tile, level: int) -> None:
     if tile.kind == L.NONE or w.rules.kinds[tile.kind].listen == L.NONE:
         return
     ear = w.rules.effects[w.rules.kinds[tile.kind].listen]
-    earshot = extent(ear.area, tile.range)
+    earshot = extent(ear.area, tile.radius)
     hears_by_rail = tile.linked and (ear.area == L.ADJACENT or ear.area == L.NEAR)
     rail_in_earshot = scan(w, t, L.LINKS, earshot + 1, 0) > 0
     for i in range(
@@ -55,7 +55,7 @@ def mark_emitters(w: World, t: int, tile: Tile, level: int) -> None:
         other = w.board.tiles[w.scratch.spots[i]]
         rules = w.rules.kinds[other.kind]
         if rules.emits & ear.events:
-            throw = max(1, other.range) if rules.layers >> L.SHAPERS & 1 else 0
+            throw = max(1, other.radius) if rules.layers >> L.SHAPERS & 1 else 0
             by_rail = (hears_by_rail and (throw > 0 or other.linked)) or (
                 rail_in_earshot and throw > 0 and other.linked
             )
@@ -69,14 +69,10 @@ def acts_on(w: World, shaper: int, effect: Effect, t: int, was: Tile) -> bool:
     tile, owner = w.board.tiles[t], w.board.tiles[shaper].kind
     if effect.action == V.SPAWN and effect.into != L.NONE:
         moved = (tile.kind == L.NONE) != (was.kind == L.NONE) or tile.linked != was.linked
-        return bool(moved and (was.linked or covers(w, shaper, effect.area, w.board.tiles[shaper].range, t)))
-    if (
-        not covers(w, shaper, L.NEAR, w.board.tiles[shaper].range, t)
-        or effect.action == V.LISTEN
-        or effect.action == V.NEED
-    ):
+        return bool(moved and (was.linked or reaches(w, shaper, effect.area, t)))
+    if not reaches(w, shaper, L.NEAR, t) or effect.action == V.LISTEN or effect.action == V.NEED:
         return False
-    if effect.action == V.SPAWN or effect.action == V.HARVEST or effect.action == V.BECOME:
+    if effect.action == V.SPAWN or effect.action == V.HARVEST or effect.action == V.BECOME or effect.action == V.MOVE:
         return True
     if effect.action == V.GROW and tile.raw == 0 and was.raw == 0:
         return bool(tile.kind != L.NONE and w.rules.kinds[tile.kind].one_shot)
@@ -92,7 +88,7 @@ def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> b
     if tile.kind == L.NONE:
         return False
     rules = w.rules.kinds[tile.kind]
-    if distance(w, shaper, t) > extent(effect.area, w.board.tiles[shaper].range) + max(1, tile.range):
+    if distance(w, shaper, t) > extent(effect.area, w.board.tiles[shaper].radius) + max(1, tile.radius):
         return False
     if rules.layers >> L.SHAPERS & 1 and (
         effect.action == V.CONSUME or effect.action == V.HARVEST or effect.action == V.SPAWN
@@ -115,14 +111,14 @@ def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> b
 def mark_shapers(w: World, t: int, was: Tile, level: int) -> None:
     """Those that change the board on or near t."""
     tile = w.board.tiles[t]
-    for i in range(within_reach(w, t, L.SHAPERS, max(1, tile.range, was.range) if level == 0 else 0, 0)):
+    for i in range(within_reach(w, t, L.SHAPERS, max(1, tile.radius, was.radius) if level == 0 else 0, 0)):
         shaper = w.scratch.spots[i]
         rules = w.rules.kinds[w.rules.kinds[w.board.tiles[shaper].kind].ripe]
         if w.scratch.dirty_in[shaper] == w.undo.trial:
             continue
         for e in range(rules.first, rules.end):
             effect = w.rules.effects[e]
-            if effect.action == V.CONVERT and covers(w, shaper, effect.area, w.board.tiles[shaper].range, t):
+            if effect.action == V.CONVERT and reaches(w, shaper, effect.area, t):
                 mark(w, shaper, level + 1)
             elif level == 0 and acts_on(w, shaper, effect, t, was):
                 mark(w, shaper, 1)
@@ -133,11 +129,11 @@ def mark_shapers(w: World, t: int, was: Tile, level: int) -> None:
 @kernel
 def mark_houses(w: World, t: int, tile: Tile) -> None:
     if tile.kind != L.NONE and tile.categories & w.rules.providers:
-        for i in range(area_tiles(w, t, L.NEAR, tile.range, L.ACTORS, 0)):
+        for i in range(area_tiles(w, t, L.NEAR, tile.radius, L.ACTORS, 0)):
             if w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind].served_by:
                 mark(w, w.scratch.spots[i], 0)
         # Even a finished house has to climb again once a Tax Collector has been by.
-        for i in range(within_reach(w, t, L.DOES + V.CONVERT, max(1, tile.range), 0)):
+        for i in range(within_reach(w, t, L.DOES + V.CONVERT, max(1, tile.radius), 0)):
             mark(w, w.scratch.spots[i], 1)
 
 
@@ -148,10 +144,10 @@ def mark_changelings(w: World, t: int) -> None:
     if tile.kind != L.NONE and (
         w.rules.kinds[tile.kind].per == L.PER_KIND or w.rules.kinds[tile.kind].layers >> L.DOES + V.CONVERT & 1
     ):
-        for i in range(area_tiles(w, t, L.NEAR, tile.range, L.ACTORS, 0)):
+        for i in range(area_tiles(w, t, L.NEAR, tile.radius, L.ACTORS, 0)):
             rules = w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind]
             if rules.one_shot or rules.served_by:
-                mark(w, w.scratch.spots[i], w.rules.wake_depth + 1)
+                mark(w, w.scratch.spots[i], w.scratch.depth + 1)
 
 
 @kernel
@@ -187,7 +183,7 @@ def mark_dependents(w: World) -> None:
         t, level = w.scratch.dirty[i], w.scratch.dirty_level[i]
         was = w.undo.log[log + i] if i < changed else w.board.tiles[t]
         # One level more than a cascade has, because a changed tile can alter a pick at its very end.
-        if level <= w.rules.wake_depth - w.rules.simple:
+        if level <= w.scratch.depth - w.rules.simple:
             mark_wakers(w, t, was, level)
             if not w.rules.simple and not (w.scratch.rough and level > 0):
                 if not w.scratch.rough:
@@ -197,6 +193,8 @@ def mark_dependents(w: World) -> None:
             if (
                 was.kind != w.board.tiles[t].kind
                 or was.range != w.board.tiles[t].range
+                or was.lent != w.board.tiles[t].lent
+                or was.lenders != w.board.tiles[t].lenders
                 or was.linked != w.board.tiles[t].linked
             ):
                 mark_emitters(w, t, was, level)

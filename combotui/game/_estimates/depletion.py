@@ -1,9 +1,10 @@
 """Running out: of trees to fell, or of tiles to spawn on."""
 
 from combotui.formats import _verbs as V
+from combotui.game._estimates.ledger import is_slight
 from combotui.game._estimates.upstream import countdown_rate, firing_rate, reached_tiles
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import covers, distance, extent, within_reach
+from combotui.game._kernels.areas import distance, extent, reaches, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.layout import Effect, Task, World
 from combotui.game._kernels.targets import matches, pick_chance, picks, targets
@@ -13,7 +14,7 @@ from combotui.game._kernels.targets import matches, pick_chance, picks, targets
 def flow(w: World, t: int, effect: Effect, action: int, at: int) -> tuple[float, float]:
     """Pieces that other spawners add to an effect's area, or other consumers take from it: a head start, and a week."""
     now = weekly = 0.0
-    radius = extent(effect.area, w.board.tiles[t].range)
+    radius = extent(effect.area, w.board.tiles[t].radius)
     shapers = within_reach(w, t, L.DOES + action, radius, at)
     for j in range(at, shapers):
         other = w.scratch.spots[j]
@@ -22,13 +23,13 @@ def flow(w: World, t: int, effect: Effect, action: int, at: int) -> tuple[float,
             theirs = w.rules.effects[e]
             if theirs.action != action or not theirs.on & L.ON_COUNTDOWN:
                 continue
-            if distance(w, t, other) > radius + extent(theirs.area, w.board.tiles[other].range):
+            if distance(w, t, other) > radius + extent(theirs.area, w.board.tiles[other].radius):
                 continue
             end, shared = reached_tiles(w, other, theirs, shapers), 0
             for i in range(shapers, end):
                 u = w.scratch.spots[i]
                 kind = theirs.into if action == V.SPAWN else w.board.tiles[u].kind
-                if covers(w, t, effect.area, w.board.tiles[t].range, u):
+                if reaches(w, t, effect.area, u):
                     shared += effect.action == V.SPAWN or matches(
                         effect, w.board.tiles[t].kind, kind, w.rules.kinds[kind].categories
                     )
@@ -48,19 +49,23 @@ def fade_with_depletion(w: World, task: Task, effect: Effect, available: int, at
     task.rate *= min(available, wanted) / wanted
     task.once *= min(available, wanted) / wanted
     task.remaining, task.drain, task.floor = available / wanted, 0.0, 0.0
-    if task.first == 0:
+    if task.first == 0 or is_slight(w, task):
         return
     own, demand = countdown_rate(w, t), firing_rate(w, t, at)
     task.remaining += task.first * (own if task.cause == L.ON_COUNTDOWN else demand - own)
     task.remaining -= t == w.scratch.building and effect.on & L.ON_BUILT != 0
-    # What feeds a consumer crowds a spawner, and the other way round.
-    head_start, supply = flow(w, t, effect, V.SPAWN if effect.action == V.CONSUME else V.CONSUME, at)
-    rivals_start, rivals = flow(w, t, effect, effect.action, at)
-    task.remaining += (head_start - rivals_start) / wanted
-    task.drain = demand + (rivals - supply) / wanted
-    if supply > 0:
+    known = w.scratch.known[t]
+    if known.flow_at != w.scratch.edits or known.flow_of != effect.action:
+        known.flow_at, known.flow_of = w.scratch.edits, effect.action
+        # What feeds a consumer crowds a spawner, and the other way round.
+        head_start, known.supply = flow(w, t, effect, V.SPAWN if effect.action == V.CONSUME else V.CONSUME, at)
+        rivals_start, known.rivals = flow(w, t, effect, effect.action, at)
+        known.head_start = head_start - rivals_start
+    task.remaining += known.head_start / wanted
+    task.drain = demand + (known.rivals - known.supply) / wanted
+    if known.supply > 0:
         # Once those are gone, it gets its share of what still arrives.
-        task.floor = min(1.0, supply / max(1e-9, demand * wanted + rivals))
+        task.floor = min(1.0, known.supply / max(1e-9, demand * wanted + known.rivals))
 
 
 @kernel
@@ -77,6 +82,8 @@ def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
 
     The collector whose firing began the climb is left out, since its own cooldown outlasts a climb.
     """
+    if w.scratch.lean:
+        return 0.0
     spared, shapers = 1.0, within_reach(w, house, L.DOES + V.CONVERT, 0, at)
     for j in range(at, shapers):
         other = w.scratch.spots[j]
@@ -86,7 +93,7 @@ def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
         ):
             effect = w.rules.effects[e]
             if effect.action == V.CONVERT and effect.into != L.NONE:
-                if covers(w, other, effect.area, w.board.tiles[other].range, house):
+                if reaches(w, other, effect.area, house):
                     known = w.scratch.known[other]
                     if known.threat_at != w.scratch.edits or known.threat_of != e:
                         known.threat_at, known.threat_of = w.scratch.edits, e

@@ -2,6 +2,7 @@
 
 from combotui.formats import _verbs as V
 from combotui.game._estimates import later_changes
+from combotui.game._estimates.cascades import hold_to_cap, merge_new_tasks
 from combotui.game._estimates.depletion import fade_with_depletion, setback_chance
 from combotui.game._estimates.ledger import (
     credit,
@@ -12,8 +13,9 @@ from combotui.game._estimates.ledger import (
     schedule_countdown,
     schedule_once,
 )
+from combotui.game._estimates.warehouses import book_storing, book_warehouse
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import area_tiles, extent, within_reach
+from combotui.game._kernels.areas import extent, own_area, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import copy_record
 from combotui.game._kernels.layout import Effect, Task, World
@@ -34,9 +36,12 @@ from combotui.game._kernels.targets import (
     yield_of,
 )
 
-# The game's cascades end at the weekly cap. The full model's end at these, and at `w.rules.wake_depth`.
-FAINTEST_SHARE = 0.002
-MAX_FIRINGS = 400
+# A cascade ends at the weekly cap, at `w.scratch.depth`, or at these. A fainter firing pays, but passes nothing on.
+FAINTEST_SHARE = 1e-4
+MAX_FIRINGS = 8000
+# Past so many firings, a waker's tasks merge even if different pieces woke it.
+FIRINGS_KEPT_APART = 64
+FIRING_WORK = 12
 MAX_TIERS = 8
 
 
@@ -44,7 +49,7 @@ MAX_TIERS = 8
 def announce(w: World, task: Task, event: int, start: int, end: int, kind: int, chance: float, radius: int) -> None:
     """An event befalls each listed tile with that chance: its own piece, or else a new one of `kind`."""
     layer = listeners_for(event)
-    if w.board.members[layer] == 0 or task.depth >= w.rules.wake_depth:
+    if w.board.members[layer] == 0 or task.depth >= w.scratch.depth:
         return
     for j in range(end, within_reach(w, task.tile, layer, radius, end)):
         listener = w.scratch.spots[j]
@@ -52,6 +57,7 @@ def announce(w: World, task: Task, event: int, start: int, end: int, kind: int, 
         if not rules.triggers & L.ON_EVENT or not might_hear(w, listener, event, task.tile, radius, kind):
             continue
         heard = 0
+        w.scratch.work += end - start
         for i in range(start, end):
             tile = w.board.tiles[w.scratch.spots[i]]
             if kind == L.NONE:
@@ -80,18 +86,25 @@ def pay(w: World, task: Task, points: float, at: int) -> None:
     if points != 0:
         credit(w, task, points)
         announce_here(w, task, L.SCORED, at)
+        if task.first == 0:
+            book_storing(w, task, points, at)
+
+
+@kernel
+def charge_fee(w: World, task: Task, effect: Effect, times: float, at: int) -> None:
+    if effect.amount != 0:
+        copy_record(w.scratch.aside, task)
+        w.scratch.aside.share *= times
+        pay(w, w.scratch.aside, rounded(w, effect.amount * w.board.tiles[task.tile].mult), at)
 
 
 @kernel
 def expect_wakes(w: World, task: Task, effect: Effect) -> None:
-    if task.depth >= w.rules.wake_depth:
+    if task.depth >= w.scratch.depth:
         return
     end = targets(w, task.tile, effect, task.waker, 0)
     chance = pick_chance(w, task.tile, effect, end)
-    if effect.amount != 0 and end:
-        fee = w.scratch.tasks[pass_on(w, task, task.tile, task.kind, 0, min(1.0, chance * end))]
-        credit(w, fee, rounded(effect.amount * w.board.tiles[task.tile].mult))
-        w.scratch.top -= 1
+    charge_fee(w, task, effect, chance * end, end)
     for i in range(end):
         # A crop or a house answers in the form that it is about to take.
         u = w.scratch.spots[i]
@@ -149,11 +162,11 @@ def expect_consuming(w: World, task: Task, effect: Effect) -> None:
     if end == 0:
         return
     chance = effect.chance * max(1, picks(w, t, effect, end)) / end
-    radius = extent(effect.area, w.board.tiles[t].range)
+    radius = extent(effect.area, w.board.tiles[t].radius)
     announce(w, task, L.REMOVED, 0, end, L.NONE, chance, radius)
     for i in range(end):
         kind = w.board.tiles[w.scratch.spots[i]].kind
-        if w.rules.kinds[kind].triggers & L.ON_REMOVED and task.depth < w.rules.wake_depth:
+        if w.rules.kinds[kind].triggers & L.ON_REMOVED and task.depth < w.scratch.depth:
             w.scratch.tasks[pass_on(w, task, w.scratch.spots[i], kind, L.ON_REMOVED, chance)].rate = 0.0
     if not (task.cause == L.ON_BUILT and effect.count == L.ALL):  # gain.py clears those tiles for real
         later_changes.book_swap(w, task, 0, end, L.NONE, chance, radius)
@@ -162,7 +175,7 @@ def expect_consuming(w: World, task: Task, effect: Effect) -> None:
 @kernel
 def expect_spawning(w: World, task: Task, effect: Effect) -> None:
     t = task.tile
-    radius, choices = extent(effect.area, w.board.tiles[t].range), products(w, t, effect, 0)
+    radius, choices = extent(effect.area, w.board.tiles[t].radius), products(w, t, effect, 0)
     for choice in range(choices):
         product = w.scratch.spots[choice]
         end = vacancies(w, t, effect, product, choices)
@@ -172,17 +185,29 @@ def expect_spawning(w: World, task: Task, effect: Effect) -> None:
             fade_with_depletion(w, task, effect, end - choices, end)
         chance = effect.chance * picks(w, t, effect, end - choices) / (end - choices) / choices
         announce(w, task, L.BUILT, choices, end, product, chance, radius)
-        end = later_changes.book_meals(w, task, choices, end, product, chance)
-        if end > choices:
-            later_changes.book_swap(w, task, choices, end, product, chance, radius)
+        charge_fee(w, task, effect, chance * (end - choices), end)
+        eaten = later_changes.book_meals(w, task, choices, end, product, chance)
+        if eaten < end:
+            announce(w, task, L.REMOVED, eaten, end, product, chance, radius)
+        if eaten > choices:
+            later_changes.book_swap(w, task, choices, eaten, product, chance, radius)
+
+
+@kernel
+def expect_wandering(w: World, task: Task, effect: Effect) -> None:
+    """As though it set out from today's tile each time."""
+    end = vacancies(w, task.tile, effect, task.kind, 0)
+    if end:
+        announce(w, task, L.BUILT, 0, end, task.kind, 1.0 / end, extent(effect.area, w.board.tiles[task.tile].radius))
+        announce_here(w, task, L.REMOVED, 0)
 
 
 @kernel
 def expect_converting(w: World, task: Task, effect: Effect) -> None:
     end = targets(w, task.tile, effect, L.NONE, 0)
     chance = pick_chance(w, task.tile, effect, end)
-    announce(w, task, L.TRANSFORMED, 0, end, L.NONE, chance, extent(effect.area, w.board.tiles[task.tile].range))
-    for i in range(end if task.depth < w.rules.wake_depth else 0):
+    announce(w, task, L.TRANSFORMED, 0, end, L.NONE, chance, extent(effect.area, w.board.tiles[task.tile].radius))
+    for i in range(end if task.depth < w.scratch.depth else 0):
         start_life(
             w, task, w.scratch.spots[i], converted(w, effect, w.board.tiles[w.scratch.spots[i]].kind), chance, end
         )
@@ -192,7 +217,7 @@ def expect_converting(w: World, task: Task, effect: Effect) -> None:
 def expect_harvests(w: World, task: Task, effect: Effect) -> None:
     """Each bush is picked as often as it regrows, by one of the pickers that reach it."""
     t = task.tile
-    end = area_tiles(w, t, effect.area, w.board.tiles[t].range, L.OCCUPIED, 0)
+    end = own_area(w, t, effect.area, L.OCCUPIED, 0)
     for i in range(end if task.cause == L.ON_WEEK else 0):
         bush = w.scratch.spots[i]
         ripe = w.board.tiles[bush].kind == effect.only[0]
@@ -206,7 +231,7 @@ def expect_harvests(w: World, task: Task, effect: Effect) -> None:
         credit(w, picking, w.rules.kinds[task.kind].amount * w.board.tiles[t].mult)
         w.scratch.spots[end] = bush
         for _ in range(2):  # once when picked, once when regrown
-            announce(w, picking, L.TRANSFORMED, end, end + 1, L.NONE, 1.0, extent(effect.area, w.board.tiles[t].range))
+            announce(w, picking, L.TRANSFORMED, end, end + 1, L.NONE, 1.0, extent(effect.area, w.board.tiles[t].radius))
             delay(picking, weeks)
 
 
@@ -217,9 +242,11 @@ def expect_score(w: World, task: Task) -> None:
         taking = w.rules.effects[rules.takes]
         if taking.action == V.CONSUME:
             wanted = picks(w, t, taking, targets(w, t, taking, L.NONE, 0))
-            pay(w, task, rounded(rules.amount * wanted * w.board.tiles[t].mult), 0)
-    elif rules.per != L.PER_STORED or task.first == 0:  # later_changes.book_warehouse has the wakes by countdown
+            pay(w, task, rounded(w, rules.amount * wanted * w.board.tiles[t].mult), 0)
+    elif rules.per != L.PER_STORED or task.first == 0:  # book_warehouse has the wakes by countdown
         pay(w, task, payout(w, t, task.kind, 0), 0)
+        if rules.per == L.PER_TARGET and (w.board.tiles[t].ripening != 0 or task.kind != w.board.tiles[t].kind):
+            later_changes.book_ripening(w, task, 0)
 
 
 @kernel
@@ -248,6 +275,8 @@ def expect_firing(w: World, task: Task) -> None:
             expect_consuming(w, task, effect)
         elif effect.action == V.SPAWN:
             expect_spawning(w, task, effect)
+        elif effect.action == V.MOVE and effect.on != L.ON_EVENT:
+            expect_wandering(w, task, effect)
         elif effect.action == V.CONVERT:
             expect_converting(w, task, effect)
         elif effect.action == V.HARVEST:
@@ -268,13 +297,27 @@ def expect_firing(w: World, task: Task) -> None:
 @kernel
 def expect_queued(w: World) -> None:
     """Adds everything that follows from the queued tasks to `w.scratch.sum`."""
-    firings = 0
-    while w.scratch.top:
-        w.scratch.top -= 1
-        if w.rules.simple or (firings < MAX_FIRINGS and w.scratch.tasks[w.scratch.top].share >= FAINTEST_SHARE):
-            firings += 1
-            copy_record(w.scratch.task, w.scratch.tasks[w.scratch.top])
-            expect_firing(w, w.scratch.task)
+    task, head, merged = w.scratch.task, 0, 0
+    while w.scratch.top > head and head < MAX_FIRINGS:
+        w.scratch.work += FIRING_WORK
+        if w.scratch.work > w.scratch.work_limit and w.scratch.surveyed == L.NONE:
+            break  # the survey is being given up
+        if w.rules.simple:  # which knows no cap
+            w.scratch.top -= 1
+            copy_record(task, w.scratch.tasks[w.scratch.top])
+        else:
+            merge_new_tasks(w, head, merged, head > FIRINGS_KEPT_APART)
+            if w.scratch.top == head:
+                break
+            copy_record(task, w.scratch.tasks[head])
+            head, merged = head + 1, w.scratch.top
+            if task.cause != L.ON_REMOVED:
+                hold_to_cap(w, task)
+            if task.share < FAINTEST_SHARE:
+                task.depth = w.scratch.depth
+        if task.share > 0:
+            expect_firing(w, task)
+    w.scratch.top = 0
 
 
 @kernel
@@ -291,9 +334,11 @@ def expect_building(w: World, t: int) -> None:
         weekly = w.scratch.tasks[schedule_once(w, t, L.ON_WEEK, 1)]
         if rules.served_by:
             weekly.density = 1 - setback_chance(w, t, True, 0)
+        elif rules.layers >> L.DOES + V.SPAWN & 1:
+            weekly.last = L.MAX_WEEKS
     expect_queued(w)
     if rules.per == L.PER_STORED and rules.listen != L.NONE:
-        later_changes.book_warehouse(w, t, 0)
+        book_warehouse(w, t, 0)
 
 
 @kernel
@@ -301,9 +346,13 @@ def expect_moment(w: World, t: int, cause: int, event: int) -> None:
     """Sets `w.scratch.sum` to what building or removing the piece on t sets off at once."""
     reset_sum(w)
     w.scratch.source = t
-    rules = w.rules.kinds[w.board.tiles[t].kind]
     copy_record(w.scratch.task, w.scratch.tasks[schedule_once(w, t, cause, 0)])
-    if not rules.triggers & cause:
+    eaten = w.board.tiles[t].kind == L.NONE
+    if eaten or not w.rules.kinds[w.board.tiles[t].kind].triggers & cause:
         w.scratch.top -= 1
-    announce_here(w, w.scratch.task, event, 0)
+    w.scratch.spots[0] = t
+    announce(w, w.scratch.task, event, 0, 1, w.scratch.meal_kinds[0] if eaten else L.NONE, 1.0, 0)
+    for meal in range(w.scratch.meal_count if event == L.BUILT else 0):
+        w.scratch.spots[0] = w.scratch.meals[meal]
+        announce(w, w.scratch.task, L.REMOVED, 0, 1, w.scratch.meal_kinds[meal], 1.0, 1)
     expect_queued(w)

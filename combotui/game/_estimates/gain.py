@@ -3,23 +3,37 @@
 import math
 
 from combotui.formats import _verbs as V
+from combotui.game._estimates import sketch
 from combotui.game._estimates.dependents import mark_dependents
 from combotui.game._estimates.expectation import expect_building, expect_moment
+from combotui.game._estimates.standing import remember, survey_board
 from combotui.game._kernels import layout as L
+from combotui.game._kernels.areas import within_reach
 from combotui.game._kernels.compiling.jit import entry, kernel
 from combotui.game._kernels.compiling.primitives import copy_record
 from combotui.game._kernels.edits import clear, put_card
 from combotui.game._kernels.layout import Card, FloatRows, Ints, World
 from combotui.game._kernels.legality import LEGAL, refusal
 from combotui.game._kernels.payout import payout, raw_now
-from combotui.game._kernels.targets import targets
-from combotui.game._kernels.undo import pop_keeping_memos, push
+from combotui.game._kernels.targets import hears, targets
+from combotui.game._kernels.undo import new_epoch, pop, push, save
+
+TRIAL_WORK = 300
 
 
 @kernel
-def clear_around(w: World, t: int) -> None:
-    """Carries out a Sewer's clearance, which leaves nothing to chance."""
-    rules = w.rules.kinds[w.board.tiles[t].kind]
+def carry_out_certainties(w: World, t: int) -> None:
+    """What building on t does to the board with nothing left to chance: a Sewer clears, a Way Station hurries."""
+    tile = w.board.tiles[t]
+    if tile.kind == L.NONE:  # eaten at once
+        return
+    rules = w.rules.kinds[tile.kind]
+    for i in range(within_reach(w, t, L.DOES + V.HASTEN, 0, 0)):
+        listener = w.board.tiles[w.scratch.spots[i]]
+        if listener.countdown > 1 and w.rules.kinds[listener.kind].listen != L.NONE:
+            if hears(w, w.scratch.spots[i], L.BUILT, t, tile.kind, tile.categories):
+                save(w, w.scratch.spots[i])
+                listener.countdown -= 1
     if rules.takes != L.NONE:
         effect = w.rules.effects[rules.takes]
         if effect.action == V.CONSUME and effect.count == L.ALL and effect.on & L.ON_BUILT:
@@ -28,94 +42,145 @@ def clear_around(w: World, t: int) -> None:
                 clear(w, w.scratch.spots[i], end)
 
 
+@kernel
+def builds(w: World, t: int, card: Card) -> bool:
+    """Puts a card down. False if that sets nothing off, as when it is stacked."""
+    stacking = w.board.tiles[t].kind == w.rules.kinds[card.kind].placed_as
+    put_card(w, t, card)
+    return not w.rules.simple and not stacking
+
+
 @entry
 def place(w: World, t: int, card: Card) -> None:
     """Puts a card on the board without firing it."""
-    put_card(w, t, card)
-    if w.board.tiles[t].kind != L.NONE:
-        clear_around(w, t)
-    w.scratch.epoch += 1
+    if builds(w, t, card):
+        carry_out_certainties(w, t)
+    new_epoch(w)
 
 
 @kernel
-def expect_standing(w: World, t: int) -> None:
-    """Brings `w.scratch.memo[t]` up to date with the board outside any trial edit."""
-    if w.scratch.memo[t].epoch != w.scratch.epoch or w.scratch.tracing:
+def expect_dirty(w: World, until_crowded: bool) -> bool:
+    """One pass over the listed tiles, into `w.scratch.parts`. True if it stopped at one that may meet a weekly cap."""
+    w.scratch.pass_number += 1
+    for i in range(w.scratch.dirty_count):
+        t = w.scratch.dirty[i]
         expect_building(w, t)
-        copy_record(w.scratch.memo[t], w.scratch.sum)
-        w.scratch.memo[t].epoch = w.scratch.epoch
+        copy_record(w.scratch.parts[i], w.scratch.sum)
+        if until_crowded and (w.scratch.sum.crowded or (w.scratch.saturated and w.scratch.memo[t].crowded)):
+            return True
+    return False
+
+
+@kernel
+def list_whole_board(w: World) -> None:
+    """In the survey's order, so that the cap is shared out in the same way."""
+    w.scratch.dirty_count = 0
+    for t in range(w.board.size):
+        if w.board.tiles[t].kind != L.NONE or w.scratch.dirty_in[t] == w.undo.trial:
+            w.scratch.dirty[w.scratch.dirty_count] = t
+            w.scratch.dirty_count += 1
 
 
 @kernel
 def close_trial(w: World) -> None:
     """Adds the trial's effect on every dependent to the gain, lists each one's part, and undoes it."""
+    scratch = w.scratch
     mark_dependents(w)
-    for i in range(w.scratch.dirty_count):
-        expect_building(w, w.scratch.dirty[i])
-        copy_record(w.scratch.parts[i], w.scratch.sum)
-    pop_keeping_memos(w)
-    w.scratch.building, w.scratch.sign = L.NONE, -1.0
-    for i in range(w.scratch.dirty_count):
-        expect_standing(w, w.scratch.dirty[i])
-        part, before = w.scratch.parts[i], w.scratch.memo[w.scratch.dirty[i]]
+    tracing, scratch.tracing = scratch.tracing, False
+    whole = expect_dirty(w, not scratch.rough)
+    if whole:
+        list_whole_board(w)
+    scratch.tracing = tracing
+    if whole or tracing:
+        expect_dirty(w, False)
+    pop(w)
+    scratch.building, scratch.sign = L.NONE, -1.0
+    scratch.pass_number += 1
+    for i in range(scratch.dirty_count):
+        t = scratch.dirty[i]
+        if scratch.memo[t].epoch != scratch.epoch or tracing:
+            remember(w, t)
+            if scratch.saturated and scratch.surveyed != scratch.epoch:
+                scratch.surveyed = 0
+        part, before = scratch.parts[i], scratch.memo[t]
         part.weekly -= before.weekly
         part.value -= before.value
-        w.scratch.gain.weekly += part.weekly
-        w.scratch.gain.value += part.value
-        w.scratch.gain.once += part.once - before.once
+        scratch.gain.weekly += part.weekly
+        scratch.gain.value += part.value
+        scratch.gain.once += part.once - before.once
 
 
 @kernel
 def try_card(w: World, t: int, card: Card) -> None:
-    """Sets the gain to what a card adds on a legal tile. Its `own_value` is the building's payout when built."""
-    push(w)
-    w.scratch.building, w.scratch.sign = t, 1.0
-    w.scratch.gain.weekly = w.scratch.gain.value = w.scratch.gain.once = w.scratch.gain.own_value = 0.0
-    put_card(w, t, card)
-    if not w.rules.simple and w.board.tiles[t].kind != L.NONE:
-        expect_moment(w, t, L.ON_BUILT, L.BUILT)
-        copy_record(w.scratch.gain, w.scratch.sum)
-        w.scratch.gain.weekly = 0.0
-        clear_around(w, t)
-    close_trial(w)
-
-
-@kernel
-def try_removal(w: World, t: int) -> None:
-    push(w)
-    w.scratch.sign = 1.0
-    expect_moment(w, t, L.ON_REMOVED, L.REMOVED)
-    copy_record(w.scratch.gain, w.scratch.sum)
-    w.scratch.gain.weekly = 0.0
-    clear(w, t, 0)
-    close_trial(w)
-
-
-@entry
-def map_card(w: World, card: Card, tiles: Ints, out: FloatRows) -> None:
-    """Writes the weekly delta, value and one-off points of a card for each tile, or NaN where it is illegal.
+    """Sets the gain to what a card adds on a legal tile. Its `own_value` is the building's payout when built.
 
     A card of no kind stands for a removal.
     """
+    scratch, gain, removing, depth = w.scratch, w.scratch.gain, card.kind == L.NONE, w.scratch.depth
+    push(w)
+    scratch.building, scratch.sign, scratch.work = L.NONE if removing else t, 1.0, scratch.work + TRIAL_WORK
+    scratch.depth = min(depth, sketch.DEPTH) if scratch.sketching else depth
+    gain.weekly = gain.value = gain.once = gain.own_value = 0.0
+    built = not removing and builds(w, t, card)
+    if built or removing:
+        scratch.pass_number += 1
+        expect_moment(w, t, L.ON_BUILT if built else L.ON_REMOVED, L.BUILT if built else L.REMOVED)
+        copy_record(gain, scratch.sum)
+        gain.weekly = 0.0
+        if built:
+            carry_out_certainties(w, t)
+        else:
+            clear(w, t, 0)
+    if scratch.sketching:
+        sketch.sketch_neighbours(w)
+        if built and w.board.tiles[t].kind != L.NONE:
+            scratch.pass_number += 1
+            sketch.sketch_newcomer(w, t)
+        pop(w)
+        scratch.building, scratch.dirty_count, scratch.depth = L.NONE, 0, depth
+    else:
+        close_trial(w)
+
+
+@kernel
+def keep_survey_fresh(w: World) -> None:
+    """A trial may go by an older board's survey, as long as no cap binds there."""
+    scratch = w.scratch
+    needed = scratch.surveyed_weeks == L.NONE or (not scratch.sketching and (scratch.saturated or not w.undo.nesting))
+    if needed and scratch.surveyed != scratch.epoch and not w.rules.simple:
+        tracing, limit, start = scratch.tracing, scratch.work_limit, scratch.work
+        scratch.tracing, scratch.work_limit = False, L.NO_LIMIT
+        survey_board(w)
+        scratch.tracing, scratch.work_limit = tracing, limit + scratch.work - start
+
+
+@entry
+def map_card(w: World, card: Card, tiles: Ints, out: FloatRows) -> int:
+    """Writes the weekly delta, value and one-off points of a card for each tile, or NaN where it is illegal.
+
+    Returns how many it did before the limit on work, which is at least up to the first legal one.
+    """
+    keep_survey_fresh(w)
+    gain = w.scratch.gain
     for i in range(len(tiles)):
-        if card.kind == L.NONE and w.board.tiles[tiles[i]].kind != L.NONE:
-            try_removal(w, tiles[i])
-        elif card.kind != L.NONE and refusal(w, tiles[i], card) == LEGAL:
+        legal = w.board.tiles[tiles[i]].kind != L.NONE if card.kind == L.NONE else refusal(w, tiles[i], card) == LEGAL
+        if legal:
             try_card(w, tiles[i], card)
         else:
-            w.scratch.gain.weekly = w.scratch.gain.value = w.scratch.gain.once = math.nan
-        out[0, i], out[1, i], out[2, i] = w.scratch.gain.weekly, w.scratch.gain.value, w.scratch.gain.once
+            gain.weekly = gain.value = gain.once = math.nan
+        out[0, i], out[1, i], out[2, i] = gain.weekly, gain.value, gain.once
+        if legal and w.scratch.work > w.scratch.work_limit:
+            return i + 1
+    return len(tiles)
 
 
 @entry
 def survey(w: World, tiles: Ints, out: FloatRows) -> None:
     """Writes the raw sum, payout and weekly rate of each listed building, and traces the board's pay by week."""
-    w.scratch.tracing, w.scratch.sign = True, 1.0
-    for week in range(w.run.weeks + 1):
-        w.scratch.by_week[week] = 0.0
+    w.scratch.tracing = True
+    survey_board(w)
+    w.scratch.tracing = False
     for i in range(len(tiles)):
         t = tiles[i]
-        expect_standing(w, t)
         out[0, i], out[1, i] = raw_now(w, t, w.board.tiles[t].kind, 0), payout(w, t, w.board.tiles[t].kind, 0)
         out[2, i] = w.scratch.memo[t].weekly
-    w.scratch.tracing = False

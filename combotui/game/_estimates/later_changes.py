@@ -1,20 +1,20 @@
 """What a change to the board in some later week is worth: a tree felled or planted, a Mult gained, a fire gone out.
 
-These are first-order estimates on today's board. They add to the value and never to the weekly rate.
+These are first-order estimates on today's board. But for ripening, they add to the value and not to the weekly rate.
 """
 
 from combotui.formats import _verbs as V
 from combotui.game._estimates.depletion import weeks_until_depleted
-from combotui.game._estimates.ledger import book, last_week, weight
-from combotui.game._estimates.upstream import countdown_rate, countdowns_behind, repeats
+from combotui.game._estimates.ledger import book, is_slight, last_week, weight
+from combotui.game._estimates.upstream import countdowns_behind, repeats
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import area_tiles, covers, distance, extent, scan, within_reach
+from combotui.game._kernels.areas import covers, distance, extent, own_area, reaches, scan, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import copy_record
 from combotui.game._kernels.layout import Effect, Task, World
-from combotui.game._kernels.payout import payout, piece_rate, raw_now, tile_rate
+from combotui.game._kernels.payout import counted_tiles, gain_on_ripening, payout, piece_rate, raw_now, tile_rate
 from combotui.game._kernels.stats import gather_bonuses, period, weeks_to_fire
-from combotui.game._kernels.targets import is_served, matches, targets
+from combotui.game._kernels.targets import hears, is_served, matches, targets
 
 
 @kernel
@@ -62,16 +62,14 @@ def pickers_of(w: World, bush: int, picker: int, effect: Effect, at: int) -> int
     pickers = 0
     for i in range(at, within_reach(w, bush, L.DOES + effect.action, 0, at)):
         other = w.board.tiles[w.scratch.spots[i]]
-        pickers += other.kind == w.board.tiles[picker].kind and covers(
-            w, w.scratch.spots[i], effect.area, other.range, bush
-        )
+        pickers += other.kind == w.board.tiles[picker].kind and reaches(w, w.scratch.spots[i], effect.area, bush)
     return pickers
 
 
 @kernel
 def book_pickings(w: World, task: Task, picker: int, effect: Effect, points: float, at: int) -> None:
     """Each of the task's firings adds `points` to every bush that a picker picks later."""
-    end = area_tiles(w, picker, effect.area, w.board.tiles[picker].range, L.OCCUPIED, at)
+    end = own_area(w, picker, effect.area, L.OCCUPIED, at)
     for i in range(at, end):
         bush = w.scratch.spots[i]
         if w.board.tiles[bush].kind == effect.only[0] or w.board.tiles[bush].kind == effect.into:
@@ -101,6 +99,8 @@ def book_climb(w: World, task: Task, house: int, mult: float, at: int) -> None:
 @kernel
 def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
     """s gains Mult at each of the task's firings, and so does whatever it lends its Mult to."""
+    if is_slight(w, task):
+        return
     rules = w.rules.kinds[w.board.tiles[s].kind]
     w.scratch.spots[at] = s
     end = at + 1
@@ -135,8 +135,8 @@ def book_auras(w: World, task: Task, kind: int, sign: float, at: int) -> None:
 
 @kernel
 def book_meals(w: World, task: Task, start: int, end: int, product: int, chance: float) -> int:
-    """Spawns that land beside an eater are eaten at once. Drops those tiles from the list and returns its new end."""
-    eaters, kept = within_reach(w, task.tile, L.DOES + V.FEED, max(1, w.board.tiles[task.tile].range), end), end
+    """Spawns that land beside an eater are eaten at once. Moves those tiles to the back, and returns their start."""
+    eaters, kept = within_reach(w, task.tile, L.DOES + V.FEED, max(1, w.board.tiles[task.tile].radius), end), end
     for j in range(end, eaters):
         eater = w.scratch.spots[j]
         owner = w.board.tiles[eater].kind
@@ -146,7 +146,7 @@ def book_meals(w: World, task: Task, start: int, end: int, product: int, chance:
                 listed, kept = kept, start
                 for i in range(start, listed):
                     if not covers(w, eater, L.ADJACENT, 0, w.scratch.spots[i]):
-                        w.scratch.spots[kept] = w.scratch.spots[i]
+                        w.scratch.spots[kept], w.scratch.spots[i] = w.scratch.spots[i], w.scratch.spots[kept]
                         kept += 1
                 if effect.stat == L.MULT:
                     book_mult(w, task, eater, effect.amount * chance * (listed - kept), eaters)
@@ -155,9 +155,7 @@ def book_meals(w: World, task: Task, start: int, end: int, product: int, chance:
 
 @kernel
 def others_in_range(w: World, s: int, kind: int, apart_from: int, at: int) -> bool:
-    for i in range(
-        at, area_tiles(w, s, w.rules.kinds[w.board.tiles[s].kind].reach, w.board.tiles[s].range, L.OCCUPIED, at)
-    ):
+    for i in range(at, own_area(w, s, w.rules.kinds[w.board.tiles[s].kind].reach, L.OCCUPIED, at)):
         if w.scratch.spots[i] != apart_from and w.board.tiles[w.scratch.spots[i]].kind == kind:
             return True
     return False
@@ -166,11 +164,13 @@ def others_in_range(w: World, s: int, kind: int, apart_from: int, at: int) -> bo
 @kernel
 def book_new_form(w: World, task: Task, into: int, at: int) -> None:
     """A piece that changes form, or vanishes, may add or take away a kind for those that count kinds."""
+    if is_slight(w, task):
+        return
     end = within_reach(w, task.tile, L.KIND_COUNTERS, 0, at)
     for i in range(at, end):
         s = w.scratch.spots[i]
         rules = w.rules.kinds[w.board.tiles[s].kind]
-        if covers(w, s, rules.reach, w.board.tiles[s].range, task.tile) and task.rate == 0:
+        if reaches(w, s, rules.reach, task.tile) and task.rate == 0:
             gained = int(into != L.NONE and not others_in_range(w, s, into, task.tile, end))
             lost = int(not others_in_range(w, s, task.kind, task.tile, end))
             book_change(w, task, s, (gained - lost) * rules.amount * w.board.tiles[s].mult, end)
@@ -184,7 +184,7 @@ def book_novelty(w: World, task: Task, s: int, start: int, end: int, product: in
         return
     landing, still_new = 0.0, 1.0
     for i in range(start, end):
-        landing += chance * covers(w, s, rules.reach, tile.range, w.scratch.spots[i])
+        landing += chance * reaches(w, s, rules.reach, w.scratch.spots[i])
     if task.first > 0 and task.tile == w.scratch.building and w.rules.kinds[task.kind].triggers & L.ON_BUILT:
         still_new -= min(1.0, landing)
     copy_record(w.scratch.aside, task)
@@ -197,7 +197,9 @@ def book_novelty(w: World, task: Task, s: int, start: int, end: int, product: in
 @kernel
 def book_swap(w: World, task: Task, start: int, end: int, product: int, chance: float, radius: int) -> None:
     """Each listed tile, with that chance, gets a product or (NONE) is emptied. Books what the scorers make of it."""
-    categories = 0
+    if is_slight(w, task):
+        return
+    event, categories = L.REMOVED if product == L.NONE else L.BUILT, 0
     if product != L.NONE:
         gather_bonuses(w, w.scratch.spots[start], product, w.rules.kinds[product].categories, 0, end)
         categories = w.rules.kinds[product].categories | w.scratch.bonus.borrowed
@@ -206,7 +208,7 @@ def book_swap(w: World, task: Task, start: int, end: int, product: int, chance: 
         s = w.scratch.spots[j]
         kind = w.board.tiles[s].kind
         rules = w.rules.kinds[kind]
-        if distance(w, s, task.tile) > radius + extent(rules.reach, w.board.tiles[s].range):
+        if distance(w, s, task.tile) > radius + extent(rules.reach, w.board.tiles[s].radius):
             continue
         if rules.per == L.PER_KIND and product != L.NONE:
             book_novelty(w, task, s, start, end, product, chance, scorers)
@@ -217,12 +219,21 @@ def book_swap(w: World, task: Task, start: int, end: int, product: int, chance: 
             rate = piece_rate(w, kind, product, categories, w.rules.kinds[product].order, w.rules.kinds[product].rarity)
         if product != L.NONE and rate == 0 and not rules.pays_terrain:
             continue
-        change = 0.0
+        # `book_change` knows the listeners that a countdown sets off, but not those set off in any other way.
+        change, heard, listening = 0.0, 0.0, rules.triggers & L.ON_EVENT and task.cause != L.ON_COUNTDOWN
         for i in range(start, end):
-            tile = w.board.tiles[w.scratch.spots[i]]
-            if covers(w, s, rules.reach, w.board.tiles[s].range, w.scratch.spots[i]):
-                change += (rate if product != L.NONE else rules.terrain_pay[tile.terrain]) - tile_rate(w, kind, tile)
+            u = w.scratch.spots[i]
+            tile = w.board.tiles[u]
+            if reaches(w, s, rules.reach, u):
+                step = (rate if product != L.NONE else rules.terrain_pay[tile.terrain]) - tile_rate(w, kind, tile)
+                change += step
+                if listening and rules.listen != L.NONE:
+                    piece, its = (int(tile.kind), tile.categories) if product == L.NONE else (product, categories)
+                    heard += step * hears(w, s, event, u, piece, its)
+        w.scratch.work += end - start
         book_change(w, task, s, change * chance * w.board.tiles[s].mult, scorers)
+        for week in range(task.first, last_week(w, task) + 1 if heard else 0, task.step):
+            book(w, week, heard * chance * w.board.tiles[s].mult * weight(task, week))
     if product == L.NONE:
         for i in range(start, end):
             victim = w.scratch.spots[i]
@@ -233,6 +244,8 @@ def book_swap(w: World, task: Task, start: int, end: int, product: int, chance: 
 @kernel
 def book_savings(w: World, task: Task, stat: int, amount: float, at: int) -> None:
     """More gold or rerolls in hand raise what a Vault or a Shrine pays."""
+    if is_slight(w, task):
+        return
     end = scan(w, task.tile, L.HOARDERS, L.MAX_SIDE, at)
     for i in range(at, end):
         tile = w.board.tiles[w.scratch.spots[i]]
@@ -242,28 +255,22 @@ def book_savings(w: World, task: Task, stat: int, amount: float, at: int) -> Non
 
 
 @kernel
-def book_warehouse(w: World, t: int, at: int) -> None:
-    """A warehouse that some countdown wakes pays once more for everything scored in its range."""
-    tile = w.board.tiles[t]
-    horizon, wakes, recurring = 0, 0.0, False
-    for i in range(at, countdowns_behind(w, t, at)):
-        countdown = w.scratch.spots[i]
-        first, step = max(1, weeks_to_fire(w, countdown)), period(w, countdown, w.board.tiles[countdown].kind)
-        recurring |= repeats(w, countdown)
-        if first <= w.run.weeks:
-            later = (w.run.weeks - first) // step if repeats(w, countdown) else 0
-            horizon, wakes = max(horizon, first + later * step), wakes + w.scratch.odds[i] * (1 + later)
-    if not recurring and wakes == 0:
-        return
-    weeks, w.run.weeks, factor = w.run.weeks, horizon, min(1.0, wakes) * tile.mult
-    book(w, horizon, factor * tile.stored)
-    end = area_tiles(w, t, w.rules.effects[w.rules.kinds[tile.kind].listen].area, tile.range, L.ACTORS, at)
-    for j in range(at, end):
-        s = w.scratch.spots[j]
-        points = payout(w, s, w.board.tiles[s].kind, end) if w.board.tiles[s].kind != tile.kind else 0.0
-        for i in range(end, countdowns_behind(w, s, end) if points != 0 else end):
-            book_countdown(w, w.scratch.spots[i], 1, 1.0, points * w.scratch.odds[i] * factor)
-            w.scratch.sum.weekly += (
-                recurring * points * w.scratch.odds[i] * countdown_rate(w, w.scratch.spots[i]) * tile.mult
+def book_ripening(w: World, task: Task, at: int) -> None:
+    """What the task's piece pays for crops once they are ripe. The weekly rate counts them as ripe already."""
+    t = task.tile
+    for i in range(at, counted_tiles(w, t, task.kind, at)):
+        crop = w.scratch.spots[i]
+        points = gain_on_ripening(w, task.kind, w.board.tiles[crop]) * w.board.tiles[t].mult
+        if points == 0:
+            continue
+        known, weeks = weeks_to_fire(w, crop), period(w, crop, w.board.tiles[crop].kind)
+        before = w.scratch.sum.value
+        for week in range(max(task.first, 1), last_week(w, task) + 1, task.step):
+            turns = week - acts_after(w, crop, w.scratch.source, week)
+            book(
+                w, week, points * weight(task, week) * min(1.0, max(0.0, turns - known + 1 if known else turns / weeks))
             )
-    w.run.weeks = weeks
+        w.scratch.sum.weekly += points * task.share * task.rate
+        if task.depth == 0:
+            w.scratch.sum.own_weekly += points * task.share * task.rate
+            w.scratch.sum.own_value += w.scratch.sum.value - before

@@ -8,13 +8,15 @@ from combotui.game._kernels.payout import enchantment
 from combotui.game._kernels.stats import period, weeks_to_fire
 
 ENDLESS = 1e9
+# A firing less likely than this still pays and passes on, but what it changes on the board is not followed.
+FAINT = 0.001
 
 
 @kernel
 def reset_sum(w: World) -> None:
-    w.scratch.sum.weekly = w.scratch.sum.value = w.scratch.sum.once = w.scratch.sum.own_weekly = (
-        w.scratch.sum.own_value
-    ) = 0.0
+    total = w.scratch.sum
+    total.weekly = total.value = total.once = total.own_weekly = total.own_value = 0.0
+    total.crowded = False
 
 
 @kernel
@@ -81,6 +83,7 @@ def last_week(w: World, task: Task) -> int:
 
 @kernel
 def book(w: World, week: int, points: float) -> None:
+    w.scratch.work += 1
     points *= enchantment(w, week)
     w.scratch.sum.value += points
     if w.scratch.tracing:
@@ -101,3 +104,9 @@ def credit(w: World, task: Task, points: float) -> None:
     if task.depth == 0:
         w.scratch.sum.own_weekly += weekly
         w.scratch.sum.own_value += w.scratch.sum.value - before
+
+
+@kernel
+def is_slight(w: World, task: Task) -> bool:
+    """Whether to leave out what the task does to the board, which is the slow part of a value."""
+    return bool(w.scratch.lean or task.share < FAINT)

@@ -2,7 +2,7 @@
 
 from combotui.formats import _verbs as V
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import covers, extent, within_reach
+from combotui.game._kernels.areas import extent, reaches, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.layout import Effect, World
 from combotui.game._kernels.stats import period
@@ -26,12 +26,12 @@ def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
         effect = w.rules.effects[e]
         if not effect.on & L.ON_COUNTDOWN:
             continue
-        waking = effect.action == V.WAKE and covers(w, source, effect.area, w.board.tiles[source].range, s)
+        waking = effect.action == V.WAKE and reaches(w, source, effect.area, s)
         if not waking and not (listens and (effect.action == V.SPAWN or effect.action == V.CONSUME)):
             continue
         if not waking:
             event, product = (L.BUILT, effect.into) if effect.action == V.SPAWN else (L.REMOVED, L.NONE)
-            if not might_hear(w, s, event, source, extent(effect.area, w.board.tiles[source].range), product):
+            if not might_hear(w, s, event, source, extent(effect.area, w.board.tiles[source].radius), product):
                 continue
         end = reached_tiles(w, source, effect, at)
         hits = 0
@@ -48,13 +48,12 @@ def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
 
 
 @kernel
-def countdowns_behind(w: World, s: int, at: int) -> int:
-    """The countdowns that make s fire, its own included, with firings for each of theirs in `w.scratch.odds`."""
+def find_countdowns_behind(w: World, s: int, at: int) -> int:
     rules = w.rules.kinds[w.board.tiles[s].kind]
     found = within_reach(w, s, L.WAKERS, 0, at) if rules.wakeable else at
     wakers = found
     if rules.listen != L.NONE:
-        found = within_reach(w, s, L.SHAPERS, max(1, w.board.tiles[s].range), found)
+        found = within_reach(w, s, L.SHAPERS, max(1, w.board.tiles[s].radius), found)
     end = at
     for i in range(at, found):
         source = w.scratch.spots[i]
@@ -66,6 +65,30 @@ def countdowns_behind(w: World, s: int, at: int) -> int:
     if rules.triggers & L.ON_COUNTDOWN:
         w.scratch.spots[end], w.scratch.odds[end] = s, 1.0
         end += 1
+    return end
+
+
+@kernel
+def countdowns_behind(w: World, s: int, at: int) -> int:
+    """The countdowns that make s fire, its own included, with firings for each of theirs in `w.scratch.odds`."""
+    known, scratch = w.scratch.known[s], w.scratch
+    if known.behind_at == scratch.edits:
+        for i in range(known.behind_start, known.behind_end):
+            scratch.spots[at], scratch.odds[at] = scratch.behind[i], scratch.behind_odds[i]
+            at += 1
+        return at
+    end = find_countdowns_behind(w, s, at)
+    if scratch.behind_at != scratch.edits:
+        scratch.behind_at, scratch.behind_count = scratch.edits, 0
+    if scratch.behind_count + end - at <= L.MAX_LINKS_BEHIND:
+        known.behind_at, known.behind_start = scratch.edits, scratch.behind_count
+        for i in range(at, end):
+            scratch.behind[scratch.behind_count], scratch.behind_odds[scratch.behind_count] = (
+                scratch.spots[i],
+                scratch.odds[i],
+            )
+            scratch.behind_count += 1
+        known.behind_end = scratch.behind_count
     return end
 
 
@@ -84,9 +107,7 @@ def countdown_rate(w: World, t: int) -> float:
 @kernel
 def firing_rate(w: World, s: int, at: int) -> float:
     """Firings a week, counting those that other countdowns cause."""
-    known = w.scratch.known[s]
-    if known.rate_at != w.scratch.edits:
-        known.rate_at, known.rate = w.scratch.edits, 0.0
-        for i in range(at, countdowns_behind(w, s, at)):
-            known.rate += w.scratch.odds[i] * countdown_rate(w, w.scratch.spots[i])
-    return float(known.rate)
+    rate = 0.0
+    for i in range(at, countdowns_behind(w, s, at)):
+        rate += w.scratch.odds[i] * countdown_rate(w, w.scratch.spots[i])
+    return rate

@@ -15,7 +15,7 @@ from combotui.game._kernels.layout import World
 @inlined
 def list_row(w: World, layer: int, row: int, left: int, right: int, at: int) -> int:
     """A layer's tiles in part of one row."""
-    start = row * w.board.width
+    start, first = row * w.board.width, at
     while left <= right:
         bits = w.board.layers[layer, left >> 6, row] & -1 << (left & 63) & ~(-2 << min(63, right - (left & -64)))
         while bits:
@@ -23,6 +23,7 @@ def list_row(w: World, layer: int, row: int, left: int, right: int, at: int) -> 
             at += 1
             bits &= bits - 1
         left = (left | 63) + 1
+    w.scratch.work += 1 + at - first
     return at
 
 
@@ -69,6 +70,12 @@ def beside_net(w: World, t: int, net: int) -> bool:
 @kernel
 def joined(w: World, a: int, b: int) -> bool:
     """Whether one rail line, or the portals, touch both tiles."""
+    w.scratch.work += 1
+    if not w.board.tiles[a].net_bits & w.board.tiles[b].net_bits:
+        return False
+    if w.board.tiles[a].a_net == w.board.tiles[b].a_net:
+        return True
+    w.scratch.work += 10
     for cell in range(9):
         u = tile_at(w, a, cell % 3 - 1, cell // 3 - 1)
         if u != L.NONE and u != a and w.board.tiles[u].net != 0 and beside_net(w, b, w.board.tiles[u].net):
@@ -77,10 +84,15 @@ def joined(w: World, a: int, b: int) -> bool:
 
 
 @inlined
+def is_ranged(area: int) -> bool:
+    return area == L.IN_RANGE or area == L.IN_RANGE_OR_1 or area == L.NEAR
+
+
+@inlined
 def disc(area: int, radius: int) -> int:
     """The tiles whose squared distance is under this lie in the area. One above or below is no disc."""
     radius = max(radius, 1 if area == L.IN_RANGE_OR_1 else 0)
-    ranged = radius * radius + radius if area == L.IN_RANGE or area == L.IN_RANGE_OR_1 or area == L.NEAR else 0
+    ranged = radius * radius + radius if is_ranged(area) else 0
     return max(ranged, 3 if area == L.ADJACENT or area == L.TOUCHING or area == L.NEAR else 2 * (area == L.ORTHOGONAL))
 
 
@@ -98,7 +110,7 @@ def covers(w: World, t: int, area: int, radius: int, u: int) -> bool:
 @kernel
 def extent(area: int, radius: int) -> int:
     """How far an area reaches, links aside."""
-    return max(1, radius) if area == L.IN_RANGE or area == L.IN_RANGE_OR_1 or area == L.NEAR else 1
+    return max(1, radius) if is_ranged(area) else 1
 
 
 @entry
@@ -118,6 +130,40 @@ def area_tiles(w: World, t: int, area: int, radius: int, layer: int, at: int) ->
         if row == y:
             end, left = list_row(w, layer, row, left, x - 1, end), x + 1
         end = list_row(w, layer, row, left, right, end)
+    return end
+
+
+@inlined
+def lender(lenders: int, number: int) -> int:
+    return lenders >> 16 * number & 0xFFFF
+
+
+@kernel
+def borrows(w: World, t: int, u: int) -> bool:
+    """Whether u lies in the range of one that lends its tiles to the piece on t."""
+    for number in range(w.board.tiles[t].lender_count):
+        source = lender(w.board.tiles[t].lenders, number)
+        if covers(w, source, L.IN_RANGE, w.board.tiles[source].range, u):
+            return t != u
+    return False
+
+
+@inlined
+def reaches(w: World, t: int, area: int, u: int) -> bool:
+    """Whether u lies in that area of the piece on t, at its own range and with the tiles that it borrows."""
+    tile = w.board.tiles[t]
+    return covers(w, t, area, tile.range, u) or (tile.lender_count > 0 and is_ranged(area) and borrows(w, t, u))
+
+
+@kernel
+def own_area(w: World, t: int, area: int, layer: int, at: int) -> int:
+    """A layer's tiles that the piece on t reaches."""
+    tile, end = w.board.tiles[t], at
+    if tile.lender_count == 0 or not is_ranged(area):
+        return area_tiles(w, t, area, tile.range, layer, at)
+    for i in range(at, area_tiles(w, t, area, tile.radius, layer, at)):
+        w.scratch.spots[end] = w.scratch.spots[i]
+        end += reaches(w, t, area, w.scratch.spots[i])
     return end
 
 

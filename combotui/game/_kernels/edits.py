@@ -1,14 +1,13 @@
 """Changing the board. Each edit leaves every effective stat and raw sum current."""
 
 from combotui.formats import _verbs as V
-from combotui.game import assumptions
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import area_tiles, covers, scan, within_reach
+from combotui.game._kernels.areas import area_tiles, reaches, scan, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import copy_record, lowest_bit
 from combotui.game._kernels.layout import Card, Tile, World
 from combotui.game._kernels.networks import could_close_ring, flood_rings, relink
-from combotui.game._kernels.payout import raw_sum, tile_rate
+from combotui.game._kernels.payout import counted_tiles, gain_on_ripening, raw_sum, tile_rate
 from combotui.game._kernels.stats import period, restat
 from combotui.game._kernels.targets import matches
 from combotui.game._kernels.undo import file_under, save
@@ -16,35 +15,52 @@ from combotui.game._kernels.undo import file_under, save
 
 @kernel
 def rescore(w: World, t: int, at: int) -> None:
-    raw = raw_sum(w, t, w.board.tiles[t].kind, at)
-    if raw != w.board.tiles[t].raw:
+    tile, raw, ripening = w.board.tiles[t], 0.0, 0.0
+    if w.rules.kinds[tile.kind].per == L.PER_TARGET:
+        for i in range(at, counted_tiles(w, t, tile.kind, at)):
+            raw += tile_rate(w, tile.kind, w.board.tiles[w.scratch.spots[i]])
+            ripening += gain_on_ripening(w, tile.kind, w.board.tiles[w.scratch.spots[i]])
+    else:
+        raw = raw_sum(w, t, tile.kind, at)
+    if raw != tile.raw or ripening != tile.ripening:
         save(w, t)
-        w.board.tiles[t].raw = raw
+        tile.raw, tile.ripening = raw, ripening
 
 
 @kernel
 def rescore_watchers(w: World, t: int, was: Tile, at: int) -> None:
-    """Rescores the buildings that count the tile t, which used to be `was`."""
-    nearby = within_reach(w, t, L.SCORERS, 0, at)
+    """Corrects the sums of the buildings that count the tile t, which used to be `was`."""
+    nearby, tile = within_reach(w, t, L.SCORERS, 0, at), w.board.tiles[t]
     end = scan(w, t, L.FAR_SIGHTED, L.MAX_SIDE, nearby)
     for i in range(at, end):
-        scorer = w.scratch.spots[i]
-        kind = w.board.tiles[scorer].kind
-        rules = w.rules.kinds[kind]
-        if i < nearby and not covers(w, scorer, rules.reach, w.board.tiles[scorer].range, t):
+        s = w.scratch.spots[i]
+        scorer = w.board.tiles[s]
+        rules = w.rules.kinds[scorer.kind]
+        if i < nearby and not reaches(w, s, rules.reach, t):
             continue
-        by_count = rules.per == L.PER_KIND or rules.per == L.PER_TAKEN
-        if by_count or tile_rate(w, kind, was) != tile_rate(w, kind, w.board.tiles[t]):
-            rescore(w, scorer, end)
+        change = tile_rate(w, scorer.kind, tile) - tile_rate(w, scorer.kind, was)
+        if rules.per == L.PER_TARGET or rules.per == L.PER_TERRAIN:
+            ripening = gain_on_ripening(w, scorer.kind, tile) - gain_on_ripening(w, scorer.kind, was)
+            if change != 0 or ripening != 0:
+                save(w, s)
+                scorer.raw, scorer.ripening = scorer.raw + change, scorer.ripening + ripening
+        elif rules.per == L.PER_KIND or rules.per == L.PER_TAKEN or change != 0:
+            rescore(w, s, end)
+
+
+@kernel
+def counts_the_same(a: Tile, b: Tile) -> bool:
+    """Whether a piece has the tiles in reach, and the picks, that it had."""
+    same_lenders = a.lender_count == b.lender_count and a.lenders == b.lenders and a.lent == b.lent
+    return bool(a.kind == b.kind and a.range == b.range and a.count == b.count and same_lenders)
 
 
 @kernel
 def same_stats(a: Tile, b: Tile) -> bool:
     return bool(
-        a.mult == b.mult
-        and a.range == b.range
+        counts_the_same(a, b)
+        and a.mult == b.mult
         and a.cooldown == b.cooldown
-        and a.count == b.count
         and a.categories == b.categories
         and a.rarity == b.rarity
         and a.status == b.status
@@ -63,7 +79,7 @@ def enqueue(w: World, start: int, end: int, queued: int) -> int:
 def enqueue_receivers(w: World, t: int, giver: Tile, queued: int, at: int) -> int:
     if giver.kind == L.NONE or not w.rules.kinds[giver.kind].layers >> L.GIVERS & 1:
         return queued
-    radius = giver.range
+    radius = giver.radius
     for e in range(w.rules.kinds[giver.kind].first, w.rules.kinds[giver.kind].end):
         if w.rules.effects[e].area == L.REACHING:
             radius = max(radius, w.bounds.span[L.OCCUPIED])
@@ -87,11 +103,12 @@ def spread(w: World, queued: int, at: int) -> None:
         copy_record(tile, was)
         save(w, t)
         restat(w, t, at)
-        rescore(w, t, at)
+        if not counts_the_same(was, tile):
+            rescore(w, t, at)
         if tile.categories != was.categories or tile.rarity != was.rarity:
             rescore_watchers(w, t, was, at)
-        if tile.range != was.range or tile.mult != was.mult:
-            queued = enqueue_receivers(w, t, tile if tile.range > was.range else was, queued, at)
+        if not counts_the_same(was, tile) or tile.mult != was.mult:
+            queued = enqueue_receivers(w, t, tile if tile.radius > was.radius else was, queued, at)
 
 
 @kernel
@@ -111,7 +128,8 @@ def settle(w: World, t: int, at: int) -> None:
                 queued = enqueue(w, relinked, flood_rings(w, ring, relinked), queued)
     if tile.kind != L.NONE:
         restat(w, t, relinked)
-        rescore(w, t, relinked)
+        if not counts_the_same(was, tile):
+            rescore(w, t, relinked)
     if tile.kind != was.kind:
         rescore_watchers(w, t, was, relinked)
     queued = enqueue_receivers(w, t, was, queued, relinked)
@@ -148,7 +166,7 @@ def clear(w: World, t: int, at: int) -> None:
     if w.rules.kinds[tile.kind].foundation != L.NONE:
         tile.terrain = tile.ground
     tile.kind = L.NONE
-    tile.raw = 0.0
+    tile.raw = tile.ripening = 0.0
     settle(w, t, at)
 
 
@@ -187,6 +205,8 @@ def feed(w: World, eater: int, food: int, at: int) -> None:
     for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
         effect = w.rules.effects[e]
         if effect.action == V.FEED and matches(effect, owner, meal.kind, meal.categories):
+            w.scratch.meals[w.scratch.meal_count], w.scratch.meal_kinds[w.scratch.meal_count] = food, meal.kind
+            w.scratch.meal_count += 1
             clear(w, food, at)
             improve(w, eater, effect.stat, effect.amount, at)
             return
@@ -194,7 +214,8 @@ def feed(w: World, eater: int, food: int, at: int) -> None:
 
 @kernel
 def put(w: World, t: int, kind: int, mult: float, extra_range: int, extra_cooldown: int, at: int) -> None:
-    """Adds a piece: on an empty tile, over a foundation, or onto its own stack."""
+    """Adds a piece: on an empty tile, over a foundation, or onto its own stack. Lists the meals that follow."""
+    w.scratch.meal_count = 0
     begin_edit(w, t)
     tile, under = w.board.tiles[t], w.board.tiles[t].kind
     if under == kind:
@@ -213,7 +234,7 @@ def put(w: World, t: int, kind: int, mult: float, extra_range: int, extra_cooldo
             feed(w, t, w.scratch.spots[i], end)
             feed(w, w.scratch.spots[i], t, end)
     if tile.kind == kind:
-        tile.countdown = period(w, t, kind) + (not assumptions.COUNTER_TICKS_WHEN_BUILT)
+        tile.countdown = period(w, t, kind) + (not w.rules.assumed.counter_ticks_when_built)
 
 
 @kernel

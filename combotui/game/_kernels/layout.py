@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from combotui.formats import _verbs as V
 from combotui.formats import effects
+from combotui.formats._assumptions import SWITCHES
 from combotui.formats.base import MAX_PIECES
 from combotui.formats.base import MAX_RANGE as MAX_RANGE
 from combotui.formats.base import MAX_SIDE as MAX_SIDE
@@ -37,7 +38,7 @@ NOWHERE, ADJACENT, TOUCHING, ORTHOGONAL, IN_RANGE, IN_RANGE_OR_1, NEAR, REACHING
 ) = _codes(effects.Per)  # fmt: skip
 (
     NO_STAT, MULT, RANGE, COOLDOWN, COUNT, CATEGORY, COMMON, IRRIGATED, BANNED, WAIVED, BARREN,
-    OWN_MULT, OWN_RANGE, GOLD, REROLLS, REMOVES,
+    OWN_MULT, OWN_RANGE, GOLD, REROLLS, REMOVES, ENCHANT,
 ) = _codes(effects.Stat)  # fmt: skip
 
 # Layers are bitboards: finding the few wakers near a tile does not visit the many trees.
@@ -60,6 +61,10 @@ MAX_TASKS = 1 << 15
 MAX_NESTING = 4
 MAX_PENDING = 4 * MAX_TILES
 MAX_RINGS = 8
+MAX_LENDERS = 4  # at 16 bits each
+CAPPED_WEEKS = 32  # the estimates share out the weekly cap for so many
+MAX_LINKS_BEHIND = 1 << 18
+NO_LIMIT = 1 << 62
 
 
 def record(**fields: Any) -> np.dtype[np.void]:
@@ -71,12 +76,12 @@ i2, i4, i8, f8, flag = np.int16, np.int32, np.int64, np.float64, np.bool_
 EFFECT = record(
     action=i4, on=i4, area=i4, stat=i4, count=i4, most=i4, into=i4, events=i4,
     of=i8, but=i8, category=i8, terrain=i8, amount=f8, chance=f8,
-    only=(i4, 4), only_count=i4, others=flag, lonely=flag, blind=flag,
+    only=(i4, 4), only_count=i4, others=flag, lonely=flag, blind=flag, spreads=flag,
 )  # fmt: skip
 
 KIND = record(
     range=i4, cooldown=i4, count=i4, rarity=i4, categories=i8, order=i8, guild=i8, terrains=i8,
-    restricted=flag, wakeable=flag, stacks=flag, pays_terrain=flag, gives_range=flag, feeds=flag,
+    restricted=flag, wakeable=flag, stacks=flag, pays_terrain=flag, gives_range=flag, feeds=flag, fixed=flag,
     averaged=flag,  # the simple model ignores the live counter
     one_shot=flag,  # its countdown ends in a transformation
     link=i4, layers=i8, triggers=i4, emits=i4, cap=i4, priority=i4, served_by=i8,
@@ -87,6 +92,8 @@ KIND = record(
 )  # fmt: skip
 
 TILE = record(
+    # Of the nets that touch it: any one, and a bit for each, which two nets may share.
+    a_net=i4, net_bits=i8,
     kind=i4, net=i4, x=i2, y=i2, ground=i2, terrain=i2, rings=i2, blocked=flag, linked=flag,
     # The building's own part: what neither its kind nor any modelled bonus explains.
     own_range=i4, own_mult=f8, own_cooldown=i4, own_count=i4, own_categories=i8, denied=i8, order=i8,
@@ -95,20 +102,34 @@ TILE = record(
     born=i4, fired_in=i4, fired=i4,
     # Effective values, kept current by edits.py.
     range=i4, cooldown=i4, count=i4, rarity=i2, status=i4, mult=f8, categories=i8, raw=f8,
+    ripening=f8,  # what `raw` will gain as the crops that it counts ripen
+    lenders=i8, lender_count=i2, lent=i2,  # whose tiles in range it borrows, and the sum of their ranges
+    radius=i4,  # a bound on its range and on what it borrows
     stamp=i8,  # the trial that last saved this tile
 )  # fmt: skip
 
 LIVE = record(mult=f8, range=f8, cooldown=f8, count=f8, categories=i8, has_categories=flag)
-BONUS = record(mult=f8, range=i8, cooldown=i8, borrowed=i8, stripped=i8, status=i8)
+BONUS = record(mult=f8, range=i8, cooldown=i8, borrowed=i8, stripped=i8, status=i8, lenders=i8, lender_count=i8)
 CARD = record(kind=i8, mult=f8, range=i8, cooldown=i8)
-WORTH = record(weekly=f8, value=f8, once=f8, own_weekly=f8, own_value=f8, epoch=i8)
+WORTH = record(weekly=f8, value=f8, once=f8, own_weekly=f8, own_value=f8, epoch=i8, crowded=flag)
+# How often a piece fires, over all the sources of one pass.
+LOAD = record(
+    pass_number=i8, firings=f8, rate=f8, peak=f8,  # by the milestone's end; a week; asked of it in its busiest week
+    source=i8, first=i8, from_source=f8,  # the cascade that came last
+)  # fmt: skip
 # Slow answers about one piece. Each holds for as long as `w.scratch.edits` stays the same.
-KNOWN = record(served_at=i8, served=i8, lacking=i8, rate_at=i8, rate=f8, threat_at=i8, threat_of=i8, threat=f8)
+KNOWN = record(
+    served_at=i8, served=i8, lacking=i8,
+    behind_at=i8, behind_start=i8, behind_end=i8,
+    threat_at=i8, threat_of=i8, threat=f8,
+    flow_at=i8, flow_of=i8, head_start=f8, supply=f8, rivals=f8,
+)  # fmt: skip
 
 # One firing for the simulator. For the expectation, `share` of a firing in each of the weeks first, first + step ...
 # last, weighted by `density` and by what remains to take or fill: clamp(remaining - drain * week, floor, 1).
 TASK = record(
     tile=i8, kind=i8, cause=i8, waker=i8, depth=i8,
+    earlier=i8,  # the task before it on the same tile
     share=f8, rate=f8, once=f8, first=i8, step=i8, last=i8, density=f8, remaining=f8, drain=f8, floor=f8,
 )  # fmt: skip
 
@@ -119,6 +140,7 @@ ACTION = record(kind=i8, tile=i8, slot=i8, copies=i8, card=CARD)
 # What the rulebook compiled. No kernel changes it.
 RULES = record(
     kind_count=i8, simple=flag, wake_depth=i8, common=i8, providers=i8,
+    assumed=record(**dict.fromkeys(SWITCHES, flag)),
     ring_count=i8, ring_kinds=(i8, MAX_RINGS), ring_effects=(i8, MAX_RINGS),
     kinds=(KIND, MAX_KINDS), effects=(EFFECT, 8 * MAX_KINDS), tag_pay=(f8, MAX_KINDS * MAX_KINDS),
 )  # fmt: skip
@@ -146,7 +168,7 @@ BOUNDS = record(
     link_hop=i8,  # on the distance between two tiles that a rail or the portals join
 )
 
-FRAME = record(run=RUN, bounds=BOUNDS, logged=i8, trial=i8)
+FRAME = record(run=RUN, bounds=BOUNDS, logged=i8, trial=i8, epoch=i8)
 UNDO = record(
     trial=i8, trials=i8, nesting=i8, logged=i8, frames=(FRAME, MAX_NESTING + 1),
     log_at=(i4, MAX_NESTING * MAX_TILES), log=(TILE, MAX_NESTING * MAX_TILES),
@@ -156,8 +178,21 @@ UNDO = record(
 SCRATCH = record(
     random=np.uint64, points=f8, visit=i8, top=i8,
     edits=i8,  # rises with every change to a tile, and with every undo
-    epoch=i8,  # rises whenever `memo` goes out of date
-    rough=flag,  # skip the slow, small terms of a value
+    epoch=i8, epochs=i8,  # names the position that a `memo` is of; pop goes back to the one before
+    firing=i8,  # what the dice are being rolled for
+    meal_count=i8, meals=(i4, MAX_TILES), meal_kinds=(i4, MAX_TILES),  # what the last piece's arrival got eaten
+    # Steps taken, which stand in for time so that advice repeats; and the count at which a map or a survey stops.
+    work=i8, work_limit=i8,
+    # How much of a value is worked out
+    depth=i8,  # of a cascade
+    lean=flag,  # leave out what changes to the board in later weeks are worth
+    rough=flag,  # skip the slow, small terms
+    sketching=flag,  # take how often the other pieces fire from the last survey
+    # The weekly cap
+    pass_number=i8, load=(LOAD, MAX_TILES), asked=(np.float32, (MAX_TILES, CAPPED_WEEKS)),
+    surveyed=i8, surveyed_weeks=i8, saturated=flag, standing=(LOAD, MAX_TILES),  # from the last survey
+    last_task=(i4, MAX_TILES),
+    behind_at=i8, behind_count=i8, behind=(i4, MAX_LINKS_BEHIND), behind_odds=(f8, MAX_LINKS_BEHIND),
     building=i8, source=i8, dirty_count=i8, tracing=flag, sign=f8,
     sum=WORTH, gain=WORTH, bonus=BONUS, was=TILE, task=TASK, aside=TASK, by_week=(f8, MAX_WEEKS + 1),
     live=(LIVE, MAX_TILES), spots=(i4, 10 * MAX_TILES), odds=(f8, 10 * MAX_TILES), seen=(i8, MAX_TILES),

@@ -2,9 +2,9 @@
 
 from combotui.formats import _verbs as V
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import area_tiles
+from combotui.game._kernels.areas import area_tiles, lender, own_area
 from combotui.game._kernels.compiling.jit import entry, kernel
-from combotui.game._kernels.layout import Card, Effect, World
+from combotui.game._kernels.layout import Card, Effect, Ints, World
 from combotui.game._kernels.stats import gather_bonuses
 from combotui.game._kernels.targets import matches
 
@@ -53,12 +53,25 @@ def refusal(w: World, t: int, card: Card) -> int:
     if w.scratch.bonus.status >> L.BANNED & 1:
         return UNDER_BAN
     if rules.restricted and not stacking and not w.scratch.bonus.status >> L.WAIVED & 1:
-        # Whether the game counts bonuses to the range here is not known, so take the wider of the two.
+        # Whether the game counts bonuses and borrowed tiles here is not known, so take the wider area.
         radius = rules.range + card.range + max(0, w.scratch.bonus.range)
-        for i in range(area_tiles(w, t, L.IN_RANGE, radius, L.OCCUPIED, 0)):
+        end = area_tiles(w, t, L.IN_RANGE, radius, L.OCCUPIED, 0)
+        for number in range(w.scratch.bonus.lender_count):
+            end = own_area(w, lender(w.scratch.bonus.lenders, number), L.IN_RANGE, L.OCCUPIED, end)
+        for i in range(end):
             if w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind].placed_as == placed:
                 return TOO_CLOSE
     for e in range(rules.first, rules.end):
         if w.rules.effects[e].action == V.NEED and not need_is_met(w, t, card.kind, w.rules.effects[e]):
             return UNMET_NEED
     return LEGAL
+
+
+@entry
+def list_legal(w: World, card: Card, tiles: Ints) -> int:
+    """Moves the legal tiles to the front, in order, and returns how many there are."""
+    count = 0
+    for i in range(len(tiles)):
+        tiles[count] = tiles[i]
+        count += refusal(w, tiles[i], card) == LEGAL
+    return count

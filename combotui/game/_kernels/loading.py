@@ -47,7 +47,8 @@ def raise_buildings(w: World) -> None:
             occupy(w, t, w.board.tiles[t].kind)
             file_under(w, t, L.NONE, w.board.tiles[t].kind)
     w.run.clock = w.scratch.epoch = w.scratch.edits = 1
-    w.scratch.building = L.NONE
+    w.scratch.depth, w.scratch.work_limit = w.rules.wake_depth, L.NO_LIMIT
+    w.scratch.building = w.scratch.surveyed_weeks = L.NONE
 
 
 @entry

@@ -54,7 +54,13 @@ def relink(w: World, changed: int, at: int) -> int:
     for i in range(links + 1, end):
         u = w.scratch.spots[i]
         save(w, u)
-        w.board.tiles[u].linked = scan(w, u, L.LINKS, 1, end) - end > (w.board.tiles[u].net != 0)
+        tile = w.board.tiles[u]
+        tile.a_net = tile.net_bits = 0
+        for j in range(end, scan(w, u, L.LINKS, 1, end)):
+            if w.scratch.spots[j] != u:
+                net = w.board.tiles[w.scratch.spots[j]].net
+                tile.a_net, tile.net_bits = net, tile.net_bits | 1 << net % 61
+        tile.linked = tile.net_bits != 0
     return end
 
 

@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
-from combotui.game import assumptions
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import area_tiles
-from combotui.game._kernels.compiling.jit import entry, kernel
+from combotui.game._kernels.areas import area_tiles, own_area
+from combotui.game._kernels.compiling.jit import entry, inlined, kernel
 from combotui.game._kernels.compiling.primitives import lowest_bit
 from combotui.game._kernels.layout import Tile, World
 from combotui.game._kernels.targets import picks, targets
@@ -40,6 +39,17 @@ def tile_rate(w: World, payer: int, tile: Tile) -> float:
     return piece_rate(w, payer, tile.kind, tile.categories, tile.order, tile.rarity)
 
 
+@inlined
+def gain_on_ripening(w: World, payer: int, tile: Tile) -> float:
+    """How much more a crop will pay once it is ripe. Until then it counts only as what it is."""
+    if tile.kind == L.NONE or w.rules.kinds[tile.kind].ripe == tile.kind or w.rules.kinds[payer].per != L.PER_TARGET:
+        return 0.0
+    ripe = w.rules.kinds[tile.kind].ripe
+    categories = tile.categories & ~w.rules.kinds[tile.kind].categories | w.rules.kinds[ripe].categories
+    later = piece_rate(w, payer, ripe, categories, w.rules.kinds[ripe].order, w.rules.kinds[ripe].rarity)
+    return later - tile_rate(w, payer, tile)
+
+
 @kernel
 def paying_block(w: World, t: int, kind: int, at: int) -> int:
     """The paying pieces that touch t, or touch one that does, and so on."""
@@ -64,9 +74,7 @@ def counted_tiles(w: World, t: int, kind: int, at: int) -> int:
     """The tiles that the piece on t counts when it fires in the form `kind`."""
     rules = w.rules.kinds[kind]
     if rules.per == L.PER_TARGET or rules.per == L.PER_TERRAIN:
-        return area_tiles(
-            w, t, rules.reach, w.board.tiles[t].range, L.EVERY_TILE if rules.pays_terrain else L.OCCUPIED, at
-        )
+        return own_area(w, t, rules.reach, L.EVERY_TILE if rules.pays_terrain else L.OCCUPIED, at)
     if rules.per == L.PER_BLOCK:
         return paying_block(w, t, kind, at)
     if rules.per == L.PER_TAKEN:
@@ -75,7 +83,7 @@ def counted_tiles(w: World, t: int, kind: int, at: int) -> int:
     end = at
     if rules.per == L.PER_KIND:
         w.scratch.visit += 1
-        for i in range(at, area_tiles(w, t, rules.reach, w.board.tiles[t].range, L.OCCUPIED, at)):
+        for i in range(at, own_area(w, t, rules.reach, L.OCCUPIED, at)):
             other = w.board.tiles[w.scratch.spots[i]].kind
             if w.scratch.seen[other] != w.scratch.visit:
                 w.scratch.seen[other] = w.scratch.visit
@@ -114,20 +122,20 @@ def raw_now(w: World, t: int, kind: int, at: int) -> float:
 
 
 @kernel
-def rounded(points: float) -> float:
-    if assumptions.HALVES_AWAY_FROM_ZERO:
+def rounded(w: World, points: float) -> float:
+    if w.rules.assumed.halves_away_from_zero:
         return math.copysign(np.floor(abs(points) + 0.5), points)
     return float(np.rint(points))
 
 
 @entry
 def payout(w: World, t: int, kind: int, at: int) -> float:
-    return rounded(raw_now(w, t, kind, at) * w.board.tiles[t].mult)
+    return rounded(w, raw_now(w, t, kind, at) * w.board.tiles[t].mult)
 
 
 @kernel
 def enchantment(w: World, week: int) -> float:
     """The factor on points paid in that week from now. Week 0 is the moment of building."""
-    if week == 0 and not assumptions.ENCHANT_COVERS_BUILDING:
+    if week == 0 and not w.rules.assumed.enchant_covers_building:
         return 1.0
     return float(w.run.enchant if week <= 1 else max(1.0, w.run.enchant - 0.1 * (week - 1)))

@@ -1,9 +1,8 @@
 """Effective stats: a building's kind, plus its own part, plus what its neighbours give."""
 
 from combotui.formats import _verbs as V
-from combotui.game import assumptions
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import covers, within_reach
+from combotui.game._kernels.areas import covers, lender, reaches, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import lowest_bit
 from combotui.game._kernels.layout import Effect, World
@@ -16,13 +15,17 @@ def apply_aura(w: World, giver: int, aura: Effect, kind: int) -> None:
     if aura.stat == L.MULT:
         bonus.mult += aura.amount * source.stacks
     elif aura.stat == L.OWN_MULT:
-        bonus.mult += source.mult - assumptions.LENT_MULT_KEPT_BACK
-    elif aura.stat == L.RANGE or aura.stat == L.OWN_RANGE:
-        # Ranges given by range could feed each other without end, so their givers take flat, adjacent bonuses only.
-        if receiver.range > 0 and not (receiver.gives_range and (aura.stat == L.OWN_RANGE or aura.area != L.ADJACENT)):
-            bonus.range += int(aura.amount) if aura.stat == L.RANGE else max(0, source.range)
+        bonus.mult += source.mult - (not w.rules.assumed.lends_all_mult)
+    # Ranges given by range could feed each other without end, so their givers take flat, adjacent bonuses only.
+    elif aura.stat == L.RANGE:
+        if receiver.range > 0 and not (receiver.gives_range and aura.area != L.ADJACENT):
+            bonus.range += int(aura.amount)
+    elif aura.stat == L.OWN_RANGE:
+        if receiver.range > 0 and not receiver.gives_range and source.range > 0 and bonus.lender_count < L.MAX_LENDERS:
+            bonus.lenders |= giver << 16 * bonus.lender_count
+            bonus.lender_count += 1
     elif aura.stat == L.COOLDOWN:
-        if receiver.cooldown > 0 and (assumptions.COOLDOWN_BONUSES_STACK or bonus.cooldown * aura.amount <= 0):
+        if receiver.cooldown > 0 and (w.rules.assumed.cooldown_bonuses_stack or bonus.cooldown * aura.amount <= 0):
             bonus.cooldown += int(aura.amount)
     else:
         bonus.status |= 1 << aura.stat
@@ -33,7 +36,9 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
     """Sets `w.scratch.bonus` to what a piece of that kind gets on t, whether or not it stands there yet."""
     bonus = w.scratch.bonus
     bonus.mult = 0.0
-    bonus.range = bonus.cooldown = bonus.borrowed = bonus.stripped = bonus.status = 0
+    bonus.range = bonus.cooldown = bonus.borrowed = bonus.stripped = bonus.status = bonus.lenders = (
+        bonus.lender_count
+    ) = 0
     for ring in range(w.rules.ring_count):
         if w.board.tiles[t].rings >> ring & 1:
             effect = w.rules.effects[w.rules.ring_effects[ring]]
@@ -59,7 +64,7 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
                 if aura.area == L.REACHING:
                     reached = covers(w, t, L.IN_RANGE, reach, giver)
                 else:
-                    reached = covers(w, giver, aura.area, w.board.tiles[giver].range, t)
+                    reached = reaches(w, giver, aura.area, t)
                 if reached and matches(aura, owner, kind, categories):
                     if lending_categories:
                         bonus.borrowed |= aura.category
@@ -72,6 +77,7 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
 def restat(w: World, t: int, at: int) -> None:
     """Works out the effective stats of the piece on t."""
     tile, bonus = w.board.tiles[t], w.scratch.bonus
+    w.scratch.work += 10
     kind = w.rules.kinds[tile.kind]
     gather_bonuses(w, t, tile.kind, tile.own_categories, tile.own_range, at)
     # Rounded, so that 0.1 + 0.2 and a live 0.3 tip a half the same way.
@@ -82,9 +88,14 @@ def restat(w: World, t: int, at: int) -> None:
     tile.categories = tile.own_categories & ~bonus.stripped | bonus.borrowed & ~tile.denied
     tile.rarity = w.rules.common if bonus.status >> L.COMMON & 1 else kind.rarity
     tile.status = bonus.status
+    tile.lenders, tile.lender_count, tile.lent, tile.radius = bonus.lenders, bonus.lender_count, 0, tile.range
+    for number in range(tile.lender_count):
+        source = w.board.tiles[lender(tile.lenders, number)]
+        tile.lent += source.range
+        tile.radius = max(tile.radius, abs(source.x - tile.x) + abs(source.y - tile.y) + source.range + 1)
     layers = kind.layers
     while layers:
-        w.bounds.span[lowest_bit(layers)] = max(w.bounds.span[lowest_bit(layers)], tile.range)
+        w.bounds.span[lowest_bit(layers)] = max(w.bounds.span[lowest_bit(layers)], tile.radius)
         layers &= layers - 1
 
 
@@ -105,3 +116,9 @@ def weeks_to_fire(w: World, t: int) -> int:
     if kind.one_shot and tile.status >> L.IRRIGATED & 1:
         return 1
     return 0 if kind.averaged else int(tile.countdown)
+
+
+def restart_counters(tiles: L.Fields) -> None:
+    """As a new milestone does, if counters do not carry over."""
+    running = tiles["countdown"] > 0
+    tiles["countdown"][running] = tiles["cooldown"][running].clip(1)

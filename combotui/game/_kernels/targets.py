@@ -1,9 +1,17 @@
 """Whom an effect acts on, and who hears of it. The simulator and the estimates both ask these kernels."""
 
 from combotui.formats import _verbs as V
-from combotui.game import assumptions
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import area_tiles, covers, distance, extent, is_free, scan, within_reach
+from combotui.game._kernels.areas import (
+    area_tiles,
+    distance,
+    extent,
+    is_free,
+    own_area,
+    reaches,
+    scan,
+    within_reach,
+)
 from combotui.game._kernels.compiling.jit import inlined, kernel
 from combotui.game._kernels.compiling.primitives import lowest_bit
 from combotui.game._kernels.layout import Effect, World
@@ -30,7 +38,7 @@ def converted(w: World, effect: Effect, kind: int) -> int:
 def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
     """The buildings that an effect of the piece on t may pick from."""
     owner, end = w.board.tiles[t].kind, at
-    found = area_tiles(w, t, effect.area, w.board.tiles[t].range, L.OCCUPIED, at)
+    found = own_area(w, t, effect.area, L.OCCUPIED, at)
     for i in range(at, found):
         u = w.scratch.spots[i]
         other = w.board.tiles[u]
@@ -40,8 +48,10 @@ def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
             if not w.rules.kinds[other.kind].wakeable:
                 continue
             if not w.rules.kinds[owner].averaged:
-                if u == waker or (assumptions.WAKERS_SKIP_OWN_TYPE and other.kind == owner):
+                if u == waker or (w.rules.assumed.wakers_skip_own_type and other.kind == owner):
                     continue
+        elif (effect.action == V.CONSUME or effect.action == V.SWAP) and w.rules.kinds[other.kind].fixed:
+            continue
         elif effect.action == V.CONVERT and converted(w, effect, other.kind) == other.kind:
             # Nothing to turn back, unless it is a Plot that is about to be built up.
             if not (w.rules.kinds[other.kind].served_by and is_served(w, u, other.kind, found)):
@@ -54,12 +64,30 @@ def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
 
 
 @kernel
+def around_cluster(w: World, t: int, area: int, at: int) -> int:
+    """The piece on t, those of its kind that it is connected to, and the tiles in that area around any of them."""
+    w.scratch.visit += 1
+    w.scratch.seen[t], w.scratch.spots[at] = w.scratch.visit, t
+    cursor, end = at, at + 1
+    while cursor < end:
+        centre = w.scratch.spots[cursor]
+        cursor += 1
+        if w.board.tiles[centre].kind == w.board.tiles[t].kind:
+            for i in range(end, area_tiles(w, centre, area, 1, L.EVERY_TILE, end)):
+                if w.scratch.seen[w.scratch.spots[i]] != w.scratch.visit:
+                    w.scratch.seen[w.scratch.spots[i]], w.scratch.spots[end] = w.scratch.visit, w.scratch.spots[i]
+                    end += 1
+    return end
+
+
+@kernel
 def vacancies(w: World, t: int, effect: Effect, product: int, at: int) -> int:
     """The tiles on which the piece on t may spawn a product."""
-    end = at
-    for i in range(at, area_tiles(w, t, effect.area, w.board.tiles[t].range, L.EVERY_TILE, at)):
+    end, terrains = at, effect.terrain if effect.terrain else w.rules.kinds[product].terrains
+    found = around_cluster(w, t, effect.area, at) if effect.spreads else own_area(w, t, effect.area, L.EVERY_TILE, at)
+    for i in range(at, found):
         u = w.scratch.spots[i]
-        if is_free(w, u) and w.rules.kinds[product].terrains >> w.board.tiles[u].terrain & 1:
+        if is_free(w, u) and terrains >> w.board.tiles[u].terrain & 1:
             w.scratch.spots[end] = u
             end += 1
     return end
@@ -117,7 +145,7 @@ def might_hear(w: World, listener: int, event: int, source: int, radius: int, ki
     if not ear.events & event or (kind != L.NONE and not matches(ear, tile.kind, kind, w.rules.kinds[kind].categories)):
         return False
     by_rail = tile.linked or w.board.tiles[source].linked
-    return bool(by_rail or distance(w, listener, source) <= radius + extent(ear.area, tile.range))
+    return bool(by_rail or distance(w, listener, source) <= radius + extent(ear.area, tile.radius))
 
 
 @inlined
@@ -125,7 +153,7 @@ def hears(w: World, listener: int, event: int, t: int, kind: int, categories: in
     """Whether a listener notices an event that befalls a piece of that kind on t."""
     tile = w.board.tiles[listener]
     ear = w.rules.effects[w.rules.kinds[tile.kind].listen]
-    if not ear.events & event or not covers(w, listener, ear.area, tile.range, t):
+    if not ear.events & event or not reaches(w, listener, ear.area, t):
         return False
     return matches(ear, tile.kind, kind, categories)
 
@@ -136,7 +164,7 @@ def finds_service(w: World, t: int, wanted: int, at: int) -> int:
     for close_by in (True, False):  # what serves a house is most often next door
         for i in range(at, scan(w, t, L.OCCUPIED, 2, at) if close_by else within_reach(w, t, L.OCCUPIED, 0, at)):
             u = w.scratch.spots[i]
-            if w.board.tiles[u].categories & wanted and covers(w, u, L.NEAR, w.board.tiles[u].range, t):
+            if w.board.tiles[u].categories & wanted and reaches(w, u, L.NEAR, t):
                 return int(w.board.tiles[u].categories)
     return 0
 

@@ -36,14 +36,13 @@ def push(w: World) -> None:
     frame = w.undo.frames[w.undo.nesting]
     copy_record(frame.run, w.run)
     copy_record(frame.bounds, w.bounds)
-    frame.logged, frame.trial = w.undo.logged, w.undo.trial
+    frame.logged, frame.trial, frame.epoch = w.undo.logged, w.undo.trial, w.scratch.epoch
     w.undo.trials += 1
     w.undo.trial = w.undo.trials
 
 
-@kernel
-def pop_keeping_memos(w: World) -> None:
-    """For a trial that wrote no memo, so that those of the board outside it still hold."""
+@entry
+def pop(w: World) -> None:
     frame = w.undo.frames[w.undo.nesting]
     w.scratch.edits += 1
     while w.undo.logged > frame.logged:
@@ -54,11 +53,12 @@ def pop_keeping_memos(w: World) -> None:
         copy_record(w.board.tiles[t], saved)
     copy_record(w.run, frame.run)
     copy_record(w.bounds, frame.bounds)
-    w.undo.trial = frame.trial
+    w.undo.trial, w.scratch.epoch = frame.trial, frame.epoch
     w.undo.nesting -= 1
 
 
 @entry
-def pop(w: World) -> None:
-    pop_keeping_memos(w)
-    w.scratch.epoch += 1
+def new_epoch(w: World) -> None:
+    """Call once the position has changed, before valuing anything on it."""
+    w.scratch.epochs += 1 << 20  # far apart, because 0.1.0 scripts add 1 themselves
+    w.scratch.epoch = w.scratch.epochs

@@ -9,9 +9,10 @@ import numpy as np
 from combotui.formats.base import InputError
 from combotui.formats.rules import Rules
 from combotui.formats.state import Blueprint, Milestone, Offer, PoolCard, State
-from combotui.game import assumptions, moves
+from combotui.game import moves
 from combotui.game._action import Action
 from combotui.game._kernels.layout import NONE
+from combotui.game._kernels.stats import restart_counters
 from combotui.game._run.island import island
 from combotui.game._simulation.draws import CARDS_A_DRAW, draw
 from combotui.game.board import Board
@@ -29,6 +30,8 @@ GUILDS_A_RUN = 3
 # Rarity: the weight of each building, and how that drifts with each milestone.
 ODDS = {1: (0.70, -0.03), 2: (0.24, 0.05), 3: (0.05, 0.15), 4: (0.01, 0.15)}
 REROLLS_A_MILESTONE = 2
+# 0.1.0 did not deal these, and a seed must go on dealing the same cards.
+NEVER_DEALT = {"Depot", "NomadWagon", "ShantyTown"}
 
 # Each use of chance has its own stream, so that one player's reroll never shifts another's cards.
 _ISLAND, _DRAW, _REWARD, _WEEK = range(4)
@@ -88,6 +91,7 @@ class Game:
         pool = []
         for entry in catalog.entries:
             playable = not (entry.index in later_forms or entry.uncheckable or entry.row.status == "unsupported")
+            playable &= entry.name not in NEVER_DEALT
             if playable and entry.guild in (*self.guilds, "Neutral") and entry.piece.rarity in ODDS:
                 base, drift = ODDS[entry.piece.rarity]
                 pool.append(PoolCard(tag=entry.tag, weight=round(base * (1 + drift * stage), 4)))
@@ -107,11 +111,12 @@ class Game:
         self.state = self.state.changed(offers=tuple(Offer(tag=tag) for tag in tags))
 
     def begin_milestone(self, stage: int) -> None:
-        state = self.state
-        surplus = max(0, state.milestone.score - state.milestone.target) if assumptions.SURPLUS_CARRIES_OVER else 0
-        if not assumptions.COUNTERS_CARRY_OVER:
-            reset = tuple(b.model_copy(update={"countdown": None}) for b in state.board.buildings)
-            state = state.changed(board=state.board.model_copy(update={"buildings": reset}))
+        state, assumed = self.state, self.catalog.assumptions
+        surplus = max(0, state.milestone.score - state.milestone.target) if assumed.surplus_carries_over else 0
+        if not assumed.counters_carry_over:
+            board = Board(self._rulebook, state)
+            restart_counters(board.tiles)
+            state = board.to_state()
         self.state = state.changed(milestone=self._goal(stage, surplus), pool=self._pool(stage), phase="choosing")
         gift = Blueprint(tag=self._draw(1, _REWARD, stage)[0])
         self.state = self.state.changed(

@@ -5,12 +5,15 @@ It does not ask whether an action is allowed: `moves.py` does that for a player,
 
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.compiling.jit import entry, kernel
-from combotui.game._kernels.layout import Action, World
+from combotui.game._kernels.layout import Action, Actions, Floats, World
 from combotui.game._kernels.legality import can_stand
+from combotui.game._kernels.undo import new_epoch
+from combotui.game._simulation.dice import stir
 from combotui.game._simulation.events import play_card, play_removal, play_week_end
 
 # The week's end is the game's own move. It is due once `run.week_ending` is set, so that a caller may look first.
 PLACE, BLUEPRINT, FREE, REMOVE, REROLL, SKIP, WEEK_END = range(7)
+ACTION_WORK = 200
 CODES = {
     "place": PLACE, "blueprint": BLUEPRINT, "free": FREE, "remove": REMOVE, "reroll": REROLL, "skip": SKIP,
     "week-end": WEEK_END,
@@ -29,7 +32,7 @@ def spend_copy(w: World, action: Action) -> None:
     run.week_ending = run.copies_left == 0 and not run.from_blueprint
 
 
-@entry
+@kernel
 def play_action(w: World, action: Action) -> float:
     """Returns the points that the action paid at once."""
     run, points = w.run, 0.0
@@ -49,8 +52,17 @@ def play_action(w: World, action: Action) -> float:
     elif action.kind == WEEK_END:
         points = run.rate if w.rules.simple else play_week_end(w)
         run.weeks, run.clock, run.week_ending = max(0, run.weeks - 1), run.clock + 1, False
+        stir(w)
     else:
         raise NotImplementedError("no branch plays this kind of action")
     run.scored += points
-    w.scratch.epoch += 1
+    w.scratch.work += ACTION_WORK
+    new_epoch(w)
     return points
+
+
+@entry
+def play_actions(w: World, actions: Actions, points: Floats) -> None:
+    """Python's way in. Writes what each action paid."""
+    for i in range(len(actions)):
+        points[i] = play_action(w, actions[i])

@@ -8,11 +8,13 @@ from combotui.game import descriptions
 from combotui.game._action import Action
 from combotui.game._kernels import layout as L
 from combotui.game._kernels import payout
+from combotui.game._kernels.areas import lender
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.game.catalog import Entry
 from combotui.game.moves import IllegalMove, card_for
 from combotui.game.rulebook import Rulebook
+from combotui.planner import _mapping
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner.analysis import Part, Why
 
@@ -23,6 +25,7 @@ class Explainer:
     def __init__(self, rulebook: Rulebook, state: State) -> None:
         self.board = Board(rulebook, state)
         self.landmarks = Landmarks(rulebook.catalog, state.board)
+        _mapping.survey(self.board)  # so that its detail is that of the maps
 
     def why(self, spot: Spot, move: Action | None) -> Why:
         """What the move's card would do on a tile or, if a building is in the way, what that building does."""
@@ -85,8 +88,7 @@ class Explainer:
         )
 
     def _building(self, entry: Entry, tile: int, where: str) -> Why:
-        board = self.board
-        survey = board.survey()
+        board, survey = self.board, self.board.survey()
         lines, reach, paying = self._firing(entry, tile)
         if countdown := int(board.tiles["countdown"][tile]) * ("countdown" in entry.row.fires):
             lines += (f"next in {countdown} wk",)
@@ -128,4 +130,6 @@ class Explainer:
         areas = set(board.rulebook.effects[kind["first"] : kind["end"]]["area"].tolist())
         areas = {L.IN_RANGE if area == L.REACHING else area for area in areas}
         reach = {board.spot(t) for area in areas for t in board.area(tile, area, int(record["range"]))}
+        for source in (lender(int(record["lenders"]), n) for n in range(record["lender_count"])):
+            reach |= {board.spot(t) for t in board.area(source, L.IN_RANGE, int(board.tiles["range"][source]))}
         return tuple(lines), frozenset(reach), frozenset(paying)

@@ -1,5 +1,6 @@
 """Describes a plan for the player: its figures, its place, and what the figures leave out."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,18 @@ from combotui.formats.advice import SAMPLE_WARNING, Option, Removal
 from combotui.formats.effects import Row
 from combotui.formats.rules import Fidelity
 from combotui.game._kernels import layout as L
-from combotui.game.board import Board
-from combotui.game.cards import DRAWBACKS, Card
+from combotui.game.board import NO_CARD, Board
+from combotui.game.cards import DRAWBACKS
 from combotui.game.catalog import Catalog, Entry
+from combotui.planner._checking import Checker
+from combotui.planner._mapping import Mapper
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import Plan, Prospect
 
 BEST_TILES = 5
-REMOVALS_TRIED = 24
+# Milliseconds of work: for finding the best removal, and for checking a plan that comes unchecked.
+REMOVALS_MS, UNCHECKED_MS = 30, 5
 _DRAWBACK_NOTES = {
     "BsNegMult": "drawback: -0.5 Mult",
     "BsNegCooldown": "drawback: +1 cooldown",
@@ -43,8 +47,16 @@ def _lacks_heirloom_value(board: Board, entry: Entry) -> bool:
     return score is not None and score.per == "heirloom" and board.state.heirloom_value is None
 
 
-def _notes(board: Board, card: Card, plan: Plan | None) -> tuple[str, ...]:
-    entry = card.entry
+def _roughness(prospect: Prospect, plan: Plan | None) -> str | None:
+    rough = int(prospect.sheet.rough.sum())
+    if plan and plan.rough:
+        return "its value is rough: the board is too busy to work it out in full"
+    return f"{len(prospect.order) - rough} tiles are valued in full; the rest are rough" if rough and plan else None
+
+
+def _notes(prospect: Prospect, plan: Plan | None) -> tuple[str, ...]:
+    board, card, entry = prospect.board, prospect.card, prospect.card.entry
+    estimate = plan.check.estimate if plan and plan.check else None
     mult, reach, cooldown = card.bonus
     shared = [
         f"{figure:+g} {name}" for figure, name in ((mult, "Mult"), (reach, "range"), (cooldown, "cooldown")) if figure
@@ -56,23 +68,38 @@ def _notes(board: Board, card: Card, plan: Plan | None) -> tuple[str, ...]:
         _DRAWBACK_NOTES.get(card.modifier, f"unknown drawback {card.modifier}") if card.modifier else None,
         f"assumes the {', '.join(shared)} that its placed kin share" if shared else None,
         plan and plan.note,
+        None if estimate is None else f"valued in the simulator; its map says {estimate:,.0f}",
+        _roughness(prospect, plan),
         f"only {len(plan.tiles)} of {card.copies} copies help" if plan and len(plan.tiles) < card.copies else None,
     ]
     return tuple(note for note in notes if isinstance(note, str))
 
 
-def _fidelity(board: Board, card: Card, plan: Plan | None) -> Fidelity:
+def _fidelity(prospect: Prospect, plan: Plan | None) -> Fidelity:
+    board, card = prospect.board, prospect.card
     if card.entry.fidelity == "unknown" or _lacks_heirloom_value(board, card.entry):
         return "unknown"
     guessed = any(card.bonus) or card.modifier not in (None, *DRAWBACKS)
-    if plan and board.catalog.model == "full":
-        board.gain(card, plan.tiles[0])
-        guessed |= any(entry.fidelity == "approximate" for entry in board.affected())
+    if plan:
+        check = plan.check or Checker(board, 0).check(prospect, plan, UNCHECKED_MS).check
+        guessed |= not (check and check.exact)
     return "approximate" if guessed else card.entry.fidelity
+
+
+def uses_left(prospect: Prospect) -> int | None:
+    """How often a blueprint can be played with the copies shown. Charges are single buildings."""
+    if prospect.source != "blueprint":
+        return None
+    held = prospect.board.state.blueprints[prospect.index]
+    return held.uses if held.charges is None else -(-held.charges // prospect.card.copies)
 
 
 def _pays(prospect: Prospect, plan: Plan) -> tuple[float, ...]:
     board, card = prospect.board, prospect.card
+    if plan.check and plan.check.pays:
+        return plan.check.pays
+    if plan.rough or not prospect.affords(2 * len(plan.tiles)):
+        return ()
     with board.trial(), board.tracing():
         for tile in plan.tiles:
             board.gain(card, tile)
@@ -83,17 +110,17 @@ def _pays(prospect: Prospect, plan: Plan) -> tuple[float, ...]:
 
 def describe(prospect: Prospect, choice: Choice | None, landmarks: Landmarks) -> Option:
     board, card, plan = prospect.board, prospect.card, choice.plan if choice else None
-    fidelity = _fidelity(board, card, plan)
+    fidelity = _fidelity(prospect, plan)
     option = Option(
         tag=card.tag,
         name=card.entry.name,
         label=card.entry.label,
         fidelity=fidelity,
         copies=card.copies,
-        uses=board.state.blueprints[prospect.index].uses if prospect.source == "blueprint" else None,
+        uses=uses_left(prospect),
         modifier=card.modifier,
         yields=yields(card.entry.row),
-        notes=_notes(board, card, plan),
+        notes=_notes(prospect, plan),
         checkable=not card.entry.uncheckable,
         rated=is_rated(board.catalog, card.entry) and not _lacks_heirloom_value(board, card.entry),
     )
@@ -114,22 +141,22 @@ def describe(prospect: Prospect, choice: Choice | None, landmarks: Landmarks) ->
         "tiles": tuple(map(board.spot, plan.tiles)),
         "best_tiles": tuple(map(board.spot, best_tiles))[:BEST_TILES],
         "worth": round(choice.worth, 4),
+        "rough_tiles": int(prospect.sheet.rough.sum()),
         "pays": _pays(prospect, plan),
     }
     return option.model_copy(update=figures)
 
 
-def best_removal(board: Board, landmarks: Landmarks) -> Removal | None:
+def best_removal(board: Board, landmarks: Landmarks, cancelled: Callable[[], bool] = lambda: False) -> Removal | None:
     """The one removal that gains most, if any gains."""
     removable = [e.index for e in board.catalog.entries if not e.row.fixed and e.fidelity != "unknown"]
     tiles = np.flatnonzero(np.isin(board.tiles["kind"], removable))
-    with board.roughly():
-        tiles = tiles[np.argsort(-board.removal_maps(tiles).value, kind="stable")[:REMOVALS_TRIED]]
-    maps = board.removal_maps(tiles)
-    if not len(tiles) or maps.value.max() <= 0:
+    sheet = Mapper(board, REMOVALS_MS, 1, cancelled).map(NO_CARD, tiles=tiles, leader=True)
+    values = np.where(sheet.rough, np.nan, sheet.maps.value)
+    if not (values > 0).any():
         return None
-    best = int(maps.value.argmax())
-    tile, gain = int(tiles[best]), maps.at(best)
+    tile = int(np.nanargmax(values))
+    gain = sheet.maps.at(tile)
     entry, (x, y) = board.catalog.entries[board.tiles["kind"][tile]], board.spot(tile)
     location = landmarks.locate((x, y))
     return Removal(

@@ -7,8 +7,9 @@ import numpy as np
 from combotui.game._kernels import layout as L
 from combotui.game._simulation.actions import BLUEPRINT, PLACE
 from combotui.game._simulation.draws import CARDS_A_DRAW, draw_many
-from combotui.game.board import Board
+from combotui.game.board import Board, Maps
 from combotui.game.cards import Card
+from combotui.planner._mapping import Mapper
 from combotui.planner.draws import ONE_OFF_WEEKS
 from combotui.planner.plans import Prospect, spread_out
 
@@ -16,6 +17,8 @@ TOP_TILES = 12
 SAMPLED_DRAWS = 512
 MAX_REROLLS = 8
 MAX_POOL = 200
+# Milliseconds of work for mapping the pool.
+POOL_MS = 500
 
 
 class Cancelled(Exception):
@@ -42,17 +45,23 @@ class Deck:
             [(kind, L.NONE, slot, card.copies, card.record) for (kind, slot), card in zip(sources, cards, strict=True)],
             L.ACTION,
         )
+        for row, prospect in enumerate(prospects):
+            if prospect.source == "blueprint" and board.state.blueprints[prospect.index].charges is not None:
+                self.actions["copies"][row] = 1  # each charge is played by itself
         self.weights = np.array([0.0] * len(prospects) + [weight for _, weight in pool])
         self.hand_size = max(CARDS_A_DRAW, sum(prospect.source == "offer" for prospect in prospects))
 
         self.opening = np.zeros((len(cards), len(board.all_tiles)), np.float64)
         self.tops = np.full((len(cards), TOP_TILES), L.NONE, np.int64)
         self.best = np.zeros((3, len(cards)))  # each card's best value, weekly delta and draw value
+        mapper, self.try_ms = Mapper(board, POOL_MS, len(pool), cancelled), 0.0
         for row, card in enumerate(cards):
             if cancelled():
                 raise Cancelled
             if not card.entry.uncheckable:
-                self._map(row, card, prospects[row] if row < len(prospects) else None)
+                sheet = prospects[row].sheet if row < len(prospects) else mapper.map(card.record)
+                self._map(row, sheet.maps)
+                self.try_ms += sheet.try_ms / len(cards)
         self.draws = self._sample_draws(np.random.default_rng(abs(seed)))
 
     @staticmethod
@@ -64,8 +73,7 @@ class Deck:
         likeliest = sorted(weights, key=lambda tag: -weights[tag])[:MAX_POOL]
         return [(board.card(tag), weights[tag]) for tag in likeliest if weights[tag] > 0]
 
-    def _map(self, row: int, card: Card, prospect: Prospect | None) -> None:
-        maps = prospect.maps if prospect else self.board.maps(card)
+    def _map(self, row: int, maps: Maps) -> None:
         legal = np.flatnonzero(~np.isnan(maps.value))
         if not len(legal):
             return

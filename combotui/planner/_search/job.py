@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
-from combotui.game._kernels.layout import ACTION, Actions, FloatRows, Floats, IntRows, Ints, f8, i8, record
+from combotui.game._kernels.layout import ACTION, Actions, FloatRows, Floats, IntRows, Ints, f8, flag, i8, record
 
 MAX_PLACED = 64
 
@@ -16,6 +16,8 @@ NOTES = record(
     placed_count=i8, placed=(i8, MAX_PLACED),
     pick=i8, pick_value=f8, pick_weekly=f8,  # the best tile found so far
     cardless=ACTION,
+    abandoned=flag,  # set by another thread
+    may_skip=flag, least_value=f8,  # under which a tile is not picked
 )  # fmt: skip
 Notes: TypeAlias = Annotated[Any, NOTES]
 

@@ -1,13 +1,16 @@
 """The `search` planner: shortlist moves by the value maps, then race them over the same rollouts."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
+from math import inf
 from typing import Literal
 
 import numpy as np
 
 from combotui.formats.base import MAX_COPIES
+from combotui.game import _effort
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.layout import FloatRows, Floats
 from combotui.game._simulation.actions import CODES
@@ -22,7 +25,7 @@ from combotui.planner.strategy import Strategy
 SAFE = 0.95
 # A gain of 4% in points counts as much as one point of chance.
 POINTS_WEIGHT = 0.25
-# When the milestone is safe, one point of chance counts as much as 4% of lasting income.
+# When the milestone is safe, one point of chance counts as much as 4% of lasting income, up to about twice that income.
 SAFETY_WEIGHT = 4.0
 # The gain in chance for which a card that points do not measure is rerolled, or a remove is spent.
 WORTH_A_CARD = 0.03
@@ -30,8 +33,14 @@ ROUNDS = 4
 BATCH = 32
 # A batch of rollouts takes about this share of a second, so that new work never waits long for it.
 BATCH_SHARE = 0.005
+FIRST_ROLLOUTS = 2
 # Rollouts longer than this many weeks count as more than one.
 TYPICAL_WEEKS = 10
+# The default effort is cut to so many milliseconds of work.
+ROLLOUTS_MS = 1000
+# Where valuing a tile takes longer than this, rollouts go by sketches.
+SLOWEST_TRY_MS = 0.1
+MOST_BLUEPRINTS = 6
 
 
 def default_effort(board: Board) -> int:
@@ -57,6 +66,7 @@ class Judgement:
     choice: Choice
     chance: float
     too_close: bool
+    outclassed: bool = False  # it clears clearly less often, so its income is no measure of it
 
 
 @dataclass(frozen=True)
@@ -103,7 +113,8 @@ class Search:
         self.needed = self.milestone.target - self.milestone.score
         effort = (strategy.effort or default_effort(board)) * effort_factor
         self.effort = effort * min(1.0, TYPICAL_WEEKS / board.weeks)
-        self._batch = min(BATCH, max(1, int(BATCH_SHARE * default_effort(board) * TYPICAL_WEEKS / board.weeks)))
+        self._most_ms = inf if strategy.effort or board.catalog.model == "simple" else ROLLOUTS_MS * effort_factor
+        self._batch, self._notes = 1, np.zeros(1, NOTES)[0]
         self.played = 0
         self.safe = False
 
@@ -111,16 +122,48 @@ class Search:
         self, prospects: list[Prospect], first: Step, by_mean: bool, unrated: list[str], removal: int | None = None
     ) -> Verdict | None:
         """Improves on the first advice, or returns None if cancelled. `removal` is a tile to try clearing first."""
-        self.board.memory["run"]["rate"] = self.board.survey().week
+        self._note_the_rate()
+        held = sorted((p for p in prospects if p.source == "blueprint"), key=lambda p: -p.best.gain.value)
+        self.prospects = [p for p in prospects if p not in held[MOST_BLUEPRINTS:]]
         with self.board.roughly(), suppress(Cancelled):
-            return self._decide(prospects, first, by_mean, unrated, removal)
+            self.deck = Deck(self.board, self.prospects, self.seen, self.strategy.seed, self.cancelled)
+            slow = self.deck.try_ms > SLOWEST_TRY_MS
+            with _effort.sketching(self.board, slow), self._watched() if slow else nullcontext():
+                return self._decide(self.prospects, first, by_mean, unrated, removal)
         return None
+
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        """Where one rollout takes too long to wait for, a second thread tells it that it is no longer wanted."""
+        over = threading.Event()
+
+        def watch() -> None:
+            while not over.wait(BATCH_SHARE):
+                self._notes["abandoned"] |= self.cancelled()
+
+        threading.Thread(target=watch, name="combotui-watch", daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
+
+    def _note_the_rate(self) -> None:
+        if self.board.catalog.model == "simple":
+            self.board.memory["run"]["rate"] = self.board.survey().week
+
+    def _measure(self, plain: Runner) -> None:
+        """Plays the first rollouts, and fits the effort and the batches to the work that they took."""
+        start = _effort.work_done(self.board)
+        self._play(plain, FIRST_ROLLOUTS)
+        each_ms = max(1e-3, (_effort.work_done(self.board) - start) / FIRST_ROLLOUTS)
+        self.effort = min(self.effort, self._most_ms / each_ms)
+        self._batch = min(BATCH, max(1, int(1000 * BATCH_SHARE / each_ms)))
+        self._play(plain, min(64, max(int(self.effort) // 16, 8 if self.effort >= 64 else 4)))
 
     def _decide(
         self, prospects: list[Prospect], first: Step, by_mean: bool, unrated: list[str], removal: int | None
     ) -> Verdict:
-        self.prospects = prospects
-        self.deck = deck = Deck(self.board, prospects, self.seen, self.strategy.seed, self.cancelled)
+        deck = self.deck
         self._job = Job(
             deck.actions,
             deck.weights,
@@ -132,13 +175,15 @@ class Search:
             hand=np.empty(deck.hand_size, np.int64),
             clocks=np.empty(len(deck.weights)),
             heat=np.zeros(len(self.board.all_tiles)),
-            notes=np.zeros(1, NOTES)[0],
+            notes=self._notes,
         )
+        self._job.notes["may_skip"] = may_skip = self.board.state.may_skip
         cards = [p for p in prospects if p.source == "offer" and not p.best.harmful]
+        cards = cards or [p for p in prospects if p.source == "offer" and not may_skip]
         blueprints = [p for p in prospects if p.source == "blueprint" and not p.best.harmful]
         best_card = max(cards, key=lambda p: (p.best.gain.value, p.best.gain.weekly), default=None)
         plain = Runner(Step("place", best_card, best_card.best) if best_card else Step("skip"))
-        self._play(plain, max(8, min(64, int(self.effort) // 16)))
+        self._measure(plain)
         self._set_scales(plain)
 
         best, finalists, blueprint = plain, list[Runner](), None
@@ -177,14 +222,14 @@ class Search:
         with board.trial():
             board.seed(self.strategy.seed)
             board.act("remove", tile)
-            board.memory["run"]["rate"] = board.survey().week
+            self._note_the_rate()
             self._play(runner, len(best.results))
         gains = runner.cleared - best.cleared
         beyond_noise = gains.mean() >= max(WORTH_A_CARD, 2 * gains.std() / np.sqrt(len(gains)))
         return {"chance": runner.chance, "advised": bool(beyond_noise)}
 
     def _check_wanted(self) -> None:
-        if self.cancelled():
+        if self._notes["abandoned"] or self.cancelled():
             raise Cancelled
 
     @staticmethod
@@ -204,7 +249,7 @@ class Search:
             for tile in dict.fromkeys(tiles):
                 self._check_wanted()
                 plans.append(prospect.plan_from(tile))
-            distinct = {plan.tiles: plan for plan in reversed(plans) if not plan.harmful}
+            distinct = {plan.tiles: plan for plan in reversed(plans) if plan is plans[0] or not plan.harmful}
             runners += [Runner(Step(action, prospect, plan)) for plan in reversed(distinct.values())]
         return runners
 
@@ -222,9 +267,9 @@ class Search:
         job, done = self._job._replace(first_moves=self._first_moves(runner)), len(runner.results)
         results = np.concatenate([runner.results, np.empty((max(0, total - done), 4))])
         for first in range(done, total, self._batch):
-            self._check_wanted()
             batch = results[first : min(total, first + self._batch)]
             play_rollouts(self.board.world, job, first, batch)
+            self._check_wanted()
             self.played += len(batch)
         runner.results = results
 
@@ -233,7 +278,9 @@ class Search:
         self.safe = plain.chance >= SAFE and not self.milestone.last
         self.blur = max(1.0, min(0.2 * float(scores.std()), 0.05 * abs(self.needed)))
         self.points_scale = max(1.0, abs(float(scores.mean())))
-        self.income_scale = max(1.0, abs(float(self._income(plain).mean())))
+        self._usual_income = float(self._income(plain).mean())
+        # The mean alone can be near zero, and would then make any income look vast.
+        self.income_scale = max(1.0, abs(self._usual_income), float(self.deck.draws[1].mean()))
 
     def _income(self, runner: Runner) -> Floats:
         results = runner.results
@@ -245,7 +292,16 @@ class Search:
         scores = runner.results[:, SCORE]
         clearing = 0.5 + 0.5 * np.tanh((scores - self.needed) / self.blur / 2)
         utility: Floats = clearing + POINTS_WEIGHT * scores / self.points_scale
-        return SAFETY_WEIGHT * clearing + self._income(runner) / self.income_scale if self.safe else utility
+        if self.safe:
+            return SAFETY_WEIGHT * clearing + np.tanh((self._income(runner) - self._usual_income) / self.income_scale)
+        return utility
+
+    @staticmethod
+    def _clears_less(runner: Runner, other: Runner) -> bool:
+        """Whether it clears clearly less often over the same rollouts. No income or score makes up for that."""
+        shared = min(len(runner.results), len(other.results))
+        losses = other.cleared[:shared] - runner.cleared[:shared]
+        return bool(losses.mean() > max(WORTH_A_CARD, losses.std() / np.sqrt(shared)))
 
     def _lead(self, runner: Runner, other: Runner) -> tuple[float, float]:
         """How far a runner is ahead of another over the same rollouts, and the standard error of that."""
@@ -255,12 +311,12 @@ class Search:
 
     def _race(self, runners: list[Runner], favourite: Runner, budget: float) -> tuple[Runner, list[Runner]]:
         """Successive halving. The favourite and each card's leader stay in. Returns the winner and the leaders."""
-        total = 0
-        for _ in range(ROUNDS):
-            total += max(2, int(budget / ROUNDS / len(runners)))
+        total, rounds = 0, min(ROUNDS, max(1, int(budget / 2 / len(runners))))
+        for _ in range(rounds):
+            total += max(2, int(budget / rounds / len(runners)))
             for runner in runners:
                 self._play(runner, total)
-            order = sorted(runners, key=lambda runner: -self._utility(runner)[:total].mean())
+            order = sorted(runners, key=lambda r: (self._clears_less(r, favourite), -self._utility(r)[:total].mean()))
             leaders = {runner.step.prospect: runner for runner in reversed(order)}
             kept = {*order[: max(2, len(order) * 2 // 5)], *leaders.values(), favourite}
             runners = [runner for runner in order if runner in kept]
@@ -280,6 +336,8 @@ class Search:
         # A fresh draw is played by the rollouts' quick rule, so it is compared with this draw played by that rule.
         lead, error = self._lead(reroll, plain)
         known = self.strategy.reroll == "odds" and bool(state.pool)
+        if known and self._clears_less(reroll, best):
+            return best, "the mean says reroll, but this draw clears more often" if by_mean else None
         if unrated:
             # Rollouts cannot see what such a card is for, so only saving the milestone is reason to give it up.
             saves = known and not self.safe and lead > 2 * error and reroll.chance >= plain.chance + WORTH_A_CARD
@@ -298,7 +356,8 @@ class Search:
                 lead, error = self._lead(runner, best)
                 points = self._income(runner) * TYPICAL_WEEKS if self.safe else runner.results[:, SCORE]
                 close = runner is not best and abs(lead) <= 2 * error
-                judged[prospect] = Judgement(Choice(plan, float(points.mean())), runner.chance, close)
+                outclassed = self.safe and self._clears_less(runner, best)
+                judged[prospect] = Judgement(Choice(plan, float(points.mean())), runner.chance, close, outclassed)
         return judged
 
     def _forecast(self, best: Runner) -> dict[str, object]:

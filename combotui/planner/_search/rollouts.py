@@ -9,7 +9,7 @@ from combotui.game._kernels.compiling.jit import entry, kernel
 from combotui.game._kernels.layout import FloatRows, Ints, World
 from combotui.game._kernels.undo import pop, push
 from combotui.game._simulation.actions import BLUEPRINT, PLACE, REROLL, SKIP, WEEK_END, play_action
-from combotui.game._simulation.dice import uniform
+from combotui.game._simulation.dice import roll
 from combotui.game._simulation.draws import draw
 from combotui.planner._search.job import (
     CLEAR_WEEK,
@@ -26,7 +26,7 @@ from combotui.planner._search.job import (
 from combotui.planner._search.tiles import consider, find_tile
 
 MAX_PLACING_WEEKS = 16
-# Each week has this many streams of chance: one for each redraw, and the last for the first move.
+# Each week has this many streams of chance: one for each redraw, and the last for what happens on the board.
 STREAMS = 64
 
 
@@ -72,15 +72,16 @@ def build_copies(w: World, job: Job, row: int) -> None:
 def seed_stream(w: World, job: Job, rollout: int, stream: int) -> None:
     """Chance depends on the week and the redraw alone, so every candidate meets the same cards."""
     place = np.uint64((rollout * 256 + w.run.weeks) * STREAMS + stream)
-    w.scratch.random = np.uint64(job.seed) + place * np.uint64(0xD1B54A32D192ED03)
+    w.scratch.random = np.uint64(job.seed) + place * np.uint64(0xDB4F0B9175AE2165)
 
 
 @kernel
 def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
     seed_stream(w, job, rollout, redraws)
     for row in range(len(job.weights)):
-        job.clocks[row] = -math.log(1 - uniform(w))
+        job.clocks[row] = -math.log(1 - roll(w, 0, row))
     draw(job.weights, job.clocks, job.hand)
+    seed_stream(w, job, rollout, STREAMS - 1)
 
 
 @kernel
@@ -93,15 +94,15 @@ def holds(hand: Ints, row: int) -> bool:
 
 @kernel
 def pick_card(w: World, job: Job, kind: int) -> int:
-    """The row of the best card on offer, or of the best blueprint, with its tile picked. NONE if all would harm."""
-    best, tile, value, weekly, notes = L.NONE, L.NONE, -1.0, 0.0, job.notes
+    """The row of the best card on offer, or of the best blueprint, with its tile picked. NONE if none will do."""
+    best, tile, value, weekly, notes = L.NONE, L.NONE, -math.inf, 0.0, job.notes
     for row in range(len(job.actions)):
         action = job.actions[row]
         if action.kind == kind and (w.run.uses[action.slot] > 0 if kind == BLUEPRINT else holds(job.hand, row)):
             find_tile(w, job, row)
             if notes.pick != L.NONE and notes.pick_value > value:
                 best, tile, value, weekly = row, notes.pick, notes.pick_value, notes.pick_weekly
-    notes.pick, notes.pick_value, notes.pick_weekly = tile, value, weekly
+    notes.pick, notes.pick_value, notes.pick_weekly = tile, -1.0 if best == L.NONE else value, weekly
     return best
 
 
@@ -109,7 +110,7 @@ def pick_card(w: World, job: Job, kind: int) -> int:
 def use_blueprints(w: World, job: Job) -> None:
     for _ in range(MAX_PLACING_WEEKS):
         row = pick_card(w, job, BLUEPRINT)
-        if row == L.NONE or job.notes.pick_value <= 0:
+        if row == L.NONE or job.notes.pick_value <= 0 or job.notes.abandoned:
             return
         build_copies(w, job, row)
 
@@ -160,7 +161,7 @@ def offer_the_real_cards(job: Job) -> None:
 def play_rollouts(w: World, job: Job, first: int, results: FloatRows) -> None:
     """Fills `results` with rollouts `first` onward."""
     notes, weeks = job.notes, w.run.weeks
-    notes.opening_weeks = weeks
+    notes.opening_weeks, notes.least_value = weeks, -1e-9 if notes.may_skip else -math.inf
     for n in range(len(results)):
         push(w)
         notes.lasting, notes.placed_count, cleared, drawn = 0.0, 0, math.inf, False
@@ -171,7 +172,7 @@ def play_rollouts(w: World, job: Job, first: int, results: FloatRows) -> None:
             if job.first_moves[move, KIND] == REROLL:
                 drawn = True
                 deal(w, job, first + n, 0)
-        while w.run.weeks > 0:
+        while w.run.weeks > 0 and not notes.abandoned:
             if not w.run.week_ending and weeks - w.run.weeks < MAX_PLACING_WEEKS:
                 play_a_card(w, job, first + n, drawn)
             take(w, notes, WEEK_END)

@@ -82,9 +82,9 @@ def consider(w: World, notes: Notes, card: Card, t: int) -> bool:
 
 @kernel
 def find_tile(w: World, job: Job, row: int) -> None:
-    """Sets `notes.pick` to a good harmless tile for the card, or to NONE."""
+    """Sets `notes.pick` to a good tile for the card, or to NONE."""
     card, opening, tops, heat, notes = job.actions[row].card, job.opening[row], job.tops[row], job.heat, job.notes
-    notes.pick, notes.pick_value = L.NONE, -1e-9
+    notes.pick, notes.pick_value = L.NONE, notes.least_value
     scale = w.run.weeks / notes.opening_weeks
     warmed = 0
     for i in range(notes.placed_count):

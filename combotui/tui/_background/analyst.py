@@ -4,8 +4,11 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 
+from combotui.formats._assumptions import Lesson
+from combotui.formats._lessons import save_lesson
 from combotui.formats.advice import Advice
 from combotui.formats.base import InputError
+from combotui.game.catalog import Catalog
 from combotui.live.archive import Snapshot
 from combotui.live.recorder import Recorder
 from combotui.live.session import Session
@@ -22,7 +25,7 @@ class Analyst:
     def __init__(
         self, strategy: Strategy, recorder: Recorder | None, post: Post, cancelled: Callable[[], bool]
     ) -> None:
-        self._session, self._post, self._cancelled = Session(strategy, recorder), post, cancelled
+        self._session, self._post, self._cancelled = Session(strategy, recorder, self._keep), post, cancelled
         self._quick = Session(replace(strategy, planner="greedy"))
         self._lookback = Lookback(recorder)
         self._trials = Trials(lambda error: post(Noticed(f"Cannot try that: {error}.")))
@@ -37,12 +40,21 @@ class Analyst:
         else:
             self._imagine(request)
 
+    def _keep(self, catalog: Catalog, lesson: Lesson) -> None:
+        """Only a run that is being watched comes here."""
+        try:
+            save_lesson(catalog.rules, lesson)
+            self._post(Noticed(lesson.text))
+        except (InputError, OSError) as error:
+            self._post(Noticed(f"{lesson.text} It could not be saved: {error}"))
+
     def _follow(self, request: Request) -> None:
-        catalog, state = request.snapshot.catalog, request.snapshot.state
+        given, state = request.snapshot.catalog, request.snapshot.state
         if self._finished and self._finished[0] is request.snapshot and request.effort_factor == 1:
-            self._post(Analysed(request.serial, catalog, self._finished[1], ()))
+            self._post(Analysed(request.serial, self._session.advisor(given).catalog, self._finished[1], ()))
             return
-        for analysis in self._session.follow(catalog, state, request.stamp, self._cancelled, request.effort_factor):
+        for analysis in self._session.follow(given, state, request.stamp, self._cancelled, request.effort_factor):
+            catalog = self._session.advisor(given).catalog
             self._post(Analysed(request.serial, catalog, analysis, ()))
             self._finished = None if analysis.advice.provisional else (request.snapshot, analysis)
             if is_step(state):
@@ -89,4 +101,4 @@ class Analyst:
 
         peek = Peek(request.selected, show_map) if trials else None
         for analysis in advisor.stages(state, history, self._cancelled, request.effort_factor, peek):
-            self._post(Analysed(request.serial, catalog, analysis, trials))
+            self._post(Analysed(request.serial, advisor.catalog, analysis, trials))

@@ -130,4 +130,5 @@ def details(view: View) -> Content:
                 )
                 for w in check.weeks
             ]
+            lines += map(Content, check.findings)
     return Content("\n").join(lines or [Content("Nothing to show yet.")])

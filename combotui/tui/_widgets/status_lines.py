@@ -50,7 +50,12 @@ def status(view: View, width: int, _height: int) -> list[Content]:
         (5, line((milestone_name(goal), "bold"))),
         (0, line((points(goal.score), "bold"), (f"/{points(goal.target)}", DIM))),
         (6, _gauge(goal.score / goal.target if goal.target > 0 else 1, 10)),
-        (1, line((str(goal.weeks_left), "bold"), (" wk left", DIM))),
+        (
+            1,
+            line(("extra week", "bold"))
+            if view.state.in_extra_week
+            else line((str(goal.weeks_left), "bold"), (" wk left", DIM)),
+        ),
         (3, advice and line(signed(advice.week), ("/wk", DIM))),
         (4, forecast and line(("→ ", DIM), points(forecast.projected), (" as built", DIM) if width >= 110 else None)),
         (2, line(("clear ", DIM), (percent(chance), "bold $text-accent")) if isinstance(chance, float) else None),

@@ -7,7 +7,7 @@ from combotui.formats.state import State
 from combotui.game import moves
 from combotui.game._action import Action
 from combotui.game._kernels import layout as L
-from combotui.game._simulation.actions import CODES, play_action
+from combotui.game._simulation.actions import CODES, play_actions
 from combotui.game.board import Board
 from combotui.game.moves import IllegalMove
 from combotui.lab.scenes import mixed_board
@@ -104,7 +104,7 @@ def test_refusals(action, message):
 
 
 def test_a_kind_of_action_with_no_branch_fails():
-    action = np.zeros(1, L.ACTION)[0]
-    action["kind"] = len(CODES)
+    actions = np.zeros(1, L.ACTION)
+    actions["kind"] = len(CODES)
     with pytest.raises(NotImplementedError):
-        play_action(board().world, action)
+        play_actions(board().world, actions, np.empty(1))

@@ -1,0 +1,213 @@
+"""What each kind of effect does in the simulator, and who hears of it."""
+
+from combotui.formats import _verbs as V
+from combotui.game._kernels import layout as L
+from combotui.game._kernels.areas import reaches, within_reach
+from combotui.game._kernels.compiling.jit import kernel
+from combotui.game._kernels.edits import clear, improve, put, transform
+from combotui.game._kernels.layout import Effect, World
+from combotui.game._kernels.payout import payout, rounded
+from combotui.game._kernels.targets import (
+    converted,
+    event_of,
+    hears,
+    listeners_for,
+    lots,
+    picks,
+    products,
+    targets,
+    vacancies,
+    yield_of,
+)
+from combotui.game._kernels.undo import save
+from combotui.game._simulation.dice import roll
+
+# What a firing rolls for, besides a tile.
+CHANCE, PRODUCT, MISSED_TILE = -1, -2, -3
+
+
+@kernel
+def comes_off(w: World, effect: Effect) -> bool:
+    return bool(effect.chance >= 1 or roll(w, w.scratch.firing, CHANCE) < effect.chance)
+
+
+@kernel
+def choose(w: World, t: int, effect: Effect, end: int) -> int:
+    """Moves the effect's picks to the front of the list, and returns their end. The tiles that roll lowest win."""
+    among, picked, tiles, rolls = lots(effect, end), 0, w.scratch.spots, w.scratch.odds
+    wanted = picks(w, t, effect, among)
+    if wanted >= among:
+        return end
+    for i in range(among):
+        if i >= end:
+            tiles[i] = MISSED_TILE - i
+        rolls[i] = roll(w, w.scratch.firing, tiles[i])
+    for _ in range(wanted):
+        lowest = picked
+        for i in range(picked, among):
+            lowest = i if rolls[i] < rolls[lowest] else lowest
+        tile, tiles[lowest], rolls[lowest] = tiles[lowest], tiles[picked], rolls[picked]
+        tiles[picked], rolls[picked] = tile, 1.0
+        picked += tile >= 0
+    w.scratch.work += among * wanted // 4
+    return picked
+
+
+@kernel
+def queue(w: World, t: int, cause: int, waker: int) -> None:
+    """The queue is a stack: whatever a firing sets off runs before anything that was already waiting."""
+    if w.scratch.top < L.MAX_TASKS and w.board.tiles[t].kind != L.NONE:
+        task = w.scratch.tasks[w.scratch.top]
+        task.tile, task.kind, task.cause, task.waker = t, w.board.tiles[t].kind, cause, waker
+        w.scratch.top += 1
+
+
+@kernel
+def broadcast(w: World, t: int, event: int, kind: int, points: float, at: int) -> None:
+    categories = w.board.tiles[t].categories if w.board.tiles[t].kind == kind else w.rules.kinds[kind].categories
+    for i in range(at, within_reach(w, t, listeners_for(event), 0, at)):
+        listener = w.scratch.spots[i]
+        if hears(w, listener, event, t, kind, categories):
+            rules = w.rules.kinds[w.board.tiles[listener].kind]
+            if rules.per == L.PER_STORED:
+                save(w, listener)
+                w.board.tiles[listener].stored += points
+            elif roll(w, w.scratch.firing, (t + 1) * L.MAX_TILES + listener) < w.rules.effects[rules.listen].chance:
+                queue(w, listener, L.ON_EVENT, t)
+
+
+@kernel
+def score(w: World, t: int, points: float, at: int) -> None:
+    if points != 0:
+        w.scratch.points += points
+        broadcast(w, t, L.SCORED, w.board.tiles[t].kind, points, at)
+
+
+@kernel
+def turn_into(w: World, t: int, kind: int, at: int) -> None:
+    transform(w, t, kind, at)
+    broadcast(w, t, L.TRANSFORMED, kind, 0.0, at)
+    if w.rules.kinds[kind].triggers & L.ON_RIPENED:
+        queue(w, t, L.ON_RIPENED, L.NONE)
+
+
+@kernel
+def arrive(w: World, t: int, kind: int, at: int) -> None:
+    """Tells the listeners of a piece that has just been put down, and of whatever that got eaten."""
+    broadcast(w, t, L.BUILT, kind, 0.0, at)
+    for meal in range(w.scratch.meal_count):
+        broadcast(w, w.scratch.meals[meal], L.REMOVED, w.scratch.meal_kinds[meal], 0.0, at)
+
+
+@kernel
+def take_away(w: World, t: int, at: int) -> None:
+    broadcast(w, t, L.REMOVED, w.board.tiles[t].kind, 0.0, at)
+    clear(w, t, at)
+
+
+@kernel
+def charge_fee(w: World, t: int, effect: Effect, times: int) -> None:
+    for _ in range(times if effect.amount != 0 and w.board.tiles[t].kind != L.NONE else 0):
+        score(w, t, rounded(w, effect.amount * w.board.tiles[t].mult), 0)
+
+
+@kernel
+def spawn(w: World, t: int, effect: Effect) -> None:
+    choices = products(w, t, effect, 0)
+    if choices == 0:
+        return
+    product = w.scratch.spots[int(roll(w, w.scratch.firing, PRODUCT) * choices)]
+    end = choose(w, t, effect, vacancies(w, t, effect, product, 0))
+    for i in range(end):
+        put(w, w.scratch.spots[i], product, 0.0, 0, 0, end)
+        arrive(w, w.scratch.spots[i], product, end)
+    charge_fee(w, t, effect, end)
+
+
+@kernel
+def move(w: World, t: int, effect: Effect, piece: int) -> None:
+    """Takes a piece away and builds a new one of its kind in the effect's area, unless it lies there already."""
+    kind = w.board.tiles[piece].kind
+    if kind == L.NONE or reaches(w, t, effect.area, piece):
+        return
+    if choose(w, t, effect, vacancies(w, t, effect, kind, 0)):
+        take_away(w, piece, 1)
+        put(w, w.scratch.spots[0], kind, 0.0, 0, 0, 1)
+        arrive(w, w.scratch.spots[0], kind, 1)
+
+
+@kernel
+def swap(w: World, t: int, at: int) -> None:
+    """Replaces the piece on t with any other guild building of its rarity."""
+    old, new, lowest = w.board.tiles[t].kind, L.NONE, 1.0
+    for kind in range(w.rules.kind_count if old != L.NONE else 0):
+        rules = w.rules.kinds[kind]
+        if kind != old and rules.guild and not rules.fixed and rules.rarity == w.rules.kinds[old].rarity:
+            if roll(w, w.scratch.firing, ~(kind * L.MAX_TILES + t)) < lowest:
+                new, lowest = rules.placed_as, roll(w, w.scratch.firing, ~(kind * L.MAX_TILES + t))
+    if new != L.NONE:
+        take_away(w, t, at)
+        put(w, t, new, 0.0, 0, 0, at)
+        arrive(w, t, new, at)
+
+
+@kernel
+def collect(w: World, t: int, effect: Effect) -> None:
+    amount = yield_of(w, t, effect, 0)
+    if amount > 0 and effect.stat != L.NO_STAT:
+        w.run.gold += amount * (effect.stat == L.GOLD)
+        w.run.rerolls += amount * (effect.stat == L.REROLLS)
+        w.run.removes += amount * (effect.stat == L.REMOVES)
+        w.run.enchant += amount * (effect.stat == L.ENCHANT)
+        broadcast(w, t, event_of(effect.stat), w.board.tiles[t].kind, 0.0, 0)
+
+
+@kernel
+def pick_targets(w: World, t: int, effect: Effect, waker: int) -> int:
+    return choose(w, t, effect, targets(w, t, effect, waker, 0))
+
+
+@kernel
+def act(w: World, t: int, effect: Effect, waker: int) -> None:
+    """One branch for each verb that a trigger can set off."""
+    tile, picked = w.board.tiles[t], w.scratch.spots
+    if effect.action == V.SCORE:
+        score(w, t, payout(w, t, tile.kind, 0), 0)
+        if w.rules.assumed.warehouse_empties:
+            tile.stored = 0.0
+    elif effect.action == V.WAKE:
+        end = pick_targets(w, t, effect, waker)
+        for i in range(end):
+            queue(w, picked[i], L.ON_WOKEN, t)
+        charge_fee(w, t, effect, end)
+    elif effect.action == V.CONSUME:
+        for i in range(pick_targets(w, t, effect, waker)):
+            queue(w, picked[i], L.ON_REMOVED, t)
+    elif effect.action == V.CONVERT or effect.action == V.HARVEST:
+        end = pick_targets(w, t, effect, waker)
+        for i in range(end):
+            turn_into(w, picked[i], converted(w, effect, w.board.tiles[picked[i]].kind), end)
+    elif effect.action == V.GROW:
+        end = pick_targets(w, t, effect, waker)
+        for i in range(end):
+            improve(w, picked[i], L.MULT, effect.amount, end)
+    elif effect.action == V.SPAWN:
+        spawn(w, t, effect)
+    elif effect.action == V.MOVE:
+        move(w, t, effect, waker if effect.on == L.ON_EVENT else t)
+    elif effect.action == V.SWAP:
+        end = pick_targets(w, t, effect, waker)
+        for i in range(end):
+            swap(w, picked[i], end)
+    elif effect.action == V.YIELD:
+        collect(w, t, effect)
+    elif effect.action == V.WIDEN:
+        improve(w, t, L.RANGE, effect.amount, 0)
+    elif effect.action == V.HASTEN:
+        tile.countdown -= tile.countdown > 1
+    elif effect.action == V.BECOME and effect.into != L.NONE:
+        turn_into(w, t, effect.into, 0)
+    elif effect.action == V.BECOME:
+        queue(w, t, L.ON_REMOVED, L.NONE)
+    else:
+        raise NotImplementedError("the simulator has no branch for this kind of effect")

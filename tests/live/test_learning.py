@@ -1,0 +1,199 @@
+"""Simulated runs, labelled as the game's, settle the switches. None of this is the real game."""
+
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from screens import watching
+from support import LODGE, state
+
+from combotui.formats._assumptions import SWITCHES, Assumptions
+from combotui.formats._lessons import lessons_path
+from combotui.formats.base import InputError
+from combotui.formats.config import config_folder
+from combotui.formats.state import Building, Offer
+from combotui.game._action import move_of
+from combotui.game._run.practice import Game
+from combotui.game.board import Board
+from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.rulebook import Rulebook
+from combotui.live import bugreport
+from combotui.live.archive import recorded_frames
+from combotui.live.recorder import Recorder
+from combotui.live.rulefinder import RuleFinder
+from combotui.live.session import Session
+from combotui.planner.advisor import Advisor
+from combotui.planner.strategy import Strategy
+
+PIECES = tuple(piece.model_copy(update={"placeholder": False}) for piece in sample_rules().pieces)
+RULES = sample_rules().model_copy(update={"pieces": PIECES, "meta": {"game": "1.0"}})
+OURS = Catalog(RULES)
+# For each switch, what a run must draw for it to show, and what else it needs.
+SHOWN_BY = {
+    "counter_ticks_when_built": ("HuntingLodge Herbalist Trees", {}),
+    "waking_resets_counter": ("HuntingLodge FaerieRing Ballista", {}),
+    "counters_carry_over": ("HuntingLodge Apiary Kitchen", {}),
+    "surplus_carries_over": ("HuntingLodge Herbalist Trees", {}),
+    "halves_away_from_zero": ("HuntingLodge Obelisk Rail", {}),
+    "enchant_covers_building": ("HuntingLodge Herbalist Trees", {"enchant": 3}),
+    "cooldown_bonuses_stack": ("Apiary Lamppost Lamppost", {}),
+    "lends_all_mult": ("FishingBoat Fisher Fish", {}),
+    "warehouse_empties": ("HuntingLodge Warehouse FaerieRing", {}),
+    "wakers_skip_own_type": ("BanditCamp Smelter Trees", {}),
+    "drawback_on_every_copy": ("Wall Palisade Rail", {}),
+}
+
+
+def exported(catalog, position):
+    """With every live value, as the exporter writes them."""
+    board = Board(Rulebook(catalog), position)
+    buildings = []
+    for tile, building in board.loaded.items():
+        live = board.tiles[tile]
+        values = {"multiplier": float(live["mult"]), "range": int(live["range"]), "cooldown": int(live["cooldown"])}
+        buildings.append(Building(**dict(building) | values | {"stored": float(live["stored"]) or None}))
+    return position.changed(source="game", board=position.board.model_copy(update={"buildings": tuple(buildings)}))
+
+
+def run_of(catalog, seed, names="", **fields):
+    """The states of two milestones of greedy play, won or not. With `names`, those are offered in turn."""
+    game, player = Game(catalog, seed, (20, 14), 3, stop_early=False), Advisor(catalog, Strategy("greedy", "never"))
+    game.state = game.state.changed(**fields)
+    for week in range(17):
+        game.state = game.state.with_milestone(target=1 + game.stage).changed(blueprints=())
+        if names:
+            card = names.split()[week % 3]
+            offer = Offer(tag=card, modifier="BsNegMult" if catalog.copies(catalog[card]) > 1 else None)
+            game.state = game.state.changed(offers=(offer,), can_skip=False)
+        yield exported(catalog, game.state)
+        if game.result:
+            return
+        stage, weeks = game.stage, game.state.milestone.weeks_left
+        while (game.stage, game.state.milestone.weeks_left) == (stage, weeks) and not game.result:
+            game.play(move_of(player.advise(game.state).advice))
+
+
+def flipped(switch):
+    return OURS.assuming({switch: not getattr(Assumptions(), switch)})
+
+
+def follow(states, catalog=OURS, recorder=None):
+    session = Session(Strategy("greedy"), recorder)
+    return [[*session.follow(catalog, position)][-1].advice for position in states]
+
+
+def learnt(advice):
+    return {lesson.switch: lesson.on for lesson in advice.check.lessons} if advice.check else {}
+
+
+@pytest.mark.parametrize("switch", SWITCHES)
+def test_a_flipped_switch_is_found_within_two_milestones_and_said_once(switch):
+    names, fields = SHOWN_BY[switch]
+    shown = follow(run_of(flipped(switch), 1, names, **fields))
+    assert learnt(shown[-1]) == {switch: not getattr(Assumptions(), switch)}
+    (lesson,) = shown[-1].check.lessons
+    assert sum(lesson.text in advice.warnings for advice in shown) == 1
+    assert "in the game, predicted" in lesson.evidence[0]
+    assert not lessons_path().exists()
+    assert learnt(follow(run_of(OURS, 1, names, **fields))[-1]) == {}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_run_that_matches_the_defaults_flips_none(seed):
+    shown = follow(run_of(OURS, seed))
+    assert (learnt(shown[-1]), any(advice.check and advice.check.weeks for advice in shown)) == ({}, True)
+
+
+def test_points_that_no_switch_explains_flip_none():
+    states = [s.with_milestone(score=1.37 * s.milestone.score) for s in run_of(OURS, 1)]
+    assert learnt(follow(states)[-1]) == {}
+
+
+def late_counter(source="game"):
+    built = [("HuntingLodge", 5, 5, {"countdown": 3}), *LODGE[1:]]
+    return state(LODGE[1:], ["HuntingLodge"], source=source), state(built, ["Barn"], 7, score=90, source=source)
+
+
+def test_only_states_from_the_game_are_evidence():
+    assert [learnt(follow(late_counter(source))[-1]) for source in ("game", "simulated")] == [
+        {"counter_ticks_when_built": False},
+        {},
+    ]
+
+
+def test_the_first_building_that_differs_is_named_with_the_resources():
+    before = state([*LODGE, ("Barn", 9, 9)], ["Well"], source="game")
+    changed = [("HuntingLodge", 5, 5, {"countdown": 3, "multiplier": 2}), *LODGE[1:], ("Barn", 9, 9, {"range": 5})]
+    check = follow([before, state(changed, ["Well"], 7, score=90, gold=4, source="game")])[-1].check
+    assert check.findings == [
+        "Gold 4 in the game, predicted 0",
+        "Hunting Lodge at 5,5: Mult 2 in the game, predicted 1",
+    ]
+
+
+def configure(text):
+    config_folder().mkdir(parents=True, exist_ok=True)
+    (config_folder() / "config.toml").write_text(f"[assumptions]\n{text}")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "rules.json").write_text(RULES.model_dump_json())
+    return tmp_path
+
+
+def test_config_sets_a_switch_in_any_case_and_outranks_the_evidence(folder):
+    configure("COUNTER_TICKS_WHEN_BUILT = true\nwarehouse-empties = false")
+    catalog = RuleFinder().catalog(folder)
+    assert not catalog.assumptions.warehouse_empties
+    advice = follow(late_counter(), catalog)[-1]
+    assert "config.toml overrules" in advice.warnings[0]
+    assert advice.check.differences[0].what == "countdown"
+    configure("warehouse_emptys = false")
+    with pytest.raises(InputError, match=r"no switch 'warehouse_emptys'; the nearest (is|are) warehouse_empties"):
+        RuleFinder().catalog(folder)
+
+
+def test_a_recording_keeps_the_switches_of_each_step(tmp_path):
+    recorder, states = Recorder(tmp_path), late_counter()
+    follow(states, recorder=recorder)
+    frames = recorded_frames(recorder.path_for(states[0]))
+    assert [frame.load().catalog.assumptions.counter_ticks_when_built for frame in frames] == [True, False]
+
+
+def test_advise_learns_but_saves_nothing(folder):
+    lines = "\n".join(position.to_json() for position in late_counter())
+    command = [
+        sys.executable,
+        "-m",
+        "combotui",
+        "advise",
+        "-",
+        "--json",
+        "--rules",
+        "rules.json",
+        "--planner",
+        "greedy",
+    ]
+    printed = subprocess.run(command, input=lines, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert [lesson["on"] for lesson in json.loads(printed[-1])["check"]["lessons"]] == [False]
+    assert not lessons_path().exists()
+
+
+async def test_watching_keeps_a_lesson_for_that_version_of_the_game(folder, path):
+    first, second = late_counter()
+    async with watching(path, first) as viewer:
+        path.write_text(second.to_json())
+        await viewer.sees("This run shows")
+        assert "starts in the week after" in viewer.notices
+        assert not viewer.view.catalog.assumptions.counter_ticks_when_built
+        await viewer.press("d")
+        await viewer.sees("countdown 3 in the game, predicted 2")
+    assert not RuleFinder().catalog(folder).assumptions.counter_ticks_when_built
+    assert learnt(follow([first], RuleFinder().catalog(folder))[-1]) == {"counter_ticks_when_built": False}
+    bugreport.write(folder / "report.zip", None, [])
+    assert b"predicted 2" in zipfile.ZipFile(folder / "report.zip").read("learned.json")
+    (folder / "rules.json").write_text(RULES.model_copy(update={"meta": {"game": "1.1"}}).model_dump_json())
+    assert RuleFinder().catalog(folder).assumptions.counter_ticks_when_built

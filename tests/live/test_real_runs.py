@@ -1,0 +1,50 @@
+"""What states from the game mean, where the sample's never go."""
+
+import json
+
+import pytest
+from support import LODGE, advise, board, catalog, content, state
+
+from combotui.formats.base import InputError
+from combotui.formats.state import parse_state
+from combotui.game import moves
+from combotui.game._action import Action
+from combotui.live.session import Session
+from combotui.planner.strategy import Strategy
+
+
+@pytest.mark.parametrize(("held", "copies", "uses"), [({"charges": 1}, 1, 1), ({"charges": 10}, 9, 2), ({}, 9, 1)])
+def test_charges_are_single_buildings_and_uses_are_cards(held, copies, uses):
+    (option,) = advise(state(blueprints=[{"tag": "Palisade", **held}])).blueprints
+    assert (option.copies, option.uses) == (copies, uses)
+
+
+def test_each_building_placed_spends_a_charge():
+    on = board(blueprints=[{"tag": "Palisade", "charges": 3}])
+    after = moves.play(on, Action("blueprint", "Palisade", ((0, 0), (0, 1)))).state
+    assert (after.blueprints[0].charges, after.placing) == (1, None)
+
+
+@pytest.mark.parametrize("planner", ["greedy", "lookahead", "search"])
+def test_cards_on_offer_with_no_weeks_left_are_an_extra_week(planner):
+    advice = advise(state(LODGE, ["Trees"], weeks=0, target=135), planner, effort=20)
+    assert (advice.move.text, advice.offers[0].value, advice.forecast.by_week) == ("Place Forest", 45, (90,))
+
+
+def test_a_value_past_our_limits_is_clamped_only_from_the_game():
+    def parsed(source):
+        found = content([("Barn", 1, 1, {"range": 500})], ["Barn"], weeks=900, size=100, source=source)
+        return parse_state(json.dumps(found).encode(), "state.json")
+
+    with pytest.raises(InputError, match="range"):
+        parsed("simulated")
+    clamped = parsed("game")
+    assert (clamped.board.buildings[0].range, clamped.milestone.weeks_left) == (64, 200)
+    assert [warning.split()[2] for warning in advise(clamped).warnings[1:]] == ["range", "weeksLeft"]
+
+
+def test_a_board_may_change_size_within_a_run():
+    session = Session(Strategy("greedy"))
+    for weeks, size, spot in (8, 12, 11), (7, 20, 19), (6, 6, 1):
+        position = state([("Barn", spot, spot)], ["Barn"], weeks, size, run="r", source="game")
+        assert [*session.follow(catalog(), position)][-1].advice.move.action == "place"

@@ -1,0 +1,96 @@
+"""What advice promises: an exact value is exact, a win is not thrown away, and a busy board is owned up to."""
+
+import numpy as np
+import pytest
+from support import LODGE, advise, catalog, rulebook, state
+
+from combotui.formats.state import Offer
+from combotui.game import moves
+from combotui.game._action import Action, move_of
+from combotui.game.board import Board
+from combotui.lab.scenes import late_boards, mixed_board
+from combotui.planner import _mapping
+from combotui.planner.advisor import Advisor
+from combotui.planner.strategy import Strategy
+
+DEALT = [entry.tag for entry in catalog().entries if entry.guild and not entry.uncheckable]
+
+
+def final_scores(position, action, plays):
+    """Of one move, and then of weeks without any."""
+    scores = []
+    for seed in range(plays):
+        board = Board(rulebook(), position)
+        board.seed(seed, 99)
+        moves.play(board, action)
+        while board.weeks:
+            board.act("week-end")
+        scores.append(position.milestone.score + float(board.memory["run"]["scored"]))
+    return np.array(scores)
+
+
+@pytest.mark.property
+def test_every_value_marked_exact_is_what_the_simulator_gives():
+    checked = 0
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        position = mixed_board(rulebook(), seed, 6 + seed % 20, (14, 12), random.choice(DEALT, 14).tolist())
+        position = position.changed(offers=tuple(Offer(tag=tag) for tag in random.choice(DEALT, 10).tolist()))
+        bare = final_scores(position, Action("skip"), 6)
+        for index, option in enumerate(advise(position).offers):
+            if option.fidelity == "exact" and option.tiles and len(option.tiles) == option.copies:
+                gains = final_scores(position, Action("place", option.tag, option.tiles, index), 6) - bare
+                assert gains == pytest.approx(option.value, abs=0.01), (seed, option.label)
+                checked += option.value != 0
+    assert checked >= 30
+
+
+def test_a_sure_win_is_not_given_up_for_income():
+    wood = [("Trees", x, 5) for x in range(2, 10)]
+    position = state([*wood, ("Kitchen", 5, 7, {"countdown": 3})], ["WatchTower", "Park"], 1, score=480, target=600)
+    advice = advise(position.changed(pool=()), "search", effort=200)
+    assert (advice.move.text, advice.forecast.chance) == ("Place Watch Tower", 1)
+    assert [option.gap for option in advice.offers] == [0, None]
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("seed", range(16))
+def test_in_a_last_week_the_search_clears_about_as_often_as_greedy(seed):
+    position = mixed_board(rulebook(), seed, 10 + 2 * seed, (16, 14)).changed(rerolls=0, blueprints=(), removes=0)
+    position = position.with_milestone(weeks_left=1)
+    greedy = final_scores(position, move_of(advise(position)), 60)
+    # A target that greedy's move just reaches, for sure or half of the time.
+    position = position.with_milestone(target=max(1.0, float(np.quantile(greedy, 0.5 * (seed % 2)))))
+    searched = final_scores(position, move_of(advise(position, "search", effort=400)), 60)
+    assert (searched >= position.milestone.target).mean() >= (greedy >= position.milestone.target).mean() - 0.15
+
+
+@pytest.fixture(scope="module")
+def late():
+    return late_boards(rulebook(), 0)
+
+
+def test_where_not_every_tile_fits_the_leaders_are_valued_in_full_and_the_rest_are_called_rough(late):
+    advice = advise(late["Long ranges"])
+    assert all(option.rough_tiles > 0 for option in advice.offers if option.tiles and option.value)
+    board = Board(rulebook(), late["Long ranges"])
+    _mapping.survey(board)
+    card = board.card("Obelisk")
+    sheet = _mapping.Mapper(board, 30, 1).map(card.record, leader=True)
+    best = int(np.nanargmax(np.where(sheet.rough, np.nan, sheet.maps.value)))
+    assert sheet.rough.any() and sheet.maps.value[best] == np.nanmax(sheet.maps.value)
+    assert sheet.maps.at(best) == board.gain(card, best)
+
+
+def test_cancelled_advice_still_ends_with_a_legal_move_and_is_not_refined(late):
+    (only,) = Advisor(catalog()).stages(late["64 blueprints"], cancelled=lambda: True)
+    assert len(only.advice.blueprints) == 64
+    moves.play(Board(rulebook(), late["64 blueprints"]), move_of(only.advice))
+
+
+def test_equal_blueprints_are_mapped_once(monkeypatch):
+    mapped, real = [], _mapping.Mapper.map
+    monkeypatch.setattr(_mapping.Mapper, "map", lambda *a, **k: mapped.append(a[1]["kind"]) or real(*a, **k))
+    hand = [{"tag": "Obelisk", "uses": 1 + n % 2} for n in range(64)]
+    advice = Advisor(catalog(), Strategy("greedy")).advise(state(LODGE, blueprints=hand)).advice
+    assert (len(mapped), [(o.value, o.uses) for o in advice.blueprints]) == (1, [(135, 1), (135, 2)] * 32)
