@@ -12,6 +12,8 @@ from combotui.exporter.installer import LOADERS
 from combotui.formats.rules import read_rules
 from combotui.formats.state import read_state
 from combotui.live import doctor
+from combotui.live.archive import recorded_frames
+from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 
 pytestmark = pytest.mark.skipif(not (shutil.which("mono") and shutil.which("mcs")), reason="needs Mono (mono-mcs)")
@@ -49,7 +51,7 @@ def test_state_and_rules_through_either_loader(host, tmp_path, loader):
         (500,),
     )
     assert state.milestone.model_dump(exclude_defaults=True) == {
-        "index": 2, "name": "Hamlet", "score": 0, "target": 5e9, "weeksLeft": 8,
+        "index": 2, "name": "Hamlet", "score": 0, "target": 5e9, "weeksLeft": 8, "extraWeeks": 1,
     }  # fmt: skip
     assert [(o.tag, o.copies, o.modifier) for o in state.offers] == [(170, 6, None), (106, 1, "BsNegMult")]
     assert [(b.tag, b.uses) for b in state.blueprints] == [(117, 1)]
@@ -129,6 +131,51 @@ def test_a_renamed_member_costs_that_field_alone(tmp_path, game):
         assert "System.Int32 Count" in diagnostics["members"]["GamePieceWithCount"]
         (members,) = [finding for finding in doctor.examine(_steam.find_game(game)) if not finding.ok]
         assert "ScoreController.Money" in members.text
+
+
+def test_what_lies_ahead_is_given_for_the_players_rank(host, game):
+    def ahead():
+        goal = read_state(_steam.exports_folder(game) / "state.json").milestone
+        return goal.last, goal.endless, goal.upcoming and [(later.target, later.weeks) for later in goal.upcoming]
+
+    with running(host, game) as do:
+        do(f"{OPENING};offer Barn;milestone 0 100")
+        assert ahead() == (False, None, None)  # every rank has this target
+        do("milestone 1 220")
+        assert ahead() == (False, None, [(330, 10), (440, 11), (550, 12)])
+        do("milestone 4 9999")  # as an heirloom might make it
+        assert ahead() == (False, None, [(550, 12)])
+        do("milestone 5 550")
+        assert ahead() == (True, None, ())
+        do("milestone 6 1000")
+        assert ahead() == (False, 0, [(2000, None), (4000, None), (8000, None)])
+        do("milestone 5 2000;endless 1")
+        assert ahead()[:2] == (False, 1)
+
+
+async def test_what_a_real_run_does_that_a_sample_does_not(host, game):
+    path = _steam.exports_folder(game) / "state.json"
+    recorder = Recorder(game / "runs")
+    with running(host, game) as do:
+        async with watching(path, finder=RuleFinder(game=game), recorder=recorder) as viewer:
+            do(f"{OPENING};put HuntingLodge 5 5;offer Barn;blueprint Wall 2")
+            await viewer.sees("Wall ×2 blueprint")
+            assert read_state(path).blueprints[0].charges == len(viewer.view.advice.blueprints[0].tiles) == 2
+
+            do("heirloom Pontoon;widen 5 5 100")
+            await viewer.sees("+70/wk")
+            assert viewer.view.state.board.standing()[5, 5].range == 64
+            assert viewer.view.catalog["Barn"].piece.tile_types == (9, 7)
+
+            do("weeks 0;offer HuntingLodge")
+            await viewer.sees("extra week")
+            await viewer.sees("PLACE  Hunting Lodge")
+
+            do("resize 16 12;weeks 5;offer Obelisk")
+            await viewer.sees("PLACE  Obelisk")
+            assert viewer.view.trouble is None
+    frames = max(map(recorded_frames, (game / "runs").glob("*.combo")), key=len)
+    assert [frames[n].load().catalog["Barn"].piece.tile_types for n in (0, -1)] == [(9,), (9, 7)]
 
 
 async def test_from_the_game_to_the_screen(host, game):

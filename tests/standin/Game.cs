@@ -10,7 +10,7 @@ using Environment;
 using Library;
 
 public enum TileType { None, Ocean = 7, Grass = 9 }
-public enum CitySize { None, Start, Dwelling, Hamlet }
+public enum CitySize { None, Start, Dwelling, Hamlet, Village, CapitalCity, Metropolis }
 public enum TriggerType { OnActivate = 1, OnBuild = 2, OnEndOfTurn = 3 }
 public enum GameItemType { Blueprint = 1, Potion = 5 }
 public enum ScorePreviewMode { None, InRange }
@@ -38,7 +38,7 @@ namespace Entities
     public enum GameTag
     {
         None, Trees = 1, Barn = 106, HuntingLodge = 109, AppleOrchard = 117, AppleOrchardEmpty = 118, Wall = 170,
-        Obelisk = 265, Observatory = 300, Clover = 500, BsNegMult = 710,
+        Obelisk = 265, Observatory = 300, Clover = 500, Pontoon = 501, BsNegMult = 710,
     }
 
     public enum GamePieceCategory { None, Frontier = 13, Nature = 20, Husbandry = 25, Wild = 99 }
@@ -49,7 +49,7 @@ namespace Entities
         public GamePieceCategory GamePieceCategory;
     }
 
-    public class GamePieceLocalValues { public float upgrade; }
+    public class GamePieceLocalValues { public float upgrade; public int reach; }
 
     public class GamePieceWithCount { public int Count; }
 
@@ -94,7 +94,7 @@ namespace Entities
         public Tile Tile { get; set; }
         public int X { get { return Tile.X; } }
         public int Y { get { return Tile.Y; } }
-        public int Range { get { return Tile.X * 0 + Behaviour.BaseRange(); } }
+        public int Range { get { return Tile.X * 0 + Behaviour.BaseRange() + Values.reach; } }
         public int Cooldown { get { return Behaviour.BaseCooldown(); } }
         public HashSet<GamePieceCategory> Categories { get { return new HashSet<GamePieceCategory>(Behaviour.AllCategories()); } }
         public float Multiplier { get { return 1 + Values.upgrade + 0.5f * Around(3).Count(b => b.Tag == GameTag.Obelisk); } }
@@ -141,7 +141,11 @@ namespace Entities.BuildingBehaviours
         public List<Rarity> GetBehaviourTargetRarities() { return new List<Rarity>(); }
         public List<TileType> GetBehaviourTargetTileTypes() { return null; }
         public virtual int GetScoreForTag(GamePiece piece, GameTag tag) { return tags[tag]; }
-        public HashSet<TileType> GetTileTypesCanBePlacedOn(GameTag tag) { return new HashSet<TileType> { TileType.Grass }; }
+        public HashSet<TileType> GetTileTypesCanBePlacedOn(GameTag tag)
+        {
+            bool afloat = ItemHeirloomController.current.ItemsIncludingExtraHeirloomPanels.Any(item => item.Tag == GameTag.Pontoon);
+            return new HashSet<TileType> { TileType.Grass, afloat ? TileType.Ocean : TileType.Grass };
+        }
         public int GetActivationCount(GamePiece piece, bool other = true) { throw new InvalidOperationException("the wrong overload"); }
         public int GetActivationCount(GamePiece piece) { return 0; }
         public virtual bool CanBeBuiltOn(Tile tile) { return true; }
@@ -203,6 +207,7 @@ namespace GameState
     {
         public long Score { get; set; }
         public int Rerolls { get; set; }
+        public int Rewinds { get { return 1; } }
         public int Removes { get { return 0; } }
         public int Dismisses { get { return 0; } }
         public float Enchant { get { return 1; } }
@@ -215,16 +220,47 @@ namespace GameState
 
     public class GameController : MonoSingleton<GameController>
     {
+        int _weeksAllowed { get { return MilestoneManager.current.CurrentMilestone.Weeks(); } }
         public long ScoreRequired = 5000000000;
         public int WeeksRemaining { get; set; }
     }
 
-    public class Milestone { public CitySize CitySize = CitySize.Hamlet; }
+    public class Milestone
+    {
+        public CitySize CitySize;
+        int reward = 8, length;
+        int _scoreRequiredToComplete { get; set; }
+        public int ScoreRequiredToCompleteRankA { get; private set; }
+        public int ScoreRequiredToCompleteRankB { get; private set; }
+
+        public Milestone(CitySize size, int weeks, params int[] targets)
+        {
+            CitySize = size;
+            length = weeks;
+            _scoreRequiredToComplete = targets[0];
+            ScoreRequiredToCompleteRankA = targets[1];
+            ScoreRequiredToCompleteRankB = targets[2];
+        }
+
+        public int Weeks() { return length; }
+    }
+
+    public class MilestoneConfigLookup
+    {
+        static readonly MilestoneConfigLookup only = new MilestoneConfigLookup();
+        public static MilestoneConfigLookup Instance { get { return only; } }
+        public List<Milestone> Milestones = new List<Milestone> {
+            new Milestone(CitySize.Start, 8, 100, 100, 100), new Milestone(CitySize.Dwelling, 9, 200, 220, 240),
+            new Milestone(CitySize.Hamlet, 10, 300, 330, 360), null, new Milestone(CitySize.Village, 11, 400, 440, 480),
+            new Milestone(CitySize.CapitalCity, 12, 500, 550, 600), new Milestone(CitySize.Metropolis, 12, 0, 0, 0),
+        };
+    }
 
     public class MilestoneManager : MonoSingleton<MilestoneManager>
     {
         public int CurrentMilestoneIndex { get; set; }
-        public Milestone CurrentMilestone { get { return new Milestone(); } }
+        public int EndlessIndex { get; set; }
+        public Milestone CurrentMilestone { get { return MilestoneConfigLookup.Instance.Milestones[CurrentMilestoneIndex]; } }
     }
 }
 
@@ -255,6 +291,7 @@ namespace UI
     public class Consumable
     {
         public GameTag GameTag;
+        public BuildingPlacementCount _placementCount;
         public GameItemType ConsumableType { get; set; }
     }
 

@@ -66,6 +66,15 @@ static class Host
             case "destroy": At(words[1], words[2]).destroyed = true; break;
             case "upgrade": At(words[1], words[2]).Values.upgrade += 0.1f; break;
             case "patch": BuildingBehaviours.Instance.BuildingBehaviourDict[GameTag.HuntingLodge].secretBonus = 5; break;
+            case "widen": At(words[1], words[2]).Values.reach += int.Parse(words[3]); break;
+            case "heirloom": ItemHeirloomController.current.ItemsIncludingExtraHeirloomPanels.Add(new GamePiece { Tag = Tag(words[1]) }); break;
+            case "weeks": GameController.current.WeeksRemaining = int.Parse(words[1]); break;
+            case "milestone":
+                MilestoneManager.current.CurrentMilestoneIndex = int.Parse(words[1]);
+                GameController.current.ScoreRequired = long.Parse(words[2]);
+                break;
+            case "endless": MilestoneManager.current.EndlessIndex = int.Parse(words[1]); break;
+            case "resize": Lay(int.Parse(words[1]), int.Parse(words[2]), 2); BuildingController.current.Buildings.Clear(); break;
             case "reroll": ScoreController.current.Rerolls--; break;
             case "busy": hands.CanInteractWithUi = false; break;
             case "idle": hands.CanInteractWithUi = true; hands.CurrentInteractionState = new Idle(); break;
@@ -77,7 +86,8 @@ static class Host
                 break;
             case "blueprint":
                 ConsumablesPanel.current.held = new List<Consumable> {
-                    new Consumable { GameTag = Tag(words[1]), ConsumableType = GameItemType.Blueprint },
+                    new Consumable { GameTag = Tag(words[1]), ConsumableType = GameItemType.Blueprint,
+                        _placementCount = words.Length > 2 ? new BuildingPlacementCount { PlacementCount = int.Parse(words[2]) } : null },
                     new Consumable { GameTag = GameTag.Clover, ConsumableType = GameItemType.Potion },
                 };
                 break;
@@ -132,6 +142,15 @@ static class Host
         return building;
     }
 
+    static void Lay(int width, int height, int sea)
+    {
+        var tiles = new Tile[width, height];
+        for (int x = 0; x < width; x++)
+            for (int y = 0; y < height; y++)
+                tiles[x, y] = new Tile { X = x, Y = y, Type = x < sea ? TileType.Ocean : TileType.Grass, CantBuildOn = x == 3 && y == 1 };
+        MapController.current = new MapController { Grid = new Grid<Tile> { tiles = tiles } };
+    }
+
     // Every singleton is made anew, as on a scene load. The island differs with the width of its sea.
     static void Start(int width, int height, int sea)
     {
@@ -145,11 +164,7 @@ static class Host
         kinds[GameTag.Barn].categories.Add(new TargetCategory { GamePieceCategory = GamePieceCategory.Husbandry, Score = 20 });
         BuildingBehaviours.Instance = new BuildingBehaviours { BuildingBehaviourDict = kinds };
 
-        var tiles = new Tile[width, height];
-        for (int x = 0; x < width; x++)
-            for (int y = 0; y < height; y++)
-                tiles[x, y] = new Tile { X = x, Y = y, Type = x < sea ? TileType.Ocean : TileType.Grass, CantBuildOn = x == 3 && y == 1 };
-        MapController.current = new MapController { Grid = new Grid<Tile> { tiles = tiles } };
+        Lay(width, height, sea);
         BuildingController.current = new BuildingController { Buildings = new List<Building>() };
         ScoreController.current = new ScoreController { Rerolls = 2 };
         GameController.current = new GameController { WeeksRemaining = 8 };

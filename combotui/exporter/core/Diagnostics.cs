@@ -9,6 +9,7 @@ namespace Combotui
     {
         static readonly string[] Unsettled = {
             "GamePieceWithCount", "GamePieceLocalValues", "Consumable", "Milestone", "GameController", "InteractionController", "_GamePieceBehaviour",
+            "ConsumableBehaviour", "BuildingPlacementCount", "ScoreController", "MilestoneManager", "UnlockStateController",
         };
         static readonly string[] Enums = { "TileType", "CitySize", "TriggerType" };
 

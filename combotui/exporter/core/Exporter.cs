@@ -17,12 +17,14 @@ namespace Combotui
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly Mirror game = new Mirror();
         readonly StateReader reader;
+        readonly MilestoneReader milestones;
         readonly RulesReader rules;
         readonly Diagnostics diagnostics;
         Outbox outbox;
         RunIdentity identity;
         long nextPoll, nextHeartbeat;
-        bool rulesWritten;
+        // The heirlooms that rules.json was read with: some change what stands where, or what it pays.
+        string rulesReadWith;
 
         string glanced, exported, draft, body, writtenPhase;
         int[] signatures = new int[0];
@@ -34,6 +36,7 @@ namespace Combotui
         public Exporter()
         {
             reader = new StateReader(game);
+            milestones = new MilestoneReader(game);
             rules = new RulesReader(game);
             diagnostics = new Diagnostics(game);
         }
@@ -78,15 +81,17 @@ namespace Combotui
             }
             if (!reader.RunLoaded)
             {
-                rulesWritten = false;
+                rulesReadWith = null;
+                milestones.ForgetRun();
                 Unsettled("menu");
                 return;
             }
-            if (!rulesWritten)
+            string heirlooms = Json.Text(reader.Heirlooms);
+            if (heirlooms != rulesReadWith)
             {
                 Json read = rules.Read(game.Get(application, "version"));
                 if (read != null) outbox.Put("rules.json", read.ToString());
-                rulesWritten = read != null;
+                rulesReadWith = read == null ? null : heirlooms;
             }
             object interaction = game.Singleton("InteractionController"), doing = game.Get(interaction, "CurrentInteractionState");
             if (doing != null) diagnostics.StatesSeen.Add(doing.GetType().Name);
@@ -142,6 +147,7 @@ namespace Combotui
             }
             string phase = blocked || (held == null && offers.Count == 0) ? "menu" : "choosing";
             Json state = reader.Counters();
+            state.Add("milestone", milestones.Read());
             state.Add("offers", offers);
             state.Add("placing", midway);
             IList buildings = reader.Buildings;
@@ -165,7 +171,7 @@ namespace Combotui
                 draft = text;
                 return;
             }
-            var head = new Json { { "version", 1 }, { "source", "game" }, { "run", identity.For(island, reader.MilestoneIndex ?? 0) } };
+            var head = new Json { { "version", 1 }, { "source", "game" }, { "run", identity.For(island, milestones.Index ?? 0) } };
             body = head.ToString().TrimEnd('}') + "," + text.Substring(1);
             exported = glance;
             signatures = new int[buildings.Count];

@@ -120,22 +120,24 @@ namespace Combotui
             return offers;
         }
 
-        public Json Milestone()
+        // Single buildings, not whole cards. No source names the member, so a card's own is tried first.
+        object Charges(object blueprint)
         {
-            object controller = game.Singleton("GameController"), manager = game.Singleton("MilestoneManager");
-            object size = game.Get(game.Get(manager, "CurrentMilestone"), "CitySize");
-            long? weeks = Mirror.Number(game.Get(controller, "WeeksRemaining"));
-            return new Json {
-                { "index", MilestoneIndex }, { "name", size == null ? null : size.ToString() },
-                { "score", game.Get(game.Singleton("ScoreController"), "Score") },
-                { "target", game.Get(controller, "ScoreRequired") ?? game.Get(manager, "CurrentRequiredScore") },
-                { "weeksLeft", weeks < 0 ? 0 : weeks },
-            };
+            foreach (object owner in new[] { blueprint, game.Guess(blueprint, "Behaviour") })
+            {
+                object count = game.Guess(game.Guess(owner, "_placementCount", "BuildingPlacementCount"), "PlacementCount");
+                if ((count = Positive(count ?? game.Guess(owner, "PlacementCount", "Charges", "Uses", "Count"))) != null) return count;
+            }
+            return null;
         }
 
-        public long? MilestoneIndex
+        public List<object> Heirlooms
         {
-            get { return Mirror.Number(game.Get(game.Singleton("MilestoneManager"), "CurrentMilestoneIndex")); }
+            get
+            {
+                object held = game.Get(game.Singleton("ItemHeirloomController"), "ItemsIncludingExtraHeirloomPanels");
+                return Mirror.Items(Mirror.Items(held).ConvertAll(item => game.Get(item, "Tag")));
+            }
         }
 
         // What is quick to read and changes with almost every move.
@@ -145,13 +147,11 @@ namespace Combotui
             var blueprints = new List<Json>();
             foreach (object item in Mirror.Items(game.Call(game.Singleton("ConsumablesPanel"), "GetCurrentConsumables")))
                 if (Convert.ToString(game.Get(item, "ConsumableType")) == "Blueprint" && Mirror.IsTag(game.Get(item, "GameTag")))
-                    blueprints.Add(new Json { { "tag", game.Get(item, "GameTag") }, { "uses", Positive(game.Guess(item, "Uses", "Charges", "Count")) } });
-            var heirlooms = Mirror.Items(game.Get(game.Singleton("ItemHeirloomController"), "ItemsIncludingExtraHeirloomPanels"));
+                    blueprints.Add(new Json { { "tag", game.Get(item, "GameTag") }, { "charges", Charges(item) } });
             return new Json {
-                { "milestone", Milestone() }, { "blueprints", blueprints },
+                { "blueprints", blueprints }, { "heirlooms", Heirlooms },
                 { "rerolls", game.Get(score, "Rerolls") }, { "removes", game.Get(score, "Removes") },
                 { "gold", game.Get(score, "Money") }, { "enchant", game.Get(score, "Enchant") }, { "dismisses", game.Get(score, "Dismisses") },
-                { "heirlooms", Mirror.Items(heirlooms.ConvertAll(item => game.Get(item, "Tag"))) },
             };
         }
 
@@ -159,8 +159,7 @@ namespace Combotui
         public List<Json> Pool()
         {
             object pool = game.Singleton("BuildingPool"), behaviours = game.Singleton("BuildingBehaviours");
-            bool allGuilds = Mirror.Items(game.Get(game.Singleton("ItemHeirloomController"), "ItemsIncludingExtraHeirloomPanels"))
-                .Exists(item => Convert.ToString(game.Get(item, "Tag")) == "RainbowFlag");
+            bool allGuilds = Heirlooms.Exists(tag => tag.ToString() == "RainbowFlag");
             List<object> dismissed = Mirror.Items(game.Get(pool, "DismissedTags"));
             var cards = new List<Json>();
             foreach (object tag in Mirror.Items(game.Get(pool, allGuilds ? "GetAllInPool" : "GetCurrentlyDraftable")))
