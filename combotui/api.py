@@ -16,6 +16,7 @@ from combotui.game.board import Board
 from combotui.game.moves import IllegalMove
 from combotui.live.rulefinder import RuleFinder, require_real_rules
 from combotui.live.session import Session
+from combotui.planner import _mapping
 from combotui.planner.strategy import PlannerName, Strategy
 
 __all__ = [
@@ -70,5 +71,6 @@ class Assistant:
         if action.kind == "remove" and len(action.tiles) > state.removes:
             raise IllegalMove("too few removes are held")
         board = Board(self._session.advisor(self._catalog).rulebook, state)
+        _mapping.survey(board)  # a busy board then spends no time on values that are not returned
         board.seed(seed)
         return moves.play(board, action).state

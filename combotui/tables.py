@@ -79,7 +79,7 @@ def advice(state: State, found: Advice) -> Group:
         facts.append(f"Best removal: {removal.label} at {removal.x},{removal.y}, {signed(removal.value)}")
     facts += [f"{option.label} gives {', '.join(option.yields)}" for option in found.options if option.yields]
     if check := found.check:
-        facts.append(f"{check.matched} of {check.compared} match the game")
+        facts += [f"{check.matched} of {check.compared} match the game"] * bool(check.compared)
         facts += [f"  {m.label} at {m.x},{m.y}: ours {m.ours:g}, the game's {m.game:g}" for m in check.mismatches]
         facts += [finding for finding in check.findings if finding not in found.warnings]
     cautions = dict.fromkeys([*(f"{o.label}: {note}" for o in found.options for note in o.notes), *found.warnings])

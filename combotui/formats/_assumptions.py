@@ -58,4 +58,4 @@ class Lesson(Model):
     def text(self) -> str:
         finding = SWITCHES[self.switch][self.on] if self.switch in SWITCHES else self.switch
         outcome = f"config.toml overrules this with {self.switch}" if self.overruled else "The advice now assumes so"
-        return f"This run shows that {finding}. {outcome}."
+        return f"The game's figures show that {finding}. {outcome}."

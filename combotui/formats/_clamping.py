@@ -35,8 +35,8 @@ def _clamp_fields(model: type[BaseModel], content: Any) -> Iterator[tuple[str, f
             place, bound = content, _BOUNDS[fault["type"]]
             for key in path:
                 place = place[key]
-            if isinstance(place[last], float) and place[last] != place[last]:
-                continue  # not a number, and so not a large one
+            if place[last] != place[last] or (bound == "max_length" and not isinstance(place[last], str | list)):
+                continue  # not a number, or not of the type that the limit is for
             limit = fault["ctx"][bound]
             place[last] = place[last][:limit] if bound == "max_length" else limit
             yield next(key for key in reversed(fault["loc"]) if isinstance(key, str)), limit
@@ -59,8 +59,8 @@ def clamp(content: dict[str, Any], state: type[BaseModel], building: type[BaseMo
         changed = Counter({change: count for change, count in changed.items() if change[0] != "range"})
     changed.update(_clamp_fields(state, content))
     warnings = [
-        f"The game's {field} is past our limit, so {limit:,g} stands in for it" + f" ({count} times)" * (count > 1)
+        f"The game's '{field}' is past our limit, and is cut to {limit:,g}" + f" ({count} times)" * (count > 1)
         for (field, limit), count in changed.items()
-        if field not in ("name", "run", "preview")
+        if field not in ("name", "run", "preview", "upcoming")
     ]
     return content | {"clamped": warnings[:MAX_WARNINGS]}

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel, field_validator, model_validator
 
 from combotui.formats._verbs import TRAITS
 from combotui.formats._verbs import Event as Event
@@ -26,6 +26,21 @@ Stat = Literal[
     "none", "mult", "range", "cooldown", "count", "category", "common", "irrigated", "banned", "waived", "barren",
     "own-mult", "own-range", "gold", "rerolls", "removes", "enchant",
 ]  # fmt: skip
+
+
+_RULES_FIELDS = {
+    name.lower(): name for name in "selfScore multParam activationChance activationCount tagScores".split()
+}
+
+
+def _in_our_case(words: object) -> object:
+    """The table's own words, as players may have typed them."""
+    if isinstance(words, list):
+        return [_in_our_case(word) for word in words]
+    if not isinstance(words, str):
+        return words
+    word, dot, name = words.partition(".")
+    return _RULES_FIELDS.get(word.lower(), word.lower()) + dot + name
 
 
 def _field_name(name: str) -> str:
@@ -69,6 +84,10 @@ class Effect(Strict):
     events: tuple[Event, ...] = ()
     what: Name | None = None
 
+    _any_case = field_validator(
+        "do", "on", "area", "count", "amount", "chance", "per", "stat", "events", mode="before"
+    )(_in_our_case)
+
 
 class Row(Strict):
     label: Name | None = None
@@ -88,6 +107,8 @@ class Row(Strict):
     fixed: bool = False
     uncheckable: bool = False
     misleading_preview: bool = False
+
+    _any_case = field_validator("status", "fires", "link", mode="before")(_in_our_case)
 
     @model_validator(mode="after")
     def _one_of_each(self) -> Self:

@@ -18,7 +18,7 @@ def check_corrections(catalog: Catalog) -> None:
             for amount in effect.amount, effect.chance:
                 field = amount[0] if isinstance(amount, tuple) else amount
                 if isinstance(field, str) and (target := field.partition(".")[2]) and not catalog.has_building(target):
-                    raise unknown_name(name, target, (entry.name for entry in catalog.entries))
+                    raise catalog.unknown_building(name, target)
     rings = [entry.name for entry in catalog.entries for effect in entry.row.does if effect.do == "ring"]
     if len(rings) > MAX_RINGS:
         owners = ", ".join(dict.fromkeys(rings))

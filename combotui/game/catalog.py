@@ -158,10 +158,15 @@ class Catalog:
             categories = [*row.served_by, *(n for e in row.does for n in (*e.of, *e.but, e.category))]
             for building in filter(None, (name, *buildings)):
                 if not self.has_building(building):
-                    raise unknown_name(name, building, (entry.name for entry in self.entries))
+                    raise self.unknown_building(name, building)
             for category in filter(None, categories):
                 if self.category(category) is None:
                     raise unknown_name(name, category, self.categories.values())
+
+    def unknown_building(self, row: str, name: str) -> InputError:
+        if meant := self._by_label.get(name.lower()):
+            return InputError(f"buildings.toml: [{row}] names '{name}', whose internal name is {meant.name}")
+        return unknown_name(row, name, (entry.name for entry in self.entries))
 
     def has_building(self, name: str) -> bool:
         """One that this version of the game lacks is no misspelling."""

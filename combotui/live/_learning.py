@@ -34,9 +34,11 @@ class Learner:
     def note(self, prediction: Prediction) -> None:
         self._cases.append(_Case(prediction.observation, prediction))
 
-    def _weigh(self, rulebook: Rulebook, case: _Case, switch: str, on: bool) -> int:
+    def _weigh(self, rulebook: Rulebook, case: _Case, switch: str, on: bool, cancelled: Callable[[], bool]) -> int:
         if switch not in case.weights:
-            ours, other = case.prediction, predict(rulebook.assuming({switch: on}), case.seen)
+            ours, other = case.prediction, predict(rulebook.assuming({switch: on}), case.seen, cancelled)
+            if cancelled():
+                return 0
             case.weights[switch] = 0
             if ours and other and (other.contradicted & ours.within).any():
                 case.weights[switch] = -1
@@ -55,11 +57,12 @@ class Learner:
             total = 0
             # Turns that fit matter only as witnesses against a flip.
             for case in () if switch in settled else odd + [case for case in self._cases if case not in odd]:
-                if cancelled():
-                    return None
                 if total < PROOF and case not in odd:
                     break
-                if (weight := self._weigh(rulebook, case, switch, not on)) < 0:
+                weight = 0 if cancelled() else self._weigh(rulebook, case, switch, not on, cancelled)
+                if cancelled():
+                    return None
+                if weight < 0:
                     total = 0
                     break
                 total += weight
@@ -71,4 +74,4 @@ class Learner:
     def start_again(self, rulebook: Rulebook, cancelled: Callable[[], bool]) -> None:
         """After a flip, the same turns may speak for another."""
         turns, self._cases = [case.seen for case in self._cases], deque(maxlen=TURNS_KEPT)
-        self._cases += [_Case(seen, predict(rulebook, seen)) for seen in turns if not cancelled()]
+        self._cases += [_Case(seen, predict(rulebook, seen, cancelled)) for seen in turns if not cancelled()]

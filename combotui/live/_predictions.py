@@ -1,5 +1,6 @@
 """Plays a real turn in the simulator, and sets what it gives beside what the game gave."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +21,7 @@ PLAYS = 100
 # Milliseconds of work for them. A board on which too few fit goes unchecked.
 PLAYS_MS = 40
 FEWEST_PLAYS = 20
+HURRIED_MS = 2  # once a newer state is waiting
 RUN_FIGURES = "points", "gold", "rerolls", "removes"
 # A building's field in a state: its field on a tile, and its name on screen.
 BUILDING_FIGURES = {
@@ -124,7 +126,9 @@ def _observed(board: Board, seen: Observation, kinds: L.Ints) -> L.Floats:
     return np.concatenate([[points, after.gold, after.rerolls, after.removes], buildings.ravel()])
 
 
-def predict(rulebook: Rulebook, seen: Observation, ms: float = PLAYS_MS) -> Prediction | None:
+def predict(
+    rulebook: Rulebook, seen: Observation, cancelled: Callable[[], bool] = lambda: False, ms: float = PLAYS_MS
+) -> Prediction | None:
     """None if what was played is not known, or if the board is too slow to play it often enough."""
     if not seen.playable:
         return None
@@ -147,7 +151,7 @@ def predict(rulebook: Rulebook, seen: Observation, ms: float = PLAYS_MS) -> Pred
         figures[(tiles["kind"] != kinds) | (not full)] = np.nan
         plays.append(np.concatenate([[points], held if full else [np.nan] * len(held), figures.ravel()]))
         spent = _effort.work_done(board) - start
-        if spent > ms * min(1, 2 * len(plays) / FEWEST_PLAYS):
+        if spent > ms * min(1, 2 * len(plays) / FEWEST_PLAYS) or (spent > HURRIED_MS and cancelled()):
             break
     if full and len(plays) < FEWEST_PLAYS:
         return None

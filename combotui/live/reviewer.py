@@ -14,7 +14,7 @@ from combotui.game.rulebook import Rulebook
 from combotui.live.archive import Run
 from combotui.live.selfcheck import check_week
 from combotui.live.session import Session
-from combotui.planner import turns
+from combotui.planner import _mapping, turns
 from combotui.planner._report.review import rate_turn
 from combotui.planner.strategy import Strategy
 
@@ -35,6 +35,7 @@ def _review_step(
     step: _Step, rulebook: Rulebook, before: State, advice: Advice, after: State, turn: turns.Turn
 ) -> None:
     board = Board(rulebook, before)
+    _mapping.survey(board)  # so that its detail is that of the advice
     step.moves = rate_turn(board, advice, turn, step.index)
     if turn.lapse == "next week":
         step.week = check_week(rulebook, before, after, turn)

@@ -1,5 +1,6 @@
 """Which rules a state is scored by."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -47,8 +48,9 @@ class RuleFinder:
                 corrections |= read_table(table)
             catalog = Catalog(rules, self.model, corrections)
             check_corrections(catalog)
-            learnt = {lesson.switch: lesson.on for lesson in read_lessons(rules)}
-            self._found[beside] = catalog.assuming(learnt | read_config().assumptions)
+            with suppress(InputError):  # the advice goes on without them, and `Session` says why
+                catalog = catalog.assuming({lesson.switch: lesson.on for lesson in read_lessons(rules)})
+            self._found[beside] = catalog.assuming(read_config().assumptions)
         return self._found[beside]
 
     def forget(self) -> None:

@@ -84,18 +84,23 @@ class Checker:
         self._differences: tuple[Difference, ...] = ()
         self._last: State | None = None
 
+    def take_over(self, earlier: "Checker") -> None:
+        """The rules were read again in mid-run. Only a player's correction clears the record."""
+        if (earlier.catalog.model, earlier.catalog.corrections) == (self.catalog.model, self.catalog.corrections):
+            self.distrusted, self.weeks, self._last = earlier.distrusted, earlier.weeks, earlier._last
+
     def adopt(self, rulebook: Rulebook, cancelled: Callable[[], bool]) -> None:
         """Goes on with a switch flipped. What missed under the old setting is no longer news."""
         self.rulebook, self.catalog, self._differences = rulebook, rulebook.catalog, ()
         self.weeks.clear()
         self.learner.start_again(rulebook, cancelled)
 
-    def follow(self, state: State) -> None:
+    def follow(self, state: State, cancelled: Callable[[], bool] = lambda: False) -> None:
         if not is_decision(state):
             return
         if self._last and self._last.from_game and state.from_game:
             seen = Observation(self._last, state, what_happened(self.catalog, self._last, state))
-            if found := predict(self.rulebook, seen):
+            if found := predict(self.rulebook, seen, cancelled):
                 self.weeks += filter(None, [_week_check(found)])
                 self._differences = _differences(self.rulebook, found)
                 self.learner.note(found)

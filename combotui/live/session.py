@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from combotui.formats._assumptions import Lesson
 from combotui.formats._lessons import read_lessons
+from combotui.formats.base import InputError
 from combotui.formats.config import read_config
 from combotui.formats.state import State
 from combotui.game.catalog import Catalog
@@ -33,6 +34,7 @@ class Session:
         self.strategy, self.recorder, self._on_lesson = strategy, recorder, on_lesson
         self.history = History()
         self._lessons: dict[str, Lesson] = {}
+        self._unread: str | None = None
         self._given: Catalog | None = None
         self._advisor: Advisor | None = None
         self._checker: Checker | None = None
@@ -60,15 +62,27 @@ class Session:
         if previous is None or previous.run != state.run:
             self.history, self._checker = self.recorder.recall(state) if self.recorder else History(), None
         if self._checker is None or self._checker.catalog is not advisor.catalog:
-            self._checker = Checker(advisor.rulebook)
+            earlier, self._checker = self._checker, Checker(advisor.rulebook)
+            if earlier:
+                self._checker.take_over(earlier)
             if state.from_game:
-                self._lessons = {old.switch: _beside_config(old) for old in read_lessons(catalog.rules)} | self._lessons
+                self._recall_lessons(catalog)
         self._previous, checker, history = state, self._checker, self.history
-        checker.follow(state)
+        checker.follow(state, cancelled)
         yield from self._stages(advisor, checker, state, stamp, cancelled, effort_factor, [])
         if news := self._learn(catalog, checker, cancelled):
             self.history = history
             yield from self._stages(self.advisor(catalog), checker, state, stamp, cancelled, effort_factor, news)
+
+    def _recall_lessons(self, catalog: Catalog) -> None:
+        """Those of earlier runs, as far as the catalog was made with them."""
+        try:
+            saved, self._unread = [_beside_config(lesson) for lesson in read_lessons(catalog.rules)], None
+        except InputError as error:
+            saved, self._unread = [], f"What earlier runs settled is left out: {error}"
+        assumed = dict(catalog.assumptions)
+        in_force = {old.switch: old for old in saved if old.overruled or assumed.get(old.switch) == old.on}
+        self._lessons = in_force | self._lessons
 
     def _stages(
         self,
@@ -84,7 +98,7 @@ class Session:
             self.history = analysis.history
             advice = checker.annotate(state, analysis.advice, tuple(self._lessons.values()))
             advice = advice.model_copy(update={"warnings": (*news, *advice.warnings)})
-            trouble = [self.recorder.warning] if self.recorder and self.recorder.warning else []
+            trouble = filter(None, [self.recorder.warning if self.recorder else None, self._unread])
             yield replace(analysis, advice=advice.model_copy(update={"warnings": (*trouble, *advice.warnings)}))
             if self.recorder and is_step(state):
                 self.recorder.record(advisor.catalog, replace(analysis, advice=advice), stamp)

@@ -29,7 +29,7 @@ MARKED_DOWN = 0.9
 TILES_CHECKED = 3
 
 
-class Checker:
+class PlanChecker:
     def __init__(self, board: Board, seed: int, cancelled: Callable[[], bool] = lambda: False) -> None:
         self.board, self.cancelled = board, cancelled
         self._seeds = np.random.SeedSequence([abs(seed), 1]).generate_state(PLAYS[-1], np.uint64)
@@ -96,7 +96,9 @@ class Checker:
             return replace(plan, check=Check(exact=not plan.rough))
         estimate = plan.check.estimate if plan.check and plan.check.estimate is not None else plan.gain.value
         affordable, checked = int(ms / self.play_ms), replace(plan, check=plan.check or Check())
-        if plan.check is None and affordable >= EXACT_PLAYS and self._rests_on_certainties(prospect, plan):
+        if affordable < EXACT_PLAYS:
+            return plan  # a later stage may have the time
+        if plan.check is None and self._rests_on_certainties(prospect, plan):
             totals = self._gains(prospect.card, plan, EXACT_PLAYS).sum(axis=1)
             if len(totals) == EXACT_PLAYS and np.allclose(totals, estimate, rtol=1e-9, atol=1e-6):
                 return replace(plan, check=Check(exact=True))

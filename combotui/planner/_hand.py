@@ -6,7 +6,7 @@ from copy import copy
 from combotui.formats.base import MAX_COPIES
 from combotui.game.board import Board
 from combotui.game.cards import Card
-from combotui.planner._checking import Checker
+from combotui.planner._checking import PlanChecker
 from combotui.planner._mapping import Mapper
 from combotui.planner.analysis import HeatMaps, Peek
 from combotui.planner.plans import Prospect, town_distance
@@ -38,7 +38,7 @@ class Hand:
         mapped = self._map(offered, peek, cancelled)
         self.offers, self.blueprints = mapped[: len(offered)], mapped[len(offered) :]
         self.playable = [p for p in mapped if p not in self.first_of and p.playable and self.available(p)]
-        self.checker = Checker(board, seed, cancelled)
+        self.checker = PlanChecker(board, seed, cancelled)
         for place, prospect in enumerate(self.playable):
             if cancelled() and prospect.source == "blueprint":
                 prospect.give_up()

@@ -30,8 +30,8 @@ BLUEPRINT_REACH = 5
 REFINED_CHECKS_MS = 500
 # Rollouts slower than this could not be cancelled in time, and too few would fit to tell anything.
 SLOWEST_PLAY_MS = 40
-SIMPLIFIED_WARNING = "This board is too busy to value in full: later changes to it, and long cascades, are left out."
-UNSEARCHED_WARNING = "This board is too slow to play out, so there is no chance of clearing. --effort forces a search."
+SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
+UNSEARCHED_WARNING = "The chance of clearing is not worked out: this board is too slow to play. --effort forces it."
 
 
 class Advisor:
@@ -87,6 +87,8 @@ class Position:
 
         offered = [p for p in self.offers if p in self.prospects]
         draw_value = max((p.draw_value for p in offered), default=0.0) if state.offers else None
+        # A hurried sketch must not stay in the mean.
+        hurried = cancelled() and any(p.sheet.rough.any() for p in offered)
         self.unrated = [
             p.card.entry.label
             for p in self.offers
@@ -94,7 +96,7 @@ class Position:
         ]
         history = history.arrive(self.catalog, state)
         self.reroll = verdict(history, self.strategy, state, draw_value, self.unrated)
-        self.history = history.note(self.catalog, state, draw_value)
+        self.history = history.note(self.catalog, state, None if hurried else draw_value)
 
     def _choose(self) -> dict[Prospect, Choice]:
         if self.strategy.planner != "lookahead":
@@ -266,7 +268,6 @@ class Position:
         advice = Advice(
             model=self.catalog.model,
             planner=self.strategy.planner,
-            provisional=provisional,
             sample_rules=self.catalog.placeholder,
             week=round(survey.week, 7),
             buildings=tuple(standings[tile] for tile in board.loaded),
@@ -280,4 +281,6 @@ class Position:
             unsupported=options.unsupported(board),
             warning_topics=options.warning_topics(board),
         )
+        # Work that was cancelled may have been cut short, so it must not be kept as the last word.
+        advice = advice.model_copy(update={"provisional": provisional or self._cancelled()})
         return Analysis(state, advice, tuple(map(heat, self.offers + self.blueprints)), self.history)

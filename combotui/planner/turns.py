@@ -11,6 +11,7 @@ from combotui.game.catalog import Catalog, Entry
 
 Lapse = Literal["same week", "next week", "later", "earlier", "new run"]
 Moment = tuple[float, int]
+_ENDLESS_STEP = 2**-10
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,10 @@ def is_step(state: State) -> bool:
 def moment(state: State) -> Moment:
     """Sorts the weeks of a run. Targets rise, so they can stand in for a missing milestone index."""
     milestone = state.milestone
-    return milestone.target if milestone.index is None else milestone.index, -milestone.weeks_left
+    # The index may or may not stand still through the endless rounds.
+    rounds = milestone.endless * _ENDLESS_STEP if milestone.endless else 0
+    stage = milestone.target if milestone.index is None else milestone.index + rounds
+    return stage, -milestone.weeks_left
 
 
 def lapse(before: State, after: State) -> Lapse:
@@ -46,7 +50,7 @@ def lapse(before: State, after: State) -> Lapse:
         return "new run"
     (stage, week), (new_stage, new_week) = moment(before), moment(after)
     if new_stage != stage:
-        skipped = before.milestone.index is not None and new_stage > stage + 1
+        skipped = before.milestone.index is not None and new_stage >= stage + 2
         return "earlier" if new_stage < stage else "later" if skipped else "next week"
     if new_week > week:
         return "next week" if new_week == week + 1 else "later"

@@ -16,9 +16,9 @@ def corrected(folder, text):
 
 def test_names_resolve_whatever_their_case(tmp_path):
     drops = (
-        '{ do = "spawn", into = "tREES", in = "adjacent", terrain = ["sAND"], count = 1, amount = "tagScores.trees" }'
+        '{ do = "Spawn", into = "tREES", in = "adjacent", terrain = ["sAND"], count = 1, amount = "TAGSCORES.trees" }'
     )
-    catalog = corrected(tmp_path, f'[huntinglodge]\nfires = ["built"]\ndoes = [{drops}]')
+    catalog = corrected(tmp_path, f'[huntinglodge]\nfires = ["Built"]\ndoes = [{drops}]')
     position = state()
     position.board.terrain[5][6] = SAND
     on = Board(Rulebook(catalog), position)
@@ -31,6 +31,7 @@ def test_names_resolve_whatever_their_case(tmp_path):
         ('terrain = ["Gras"]', "'Gras'.*nearest is Grass"),
         ('of = ["Natur"]', "'Natur'.*nearest (is|are) Nature"),
         ('only = ["HuntingLoge"]', "'HuntingLoge'.*nearest (is|are) HuntingLodge"),
+        ('into = "Forest"', "'Forest', whose internal name is Trees"),
         ('amount = "tagScores.Tres"', "'Tres'.*nearest (is|are) Trees"),
         ('only = ["Barn", "Well", "Park", "Bank", "Inn"]', "only.*at most 4"),
     ],

@@ -9,8 +9,8 @@ import pytest
 from screens import watching
 from support import LODGE, state
 
-from combotui.formats._assumptions import SWITCHES, Assumptions
-from combotui.formats._lessons import lessons_path
+from combotui.formats._assumptions import SWITCHES, Assumptions, Lesson
+from combotui.formats._lessons import lessons_path, save_lesson
 from combotui.formats.base import InputError
 from combotui.formats.config import config_folder
 from combotui.formats.state import Building, Offer
@@ -156,6 +156,15 @@ def test_config_sets_a_switch_in_any_case_and_outranks_the_evidence(folder):
         RuleFinder().catalog(folder)
 
 
+def test_a_damaged_file_of_lessons_is_a_warning_and_is_left_alone(folder):
+    lessons_path().parent.mkdir(parents=True)
+    lessons_path().write_text("{")
+    assert "learned.json: not valid JSON" in follow(late_counter()[:1], RuleFinder().catalog(folder))[0].warnings[0]
+    with pytest.raises(InputError):
+        save_lesson(RULES, Lesson(switch="warehouse_empties", on=False))
+    assert lessons_path().read_text() == "{"
+
+
 def test_a_recording_keeps_the_switches_of_each_step(tmp_path):
     recorder, states = Recorder(tmp_path), late_counter()
     follow(states, recorder=recorder)
@@ -186,7 +195,7 @@ async def test_watching_keeps_a_lesson_for_that_version_of_the_game(folder, path
     first, second = late_counter()
     async with watching(path, first) as viewer:
         path.write_text(second.to_json())
-        await viewer.sees("This run shows")
+        await viewer.sees("figures show")
         assert "starts in the week after" in viewer.notices
         assert not viewer.view.catalog.assumptions.counter_ticks_when_built
         await viewer.press("d")

@@ -9,8 +9,10 @@ from combotui.formats.base import InputError
 from combotui.formats.state import parse_state
 from combotui.game import moves
 from combotui.game._action import Action
+from combotui.game.catalog import Catalog, sample_rules
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
+from combotui.planner.turns import lapse
 
 
 @pytest.mark.parametrize(("held", "copies", "uses"), [({"charges": 1}, 1, 1), ({"charges": 10}, 9, 2), ({}, 9, 1)])
@@ -40,7 +42,7 @@ def test_a_value_past_our_limits_is_clamped_only_from_the_game():
         parsed("simulated")
     clamped = parsed("game")
     assert (clamped.board.buildings[0].range, clamped.milestone.weeks_left) == (64, 200)
-    assert [warning.split()[2] for warning in advise(clamped).warnings[1:]] == ["range", "weeksLeft"]
+    assert [warning.split("'")[2] for warning in advise(clamped).warnings[1:]] == ["range", "weeksLeft"]
 
 
 def test_a_board_may_change_size_within_a_run():
@@ -48,3 +50,16 @@ def test_a_board_may_change_size_within_a_run():
     for weeks, size, spot in (8, 12, 11), (7, 20, 19), (6, 6, 1):
         position = state([("Barn", spot, spot)], ["Barn"], weeks, size, run="r", source="game")
         assert [*session.follow(catalog(), position)][-1].advice.move.action == "place"
+
+
+@pytest.mark.parametrize("rise", [0, 1])
+def test_a_new_endless_round_follows_the_last_whether_or_not_the_index_rises(rise):
+    before = state([("Barn", 1, 1)], weeks=1, score=900, index=9).with_milestone(endless=0)
+    assert lapse(before, state([("Barn", 1, 1)], index=9 + rise).with_milestone(endless=1)) == "next week"
+
+
+def test_a_mismatch_is_remembered_when_the_rules_are_read_again():
+    session = Session(Strategy("greedy"))
+    [*_] = session.follow(catalog(), state([("Barn", 5, 5, {"preview": 55})], ["Barn"]))
+    (later,) = session.follow(Catalog(sample_rules()), state(offers=["Barn"], weeks=7))
+    assert later.advice.offers[0].fidelity == "approximate"

@@ -78,14 +78,19 @@ def test_where_not_every_tile_fits_the_leaders_are_valued_in_full_and_the_rest_a
     card = board.card("Obelisk")
     sheet = _mapping.Mapper(board, 30, 1).map(card.record, leader=True)
     best = int(np.nanargmax(np.where(sheet.rough, np.nan, sheet.maps.value)))
-    assert sheet.rough.any() and sheet.maps.value[best] == np.nanmax(sheet.maps.value)
+    assert sheet.rough.any() and sheet.maps.value[best] >= 0.8 * np.nanmax(board.maps(card).value)
     assert sheet.maps.at(best) == board.gain(card, best)
 
 
 def test_cancelled_advice_still_ends_with_a_legal_move_and_is_not_refined(late):
     (only,) = Advisor(catalog()).stages(late["64 blueprints"], cancelled=lambda: True)
-    assert len(only.advice.blueprints) == 64
+    assert (len(only.advice.blueprints), only.history.last_value) == (64, None)
     moves.play(Board(rulebook(), late["64 blueprints"]), move_of(only.advice))
+
+
+def test_cancelled_advice_is_never_the_last_word():
+    (only,) = Advisor(catalog(), Strategy("greedy")).stages(state(LODGE, ["Trees"]), cancelled=lambda: True)
+    assert only.advice.provisional
 
 
 def test_equal_blueprints_are_mapped_once(monkeypatch):

@@ -20,6 +20,8 @@ from combotui.game._kernels.targets import hears, is_served, matches, targets
 @kernel
 def acts_after(w: World, t: int, other: int, week: int) -> float:
     """The chance that t takes its turn after the other piece in that week: older first, then by priority."""
+    if w.board.tiles[other].kind == L.NONE:  # a card that was eaten at once
+        return 1.0
     mine = w.rules.kinds[w.board.tiles[t].kind].priority + (
         1000 if week == 1 and w.board.tiles[t].born == w.run.clock else 0
     )

@@ -12,7 +12,7 @@ from combotui.game._kernels import layout as L
 from combotui.game.board import NO_CARD, Board
 from combotui.game.cards import DRAWBACKS
 from combotui.game.catalog import Catalog, Entry
-from combotui.planner._checking import Checker
+from combotui.planner._checking import PlanChecker
 from combotui.planner._mapping import Mapper
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
@@ -51,7 +51,8 @@ def _roughness(prospect: Prospect, plan: Plan | None) -> str | None:
     rough = int(prospect.sheet.rough.sum())
     if plan and plan.rough:
         return "its value is rough: the board is too busy to work it out in full"
-    return f"{len(prospect.order) - rough} tiles are valued in full; the rest are rough" if rough and plan else None
+    tiles = len(prospect.order)
+    return f"{tiles - rough} of its {tiles} tiles valued in full; the rest are rough" if rough and plan else None
 
 
 def _notes(prospect: Prospect, plan: Plan | None) -> tuple[str, ...]:
@@ -81,7 +82,7 @@ def _fidelity(prospect: Prospect, plan: Plan | None) -> Fidelity:
         return "unknown"
     guessed = any(card.bonus) or card.modifier not in (None, *DRAWBACKS)
     if plan:
-        check = plan.check or Checker(board, 0).check(prospect, plan, UNCHECKED_MS).check
+        check = plan.check or PlanChecker(board, 0).check(prospect, plan, UNCHECKED_MS).check
         guessed |= not (check and check.exact)
     return "approximate" if guessed else card.entry.fidelity
 

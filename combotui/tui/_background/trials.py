@@ -8,6 +8,7 @@ from combotui.game._action import Action
 from combotui.game.board import Board
 from combotui.game.moves import IllegalMove, Outcome
 from combotui.game.rulebook import Rulebook
+from combotui.planner import _mapping
 
 
 class Trials:
@@ -26,6 +27,7 @@ class Trials:
         line = line[:kept]
         for play in plays[kept:]:
             board = Board(rulebook, line[-1][1].state if line else state)
+            _mapping.survey(board)  # so that its detail is that of the maps
             board.seed(len(line))
             try:
                 line.append((play, moves.play(board, play, expected_score=True)))

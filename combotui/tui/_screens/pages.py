@@ -101,6 +101,8 @@ def details(view: View) -> Content:
     advice, state, catalog = view.advice, view.state, view.catalog
     lines = [line((text, "$text-error")) for text in (view.trouble, view.refusal) if text]
     if advice and state and catalog:
+        if advice.warnings:
+            lines += [rule("Warnings", WIDTH), *map(Content, advice.warnings), rule("Options", WIDTH)]
         for index, option in enumerate(advice.options):
             lines += panel.option_lines(view, advice, index, WIDTH, 3)
             lines += (
@@ -112,8 +114,6 @@ def details(view: View) -> Content:
             [line(("Why: ", DIM), advice.move.reason)] if advice.move and advice.move.reason and not view.hidden else []
         )
         lines += panel.outlook(view, WIDTH, 0) + panel.why(view, WIDTH, 0)
-        if advice.warnings:
-            lines += [rule("Warnings", WIDTH), *map(Content, advice.warnings)]
         if check := advice.check:
             landmarks = Landmarks(catalog, state.board)
             lines.append(rule("Self-check", WIDTH))

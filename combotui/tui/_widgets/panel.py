@@ -152,17 +152,21 @@ def outlook(view: View, width: int, height: int) -> list[Content]:
         )
     if any(forecast.by_week):
         lines.append(line(("Board ", DIM), wording.by_week(forecast.by_week)))
-    if check := advice.check:
+    if (check := advice.check) and check.compared:
         style = "$text-success" if check.matched == check.compared else "$text-warning"
         lines.append(line((f"{check.matched} of {check.compared} match the game", style)))
-    return lines + _warnings(advice, width, 2 if height < 36 else 6)
+    return lines + (_warnings(advice, width, 2 if height < 36 else 6) if height else [])  # the details list them whole
 
 
 def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
     lines = (
         wrapped(f"Unsupported: {', '.join(advice.unsupported)}", "$text-warning", width) if advice.unsupported else []
     )
-    others = "; ".join(warning for warning in advice.cautions if (warning, "unsupported") not in advice.warning_topics)
+    others = "; ".join(
+        warning.removesuffix(".")
+        for warning in advice.cautions
+        if (warning, "unsupported") not in advice.warning_topics
+    )
     return lines + (wrapped(others, "$text-warning", width, most) if others else [])
 
 
@@ -182,7 +186,7 @@ def why(view: View, width: int, height: int) -> list[Content]:
             *rows,
         ]
         for label, weekly, value, style in rows:
-            figures = line((signed(weekly), style), ("/wk", DIM), (f"{signed(value):>7}", style))
+            figures = line((signed(weekly), style), ("/wk", DIM), (f" {signed(value):>6}", style))
             lines.append(spread(line((label, style or DIM)), figures, width))
     if any(found.pays) and not view.hidden:
         lines += wrapped(f"By week {wording.by_week(found.pays)}", DIM, width, 2)
