@@ -177,7 +177,7 @@ def _wait_to_cancel(advisor: Advisor, state: State, after: float) -> float:
 
 
 def _late(advisor: Advisor) -> Table:
-    made = tables.table("Late boards", ">Buildings", ">First advice", ">Refined", ">Cancel, median", ">Cancel, longest")
+    made = tables.table("Late boards", ">Pieces", ">First advice", ">Refined", ">Cancel", ">At worst")
     for name, state in late_boards(advisor.rulebook, SEED).items():
         next(advisor.stages(state))
         start = time.perf_counter()

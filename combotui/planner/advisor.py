@@ -1,6 +1,7 @@
 """State in, advice out. The screen, `advise`, replay and the arena all come through here."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from math import inf
 
@@ -20,7 +21,7 @@ from combotui.planner._search.race import Search, Step, Verdict
 from combotui.planner.analysis import Analysis, Peek
 from combotui.planner.draws import History, verdict
 from combotui.planner.lookahead import Choice
-from combotui.planner.plans import Prospect
+from combotui.planner.plans import Check, Prospect
 from combotui.planner.strategy import Strategy
 from combotui.planner.turns import is_decision
 
@@ -218,7 +219,7 @@ class Position:
             if found or plan.check is None:
                 ms = max(0.0, end - checker.spent_ms) * shares([prospect]) / shares(self.prospects[place:])
                 plan = checker.check(prospect, prospect.in_full(plan), ms)
-            choices[prospect] = Choice(plan, choice.worth)
+            choices[prospect] = Choice(replace(plan, check=plan.check or Check()), choice.worth)
         return choices
 
     def _options(
