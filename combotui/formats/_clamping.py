@@ -34,7 +34,7 @@ def _clamp_fields(model: type[BaseModel], content: Any) -> Iterator[tuple[str, f
             *path, last = fault["loc"]
             place, bound = content, _BOUNDS[fault["type"]]
             for key in path:
-                place = place[key]
+                place = place.get(key, place) if isinstance(place, dict) else place[key]  # a union's arm is no key
             if place[last] != place[last] or (bound == "max_length" and not isinstance(place[last], str | list)):
                 continue  # not a number, or not of the type that the limit is for
             limit = fault["ctx"][bound]

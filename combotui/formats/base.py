@@ -110,6 +110,7 @@ def validate(model: type[M], content: object, source: str) -> M:
 
 def _describe(location: tuple[int | str, ...], message: str) -> str:
     field = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in location).lstrip(".")
+    field = field.replace("].object", "]")  # the arm of a union that an heirloom took
     message = message.removeprefix("Value error, ")
     return f"{field}: {message}" if field else message
 

@@ -6,7 +6,18 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from combotui.formats.base import MAX_PIECES, Copies, InputModel, Name, Number, Range, Whole, parse_json, read_bytes
+from combotui.formats.base import (
+    MAX_PIECES,
+    Copies,
+    Count,
+    InputModel,
+    Name,
+    Number,
+    Range,
+    Whole,
+    parse_json,
+    read_bytes,
+)
 
 Fidelity = Literal["exact", "approximate", "unknown"]
 Rates = dict[Whole, Number]
@@ -42,14 +53,25 @@ class Piece(InputModel):
     own_placement_rule: bool = False
     placeholder: bool = False
 
+    # An item's numbers
+    money: Number | None = None
+    rerolls: Number | None = None
+    removes: Number | None = None
+    enchant: Number | None = None
+    range_change: Number | None = None
+    cooldown_change: Number | None = None
+    amount: Number | None = None  # the size of an upgrade, a paint or a drawback
+    price: Count | None = None
+
 
 class Rules(InputModel):
     meta: dict[str, Any] = Field(default_factory=dict)
     categories: dict[Whole, Name] = Field(default_factory=dict)
     tile_types: dict[Whole, Name] = Field(default_factory=dict)
     pieces: Annotated[tuple[Piece, ...], Field(max_length=MAX_PIECES)]
+    items: Annotated[tuple[Piece, ...], Field(max_length=MAX_PIECES)] = ()
 
-    @field_validator("pieces")
+    @field_validator("pieces", "items")
     @classmethod
     def _tags_are_unique(cls, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
         for tag, count in Counter(piece.tag for piece in pieces).most_common(1):

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, PlainValidator, model_validator
+from pydantic import Tag as Arm
 
 from combotui.formats._clamping import MAX_WARNINGS, clamp
 from combotui.formats.base import (
@@ -28,6 +29,10 @@ from combotui.formats.base import (
 MAX_CARDS = 12
 MAX_BLUEPRINTS = 64
 MAX_UPCOMING = 64
+MAX_HEIRLOOMS = 48
+MAX_CONSUMABLES = 16
+MAX_COUNCILLORS = 16
+MAX_STOCK = 32
 
 
 def _tag(value: object) -> int | str:
@@ -35,7 +40,7 @@ def _tag(value: object) -> int | str:
         return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else printable(text)
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= 10**9 and value == int(value):
         return int(value)
-    raise ValueError("should be a building's number or its internal name")
+    raise ValueError("should be a number or an internal name")
 
 
 def _as_text(value: object) -> object:
@@ -45,6 +50,8 @@ def _as_text(value: object) -> object:
 Tag = Annotated[int | str, PlainValidator(_tag)]
 Points = Annotated[float, Field(ge=-1e30, le=1e30)]
 Spot = tuple[int, int]
+_Size = Annotated[float, Field(ge=0, le=1e9)]
+_Rolled = Annotated[tuple[Tag, ...], Field(max_length=2)]
 
 
 class Building(InputModel):
@@ -64,6 +71,10 @@ class Building(InputModel):
     stored: Points | None = None
     built_this_week: bool | None = None
     fired_this_week: Count | None = None
+    paint: Tag | None = None
+    paint_weeks: Count | None = None  # left on it
+    paint_amount: _Size | None = None
+    seeks: Whole | None = None  # the category that Ghost Paint has it look for
 
 
 class BoardState(InputModel):
@@ -107,6 +118,35 @@ class Blueprint(InputModel):
         return self.uses if self.charges is None else self.charges
 
 
+class Heirloom(InputModel):
+    tag: Tag
+    left: Count | None = None  # charges, or what is left of its countdown
+    categories: _Rolled = ()
+    sell: _Size | None = None
+    multiplier: Number | None = None
+
+
+class Consumable(InputModel):
+    tag: Tag
+    amount: _Size | None = None
+
+
+class Ware(InputModel):
+    """In the shop, or in an open pack."""
+
+    tag: Tag
+    price: _Size = 0
+    blueprint: bool = False
+    amount: _Size | None = None
+    categories: _Rolled = ()
+
+
+_Held = Annotated[
+    Annotated[Tag, Arm("tag")] | Annotated[Heirloom, Arm("object")],
+    Discriminator(lambda held: "object" if isinstance(held, dict | Heirloom) else "tag"),
+]
+
+
 class Placing(InputModel):
     tag: Tag
     remaining: Copies = 1
@@ -144,7 +184,7 @@ class State(InputModel):
     version: Annotated[int, Field(ge=1, le=1)]
     run: Annotated[Name, BeforeValidator(_as_text)] | None = None
     source: Name | None = None
-    phase: Literal["choosing", "busy", "menu"] = "choosing"
+    phase: Literal["choosing", "busy", "menu", "shop", "pack"] = "choosing"
     board: BoardState
     offers: Annotated[tuple[Offer, ...], Field(max_length=MAX_CARDS)] = ()
     blueprints: Annotated[tuple[Blueprint, ...], Field(max_length=MAX_BLUEPRINTS)] = ()
@@ -153,12 +193,21 @@ class State(InputModel):
     removes: Count = 0
     gold: Number = 0
     enchant: Annotated[float, Field(ge=0, le=1e6)] = 1
-    heirlooms: tuple[Tag, ...] = ()
+    heirlooms: Annotated[tuple[_Held, ...], Field(max_length=MAX_HEIRLOOMS)] = ()
     heirloom_value: Number | None = None
     milestone: Milestone
     pool: Annotated[tuple[PoolCard, ...], Field(max_length=MAX_PIECES)] = ()
     can_skip: bool | None = None
     clamped: Annotated[tuple[Text, ...], Field(max_length=MAX_WARNINGS)] = ()  # what was past our limits
+    consumables: Annotated[tuple[Consumable, ...], Field(max_length=MAX_CONSUMABLES)] = ()
+    votes: Annotated[dict[Name, Annotated[int, Field(ge=0, le=1000)]], Field(max_length=MAX_COUNCILLORS)] | None = None
+    vote_mult: Annotated[dict[Name, Number], Field(max_length=MAX_COUNCILLORS)] | None = None  # of one vote
+    shop: Annotated[tuple[Ware, ...], Field(max_length=MAX_STOCK)] = ()
+    dismisses: Count = 0
+    heirloom_slots: Count | None = None
+    consumable_slots: Count | None = None
+    rare_draw: bool = False  # the next draw is Rare or better
+    place_anywhere: bool = False  # the next building may go anywhere
 
     @model_validator(mode="before")
     @classmethod
@@ -170,6 +219,15 @@ class State(InputModel):
     @property
     def from_game(self) -> bool:
         return (self.source or "").lower() == "game"
+
+    @property
+    def held(self) -> tuple[Heirloom, ...]:
+        """The heirlooms, each as an object."""
+        return tuple(one if isinstance(one, Heirloom) else Heirloom(tag=one) for one in self.heirlooms)
+
+    @property
+    def shopping(self) -> bool:
+        return self.phase in ("shop", "pack")
 
     @property
     def may_skip(self) -> bool:
