@@ -1,5 +1,6 @@
 """Builds and drives the stand-in game. Run as a script, it times the exporter's polls on a 600-building board."""
 
+import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -8,19 +9,39 @@ from pathlib import Path
 from combotui.exporter import installer
 
 SOURCES = Path(__file__).parent / "standin"
+_TEN = "Plow GemEmerald BookFrontier Hourglass SlotMachine CheckeredFlag Disguise PiggyBank Mace Clover"
+# Each adds to the one before.
+TIMED = {
+    "one heirloom": "wait",
+    "ten heirlooms and a full hand": "sell Clover;consumable BsStatModMult BsWhitePaint SpellTrigger;vote Farmer 2;"
+    + ";".join(f"heirloom {name} rolls=Nature,Frontier" for name in _TEN.split()),
+    "and a shop of ten": f"shop {_TEN}",
+}
 
 
 def build(folder, *game_options):
-    def mcs(out, source, *options):
+    def mcs(out, sources, *options):
         references = [f"-r:{dll}" for dll in folder.glob("*.dll")]
-        subprocess.run(["mcs", "-warn:0", f"-out:{folder / out}", *references, *options, str(source)], check=True)
+        subprocess.run(["mcs", "-warn:0", f"-out:{folder / out}", *references, *options, *sources], check=True)
 
     for loader in "BepInEx", "MelonLoader":
-        mcs(f"{loader}.dll", installer.BUILT.parent / "stubs" / f"{loader}.cs", "-target:library")
-    mcs("UnityEngine.CoreModule.dll", SOURCES / "Unity.cs", "-target:library")
-    mcs("Assembly-CSharp.dll", SOURCES / "Game.cs", "-target:library", *game_options)
-    mcs("Host.exe", SOURCES / "Host.cs")
+        mcs(f"{loader}.dll", [installer.BUILT.parent / "stubs" / f"{loader}.cs"], "-target:library")
+    mcs("UnityEngine.CoreModule.dll", [SOURCES / "Unity.cs"], "-target:library")
+    mcs("Assembly-CSharp.dll", [SOURCES / "Game.cs", SOURCES / "Items.cs"], "-target:library", *game_options)
+    mcs("Host.exe", [SOURCES / name for name in ("Host.cs", "ItemCommands.cs", "Fingerprint.cs")])
     return folder / "Host.exe"
+
+
+def without(host, folder, *names):
+    """A copy of a built stand-in in which these members or types have other names. It is quicker than a build."""
+    shutil.copytree(host.parent, folder)
+    for name in names:
+        old, new = (f"\0{spelling}\0".encode() for spelling in (name, f"{name[:-1]}_"))
+        assemblies = [path for path in folder.iterdir() if old in path.read_bytes()]
+        assert assemblies, f"the stand-in has no {name}"
+        for path in assemblies:
+            path.write_bytes(path.read_bytes().replace(old, new))
+    return folder / host.name
 
 
 def game_folder(path, loader=installer.LOADERS[0]):
@@ -53,4 +74,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name, running(build(Path(name)), game_folder(Path(name) / "game")) as do:
         kinds = "Trees", "HuntingLodge", "Barn", "Trees", "Obelisk"
         do("start 44 27 2;offer Barn;" + ";".join(f"put {kinds[n % 5]} {4 + n % 37} {2 + n // 37}" for n in range(600)))
-        print("idle poll {} ms, a poll that reads everything {} ms".format(*do("time").split()))
+        for label, commands in TIMED.items():
+            do(commands)
+            print("{}: idle poll {} ms, a poll that reads everything {} ms".format(label, *do("time").split()))

@@ -21,16 +21,6 @@ pytestmark = pytest.mark.skipif(not (shutil.which("mono") and shutil.which("mcs"
 OPENING = "start 12 10 2;put Trees 6 5;put Trees 6 6;put Trees 10 8"
 
 
-@pytest.fixture(scope="module")
-def host(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("standin"))
-
-
-@pytest.fixture
-def game(tmp_path):
-    return game_folder(tmp_path / "Spiele für dich" / "Combolands")
-
-
 def exported(game, name="state.json"):
     return json.loads((_steam.exports_folder(game) / name).read_bytes())
 
@@ -43,13 +33,8 @@ def test_state_and_rules_through_either_loader(host, tmp_path, loader):
         assert not (_steam.exports_folder(game) / "state.json").exists()
         do(f"{OPENING};put HuntingLodge 5 5;put Obelisk 4 4;destroy 10 8;offer Wall Barn-;blueprint AppleOrchard")
     state = read_state(_steam.exports_folder(game) / "state.json")
-    assert (state.phase, state.from_game, state.gold, state.rerolls, state.heirlooms) == (
-        "choosing",
-        True,
-        12,
-        2,
-        (500,),
-    )
+    assert (state.phase, state.from_game, state.gold, state.rerolls) == ("choosing", True, 12, 2)
+    assert [heirloom.tag for heirloom in state.held] == [621]
     assert state.milestone.model_dump(exclude_defaults=True) == {
         "index": 2, "name": "Hamlet", "score": 0, "target": 5e9, "weeksLeft": 8, "extraWeeks": 1,
     }  # fmt: skip

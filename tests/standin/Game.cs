@@ -12,7 +12,7 @@ using Library;
 public enum TileType { None, Ocean = 7, Grass = 9 }
 public enum CitySize { None, Start, Dwelling, Hamlet, Village, CapitalCity, Metropolis }
 public enum TriggerType { OnActivate = 1, OnBuild = 2, OnEndOfTurn = 3 }
-public enum GameItemType { Blueprint = 1, Potion = 5 }
+public enum GameItemType { None, Blueprint, Heirloom, BuildingUpgrade, CouncilVote, Potion, Remove = 7, Reroll, Dismiss, SmallHeirloomPack = 20 }
 public enum ScorePreviewMode { None, InRange }
 public enum Rarity { None, Common }
 
@@ -38,10 +38,16 @@ namespace Entities
     public enum GameTag
     {
         None, Trees = 1, Barn = 106, HuntingLodge = 109, AppleOrchard = 117, AppleOrchardEmpty = 118, Wall = 170,
-        Obelisk = 265, Observatory = 300, Clover = 500, Pontoon = 501, BsNegMult = 710,
+        Reliquary = 244, Obelisk = 265, Observatory = 300,
+        Plow = 500, HousingMandate = 508, GemEmerald = 512, PocketWatch = 528, LookingGlass = 529, BookFrontier = 541, Pontoon = 544,
+        Hourglass = 546, SlotMachine = 549, WeightedScale = 551, CheckeredFlag = 567, Disguise = 575, PiggyBank = 576, Mace = 577,
+        Alembic = 598, Clover = 621, PhilosophersStone = 629, RabbitsFoot = 636,
+        BsStatModRange = 702, BsStatModMult = 703, BsStatModCooldown = 704, BsRainbowPaint = 705, BsRedPaint = 708, BsGoldPaint = 709,
+        BsWhitePaint = 712, BsSpectralPaint = 713, BsStatModActivationCount = 714, BsNegBlackPaint = 716, BsNegRange = 717,
+        BsNegCooldown = 718, BsNegMult = 719, FavourFarmer = 804, FavourRanger = 806, SpellTrigger = 900, SpellMoveBuilding = 906,
     }
 
-    public enum GamePieceCategory { None, Frontier = 13, Nature = 20, Husbandry = 25, Wild = 99 }
+    public enum GamePieceCategory { None, Frontier = 13, Nature = 20, Husbandry = 25, Wild = 99, RandomCategory1, RandomCategory2 }
 
     public struct TargetCategory
     {
@@ -49,7 +55,12 @@ namespace Entities
         public GamePieceCategory GamePieceCategory;
     }
 
-    public class GamePieceLocalValues { public float upgrade; public int reach; }
+    public class GamePieceLocalValues
+    {
+        public float upgrade;
+        public int reach;
+        public List<GamePieceCategory> TargetCategories { get; set; }
+    }
 
     public class GamePieceWithCount { public int Count; }
 
@@ -75,6 +86,15 @@ namespace Entities
             if (range > 0) _validTriggers = new HashSet<TriggerType> { TriggerType.OnBuild, TriggerType.OnEndOfTurn };
         }
 
+        public void DefineFiring(int score, int count, float chance)
+        {
+            _baseScoreParam = score;
+            _activationCount = count;
+            _activationChance = chance;
+        }
+
+        public virtual int GetScoreParam(GamePiece piece) { return _baseScoreParam; }
+        public float GetActivationChance(GamePiece piece) { return _activationChance * (1 + ItemHeirloomController.Copies(GameTag.WeightedScale)); }
         public int BaseRange() { return _range; }
         public int BaseCooldown() { return _cooldownParam; }
         public IEnumerable<GamePieceCategory> AllCategories() { return new[] { _majorCategory }.Concat(_minorCategories); }
@@ -97,7 +117,10 @@ namespace Entities
         public int Range { get { return Tile.X * 0 + Behaviour.BaseRange() + Values.reach; } }
         public int Cooldown { get { return Behaviour.BaseCooldown(); } }
         public HashSet<GamePieceCategory> Categories { get { return new HashSet<GamePieceCategory>(Behaviour.AllCategories()); } }
-        public float Multiplier { get { return 1 + Values.upgrade + 0.5f * Around(3).Count(b => b.Tag == GameTag.Obelisk); } }
+        public BuildingPaint BuildingPaint = new BuildingPaint();
+        public float Multiplier { get { return 1 + Values.upgrade + 0.5f * (Around(3).Count(b => b.Tag == GameTag.Obelisk) + Tomes()); } }
+
+        int Tomes() { return Tag == GameTag.HuntingLodge ? ItemHeirloomController.Copies(GameTag.BookFrontier) : 0; }
 
         public IEnumerable<Building> Around(int limit)
         {
@@ -134,7 +157,7 @@ namespace Entities.BuildingBehaviours
     {
         public Dictionary<GameTag, int> tags = new Dictionary<GameTag, int>();
         public List<TargetCategory> categories = new List<TargetCategory>();
-        public int secretBonus;
+        public int secretBonus, _placementCount;
 
         public List<GameTag> GetBehaviourTargetTags() { return tags.Keys.ToList(); }
         public List<TargetCategory> GetBehaviourTargetCategories() { return categories; }
@@ -143,7 +166,7 @@ namespace Entities.BuildingBehaviours
         public virtual int GetScoreForTag(GamePiece piece, GameTag tag) { return tags[tag]; }
         public HashSet<TileType> GetTileTypesCanBePlacedOn(GameTag tag)
         {
-            bool afloat = ItemHeirloomController.current.ItemsIncludingExtraHeirloomPanels.Any(item => item.Tag == GameTag.Pontoon);
+            bool afloat = ItemHeirloomController.Copies(GameTag.Pontoon) > 0;
             return new HashSet<TileType> { TileType.Grass, afloat ? TileType.Ocean : TileType.Grass };
         }
         public int GetActivationCount(GamePiece piece, bool other = true) { throw new InvalidOperationException("the wrong overload"); }
@@ -163,6 +186,15 @@ namespace Entities.BuildingBehaviours
     {
         public override int GetScoreForTag(GamePiece piece, GameTag tag) { return piece.Tag == tag ? 1 : 0; }
         public override bool CanBeBuiltOn(Tile tile) { return false; }
+    }
+
+    public class Reliquary : _BuildingBehaviour
+    {
+        public override int GetScoreParam(GamePiece piece)
+        {
+            if (piece == null) throw new ArgumentNullException("piece");
+            return 30 * ItemHeirloomController.current.held.Sum(item => item.worth);
+        }
     }
 
     public class BuildingBehaviours
@@ -209,7 +241,7 @@ namespace GameState
         public int Rerolls { get; set; }
         public int Rewinds { get { return 1; } }
         public int Removes { get { return 0; } }
-        public int Dismisses { get { return 0; } }
+        public int Dismisses { get; set; }
         public float Enchant { get { return 1; } }
 #if RENAMED
         public int Coins { get { return 12; } }
@@ -223,6 +255,8 @@ namespace GameState
         int _weeksAllowed { get { return MilestoneManager.current.CurrentMilestone.Weeks(); } }
         public long ScoreRequired = 5000000000;
         public int WeeksRemaining { get; set; }
+        public int WeeksAllowed { get { return _weeksAllowed + ItemHeirloomController.Copies(GameTag.Hourglass); } }
+        public bool FirstBuildingBuilt { get; set; }
     }
 
     public class Milestone
@@ -279,7 +313,7 @@ namespace UI
         public BuildingChoiceButton(GameTag tag)
         {
             GameTag = tag;
-            if (tag == GameTag.Wall) _placementCount = new BuildingPlacementCount { PlacementCount = 6 };
+            if (tag == GameTag.Wall) _placementCount = new BuildingPlacementCount { PlacementCount = 6 + ItemHeirloomController.Copies(GameTag.HousingMandate) };
         }
     }
 
@@ -298,7 +332,9 @@ namespace UI
     public class ConsumablesPanel : MonoSingleton<ConsumablesPanel>
     {
         public List<Consumable> held;
+        public List<object> Slots { get; set; }
         public List<Consumable> GetCurrentConsumables() { return held; }
+        public bool HasSpace(bool showText) { return Trap.Sprung("HasSpace"); }
     }
 
     public class MilestoneScreen : MonoSingleton<MilestoneScreen> { public bool WaitingForClick { get; set; } }
@@ -309,6 +345,10 @@ namespace UI
 namespace Interaction
 {
     public class Idle { }
+
+    public class Shopping { }
+
+    public class OpeningPack { }
 
     public class PlacingBuilding
     {
@@ -328,7 +368,7 @@ namespace Interaction
         public object CurrentInteractionState { get; set; }
         public bool CanInteractWithUi { get; set; }
         public PlacingBuilding PlacingBuilding { get; set; }
-        public object Shopping { get { return this; } }
+        public readonly object Shopping = new Shopping();
         public UnityEngine.Vector2Int MouseCoords;
     }
 
@@ -337,7 +377,7 @@ namespace Interaction
         public static StringLookup Instance { get { return new StringLookup(); } }
         public bool GetNameForTag(GameTag tag, out string name, bool translated = true)
         {
-            name = translated && tag == GameTag.Barn ? "목장 [b]" : null;
+            name = translated && tag == GameTag.Barn ? "목장 [b]" : tag == GameTag.GemEmerald ? "Emerald" : null;
             return name != null;
         }
     }
@@ -350,10 +390,5 @@ public class BuildingPool : MonoSingleton<BuildingPool>
         get { return new List<GameTag> { GameTag.HuntingLodge, GameTag.Barn, GameTag.Obelisk, GameTag.Wall, GameTag.Observatory }; }
     }
     public HashSet<GameTag> DismissedTags = new HashSet<GameTag> { GameTag.Wall };
-    void RefreshPool() { Console.Error.WriteLine("the exporter changed the game"); }
-}
-
-public class ItemHeirloomController : MonoSingleton<ItemHeirloomController>
-{
-    public List<GamePiece> ItemsIncludingExtraHeirloomPanels = new List<GamePiece> { new GamePiece { Tag = GameTag.Clover } };
+    void RefreshPool() { Trap.Sprung("RefreshPool"); }
 }

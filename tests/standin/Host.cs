@@ -17,6 +17,7 @@ using UI;
 
 static class Host
 {
+    const BindingFlags Private = BindingFlags.Instance | BindingFlags.NonPublic;
     static object plugin;
     static MethodInfo update;
 
@@ -47,12 +48,12 @@ static class Host
             candidate.IsSubclassOf(typeof(BepInEx.BaseUnityPlugin)) && candidate.IsDefined(typeof(BepInEx.BepInPlugin), false));
         plugin = Activator.CreateInstance(type);
         update = melon != null ? typeof(MelonLoader.MelonBase).GetMethod("OnUpdate")
-            : type.GetMethod("Update", BindingFlags.Instance | BindingFlags.NonPublic);
+            : type.GetMethod("Update", Private);
     }
 
-    static GameTag Tag(string name) { return (GameTag)Enum.Parse(typeof(GameTag), name.TrimEnd('-')); }
+    public static GameTag Tag(string name) { return (GameTag)Enum.Parse(typeof(GameTag), name.TrimEnd('-')); }
 
-    static Building At(string x, string y) { return MapController.current.Grid.GetTile(int.Parse(x), int.Parse(y)).Building; }
+    public static Building At(string x, string y) { return MapController.current.Grid.GetTile(int.Parse(x), int.Parse(y)).Building; }
 
     static string Obey(string[] words)
     {
@@ -62,12 +63,16 @@ static class Host
             case "start": Start(int.Parse(words[1]), int.Parse(words[2]), int.Parse(words[3])); break;
             case "quit": ScoreController.current = null; break;
             case "put": Put(Tag(words[1]), int.Parse(words[2]), int.Parse(words[3])); break;
-            case "build": Fire(Put(Tag(words[1]), int.Parse(words[2]), int.Parse(words[3]))); break;
+            case "build":
+                GameController.current.FirstBuildingBuilt = true;
+                Fire(Put(Tag(words[1]), int.Parse(words[2]), int.Parse(words[3])));
+                break;
             case "destroy": At(words[1], words[2]).destroyed = true; break;
             case "upgrade": At(words[1], words[2]).Values.upgrade += 0.1f; break;
             case "patch": BuildingBehaviours.Instance.BuildingBehaviourDict[GameTag.HuntingLodge].secretBonus = 5; break;
             case "widen": At(words[1], words[2]).Values.reach += int.Parse(words[3]); break;
-            case "heirloom": ItemHeirloomController.current.ItemsIncludingExtraHeirloomPanels.Add(new GamePiece { Tag = Tag(words[1]) }); break;
+            case "score": ScoreController.current.Score = long.Parse(words[1]); break;
+            case "dismisses": ScoreController.current.Dismisses = int.Parse(words[1]); break;
             case "weeks": GameController.current.WeeksRemaining = int.Parse(words[1]); break;
             case "milestone":
                 MilestoneManager.current.CurrentMilestoneIndex = int.Parse(words[1]);
@@ -85,11 +90,11 @@ static class Host
                 }).Concat(new[] { null, new BuildingChoiceButton(GameTag.None), new BuildingChoiceButton(GameTag.Trees) { active = false } }).ToList();
                 break;
             case "blueprint":
-                ConsumablesPanel.current.held = new List<Consumable> {
-                    new Consumable { GameTag = Tag(words[1]), ConsumableType = GameItemType.Blueprint,
-                        _placementCount = words.Length > 2 ? new BuildingPlacementCount { PlacementCount = int.Parse(words[2]) } : null },
-                    new Consumable { GameTag = GameTag.Clover, ConsumableType = GameItemType.Potion },
-                };
+                ConsumablesPanel.current.held = ConsumablesPanel.current.held ?? new List<Consumable>();
+                ConsumablesPanel.current.held.Add(new Consumable {
+                    GameTag = Tag(words[1]), ConsumableType = GameItemType.Blueprint,
+                    _placementCount = words.Length > 2 ? new BuildingPlacementCount { PlacementCount = int.Parse(words[2]) } : null,
+                });
                 break;
             case "hold":
                 // Off the map, the held building has no tile and its getters throw.
@@ -108,22 +113,29 @@ static class Host
                 GameController.current.WeeksRemaining--;
                 break;
             case "time": return TimePolls();
+            case "fingerprint": return Fingerprint.Take();
+            case "polls": for (int n = int.Parse(words[1]); n > 0; n--) Poll()(); break;
+            case "heartbeat": Exporter().GetType().GetField("nextHeartbeat", Private).SetValue(Exporter(), 0L); break;
+            default: return ItemCommands.Obey(words);
         }
         return null;
     }
 
+    static object Exporter() { return plugin.GetType().GetField("exporter", Private).GetValue(plugin); }
+
+    static Action Poll() { return (Action)Delegate.CreateDelegate(typeof(Action), Exporter(), "Poll"); }
+
     // Milliseconds: the median idle poll, and the slowest poll after a change.
     static string TimePolls()
     {
-        object exporter = plugin.GetType().GetField("exporter", BindingFlags.Instance | BindingFlags.NonPublic).GetValue(plugin);
-        var poll = (Action)Delegate.CreateDelegate(typeof(Action), exporter, "Poll");
+        Action poll = Poll();
         Func<int, double[]> times = count => Enumerable.Range(0, count).Select(_ => {
             var clock = Stopwatch.StartNew();
             poll();
             return clock.Elapsed.TotalMilliseconds;
         }).OrderBy(time => time).ToArray();
         double idle = times(1001)[500];
-        double changed = Enumerable.Range(0, 11).Select(_ => { ScoreController.current.Score++; return times(4).Last(); }).OrderBy(time => time).ElementAt(5);
+        double changed = Enumerable.Range(0, 11).Select(_ => { ScoreController.current.Rerolls++; return times(4).Last(); }).OrderBy(time => time).ElementAt(5);
         return string.Format(CultureInfo.InvariantCulture, "{0:F2} {1:F1}", idle, changed);
     }
 
@@ -154,14 +166,15 @@ static class Host
     // Every singleton is made anew, as on a scene load. The island differs with the width of its sea.
     static void Start(int width, int height, int sea)
     {
-        var kinds = Enum.GetValues(typeof(GameTag)).Cast<GameTag>().Where(tag => tag > 0 && tag < GameTag.Clover)
-            .ToDictionary(tag => tag, tag => tag == GameTag.Observatory ? new Observatory() : new _BuildingBehaviour());
+        var kinds = Enum.GetValues(typeof(GameTag)).Cast<GameTag>().Where(tag => tag > 0 && tag < GameTag.Plow)
+            .ToDictionary(tag => tag, tag => tag == GameTag.Observatory ? new Observatory() : tag == GameTag.Reliquary ? new Reliquary() : new _BuildingBehaviour());
         foreach (var kind in kinds) kind.Value.Define(0, -1, kind.Key == GameTag.Obelisk ? 0.5f : 0, GamePieceCategory.None);
         kinds[GameTag.Trees].Define(0, -1, 0, GamePieceCategory.None, GamePieceCategory.Nature);
         kinds[GameTag.HuntingLodge].Define(2, 3, 0, GamePieceCategory.Frontier, GamePieceCategory.Husbandry);
         kinds[GameTag.HuntingLodge].tags[GameTag.Trees] = kinds[GameTag.Observatory].tags[GameTag.Trees] = 70;
         kinds[GameTag.Barn].Define(2, 4, 0, GamePieceCategory.Husbandry);
         kinds[GameTag.Barn].categories.Add(new TargetCategory { GamePieceCategory = GamePieceCategory.Husbandry, Score = 20 });
+        kinds[GameTag.Wall]._placementCount = 6;
         BuildingBehaviours.Instance = new BuildingBehaviours { BuildingBehaviourDict = kinds };
 
         Lay(width, height, sea);
@@ -170,9 +183,9 @@ static class Host
         GameController.current = new GameController { WeeksRemaining = 8 };
         MilestoneManager.current = new MilestoneManager { CurrentMilestoneIndex = 2 };
         BuildingChoiceBar.current = new BuildingChoiceBar();
-        ConsumablesPanel.current = new ConsumablesPanel();
+        ConsumablesPanel.current = new ConsumablesPanel { Slots = new object[3].ToList() };
         BuildingPool.current = new BuildingPool();
-        ItemHeirloomController.current = new ItemHeirloomController();
+        ItemCommands.Start();
         InteractionController.current = new InteractionController {
             CurrentInteractionState = new Idle(), CanInteractWithUi = true, PlacingBuilding = new PlacingBuilding(),
         };
