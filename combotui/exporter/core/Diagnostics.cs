@@ -10,52 +10,67 @@ namespace Combotui
         static readonly string[] Unsettled = {
             "GamePieceWithCount", "GamePieceLocalValues", "Consumable", "Milestone", "GameController", "InteractionController", "_GamePieceBehaviour",
             "ConsumableBehaviour", "BuildingPlacementCount", "ScoreController", "MilestoneManager", "UnlockStateController",
+            "GamePiece", "Building", "ItemHeirloom", "_ItemBehaviour", "BuildingPaint", "CouncilFavour",
+            "ShopItem", "ShopSingle", "ShopExterior", "PackSelectionPanel",
         };
-        static readonly string[] Enums = { "TileType", "CitySize", "TriggerType" };
+        static readonly string[] Enums = { "TileType", "CitySize", "TriggerType", "GameItemType", "CouncilCharacter" };
 
         public readonly SortedSet<string> StatesSeen = new SortedSet<string>(StringComparer.Ordinal);
         readonly Mirror game;
-        Json members, enums;
+        readonly Json members = new Json();
+        readonly HashSet<Type> listed = new HashSet<Type>();
+        Json enums;
 
         public Diagnostics(Mirror game) { this.game = game; }
 
         public Json Read(string writeFailure)
         {
-            if (members == null) ListMembers();
+            if (enums == null) ListNamedTypes();
+            object counter = FirstCounter(new StateReader(game).Buildings);
+            object itemCounter = FirstCounter(game.List(SampleOf("ItemHeirloomController"), "ItemsIncludingExtraHeirloomPanels"));
+            // No source names these types, so each is listed once one has been seen.
+            foreach (object sample in Mirror.Items(new[] { counter, itemCounter, Quest(), SkipReward() })) ListMembers(sample.GetType());
+            var guesses = new Json();
+            foreach (KeyValuePair<string, bool> guess in game.Guesses) guesses.Add(guess.Key, guess.Value);
             var problems = new Json();
             foreach (KeyValuePair<string, string> problem in game.Problems) problems.Add(problem.Key, problem.Value);
             Type application = game.TypeNamed("UnityEngine.Application");
             return new Json {
                 { "exporter", Exporter.Version }, { "game", game.Get(application, "version") },
                 { "runInBackground", game.Guess(application, "runInBackground") },
-                { "problems", problems }, { "lastWriteFailure", writeFailure }, { "interactionStates", StatesSeen },
+                { "problems", problems }, { "guesses", guesses },
+                { "lastWriteFailure", writeFailure }, { "interactionStates", StatesSeen },
                 { "milestones", Mirror.Items(game.Guess(SampleOf("MilestoneConfigLookup"), "Milestones")).ConvertAll(Numbers) },
-                { "aCounter", Numbers(FirstCounter()) }, { "members", members }, { "enums", enums },
+                { "aCounter", Numbers(counter) }, { "anItemCounter", Numbers(itemCounter) }, { "members", members }, { "enums", enums },
             };
         }
 
         object SampleOf(string singleton) { return game.TypeNamed(singleton, false) == null ? null : game.Singleton(singleton); }
 
-        object FirstCounter()
+        object FirstCounter(object pieces)
         {
-            foreach (object building in new StateReader(game).Buildings)
+            foreach (object piece in Mirror.Items(pieces))
             {
-                object counter = game.Guess(Mirror.Alive(building), "GamePieceWithCount");
+                object counter = game.Guess(piece, "GamePieceWithCount");
                 if (counter != null) return counter;
             }
             return null;
         }
 
-        void ListMembers()
+        object Quest() { return Mirror.Items(game.Guess(SampleOf("CouncilQuestTextArea"), "_currentQuests")).Find(quest => true); }
+
+        object SkipReward() { return game.Guess(game.Guess(SampleOf("ShopPanel"), "Exterior"), "_currentSkipReward"); }
+
+        void ListNamedTypes()
         {
-            members = new Json();
             enums = new Json();
             foreach (string name in Enums) enums.Add(name, RulesReader.Names(game.TypeNamed(name, false)));
-            foreach (string name in Unsettled)
-            {
-                Type type = game.TypeNamed(name, false);
-                if (type != null) members.Add(name, Array.ConvertAll(type.GetMembers(Mirror.Declared), member => member.ToString()));
-            }
+            foreach (string name in Unsettled) ListMembers(game.TypeNamed(name, false));
+        }
+
+        void ListMembers(Type type)
+        {
+            if (type != null && listed.Add(type)) members.Add(type.Name, Array.ConvertAll(type.GetMembers(Mirror.Declared), member => member.ToString()));
         }
 
         static Json Numbers(object owner)

@@ -13,10 +13,14 @@ namespace Combotui
         const int PollMs = 50, HeartbeatMs = 5000;
         // An idle poll checks only so many buildings for changed live values, in turn.
         const int SpotChecks = 16;
+        const int PollsPerValuation = 20;
 
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly Mirror game = new Mirror();
         readonly StateReader reader;
+        readonly HeirloomReader heirlooms;
+        readonly InventoryReader inventory;
+        readonly ShopReader shop;
         readonly MilestoneReader milestones;
         readonly RulesReader rules;
         readonly Diagnostics diagnostics;
@@ -28,7 +32,8 @@ namespace Combotui
 
         string glanced, exported, draft, body, writtenPhase;
         int[] signatures = new int[0];
-        int nextSpotCheck;
+        int nextSpotCheck, pollsSinceValuation;
+        double? heirloomValue;
         long copiesPickedUp;
         List<Json> offers = new List<Json>();
         List<object> offeredTags = new List<object>();
@@ -36,6 +41,9 @@ namespace Combotui
         public Exporter()
         {
             reader = new StateReader(game);
+            heirlooms = new HeirloomReader(game);
+            inventory = new InventoryReader(game);
+            shop = new ShopReader(game);
             milestones = new MilestoneReader(game);
             rules = new RulesReader(game);
             diagnostics = new Diagnostics(game);
@@ -86,12 +94,12 @@ namespace Combotui
                 Unsettled("menu");
                 return;
             }
-            string heirlooms = Json.Text(reader.Heirlooms);
-            if (heirlooms != rulesReadWith)
+            string rulesKey = Json.Text(heirlooms.Tags) + rules.ItemsKnown;
+            if (rulesKey != rulesReadWith)
             {
                 Json read = rules.Read(game.Get(application, "version"));
                 if (read != null) outbox.Put("rules.json", read.ToString());
-                rulesReadWith = read == null ? null : heirlooms;
+                rulesReadWith = read == null ? null : rulesKey;
             }
             object interaction = game.Singleton("InteractionController"), doing = game.Get(interaction, "CurrentInteractionState");
             if (doing != null) diagnostics.StatesSeen.Add(doing.GetType().Name);
@@ -138,16 +146,20 @@ namespace Combotui
             else if ((midway = Midway(doing, held)) == null && writtenPhase == "choosing") return; // Only picked up: nothing has changed yet.
 
             bool blocked = true.Equals(game.Get(game.Singleton("MilestoneScreen"), "WaitingForClick"))
-                || true.Equals(game.Get(game.Singleton("MessageDialog"), "IsShown"))
-                || (doing != null && ReferenceEquals(doing, game.Get(interaction, "Shopping")));
-            if (!blocked && held == null && false.Equals(game.Get(interaction, "CanInteractWithUi")))
+                || true.Equals(game.Get(game.Singleton("MessageDialog"), "IsShown"));
+            List<Json> wares = null;
+            string shopping = blocked || held != null ? null : shop.Read(interaction, doing, out wares);
+            if (!blocked && shopping == null && held == null && false.Equals(game.Get(interaction, "CanInteractWithUi")))
             {
                 Unsettled("busy");
                 return;
             }
-            string phase = blocked || (held == null && offers.Count == 0) ? "menu" : "choosing";
+            string phase = shopping ?? (blocked || (held == null && offers.Count == 0) ? "menu" : "choosing");
             Json state = reader.Counters();
-            state.Add("milestone", milestones.Read());
+            state.Add("heirlooms", heirlooms.Read());
+            inventory.AddTo(state);
+            state.Add("shop", wares);
+            state.Add("milestone", milestones.Read(phase, offers.Count > 0));
             state.Add("offers", offers);
             state.Add("placing", midway);
             IList buildings = reader.Buildings;
@@ -164,7 +176,8 @@ namespace Combotui
             }
             long island;
             state.Add("board", reader.Board(held, out island));
-            state.Add("pool", reader.Pool());
+            state.Add("pool", reader.Pool(heirlooms.Tags));
+            state.Add("heirloomValue", heirloomValue = heirlooms.Value(buildings));
             string text = state.ToString();
             if (text != draft)
             {
@@ -202,7 +215,8 @@ namespace Combotui
                 nextSpotCheck = (nextSpotCheck + 1) % signatures.Length;
                 if (Signature(buildings[nextSpotCheck], held) != signatures[nextSpotCheck]) return true;
             }
-            return false;
+            pollsSinceValuation = (pollsSinceValuation + 1) % PollsPerValuation;
+            return pollsSinceValuation == 0 && heirlooms.Value(buildings) != heirloomValue;
         }
     }
 }

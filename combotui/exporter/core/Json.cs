@@ -16,6 +16,11 @@ namespace Combotui
             if (value != null) fields.Add(new KeyValuePair<string, object>(name, value));
         }
 
+        public void AddAll(Json other)
+        {
+            if (other != null) fields.AddRange(other.fields);
+        }
+
         public IEnumerator GetEnumerator() { return fields.GetEnumerator(); }
 
         public int Count { get { return fields.Count; } }

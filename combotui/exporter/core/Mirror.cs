@@ -13,8 +13,13 @@ namespace Combotui
         public const BindingFlags Declared = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance
             | BindingFlags.Static | BindingFlags.DeclaredOnly;
         static readonly object[] Nothing = new object[0];
+        static readonly string[] UnityTypes = {
+            "UnityEngine.Application", "UnityEngine.Object", "UnityEngine.Resources", "UnityEngine.FindObjectsSortMode",
+        };
 
         public readonly SortedDictionary<string, string> Problems = new SortedDictionary<string, string>(StringComparer.Ordinal);
+        // For each field that rests on a guessed member, whether the guess has ever given a value.
+        public readonly SortedDictionary<string, bool> Guesses = new SortedDictionary<string, bool>(StringComparer.Ordinal);
         readonly Dictionary<string, Type> types = new Dictionary<string, Type>();
         readonly Dictionary<Type, Dictionary<string, MemberInfo>> members = new Dictionary<Type, Dictionary<string, MemberInfo>>();
         // The number of parameters of each method that has optional ones beyond our arguments.
@@ -34,10 +39,11 @@ namespace Combotui
             foreach (Type type in found)
                 if (type != null && !type.IsNested && !types.ContainsKey(type.Name)) types[type.Name] = type;
             foreach (Assembly assembly in loaded)
-            {
-                Type application = assembly.GetType("UnityEngine.Application");
-                if (application != null) types["UnityEngine.Application"] = application;
-            }
+                foreach (string name in UnityTypes)
+                {
+                    Type unity = assembly.GetType(name);
+                    if (unity != null) types[name] = unity;
+                }
             return true;
         }
 
@@ -73,6 +79,30 @@ namespace Combotui
                 if (value != null) return value;
             }
             return null;
+        }
+
+        public T Guessed<T>(string field, T value)
+        {
+            if (value != null || !Guesses.ContainsKey(field)) Guesses[field] = value != null;
+            return value;
+        }
+
+        // A collection's living items. A lazy one does its work, and may throw, only as it is walked.
+        public List<object> List(object owner, string name)
+        {
+            object collection = Get(owner, name);
+            try { return collection == null ? null : Items(collection); }
+            catch (Exception error)
+            {
+                Problems[owner.GetType().Name + "." + name] = error.GetType().Name;
+                return null;
+            }
+        }
+
+        // Null in the game, as opposed to unreadable.
+        public bool IsNull(object owner, string name)
+        {
+            return Get(owner, name) == null && !Problems.ContainsKey(owner.GetType().Name + "." + name);
         }
 
         object Read(object owner, string name, object[] arguments, bool expected, bool mayThrow = false)
@@ -174,6 +204,15 @@ namespace Combotui
             bool whole = value is Enum || value is int || value is long || value is short || value is byte || value is uint;
             return whole ? Convert.ToInt64(value, CultureInfo.InvariantCulture) : (long?)null;
         }
+
+        // Any kind of number, else null.
+        public static double? Real(object value)
+        {
+            return value is float || value is double ? Convert.ToDouble(value, CultureInfo.InvariantCulture) : (double?)Number(value);
+        }
+
+        // A guessed member may be of any type, and text where a number belongs would spoil the whole file.
+        public static object Numeric(object value) { return Real(value) == null ? null : value; }
 
         public static bool IsTag(object tag) { return (Number(tag) ?? 0) != 0; }
     }

@@ -14,8 +14,15 @@ namespace Combotui
             + "SparringYard Brewery GuardTower Harvester Treasury PostOffice Conduit").Split(' '));
 
         readonly Mirror game;
+        readonly ItemRulesReader items;
 
-        public RulesReader(Mirror game) { this.game = game; }
+        public RulesReader(Mirror game)
+        {
+            this.game = game;
+            items = new ItemRulesReader(game);
+        }
+
+        public int ItemsKnown { get { return items.Known; } }
 
         // Null until a run has filled the behaviours in.
         public Json Read(object gameVersion)
@@ -29,7 +36,7 @@ namespace Combotui
                 { "meta", new Json { { "game", gameVersion }, { "exporter", Exporter.Version } } },
                 { "categories", Names(game.TypeNamed("GamePieceCategory")) },
                 { "tileTypes", Names(game.TypeNamed("TileType")) },
-                { "pieces", pieces },
+                { "pieces", pieces }, { "items", items.Read(Display) },
             };
         }
 
@@ -49,6 +56,14 @@ namespace Combotui
         {
             object other = game.Get(game.Call(game.Singleton("GamePieceDataHolder"), "GetBuildingDataFor", tag), "AlternatePlacedType");
             return Mirror.IsTag(other) ? other : null;
+        }
+
+        string Display(object tag)
+        {
+            var arguments = new object[] { tag, null };
+            game.Call(game.Singleton("StringLookup"), "GetNameForTag", arguments);
+            string label = arguments[1] as string;
+            return label != null && label.Length <= 200 ? label : null;
         }
 
         Json Piece(object tag, object behaviour)
@@ -81,12 +96,9 @@ namespace Combotui
             string name = tag.ToString(), reach = Convert.ToString(game.Get(behaviour, "_scorePreviewMode"));
             if (reach != "Adjacent" && reach != "InRange" && reach != "SelfOnly") reach = "None";
             bool inferred = reach == "None" && Mirror.Number(range) > 0 && tagScores.Count + categoryScores.Count > 0;
-            var display = new object[] { tag, null };
-            game.Call(game.Singleton("StringLookup"), "GetNameForTag", display);
-            string label = display[1] as string;
 
             return new Json {
-                { "tag", tag }, { "name", name }, { "display", label != null && label.Length <= 200 ? label : null },
+                { "tag", tag }, { "name", name }, { "display", Display(tag) },
                 { "reach", inferred ? "InRange" : reach }, { "reachInferred", inferred },
                 { "range", range }, { "cooldown", game.Get(behaviour, "_cooldownParam") },
                 { "categories", categories }, { "rarity", game.Get(behaviour, "_rarity") },

@@ -8,8 +8,13 @@ namespace Combotui
     sealed class StateReader
     {
         readonly Mirror game;
+        readonly PaintReader paints;
 
-        public StateReader(Mirror game) { this.game = game; }
+        public StateReader(Mirror game)
+        {
+            this.game = game;
+            paints = new PaintReader(game);
+        }
 
         public static object Positive(object value) { return Mirror.Number(value) > 0 ? value : null; }
 
@@ -59,13 +64,7 @@ namespace Combotui
         {
             // A destroyed building lingers in the list for a few frames, and one with no tile throws from its getters.
             return Mirror.Alive(building) != null && !false.Equals(game.Get(building, "isActiveAndEnabled"))
-                && !IsNull(building, "Values") && !IsNull(building, "Tile");
-        }
-
-        // Null in the game, as opposed to unreadable.
-        bool IsNull(object owner, string name)
-        {
-            return game.Get(owner, name) == null && !game.Problems.ContainsKey(owner.GetType().Name + "." + name);
+                && !game.IsNull(building, "Values") && !game.IsNull(building, "Tile");
         }
 
         Json Building(object building, int width, int height)
@@ -82,7 +81,7 @@ namespace Combotui
                 preview = 0;
                 foreach (object points in tiles.Values) preview += Mirror.Number(points) ?? 0;
             }
-            return new Json {
+            var read = new Json {
                 { "tag", tag }, { "x", x }, { "y", y },
                 { "multiplier", game.Get(building, "Multiplier") }, { "range", game.Get(building, "Range") },
                 { "cooldown", game.Get(building, "Cooldown") }, { "categories", game.Get(building, "Categories") },
@@ -90,6 +89,8 @@ namespace Combotui
                 { "countdown", game.Get(game.Get(building, "GamePieceWithCount"), "Count") }, { "preview", preview },
                 { Positive(stored) != null && tag.ToString() == "Obelisk" ? "stacks" : "stored", Positive(stored) },
             };
+            read.AddAll(paints.Read(building));
+            return read;
         }
 
         // Changes when a building's live values do, which they can with nothing built or removed.
@@ -97,6 +98,8 @@ namespace Combotui
         {
             if (!Stands(building)) return 0;
             int sum = Mirror.Items(game.Get(building, "Categories")).Count;
+            Json paint = paints.Read(building);
+            if (paint != null) sum ^= paint.ToString().GetHashCode();
             foreach (string name in SignedMembers) sum = unchecked(sum * 31 + (game.Get(building, name) ?? 0).GetHashCode());
             return unchecked(sum * 31 + (game.Call(game.Get(building, "Behaviour"), "GetActivationCount", building) ?? 0).GetHashCode());
         }
@@ -114,52 +117,27 @@ namespace Combotui
                 tags.Add(tag);
                 offers.Add(new Json {
                     { "tag", tag }, { "modifier", Mirror.IsTag(drawback) ? drawback.ToString() : null },
-                    { "copies", IsNull(button, "_placementCount") ? 1 : Positive(game.Get(game.Get(button, "_placementCount"), "PlacementCount")) },
+                    { "copies", game.IsNull(button, "_placementCount") ? 1 : Positive(game.Get(game.Get(button, "_placementCount"), "PlacementCount")) },
                 });
             }
             return offers;
-        }
-
-        // Single buildings, not whole cards. No source names the member, so a card's own is tried first.
-        object Charges(object blueprint)
-        {
-            foreach (object owner in new[] { blueprint, game.Guess(blueprint, "Behaviour") })
-            {
-                object count = game.Guess(game.Guess(owner, "_placementCount", "BuildingPlacementCount"), "PlacementCount");
-                if ((count = Positive(count ?? game.Guess(owner, "PlacementCount", "Charges", "Uses", "Count"))) != null) return count;
-            }
-            return null;
-        }
-
-        public List<object> Heirlooms
-        {
-            get
-            {
-                object held = game.Get(game.Singleton("ItemHeirloomController"), "ItemsIncludingExtraHeirloomPanels");
-                return Mirror.Items(Mirror.Items(held).ConvertAll(item => game.Get(item, "Tag")));
-            }
         }
 
         // What is quick to read and changes with almost every move.
         public Json Counters()
         {
             object score = game.Singleton("ScoreController");
-            var blueprints = new List<Json>();
-            foreach (object item in Mirror.Items(game.Call(game.Singleton("ConsumablesPanel"), "GetCurrentConsumables")))
-                if (Convert.ToString(game.Get(item, "ConsumableType")) == "Blueprint" && Mirror.IsTag(game.Get(item, "GameTag")))
-                    blueprints.Add(new Json { { "tag", game.Get(item, "GameTag") }, { "charges", Charges(item) } });
             return new Json {
-                { "blueprints", blueprints }, { "heirlooms", Heirlooms },
                 { "rerolls", game.Get(score, "Rerolls") }, { "removes", game.Get(score, "Removes") },
                 { "gold", game.Get(score, "Money") }, { "enchant", game.Get(score, "Enchant") }, { "dismisses", game.Get(score, "Dismisses") },
             };
         }
 
         // The set of the last draw: refreshing it would be a write.
-        public List<Json> Pool()
+        public List<Json> Pool(List<object> heirlooms)
         {
             object pool = game.Singleton("BuildingPool"), behaviours = game.Singleton("BuildingBehaviours");
-            bool allGuilds = Heirlooms.Exists(tag => tag.ToString() == "RainbowFlag");
+            bool allGuilds = heirlooms.Exists(tag => tag.ToString() == "RainbowFlag");
             List<object> dismissed = Mirror.Items(game.Get(pool, "DismissedTags"));
             var cards = new List<Json>();
             foreach (object tag in Mirror.Items(game.Get(pool, allGuilds ? "GetAllInPool" : "GetCurrentlyDraftable")))

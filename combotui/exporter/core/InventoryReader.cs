@@ -1,0 +1,61 @@
+using System.Collections;
+using System.Collections.Generic;
+
+namespace Combotui
+{
+    // What the player holds besides heirlooms: blueprints, consumables, slots and votes.
+    sealed class InventoryReader
+    {
+        readonly Mirror game;
+        readonly ItemKinds kinds;
+
+        public InventoryReader(Mirror game)
+        {
+            this.game = game;
+            kinds = new ItemKinds(game);
+        }
+
+        public void AddTo(Json state)
+        {
+            object panel = game.Singleton("ConsumablesPanel");
+            List<Json> blueprints = new List<Json>(), consumables = new List<Json>();
+            foreach (object item in Mirror.Items(game.Call(panel, "GetCurrentConsumables")))
+            {
+                object tag = game.Get(item, "GameTag");
+                if (!Mirror.IsTag(tag)) continue;
+                if (ItemKinds.IsBlueprint(game.Get(item, "ConsumableType"), tag)) blueprints.Add(new Json { { "tag", tag }, { "charges", Charges(item) } });
+                else consumables.Add(new Json { { "tag", tag }, { "amount", kinds.Amount(tag) } });
+            }
+            var slots = game.Get(panel, "Slots") as ICollection;
+            state.Add("blueprints", blueprints);
+            state.Add("consumables", consumables);
+            state.Add("consumableSlots", slots == null ? null : (object)slots.Count);
+            state.Add("heirloomSlots", Mirror.Number(game.Get(game.Singleton("HeirloomsPanel"), "SlotCount")));
+            state.Add("votes", Votes());
+        }
+
+        // Single buildings, not whole cards. No source names the member, so a card's own is tried first.
+        object Charges(object blueprint)
+        {
+            foreach (object owner in new[] { blueprint, game.Guess(blueprint, "Behaviour") })
+            {
+                object count = game.Guess(game.Guess(owner, "_placementCount", "BuildingPlacementCount"), "PlacementCount");
+                if ((count = StateReader.Positive(count ?? game.Guess(owner, "PlacementCount", "Charges", "Uses", "Count"))) != null) return count;
+            }
+            return null;
+        }
+
+        // Null when unreadable: an empty council tells the engine that no vote is behind a building's Mult.
+        Json Votes()
+        {
+            object council = game.Singleton("CouncilFavour");
+            if (council == null) return null;
+            var cast = game.Get(council, "_councilVotes") as IDictionary;
+            if (cast == null) return game.IsNull(council, "_councilVotes") ? new Json() : null;
+            var votes = new Json();
+            foreach (DictionaryEntry entry in cast)
+                if (Mirror.IsTag(entry.Key) && Mirror.Number(entry.Value) > 0) votes.Add(entry.Key.ToString(), entry.Value);
+            return votes;
+        }
+    }
+}
