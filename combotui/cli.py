@@ -284,7 +284,7 @@ def _setup(rules: Path | None, model: ScoringModel, runs: bool, size: str) -> "S
     catalog = RuleFinder(rules, None, model).catalog(None)
     from combotui.lab.arena import Setup
 
-    return Setup(catalog.rules, catalog.corrections, model, runs, (sides[0], sides[1]))
+    return Setup(catalog.rules, catalog.corrections, model, runs, (sides[0], sides[1]), catalog.item_corrections)
 
 
 @app.command()

@@ -10,7 +10,7 @@ from combotui.formats.advice import Advice, Option
 from combotui.formats.report import Difference, Report
 from combotui.formats.review import Review, milestone_name
 from combotui.formats.state import State
-from combotui.wording import by_week, percent, points, signed
+from combotui.wording import by_week, earnings, percent, points, signed
 
 PLOT_CELLS = 25
 _REVIEW_KEY = "! is costly. noise: too small a loss to be sure of. unrated: points do not measure the choice."
@@ -37,18 +37,24 @@ def add_row(to: Table, *cells: str, style: str = "") -> None:
 
 
 def _option_cells(option: Option) -> list[str]:
-    name = option.label + f" ×{option.copies}" * (option.copies > 1) + " (blueprint)" * (option.uses is not None)
+    name = (
+        option.label
+        + f" ×{option.copies}" * (option.copies > 1)
+        + " (blueprint)" * (option.uses is not None or option.group == "blueprint")
+    )
+    name += f", {points(option.price)} gold" if option.price else ""
+    where = f"{option.where} ({option.x},{option.y})" if option.where else ""
     if option.value is None:
-        return [name, *[""] * 6, option.why_no_tile]
+        return [name, *[""] * 6, "; ".join(filter(None, [option.why_no_tile, where]))]
     return [
         name,
         signed(option.weekly_delta or 0),
         signed(option.one_off or 0),
         {"exact": "", "approximate": "~", "unknown": "?"}[option.fidelity] + points(option.value),
         "close" if option.too_close else "" if option.gap is None else signed(-option.gap),
-        str(option.room),
+        "" if option.room is None else str(option.room),
         "" if option.chance is None else percent(option.chance),
-        f"{option.where} ({option.x},{option.y})",
+        where,
     ]
 
 
@@ -57,6 +63,7 @@ def advice(state: State, found: Advice) -> Group:
     standing = f"{milestone_name(goal)}: {points(goal.score)} of {points(goal.target)}, "
     standing += "in an extra week, " if state.in_extra_week else f"{goal.weeks_left} wk left, "
     standing += f"{signed(found.week)} a week, {points(forecast.projected)} as built"
+    standing += f", {points(state.gold)} gold" * state.shopping
     head = [Text(standing), Text(f"No move: the game's phase is {state.phase}")]
     if move:
         head[1] = Text(", ".join(filter(None, [move.text, move.where, move.reason])), "bold yellow")
@@ -78,6 +85,11 @@ def advice(state: State, found: Advice) -> Group:
     if removal := found.removal:
         facts.append(f"Best removal: {removal.label} at {removal.x},{removal.y}, {signed(removal.value)}")
     facts += [f"{option.label} gives {', '.join(option.yields)}" for option in found.options if option.yields]
+    facts += [f"{o.label} adds {signed(o.pool_delta)} a week to each new card" for o in found.shop if o.pool_delta]
+    if found.heirlooms:
+        facts.append(
+            "Heirlooms earn: " + ", ".join(f"{o.label} {earnings(o.weekly_delta, o.rated)}" for o in found.heirlooms)
+        )
     if check := found.check:
         facts += [f"{check.matched} of {check.compared} match the game"] * bool(check.compared)
         facts += [f"  {m.label} at {m.x},{m.y}: ours {m.ours:g}, the game's {m.game:g}" for m in check.mismatches]

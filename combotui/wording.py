@@ -43,3 +43,8 @@ def age(seconds: float) -> str:
     if seconds < 60:
         return f"{max(0, seconds):.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} h"
+
+
+def earnings(weekly: float | None, rated: bool) -> str:
+    """Of a held item."""
+    return "?" if weekly is None else f"{signed(weekly)}/wk" if weekly or rated else "other uses"

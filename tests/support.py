@@ -12,6 +12,8 @@ import numpy as np
 from combotui.formats.effects import Row
 from combotui.formats.rules import Rules
 from combotui.formats.state import State
+from combotui.game import moves
+from combotui.game._action import Action
 from combotui.game.board import Board
 from combotui.game.catalog import Catalog, sample_rules
 from combotui.game.rulebook import Rulebook
@@ -71,6 +73,13 @@ def gain(on, name, x, y, **card):
 def simulated(on, name=None, spot=(0, 0), plays=1):
     """Mean points to the milestone's end, with a card built first or not."""
     return float(np.mean(simulated_points(on, on.card(name) if name else None, on.tile(spot), plays)))
+
+
+def after(start, kind, tag=None, *tiles, seed=0, rules=None):
+    """The state that follows one action in the simulator."""
+    on = Board(rules or rulebook(), start)
+    on.seed(seed)
+    return moves.play(on, Action(kind, tag, tiles)).state
 
 
 def advise(position, planner="greedy", model="full", **strategy):

@@ -6,7 +6,10 @@ from combotui.formats.base import Model, Text
 
 THEN = ", then "
 
-ActionKind = Literal["place", "blueprint", "free", "remove", "reroll", "skip", "unknown"]
+ActionKind = Literal[
+    "place", "blueprint", "free", "remove", "reroll", "skip", "use", "buy", "sell", "leave", "dismiss", "take", "drop",
+    "unknown",
+]  # fmt: skip
 
 
 def _legs(right: int, up: int) -> list[tuple[int, str]]:
@@ -74,7 +77,7 @@ class Deed(Model):
     @property
     def briefly(self) -> str:
         """For the end of a sentence."""
-        return self.label or self.action
+        return f"buy {self.label}" if self.action == "buy" else self.label or self.action
 
     def followed_by(self, then: "Deed | None") -> str:
         return self.text + (THEN + then.briefly if then else "")

@@ -1,5 +1,6 @@
 """The advice: what `advise --json` prints, the screen shows and a recording keeps. Fields are only ever added."""
 
+from itertools import islice
 from typing import Literal
 
 from pydantic import model_validator
@@ -14,6 +15,8 @@ from combotui.formats.state import Spot, Tag
 SAMPLE_WARNING = "These are the sample rules: their points are placeholders, not the game's."
 
 Grid = list[list[float | None]]
+Source = Literal["place", "buy", "blueprint", "use"]
+_SOURCES: dict[Source, str] = {"place": "offers", "buy": "shop", "blueprint": "blueprints", "use": "consumables"}
 
 
 class Standing(Model):
@@ -25,7 +28,7 @@ class Standing(Model):
 
 
 class Option(Model):
-    """A card or a blueprint at its best tile. The figures are None where no tile is known to be legal."""
+    """A card, a blueprint or an item at its best tile. The figures are None where no tile is known to be legal."""
 
     tag: Tag
     name: Text
@@ -57,11 +60,18 @@ class Option(Model):
     value_map: Grid | None = None
     location: Location | None = None  # what `where` words
     rough_tiles: int = 0  # legal tiles whose figures on the maps are only sketched
+    group: Text | None = None  # of an item: heirloom, upgrade, potion...
+    price: float | None = None  # in the shop; of a held heirloom, what it sells for
+    pool_delta: float | None = None  # what it adds to the best card of a draw, in draw value
+    sell_first: int | None = None  # in `heirlooms`: the one to sell, for its slot
+    blank: Text | None = None  # why an item has no figures
 
     _upgrade = model_validator(mode="before")(_from_text.with_location)
 
     @property
     def why_no_tile(self) -> str:
+        if self.blank:
+            return self.blank
         return "cannot be advised" if not self.checkable else "no legal tile" if self.available else "not available now"
 
 
@@ -78,16 +88,16 @@ class Reroll(Model):
 
 
 class Move(Model):
-    action: Literal["place", "blueprint", "reroll", "skip"]
+    action: Literal["place", "blueprint", "reroll", "skip", "use", "buy", "sell", "leave"]
     tag: Tag | None = None
     x: int | None = None
     y: int | None = None
-    index: int | None = None  # in `offers` or `blueprints`
+    index: int | None = None  # in `offers`, `blueprints`, `consumables`, `shop` or `heirlooms`
     text: Text = ""
     where: Text | None = None
     reason: Text | None = None
     deed: Deed | None = None  # what `text` and `where` word
-    follow_up: Deed | None = None  # after a blueprint
+    follow_up: Deed | None = None  # after a blueprint, an item or a sale
 
     _upgrade = model_validator(mode="before")(_from_text.with_deeds)
 
@@ -160,6 +170,24 @@ class Difference(Model):
         return f"{subject} {self.game:,.10g} in the game, predicted {self.ours:,.10g}"
 
 
+class BonusCheck(Model):
+    """An item's standing bonus, beside the live values of the buildings that it reaches."""
+
+    label: Text
+    what: Text
+    buildings: int
+    ours: float
+    game: float
+
+    @property
+    def agrees(self) -> bool:
+        return self.ours == self.game
+
+    @property
+    def text(self) -> str:
+        return f"{self.label}: we give {self.ours:+g} {self.what}, and {self.buildings} buildings show {self.game:+g}"
+
+
 class SelfCheck(Model):
     compared: int = 0
     matched: int = 0
@@ -168,11 +196,13 @@ class SelfCheck(Model):
     forecast_off: Text | None = None
     differences: tuple[Difference, ...] = ()  # of the last turn checked: resources, and the first building that differs
     lessons: tuple[Lesson, ...] = ()
+    bonuses: tuple[BonusCheck, ...] = ()
 
     @property
     def findings(self) -> list[str]:
         lessons = [line for lesson in self.lessons for line in (lesson.text, *(f"  {e}" for e in lesson.evidence))]
-        return [difference.text for difference in self.differences] + lessons
+        bonuses = [bonus.text for bonus in self.bonuses if not bonus.agrees]
+        return [difference.text for difference in self.differences] + bonuses + lessons
 
 
 class Advice(Model):
@@ -192,12 +222,23 @@ class Advice(Model):
     warnings: tuple[Text, ...] = ()
     unsupported: tuple[Text, ...] = ()  # labels of the buildings in play whose effect is not modelled
     warning_topics: tuple[tuple[Text, Literal["sample", "unsupported"]], ...] = ()  # of those that have one
+    consumables: tuple[Option, ...] = ()
+    shop: tuple[Option, ...] = ()
+    heirlooms: tuple[Option, ...] = ()  # what each that is held earns
 
     _upgrade = model_validator(mode="before")(_from_text.with_topics)
 
     @property
     def options(self) -> tuple[Option, ...]:
-        return self.offers + self.blueprints
+        return self.offers + self.shop + self.blueprints + self.consumables
+
+    def source(self, place: int) -> tuple[Source, int]:
+        """The action that plays one of `options`, and its index in the list that it comes from."""
+        for action, field in _SOURCES.items():
+            if place < len(listed := getattr(self, field)):
+                return action, place
+            place -= len(listed)
+        raise IndexError(place)
 
     @property
     def cautions(self) -> list[str]:
@@ -209,7 +250,10 @@ class Advice(Model):
         """The move's place in `options`."""
         if self.move is None or self.move.index is None:
             return None
-        return self.move.index + (len(self.offers) if self.move.action == "blueprint" else 0)
+        if self.move.action == "sell":  # for the slot that the best ware needs
+            return next((len(self.offers) + n for n, ware in enumerate(self.shop) if ware.gap == 0), None)
+        wanted = self.move.action, self.move.index
+        return next((place for place in range(len(self.options)) if self.source(place) == wanted), None)
 
     @property
     def first_removal(self) -> Removal | None:
@@ -227,11 +271,11 @@ class Advice(Model):
         return "Draw" if rerolling else "Keep"
 
     def with_options(self, options: list[Option]) -> "Advice":
-        split = len(self.offers)
-        return self.model_copy(update={"offers": tuple(options[:split]), "blueprints": tuple(options[split:])})
+        rest, lists = iter(options), _SOURCES.values()
+        return self.model_copy(update={name: tuple(islice(rest, len(getattr(self, name)))) for name in lists})
 
     def to_json(self) -> str:
         absent = {"__all__": {"weekly_map", "value_map"}}
         has_maps = any(option.weekly_map for option in self.options)
-        exclude = None if has_maps else {"offers": absent, "blueprints": absent}
+        exclude = dict.fromkeys(["heirlooms", *(() if has_maps else _SOURCES.values())], absent)
         return self.model_dump_json(exclude=exclude, ensure_ascii=True)

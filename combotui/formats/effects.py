@@ -1,36 +1,55 @@
-"""buildings.toml: what each building does. docs/buildings.md describes every key."""
+"""The vocabulary of effects, and buildings.toml. docs/buildings.md and docs/items.md describe every key."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel, field_validator, model_validator
 
-from combotui.formats._verbs import TRAITS
+from combotui.formats._verbs import TRAITS, RunEvent
 from combotui.formats._verbs import Event as Event
-from combotui.formats.base import Copies, Name, Number, read_toml, shipped
+from combotui.formats.base import Copies, Name, Number, nearest, read_toml, shipped
 
-Trigger = Literal["built", "countdown", "week", "woken", "event", "removed", "ripened"]
+_ItemTrigger = Literal["used", "sold", "worn", "worn-off"]
+Trigger = Literal["built", "countdown", "week", "woken", "event", "removed", "ripened", _ItemTrigger]
+_ItemArea = Literal["itself", "map", "by-kin"]
 Area = Literal[
-    "none", "adjacent", "touching", "orthogonal", "range", "range-or-1", "near", "reaching", "above", "below"
+    "none", "adjacent", "touching", "orthogonal", "range", "range-or-1", "near", "reaching", "above", "below", _ItemArea
 ]
 if TYPE_CHECKING:
     Action = str
 else:
     Action = Literal[tuple(TRAITS)]
+_ItemPer = Literal["slot", "unit"]
 Per = Literal[
-    "nothing", "firing", "target", "terrain", "kind", "block", "taken", "reroll", "gold", "heirloom", "stored"
+    "nothing", "firing", "target", "terrain", "kind", "block", "taken", "reroll", "gold", "heirloom", "stored", _ItemPer
 ]
+_Gift = Literal[
+    "gold", "rerolls", "removes", "enchant", "dismisses", "blueprint", "item", "vote", "rare-draw", "anywhere", "slot",
+    "own-value", "heirloom-value",
+]  # fmt: skip
+_Amendment = Literal["copies", "terrain", "chance", "penalty"]
+_Law = Literal[
+    "on-build", "on-removal", "cards", "weeks", "paint-weeks", "revision", "gold-by-mult", "no-gold", "guilds",
+    "leading-vote", "nesting",
+]  # fmt: skip
 Stat = Literal[
     "none", "mult", "range", "cooldown", "count", "category", "common", "irrigated", "banned", "waived", "barren",
-    "own-mult", "own-range", "gold", "rerolls", "removes", "enchant",
+    "own-mult", "own-range", _Gift, "sought", _Amendment, _Law,
 ]  # fmt: skip
+_Condition = Literal[
+    "always", "painted", "raised", "last-week", "alone", "mixed", "planned", "offered", "favoured", "wakeable", "full",
+    "held", "rarer", "as-rare",
+]  # fmt: skip
+_Rarity = Literal["common", "uncommon", "rare", "masterwork", "legendary"]
 
-
-_RULES_FIELDS = {
-    name.lower(): name for name in "selfScore multParam activationChance activationCount tagScores".split()
-}
+_FIELD_NAMES = (
+    "selfScore", "multParam", "activationChance", "activationCount", "cooldown", "money", "rerolls", "removes",
+    "enchant", "rangeChange", "cooldownChange", "amount", "size", "tagScores",
+)  # fmt: skip
+_RULES_FIELDS = {sign + name.lower(): sign + name for name in _FIELD_NAMES for sign in ("", "-")}
 
 
 def _in_our_case(words: object) -> object:
@@ -44,8 +63,8 @@ def _in_our_case(words: object) -> object:
 
 
 def _field_name(name: str) -> str:
-    if not re.fullmatch(r"selfScore|multParam|activationChance|activationCount|tagScores\.\w+", name):
-        raise ValueError("should be selfScore, multParam, activationChance, activationCount or tagScores.NAME")
+    if not re.fullmatch(rf"-?({'|'.join(_FIELD_NAMES)}\.\w+)", name):
+        raise ValueError(f"'{name}' is no field of the rules; {nearest(name, [*_FIELD_NAMES[:-1], 'tagScores.NAME'])}")
     return name
 
 
@@ -53,6 +72,7 @@ RulesField = Annotated[str, AfterValidator(_field_name)]
 # A literal, a field of rules.json, or a field and the literal to use when rules.json lacks it.
 Amount = Number | RulesField | tuple[RulesField, Number]
 Names = tuple[Name, ...]
+_Few = Annotated[int, Field(ge=0, le=1000)]
 
 
 class Strict(BaseModel):
@@ -72,8 +92,8 @@ class Effect(Strict):
     lonely: bool = False
     blind: bool = False
     spreads: bool = False
-    count: Annotated[int, Field(ge=0, le=1000)] | Literal["all", "activationCount"] = "all"
-    most: Annotated[int, Field(ge=0, le=1000)] | None = None
+    count: _Few | Literal["all", "activationCount"] | tuple[Literal["activationCount"], _Few] = "all"
+    most: _Few | None = None
     amount: Amount = 0
     chance: Amount = 1
     per: Per = "firing"
@@ -83,10 +103,31 @@ class Effect(Strict):
     terrain: Names = ()
     events: tuple[Event, ...] = ()
     what: Name | None = None
+    item: Name | None = None
+    when: _Condition = "always"
+    # For items alone
+    rarity: tuple[_Rarity, ...] = ()
+    counting: Name | None = None
+    least: _Few = 0
+    to: Annotated[Names, Field(max_length=4)] = ()
+    replaces: bool = False
 
     _any_case = field_validator(
-        "do", "on", "area", "count", "amount", "chance", "per", "stat", "events", mode="before"
+        "do", "on", "area", "count", "amount", "chance", "per", "stat", "events", "when", "rarity", mode="before"
     )(_in_our_case)
+
+
+def _words_for_items(effect: Effect) -> Iterator[str]:
+    """Those in an effect that mean nothing to a building."""
+    if "building" not in TRAITS[effect.do].owners:
+        yield effect.do
+    only_items = {word for words in (_ItemTrigger, _ItemArea, _ItemPer, RunEvent) for word in get_args(words)}
+    yield from (word for word in (*(effect.on or ()), effect.area, effect.per, *effect.events) if word in only_items)
+    yield from (key for key in ("rarity", "counting", "least") if getattr(effect, key))
+    if effect.when != "always" and effect.do != "yield":
+        yield "when"
+    if isinstance(effect.count, tuple):
+        yield "count with a fallback"
 
 
 class Row(Strict):
@@ -115,6 +156,14 @@ class Row(Strict):
         for action in "score", "listen", "become":
             if sum(effect.do == action for effect in self.does) > 1:
                 raise ValueError(f"a row may have one '{action}' effect")
+        return self
+
+    @model_validator(mode="after")
+    def _suits_a_building(self) -> Self:
+        words: list[str] = [word for word in self.fires if word in get_args(_ItemTrigger)]
+        words += [word for effect in self.does for word in (*_words_for_items(effect), *["to"] * bool(effect.to))]
+        if words:
+            raise ValueError(f"'{words[0]}' is for items.toml, and does nothing in a building's row")
         return self
 
     def find(self, action: Action) -> Effect | None:

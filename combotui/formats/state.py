@@ -33,6 +33,7 @@ MAX_HEIRLOOMS = 48
 MAX_CONSUMABLES = 16
 MAX_COUNCILLORS = 16
 MAX_STOCK = 32
+MAX_VOTES = 1000
 
 
 def _tag(value: object) -> int | str:
@@ -51,6 +52,7 @@ Tag = Annotated[int | str, PlainValidator(_tag)]
 Points = Annotated[float, Field(ge=-1e30, le=1e30)]
 Spot = tuple[int, int]
 _Size = Annotated[float, Field(ge=0, le=1e9)]
+_Votes = Annotated[int, Field(ge=0, le=MAX_VOTES)]
 _Rolled = Annotated[tuple[Tag, ...], Field(max_length=2)]
 
 
@@ -135,7 +137,7 @@ class Ware(InputModel):
     """In the shop, or in an open pack."""
 
     tag: Tag
-    price: _Size = 0
+    price: _Size | None = None
     blueprint: bool = False
     amount: _Size | None = None
     categories: _Rolled = ()
@@ -200,7 +202,7 @@ class State(InputModel):
     can_skip: bool | None = None
     clamped: Annotated[tuple[Text, ...], Field(max_length=MAX_WARNINGS)] = ()  # what was past our limits
     consumables: Annotated[tuple[Consumable, ...], Field(max_length=MAX_CONSUMABLES)] = ()
-    votes: Annotated[dict[Name, Annotated[int, Field(ge=0, le=1000)]], Field(max_length=MAX_COUNCILLORS)] | None = None
+    votes: Annotated[dict[Name, _Votes], Field(max_length=MAX_COUNCILLORS)] | None = None
     vote_mult: Annotated[dict[Name, Number], Field(max_length=MAX_COUNCILLORS)] | None = None  # of one vote
     shop: Annotated[tuple[Ware, ...], Field(max_length=MAX_STOCK)] = ()
     dismisses: Count = 0
@@ -228,6 +230,11 @@ class State(InputModel):
     @property
     def shopping(self) -> bool:
         return self.phase in ("shop", "pack")
+
+    @property
+    def opens_milestone(self) -> bool:
+        """Whether the milestone has yet to start. A pack can also open in the middle of one."""
+        return self.phase == "shop" or (self.phase == "pack" and not self.offers and not self.milestone.score)
 
     @property
     def may_skip(self) -> bool:

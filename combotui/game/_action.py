@@ -7,17 +7,22 @@ from combotui.formats.advice import Advice
 from combotui.formats.state import Spot
 
 
+class IllegalMove(Exception):
+    pass
+
+
 @dataclass(frozen=True)
 class Action:
     """`place` is a card and spends the week; `blueprint` spends a use; `free` is any building, for nothing.
 
-    `unknown` stands for whatever two states do not settle, and cannot be played.
+    `use`, `buy` and `sell` name an item of the state. `take` is any item, for nothing, and `drop` gives one up for
+    nothing. `unknown` stands for whatever two states do not settle, and cannot be played.
     """
 
     kind: ActionKind
     tag: int | str | None = None
     tiles: tuple[Spot, ...] = ()  # one for each copy placed now; empty when they cannot be told
-    index: int | None = None  # which card, when two on offer share a tag
+    index: int | None = None  # its place in the state's list, when two there share a tag
 
     @property
     def spot(self) -> Spot | None:
@@ -28,5 +33,7 @@ def move_of(advice: Advice) -> Action:
     """The advised move, with every copy's tile."""
     if advice.move is None:
         return Action("skip")
-    tiles = () if advice.advised is None else advice.options[advice.advised].tiles
+    tiles = (
+        () if advice.advised is None or advice.move.action in ("buy", "sell") else advice.options[advice.advised].tiles
+    )
     return Action(advice.move.action, advice.move.tag, tiles, advice.move.index)

@@ -1,6 +1,6 @@
 """From a state to the kernels' record of the run, and back."""
 
-from combotui.formats.state import Placing, State
+from combotui.formats.state import Blueprint, Placing, State
 from combotui.game._kernels.layout import NONE, Fields
 from combotui.game.catalog import Catalog
 
@@ -12,9 +12,13 @@ def load_run(run: Fields, catalog: Catalog, state: State) -> None:
     )
     run["enchant"] = 1 if catalog.model == "simple" else state.enchant
     run["rerolls"], run["removes"], run["gold"] = state.rerolls, state.removes, state.gold
-    run["heirloom_value"] = state.heirloom_value or 0
     run["uses"][: len(state.blueprints)] = [held.left for held in state.blueprints]
-    run["slot"] = NONE
+    run["blueprint_count"] = len(state.blueprints)
+    run["blueprint_kinds"][: len(state.blueprints)] = [catalog[held.tag].index for held in state.blueprints]
+    run["charged"][: len(state.blueprints)] = [held.charges is not None for held in state.blueprints]
+    run["dismisses"], run["rare_draw"], run["anywhere"] = state.dismisses, state.rare_draw, state.place_anywhere
+    run["slot"] = run["offered"] = NONE
+    run["offered"][: len(state.offers)] = [catalog.placed_as(catalog[offer.tag]).index for offer in state.offers]
     if state.placing:
         run["copies_left"], run["from_blueprint"] = state.placing.remaining, state.placing.blueprint
 
@@ -39,12 +43,19 @@ def with_run(loaded: State, run: Fields, catalog: Catalog) -> State:
             for held, n in zip(blueprints, uses, strict=True)
             if n
         )
+    for slot in range(len(loaded.blueprints), run["blueprint_count"]):
+        kind, charges = run["blueprint_kinds"][slot], min(10**9, int(run["uses"][slot]))
+        tag = catalog.entries[kind].tag if kind < len(catalog.entries) else 0
+        blueprints += (Blueprint(tag=tag, charges=charges),) * (charges > 0)
     score = round(loaded.milestone.score + float(run["scored"]), 2) if run["scored"] else loaded.milestone.score
     return loaded.changed(
         rerolls=int(run["rerolls"]),
         removes=int(run["removes"]),
         gold=float(run["gold"]),
         enchant=loaded.enchant if catalog.model == "simple" else round(float(run["enchant"]), 6),
+        dismisses=int(run["dismisses"]),
+        rare_draw=bool(run["rare_draw"]),
+        place_anywhere=bool(run["anywhere"]),
         blueprints=blueprints,
         placing=_placing(loaded, run, catalog),
     ).with_milestone(weeks_left=0 if loaded.in_extra_week else int(run["weeks"]), score=score)

@@ -8,18 +8,22 @@ import numpy as np
 
 from combotui.formats.state import Spot, State
 from combotui.game import descriptions
+from combotui.game._amendments import amenders
 from combotui.game._estimates import gain
+from combotui.game._inventory import Inventory, trusts_placeholders
+from combotui.game._itembook import records
 from combotui.game._kernels import areas, legality, loading, undo
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.layout import Floats, Ints
+from combotui.game._pool import reweighed
 from combotui.game._run_record import load_run, with_run
 from combotui.game._simulation.actions import CODES, play_actions
 from combotui.game._snapshot import buildings_of
-from combotui.game.cards import Card, standing_bonus
+from combotui.game.cards import Card, ItemCard, standing_bonus, vote_mult
 from combotui.game.catalog import Entry
 from combotui.game.rulebook import Rulebook
 
-NO_CARD = np.array([(L.NONE, 0, 0, 0)], L.CARD)[0]
+NO_CARD = records(L.CARD, [{"kind": L.NONE}])[0]
 
 
 class Gain(NamedTuple):
@@ -60,7 +64,7 @@ class Board:
     """Tiles are numbered `y * width + x`. One board serves one thread."""
 
     def __init__(self, rulebook: Rulebook, state: State) -> None:
-        self.rulebook, self.catalog, self.state = rulebook, rulebook.catalog, state
+        self.state = state
         self.width, self.height = state.board.width, state.board.height
         self.all_tiles: Ints = np.arange(self.width * self.height, dtype=np.int64)
         self.world = L.Memory.allocate()  # for kernels
@@ -68,11 +72,24 @@ class Board:
         self._run, self._scratch, board = self.memory["run"], self.memory["scratch"], self.memory["board"]
         board["width"], board["height"], board["size"] = self.width, self.height, len(self.all_tiles)
         self.tiles = board["tiles"][: len(self.all_tiles)]
-        rulebook.load_into(self.memory["rules"])
+        self.inventory = Inventory(rulebook._plain, state, self.memory)
+        self._load_rules(rulebook)
         load_run(self._run, self.catalog, state)
         self.loaded = {self.tile(spot): building for spot, building in state.board.standing().items()}
         self._load_ground()
         self._load_buildings()
+
+    def _load_rules(self, rulebook: Rulebook) -> None:
+        self.rulebook = rulebook._amended_by(amenders(self.inventory.in_force()))
+        self.catalog = self.rulebook.catalog
+        self.rulebook.load_into(self.memory["rules"])
+
+    def _keep_rules_current(self) -> None:
+        """An item that amends the rules takes effect here, between actions. The kernels cannot compile rules."""
+        if self._run["held_count"] or self.rulebook._amenders:
+            if amenders(self.inventory.in_force()) != self.rulebook._amenders:
+                self._load_rules(self.rulebook)
+                loading.take_up_rules(self.world)
 
     def _load_ground(self) -> None:
         tiles, board = self.tiles, self.state.board
@@ -107,8 +124,30 @@ class Board:
         live["has_categories"][list(listed)] = True
         live["categories"][list(listed)] = tiles["own_categories"][list(listed)] = [m for m, _ in listed.values()]
         tiles["order"][list(listed)] = [order for _, order in listed.values()]
+        self.inventory.load_paint(tiles, self.loaded)
+        for tile in np.flatnonzero(tiles["paint"] > L.UNKNOWN_ITEM).tolist():
+            lent = [effect.category for effect in self.inventory.items.at(tiles["paint"][tile]).row.does]
+            tiles["own_categories"][tile] |= self.rulebook.category_bits(
+                self.rulebook._category_numbers(filter(None, lent))
+            )[0]
+        mults = self._run["held"]["mult"].copy()
         loading.work_out_stats(self.world)
+        if self._size_votes(tiles[[t for t, b in self.loaded.items() if b.multiplier is not None]]):
+            self._run["held"]["mult"] = mults
+            loading.work_out_stats(self.world)
         self._as_loaded = tiles[at]
+
+    def _size_votes(self, shown: L.Fields) -> bool:
+        """Works out each councillor's Mult that no one has given, from the live Mult of placed buildings."""
+        inventory, held, favours = self.inventory, self._run["held"], self.rulebook._items["favours"]
+        seats = [n for n in range(self._run["held_count"]) if favours[held["kind"][n]] and not held["size"][n]]
+        seats = [n for n in seats if held["copies"][n] and held["kind"][n] not in inventory.vote_mult]
+        for slot in seats:
+            kind = int(held["kind"][slot])
+            others = int(np.bitwise_or.reduce([0, *(favours[held["kind"][n]] for n in seats if n != slot)]))
+            if size := vote_mult(self.rulebook, shown, int(favours[kind]), others, int(held["copies"][slot])):
+                inventory.vote_mult[kind] = held["size"][slot] = size
+        return bool(held["size"][seats].any())
 
     def tile(self, spot: Spot) -> int:
         return spot[1] * self.width + spot[0]
@@ -138,15 +177,21 @@ class Board:
         self._run["weeks"] = max(0, weeks)
         undo.new_epoch(self.world)
 
-    def card(self, tag: int | str, copies: int | None = None, modifier: str | None = None) -> Card:
-        entry = self.catalog[tag]
+    def card(
+        self, tag: int | str, copies: int | None = None, modifier: str | None = None, blueprint: bool = False
+    ) -> Card:
+        entry, drawback = self.catalog[tag], self.inventory.items[modifier] if modifier else None
+        if drawback and drawback.is_ours(drawback.facts.weeks) and not trusts_placeholders(self.state):
+            drawback = None  # a building is not written off on a guess
         return Card(
             self.catalog.key(tag),
             entry,
             copies or self.catalog.copies(entry),
             modifier,
-            standing_bonus(self.rulebook, self._as_loaded, entry),
+            standing_bonus(self.rulebook, self._as_loaded, entry) if self.state.votes is None else (0.0, 0, 0),
             self.catalog.assumptions.drawback_on_every_copy,
+            drawback,
+            blueprint,
         )
 
     def survey(self) -> Survey:
@@ -166,6 +211,11 @@ class Board:
 
     def why_illegal(self, card: Card, tile: int) -> str | None:
         entry, there = card.entry, self.entry_at(tile)
+        reason = legality.refusal(self.world, tile, card.record)
+        if reason == legality.UNSUITED:
+            return f"{entry.label} cannot be used on {there.label if there else 'an empty tile'}"
+        if isinstance(card, ItemCard):
+            entry = self.entry_at(card.source) or entry  # the building that it moves
         terrains = " or ".join(self.catalog.terrain_name(number) for number in entry.piece.tile_types)
         return {
             legality.BLOCKED: "nothing can be built here",
@@ -174,7 +224,7 @@ class Board:
             legality.UNDER_BAN: "a hazard forbids building here",
             legality.TOO_CLOSE: f"another {entry.label} is within its range",
             legality.UNMET_NEED: f"{entry.label} {'; '.join(descriptions.needs(self.catalog, entry))}",
-        }.get(legality.refusal(self.world, tile, card.record))
+        }.get(reason)
 
     def maps(self, card: Card, tiles: Ints | None = None) -> Maps:
         return self._map(card.record, self.all_tiles if tiles is None else tiles)
@@ -248,6 +298,7 @@ class Board:
             yield
         finally:
             undo.pop(self.world)
+            self._keep_rules_current()
 
     def place(self, card: Card, tile: int) -> None:
         """Stands a card on a legal tile without firing it: the board that its gain was measured on."""
@@ -263,6 +314,7 @@ class Board:
         copies, record = (card.copies, card.record) if card else (0, NO_CARD)
         points = np.empty(1)
         play_actions(self.world, np.array([(CODES[kind], tile, slot, copies, record)], L.ACTION), points)
+        self._keep_rules_current()
         return float(points[0])
 
     def _off_the_books(self, kind: str, tile: int = L.NONE, card: Card | None = None) -> float:
@@ -305,4 +357,5 @@ class Board:
         at = sorted(self.occupied().tolist(), key=lambda t: order.get(t, len(order)))
         buildings = buildings_of(self.rulebook, self.tiles[at], [self.tag_at(t) or 0 for t in at], self._run["clock"])
         board = old.board.model_copy(update={"terrain": terrain, "buildings": buildings})
-        return with_run(old, self._run, self.catalog).changed(board=board)
+        new = with_run(old, self._run, self.catalog).changed(board=board, **self.inventory.changes())
+        return new.changed(pool=reweighed(self.catalog, old, new))

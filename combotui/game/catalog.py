@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Literal
 
 from combotui.formats._assumptions import Assumptions
+from combotui.formats._items import ItemTable
 from combotui.formats._verbs import TRAITS
 from combotui.formats.base import InputError, nearest, shipped
 from combotui.formats.effects import Amount, Area, Effect, Row, Table, Trigger, shipped_table
 from combotui.formats.rules import Fidelity, Piece, Rules, read_rules
+from combotui.game._entry import Entry as Entry
+from combotui.game._entry import resolve, spaced
+from combotui.game._items import Items
 
 ScoringModel = Literal["full", "simple"]
 
@@ -30,37 +33,6 @@ _GAME_TRIGGERS: dict[str, Trigger] = {
 @cache
 def sample_rules() -> Rules:
     return read_rules(shipped("sample-rules.json"))
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One kind of piece."""
-
-    index: int
-    piece: Piece
-    name: str
-    label: str
-    glyph: str
-    guild: str | None
-    row: Row
-    basis: Literal["table", "triggers", "simple", "missing"]
-    fidelity: Fidelity
-    uncheckable: bool
-
-    @property
-    def tag(self) -> int:
-        return self.piece.tag
-
-    @property
-    def caveat(self) -> str | None:
-        """Why this piece's figures are missing or second best."""
-        if self.basis == "missing":
-            return "; ".join(filter(None, ["not in the rules, so it scores nothing", self.row.note]))
-        if self.row.status == "unsupported":
-            return f"unsupported: {self.row.note or 'its effect is not modelled'}"
-        if self.fidelity == "unknown":
-            return "its scoring could not be read, so it counts as zero"
-        return self.row.note if self.basis != "table" else None
 
 
 def _simple_effects(piece: Piece) -> tuple[Effect, ...]:
@@ -94,17 +66,31 @@ class Catalog:
         corrections: Table | None = None,
         real_placement: bool = False,
         assumptions: Assumptions | None = None,
+        item_corrections: ItemTable | None = None,
     ) -> None:
         self.rules, self.model, self.corrections = rules, model, corrections or {}
         self.assumptions = assumptions or Assumptions()
+        self.item_corrections = item_corrections or {}
         self._real_placement = real_placement
         self._table = shipped_table() | self.corrections
         self.categories = sample_rules().categories | rules.categories
         self.terrains = rules.tile_types or sample_rules().tile_types
-        self.entries = [self._entry(index, piece) for index, piece in enumerate(rules.pieces)]
-        self._by_key: dict[int | str, Entry] = {entry.name.lower(): entry for entry in self.entries}
-        self._by_key |= {entry.tag: entry for entry in self.entries}
+        self._index([self._entry(index, piece) for index, piece in enumerate(rules.pieces)])
         self._check_corrections()
+
+    def _index(self, entries: list[Entry]) -> None:
+        self.entries = entries
+        self._by_key: dict[int | str, Entry] = {entry.name.lower(): entry for entry in entries}
+        self._by_key |= {entry.tag: entry for entry in entries}
+
+    def _with_entries(self, entries: list[Entry]) -> "Catalog":
+        other = copy(self)
+        other._index(entries)
+        return other
+
+    @cached_property
+    def _items(self) -> Items:
+        return Items(self.rules, self.item_corrections)
 
     def assuming(self, settings: dict[str, bool]) -> "Catalog":
         """The same catalog with some switches set."""
@@ -121,7 +107,7 @@ class Catalog:
     def _entry(self, index: int, piece: Piece) -> Entry:
         name = piece.name or f"#{piece.tag}"
         known = self._table.get(name.lower())
-        label = piece.display or (known and known.label) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+        label = piece.display or (known and known.label) or spaced(name)
         guild = next((g for c in piece.categories if (g := self.categories.get(c)) in GUILDS), None)
         row = Row(fires=("countdown",), does=_simple_effects(piece), cap=100)
         basis: Literal["table", "triggers", "simple"] = "simple"
@@ -218,17 +204,9 @@ class Catalog:
 
     def amount(self, entry: Entry, amount: Amount) -> float:
         """Resolves an effect's amount against the player's rules."""
-        if isinstance(amount, int | float):
-            return amount
-        field, fallback = (amount, 0.0) if isinstance(amount, str) else amount
-        piece = entry.piece
-        if field.startswith("tagScores."):
-            target = self.find(field.removeprefix("tagScores."))
-            return piece.tag_scores.get(target.tag, fallback) if target else fallback
-        value = {
-            "selfScore": piece.self_score,
-            "multParam": piece.mult_param,
-            "activationChance": piece.activation_chance,
-            "activationCount": piece.activation_count,
-        }[field]
-        return value or fallback
+        field, fallback = amount if isinstance(amount, tuple) else (amount, 0.0)
+        if not (isinstance(field, str) and "tagScores." in field):
+            return resolve(entry.piece, amount)
+        target = self.find(field.partition(".")[2])
+        rate = entry.piece.tag_scores.get(target.tag) if target else None
+        return fallback if rate is None else -rate if field.startswith("-") else rate

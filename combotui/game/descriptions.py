@@ -43,8 +43,40 @@ _PER = {
 }
 
 
+_GIFTS = {
+    "enchant": "Enchantment",
+    "vote": "a council vote",
+    "rare-draw": "a Rare or better draw",
+    "anywhere": "one placement that breaks any rule",
+    "slot": "an heirloom slot",
+    "own-value": "sell value to itself",
+    "heirloom-value": "heirloom value",
+}
+
+
+def gift(catalog: Catalog, effect: Effect, amount: float = 0) -> str:
+    """What a `yield` gives, with its amount if that is given."""
+    if effect.stat == "blueprint":
+        sort = (
+            catalog[effect.into].label if effect.into else " or ".join(effect.of) or "rarer" * (effect.when == "rarer")
+        )
+        return effect.what or (f"a blueprint: {sort}" if sort else "its blueprint")
+    if effect.stat == "item":
+        item = catalog._items.find(effect.item or "")
+        sort = " ".join(
+            [*effect.rarity, *["held"] * (effect.when == "held"), item.label if item else effect.item or "item"]
+        )
+        return effect.what or f"{max(1, amount):g} {sort}"
+    name = effect.what or _GIFTS.get(effect.stat, effect.stat)
+    return f"{amount:g} {name}" if amount and not name.startswith(("a ", "an ", "one ")) else name
+
+
 def _area(entry: Entry, effect: Effect) -> str:
-    return "beside its cluster" if effect.spreads else _AREAS.get(effect.area, f"in range {entry.piece.range}")
+    return (
+        "beside its cluster"
+        if effect.spreads and effect.do == "spawn"
+        else _AREAS.get(effect.area, f"in range {entry.piece.range}")
+    )
 
 
 def _whom(catalog: Catalog, effect: Effect) -> str:
@@ -112,10 +144,10 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
     fee, chance = f", at {amount:g} points each" if amount else "", catalog.amount(entry, effect.chance)
     fee += f", {chance:.0%} of the time" if chance < 1 else ""
     into = catalog[effect.into].label if effect.into else None
-    gift = (
+    bonus = (
         _STATS[effect.stat] if effect.stat.startswith("own") else f"{amount:+g} {_STATS.get(effect.stat, effect.stat)}"
     )
-    change = _STATES.get(effect.stat, f"counts as {effect.category}" if effect.category else f"gets {gift}")
+    change = _STATES.get(effect.stat, f"counts as {effect.category}" if effect.category else f"gets {bonus}")
     if effect.do == "score" and effect.per in _PER:
         return f"Pays {amount:g}{_PER[effect.per].format(area=area)}"
     if effect.do == "score":
@@ -132,12 +164,14 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
         "swap": f"Swaps {some} for another of its rarity",
         "grow": f"Gives {amount:+g} Mult for good to {some}",
         "become": "Ripens" if into == entry.label else f"Becomes {into}" if into else "Is then gone",
-        "yield": f"Gives {effect.what or effect.stat}",
+        "yield": f"Gives {gift(catalog, effect)}",
         "widen": "Its range then grows",
-        "aura": f"Any {whom} {area} {change}",
-        "feed": f"Eats any {whom} beside it for {gift}",
-        "ring": f"Anything inside a closed ring {change}",
-        "foundation": "Can be built over" + (f", as {whom}" if effect.terrain else f", for {amount:+g} Mult"),
+        "aura": f"Any {whom} {area} {change}" + ", and in that of all its kind" * effect.spreads,
+        "feed": f"Eats any {whom} beside it for {bonus}",
+        "ring": f"Anything inside a closed ring {change}" + f" for every {count} tiles in it" * (count != "all"),
+        "foundation": "Can be built over"
+        + (f", as {whom}" if effect.terrain else f", for {amount:+g} Mult" * bool(amount)),
+        "substitute": f"Is spawned as {into} instead, {chance:.0%} of the time",
         "hasten": "Takes a week off its own counter",
         "listen": None,  # told by `timing`
         "need": None,  # told by `needs`

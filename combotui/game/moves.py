@@ -4,14 +4,12 @@ from dataclasses import dataclass, replace
 
 from combotui.formats.base import MAX_COPIES
 from combotui.formats.state import Spot, State
+from combotui.game import _item_moves
 from combotui.game._action import Action
+from combotui.game._action import IllegalMove as IllegalMove
 from combotui.game._kernels.layout import NONE
 from combotui.game.board import Board, Gain
 from combotui.game.cards import Card
-
-
-class IllegalMove(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -32,11 +30,11 @@ def _find_card(board: Board, move: Action) -> tuple[Card, int]:
     if placing := state.placing:
         if key(placing.tag) != key(move.tag):
             raise IllegalMove(f"finish placing {board.catalog[placing.tag].label} first, or skip the rest")
-        return board.card(move.tag, placing.remaining, placing.modifier), NONE
+        return board.card(move.tag, placing.remaining, placing.modifier, placing.blueprint), NONE
     if move.kind == "blueprint":
         for index, held in enumerate(state.blueprints):
             if key(held.tag) == key(move.tag) and held.left:
-                return board.card(move.tag, held.charges and min(held.charges, MAX_COPIES)), index
+                return board.card(move.tag, held.charges and min(held.charges, MAX_COPIES), blueprint=True), index
         raise IllegalMove("that blueprint is not in hand")
     for index, offer in enumerate(state.offers):
         if key(offer.tag) == key(move.tag) and move.index in (None, index):
@@ -45,6 +43,8 @@ def _find_card(board: Board, move: Action) -> tuple[Card, int]:
 
 
 def card_for(board: Board, move: Action) -> Card:
+    if move.kind == "use":
+        return _item_moves.aim(board, move, _tiles(board, move.tiles))[0]
     return _find_card(board, move)[0]
 
 
@@ -83,13 +83,38 @@ def _build(board: Board, move: Action) -> list[Gain]:
     return gains
 
 
+def _dismiss(board: Board, move: Action) -> dict[str, object]:
+    state, key = board.state, board.catalog.key
+    if not state.dismisses:
+        raise IllegalMove("no dismiss is held")
+    gone = key(state.offers[_item_moves.place_in(board, state.offers, move, "that card is not on offer")].tag)
+    board.act("dismiss")
+    return {field: tuple(c for c in getattr(state, field) if key(c.tag) != gone) for field in ("offers", "pool")}
+
+
+def _leave(board: Board) -> dict[str, object]:
+    if not board.state.shopping:
+        raise IllegalMove("no shop or pack is open")
+    if board.state.phase == "shop":
+        board.act("start")
+    return {"phase": "choosing", "shop": ()}
+
+
 def play(board: Board, move: Action, expected_score: bool = False) -> Outcome:
     """Plays a move on a seeded board, which is used up. With `expected_score`, a week pays its mean, not its luck.
 
     The old cards stay on offer while there are weeks left: only a run knows what is drawn next.
     """
-    gains, run = list[Gain](), board.memory["run"]
+    gains, run, changes = list[Gain](), board.memory["run"], dict[str, object]()
+    if board.state.shopping and move.kind in ("place", "reroll", "skip"):
+        raise IllegalMove(f"leave the {board.state.phase} first")
     match move.kind:
+        case "use" | "buy" | "sell" | "take" | "drop":
+            gains = [_item_moves.deal(board, move, _tiles(board, move.tiles) if move.tiles else [])]
+        case "dismiss":
+            changes = _dismiss(board, move)
+        case "leave":
+            changes = _leave(board)
         case "place" | "blueprint" | "free":
             gains = _build(board, move)
         case "remove":
@@ -107,5 +132,5 @@ def play(board: Board, move: Action, expected_score: bool = False) -> Outcome:
             run["scored"] += board.end_week_on_average()
         else:
             board.act("week-end")
-    after = board.to_state().changed(offers=()) if week_ended and not board.weeks else board.to_state()
+    after = board.to_state().changed(**changes, **{"offers": ()} if week_ended and not board.weeks else {})
     return Outcome(after, sum((g.weekly for g in gains), 0.0), sum((g.value for g in gains), 0.0), week_ended)

@@ -7,14 +7,22 @@ from typing import Any, get_args
 import numpy as np
 
 from combotui.formats import effects
+from combotui.formats._items import CONSUMABLES, HEIRLOOMS, Group
 from combotui.formats._verbs import TRAITS
 from combotui.formats.base import InputError
+from combotui.game._amendments import Amenders, amended, luck
+from combotui.game._itembook import Fields, compile_items, records
+from combotui.game._items import ROLLED, Item
 from combotui.game._kernels import layout as L
-from combotui.game.catalog import Catalog, Entry
+from combotui.game._pool import GUILDS as OPEN_GUILDS
+from combotui.game._pool import dealt
+from combotui.game.catalog import GUILDS, Catalog, Entry
 
 _LAYERS = {"actors": L.ACTORS, "shapers": L.SHAPERS}
 _YIELD_EMITS = {"gold": L.GOT_GOLD, "rerolls": L.GOT_REROLL, "removes": L.GOT_REMOVE}
 _MISSING = -2  # a building that the table names and the rules lack: it matches nothing
+_GROUPS = {"consumable": CONSUMABLES, "heirloom": HEIRLOOMS}
+_AMENDMENTS_KEPT = 32
 
 
 def _code(words: object, word: str) -> int:
@@ -53,14 +61,19 @@ class Rulebook:
         self.categories = Slots(
             "categories",
             [*(c for p in pieces for c in p.category_scores), *self._category_numbers(named)],
-            (c for p in pieces for c in p.categories),
+            [*(c for p in pieces for c in p.categories), *self._category_numbers(["Wild"]), *catalog.categories],
         )
         self.rarities = Slots("rarities", [1, *(r for p in pieces for r in p.rarity_scores)])
         grounds = self._terrain_numbers(name for row in rows for effect in row.does for name in effect.terrain)
         grounds = [*(t for p in pieces for t in (*p.tile_types, *p.tile_type_scores)), *grounds]
         self.terrains = Slots("terrains", grounds, catalog.terrains)
         self._wild = catalog.category("Wild")
+        self._plain, self._amenders, self._amended = self, Amenders(), dict[Amenders, Rulebook]()
+        self._items, self._item_effects = compile_items(catalog._items, self._effect_fields)
+        self._compile_buildings()
 
+    def _compile_buildings(self) -> None:
+        catalog, entries = self.catalog, self.catalog.entries
         count = len(entries) + 1  # the last kind stands for every tag that the rules lack
         self.kinds = np.zeros(count, L.KIND)
         self.tag_pay = np.full((count, count), np.nan)
@@ -71,12 +84,34 @@ class Rulebook:
         self.effects = np.array(self._effects, L.EFFECT)
         for entry in entries:
             self._compile_rates(entry)
+        for entry in entries:
+            if (placed := catalog.placed_as(entry)) is not entry:
+                self.kinds["card"][placed.index] = entry.index
+        self.kinds["dealt"][[entry.index for entry in dealt(catalog) if entry.guild in (*OPEN_GUILDS, GUILDS[-1])]] = (
+            True
+        )
         self._follow_transformations()
 
     def assuming(self, settings: dict[str, bool]) -> "Rulebook":
         """Switches are read at run time, so nothing needs compiling again."""
-        other = copy(self)
-        other.catalog = self.catalog.assuming(settings)
+        other = copy(self._plain)
+        other.catalog, other._plain, other._amended = other.catalog.assuming(settings), other, {}
+        return other
+
+    def _amended_by(self, held: Amenders) -> "Rulebook":
+        """The rules while those items are held. Every slot and index stays the same."""
+        plain = self._plain
+        if not held or plain.catalog.model == "simple":
+            return plain
+        if (other := plain._amended.get(held)) is None:
+            other = copy(plain)
+            other.catalog, other._amenders = amended(plain.catalog, held), held
+            other._compile_buildings()
+            other._item_effects = effects = plain._item_effects.copy()
+            effects["chance"] = np.where(effects["chance"] < 1, effects["chance"] * luck(plain.catalog, held), 1).clip(
+                0, 1
+            )
+            plain._amended = dict([*plain._amended.items()][-_AMENDMENTS_KEPT:]) | {held: other}
         return other
 
     def _category_numbers(self, names: Iterable[str]) -> list[int]:
@@ -88,6 +123,11 @@ class Rulebook:
 
     def _category_mask(self, names: Iterable[str]) -> int:
         return self.categories.mask(self._category_numbers(names))
+
+    def _filter_mask(self, names: Iterable[str]) -> int:
+        """Categories that have no slot match nothing, where an empty filter would match everything."""
+        names = [name for name in names if name.lower() not in ROLLED]
+        return self._category_mask(names) or (L.WILD if names else 0)
 
     def _index(self, name: str | None) -> int:
         return L.NONE if name is None else entry.index if (entry := self.catalog.find(name)) else _MISSING
@@ -131,13 +171,19 @@ class Rulebook:
             "first": len(self._effects),
             "ripe": entry.index,
             "placed_as": self.catalog.placed_as(entry).index,
-        } | dict.fromkeys(("listen", "takes", "foundation", "becomes"), L.NONE)
+            "card": entry.index,
+            "counts_as": self._index(row.counts_as) if row.counts_as else entry.index,
+            "tier": min(max(piece.rarity, 0), L.SLOTS),
+            "copies": self.catalog.copies(entry),
+            "neutral": entry.guild == GUILDS[-1],
+            "looks_for": self._looks_for(entry),
+        } | dict.fromkeys(("listen", "takes", "foundation", "substitute", "becomes"), L.NONE)
         for field, value in fields.items():
             kind[field] = value
         for effect in row.does:
             unreadable = effect.do == "score" and entry.fidelity == "unknown"
             if not unreadable and self._index(effect.into) != _MISSING:
-                self._effects.append(self._compile_effect(entry, effect))
+                self._effects.append(records(L.EFFECT, [self._effect_fields(entry, effect)])[0])
                 self._note_effect(entry, effect, len(self._effects) - 1)
         kind["end"] = len(self._effects)
         if kind["per"] == L.PER_TAKEN:
@@ -146,23 +192,57 @@ class Rulebook:
             else:
                 kind["reach"] = self._effects[kind["takes"]]["area"]
 
-    def _compile_effect(self, entry: Entry, effect: effects.Effect) -> np.void:
-        counts = {"all": L.ALL, "activationCount": L.LIVE_COUNT if entry.basis == "table" else L.LIVE_COUNT_OR_ALL}
+    def _looks_for(self, entry: Entry) -> int:
+        """The category that Ghost Paint swaps. Of several it is taken to be the first."""
+        paid = [number for number, rate in entry.piece.category_scores.items() if rate and entry.row.find("score")]
+        picked = [name for effect in entry.row.does if effect.do in ("wake", "grow", "consume") for name in effect.of]
+        return self.categories.mask([*paid, *self._category_numbers(picked)][:1])
+
+    def _count(self, entry: Entry, effect: effects.Effect) -> int:
+        if isinstance(effect.count, int):
+            return effect.count
+        if effect.count == "all":
+            return L.ALL
+        if isinstance(entry, Item):
+            return max(0, entry.piece.activation_count) or (1 if isinstance(effect.count, str) else effect.count[1])
+        return L.LIVE_COUNT if entry.basis == "table" else L.LIVE_COUNT_OR_ALL
+
+    def _counting(self, name: str | None) -> Fields:
+        """A name is that of a building, or else of a category, or else of a terrain."""
+        if name and self.catalog.find(name):
+            return {"counts": True, "counted_kind": self._index(name)}
+        of, terrain = self._category_mask([name] if name else []), self._terrain_numbers([name] if name else [])
+        terrains = 0 if of else self.terrains.mask(terrain)
+        return {"counts": bool(name), "counted_kind": _MISSING - 1, "counted_of": of, "counted_terrain": terrains}
+
+    def _gift(self, name: str | None) -> Fields:
+        """A name is that of a group of items, or else of one."""
+        word = (name or "").lower()
+        if groups := _GROUPS.get(word) or [group for group in get_args(Group) if group == word]:
+            return {"groups": _mask(Group, groups)}
+        return {"item": item.index} if name and (item := self.catalog._items.find(name)) else {}
+
+    def _effect_fields(self, entry: Entry, effect: effects.Effect) -> Fields:
         triggers = effect.on if effect.on is not None else (*entry.row.fires, "woken")
-        terrains = self._terrain_numbers(effect.terrain)
-        fields: dict[str, Any] = {
+        lent = self._category_numbers([effect.category] if effect.category else [])
+        amount = effect.amount[0] if isinstance(effect.amount, tuple) else effect.amount
+        fields: Fields = {
             "action": list(TRAITS).index(effect.do),
             "on": 0 if TRAITS[effect.do].passive else _mask(effects.Trigger, triggers),
             "area": _code(effects.Area, effect.area),
             "stat": _code(effects.Stat, effect.stat),
-            "count": counts[effect.count] if isinstance(effect.count, str) else effect.count,
+            "per": _code(effects.Per, effect.per),
+            "when": _code(effects._Condition, effect.when),
+            "count": self._count(entry, effect),
             "most": L.NONE if effect.most is None else effect.most,
+            "least": effect.least,
             "into": self._index(effect.into),
             "events": _mask(effects.Event, effect.events),
-            "of": self._category_mask(effect.of),
+            "of": self._filter_mask(effect.of),
             "but": self._category_mask(effect.but),
-            "category": self._category_mask([effect.category] if effect.category else []),
-            "terrain": self.terrains.mask(terrains),
+            "rarities": _mask(effects._Rarity, effect.rarity) << 1,
+            "category": self.category_bits(lent)[0],
+            "terrain": self.terrains.mask(self._terrain_numbers(effect.terrain)),
             "amount": self.catalog.amount(entry, effect.amount),
             "chance": min(1, max(0, self.catalog.amount(entry, effect.chance))),
             "only": [*map(self._index, effect.only), *[_MISSING] * 4][:4],
@@ -171,11 +251,13 @@ class Rulebook:
             "lonely": effect.lonely,
             "blind": effect.blind,
             "spreads": effect.spreads,
+            "sized": amount in ("size", "-size"),
+            "rolled_of": ROLLED[0] in map(str.lower, effect.of),
+            "rolled_category": (effect.category or "").lower() == ROLLED[1],
         }
-        compiled: np.void = np.zeros(1, L.EFFECT)[0]
-        for field, value in fields.items():
-            compiled[field] = value
-        return compiled
+        if isinstance(entry, Item) and fields["into"] == _MISSING:
+            fields["on"] = 0  # this version of the game lacks what it would make
+        return fields | self._counting(effect.counting) | self._gift(effect.item)
 
     def _note_effect(self, entry: Entry, effect: effects.Effect, index: int) -> None:
         """Records on the kind what the kernels would otherwise have to search its effects for."""
@@ -194,19 +276,20 @@ class Rulebook:
                     layers += [L.SCORERS, L.KIND_COUNTERS] if effect.per == "kind" else [L.SCORERS]
                 elif effect.per != "firing":
                     layers.append(L.FAR_SIGHTED if effect.per in ("block", "stored") else L.HOARDERS)
-            case "yield" if effect.area != "none":
+            case "yield" if effect.area != "none" and effect.stat != "blueprint":
                 layers.append(L.SHAPERS)
             case "become":
                 kind["becomes"], kind["one_shot"] = compiled["into"], compiled["on"] & L.ON_COUNTDOWN
             case "aura":
                 kind["gives_range"] |= effect.stat in ("range", "own-range")
+                kind["shares_range"] |= effect.spreads
             case "feed":
                 kind["feeds"] = True
             case "listen":
                 layers += [L.HEARS + _code(effects.Event, event) for event in effect.events]
             case "ring" if len(self.rings) < L.MAX_RINGS:
                 self.rings.append((entry.index, index))
-            case "ring" | "need" | "foundation":
+            case "ring" | "need" | "foundation" | "substitute":
                 pass
             case _ if traits.passive:
                 raise NotImplementedError(f"no branch notes the passive effect '{effect.do}'")
@@ -255,6 +338,9 @@ class Rulebook:
         w["kinds"][: len(self.kinds)] = self.kinds
         w["effects"][: len(self.effects)] = self.effects
         w["tag_pay"][: self.tag_pay.size] = self.tag_pay.ravel()
+        w["item_count"] = len(self._items)
+        w["items"][: len(self._items)] = self._items
+        w["item_effects"][: len(self._item_effects)] = self._item_effects
         w["simple"] = self.catalog.model == "simple"
         w["wake_depth"] = 2 if self.catalog.model == "simple" else 16
         w["assumed"] = tuple(on for _, on in self.catalog.assumptions)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from statistics import NormalDist, fmean, stdev
 
+from combotui.formats._items import ItemTable
 from combotui.formats.effects import Table
 from combotui.formats.report import Difference, Report, Side
 from combotui.formats.rules import Rules
@@ -37,6 +38,7 @@ class Setup:
     model: ScoringModel = "full"
     whole_runs: bool = False
     size: tuple[int, int] = (24, 16)
+    item_corrections: ItemTable | None = None
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Venue:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.catalog = Catalog(setup.rules, setup.model, setup.corrections)
+        self.catalog = Catalog(setup.rules, setup.model, setup.corrections, item_corrections=setup.item_corrections)
         self.opener = Advisor(self.catalog, Strategy("greedy", "never"))
         self._advisors: dict[Arm, Advisor] = {}
 

@@ -24,7 +24,7 @@ from combotui.game.board import Board
 from combotui.game.catalog import Catalog, sample_rules
 from combotui.lab.accuracy import LARGE_BOARDS, SMALL_BOARDS, samples_by_stage
 from combotui.lab.arena import seeds_of
-from combotui.lab.scenes import late_boards, mixed_board, tiled
+from combotui.lab.scenes import equipped, in_a_shop, late_boards, mixed_board, tiled
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
@@ -35,6 +35,7 @@ BUILDINGS = (10, 60, 200, 500)
 SEED = 1
 # Of seeds 0 to 9 at 500 buildings, SEED takes about the median time and this one the longest.
 HARD_SEED = 2
+ITEM_SEEDS = range(100, 120)
 CANCELS = 5  # in each stage
 RECORDED_STATES = 2000
 ACCURACY_BOARDS = 100
@@ -131,6 +132,7 @@ def speed(repeats: int) -> Iterator[Table]:
         tables.add_row(engine, name, *(_ms(_seconds(partial(job, s), 1 if slow else repeats)) for s in states))
     yield engine
     yield _late(search)
+    yield _items(search)
 
     states.append(late_boards(full.rulebook, SEED)["64 blueprints"])
     screens = [_screen(state, repeats) for state in states]
@@ -186,6 +188,28 @@ def _late(advisor: Advisor) -> Table:
         waits = [_wait_to_cancel(advisor, state, after) for after in moments]
         times = _ms(ends[0]), _ms(ends[-1]) if ends[1:] else "not searched", _ms(median(waits)), _ms(max(waits))
         tables.add_row(made, name, str(len(state.board.buildings)), *times)
+    return made
+
+
+def _items(advisor: Advisor) -> Table:
+    """Each seed has its own board and items. The first time, the rules are compiled again for those that amend them."""
+    made = tables.table(
+        f"Items, 200 buildings, {len(ITEM_SEEDS)} seeds", ">Median", ">Slowest", ">First time: median", ">Slowest"
+    )
+    towns = {seed: mixed_board(advisor.rulebook, seed, 200) for seed in ITEM_SEEDS}
+    scenes = {
+        "First advice, no items": list(towns.values()),
+        "  ten heirlooms, a full hand": [equipped(advisor.rulebook, town, seed) for seed, town in towns.items()],
+        "A shop of ten": [in_a_shop(advisor.rulebook, town, seed) for seed, town in towns.items()],
+    }
+    for name, states in scenes.items():
+        first, again = list[float](), list[float]()
+        for state in states:
+            for times in first, again:
+                start = time.perf_counter()
+                next(advisor.stages(state))
+                times.append(time.perf_counter() - start)
+        tables.add_row(made, name, *(_ms(figure(times)) for times in (again, first) for figure in (median, max)))
     return made
 
 

@@ -71,7 +71,13 @@ class Arm:
     def advisor(self, catalog: Catalog) -> Advisor:
         """Whatever model it scores by, an arm places by the rules of the game that it plays in."""
         if self.model not in (None, catalog.model):
-            catalog = Catalog(catalog.rules, self.model or "full", catalog.corrections, real_placement=True)
+            catalog = Catalog(
+                catalog.rules,
+                self.model or "full",
+                catalog.corrections,
+                True,
+                item_corrections=catalog.item_corrections,
+            )
         return Advisor(catalog, self.strategy)
 
 
@@ -95,7 +101,7 @@ def _random_plays(analysis: Analysis, random: np.random.Generator) -> list[Actio
 
 def _advised_plays(analysis: Analysis) -> list[Action]:
     move = move_of(analysis.advice)
-    return [Action(move.kind, move.tag, (spot,)) for spot in move.tiles] or [move]
+    return [move] if move.kind == "use" else [Action(move.kind, move.tag, (spot,)) for spot in move.tiles] or [move]
 
 
 def play_out(

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from combotui.formats.state import MAX_BLUEPRINTS, Blueprint, BoardState, Offer, State
+from combotui.formats.state import MAX_BLUEPRINTS, Blueprint, BoardState, Consumable, Heirloom, Offer, State, Ware
+from combotui.game._items import Item
 from combotui.game._run.practice import Game
 from combotui.game.board import Board
 from combotui.game.rulebook import Rulebook
@@ -89,3 +90,36 @@ def tiled(state: State, across: int, down: int) -> State:
         ),
     )
     return state.changed(board=larger)
+
+
+def equipped(rulebook: Rulebook, state: State, seed: int, heirlooms: int = 10, consumables: int = 3) -> State:
+    """With so many heirlooms and consumables, each as likely as any other."""
+    random, catalog = np.random.default_rng(seed), rulebook.catalog
+    items = [item for item in catalog._items.entries if item.facts.status == "modelled"]
+    categories = sorted({number for b in state.board.buildings for number in catalog[b.tag].piece.categories} - {0})
+
+    def any_of(among: list[Item], count: int) -> list[Item]:
+        return [among[index] for index in random.choice(len(among), count, replace=False)]
+
+    held = [
+        Heirloom(tag=item.key, categories=tuple(random.choice(categories, item.rolls).tolist()))
+        for item in any_of([item for item in items if item.is_heirloom], heirlooms)
+    ]
+    hand = [
+        Consumable(tag=item.key)
+        for item in any_of([item for item in items if item.is_aimed and item.is_consumable], consumables)
+    ]
+    return state.changed(
+        heirlooms=tuple(held), consumables=tuple(hand), heirloom_slots=10, heirloom_value=None, votes={}
+    )
+
+
+def in_a_shop(rulebook: Rulebook, state: State, seed: int) -> State:
+    """Seven heirlooms, two consumables and a blueprint on sale, to a player who has no slot free."""
+    held, stock = equipped(rulebook, state, seed), equipped(rulebook, state, seed + 1000, 7, 2)
+    wares = [Ware(tag=one.tag, price=5, categories=one.categories) for one in stock.held]
+    wares += [
+        *(Ware(tag=one.tag, price=3) for one in stock.consumables),
+        Ware(tag=state.pool[0].tag, price=4, blueprint=True),
+    ]
+    return held.changed(phase="shop", offers=(), shop=tuple(wares), gold=12, consumables=(), blueprints=())

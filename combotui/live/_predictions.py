@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from combotui.formats.advice import Difference
 from combotui.formats.state import State
 from combotui.game import _effort
+from combotui.game._doubts import standing_doubts
+from combotui.game._item_moves import aim
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.stats import restart_counters
 from combotui.game.board import Board
@@ -97,21 +99,42 @@ class Prediction:
         return Difference(what=what, label=label, x=building.x, y=building.y, **figures)
 
 
+def _rests_on_guesses(board: Board, seen: Observation) -> bool:
+    """A miss would then say nothing of the rules, and might teach the wrong thing."""
+    inventory, used = board.inventory, {action.tag for action in seen.turn.actions if action.kind == "use"}
+    if not inventory.modelled:
+        return bool(used)
+    held = {inventory.items.key(one.tag): one.amount for one in seen.before.consumables}
+    vague = any(
+        tag not in held or inventory.items[tag].caveat or inventory.is_unsized(inventory.items[tag], held[tag])
+        for tag in used
+        if tag
+    )
+    return vague or bool(standing_doubts(inventory))
+
+
 def _steps(board: Board, seen: Observation) -> list[tuple[str, int, Card | None]]:
     modifiers = {board.catalog.key(offer.tag): offer.modifier for offer in seen.before.offers}
     steps: list[tuple[str, int, Card | None]] = []
     for action in seen.turn.actions:
+        if action.kind == "use":
+            used, tile = aim(board, action, [board.tile(spot) for spot in action.tiles])
+            steps.append(("use", tile, used))
+            continue
         modifier = modifiers.get(action.tag) if action.tag and action.kind == "place" else None
-        card = board.card(action.tag, len(action.tiles), modifier) if action.tag else None
+        card = board.card(action.tag, len(action.tiles), modifier, action.kind == "blueprint") if action.tag else None
         for spot in action.tiles:
             steps.append((action.kind, board.tile(spot), card))
             card = card and card.later_copy()
+        steps += [("skip", L.NONE, None)] * (action.kind == "skip")
     return steps + [("week-end", L.NONE, None)] * seen.week_ended
 
 
 def _observed(board: Board, seen: Observation, kinds: L.Ints) -> L.Floats:
     before, after = seen.before, seen.after
     points = after.milestone.score - (0 if seen.new_milestone else before.milestone.score)
+    if seen.new_milestone and after.heirlooms:
+        points -= Board(board.rulebook, after).act("start")
     buildings = np.array([[getattr(b, field) for field in BUILDING_FIGURES] for b in after.board.standing().values()])
     buildings = buildings.astype(float).reshape(-1, len(BUILDING_FIGURES))
     base = board.rulebook.kinds[kinds]
@@ -135,6 +158,8 @@ def predict(
     board, assumed, standing = Board(rulebook, seen.before), rulebook.catalog.assumptions, seen.after.board.standing()
     at = np.array([board.tile(spot) for spot in standing], np.int64)
     kinds = np.array([board.catalog[building.tag].index for building in standing.values()], np.int64)
+    if _rests_on_guesses(board, seen):
+        return None
     steps, run, start = _steps(board, seen), board.memory["run"], _effort.work_done(board)
     plays, full = [], rulebook.catalog.model == "full"
     for play in range(PLAYS if full else 1):

@@ -53,7 +53,8 @@ def recorded_frames(path: Path) -> list[Frame]:
     @cache
     def catalog(ruleset: int) -> Catalog:
         found = recording.ruleset(first_use[ruleset])
-        return Catalog(found.rules, found.model, found.corrections).assuming(found.assumptions)
+        made = Catalog(found.rules, found.model, found.corrections, item_corrections=found.item_corrections)
+        return made.assuming(found.assumptions)
 
     def load(row: FrameRow) -> Snapshot:
         return Snapshot(catalog(row.ruleset), *recording.load(row))

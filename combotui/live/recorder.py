@@ -61,7 +61,7 @@ class Recorder:
         seen = tuple(sorted(history.seen, key=str))
         memory = Memory(played=history.played, seen=seen, last=history.last, last_value=history.last_value)
         if self._rules is None or self._rules[0] is not catalog:
-            scoring = {"rules": catalog.rules, "model": catalog.model, "corrections": catalog.corrections}
+            scoring = {part: getattr(catalog, part) for part in ("rules", "model", "corrections", "item_corrections")}
             self._rules = catalog, Ruleset.model_validate(scoring | {"assumptions": dict(catalog.assumptions)})
         try:
             self._recording(analysis.state).append(self._rules[1], analysis.state, analysis.advice, memory, stamp)

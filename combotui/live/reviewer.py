@@ -76,7 +76,7 @@ def review_run(run: Run, strategy: Strategy, progress: Callable[[], object] = la
             skipped.append(str(error))
             continue
         state, catalog = found.state, found.catalog
-        if not turns.is_decision(state) and not turns.is_ending(state):
+        if not (turns.is_decision(state) or state.shopping or turns.is_ending(state)):
             continue
         turn = turns.what_happened(catalog, previous[0], state) if previous else None
         if previous and turn and turn.actions:
@@ -86,7 +86,7 @@ def review_run(run: Run, strategy: Strategy, progress: Callable[[], object] = la
             steps, abandoned = kept, abandoned + len(steps) - len(kept)
         steps.append(_Step(index, state.run, turns.moment(state), state.milestone, state.rerolls))
         latest, previous = state, None
-        if turns.is_decision(state):
+        if turns.is_decision(state) or state.shopping:
             previous = state, found.advice or [*session.follow(catalog, state)][-1].advice
     return Review(
         simulated=run.frames[0].summary.simulated,

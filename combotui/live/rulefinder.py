@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from combotui.exporter._steam import exports_folder, mod_dump
+from combotui.formats._items import read_items
 from combotui.formats._lessons import read_lessons
 from combotui.formats.base import InputError
 from combotui.formats.config import config_folder, read_config
 from combotui.formats.effects import Table, read_table
 from combotui.formats.rules import read_rules
 from combotui.formats.state import State
-from combotui.game._corrections import check_corrections
+from combotui.game._corrections import check_corrections, check_items
 from combotui.game.catalog import Catalog, ScoringModel, sample_rules
 
 NO_REAL_RULES = (
@@ -34,10 +35,10 @@ class RuleFinder:
         in_game = [exports_folder(self.game) / "rules.json", mod_dump(self.game)] if self.game else []
         return list(dict.fromkeys([*([beside / "rules.json"] if beside else []), *in_game]))
 
-    def table_files(self, beside: Path | None) -> list[Path]:
-        """Corrections to the table of effects. A later file's row wins."""
+    def table_files(self, beside: Path | None, name: str = "buildings.toml") -> list[Path]:
+        """Corrections to a table of effects. A later file's row wins."""
         folders = [config_folder(), *(path.parent for path in reversed(self.rule_files(beside)))]
-        return [folder / "buildings.toml" for folder in dict.fromkeys(folders)]
+        return [folder / name for folder in dict.fromkeys(folders)]
 
     def catalog(self, beside: Path | None) -> Catalog:
         if beside not in self._found:
@@ -46,8 +47,12 @@ class RuleFinder:
             corrections: Table = {}
             for table in filter(Path.is_file, self.table_files(beside)):
                 corrections |= read_table(table)
-            catalog = Catalog(rules, self.model, corrections)
+            items = {path: read_items(path) for path in filter(Path.is_file, self.table_files(beside, "items.toml"))}
+            merged = {name.lower(): (name, row) for rows in items.values() for name, row in rows.items()}
+            catalog = Catalog(rules, self.model, corrections, item_corrections=dict(merged.values()))
             check_corrections(catalog)
+            for table, rows in items.items():
+                check_items(catalog, table, rows)
             with suppress(InputError):  # the advice goes on without them, and `Session` says why
                 catalog = catalog.assuming({lesson.switch: lesson.on for lesson in read_lessons(rules)})
             self._found[beside] = catalog.assuming(read_config().assumptions)

@@ -6,11 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from combotui.formats._assumptions import Lesson
-from combotui.formats.advice import Advice, Difference, Mismatch, SelfCheck, WeekCheck
+from combotui.formats.advice import Advice, BonusCheck, Difference, Mismatch, SelfCheck, WeekCheck
 from combotui.formats.state import State
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
 from combotui.live import _predictions
+from combotui.live._bonus_check import check_bonuses
 from combotui.live._learning import Learner
 from combotui.live._predictions import RUN_FIGURES, Observation, Prediction, predict
 from combotui.planner.turns import Turn, is_decision, what_happened
@@ -83,10 +84,14 @@ class Checker:
         self.learner = Learner()
         self._differences: tuple[Difference, ...] = ()
         self._last: State | None = None
+        self._bonuses: tuple[BonusCheck, ...] = ()
 
     def take_over(self, earlier: "Checker") -> None:
         """The rules were read again in mid-run. Only a player's correction clears the record."""
-        if (earlier.catalog.model, earlier.catalog.corrections) == (self.catalog.model, self.catalog.corrections):
+        if all(
+            getattr(earlier.catalog, part) == getattr(self.catalog, part)
+            for part in ("model", "corrections", "item_corrections")
+        ):
             self.distrusted, self.weeks, self._last = earlier.distrusted, earlier.weeks, earlier._last
 
     def adopt(self, rulebook: Rulebook, cancelled: Callable[[], bool]) -> None:
@@ -96,6 +101,8 @@ class Checker:
         self.learner.start_again(rulebook, cancelled)
 
     def follow(self, state: State, cancelled: Callable[[], bool] = lambda: False) -> None:
+        checkable = state.from_game and state.heirlooms and state.phase != "busy" and not cancelled()
+        self._bonuses = check_bonuses(self.rulebook, state) if checkable else ()
         if not is_decision(state):
             return
         if self._last and self._last.from_game and state.from_game:
@@ -110,7 +117,7 @@ class Checker:
         """Adds the tally, and stops calling a kind exact once one of them has mismatched in this run."""
         compared, mismatches = compare_previews(self.catalog, state, advice) if state.phase != "busy" else (0, [])
         self.distrusted |= {mismatch.tag for mismatch in mismatches}
-        if not (compared or self.weeks or self.distrusted or self._differences or lessons):
+        if not (compared or self.weeks or self.distrusted or self._differences or lessons or self._bonuses):
             return advice
         off = forecast_verdict(list(self.weeks))
         check = SelfCheck(
@@ -121,6 +128,7 @@ class Checker:
             forecast_off=off,
             differences=self._differences,
             lessons=lessons,
+            bonuses=self._bonuses,
         )
         options = [
             option.model_copy(update={"fidelity": "approximate", "notes": (*option.notes, MISMATCH_NOTE)})
@@ -128,5 +136,9 @@ class Checker:
             else option
             for option in advice.options
         ]
-        warnings = (*filter(None, [off]), *advice.warnings)
+        if wrong := [bonus.text for bonus in self._bonuses if not bonus.agrees]:
+            options = [
+                o.model_copy(update={"fidelity": "approximate"}) if o.fidelity == "exact" else o for o in options
+            ]
+        warnings = (*filter(None, [off]), *wrong, *advice.warnings)
         return advice.with_options(options).model_copy(update={"check": check, "warnings": warnings})

@@ -10,11 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from combotui.game import _effort
+from combotui.game._doubts import leaves_exact
 from combotui.game._kernels import layout as L
 from combotui.game._kernels import undo
-from combotui.game._simulation.actions import FREE, WEEK_END, play_actions
+from combotui.game._simulation.actions import FREE, USE, WEEK_END, play_actions
 from combotui.game.board import NO_CARD, Board
-from combotui.game.cards import Card
+from combotui.game.cards import Card, ItemCard
 from combotui.planner.plans import Check, Plan, Prospect
 
 # A value is exact only if so many plays all give it.
@@ -46,7 +47,7 @@ class PlanChecker:
         rows = []
         for tile in tiles if card else ():
             assert card
-            rows.append((FREE, tile, L.NONE, 1, card.record))
+            rows.append((USE if isinstance(card, ItemCard) else FREE, tile, L.NONE, 1, card.record))
             card = card.later_copy()
         return np.array(rows + [(WEEK_END, L.NONE, L.NONE, 0, NO_CARD)] * self.board.weeks, L.ACTION)
 
@@ -81,6 +82,7 @@ class PlanChecker:
             or prospect.card.entry.fidelity != "exact"
             or _effort.is_simplified(board)
             or not prospect.affords(1)
+            or not leaves_exact(board.inventory, prospect.card.entry)
         ):
             return False
         board.gain(prospect.card, plan.tiles[0])

@@ -53,7 +53,9 @@ class Hand:
             key = board.catalog.key(placing.tag)
             self.in_hand = next((i for i, card in enumerate(cards) if card.tag == key), len(cards))
             offered = cards[self.in_hand].modifier if self.in_hand < len(cards) and not placing.blueprint else None
-            cards[self.in_hand : self.in_hand + 1] = [board.card(key, placing.remaining, placing.modifier or offered)]
+            cards[self.in_hand : self.in_hand + 1] = [
+                board.card(key, placing.remaining, placing.modifier or offered, placing.blueprint)
+            ]
         return cards
 
     def _map(self, offered: list[Card], peek: Peek | None, cancelled: Callable[[], bool]) -> list[Prospect]:
@@ -64,8 +66,10 @@ class Hand:
             copies = min(catalog.copies(catalog[held.tag]), held.charges or MAX_COPIES)
             firsts.append(seen.setdefault((catalog.key(held.tag), copies, held.charges is None, held.left > 0), place))
             if firsts[-1] == place:
-                cards[place] = board.card(held.tag, copies)
+                cards[place] = board.card(held.tag, copies, blueprint=True)
         mapper = Mapper(board, MAPS_MS, len(cards) + (OFFER_SHARES - 1) * len(offered), cancelled)
+        if peek and (self.state.shopping or (self.state.consumables and peek.option >= len(firsts))):
+            peek = None  # it is an item's map that is wanted
         shown, mapped = firsts[min(peek.option, len(firsts) - 1)] if peek and firsts else None, dict[int, Prospect]()
         for place in sorted(cards, key=lambda place: place != shown):
             card, is_offer = cards[place], place < len(offered)

@@ -15,10 +15,12 @@ from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
 from combotui.planner import _mapping, lookahead
 from combotui.planner._hand import CHECKS_MS, Hand, heat, shares
+from combotui.planner._items import choices as item_choices
+from combotui.planner._items.inventory import FINAL, FIRST, Valuer
 from combotui.planner._report import options
 from combotui.planner._report.landmarks import Landmarks
-from combotui.planner._search.race import Search, Step, Verdict
-from combotui.planner.analysis import Analysis, Peek
+from combotui.planner._search.race import SAFE, Search, Step, Verdict
+from combotui.planner.analysis import Analysis, HeatMaps, Peek
 from combotui.planner.draws import History, verdict
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import Check, Prospect
@@ -85,6 +87,7 @@ class Position:
         self.distance, self.in_hand = hand.distance, hand.in_hand
         self.landmarks = Landmarks(self.catalog, state.board)
         self.choices = self._choose()
+        self._valuer = Valuer(board, self.landmarks, self.strategy.seed, cancelled)
 
         offered = [p for p in self.offers if p in self.prospects]
         draw_value = max((p.draw_value for p in offered), default=0.0) if state.offers else None
@@ -191,6 +194,25 @@ class Position:
             follow_up=follow_up,
         )
 
+    def _with_items(
+        self, advice: Advice, found: Verdict | None, step: Step, provisional: bool
+    ) -> tuple[Advice, list[HeatMaps], list[HeatMaps]]:
+        """The advice with its items and whatever move they call for, and the maps of the wares and the consumables."""
+        state, (heirlooms, uses, wares) = self.state, self._valuer.value(FIRST if provisional else FINAL)
+        consumables, move = tuple(use.option for use in uses), advice.move
+        shop = item_choices.with_gaps([ware.option for ware in wares], self.strategy.planner == "greedy")
+        if state.shopping:
+            move = item_choices.shopping_move(shop, heirlooms)
+        elif move and is_decision(state) and move.action != "blueprint":
+            expected = advice.forecast.projected + (step.plan.gain.value if step.plan else 0)
+            chance = advice.forecast.chance if found else None
+            short = expected < state.milestone.target if chance is None else chance < SAFE
+            move = item_choices.using_move(self.board, consumables, short, move) or move
+        advice = advice.model_copy(
+            update={"heirlooms": heirlooms, "consumables": consumables, "shop": shop, "move": move}
+        )
+        return advice, [ware.heat for ware in wares], [use.heat for use in uses]
+
     @cached_property
     def removal(self) -> Removal | None:
         may_remove = self.state.removes and is_decision(self.state) and not self._cancelled()
@@ -282,6 +304,9 @@ class Position:
             unsupported=options.unsupported(board),
             warning_topics=options.warning_topics(board),
         )
+        advice, wares, uses = self._with_items(advice, found, step, provisional)
         # Work that was cancelled may have been cut short, so it must not be kept as the last word.
         advice = advice.model_copy(update={"provisional": provisional or self._cancelled()})
-        return Analysis(state, advice, tuple(map(heat, self.offers + self.blueprints)), self.history)
+        return Analysis(
+            state, advice, (*map(heat, self.offers), *wares, *map(heat, self.blueprints), *uses), self.history
+        )

@@ -37,7 +37,10 @@ class Analysis:
     def advice_with_maps(self) -> Advice:
         options = zip(self.advice.options, self.maps, strict=True)
         return self.advice.with_options(
-            [o.model_copy(update={"weekly_map": _grid(m.weekly), "value_map": _grid(m.value)}) for o, m in options]
+            [
+                o if o.blank else o.model_copy(update={"weekly_map": _grid(m.weekly), "value_map": _grid(m.value)})
+                for o, m in options
+            ]
         )
 
 
@@ -70,3 +73,4 @@ class Why:
     reach: frozenset[Spot] = frozenset()
     paying: frozenset[Spot] = frozenset()
     title_says_where: bool = False  # it is the only building of its kind
+    is_use: bool = False  # of a consumable

@@ -7,7 +7,9 @@ from typing import Literal
 
 from combotui.formats.state import Spot, State
 from combotui.game._action import Action
+from combotui.game._amendments import amended_for
 from combotui.game.catalog import Catalog, Entry
+from combotui.planner._dealings import dealings
 
 Lapse = Literal["same week", "next week", "later", "earlier", "new run"]
 Moment = tuple[float, int]
@@ -33,7 +35,7 @@ def is_ending(state: State) -> bool:
 
 def is_step(state: State) -> bool:
     """Whether the state is worth recording and looking back at."""
-    return state.phase == "choosing" or is_ending(state)
+    return state.phase == "choosing" or state.shopping or is_ending(state)
 
 
 def moment(state: State) -> Moment:
@@ -52,6 +54,8 @@ def lapse(before: State, after: State) -> Lapse:
     if new_stage != stage:
         skipped = before.milestone.index is not None and new_stage >= stage + 2
         return "earlier" if new_stage < stage else "later" if skipped else "next week"
+    if new_week > week and before.shopping:
+        return "same week"  # a Crystal Ball takes one away
     if new_week > week:
         return "next week" if new_week == week + 1 else "later"
     if new_week < week:
@@ -95,6 +99,12 @@ def _spawnable(catalog: Catalog, state: State) -> set[int | str]:
             copied = {catalog.category(name) for name in effect.of}
             tags |= {other.tag for other in catalog.entries if copied & set(other.piece.categories)}
             tags |= {catalog.key(effect.into)} if effect.into else set()
+    for item in (catalog._items[one.tag] for one in state.held):
+        for effect in (effect for effect in item.row.does if effect.do in ("spawn", "move")):
+            ear = item.row.find("listen") if effect.do == "move" else effect
+            named = {catalog.category(name) for name in (ear.of if ear else ())}
+            tags |= {other.tag for other in catalog.entries if named & set(other.piece.categories)}
+            tags |= {catalog.key(effect.into)} if effect.into else set()
     return tags
 
 
@@ -122,14 +132,21 @@ def _spent_blueprints(catalog: Catalog, before: State, after: State, new: dict[S
 
 
 def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
-    """Both states are decisions. Whatever the two do not settle is reported as unknown."""
+    """Both states are decisions, or in a shop. Whatever the two do not settle is reported as unknown."""
     passed = lapse(before, after)
     if passed in ("new run", "earlier"):
         return Turn(passed)
     if passed == "later" or (before.board.width, before.board.height) != (after.board.width, after.board.height):
         return Turn(passed, (Action("unknown"),))
+    plain, catalog = catalog, amended_for(catalog, before)
     new = _new_buildings(catalog, before, after)
-    actions = _spent_blueprints(catalog, before, after, new)
+    # Across a shop that was not seen, there is no telling on which side of it an item went.
+    actions = (
+        dealings(plain, before, after, new)
+        if moment(before)[0] == moment(after)[0] or after.phase != "choosing"
+        else []
+    )
+    actions += _spent_blueprints(catalog, before, after, new)
     if after.removes < before.removes:
         gone = {spot: b for spot, b in before.board.standing().items() if spot not in after.board.standing()}
         spot = next(iter(gone)) if len(gone) == 1 else None
@@ -141,6 +158,8 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
     rerolled = after.rerolls < before.rerolls
     # A missed target buys an extra week, and the count of weeks left stands still.
     extra_week = before.milestone.weeks_left <= 1 and built and redrawn and not rerolled
+    if before.shopping:
+        return Turn("same week", tuple(actions))
     if passed == "same week" and not extra_week:
         return Turn(passed, (*actions, Action("reroll")) if rerolled and redrawn else tuple(actions))
 
@@ -149,7 +168,11 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
     strays = [tag for spot, tag in new.items() if tag not in spawnable and not any(spot in s for s in built.values())]
     if len(certain) == 1 and not rerolled:
         ((tag, spots),) = certain.items()
-        shared = any(action.tag == tag for action in actions)
+        # More of them than a card places: an item has added a twin.
+        most = max(
+            offer.copies or catalog.copies(catalog[tag]) for offer in before.offers if catalog.key(offer.tag) == tag
+        )
+        shared = any(action.tag == tag for action in actions) or (bool(before.heirlooms) and len(spots) > most)
         ending = Action("place", tag, () if shared else spots)
     else:
         # A stack that the state does not count leaves no trace.

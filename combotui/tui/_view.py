@@ -55,10 +55,11 @@ class View:
     early_maps: dict[int, HeatMaps] = field(default_factory=dict)
 
     compiling: float | None = None  # the share done, while the engine is being compiled
+    anchor: Spot | None = None  # the building that a potion is to copy or move, until its second tile is picked
 
     def draw(self, catalog: Catalog, state: State, advice: Advice | None, maps: tuple[HeatMaps, ...] = ()) -> None:
         if state is not self.state:
-            self.why = None
+            self.why = self.anchor = None
         if self.state is None:
             self.cursor = state.board.width // 2, state.board.height // 2
         self.catalog, self.state, self.advice, self.maps, self.early_maps = catalog, state, advice, maps, {}
@@ -110,17 +111,17 @@ class View:
 
     @property
     def trial_spots(self) -> frozenset[Spot]:
-        return frozenset(play.spot for play, _ in self.trials if play.spot)
+        return frozenset(filter(None, [self.anchor, *(play.spot for play, _ in self.trials)]))
 
     @property
-    def untouched_advice(self) -> Literal["remove", "reroll", "skip"] | None:
+    def untouched_advice(self) -> Literal["remove", "reroll", "skip", "leave"] | None:
         """An advised step that is no card, for as long as the player has picked nothing else."""
         advice = self.advice
         if advice is None or advice.move is None or self.hidden or not self.following:
             return None
         if removal := advice.first_removal:
             return "remove" if self.cursor == (removal.x, removal.y) else None
-        return advice.move.action if advice.move.action in ("reroll", "skip") else None
+        return advice.move.action if advice.move.action in ("reroll", "skip", "leave") else None
 
     def move_to(self, spot: Spot) -> None:
         if self.state:
@@ -129,7 +130,7 @@ class View:
 
     def select(self, index: int) -> None:
         if index < len(self.options):
-            self.selected = index
+            self.selected, self.anchor = index, self.anchor if index == self.selected else None
             self.move_to(self.marks[0] if self.marks else self.cursor)
 
     def follow_hand(self) -> None:
@@ -144,9 +145,27 @@ class View:
     def selected_play(self) -> Action | None:
         if self.advice is None or self.option is None:
             return None
-        if self.selected < len(self.advice.offers):
-            return Action("place", self.option.tag, (self.cursor,), self.selected)
-        return Action("blueprint", self.option.tag, (self.cursor,))
+        kind, index = self.advice.source(self.selected)
+        tiles = () if kind == "buy" else self._aim() if kind == "use" else (self.cursor,)
+        return Action(kind, self.option.tag, tiles, None if kind == "blueprint" else index)
+
+    def _aim(self) -> tuple[Spot, ...]:
+        """A consumable's tiles. One of two steps that is on its advised building takes the advised tile too."""
+        assert self.catalog and self.option
+        if not self.catalog._items[self.option.tag].is_aimed:
+            return ()
+        if self.anchor:
+            return self.anchor, self.cursor
+        return self.option.tiles if self.option.tiles[:1] == (self.cursor,) else (self.cursor,)
+
+    def explained_play(self) -> Action | None:
+        """What the tile under the cursor is explained by."""
+        play = self.selected_play()
+        if play and play.kind == "buy":
+            return (
+                Action("free", play.tag, (self.cursor,)) if self.option and self.option.group == "blueprint" else None
+            )
+        return play
 
     def shelve_trials(self) -> None:
         self.shelved, self.plays, self.undone, self.trials = self.plays or self.shelved, (), (), ()

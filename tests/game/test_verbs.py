@@ -24,7 +24,7 @@ def build_well(catalog):
 
 
 @pytest.mark.property
-@pytest.mark.parametrize("word", TRAITS)
+@pytest.mark.parametrize("word", [word for word, traits in TRAITS.items() if "building" in traits.owners])
 def test_each_verb_plays_and_is_described(word):
     catalog = well_that_does(word)
     assert (build_well(catalog).entry_at(6 * 12 + 5) is None) == (word in ("become", "move"))

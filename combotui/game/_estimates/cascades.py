@@ -21,6 +21,8 @@ def are_twins(a: Task, b: Task, whoever_woke: bool) -> bool:
         (a.kind, a.cause, a.first, a.step, a.last) == (b.kind, b.cause, b.first, b.step, b.last)
         and (a.density, a.rate, a.once, a.remaining, a.drain) == (b.density, b.rate, b.once, b.remaining, b.drain)
         and (whoever_woke or a.waker == b.waker)
+        and a.item == b.item
+        and (a.item == L.NO_ITEM or (a.slot, a.event, a.units, a.applied) == (b.slot, b.event, b.units, b.applied))
     )
 
 
@@ -32,7 +34,8 @@ def merge_new_tasks(w: World, head: int, start: int, whoever_woke: bool) -> None
         task = tasks[i]
         task.earlier = w.scratch.last_task[task.tile]
         # Only a waker cares who woke it.
-        anyone, twin = whoever_woke or not w.rules.kinds[task.kind].layers >> L.WAKERS & 1, task.earlier
+        anyone = whoever_woke or task.item != L.NO_ITEM or not w.rules.kinds[task.kind].layers >> L.WAKERS & 1
+        twin = task.earlier
         for _ in range(TWINS_TRIED):
             if not head <= twin < kept or tasks[twin].tile != task.tile:
                 break

@@ -6,7 +6,7 @@ from combotui.game._kernels.areas import area_tiles, distance, extent, reaches, 
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.layout import Effect, Tile, World
 from combotui.game._kernels.payout import piece_rate
-from combotui.game._kernels.targets import matches
+from combotui.game._kernels.targets import as_seen_by, matches
 
 
 @kernel
@@ -21,7 +21,7 @@ def mark(w: World, t: int, level: int) -> None:
 def could_wake(w: World, effect: Effect, waker: int, tile: Tile) -> bool:
     if tile.kind == L.NONE or not w.rules.kinds[tile.kind].wakeable:
         return False
-    return matches(effect, w.board.tiles[waker].kind, tile.kind, tile.categories)
+    return matches(effect, w.board.tiles[waker].kind, tile.kind, as_seen_by(w, w.board.tiles[waker], tile.categories))
 
 
 @kernel
@@ -168,6 +168,14 @@ def mark_earners(w: World, t: int) -> None:
 
 
 @kernel
+def mark_heard_by_items(w: World, t: int, events: int, radius: int, level: int) -> None:
+    """Those within that radius whose events set off an item, which may then act on t."""
+    for i in range(within_reach(w, t, L.ACTORS, radius, 0) if events else 0):
+        if w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind].emits & events:
+            mark(w, w.scratch.spots[i], level + 1)
+
+
+@kernel
 def mark_dependents(w: World) -> None:
     """Lists in `w.scratch.dirty` the tiles that the innermost trial changed, then everything upstream of them."""
     w.scratch.dirty_count = 0
@@ -178,6 +186,8 @@ def mark_dependents(w: World) -> None:
     for i in range(changed if w.rules.providers else 0):
         mark_houses(w, w.scratch.dirty[i], w.board.tiles[w.scratch.dirty[i]])
         mark_houses(w, w.scratch.dirty[i], w.undo.log[log + i])
+    if changed and not w.scratch.rough:
+        mark_heard_by_items(w, w.scratch.dirty[0], w.run.acts_anywhere, L.MAX_SIDE, 0)
     i = 0
     while i < w.scratch.dirty_count:
         t, level = w.scratch.dirty[i], w.scratch.dirty_level[i]
@@ -189,6 +199,7 @@ def mark_dependents(w: World) -> None:
                 if not w.scratch.rough:
                     mark_shapers(w, t, was, level)
                 mark_emitters(w, t, w.board.tiles[t], level)
+                mark_heard_by_items(w, t, w.run.acts_nearby, 1, level)
         if i < changed and not w.rules.simple:
             if (
                 was.kind != w.board.tiles[t].kind

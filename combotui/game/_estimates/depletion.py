@@ -49,6 +49,8 @@ def fade_with_depletion(w: World, task: Task, effect: Effect, available: int, at
     task.rate *= min(available, wanted) / wanted
     task.once *= min(available, wanted) / wanted
     task.remaining, task.drain, task.floor = available / wanted, 0.0, 0.0
+    if task.cause == L.ON_BUILT:
+        task.remaining /= max(1.0, task.share)  # its repeats take from the one supply
     if task.first == 0 or is_slight(w, task):
         return
     own, demand = countdown_rate(w, t), firing_rate(w, t, at)

@@ -1,60 +1,30 @@
-"""What a placement or a removal adds: make the edit, re-expect what depends on it, and undo."""
+"""What a placement, a removal or a consumable adds: make the edit, re-expect what depends on it, and undo."""
 
 import math
 
-from combotui.formats import _verbs as V
 from combotui.game._estimates import sketch
+from combotui.game._estimates.certainties import builds, carry_out_rest, carry_out_use, deeds_of
 from combotui.game._estimates.dependents import mark_dependents
-from combotui.game._estimates.expectation import expect_building, expect_moment
+from combotui.game._estimates.expectation import expect_building, expect_moment, expect_use
 from combotui.game._estimates.standing import remember, survey_board
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import within_reach
 from combotui.game._kernels.compiling.jit import entry, kernel
 from combotui.game._kernels.compiling.primitives import copy_record
-from combotui.game._kernels.edits import clear, put_card
 from combotui.game._kernels.layout import Card, FloatRows, Ints, World
 from combotui.game._kernels.legality import LEGAL, refusal
 from combotui.game._kernels.payout import payout, raw_now
-from combotui.game._kernels.targets import hears, targets
-from combotui.game._kernels.undo import new_epoch, pop, push, save
+from combotui.game._kernels.undo import new_epoch, pop, push
 
 TRIAL_WORK = 300
-
-
-@kernel
-def carry_out_certainties(w: World, t: int) -> None:
-    """What building on t does to the board with nothing left to chance: a Sewer clears, a Way Station hurries."""
-    tile = w.board.tiles[t]
-    if tile.kind == L.NONE:  # eaten at once
-        return
-    rules = w.rules.kinds[tile.kind]
-    for i in range(within_reach(w, t, L.DOES + V.HASTEN, 0, 0)):
-        listener = w.board.tiles[w.scratch.spots[i]]
-        if listener.countdown > 1 and w.rules.kinds[listener.kind].listen != L.NONE:
-            if hears(w, w.scratch.spots[i], L.BUILT, t, tile.kind, tile.categories):
-                save(w, w.scratch.spots[i])
-                listener.countdown -= 1
-    if rules.takes != L.NONE:
-        effect = w.rules.effects[rules.takes]
-        if effect.action == V.CONSUME and effect.count == L.ALL and effect.on & L.ON_BUILT:
-            end = targets(w, t, effect, L.NONE, 0)
-            for i in range(end):
-                clear(w, w.scratch.spots[i], end)
-
-
-@kernel
-def builds(w: World, t: int, card: Card) -> bool:
-    """Puts a card down. False if that sets nothing off, as when it is stacked."""
-    stacking = w.board.tiles[t].kind == w.rules.kinds[card.kind].placed_as
-    put_card(w, t, card)
-    return not w.rules.simple and not stacking
 
 
 @entry
 def place(w: World, t: int, card: Card) -> None:
     """Puts a card on the board without firing it."""
-    if builds(w, t, card):
-        carry_out_certainties(w, t)
+    if card.kind == L.ITEM_CARD:
+        carry_out_use(w, t, card)
+    if card.kind == L.ITEM_CARD or builds(w, t, card):
+        carry_out_rest(w, t, card)
     new_epoch(w)
 
 
@@ -116,24 +86,27 @@ def try_card(w: World, t: int, card: Card) -> None:
 
     A card of no kind stands for a removal.
     """
-    scratch, gain, removing, depth = w.scratch, w.scratch.gain, card.kind == L.NONE, w.scratch.depth
+    scratch, gain, depth, using = w.scratch, w.scratch.gain, w.scratch.depth, card.kind == L.ITEM_CARD
     push(w)
-    scratch.building, scratch.sign, scratch.work = L.NONE if removing else t, 1.0, scratch.work + TRIAL_WORK
+    scratch.building, scratch.sign, scratch.work = t if card.kind >= 0 else L.NONE, 1.0, scratch.work + TRIAL_WORK
     scratch.depth = min(depth, sketch.DEPTH) if scratch.sketching else depth
     gain.weekly = gain.value = gain.once = gain.own_value = 0.0
-    built = not removing and builds(w, t, card)
-    if built or removing:
+    built = card.kind >= 0 and builds(w, t, card)
+    if built or card.kind < 0:
         scratch.pass_number += 1
-        expect_moment(w, t, L.ON_BUILT if built else L.ON_REMOVED, L.BUILT if built else L.REMOVED)
+        if using:
+            carry_out_use(w, t, card)
+            expect_use(w, t, w.run.hand[card.slot], deeds_of(w, card))
+        else:
+            expect_moment(
+                w, t, L.ON_BUILT if built else L.ON_REMOVED, L.BUILT if built else L.REMOVED, deeds_of(w, card)
+            )
         copy_record(gain, scratch.sum)
         gain.weekly = 0.0
-        if built:
-            carry_out_certainties(w, t)
-        else:
-            clear(w, t, 0)
+        carry_out_rest(w, t, card)
     if scratch.sketching:
         sketch.sketch_neighbours(w)
-        if built and w.board.tiles[t].kind != L.NONE:
+        if (built or (using and w.rules.items[w.run.hand[card.slot].kind].paired)) and w.board.tiles[t].kind != L.NONE:
             scratch.pass_number += 1
             sketch.sketch_newcomer(w, t)
         pop(w)

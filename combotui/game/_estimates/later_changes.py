@@ -56,6 +56,7 @@ def book_change(w: World, task: Task, s: int, points: float, at: int) -> None:
             same_week = (
                 1.0 if countdown == task.tile and countdown != s else acts_after(w, countdown, w.scratch.source, week)
             )
+            same_week *= task.cause != L.ON_WORN_OFF  # which comes after all else
             book_countdown(w, countdown, week, same_week, points * w.scratch.odds[i] * weight(task, week))
 
 
@@ -236,7 +237,7 @@ def book_swap(w: World, task: Task, start: int, end: int, product: int, chance: 
         book_change(w, task, s, change * chance * w.board.tiles[s].mult, scorers)
         for week in range(task.first, last_week(w, task) + 1 if heard else 0, task.step):
             book(w, week, heard * chance * w.board.tiles[s].mult * weight(task, week))
-    if product == L.NONE:
+    if product == L.NONE and task.cause != L.ON_WORN_OFF:  # whose own firings are cut short instead
         for i in range(start, end):
             victim = w.scratch.spots[i]
             if w.board.tiles[victim].raw != 0:
@@ -252,7 +253,9 @@ def book_savings(w: World, task: Task, stat: int, amount: float, at: int) -> Non
     for i in range(at, end):
         tile = w.board.tiles[w.scratch.spots[i]]
         per = w.rules.kinds[tile.kind].per
-        if (per == L.PER_GOLD and stat == L.GOLD) or (per == L.PER_REROLL and stat == L.REROLLS):
+        if (per == L.PER_GOLD and stat == L.GOLD and not w.run.laws[L.NO_GOLD]) or (
+            per == L.PER_REROLL and stat == L.REROLLS
+        ):
             book_change(w, task, w.scratch.spots[i], amount * tile.raw * tile.mult, end)
 
 

@@ -27,7 +27,7 @@ def schedule_once(w: World, t: int, cause: int, week: int) -> int:
     task.tile, task.kind, task.cause, task.waker, task.depth = t, w.board.tiles[t].kind, cause, L.NONE, 0
     task.share, task.rate, task.once = 1.0, 0.0, 1.0
     task.first, task.step, task.last, task.density = week, 1, week, 1.0
-    task.remaining, task.drain, task.floor = ENDLESS, 0.0, 0.0
+    task.remaining, task.drain, task.floor, task.item = ENDLESS, 0.0, 0.0, L.NO_ITEM
     w.scratch.top = slot + 1
     return int(slot)
 
@@ -57,10 +57,22 @@ def pass_on(w: World, parent: Task, t: int, kind: int, cause: int, chance: float
     task = w.scratch.tasks[slot]
     copy_record(task, parent)
     task.tile, task.kind, task.cause, task.share = t, kind, cause, parent.share * chance
-    if t != parent.tile:
+    if parent.item != L.NO_ITEM:
+        task.item, task.waker, task.depth = L.NO_ITEM, L.NONE, parent.depth + 1
+    elif t != parent.tile:
         task.waker, task.depth = parent.tile, parent.depth + 1
     w.scratch.top = slot + 1
     return int(slot)
+
+
+@kernel
+def pass_to_item(w: World, parent: Task, item: int, slot: int, cause: int, t: int, kind: int, chance: float) -> int:
+    """As `pass_on`, for an item's firing about a piece of that kind on t."""
+    place = pass_on(w, parent, t, kind, cause, chance)
+    task = w.scratch.tasks[place]
+    task.item, task.slot, task.depth, task.applied = item, slot, parent.depth + 1, w.scratch.applying
+    task.event, task.units = 0, 1.0
+    return place
 
 
 @kernel

@@ -3,6 +3,7 @@
 It takes how often each other building fires from the last survey, and follows only the new one's own cascade.
 """
 
+from combotui.formats import _verbs as V
 from combotui.game._estimates.expectation import expect_building
 from combotui.game._estimates.upstream import countdown_rate, firing_rate
 from combotui.game._kernels import layout as L
@@ -28,6 +29,8 @@ def sketch_neighbours(w: World) -> None:
             oftener = after * (1 / max(1, tile.cooldown) - 1 / max(1, was.cooldown))
         gain.weekly += change * standing.rate + oftener
         gain.value += change * standing.firings * scale + oftener * w.run.weeks
+        if tile.paint != was.paint:
+            gain.value += standing.firings * scale * tile.paint_size * (w.rules.items[tile.paint].verbs >> V.SCORE & 1)
         if not stays:
             memo = w.scratch.memo[t]
             gain.weekly -= memo.weekly - memo.own_weekly

@@ -2,14 +2,15 @@
 
 from combotui.formats import _verbs as V
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import area_tiles, reaches, scan, within_reach
+from combotui.game._kernels.areas import area_tiles, is_ranged, reaches, scan, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import copy_record, lowest_bit
+from combotui.game._kernels.item_targets import is_counted
 from combotui.game._kernels.layout import Card, Tile, World
 from combotui.game._kernels.networks import could_close_ring, flood_rings, relink
-from combotui.game._kernels.payout import counted_tiles, gain_on_ripening, raw_sum, tile_rate
+from combotui.game._kernels.payout import counted_tiles, gain_on_ripening, rate_for, raw_sum
 from combotui.game._kernels.stats import period, restat
-from combotui.game._kernels.targets import matches
+from combotui.game._kernels.targets import matches, stacks_on
 from combotui.game._kernels.undo import file_under, save
 
 
@@ -18,7 +19,7 @@ def rescore(w: World, t: int, at: int) -> None:
     tile, raw, ripening = w.board.tiles[t], 0.0, 0.0
     if w.rules.kinds[tile.kind].per == L.PER_TARGET:
         for i in range(at, counted_tiles(w, t, tile.kind, at)):
-            raw += tile_rate(w, tile.kind, w.board.tiles[w.scratch.spots[i]])
+            raw += rate_for(w, tile, tile.kind, w.board.tiles[w.scratch.spots[i]])
             ripening += gain_on_ripening(w, tile.kind, w.board.tiles[w.scratch.spots[i]])
     else:
         raw = raw_sum(w, t, tile.kind, at)
@@ -38,7 +39,7 @@ def rescore_watchers(w: World, t: int, was: Tile, at: int) -> None:
         rules = w.rules.kinds[scorer.kind]
         if i < nearby and not reaches(w, s, rules.reach, t):
             continue
-        change = tile_rate(w, scorer.kind, tile) - tile_rate(w, scorer.kind, was)
+        change = rate_for(w, scorer, scorer.kind, tile) - rate_for(w, scorer, scorer.kind, was)
         if rules.per == L.PER_TARGET or rules.per == L.PER_TERRAIN:
             ripening = gain_on_ripening(w, scorer.kind, tile) - gain_on_ripening(w, scorer.kind, was)
             if change != 0 or ripening != 0:
@@ -52,7 +53,7 @@ def rescore_watchers(w: World, t: int, was: Tile, at: int) -> None:
 def counts_the_same(a: Tile, b: Tile) -> bool:
     """Whether a piece has the tiles in reach, and the picks, that it had."""
     same_lenders = a.lender_count == b.lender_count and a.lenders == b.lenders and a.lent == b.lent
-    return bool(a.kind == b.kind and a.range == b.range and a.count == b.count and same_lenders)
+    return bool(a.kind == b.kind and a.range == b.range and a.count == b.count and a.seeks == b.seeks and same_lenders)
 
 
 @kernel
@@ -79,11 +80,29 @@ def enqueue(w: World, start: int, end: int, queued: int) -> int:
 def enqueue_receivers(w: World, t: int, giver: Tile, queued: int, at: int) -> int:
     if giver.kind == L.NONE or not w.rules.kinds[giver.kind].layers >> L.GIVERS & 1:
         return queued
-    radius = giver.radius
+    radius = L.MAX_SIDE if w.rules.kinds[giver.kind].shares_range else giver.radius
     for e in range(w.rules.kinds[giver.kind].first, w.rules.kinds[giver.kind].end):
         if w.rules.effects[e].area == L.REACHING:
             radius = max(radius, w.bounds.span[L.OCCUPIED])
     return enqueue(w, at, area_tiles(w, t, L.NEAR, radius, L.OCCUPIED, at), queued)
+
+
+@kernel
+def enqueue_counters(w: World, t: int, was: Tile, queued: int, at: int) -> int:
+    """Those for whom an item counts the tile t, if that has changed whether it counts."""
+    radius = L.NONE
+    for slot in range(w.run.held_count if w.run.counts_neighbours else 0):
+        item = w.rules.items[w.run.held[slot].kind]
+        for e in range(item.first, item.end):
+            aura = w.rules.item_effects[e]
+            if (
+                aura.action == V.AURA
+                and aura.counts
+                and is_counted(w, aura, was) != is_counted(w, aura, w.board.tiles[t])
+            ):
+                far = aura.area == L.REACHING or is_ranged(aura.area)
+                radius = max(radius, L.MAX_SIDE if aura.area >= L.MAP else w.bounds.span[L.OCCUPIED] if far else 1)
+    return queued if radius == L.NONE else enqueue(w, at, area_tiles(w, t, L.NEAR, radius, L.OCCUPIED, at), queued)
 
 
 @kernel
@@ -107,8 +126,16 @@ def spread(w: World, queued: int, at: int) -> None:
             rescore(w, t, at)
         if tile.categories != was.categories or tile.rarity != was.rarity:
             rescore_watchers(w, t, was, at)
+            queued = enqueue_counters(w, t, was, queued, at)
         if not counts_the_same(was, tile) or tile.mult != was.mult:
             queued = enqueue_receivers(w, t, tile if tile.radius > was.radius else was, queued, at)
+
+
+@kernel
+def refresh(w: World) -> None:
+    """Carries a change in what is held to every building."""
+    w.run.stale = False
+    spread(w, enqueue(w, 0, scan(w, 0, L.OCCUPIED, L.MAX_SIDE, 0), 0), 0)
 
 
 @kernel
@@ -130,8 +157,9 @@ def settle(w: World, t: int, at: int) -> None:
         restat(w, t, relinked)
         if not counts_the_same(was, tile):
             rescore(w, t, relinked)
-    if tile.kind != was.kind:
+    if tile.kind != was.kind or tile.categories != was.categories:
         rescore_watchers(w, t, was, relinked)
+        queued = enqueue_counters(w, t, was, queued, relinked)
     queued = enqueue_receivers(w, t, was, queued, relinked)
     queued = enqueue_receivers(w, t, tile, queued, relinked)
     spread(w, queued, relinked)
@@ -153,6 +181,7 @@ def occupy(w: World, t: int, kind: int) -> None:
     tile.kind = kind
     tile.own_mult = tile.stored = 0.0
     tile.own_range = tile.own_cooldown = tile.own_count = tile.denied = tile.fired = 0
+    tile.paint = tile.paint_left = tile.seeks = 0
     tile.own_categories, tile.order = rules.categories, rules.order
     tile.stacks, tile.born = 1, w.run.clock
     if rules.foundation != L.NONE and w.rules.effects[rules.foundation].terrain:
@@ -218,11 +247,14 @@ def put(w: World, t: int, kind: int, mult: float, extra_range: int, extra_cooldo
     w.scratch.meal_count = 0
     begin_edit(w, t)
     tile, under = w.board.tiles[t], w.board.tiles[t].kind
-    if under == kind:
-        tile.stacks += 1
+    if stacks_on(w, t, kind):
+        if w.rules.kinds[under].stacks:
+            tile.stacks += 1
+        else:
+            tile.own_mult += w.run.laws[L.NESTING]
         settle(w, t, at)
         return
-    if under != L.NONE:
+    if under != L.NONE and w.rules.kinds[under].foundation != L.NONE:
         mult += w.rules.effects[w.rules.kinds[under].foundation].amount
         tile.ground = tile.terrain
     occupy(w, t, kind)
@@ -238,5 +270,22 @@ def put(w: World, t: int, kind: int, mult: float, extra_range: int, extra_cooldo
 
 
 @kernel
+def paint(w: World, t: int, item: int, size: float, at: int) -> None:
+    begin_edit(w, t)
+    tile, rules = w.board.tiles[t], w.rules.items[item]
+    longer = w.run.laws[L.LONGER_PAINT] if rules.group == L.PAINT else 0.0
+    tile.paint, tile.paint_size, tile.paint_left = item, size, int(rules.weeks * (1 + longer))
+    w.run.painted = True
+    settle(w, t, at)
+
+
+@kernel
 def put_card(w: World, t: int, card: Card) -> None:
-    put(w, t, w.rules.kinds[card.kind].placed_as, card.mult, card.range, card.cooldown, 0)
+    kind = w.rules.kinds[card.kind].placed_as
+    stacking, there = stacks_on(w, t, kind), w.board.tiles[t].kind
+    if there != L.NONE and not stacking and (w.rules.kinds[there].foundation == L.NONE or there == kind):
+        clear(w, t, 0)  # only a card that may go anywhere gets here
+    w.run.anywhere = False
+    put(w, t, kind, card.mult, card.range, card.cooldown, 0)
+    if card.paint != L.NO_ITEM and not stacking and w.board.tiles[t].kind == kind:
+        paint(w, t, card.paint, 0.0, 0)

@@ -5,11 +5,12 @@ import math
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.compiling.jit import entry, kernel
 from combotui.game._kernels.compiling.primitives import copy_record
-from combotui.game._kernels.edits import occupy, rescore, same_stats
+from combotui.game._kernels.edits import occupy, refresh, rescore, same_stats
+from combotui.game._kernels.holding import tally
 from combotui.game._kernels.layout import World
 from combotui.game._kernels.networks import flood_rings, relink
 from combotui.game._kernels.stats import restat
-from combotui.game._kernels.undo import file_under
+from combotui.game._kernels.undo import file_under, new_epoch
 
 # A giver's own stats may rest on another's: Town Bell, Stable, Fishing Hut, boat.
 MAX_ROUNDS = 8
@@ -25,7 +26,7 @@ def explain_live_values(w: World, t: int) -> None:
     if not math.isnan(live.range):
         tile.own_range = int(live.range) - kind.range - bonus.range
     if not math.isnan(live.count):
-        tile.own_count = int(live.count) - kind.count
+        tile.own_count = int(live.count) - kind.count - bonus.count
     if not math.isnan(live.cooldown):
         # The game floors a cooldown at 1, so a live 1 is explained by any bonus that reaches the floor.
         modelled = kind.cooldown + bonus.cooldown
@@ -53,6 +54,11 @@ def raise_buildings(w: World) -> None:
 
 @entry
 def work_out_stats(w: World) -> None:
+    tally(w)
+    for slot in range(w.run.held_count):
+        held = w.run.held[slot]
+        # A live Mult holds what the item's box gives it.
+        held.mult = 1.0 if math.isnan(held.mult) else held.mult - held.boost
     relink(w, 0, 0)
     for ring in range(w.rules.ring_count):
         flood_rings(w, ring, 0)
@@ -70,3 +76,23 @@ def work_out_stats(w: World) -> None:
     for t in range(w.board.size):
         if w.board.tiles[t].kind != L.NONE:
             rescore(w, t, 0)
+
+
+@entry
+def take_up_rules(w: World) -> None:
+    """Call after other rules have been loaded under a board. Every building keeps its own part."""
+    for layer in range(L.OCCUPIED, L.LAYERS):
+        w.board.members[layer] = 0
+        for row in range(w.board.height):
+            for word in range((w.board.width + 63) >> 6):
+                w.board.layers[layer, word, row] = 0
+    for t in range(w.board.size):
+        file_under(w, t, L.NONE, w.board.tiles[t].kind)
+    for ring in range(w.rules.ring_count):
+        flood_rings(w, ring, 0)
+    for _ in range(2):  # the first widens the bounds within which givers are looked for
+        refresh(w)
+    for t in range(w.board.size):
+        if w.board.tiles[t].kind != L.NONE:
+            rescore(w, t, 0)
+    new_epoch(w)

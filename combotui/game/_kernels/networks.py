@@ -97,11 +97,13 @@ def flood_rings(w: World, ring: int, at: int) -> int:
                 w.scratch.seen[u] = w.scratch.visit
                 w.scratch.spots[end] = u
                 end += 1
+    by_size, w.run.enclosed[ring] = w.rules.effects[w.rules.ring_effects[ring]].count > 0, 0
     for t in range(w.board.size):
         inside = w.scratch.seen[t] != w.scratch.visit and w.board.tiles[t].kind != wall
-        if inside != bool(w.board.tiles[t].rings >> ring & 1):
+        w.run.enclosed[ring] += inside
+        if inside != bool(w.board.tiles[t].rings >> ring & 1) or (inside and by_size):
             save(w, t)
-            w.board.tiles[t].rings ^= 1 << ring
+            w.board.tiles[t].rings = w.board.tiles[t].rings & ~(1 << ring) | inside << ring
             w.scratch.spots[end] = t
             end += 1
     return end

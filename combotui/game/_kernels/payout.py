@@ -9,7 +9,7 @@ from combotui.game._kernels.areas import area_tiles, own_area
 from combotui.game._kernels.compiling.jit import entry, inlined, kernel
 from combotui.game._kernels.compiling.primitives import lowest_bit
 from combotui.game._kernels.layout import Tile, World
-from combotui.game._kernels.targets import picks, targets
+from combotui.game._kernels.targets import as_seen_by, picks, targets
 
 
 @kernel
@@ -39,6 +39,14 @@ def tile_rate(w: World, payer: int, tile: Tile) -> float:
     return piece_rate(w, payer, tile.kind, tile.categories, tile.order, tile.rarity)
 
 
+@entry
+def rate_for(w: World, scorer: Tile, payer: int, tile: Tile) -> float:
+    """As `tile_rate`, for one building in the form `payer`."""
+    if scorer.seeks == 0 or tile.kind == L.NONE or w.rules.kinds[payer].per == L.PER_TERRAIN:
+        return tile_rate(w, payer, tile)
+    return piece_rate(w, payer, tile.kind, as_seen_by(w, scorer, tile.categories), tile.order, tile.rarity)
+
+
 @inlined
 def gain_on_ripening(w: World, payer: int, tile: Tile) -> float:
     """How much more a crop will pay once it is ripe. Until then it counts only as what it is."""
@@ -59,7 +67,7 @@ def paying_block(w: World, t: int, kind: int, at: int) -> int:
     while True:
         for i in range(end, area_tiles(w, centre, w.rules.kinds[kind].reach, 0, L.OCCUPIED, end)):
             u = w.scratch.spots[i]
-            if w.scratch.seen[u] != w.scratch.visit and tile_rate(w, kind, w.board.tiles[u]) != 0:
+            if w.scratch.seen[u] != w.scratch.visit and rate_for(w, w.board.tiles[t], kind, w.board.tiles[u]) != 0:
                 w.scratch.seen[u] = w.scratch.visit
                 w.scratch.spots[end] = u
                 end += 1
@@ -102,7 +110,7 @@ def raw_sum(w: World, t: int, kind: int, at: int) -> float:
         return float(rules.amount)
     total = 0.0
     for i in range(at, counted_tiles(w, t, kind, at)):
-        total += tile_rate(w, kind, w.board.tiles[w.scratch.spots[i]])
+        total += rate_for(w, w.board.tiles[t], kind, w.board.tiles[w.scratch.spots[i]])
     return total
 
 

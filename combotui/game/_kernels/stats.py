@@ -1,16 +1,28 @@
-"""Effective stats: a building's kind, plus its own part, plus what its neighbours give."""
+"""Effective stats: a building's kind, plus its own part, plus what its neighbours and the held items give."""
 
 from combotui.formats import _verbs as V
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import covers, lender, reaches, within_reach
+from combotui.game._kernels.areas import covers, lender, reaches, scan, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import lowest_bit
+from combotui.game._kernels.item_bonuses import add_item_bonuses, lend_categories
 from combotui.game._kernels.layout import Effect, World
 from combotui.game._kernels.targets import matches
 
 
 @kernel
-def apply_aura(w: World, giver: int, aura: Effect, kind: int) -> None:
+def borrow_range(w: World, giver: int) -> None:
+    bonus = w.scratch.bonus
+    for number in range(bonus.lender_count):
+        if lender(bonus.lenders, number) == giver:
+            return
+    if w.board.tiles[giver].range > 0 and bonus.lender_count < L.MAX_LENDERS:
+        bonus.lenders |= giver << 16 * bonus.lender_count
+        bonus.lender_count += 1
+
+
+@kernel
+def apply_aura(w: World, giver: int, aura: Effect, kind: int, at: int) -> None:
     bonus, source, receiver = w.scratch.bonus, w.board.tiles[giver], w.rules.kinds[kind]
     if aura.stat == L.MULT:
         bonus.mult += aura.amount * source.stacks
@@ -21,9 +33,11 @@ def apply_aura(w: World, giver: int, aura: Effect, kind: int) -> None:
         if receiver.range > 0 and not (receiver.gives_range and aura.area != L.ADJACENT):
             bonus.range += int(aura.amount)
     elif aura.stat == L.OWN_RANGE:
-        if receiver.range > 0 and not receiver.gives_range and source.range > 0 and bonus.lender_count < L.MAX_LENDERS:
-            bonus.lenders |= giver << 16 * bonus.lender_count
-            bonus.lender_count += 1
+        if receiver.range > 0 and not receiver.gives_range:
+            borrow_range(w, giver)
+            for i in range(at, scan(w, giver, L.GIVERS, L.MAX_SIDE, at) if aura.spreads else at):
+                if w.board.tiles[w.scratch.spots[i]].kind == source.kind:
+                    borrow_range(w, w.scratch.spots[i])
     elif aura.stat == L.COOLDOWN:
         if receiver.cooldown > 0 and (w.rules.assumed.cooldown_bonuses_stack or bonus.cooldown * aura.amount <= 0):
             bonus.cooldown += int(aura.amount)
@@ -36,17 +50,18 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
     """Sets `w.scratch.bonus` to what a piece of that kind gets on t, whether or not it stands there yet."""
     bonus = w.scratch.bonus
     bonus.mult = 0.0
-    bonus.range = bonus.cooldown = bonus.borrowed = bonus.stripped = bonus.status = bonus.lenders = (
-        bonus.lender_count
-    ) = 0
+    bonus.range = bonus.cooldown = bonus.count = bonus.borrowed = bonus.stripped = bonus.status = 0
+    bonus.lenders = bonus.lender_count = 0
     for ring in range(w.rules.ring_count):
         if w.board.tiles[t].rings >> ring & 1:
             effect = w.rules.effects[w.rules.ring_effects[ring]]
-            bonus.mult += effect.amount
+            bonus.mult += effect.amount * (w.run.enclosed[ring] // effect.count if effect.count > 0 else 1)
             if effect.stat == L.CATEGORY:
                 bonus.stripped = w.rules.kinds[kind].guild
                 bonus.borrowed |= effect.category
-    reach = w.rules.kinds[kind].range + own_range
+    if w.run.has_auras:
+        categories = lend_categories(w, t, kind, categories, at)
+    reach = w.rules.kinds[kind].range + own_range + (w.run.wider if w.rules.kinds[kind].range > 0 else 0)
     end = (
         within_reach(w, t, L.GIVERS, 0, at)
         if reach <= w.bounds.span[L.GIVERS]
@@ -69,8 +84,12 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
                     if lending_categories:
                         bonus.borrowed |= aura.category
                     else:
-                        apply_aura(w, giver, aura, kind)
+                        apply_aura(w, giver, aura, kind, end)
         categories = categories & ~bonus.stripped | bonus.borrowed
+        if w.run.has_auras and lending_categories:
+            categories = lend_categories(w, t, kind, categories, end)
+    if w.run.has_auras:
+        add_item_bonuses(w, t, kind, categories, own_range, at)
 
 
 @kernel
@@ -84,7 +103,7 @@ def restat(w: World, t: int, at: int) -> None:
     tile.mult = round((1.0 + tile.own_mult + bonus.mult) * 1e9, 0) / 1e9
     tile.range = min(kind.range + tile.own_range + bonus.range, L.MAX_SIDE)
     tile.cooldown = kind.cooldown + tile.own_cooldown + bonus.cooldown
-    tile.count = kind.count + tile.own_count
+    tile.count = kind.count + tile.own_count + bonus.count
     tile.categories = tile.own_categories & ~bonus.stripped | bonus.borrowed & ~tile.denied
     tile.rarity = w.rules.common if bonus.status >> L.COMMON & 1 else kind.rarity
     tile.status = bonus.status

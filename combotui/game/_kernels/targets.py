@@ -14,7 +14,7 @@ from combotui.game._kernels.areas import (
 )
 from combotui.game._kernels.compiling.jit import inlined, kernel
 from combotui.game._kernels.compiling.primitives import lowest_bit
-from combotui.game._kernels.layout import Effect, World
+from combotui.game._kernels.layout import Effect, Tile, World
 
 
 @kernel
@@ -26,6 +26,25 @@ def matches(effect: Effect, owner: int, kind: int, categories: int) -> bool:
         if effect.only[i] == kind:
             return True
     return bool(effect.only_count == 0)
+
+
+@inlined
+def as_seen_by(w: World, viewer: Tile, categories: int) -> int:
+    """Ghost Paint has a building take the category that it seeks for the one that it used to look for."""
+    if viewer.seeks == 0:
+        return categories
+    old = w.rules.kinds[viewer.kind].looks_for
+    return int(categories & ~old | (old if categories >> viewer.seeks & 1 else 0))
+
+
+@kernel
+def stacks_on(w: World, t: int, kind: int) -> bool:
+    """Whether a new piece of that kind would be spent on the one that stands on t."""
+    there = w.board.tiles[t].kind
+    if there == L.NONE:
+        return False
+    nests = w.run.laws[L.NESTING] != 0 and w.rules.kinds[there].placed_as == kind
+    return bool(nests or (there == kind and w.rules.kinds[kind].stacks))
 
 
 @kernel
@@ -42,7 +61,7 @@ def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
     for i in range(at, found):
         u = w.scratch.spots[i]
         other = w.board.tiles[u]
-        if not matches(effect, owner, other.kind, other.categories):
+        if not matches(effect, owner, other.kind, as_seen_by(w, w.board.tiles[t], other.categories)):
             continue
         if effect.action == V.WAKE:
             if not w.rules.kinds[other.kind].wakeable:
@@ -189,9 +208,17 @@ def yield_of(w: World, t: int, effect: Effect, at: int) -> float:
     """Gold, rerolls or removes from one firing. With an area, the amount for each full `count` of matching pieces."""
     if w.board.tiles[t].status >> L.BARREN & 1:
         return 0.0
+    amount = float(effect.amount)
+    if effect.stat == L.GOLD and w.run.laws[L.GOLD_BY_MULT]:
+        amount = float(int(amount * min(w.run.laws[L.GOLD_BY_MULT], w.board.tiles[t].mult)))
     if effect.area == L.NOWHERE:
-        return float(effect.amount)
-    return float(effect.amount * ((targets(w, t, effect, L.NONE, at) - at) // max(1, picks(w, t, effect, 1))))
+        return amount
+    return amount * ((targets(w, t, effect, L.NONE, at) - at) // max(1, picks(w, t, effect, 1)))
+
+
+@inlined
+def is_resource(stat: int) -> bool:
+    return L.GOLD <= stat <= L.DISMISSES
 
 
 @kernel

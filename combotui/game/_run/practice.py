@@ -8,13 +8,15 @@ import numpy as np
 
 from combotui.formats.base import InputError
 from combotui.formats.rules import Rules
-from combotui.formats.state import Blueprint, Milestone, Offer, PoolCard, State
+from combotui.formats.state import MAX_CARDS, Blueprint, Milestone, Offer, PoolCard, State
 from combotui.game import moves
 from combotui.game._action import Action
 from combotui.game._kernels.layout import NONE
 from combotui.game._kernels.stats import restart_counters
+from combotui.game._pool import GUILDS as GUILDS
+from combotui.game._pool import dealt, law, reweighed
 from combotui.game._run.island import island
-from combotui.game._simulation.draws import CARDS_A_DRAW, draw
+from combotui.game._simulation.draws import CARDS_A_DRAW, LAST_RESORT, RARE, draw
 from combotui.game.board import Board
 from combotui.game.catalog import Catalog, sample_rules
 from combotui.game.moves import IllegalMove
@@ -25,7 +27,6 @@ MILESTONES = (
     ("Dwelling", 600), ("Hamlet", 2500), ("Village", 6000), ("Small Town", 11000), ("Large Town", 19000),
 )  # fmt: skip
 WEEKS = 8
-GUILDS = ("Agricultural", "Industrial", "Martial", "Commercial", "Civic", "Marine", "Frontier")
 GUILDS_A_RUN = 3
 # Rarity: the weight of each building, and how that drifts with each milestone.
 ODDS = {1: (0.70, -0.03), 2: (0.24, 0.05), 3: (0.05, 0.15), 4: (0.01, 0.15)}
@@ -84,31 +85,37 @@ class Game:
 
     def _pool(self, stage: int) -> tuple[PoolCard, ...]:
         catalog = self.catalog
-        cards = {e.index for e in catalog.entries if catalog.placed_as(e) is not e}
-        later_forms = {catalog.placed_as(catalog.entries[index]).index for index in cards}
-        changes = [change for e in catalog.entries if (change := e.row.find("become")) and e.row.fires != ("woken",)]
-        later_forms |= {catalog[change.into].index for change in changes if change.into} - cards
         pool = []
-        for entry in catalog.entries:
-            playable = not (entry.index in later_forms or entry.uncheckable or entry.row.status == "unsupported")
-            playable &= entry.name not in NEVER_DEALT
-            if playable and entry.guild in (*self.guilds, "Neutral") and entry.piece.rarity in ODDS:
+        for entry in dealt(catalog):
+            playable = not (entry.uncheckable or entry.row.status == "unsupported" or entry.name in NEVER_DEALT)
+            if playable and entry.guild in (*self.guilds, "Neutral"):
                 base, drift = ODDS[entry.piece.rarity]
                 pool.append(PoolCard(tag=entry.tag, weight=round(base * (1 + drift * stage), 4)))
         if len(pool) < CARDS_A_DRAW:
             raise InputError("these rules have too few guild buildings for a practice run")
         return tuple(pool)
 
-    def _draw(self, count: int, *keys: int) -> list[int | str]:
+    def _draw(self, count: int, *keys: int, rare: bool = False) -> list[int | str]:
         pool = self.state.pool
         weights, hand = np.array([card.weight for card in pool]), np.empty(count, np.int64)
+        clocks = self._random(*keys).exponential(size=len(pool))
+        clocks[[rare and self.catalog[card.tag].piece.rarity < RARE for card in pool]] *= LAST_RESORT
         # Uncompiled, so that the first board need not wait for the engine.
-        draw(weights, self._random(*keys).exponential(size=len(pool)), hand)
+        draw(weights, clocks, hand)
         return [pool[index].tag for index in hand[hand != NONE]]
 
     def _deal(self) -> None:
-        tags = self._draw(CARDS_A_DRAW, _DRAW, self.stage, self.state.milestone.weeks_left, self._redraws)
-        self.state = self.state.changed(offers=tuple(Offer(tag=tag) for tag in tags))
+        state = self.state
+        count = min(MAX_CARDS, max(1, CARDS_A_DRAW + int(law(self.catalog, state, "cards"))))
+        tags = self._draw(count, _DRAW, self.stage, state.milestone.weeks_left, self._redraws, rare=state.rare_draw)
+        self.state = state.changed(offers=tuple(Offer(tag=tag) for tag in tags), rare_draw=False)
+
+    def _tell_items(self, moment: str) -> None:
+        if self.state.heirlooms:
+            board = Board(self._rulebook, self.state)
+            board.seed(self.seed, _REWARD, self.stage)
+            board.act(moment)
+            self.state = board.to_state()
 
     def begin_milestone(self, stage: int) -> None:
         state, assumed = self.state, self.catalog.assumptions
@@ -117,16 +124,19 @@ class Game:
             board = Board(self._rulebook, state)
             restart_counters(board.tiles)
             state = board.to_state()
-        self.state = state.changed(milestone=self._goal(stage, surplus), pool=self._pool(stage), phase="choosing")
+        pool = reweighed(self.catalog, state.changed(pool=self._pool(stage), heirlooms=()), state)
+        self.state = state.changed(milestone=self._goal(stage, surplus), pool=pool, phase="choosing")
+        self.state = self.state.with_milestone(weeks_left=max(1, WEEKS + int(law(self.catalog, state, "weeks"))))
         gift = Blueprint(tag=self._draw(1, _REWARD, stage)[0])
         self.state = self.state.changed(
             rerolls=state.rerolls + REROLLS_A_MILESTONE,
             removes=state.removes + 1,
             gold=state.gold + 5,
-            heirloom_value=0,
+            heirloom_value=state.heirloom_value or 0,
             blueprints=(*state.blueprints[-2:], gift),
         )
         self._redraws = 0
+        self._tell_items("start")
         self._deal()
 
     def reroll(self) -> None:
@@ -135,10 +145,8 @@ class Game:
     def play(self, move: Action) -> None:
         if self.result:
             raise IllegalMove("the run is over")
-        if move.kind == "free" or (move.kind == "remove" and not self.state.removes):
-            raise IllegalMove(
-                "no remove is held" if move.kind == "remove" else "only cards and blueprints can be played"
-            )
+        if move.kind in ("free", "take", "drop") or (move.kind == "remove" and not self.state.removes):
+            raise IllegalMove("no remove is held" if move.kind == "remove" else "only what is held can be played")
         board = Board(self._rulebook, self.state)
         board.seed(self.seed, _WEEK, self.stage, board.weeks)
         outcome = moves.play(board, move)
@@ -156,6 +164,7 @@ class Game:
         self.state = self.state.changed(phase="menu", offers=())
         self.finished.append(self.state)
         if cleared and not goal.last:
+            self._tell_items("finish")
             self.begin_milestone(self.stage + 1)
         else:
             self.result = "won" if cleared else "lost"

@@ -5,18 +5,24 @@ It does not ask whether an action is allowed: `moves.py` does that for a player,
 
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.compiling.jit import entry, kernel
+from combotui.game._kernels.edits import refresh
+from combotui.game._kernels.holding import give_up
 from combotui.game._kernels.layout import Action, Actions, Floats, World
 from combotui.game._kernels.legality import can_stand
+from combotui.game._kernels.payout import enchantment
 from combotui.game._kernels.undo import new_epoch
 from combotui.game._simulation.dice import stir
-from combotui.game._simulation.events import play_card, play_removal, play_week_end
+from combotui.game._simulation.events import play_card, play_removal, play_week_end, run_queue
+from combotui.game._simulation.item_actions import buy, sell, use
+from combotui.game._simulation.item_ears import tell_of_run
 
 # The week's end is the game's own move. It is due once `run.week_ending` is set, so that a caller may look first.
-PLACE, BLUEPRINT, FREE, REMOVE, REROLL, SKIP, WEEK_END = range(7)
+PLACE, BLUEPRINT, FREE, REMOVE, REROLL, SKIP, WEEK_END, USE, BUY, SELL, DROP, DISMISS, START, FINISH = range(14)
 ACTION_WORK = 200
 CODES = {
     "place": PLACE, "blueprint": BLUEPRINT, "free": FREE, "remove": REMOVE, "reroll": REROLL, "skip": SKIP,
-    "week-end": WEEK_END,
+    "week-end": WEEK_END, "use": USE, "buy": BUY, "sell": SELL, "drop": DROP, "dismiss": DISMISS, "start": START,
+    "finish": FINISH,
 }  # fmt: skip
 
 
@@ -33,6 +39,57 @@ def spend_copy(w: World, action: Action) -> None:
 
 
 @kernel
+def skip(w: World) -> None:
+    run = w.run
+    if run.copies_left == 0 and run.offered[0] != L.NONE:
+        tell_of_run(w, L.SKIPPED, 1.0)
+    run.week_ending = not (run.copies_left and run.from_blueprint)
+    run.copies_left = 0
+
+
+@kernel
+def play_off_the_board(w: World, action: Action) -> float:
+    """Any action that builds and removes nothing itself. Items may still make something of it."""
+    run = w.run
+    w.scratch.points, w.scratch.firing = 0.0, ~((action.kind * 64 + action.slot + int(run.rerolls)) << 28)
+    if action.kind == REROLL:
+        run.rerolls -= 1
+        tell_of_run(w, L.REROLLED, 1.0)
+    elif action.kind == SKIP:
+        skip(w)
+    elif action.kind == USE:
+        use(w, action.tile, action.card)
+    elif action.kind == BUY:
+        buy(w, action.slot)
+    elif action.kind == SELL:
+        sell(w, action.slot)
+    elif action.kind == DROP:
+        give_up(w, action.slot)
+    elif action.kind == DISMISS:
+        run.dismisses = max(0.0, run.dismisses - 1)
+        tell_of_run(w, L.DISMISSED, 1.0)
+    elif action.kind == START:
+        tell_of_run(w, L.STARTED, 1.0)
+    elif action.kind == FINISH:
+        tell_of_run(w, L.CLEARED, float(run.weeks))
+    else:
+        raise NotImplementedError("no branch plays this kind of action")
+    run_queue(w)
+    return float(w.scratch.points * enchantment(w, 0))
+
+
+@kernel
+def next_week(w: World) -> None:
+    run = w.run
+    run.weeks, run.clock, run.week_ending = max(0, run.weeks - 1), run.clock + 1, False
+    for place in range(L.MAX_CARDS):
+        run.offered[place] = L.NONE
+    if run.waits_for_last_week and run.weeks == 1:
+        refresh(w)
+    stir(w)
+
+
+@kernel
 def play_action(w: World, action: Action) -> float:
     """Returns the points that the action paid at once."""
     run, points = w.run, 0.0
@@ -44,17 +101,11 @@ def play_action(w: World, action: Action) -> float:
     elif action.kind == REMOVE:
         run.removes = max(0.0, run.removes - 1)
         points = play_removal(w, action.tile)
-    elif action.kind == REROLL:
-        run.rerolls -= 1
-    elif action.kind == SKIP:
-        run.week_ending = not (run.copies_left and run.from_blueprint)
-        run.copies_left = 0
     elif action.kind == WEEK_END:
         points = run.rate if w.rules.simple else play_week_end(w)
-        run.weeks, run.clock, run.week_ending = max(0, run.weeks - 1), run.clock + 1, False
-        stir(w)
+        next_week(w)
     else:
-        raise NotImplementedError("no branch plays this kind of action")
+        points = play_off_the_board(w, action)
     run.scored += points
     w.scratch.work += ACTION_WORK
     new_epoch(w)

@@ -11,6 +11,8 @@ from combotui.game._kernels.compiling.jit import entry, kernel
 from combotui.game._kernels.layout import FloatRows, Floats, IntRows, Ints
 
 CARDS_A_DRAW = 3
+# In a draw of Rare or better, the clocks of the other cards are slowed so much that they only fill it up.
+RARE, LAST_RESORT = 3, 1e12
 
 
 @kernel

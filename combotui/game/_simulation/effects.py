@@ -11,6 +11,7 @@ from combotui.game._kernels.targets import (
     converted,
     event_of,
     hears,
+    is_resource,
     listeners_for,
     lots,
     picks,
@@ -21,6 +22,8 @@ from combotui.game._kernels.targets import (
 )
 from combotui.game._kernels.undo import save
 from combotui.game._simulation.dice import roll
+from combotui.game._simulation.gifts import earn, give
+from combotui.game._simulation.item_ears import tell_items
 
 # What a firing rolls for, besides a tile.
 CHANCE, PRODUCT, MISSED_TILE = -1, -2, -3
@@ -59,19 +62,23 @@ def queue(w: World, t: int, cause: int, waker: int) -> None:
     if w.scratch.top < L.MAX_TASKS and w.board.tiles[t].kind != L.NONE:
         task = w.scratch.tasks[w.scratch.top]
         task.tile, task.kind, task.cause, task.waker = t, w.board.tiles[t].kind, cause, waker
+        task.item, task.subject = L.NO_ITEM, w.board.tiles[waker].kind if waker >= 0 else L.NONE
         w.scratch.top += 1
 
 
 @kernel
 def broadcast(w: World, t: int, event: int, kind: int, points: float, at: int) -> None:
+    """`points` is how much was scored or earned."""
     categories = w.board.tiles[t].categories if w.board.tiles[t].kind == kind else w.rules.kinds[kind].categories
+    if w.run.hears & event:
+        tell_items(w, event, t, kind, categories, points if points > 0 else 1.0, at)
     for i in range(at, within_reach(w, t, listeners_for(event), 0, at)):
         listener = w.scratch.spots[i]
         if hears(w, listener, event, t, kind, categories):
             rules = w.rules.kinds[w.board.tiles[listener].kind]
             if rules.per == L.PER_STORED:
                 save(w, listener)
-                w.board.tiles[listener].stored += points
+                w.board.tiles[listener].stored += points * (event == L.SCORED)
             elif roll(w, w.scratch.firing, (t + 1) * L.MAX_TILES + listener) < w.rules.effects[rules.listen].chance:
                 queue(w, listener, L.ON_EVENT, t)
 
@@ -85,8 +92,10 @@ def score(w: World, t: int, points: float, at: int) -> None:
 
 @kernel
 def turn_into(w: World, t: int, kind: int, at: int) -> None:
+    if w.run.laws[L.REVISION]:
+        broadcast(w, t, L.REMOVED, w.board.tiles[t].kind, 0.0, at)
     transform(w, t, kind, at)
-    broadcast(w, t, L.TRANSFORMED, kind, 0.0, at)
+    broadcast(w, t, L.BUILT if w.run.laws[L.REVISION] else L.TRANSFORMED, kind, 0.0, at)
     if w.rules.kinds[kind].triggers & L.ON_RIPENED:
         queue(w, t, L.ON_RIPENED, L.NONE)
 
@@ -112,6 +121,16 @@ def charge_fee(w: World, t: int, effect: Effect, times: int) -> None:
 
 
 @kernel
+def sow(w: World, t: int, kind: int, at: int) -> None:
+    """Adds a piece that no card brought."""
+    if w.rules.kinds[kind].substitute != L.NONE:
+        instead = w.rules.effects[w.rules.kinds[kind].substitute]
+        kind = instead.into if roll(w, ~w.scratch.firing, t) < instead.chance and instead.into >= 0 else kind
+    put(w, t, kind, 0.0, 0, 0, at)
+    arrive(w, t, kind, at)
+
+
+@kernel
 def spawn(w: World, t: int, effect: Effect) -> None:
     choices = products(w, t, effect, 0)
     if choices == 0:
@@ -119,8 +138,7 @@ def spawn(w: World, t: int, effect: Effect) -> None:
     product = w.scratch.spots[int(roll(w, w.scratch.firing, PRODUCT) * choices)]
     end = choose(w, t, effect, vacancies(w, t, effect, product, 0))
     for i in range(end):
-        put(w, w.scratch.spots[i], product, 0.0, 0, 0, end)
-        arrive(w, w.scratch.spots[i], product, end)
+        sow(w, w.scratch.spots[i], product, end)
     charge_fee(w, t, effect, end)
 
 
@@ -153,13 +171,13 @@ def swap(w: World, t: int, at: int) -> None:
 
 @kernel
 def collect(w: World, t: int, effect: Effect) -> None:
+    if not is_resource(effect.stat):
+        give(w, effect, effect.amount, t, w.scratch.subject)
+        return
     amount = yield_of(w, t, effect, 0)
-    if amount > 0 and effect.stat != L.NO_STAT:
-        w.run.gold += amount * (effect.stat == L.GOLD)
-        w.run.rerolls += amount * (effect.stat == L.REROLLS)
-        w.run.removes += amount * (effect.stat == L.REMOVES)
-        w.run.enchant += amount * (effect.stat == L.ENCHANT)
-        broadcast(w, t, event_of(effect.stat), w.board.tiles[t].kind, 0.0, 0)
+    if amount > 0:
+        earn(w, effect.stat, amount)
+        broadcast(w, t, event_of(effect.stat), w.board.tiles[t].kind, amount, 0)
 
 
 @kernel

@@ -3,16 +3,17 @@
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import scan
 from combotui.game._kernels.compiling.jit import kernel
-from combotui.game._kernels.edits import put_card
-from combotui.game._kernels.layout import Card, World
+from combotui.game._kernels.edits import begin_edit, put_card, refresh, settle
+from combotui.game._kernels.holding import is_in_force, wear
+from combotui.game._kernels.layout import Card, Task, World
 from combotui.game._kernels.payout import enchantment
 from combotui.game._kernels.stats import period, weeks_to_fire
-from combotui.game._kernels.targets import (
-    is_served,
-)
+from combotui.game._kernels.targets import is_served, stacks_on
 from combotui.game._kernels.undo import save
 from combotui.game._simulation.dice import roll
 from combotui.game._simulation.effects import act, arrive, broadcast, comes_off, queue, take_away
+from combotui.game._simulation.item_ears import queue_item, tell_items, tell_of_piece
+from combotui.game._simulation.item_effects import fire_item
 
 # Only a table that makes buildings breed at once could pass this.
 MAX_FIRINGS = 1_000_000
@@ -30,17 +31,28 @@ def fire(w: World, t: int, cause: int, waker: int) -> None:
         tile.fired_in, tile.fired = w.run.clock, 0
     w.scratch.firing += tile.fired << 4
     idle = cause == L.ON_WEEK and tile.raw == 0
-    if tile.fired >= rules.cap and cause != L.ON_REMOVED:
+    if tile.fired >= rules.cap and cause != L.ON_REMOVED and cause != L.ON_BUILT and waker != L.BY_HAND:
         return
     if not idle:
-        tile.fired += 1
+        tile.fired += waker != L.BY_HAND
         broadcast(w, t, L.FIRED, kind, 0.0, 0)
+        if w.rules.items[tile.paint].triggers & L.ON_WORN:
+            queue_item(w, tile.paint, L.NONE, L.ON_WORN, 0, t, kind, tile.paint_size)
     if cause == L.ON_WOKEN and w.rules.assumed.waking_resets_counter:
         tile.countdown = period(w, t, kind)
     for e in range(rules.first, rules.end):
         w.scratch.firing += 1
         if w.rules.effects[e].on & cause and tile.kind == kind and comes_off(w, w.rules.effects[e]):
             act(w, t, w.rules.effects[e], waker)
+
+
+@kernel
+def run_item_task(w: World, task: Task) -> None:
+    w.scratch.firing = task.first
+    if task.slot == L.NONE:
+        wear(w, task.item, task.units)
+    held = w.scratch.holder if task.slot == L.NONE else w.run.held[task.slot]
+    fire_item(w, held, task.cause, task.event, task.tile, task.kind, task.units, L.NONE)
 
 
 @kernel
@@ -51,33 +63,50 @@ def run_queue(w: World) -> None:
         w.scratch.top -= 1
         task = w.scratch.tasks[w.scratch.top]
         t, kind, cause = task.tile, task.kind, task.cause
+        if task.item != L.NO_ITEM:
+            w.scratch.work += TASK_WORK
+            run_item_task(w, task)
+            continue
         if w.board.tiles[t].kind != kind:
             continue
         w.scratch.work += TASK_WORK
+        waker, w.scratch.subject = task.waker, task.subject
         w.scratch.firing = (t << 8 | cause) << 12  # the piece's firings so far, and then the effect, go below
         if cause == L.ON_WOKEN or w.rules.kinds[kind].triggers & cause:
-            fire(w, t, cause, task.waker)
+            for _ in range(1 + int(w.run.laws[L.MORE_ON_REMOVAL]) if cause == L.ON_REMOVED else 1):
+                if w.board.tiles[t].kind == kind:
+                    fire(w, t, cause, waker)
         if cause == L.ON_REMOVED and w.board.tiles[t].kind != L.NONE:
             take_away(w, t, 0)
     w.scratch.top = 0
+    if w.run.stale:
+        refresh(w)
 
 
 @kernel
 def play_card(w: World, t: int, card: Card) -> float:
     """Builds a card and returns the points that it sets off at once."""
     kind = w.rules.kinds[card.kind].placed_as
-    w.scratch.points, w.scratch.firing, stacking = 0.0, ~t, w.board.tiles[t].kind == kind
+    w.scratch.points, w.scratch.firing, stacking = 0.0, ~t, stacks_on(w, t, kind)
     put_card(w, t, card)
     if not w.rules.simple and not stacking:
         arrive(w, t, kind, 0)
-        queue(w, t, L.ON_BUILT, L.NONE)
+        categories = w.board.tiles[t].categories
+        if card.blueprint:
+            tell_items(w, L.BLUEPRINTED, t, kind, categories, 1.0, 0)
+        for _ in range(1 + int(w.run.laws[L.MORE_ON_BUILD])):
+            queue(w, t, L.ON_BUILT, L.NONE)
+        tell_items(w, L.PLACED, t, kind, categories, 1.0, 0)  # last, so that it acts first
+    if card.blueprint and not card.later_copy:
+        tell_items(w, L.USED, t, L.NONE, 0, 1.0, 0)
     run_queue(w)
     return float(w.scratch.points * enchantment(w, 0))
 
 
 @kernel
 def play_removal(w: World, t: int) -> float:
-    w.scratch.points = 0.0
+    w.scratch.points, w.scratch.firing = 0.0, ~t
+    tell_of_piece(w, L.DEMOLISHED, t)
     queue(w, t, L.ON_REMOVED, L.NONE)
     run_queue(w)
     return float(w.scratch.points * enchantment(w, 0))
@@ -111,6 +140,32 @@ def tick(w: World) -> int:
 
 
 @kernel
+def tick_items(w: World) -> None:
+    for slot in range(w.run.held_count if w.run.has_countdowns else 0):
+        held = w.run.held[slot]
+        if w.rules.items[held.kind].triggers & L.ON_COUNTDOWN and is_in_force(w, slot):
+            held.left -= 1
+            if held.left <= 0:
+                held.left, w.scratch.firing = w.rules.items[held.kind].every, ~slot << 24
+                queue_item(w, held.kind, slot, L.ON_COUNTDOWN, 0, 0, L.NONE, 1.0)
+                run_queue(w)
+
+
+@kernel
+def wear_off_paints(w: World) -> None:
+    for t in range(w.board.size if w.run.painted else 0):
+        tile = w.board.tiles[t]
+        if tile.kind != L.NONE and tile.paint_left > 0:
+            begin_edit(w, t)
+            tile.paint_left -= 1
+            if tile.paint_left == 0:
+                queue_item(w, tile.paint, L.NONE, L.ON_WORN_OFF, 0, t, tile.kind, tile.paint_size)
+                tile.paint = L.NO_ITEM
+                settle(w, t, 0)
+                run_queue(w)
+
+
+@kernel
 def play_week_end(w: World) -> float:
     """Returns the week's points."""
     w.scratch.points = 0.0
@@ -121,6 +176,8 @@ def play_week_end(w: World) -> float:
             if on_countdown:
                 queue(w, t, L.ON_COUNTDOWN, L.NONE)
             run_queue(w)
+    tick_items(w)
+    wear_off_paints(w)
     points: float = w.scratch.points * enchantment(w, 1)
     w.run.enchant = enchantment(w, 2)
     return points

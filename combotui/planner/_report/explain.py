@@ -6,11 +6,12 @@ from dataclasses import replace
 from combotui.formats.state import Spot, State
 from combotui.game import descriptions
 from combotui.game._action import Action
+from combotui.game._item_moves import aim
 from combotui.game._kernels import layout as L
 from combotui.game._kernels import payout
 from combotui.game._kernels.areas import lender
 from combotui.game.board import Board
-from combotui.game.cards import Card
+from combotui.game.cards import Card, ItemCard
 from combotui.game.catalog import Entry
 from combotui.game.moves import IllegalMove, card_for
 from combotui.game.rulebook import Rulebook
@@ -32,8 +33,10 @@ class Explainer:
         board = self.board
         tile, location = board.tile(spot), self.landmarks.locate(spot)
         where = location.text
+        if move and move.kind == "use" and (found := self._use(move, where)):
+            return found
         try:
-            card = card_for(board, move) if move else None
+            card = card_for(board, move) if move and move.kind != "use" else None
         except IllegalMove:
             card = None
         refusal = board.why_illegal(card, tile) if card else None
@@ -46,12 +49,46 @@ class Explainer:
         terrain = board.catalog.terrain_name(board.state.board.terrain[spot[1]][spot[0]])
         return Why(spot, terrain, where, refusal)
 
+    def _stats(self, tile: int) -> dict[str, str]:
+        board, record = self.board, self.board.tiles[tile]
+        if record["kind"] == L.NONE:
+            return {}
+        stats = {"a firing": payout.payout(board.world, tile, int(record["kind"]), 0), "Mult": record["mult"]}
+        stats |= {"range": record["range"], "cooldown": max(1, record["cooldown"]), "picks": record["count"]}
+        return {name: f"{figure:,g}" for name, figure in stats.items()}
+
+    def _use(self, move: Action, where: str) -> Why | None:
+        """What a consumable would do to the building under the cursor. None if it is not aimed at one."""
+        board = self.board
+        try:
+            card, tile = aim(board, move, [board.tile(spot) for spot in move.tiles])
+        except IllegalMove:
+            return None
+        item, there = board.inventory.in_hand(card.slot), board.entry_at(tile)
+        if not item.is_aimed or not (there or item.is_paired):
+            return None
+        title = f"{item.label} on {there.label}" if there else f"{item.label} to here"
+        if refusal := board.why_illegal(card, tile):
+            return Why(board.spot(tile), title, where, refusal)
+        if board.state.from_game and board.inventory.is_unsized(item, board.state.consumables[card.slot].amount):
+            return Why(board.spot(tile), title, where, lines=("Its size is unknown",))
+        before = self._stats(tile)
+        with board.trial():
+            board.place(card, tile)
+            changes = [
+                f"{name} {before[name]} → {now}"
+                for name, now in self._stats(tile).items()
+                if before.get(name, now) != now
+            ]
+        found = self._placement(card, tile, where)
+        return replace(found, title=title, room=None, is_use=True, lines=(*changes, *found.lines))
+
     def _placement(self, card: Card, tile: int, where: str) -> Why:
         board = self.board
         with board.tracing():
             gain = board.gain(card, tile)
         pays, sources = tuple(board.traced_weeks().tolist()), board.parts()
-        own = board.own_part(tile)
+        own = board.own_part(tile) if not isinstance(card, ItemCard) else sources.get(tile, (0.0, 0.0))
         all_weekly, all_value = sources.pop(tile, (0.0, 0.0))
         all_value += gain.value - all_value - sum(value for _, value in sources.values())
         parts = [Part("itself", *own, own=True), Part("sets off", all_weekly - own[0], all_value - own[1])]
@@ -66,9 +103,9 @@ class Explainer:
         room = board.room(tile)
         with board.trial():
             board.place(card, tile)
-            lines, reach, paying = (
-                self._firing(card.entry, tile) if board.entry_at(tile) else ((), frozenset(), frozenset())
-            )
+            there = board.entry_at(tile)
+            entry = there if isinstance(card, ItemCard) else card.entry
+            lines, reach, paying = self._firing(entry, tile) if there and entry else ((), frozenset(), frozenset())
         parts = [part for part in parts if abs(part.weekly) + abs(part.value) > 1e-6]
         paying |= {board.spot(source) for source in sources}
         title = f"{card.entry.label} here"
@@ -114,7 +151,11 @@ class Explainer:
         paying = set()
         for other in board.memory["scratch"]["spots"][:end].tolist():
             flat = kind["per"] in (L.PER_KIND, L.PER_TAKEN)
-            if rate := float(kind["amount"]) if flat else payout.tile_rate(board.world, kind_index, board.tiles[other]):
+            if (
+                rate := float(kind["amount"])
+                if flat
+                else payout.rate_for(board.world, record, kind_index, board.tiles[other])
+            ):
                 x, y = board.spot(other)
                 there = board.entry_at(other)
                 name = there.label if there else catalog.terrain_name(board.state.board.terrain[y][x])

@@ -8,9 +8,11 @@ import numpy as np
 from combotui.formats.advice import SAMPLE_WARNING, Option, Removal
 from combotui.formats.effects import Row
 from combotui.formats.rules import Fidelity
+from combotui.game import descriptions
+from combotui.game._doubts import item_warnings, leaves_exact
 from combotui.game._kernels import layout as L
 from combotui.game.board import NO_CARD, Board
-from combotui.game.cards import DRAWBACKS
+from combotui.game.cards import Card, drawback_stats
 from combotui.game.catalog import Catalog, Entry
 from combotui.planner._checking import PlanChecker
 from combotui.planner._mapping import Mapper
@@ -21,18 +23,13 @@ from combotui.planner.plans import Plan, Prospect
 BEST_TILES = 5
 # Milliseconds of work: for finding the best removal, and for checking a plan that comes unchecked.
 REMOVALS_MS, UNCHECKED_MS = 30, 5
-_DRAWBACK_NOTES = {
-    "BsNegMult": "drawback: -0.5 Mult",
-    "BsNegCooldown": "drawback: +1 cooldown",
-    "BsNegRange": "drawback: -1 range",
-    "BsNegBlackPaint": "drawback: removed later, which the value does not count",
-}
 
 
-def yields(row: Row) -> tuple[str, ...]:
-    """What a building gives besides points."""
-    gifts = [(e.what or e.stat, e.on or row.fires) for e in row.does if e.do == "yield"]
-    return tuple(f"{gift} when removed" if when == ("removed",) else gift for gift, when in gifts)
+def yields(row: Row, catalog: Catalog | None = None) -> tuple[str, ...]:
+    """What a building or an item gives besides points."""
+    given = [e for e in row.does if e.do == "yield"]
+    gifts = [(descriptions.gift(catalog, e) if catalog else e.what or e.stat, e.on or row.fires) for e in given]
+    return tuple(f"{gift} when {when[0]}" if when in (("removed",), ("sold",)) else gift for gift, when in gifts)
 
 
 def is_rated(catalog: Catalog, entry: Entry) -> bool:
@@ -44,7 +41,30 @@ def is_rated(catalog: Catalog, entry: Entry) -> bool:
 
 def _lacks_heirloom_value(board: Board, entry: Entry) -> bool:
     score = entry.row.find("score")
-    return score is not None and score.per == "heirloom" and board.state.heirloom_value is None
+    return (
+        score is not None
+        and score.per == "heirloom"
+        and board.state.heirloom_value is None
+        and not board.state.heirlooms
+    )
+
+
+def _stats(mult: float, reach: int, cooldown: int) -> str:
+    return ", ".join(f"{n:+g} {name}" for n, name in ((mult, "Mult"), (reach, "range"), (cooldown, "cooldown")) if n)
+
+
+def _drawback(board: Board, card: Card) -> tuple[str | None, bool]:
+    """A note of it, and whether the value counts it in full."""
+    if card.modifier is None:
+        return None, True
+    item = board.inventory.items[card.modifier]
+    if item.facts.group != "drawback":
+        return f"unknown drawback {card.modifier}", False
+    if item.row.find("consume") is None:
+        return f"drawback: {_stats(*drawback_stats(item))}", True
+    if card.drawback is None or not board.inventory.modelled:
+        return "drawback: removed later, which the value does not count", False
+    return f"drawback: removed after {item.number(item.facts.weeks):g} wk", not item.is_ours(item.facts.weeks)
 
 
 def _roughness(prospect: Prospect, plan: Plan | None) -> str | None:
@@ -58,16 +78,15 @@ def _roughness(prospect: Prospect, plan: Plan | None) -> str | None:
 def _notes(prospect: Prospect, plan: Plan | None) -> tuple[str, ...]:
     board, card, entry = prospect.board, prospect.card, prospect.card.entry
     estimate = plan.check.estimate if plan and plan.check else None
-    mult, reach, cooldown = card.bonus
-    shared = [
-        f"{figure:+g} {name}" for figure, name in ((mult, "Mult"), (reach, "range"), (cooldown, "cooldown")) if figure
-    ]
+    shared, sums = _stats(*card.bonus), entry.row.find("score")
+    summed = sums and sums.per == "heirloom" and board.state.heirlooms and board.state.heirloom_value is None
     notes = [
         entry.caveat,
         "its placement rule cannot be checked, so it is never the move" if entry.uncheckable else None,
         "the state does not give the heirlooms' value" if _lacks_heirloom_value(board, entry) else None,
-        _DRAWBACK_NOTES.get(card.modifier, f"unknown drawback {card.modifier}") if card.modifier else None,
-        f"assumes the {', '.join(shared)} that its placed kin share" if shared else None,
+        "takes the heirlooms' value from their prices" if summed else None,
+        _drawback(board, card)[0],
+        f"assumes the {shared} that its placed kin share" if shared else None,
         plan and plan.note,
         None if estimate is None else f"valued in the simulator; its map says {estimate:,.0f}",
         _roughness(prospect, plan),
@@ -80,7 +99,7 @@ def _fidelity(prospect: Prospect, plan: Plan | None) -> Fidelity:
     board, card = prospect.board, prospect.card
     if card.entry.fidelity == "unknown" or _lacks_heirloom_value(board, card.entry):
         return "unknown"
-    guessed = any(card.bonus) or card.modifier not in (None, *DRAWBACKS)
+    guessed = any(card.bonus) or not _drawback(board, card)[1] or not leaves_exact(board.inventory, card.entry)
     if plan:
         check = plan.check or PlanChecker(board, 0).check(prospect, plan, UNCHECKED_MS).check
         guessed |= not (check and check.exact)
@@ -120,7 +139,7 @@ def describe(prospect: Prospect, choice: Choice | None, landmarks: Landmarks) ->
         copies=card.copies,
         uses=uses_left(prospect),
         modifier=card.modifier,
-        yields=yields(card.entry.row),
+        yields=yields(card.entry.row, board.catalog),
         notes=_notes(prospect, plan),
         checkable=not card.entry.uncheckable,
         rated=is_rated(board.catalog, card.entry) and not _lacks_heirloom_value(board, card.entry),
@@ -201,7 +220,7 @@ def _warning(entry: Entry) -> str:
 
 
 def board_warnings(board: Board) -> list[str]:
-    return [_warning(entry) for entry in _in_play(board) if entry.caveat]
+    return [_warning(entry) for entry in _in_play(board) if entry.caveat] + item_warnings(board.inventory)
 
 
 def unsupported(board: Board) -> tuple[str, ...]:

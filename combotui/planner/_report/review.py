@@ -5,7 +5,8 @@ from typing import NamedTuple
 from combotui.formats._phrases import Deed
 from combotui.formats.advice import Advice, Option
 from combotui.formats.review import WITHIN_NOISE, ReviewedMove, milestone_name
-from combotui.game._action import Action
+from combotui.game._action import Action, IllegalMove
+from combotui.game._item_moves import aim
 from combotui.game.board import Board
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner.turns import Turn
@@ -16,6 +17,7 @@ NOISE = {"exact": 0.05, "approximate": 0.15, "unknown": 1.0}
 COSTLY = 0.05
 # Passing over a reroll or a removal is costly from this fall in the chance of clearing.
 COSTLY_CHANCE = 0.1
+_DEALINGS = "use", "buy", "sell", "leave"
 
 
 class Rating(NamedTuple):
@@ -33,10 +35,37 @@ def _yardstick(advice: Advice, action: Action, mine: Option | None) -> Option | 
     return min((o for o in advice.offers if o.gap is not None), key=lambda o: o.gap or 0, default=None)
 
 
+def _rate_dealing(board: Board, advice: Advice, action: Action) -> Rating:
+    """Purchases can be made in any order, so only leaving, and the building that an item went on, can be wrong."""
+    move, key = advice.move, board.inventory.items.key
+    followed = move is not None and move.action == action.kind and key(move.tag or 0) == key(action.tag or 0)
+    mine = next((option for option in advice.consumables if key(option.tag) == action.tag), None)
+    if action.kind == "use" and mine and action.tiles and mine.value is not None and mine.rated:
+        try:
+            card, tile = aim(board, action, [board.tile(spot) for spot in action.tiles])
+        except IllegalMove:
+            return Rating(None, "not rated")
+        if not board.is_legal(card, tile):
+            return Rating(None, "used on a building that we took for unsuitable")
+        lost = mine.value - board.gain(card, tile).value
+        if action.tiles == mine.tiles:
+            return Rating(0.0, None if followed else "the best of its sort")
+        return (
+            Rating(round(lost, 2))
+            if lost > NOISE[mine.fidelity] * abs(mine.value)
+            else Rating(None, WITHIN_NOISE, True)
+        )
+    if followed and not (mine and mine.tiles):
+        return Rating(0.0)
+    return Rating(None, "a purchase was advised" if action.kind == "leave" else "not rated")
+
+
 def _rate(board: Board, advice: Advice, action: Action) -> Rating:
     advised = advice.move.action if advice.move else None
     if action.kind == "unknown":
         return Rating(None, "the states do not show what was played")
+    if action.kind in _DEALINGS:
+        return _rate_dealing(board, advice, action)
     if action.kind in ("reroll", "remove"):
         removal = advice.first_removal
         followed = action.kind == advised or (removal and action.tiles == ((removal.x, removal.y),))
@@ -49,7 +78,7 @@ def _rate(board: Board, advice: Advice, action: Action) -> Rating:
         return Rating(None, "points do not measure this card")
     value = weekly = 0.0
     if mine:
-        card = board.card(mine.tag, mine.copies, mine.modifier)
+        card = board.card(mine.tag, mine.copies, mine.modifier, action.kind == "blueprint")
         for tile in map(board.tile, action.tiles):
             if not board.is_legal(card, tile):
                 return Rating(None, "played on a tile that we took for illegal")
@@ -101,7 +130,10 @@ def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[Revie
             if passed_over := _passed_over(advice, turn, action):
                 lost, remark, costly = lost or None, passed_over[0], costly or passed_over[1]
                 within_noise = False
-            label = None if action.tag is None else board.catalog[action.tag].label
+            is_item = action.kind in _DEALINGS and not board.catalog.find(action.tag or 0)
+            label = (
+                None if action.tag is None else (board.inventory.items if is_item else board.catalog)[action.tag].label
+            )
             played = Deed(action=action.kind, label=label, location=action.spot and landmarks.locate(action.spot))
             move = ReviewedMove(
                 step=step,
@@ -109,7 +141,7 @@ def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[Revie
                 weeks_left=goal.weeks_left,
                 played=played.text,
                 played_where=played.location.text if played.location else None,
-                played_as=played.model_copy(update={"copies": len(action.tiles) or 1}),
+                played_as=played.model_copy(update={"copies": 1 if is_item else len(action.tiles) or 1}),
                 advised=advised.text if advised else "",
                 advised_where=advised.location.text if advised and advised.location else None,
                 advised_as=advised,

@@ -6,7 +6,7 @@ import numpy as np
 
 from combotui.game._kernels import layout as L
 from combotui.game._simulation.actions import BLUEPRINT, PLACE
-from combotui.game._simulation.draws import CARDS_A_DRAW, draw_many
+from combotui.game._simulation.draws import CARDS_A_DRAW, LAST_RESORT, RARE, draw_many
 from combotui.game.board import Board, Maps
 from combotui.game.cards import Card
 from combotui.planner._mapping import Mapper
@@ -49,7 +49,8 @@ class Deck:
             if prospect.source == "blueprint" and board.state.blueprints[prospect.index].charges is not None:
                 self.actions["copies"][row] = 1  # each charge is played by itself
         self.weights = np.array([0.0] * len(prospects) + [weight for _, weight in pool])
-        self.hand_size = max(CARDS_A_DRAW, sum(prospect.source == "offer" for prospect in prospects))
+        self._cards_a_draw = max(1, CARDS_A_DRAW + int(board.memory["run"]["laws"][L.MORE_CARDS]))
+        self.hand_size = max(self._cards_a_draw, sum(prospect.source == "offer" for prospect in prospects))
 
         self.opening = np.zeros((len(cards), len(board.all_tiles)), np.float64)
         self.tops = np.full((len(cards), TOP_TILES), L.NONE, np.int64)
@@ -89,9 +90,12 @@ class Deck:
         drawable = np.flatnonzero(self.weights)
         if not len(drawable):
             return np.zeros((3, 1))
-        hand_size = min(len(drawable), max(CARDS_A_DRAW, len(self.board.state.offers)))
+        hand_size = min(len(drawable), max(self._cards_a_draw, len(self.board.state.offers)))
         hands = np.empty((SAMPLED_DRAWS, hand_size), np.int64)
-        draw_many(self.weights[drawable], random.exponential(size=(SAMPLED_DRAWS, len(drawable))), hands)
+        clocks = random.exponential(size=(SAMPLED_DRAWS, len(drawable)))
+        if self.board.state.rare_draw:
+            clocks[:, self.board.rulebook.kinds["tier"][self.actions["card"]["kind"][drawable]] < RARE] *= LAST_RESORT
+        draw_many(self.weights[drawable], clocks, hands)
         draws: L.FloatRows = self.best[:, drawable[hands]].max(axis=2).clip(0)
         return draws
 

@@ -10,7 +10,7 @@ from combotui.game._kernels.layout import FloatRows, Ints, World
 from combotui.game._kernels.undo import pop, push
 from combotui.game._simulation.actions import BLUEPRINT, PLACE, REROLL, SKIP, WEEK_END, play_action
 from combotui.game._simulation.dice import roll
-from combotui.game._simulation.draws import draw
+from combotui.game._simulation.draws import LAST_RESORT, RARE, draw
 from combotui.planner._search.job import (
     CLEAR_WEEK,
     KIND,
@@ -80,6 +80,9 @@ def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
     seed_stream(w, job, rollout, redraws)
     for row in range(len(job.weights)):
         job.clocks[row] = -math.log(1 - roll(w, 0, row))
+        if w.run.rare_draw and w.rules.kinds[job.actions[row].card.kind].tier < RARE:
+            job.clocks[row] *= LAST_RESORT
+    w.run.rare_draw = False
     draw(job.weights, job.clocks, job.hand)
     seed_stream(w, job, rollout, STREAMS - 1)
 

@@ -51,6 +51,7 @@ class WatchFeed(Feed):
         self.path, self.finder, self._hints = path, finder, hints
         self._cursor_path = path.with_name("cursor.json")
         self._rule_paths = [*finder.rule_files(path.parent), *finder.table_files(path.parent)]
+        self._rule_paths += finder.table_files(path.parent, "items.toml")
         self._watcher = Watcher(
             list(dict.fromkeys([*self._rule_paths, self._cursor_path, path])), self._on_changes, self._fault
         )

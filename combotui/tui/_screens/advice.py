@@ -133,7 +133,7 @@ class AdviceScreen(Screen[None]):
         view = self.view
         if view.catalog and view.state and view.advice and view.warmed_up:
             self._questions += 1
-            self.threads.explain((self._questions, view.catalog, view.state, view.cursor, view.selected_play()))
+            self.threads.explain((self._questions, view.catalog, view.state, view.cursor, view.explained_play()))
 
     def look_at(self, step: int | None) -> None:
         view = self.view
@@ -142,14 +142,15 @@ class AdviceScreen(Screen[None]):
         self.ask()
 
     def on_arrived(self, message: messages.Arrived) -> None:
-        view, new, old = self.view, message.snapshot, self._decision
+        view, new, old, before = self.view, message.snapshot, self._decision, self.view.present
         view.present, view.stamp, view.refusal = new, message.stamp, message.refusal
         if is_decision(new.state):
             self._decision = new
         if view.step is None:
             turn = what_happened(new.catalog, old.state, new.state) if old and is_decision(new.state) else None
             built = turn is not None and any(action.kind != "reroll" for action in turn.actions)
-            if new.state.placing or built or (turn and turn.lapse != "same week") or message.refusal:
+            dealt = before is not None and before.state != new.state and (before.state.shopping or new.state.shopping)
+            if new.state.placing or built or dealt or (turn and turn.lapse != "same week") or message.refusal:
                 view.shelve_trials()
             view.following |= not view.plays and (old is None or old.state != new.state)
         if not view.at_present and not message.refusal:

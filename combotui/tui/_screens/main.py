@@ -10,13 +10,14 @@ from textual.binding import BindingType
 from combotui import tables
 from combotui.formats.review import Review
 from combotui.game._action import Action
+from combotui.game._items import Item
 from combotui.game.catalog import Entry
 from combotui.tui import keys
 from combotui.tui._background import messages
 from combotui.tui._background.feeds import PracticeFeed
 from combotui.tui._screens import pages
 from combotui.tui._screens.advice import AdviceScreen
-from combotui.tui._screens.dialogs import Page, Reference
+from combotui.tui._screens.dialogs import Heirlooms, Page, Reference
 from combotui.tui._widgets.board_view import BoardView
 from combotui.tui._widgets.panel import OptionsPanel
 
@@ -100,10 +101,24 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
     def action_reference(self) -> None:
         view = self.view
         if view.catalog and view.state:
+            item = view.catalog._items.find(view.option.tag) if view.option and view.option.group else None
             shown = view.state.board.standing().get(view.cursor) or view.option
-            self.app.push_screen(
-                Reference(view.catalog, view.catalog.find(shown.tag) if shown else None), self._try_entry
-            )
+            first = item or (view.catalog.find(shown.tag) if shown else None)
+            self.app.push_screen(Reference(view.catalog, first), self._try_entry)
+
+    def action_heirlooms(self) -> None:
+        view = self.view
+        if not (view.catalog and view.state and view.advice):
+            return
+        held = view.state.held
+        if len(view.advice.heirlooms) != len(held) or not held:
+            self.say("No heirloom is held." if not held else "This step was recorded without its heirlooms' worth.")
+            return
+
+        def drop(index: int | None) -> None:
+            self._try(None if index is None else Action("drop", held[index].tag, index=index))
+
+        self.app.push_screen(Heirlooms(view.catalog, view.advice.heirlooms), drop)
 
     # What-if and practice
 
@@ -126,17 +141,40 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
         return True
 
     def _try_entry(self, entry: Entry | None) -> None:
-        self._try(Action("free", entry.tag, (self.view.cursor,)) if entry else None)
+        if isinstance(entry, Item):
+            self._try(Action("take", entry.key))
+        elif entry:
+            self._try(Action("free", entry.tag, (self.view.cursor,)))
+
+    def _awaits_second_tile(self) -> bool:
+        """Takes the building under the cursor as the first step of a potion that has two."""
+        view, play = self.view, self.view.selected_play()
+        if not (play and play.kind == "use" and view.catalog and view.catalog._items[play.tag or 0].is_paired):
+            return False
+        if len(play.tiles) == 1:
+            view.anchor = view.cursor
+            self.say("Now pick the tile that it goes to.")
+            self._looked()
+        return len(play.tiles) == 1
 
     def action_play(self) -> None:
         advised = self.view.untouched_advice
         if advised == "remove":
             self.action_demolish()
+        elif advised == "leave":
+            self.action_skip()
+        elif not advised and self._awaits_second_tile():
+            return
         elif not self._for_real(Action(advised) if advised else self.view.selected_play()):
             self.action_try_card()
 
     def action_try_card(self) -> None:
-        self._try(self.view.selected_play())
+        view, play = self.view, self.view.selected_play()
+        if play is None or self._awaits_second_tile():
+            return
+        slot = view.option.sell_first if view.option else None
+        sale = () if slot is None else (Action("sell", index=slot),)
+        self._set_trials((*view.plays, *sale, play))
 
     def action_try_any(self) -> None:
         if self.view.catalog:
@@ -146,7 +184,9 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
         self._try(Action("remove", tiles=(self.view.cursor,)))
 
     def action_skip(self) -> None:
-        if not self._for_real(Action("skip")):
+        if self.view.state and self.view.state.shopping:
+            self._try(Action("leave"))
+        elif not self._for_real(Action("skip")):
             self._try(Action("skip"))
 
     def action_reroll(self) -> None:
@@ -168,7 +208,10 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
             self._set_trials((*self.view.plays, undone[0]), undone[1:])
 
     def action_clear(self) -> None:
-        if self.view.plays:
+        if self.view.anchor:
+            self.view.anchor = None
+            self._looked()
+        elif self.view.plays:
             self.look_at(self.view.step)
 
     def action_bring_back(self) -> None:

@@ -5,7 +5,8 @@ from rich.text import Text
 from textual.content import Content
 
 from combotui import wording
-from combotui.game import descriptions
+from combotui.game import _item_descriptions, descriptions
+from combotui.game._items import Item
 from combotui.game.catalog import RARITIES, Catalog, Entry
 from combotui.planner._report.landmarks import Landmarks
 from combotui.tui._view import View
@@ -53,7 +54,7 @@ def keys(keymap: Keymap, width: int) -> Table:
             " ".join(keymap.all(way).split()[-1] for way in ("left", "down", "up", "right")),
             "Cursor" if keymap.changes.keys() & cursor_keys else "or arrows: cursor; shift: five",
         ),
-        ("1-9", "Select a card or blueprint"),
+        ("1-9", "Select a card, ware or item"),
         *(rows["Look"][4:] if keymap.changes.keys() & cursor_keys else rows["Look"][8:]),
     ]
     rows["App"].append(("ctrl+p", "Command palette"))
@@ -96,6 +97,30 @@ def building(catalog: Catalog, entry: Entry) -> Content:
     return Content("\n").join(text for text in lines if text is not None)
 
 
+def _item(catalog: Catalog, item: Item) -> Content:
+    facts, timing = item.facts, _item_descriptions.timing(catalog, item)
+    price = item.piece.price or facts.price
+    sort = [f"{(facts.rarity or '').title()} {facts.group}".strip().capitalize()] if item.basis != "missing" else []
+    ours = item.is_ours(facts.size) or item.is_ours(facts.weeks)
+    lines = [
+        line(
+            (item.label, "bold $text-accent"),
+            (f"  {item.name}", DIM) if item.name != item.label.replace(" ", "") else None,
+        ),
+        line((", ".join([*sort, *([f"costs {price}, sells for {item.sell}"] if price else [])]), DIM)),
+        Content(),
+        *map(Content, _item_descriptions.effects(catalog, item) or ["Does nothing to points."] * (not item.caveat)),
+        line(("Fires ", DIM), timing) if timing else None,
+        line((note, "$text-warning")) if (note := item.caveat or item.row.note) else None,
+        line(("Its numbers are placeholders, unless the game gives them.", "$text-warning")) if ours else None,
+    ]
+    return Content("\n").join(text for text in lines if text is not None)
+
+
+def entry(catalog: Catalog, found: Entry) -> Content:
+    return _item(catalog, found) if isinstance(found, Item) else building(catalog, found)
+
+
 def details(view: View) -> Content:
     """Everything that the panel may have had to cut short."""
     advice, state, catalog = view.advice, view.state, view.catalog
@@ -130,5 +155,6 @@ def details(view: View) -> Content:
                 )
                 for w in check.weeks
             ]
+            lines += [Content(f"{b.label}: {b.ours:+g} {b.what}, as in the game") for b in check.bonuses if b.agrees]
             lines += map(Content, check.findings)
     return Content("\n").join(lines or [Content("Nothing to show yet.")])

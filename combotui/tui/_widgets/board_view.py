@@ -106,7 +106,7 @@ class BoardView(ScrollView, can_focus=False):
         view = self.view
         if view.state is None or view.catalog is None:
             return
-        drawn = view.state, view.catalog, view.heat, view.advice, view.option, view.map_kind, view.hidden
+        drawn = view.state, view.catalog, view.heat, view.advice, view.option, view.map_kind, view.hidden, view.anchor
         if len(drawn) != len(self._drawn) or any(a is not b for a, b in zip(drawn, self._drawn, strict=True)):
             self._drawn, self._ground = drawn, _ground_cells(view, view.catalog)
         size = Size(2 * view.state.board.width, view.state.board.height)

@@ -10,12 +10,13 @@ from combotui import wording
 from combotui.formats.advice import Advice, Option
 from combotui.tui import palette
 from combotui.tui._view import View
+from combotui.tui._widgets import item_lines
 from combotui.tui._widgets.lines import DIM, Lines, line, rule, spread, wrapped
 from combotui.wording import percent, points, signed
 
 _FIDELITY = {"exact": ("=", "$text-success"), "approximate": ("≈", "$text-warning"), "unknown": ("?", "$text-error")}
 # Screen lines that the options leave to everything else.
-_RESERVED = 15
+_RESERVED, _RESERVED_IN_SHOP = 15, 8
 ROOMY = 40
 
 
@@ -27,17 +28,23 @@ def _title(view: View, advice: Advice, index: int, width: int) -> Content:
         (option.label, "bold $text-accent" if selected else "bold"),
         f" ×{option.copies}" if option.copies > 1 else None,
         (" blueprint" + f" ×{option.uses}" * (option.uses != 1), DIM) if option.uses is not None else None,
+        (" blueprint", DIM) if option.group == "blueprint" else None,
+    )
+    price = (
+        None
+        if option.price is None
+        else line((f" {points(option.price)} gold", "" if option.available else "$text-warning"))
     )
     if view.hidden:
-        return name
+        return spread(name, line(price), width)
     standing = (
         ("★", "bold $text-accent") if index == advice.advised
         else ("close", DIM) if option.too_close
-        else (signed(-option.gap), DIM) if option.gap
+        else (signed(-option.gap), DIM) if option.gap and option.price is None
         else None
     )  # fmt: skip
     chance = f" {percent(option.chance):>4}" if option.chance is not None else None
-    return spread(name, line(standing, chance), width)
+    return spread(name, line(standing, chance, price if option.price else None), width)
 
 
 def _figures(option: Option, width: int, extra: Content | None = None) -> Content:
@@ -60,11 +67,27 @@ def option_lines(view: View, advice: Advice, index: int, width: int, detail: int
     lines = [_title(view, advice, index, width)]
     extras = [(f"gives {', '.join(option.yields)}", "$text-primary")] if option.yields else []
     extras += [(note, "$text-warning") for note in option.notes]
+    extras = (
+        extras
+        if option.available or not option.group
+        else extras[bool(option.yields) :] + extras[: bool(option.yields)]
+    )
     if detail >= 1 and not view.hidden:
         lines.append(_figures(option, width))
+        if option.pool_delta:
+            lines.append(
+                line(
+                    "   ",
+                    (signed(option.pool_delta), "$text-success" if option.pool_delta > 0 else ""),
+                    ("/wk on each new card", DIM),
+                )
+            )
     if detail >= 2 and option.where and not view.hidden:
         where = option.location.short if option.location and width < ROOMY else option.where
-        place, room = line("   ", (where, DIM)), line(("room ", DIM), str(option.room))
+        place, room = (
+            line("   ", (where, DIM)),
+            line(("room ", DIM), str(option.room)) if option.room is not None else Content(),
+        )
         # The place is of no use cut short, so the room moves up a line if it is in the way and fits there.
         if place.cell_length + room.cell_length >= width and not option.one_off and option.value is not None:
             lines[-1], room = _figures(option, width, room), Content()
@@ -72,6 +95,14 @@ def option_lines(view: View, advice: Advice, index: int, width: int, detail: int
     for text, style in extras[: 9 if detail >= 3 else min(1, detail)]:
         lines += [line("   ", part) for part in wrapped(text, style, width - 3, 3 if detail >= 3 else 1)]
     return lines
+
+
+def _headings(advice: Advice, phase: str, width: int) -> dict[int, list[Content]]:
+    """By the option that each stands above. Cards and blueprints alone need none."""
+    headings = {len(advice.offers): [rule(phase.title(), width)]} if advice.shop else {}
+    if advice.consumables or (advice.shop and advice.blueprints):
+        headings[len(advice.offers) + len(advice.shop)] = [rule("In hand", width)]
+    return headings
 
 
 class OptionsPanel(Lines):
@@ -85,14 +116,19 @@ class OptionsPanel(Lines):
 
     def _options(self, view: View, width: int, height: int) -> list[Content]:
         """As much of each option as fits. The selected one keeps its detail longest."""
-        advice, budget = view.advice, max(6, height - _RESERVED)
+        advice = view.advice
         if advice is None:
             return []
+        # A shop has no draw to judge, which leaves its lines to the stock.
+        budget = max(6, height - (_RESERVED_IN_SHOP if advice.shop else _RESERVED))
+        headings = _headings(advice, view.state.phase if view.state else "", width)
         rows: list[tuple[int, Content]] = []
         for chosen, others in (3, 3), (3, 2), (2, 2), (2, 1), (2, 0):
             details = [chosen if index == view.selected else others for index in range(len(advice.options))]
             rows = [
-                (i, text) for i, detail in enumerate(details) for text in option_lines(view, advice, i, width, detail)
+                (i, text)
+                for i, detail in enumerate(details)
+                for text in (*headings.get(i, ()), *option_lines(view, advice, i, width, detail))
             ]
             if len(rows) <= budget:
                 break
@@ -124,6 +160,11 @@ def outlook(view: View, width: int, height: int) -> list[Content]:
     lines = [rule(f"Rerolls {reroll.held}" + (f"  Removes {state.removes}" if state.removes else ""), width)]
     if view.hidden:
         return lines
+    earning = item_lines.heirlooms(
+        advice.heirlooms, width, max(1, (height - 20) // 3) if height else len(advice.heirlooms)
+    )
+    if state.shopping:
+        return earning + (_warnings(advice, width, 2) if height else [])
     verdict = verdict_line(view)
     if verdict and view.in_later_week:
         lines.append(verdict)
@@ -155,7 +196,8 @@ def outlook(view: View, width: int, height: int) -> list[Content]:
     if (check := advice.check) and check.compared:
         style = "$text-success" if check.matched == check.compared else "$text-warning"
         lines.append(line((f"{check.matched} of {check.compared} match the game", style)))
-    return lines + (_warnings(advice, width, 2 if height < 36 else 6) if height else [])  # the details list them whole
+    # The details list the warnings whole.
+    return lines + (_warnings(advice, width, 2 if height < 36 else 6) if height else []) + earning
 
 
 def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
@@ -182,7 +224,12 @@ def why(view: View, width: int, height: int) -> list[Content]:
             (part.label, part.weekly, part.value, "") for part in found.parts if len(found.parts) > 1 or not part.own
         ]
         rows = [
-            ("total" if rows else "adds" if found.room is not None else "pays", found.weekly, found.value, "bold"),
+            (
+                "total" if rows else "adds" if found.room is not None or found.is_use else "pays",
+                found.weekly,
+                found.value,
+                "bold",
+            ),
             *rows,
         ]
         for label, weekly, value, style in rows:

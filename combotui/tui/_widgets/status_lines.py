@@ -6,6 +6,7 @@ from textual.content import Content
 
 from combotui import wording
 from combotui.formats.review import milestone_name
+from combotui.formats.state import State
 from combotui.planner._report.landmarks import steps
 from combotui.tui import palette
 from combotui.tui._view import View
@@ -37,6 +38,12 @@ def _source(view: View, narrow: bool) -> Content:
     return line(("● ", "$text-success"), (since if narrow else f"live, {since} ago", DIM))
 
 
+def _purse(state: State) -> Content | None:
+    gold = line(points(state.gold), (" gold", DIM)) if state.gold or state.shopping else None
+    enchantment = line(("Ench ×", DIM), f"{state.enchant:.3g}") if state.enchant != 1 else None
+    return Content("  ").join(parts) if (parts := [part for part in (gold, enchantment) if part]) else None
+
+
 def status(view: View, width: int, _height: int) -> list[Content]:
     right = _source(view, width < 100)
     if view.state is None:
@@ -56,6 +63,7 @@ def status(view: View, width: int, _height: int) -> list[Content]:
             if view.state.in_extra_week
             else line((str(goal.weeks_left), "bold"), (" wk left", DIM)),
         ),
+        (1 if view.state.shopping else 4, _purse(view.state)),
         (3, advice and line(signed(advice.week), ("/wk", DIM))),
         (4, forecast and line(("→ ", DIM), points(forecast.projected), (" as built", DIM) if width >= 110 else None)),
         (2, line(("clear ", DIM), (percent(chance), "bold $text-accent")) if isinstance(chance, float) else None),
@@ -202,7 +210,16 @@ def _play_hint(view: View) -> str:
 
 def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]:
     key = keymap.first
-    pairs = [(f"1-{min(9, len(view.options))}", "card")] if len(view.options) > 1 else []
+    pairs = (
+        [
+            (
+                f"1-{min(9, len(view.options))}",
+                "pick" if view.advice and (view.advice.shop or view.advice.consumables) else "card",
+            )
+        ]
+        if len(view.options) > 1
+        else []
+    )
     if view.plays:
         pairs += [(key("play"), "try"), (key("undo"), "undo"), (key("redo"), "redo"), (key("clear"), "clear")]
     elif view.step is not None:
@@ -216,9 +233,10 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
         pairs += [(key("next_tile"), "best tile"), (key("play"), _play_hint(view))]
         pairs += [(key("reroll"), "reroll"), (key("hide"), "advice")] if view.mode == "practice" else []
         pairs += [(key("back"), "trials back")] if view.shelved else []
+        pairs += [(key("heirlooms"), "heirlooms")] if view.advice and view.advice.heirlooms else []
         pairs += [(key("map"), "map"), (key("details"), "details"), (f"{key('earlier')} {key('later')}", "history")]
     legend = Content()
-    if (scale := heat_scale(view)) and width >= 80:
+    if (scale := heat_scale(view)) and width >= 80 and not (view.option and view.option.blank):
         _, floor, top = scale
         ramp = [(glyph, f"{ink} on {ground}") for glyph, ink, ground in palette.HEAT]
         unit = "value " if view.map_kind == "value" else "a week "

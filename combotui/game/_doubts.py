@@ -1,0 +1,71 @@
+"""What the held items leave in doubt."""
+
+from combotui.game._entry import Entry
+from combotui.game._inventory import Inventory, trusts_placeholders
+from combotui.game._items import Item
+
+
+def heirloom_doubt(inventory: Inventory, item: Item, categories: tuple[int | str, ...]) -> str | None:
+    """Why an heirloom counts for nothing."""
+    if len([category for category in categories if inventory.category_slot(category)]) < item.rolls:
+        return "the state does not give its categories, so it counts for nothing"
+    if inventory.is_unsized(item) and not trusts_placeholders(inventory.state):
+        return "its size is unknown, so it counts for nothing"
+    return item.caveat
+
+
+def _paints(inventory: Inventory) -> list[tuple[Item, str | None]]:
+    found = []
+    for building in (b for b in inventory.state.board.buildings if b.paint is not None):
+        item = inventory.items[building.paint or 0]
+        vague = item.facts.weeks and building.paint_weeks is None
+        unsized = (
+            item.is_ours(item.facts.size) and building.paint_amount is None and not trusts_placeholders(inventory.state)
+        )
+        why = (
+            "its size is unknown, so it counts for nothing"
+            if unsized
+            else "its weeks left are unknown"
+            if vague
+            else None
+        )
+        found.append((item, item.caveat or why))
+    return found
+
+
+def standing_doubts(inventory: Inventory) -> list[tuple[Item, str]]:
+    """Of what acts unasked. Any of these may touch any figure."""
+    state, items = inventory.state, inventory.items
+    held = [(inventory.of_sort(one.tag, heirloom=True), one.categories) for one in state.held]
+    found = [(item, heirloom_doubt(inventory, item, categories)) for item, categories in held] + _paints(inventory)
+    strangers = [items.stand_in(name) for name, n in (state.votes or {}).items() if n and not inventory.seat(name)]
+    return [(item, why) for item, why in [*found, *((item, item.caveat) for item in strangers)] if why]
+
+
+def item_warnings(inventory: Inventory) -> list[str]:
+    if not inventory.modelled:
+        return []
+    state, found = inventory.state, standing_doubts(inventory)
+    for item in map(inventory.items.at, inventory.councillors()):
+        if inventory.is_unsized(item) and not trusts_placeholders(state):
+            found.append((item, "the Mult of a vote is unknown, so new buildings are given none"))
+    in_hand = [inventory.of_sort(one.tag, heirloom=False) for one in state.consumables]
+    on_sale = [inventory.items[ware.tag] for ware in state.shop if not inventory.is_blueprint(ware)]
+    found += [(item, item.caveat or "") for item in (*in_hand, *on_sale) if item.basis == "missing"]
+    return list(dict.fromkeys(f"{item.label}: {why}" for item, why in found))
+
+
+def leaves_exact(inventory: Inventory, entry: Entry) -> bool:
+    """Whether nothing that is held can make an estimate of what that card adds."""
+    if not inventory.modelled:
+        return True
+    if standing_doubts(inventory):
+        return False
+    for item in inventory.in_force():
+        favours = {inventory.catalog.category(name) for effect in item.row.does for name in effect.of}
+        # A councillor's perks are not modelled, and concern those that it favours.
+        if item.fidelity != "exact" or (
+            item.facts.group == "councillor" and favours.intersection(entry.piece.categories)
+        ):
+            return False
+    return True

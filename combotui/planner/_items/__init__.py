@@ -1,0 +1,1 @@
+"""What heirlooms, consumables and wares are worth."""

@@ -1,0 +1,175 @@
+"""Each consumable as an option: where it does most, and what that adds."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from combotui.game._inventory import trusts_placeholders
+from combotui.game._item_moves import item_card
+from combotui.game._items import Item
+from combotui.game._kernels import layout as L
+from combotui.game.board import Gain, Maps
+from combotui.game.cards import Card, ItemCard
+from combotui.planner._checking import PlanChecker
+from combotui.planner._items.appraisal import Appraiser, Valued
+from combotui.planner._mapping import Mapper, Sheet
+from combotui.planner._report import options
+from combotui.planner.lookahead import Choice
+from combotui.planner.plans import Check, Prospect, town_distance
+
+UNSIZED = "its size is unknown"
+PLACEHOLDER = "its size is a placeholder"
+# Milliseconds of work for each building that a potion of two steps is tried on, unless there are few.
+SOURCE_MS = 5
+_FIGURES = "weekly_delta", "value", "one_off", "worth"
+
+
+def _prospect(appraiser: Appraiser, card: Card, sheet: Sheet, by_firings: bool = False) -> Prospect:
+    """Ties go to the tile nearer town or, for what gives no points, to the building that fires most."""
+    board = appraiser.board
+    firings = board.memory["scratch"]["standing"]["firings"][: len(board.all_tiles)]
+    return Prospect(board, card, firings.max() - firings if by_firings else town_distance(board), "item", 0, sheet)
+
+
+def describe(appraiser: Appraiser, prospect: Prospect, ms: float) -> Valued:
+    plan = None
+    if prospect.playable:
+        plan = PlanChecker(appraiser.board, appraiser.seed, appraiser.cancelled).best_plan(prospect, ms)
+        plan = replace(plan, check=plan.check or Check())
+    option = options.describe(prospect, Choice(plan, plan.gain.value) if plan else None, appraiser.landmarks)
+    return Valued(option, appraiser.heat(prospect.maps.weekly, prospect.maps.value))
+
+
+def _on_one_building(appraiser: Appraiser, card: ItemCard, ms: float) -> Valued:
+    board = appraiser.board
+    sheet = Mapper(board, 0.7 * ms, 1, appraiser.cancelled).map(card.record, tiles=board.occupied(), leader=True)
+    by_firings = any(effect.on == ("worn",) for effect in card.entry.row.does)
+    option, heat = describe(appraiser, _prospect(appraiser, card, sheet, by_firings), 0.3 * ms)
+    if option.x is not None and option.y is not None and any(e.stat == "sought" for e in card.entry.row.does):
+        with board.trial():
+            board.place(card, tile := board.tile((option.x, option.y)))
+            sought = board.rulebook.categories.numbers.get(int(board.tiles["seeks"][tile]))
+        note = () if sought is None else (f"choose {board.catalog.category_name(sought)}",)
+        option = option.model_copy(update={"notes": (*note, *option.notes)})
+    return Valued(
+        option.model_copy(update={"room": None, "blank": None if option.tiles else "no building can take it"}), heat
+    )
+
+
+def _sources(appraiser: Appraiser, by_kind: bool) -> list[int]:
+    """The buildings worth copying or moving, those that earn most first."""
+    board = appraiser.board
+    tiles = board.occupied()
+    kinds = board.rulebook.kinds[["guild", "fixed", "foundation", "first", "end"]][board.tiles["kind"][tiles]]
+    tiles = tiles[
+        (kinds["guild"] != 0) & ~kinds["fixed"] & (kinds["foundation"] == L.NONE) & (kinds["end"] > kinds["first"])
+    ]
+    payouts = board.tiles["raw"][tiles] * board.tiles["mult"][tiles]
+    tiles = tiles[np.lexsort((-payouts, -appraiser.standing.value[tiles]))]
+    _, firsts = np.unique(board.tiles["kind"][tiles], return_index=True)
+    firsts.sort()
+    return [*tiles[firsts].tolist(), *([] if by_kind else np.delete(tiles, firsts).tolist())]
+
+
+def _in_two_steps(appraiser: Appraiser, card: ItemCard, second: Callable[[int], Card], ms: float) -> Valued:
+    """The player names a building, and then a tile. Each building has the value of its best tile."""
+    board, item = appraiser.board, card.entry
+    assert isinstance(item, Item)
+    sources = _sources(appraiser, by_kind=not item.is_paired)
+    tried = sources[: max(1, int(0.8 * ms / SOURCE_MS))]
+    mapper, end = Mapper(board, 0.8 * ms, len(tried), appraiser.cancelled), appraiser.spent_ms + ms
+    figures, best = np.full((3, len(board.all_tiles)), np.nan), dict[int, Prospect]()
+    for number, source in enumerate(sources):
+        if number >= len(tried) and (appraiser.spent_ms > end - 2 * SOURCE_MS or appraiser.cancelled()):
+            break
+        follower = second(source)
+        mapper = mapper if number < len(tried) else Mapper(board, SOURCE_MS, 1, appraiser.cancelled)
+        best[source] = prospect = _prospect(appraiser, follower, mapper.map(follower.record, leader=True))
+        alike = [source] if item.is_paired else board.tiles["kind"] == board.tiles["kind"][source]
+        if prospect.playable:
+            figures[:, alike] = np.array(prospect.maps.at(int(prospect.order[0])))[:, None]
+    ranking = _prospect(appraiser, card, Sheet(Maps(*figures), np.zeros(len(board.all_tiles), bool), 0.0, 0.0))
+    order = [tile for tile in ranking.order.tolist() if tile in best]
+    if not order:
+        return appraiser.blank(item, "no building can take it")
+    found, (x, y) = describe(appraiser, best[order[0]], 0.2 * ms).option, board.spot(order[0])
+    notes = [f"then {found.where}" if item.is_paired else f"its blueprint goes {found.where}"]
+    notes += [f"tried on {len(best)} of {len(sources)} buildings"] * (len(best) < len(sources))
+    location = appraiser.landmarks.locate((x, y))
+    option = appraiser.named(item, *notes, **{name: getattr(found, name) for name in (*_FIGURES, "pays")})
+    place = {"x": x, "y": y, "where": location.text, "location": location, "rated": True, "fidelity": "approximate"}
+    place |= {
+        "tiles": ((x, y), *found.tiles[: item.is_paired]),
+        "best_tiles": tuple(map(board.spot, order[: options.BEST_TILES])),
+    }
+    place |= {"rough_tiles": found.rough_tiles + len(sources) - len(best)}
+    return Valued(option.model_copy(update=place), appraiser.heat(figures[0], figures[1]))
+
+
+def _best_offer(appraiser: Appraiser, ms: float) -> tuple[Gain, Maps | None]:
+    board = appraiser.board
+    cards = [board.card(offer.tag, 1, offer.modifier) for offer in board.state.offers if board.catalog.find(offer.tag)]
+    mapper = Mapper(board, ms, len(cards), appraiser.cancelled)
+    found = [p for card in cards if (p := _prospect(appraiser, card, mapper.map(card.record, leader=True))).playable]
+    best = max(found, key=lambda prospect: prospect.maps.value[prospect.order[0]], default=None)
+    return (best.maps.at(int(best.order[0])), best.maps) if best else (Gain(0.0, 0.0, 0.0), None)
+
+
+def _on_the_run(appraiser: Appraiser, card: ItemCard, unsized: bool, ms: float) -> Valued:
+    """A vote, or a potion that needs no building."""
+    board, item = appraiser.board, card.entry
+    assert isinstance(item, Item)
+    anywhere = any(effect.stat == "anywhere" for effect in item.row.does)
+    plain, _ = _best_offer(appraiser, ms / 2) if anywhere else (None, None)
+    # What it gives by luck is left out: an heirloom from a bottle has no value until it is known.
+    lucky = any(effect.stat == "item" for effect in item.row.does)
+    with board.trial():
+        if (seat := board.inventory.items.councillor_of(item)) and unsized:
+            held = board.memory["run"]["held"]
+            held["size"][held["kind"] == seat.index] = seat.number(seat.facts.size)  # to show whom it would help
+        before, count = appraiser.read() if unsized else appraiser.standing, board.memory["run"]["held_count"]
+        board.seed(appraiser.seed)
+        paid = board.act("use", 0, card, card.slot)
+        if lucky and board.memory["run"]["held_count"] > count:
+            appraiser.act("drop", count)
+        option, heat = appraiser.compare(item, appraiser.read(paid), before)
+        freed, maps = _best_offer(appraiser, ms / 2) if anywhere else (None, None)
+    if plain and freed and maps:
+        weekly, value, once = (round(a - b, 7) for a, b in zip(freed, plain, strict=True))
+        figures = dict(zip(_FIGURES, (weekly, value + paid, once + paid, value + paid), strict=True))
+        option = option.model_copy(
+            update=figures | {"fidelity": "approximate", "notes": ("for the best card on offer",)}
+        )
+        return Valued(option, appraiser.heat(maps.weekly, maps.value))
+    if seat:
+        option = option.model_copy(
+            update={"yields": (), "notes": (seat.row.note,) * bool(seat.row.note), "fidelity": "approximate"}
+        )
+    return Valued(option, heat)
+
+
+def value_use(appraiser: Appraiser, slot: int, amount: float | None, ms: float) -> Valued:
+    """Of the consumable that is in that slot of the appraiser's board."""
+    board, card = appraiser.board, item_card(appraiser.board, slot)
+    item = board.inventory.in_hand(slot)
+    if item.caveat:
+        return appraiser.blank(item, "not modelled", item.caveat)
+    unsized = board.inventory.is_unsized(item, amount)
+    board.survey()  # the maps go by the last one
+    if not item.is_aimed:
+        option, heat = _on_the_run(appraiser, card, unsized, ms)
+    elif item.is_paired:
+        option, heat = _in_two_steps(appraiser, card, lambda source: replace(card, source=source), ms)
+    elif any(effect.stat == "blueprint" and effect.area == "itself" for effect in item.row.does):
+        option, heat = _in_two_steps(appraiser, card, lambda t: board.card(board.tag_at(t) or 0, blueprint=True), ms)
+    else:
+        option, heat = _on_one_building(appraiser, card, ms)
+    changes: dict[str, object] = {"group": item.facts.group}
+    if unsized and trusts_placeholders(board.state):
+        changes |= {"notes": (PLACEHOLDER, *option.notes)}
+    elif unsized and option.value is not None:
+        changes |= {"fidelity": "unknown", "rated": False, "notes": (f"{UNSIZED}: the figures are by a placeholder",)}
+        if board.state.from_game:
+            changes |= dict.fromkeys(_FIGURES) | {"pays": (), "blank": UNSIZED, "notes": ()}
+    return Valued(option.model_copy(update=changes), heat)
