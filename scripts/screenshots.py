@@ -15,7 +15,7 @@ from combotui import tables
 from combotui.formats.base import shipped
 from combotui.formats.config import Config
 from combotui.formats.report import Report
-from combotui.formats.state import State, read_state
+from combotui.formats.state import Consumable, State, Ware, read_state
 from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, sample_rules
 from combotui.live.archive import Run, open_run
@@ -37,7 +37,7 @@ async def shoot(
 ) -> None:
     app = ComboApp(feed, config=Config(theme=theme))
     async with app.run_test(size=size) as pilot:
-        if isinstance(feed, WatchFeed):
+        if isinstance(feed, WatchFeed) and not feed.path.exists():
             # A few weeks are played first, so that there is a draw mean.
             for state in lead_up():
                 feed.path.write_text(state.to_json(), encoding="utf-8")
@@ -53,6 +53,32 @@ async def shoot(
 def lead_up() -> list[State]:
     states = [frame.load().state for frame in sample_run().frames]
     return states[: states.index(read_state(shipped("sample-state.json"))) + 1][-8:]
+
+
+def with_items() -> State:
+    hand = Consumable(tag="BsStatModMult", amount=0.5), Consumable(tag="SpellTrigger")
+    held = "BookMarine", "Millstone", "GemAmethyst", "Plow"
+    return read_state(shipped("sample-state.json")).changed(heirlooms=held, consumables=hand, votes={}, enchant=1.2)
+
+
+def shopping() -> State:
+    prices = {
+        "LookingGlass": 6,
+        "BookFrontier": 5,
+        "PocketWatch": 12,
+        "Calipers": 4,
+        "BsStatModCooldown": 3,
+        "Reroll": 2,
+    }
+    stock = tuple(Ware(tag=tag, price=price) for tag, price in prices.items())
+    state = with_items().changed(phase="shop", offers=(), blueprints=(), consumables=(), shop=stock, gold=9, enchant=1)
+    return state.with_milestone(score=0, weeks_left=8)
+
+
+def watching(folder: str, state: State) -> WatchFeed:
+    path = Path(tempfile.mkdtemp(dir=folder)) / "state.json"
+    path.write_text(state.to_json(), encoding="utf-8")
+    return WatchFeed(path, RuleFinder())
 
 
 def sample_run() -> Run:
@@ -74,11 +100,16 @@ async def main(out: Path, everything: bool) -> None:
 
         await shoot(out / "live.png", live())
         await shoot(out / "what-if.png", live(), "enter 2 tab")
+        await shoot(out / "items.png", watching(folder, with_items()), "5")
+        await shoot(out / "shop.png", watching(folder, shopping()))
         await shoot(out / "replay.png", ReplayFeed(sample_run()), "n")
         await shoot(out / "review.png", ReplayFeed(sample_run()), "v", (120, 36))
         if everything:
             for size in (80, 24), (50, 6), (170, 44):
                 await shoot(out / f"live-{size[0]}.png", live(), size=size)
+            await shoot(out / "items-80.png", watching(folder, with_items()), "5", (80, 24))
+            await shoot(out / "shop-80.png", watching(folder, shopping()), size=(80, 24))
+            await shoot(out / "heirlooms.png", watching(folder, with_items()), "o down")
             await shoot(out / "light.png", live(), "enter", (130, 40), "textual-light")
             for name, keys in ("help", "?"), ("reference", "i l o d"), ("details", "d"), ("practice", ""):
                 await shoot(out / f"{name}.png", PracticeFeed(Game(Catalog(sample_rules()), 3)), keys)

@@ -51,7 +51,7 @@ _LAWS = {
     "leading-vote": "A building's vote goes to the leading councillor",
     "nesting": "A card can go onto a building of its own kind, for {n:+g} Mult",
 }
-_PER = {"slot": " for each free slot", "unit": " for each gold earned or week left", "heirloom": " of sell value"}
+_PER = {"slot": " for each free slot", "heirloom": " for each gold that the heirlooms would sell for"}
 _STATS = {"mult": "Mult", "none": "Mult", "count": "picks"}
 
 
@@ -59,7 +59,9 @@ def _whom(catalog: Catalog, effect: Effect) -> str:
     named = descriptions._whom(catalog, effect.model_copy(update={"terrain": ()}))
     named = "building of its first rolled category" if ROLLED[0] in map(str.lower, effect.of) else named
     ground = f"on {' or '.join(effect.terrain)}" if effect.terrain and effect.do == "listen" else None
-    return " ".join(filter(None, [" or ".join(effect.rarity).title(), named, ground, _CONDITIONS.get(effect.when)]))
+    return " ".join(
+        filter(None, [" or ".join(map(str.title, effect.rarity)), named, ground, _CONDITIONS.get(effect.when)])
+    )
 
 
 def _area(effect: Effect) -> str:
@@ -84,15 +86,18 @@ def _amount(item: Item, effect: Effect) -> float:
 def _effect(catalog: Catalog, item: Item, effect: Effect) -> str | None:
     amount, whom, area = _amount(item, effect), _whom(catalog, effect), _area(effect)
     count = item.piece.activation_count or effect.count[1] if isinstance(effect.count, tuple) else effect.count
-    some = "the building" if effect.area == "itself" else f"{'every' if count == 'all' else count} {whom} {area}"
-    each = _PER.get(effect.per, "")
+    some = "the building" if effect.area == "itself" else f"{'every' if count == 'all' else f'{count} ×'} {whom} {area}"
+    ear = item.row.find("listen")
+    unit = " for each week left" if ear and "cleared" in ear.events else " for each gold"
+    each = unit if effect.per == "unit" else _PER.get(effect.per, "")
+    each += f", up to {effect.most}" if effect.most and not effect.counting else ""
     if effect.counting:
         each = f" with {_counted(catalog, effect)}" if effect.most == 1 else f" for each {_counted(catalog, effect)}"
     category = "its second rolled category" if (effect.category or "").lower() == ROLLED[1] else effect.category
     gift = f"{amount:+g} {_STATS.get(effect.stat, effect.stat)}{each}"
     change = descriptions._STATES.get(effect.stat, f"counts as {category}" if category else f"gets {gift}")
     change = "looks for a category of your choice" if effect.stat == "sought" else change
-    product = catalog[effect.into].label if effect.into else whom if effect.of else "twin of it"
+    product = catalog[effect.into].label if effect.into else whom if effect.of else "its twin"
     amendments = {
         "copies": f"Any {whom} card" + f" of {effect.least} or more" * bool(effect.least) + f" places {amount:+g} copy",
         "terrain": f"Any {whom} that stands on {' or '.join(effect.terrain)} may stand on either",
@@ -104,7 +109,7 @@ def _effect(catalog: Catalog, item: Item, effect: Effect) -> str | None:
         "wake": f"Wakes {some}",
         "consume": f"Removes {some}",
         "convert": f"Turns {some} back into its unripe form",
-        "spawn": f"Adds {count} {product} {area or 'in its place'}",
+        "spawn": f"Adds {count} × {product} {area or 'in its place'}",
         "move": f"Moves the building to a free tile {area}",
         "copy": "Turns one building into a twin of another",
         "grow": f"For good, {some} {change}",
@@ -132,7 +137,10 @@ def effects(catalog: Catalog, item: Item) -> list[str]:
                 )
         elif line := _effect(catalog, item, effect):
             when = {("worn",): " each time it fires", ("worn-off",): " when that wears off"}.get(effect.on or (), "")  # type: ignore[arg-type]
+            when = " if it is full" if effect.when == "full" else when
             lines.append(line.strip() + when + f", {chance:.0%} of the time" * (chance < 1))
+    if item.facts.charges and "event" not in item.facts.fires and (ear := item.row.find("listen")):
+        lines[-1] += f". One of its {item.number(item.facts.charges):g} charges goes when {_event(catalog, ear)}"
     return lines
 
 
@@ -142,6 +150,6 @@ def timing(catalog: Catalog, item: Item) -> str:
     if ear:
         chance = item.number(ear.chance)
         heard = f"when {_event(catalog, ear)}" + f", {chance:.0%} of the time" * (chance < 1)
-        heard += f", once in every {every:g}" * bool(every) + f", with {charges:g} charges" * bool(charges)
+        heard += f", once in every {every:g}" * bool(every) + f", up to {charges:g} ×" * bool(charges)
     phrases = {"event": heard, "countdown": f"every {every:g} wk", "used": "when used", "sold": "when sold"}
-    return ", ".join(phrases[trigger] for trigger in item.facts.fires) or (heard and f"on a charge {heard}")
+    return ", ".join(phrases[trigger] for trigger in item.facts.fires)

@@ -89,7 +89,7 @@ class Items:
         shipped = {name.lower(): (name, row) for name, row in shipped_items().items()}
         own = {name.lower(): (shipped.get(name.lower(), (name,))[0], row) for name, row in corrections.items()}
         self._pieces = {piece.name.lower(): piece for piece in rules.items}
-        self._tags = {name: row.tag for name, (_, row) in shipped.items()}
+        self._shipped = {name: row for name, (_, row) in shipped.items()}
         self._names = {piece.tag: piece.display or piece.name for piece in rules.items}
         self.entries = [self._item(index, *named) for index, named in enumerate((shipped | own).values(), UNKNOWN + 1)]
         self._by_key: dict[int | str, Item] = {item.label.lower(): item for item in self.entries}
@@ -99,12 +99,13 @@ class Items:
         self._by_key |= {item.tag: item for item in self.entries if item.name.lower() in self._pieces}
 
     def _item(self, index: int, name: str, facts: ItemRow) -> Item:
-        piece = self._pieces.get(name.lower()) or Piece(tag=facts.tag or self._tags.get(name.lower()) or 0)
+        shipped = self._shipped.get(name.lower(), facts)
+        piece = self._pieces.get(name.lower()) or Piece(tag=facts.tag or shipped.tag or 0)
         owned = tuple(effect for effect in facts.does if not effect.to)
         row = Row.model_construct(status=facts.status, note=facts.note, fires=facts.fires, does=owned)
         fidelity: Fidelity = "exact" if all(_is_certain(piece, effect) for effect in facts.does) else "approximate"
         fidelity = "unknown" if facts.status == "unsupported" else fidelity
-        label = piece.display or facts.label or spaced(name)
+        label = piece.display or facts.label or shipped.label or spaced(name)
         return Item(index, piece, name, label, "", None, row, "table", fidelity, False, facts)
 
     def find(self, tag: int | str) -> Item | None:

@@ -28,18 +28,23 @@ def law(catalog: Catalog, state: State, name: str) -> float:
     return sum(item.number(e.amount) for item in items for e in item.row.does if e.do == "rule" and e.stat == name)
 
 
-def _favour(catalog: Catalog, state: State, entry: Entry) -> float:
-    """The factor on a card's weight. Copies of one item add, and different items multiply."""
-    factors: dict[int, float] = defaultdict(float)
+def _favours(catalog: Catalog, state: State, pool: list[PoolCard]) -> list[float]:
+    """The factor on each card's weight. Copies of one item add, and different items multiply."""
+    items = [catalog._items[one.tag] for one in state.held]
+    weighing = [(item, effect) for item in items for effect in item.row.does if effect.do == "weigh"]
     planned = {catalog.key(held.tag) for held in state.blueprints if held.left}
-    for item in (catalog._items[one.tag] for one in state.held):
-        for effect in (effect for effect in item.row.does if effect.do == "weigh"):
+
+    def favour(entry: Entry) -> float:
+        factors: dict[int, float] = defaultdict(float)
+        for item, effect in weighing:
             if concerns(catalog, effect, entry) and (effect.when != "planned" or entry.tag in planned):
                 factors[item.index] += item.number(effect.amount)
-    return max(1e-9, prod(factors.values()))
+        return max(1e-9, prod(factors.values()))
+
+    return [favour(catalog[card.tag]) if weighing else 1.0 for card in pool]
 
 
-def _other_guilds(catalog: Catalog, pool: list[PoolCard]) -> list[PoolCard]:
+def _other_guilds(catalog: Catalog, pool: tuple[PoolCard, ...]) -> list[PoolCard]:
     """Their cards, each as likely as most of its rarity. Which guilds the player has unlocked is not known."""
     weights, drawn = defaultdict(list), {catalog[card.tag].guild for card in pool}
     for card in pool:
@@ -50,19 +55,12 @@ def _other_guilds(catalog: Catalog, pool: list[PoolCard]) -> list[PoolCard]:
 
 def reweighed(catalog: Catalog, before: State, after: State) -> tuple[PoolCard, ...]:
     """The earlier state's pool, whose weights hold its own items already, as the later one's items would have it."""
-    if not (before.heirlooms or after.heirlooms) or (before.heirlooms, before.blueprints) == (
-        after.heirlooms,
-        after.blueprints,
-    ):
+    if not (before.heirlooms or after.heirlooms):
         return before.pool
-    pool = list(before.pool)
-    was = [_favour(catalog, before, catalog[card.tag]) for card in pool]
-    if law(catalog, after, "guilds") and not law(catalog, before, "guilds"):
-        pool += _other_guilds(catalog, pool)
-    factors = [
-        _favour(catalog, after, catalog[card.tag]) / (was[n] if n < len(was) else 1) for n, card in enumerate(pool)
-    ]
+    widened = law(catalog, after, "guilds") and not law(catalog, before, "guilds")
+    added = _other_guilds(catalog, before.pool) if widened else []
+    pool, old = [*before.pool, *added], _favours(catalog, before, list(before.pool)) + [1.0] * len(added)
     return tuple(
-        card if factor == 1 else card.model_copy(update={"weight": min(1e12, card.weight * factor)})
-        for card, factor in zip(pool, factors, strict=True)
+        card if new == was else card.model_copy(update={"weight": min(1e12, card.weight * new / was)})
+        for card, was, new in zip(pool, old, _favours(catalog, after, pool), strict=True)
     )

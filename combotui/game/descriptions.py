@@ -66,8 +66,9 @@ def gift(catalog: Catalog, effect: Effect, amount: float = 0) -> str:
         sort = " ".join(
             [*effect.rarity, *["held"] * (effect.when == "held"), item.label if item else effect.item or "item"]
         )
-        return effect.what or f"{max(1, amount):g} {sort}"
+        return effect.what or f"{max(1, amount):g} {sort}" + "s" * (amount > 1)
     name = effect.what or _GIFTS.get(effect.stat, effect.stat)
+    name = name.removesuffix("es" if name == "dismisses" else "s") if amount == 1 else name
     return f"{amount:g} {name}" if amount and not name.startswith(("a ", "an ", "one ")) else name
 
 

@@ -30,6 +30,15 @@ MARKED_DOWN = 0.9
 TILES_CHECKED = 3
 
 
+def noise(totals: L.Floats) -> float:
+    return float(STANDARD_ERRORS * float(totals.std(ddof=1)) / len(totals) ** 0.5)
+
+
+def contradicts(totals: L.Floats, estimate: float) -> bool:
+    mean = float(totals.mean())
+    return abs(mean - estimate) > max(noise(totals), CLOSE_ENOUGH * abs(mean), 1e-6)
+
+
 class PlanChecker:
     def __init__(self, board: Board, seed: int, cancelled: Callable[[], bool] = lambda: False) -> None:
         self.board, self.cancelled = board, cancelled
@@ -70,6 +79,12 @@ class PlanChecker:
         self._played[key] = known = np.concatenate([known, points[:, -weeks:]])
         return known[:count]
 
+    def totals(self, count: int) -> L.Floats:
+        """The points of the first plays of the board as it is now, with nothing built."""
+        self._played.clear()
+        totals: L.Floats = self._plays(self._actions(None, ()), count).sum(axis=1)
+        return totals
+
     def _gains(self, card: Card, plan: Plan, count: int) -> L.FloatRows:
         built, bare = self._plays(self._actions(card, plan.tiles), count), self._plays(self._actions(None, ()), count)
         return built[: len(bare)] - bare[: len(built)]
@@ -109,14 +124,16 @@ class PlanChecker:
             if len(gains) < PLAYS[0]:
                 break
             totals = gains.sum(axis=1)
-            mean, noise = float(totals.mean()), STANDARD_ERRORS * float(totals.std(ddof=1)) / len(totals) ** 0.5
-            if contradicted := abs(mean - estimate) > max(noise, CLOSE_ENOUGH * abs(mean), 1e-6):
+            mean = float(totals.mean())
+            if contradicted := contradicts(totals, estimate):
                 check = Check(estimate=estimate, pays=tuple((gains.mean(axis=0).round(2) + 0.0).tolist()))
                 checked = replace(plan, gain=plan.gain._replace(value=round(mean, 2)), check=check)
             else:
                 checked = replace(plan, gain=plan.gain._replace(value=estimate), check=Check())
             # Plays that all agree may yet have missed a rare event.
-            if count >= affordable or (noise <= CLOSE_ENOUGH * abs(mean) and (count >= PLAYS[2] or not contradicted)):
+            if count >= affordable or (
+                noise(totals) <= CLOSE_ENOUGH * abs(mean) and (count >= PLAYS[2] or not contradicted)
+            ):
                 break
         return checked
 

@@ -13,6 +13,7 @@ from combotui.planner.plans import Prospect, town_distance
 
 # Milliseconds of work for the first advice.
 MAPS_MS = 150
+MAPS_BESIDE_ITEMS_MS = 70  # which have their own share
 CHECKS_MS = 24
 # An offer's share of those, against a blueprint's.
 OFFER_SHARES = 2
@@ -67,7 +68,13 @@ class Hand:
             firsts.append(seen.setdefault((catalog.key(held.tag), copies, held.charges is None, held.left > 0), place))
             if firsts[-1] == place:
                 cards[place] = board.card(held.tag, copies, blueprint=True)
-        mapper = Mapper(board, MAPS_MS, len(cards) + (OFFER_SHARES - 1) * len(offered), cancelled)
+        has_items = self.state.heirlooms or self.state.consumables
+        mapper = Mapper(
+            board,
+            MAPS_BESIDE_ITEMS_MS if has_items else MAPS_MS,
+            len(cards) + (OFFER_SHARES - 1) * len(offered),
+            cancelled,
+        )
         if peek and (self.state.shopping or (self.state.consumables and peek.option >= len(firsts))):
             peek = None  # it is an item's map that is wanted
         shown, mapped = firsts[min(peek.option, len(firsts) - 1)] if peek and firsts else None, dict[int, Prospect]()

@@ -16,7 +16,7 @@ from combotui.game.rulebook import Rulebook
 from combotui.planner import _mapping, lookahead
 from combotui.planner._hand import CHECKS_MS, Hand, heat, shares
 from combotui.planner._items import choices as item_choices
-from combotui.planner._items.inventory import FINAL, FIRST, Valuer
+from combotui.planner._items.inventory import FIRST, ONLY, REFINED, Valuer
 from combotui.planner._report import options
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner._search.race import SAFE, Search, Step, Verdict
@@ -198,7 +198,10 @@ class Position:
         self, advice: Advice, found: Verdict | None, step: Step, provisional: bool
     ) -> tuple[Advice, list[HeatMaps], list[HeatMaps]]:
         """The advice with its items and whatever move they call for, and the maps of the wares and the consumables."""
-        state, (heirlooms, uses, wares) = self.state, self._valuer.value(FIRST if provisional else FINAL)
+        state, (heirlooms, uses, wares) = (
+            self.state,
+            self._valuer.value(REFINED if found else FIRST if provisional else ONLY),
+        )
         consumables, move = tuple(use.option for use in uses), advice.move
         shop = item_choices.with_gaps([ware.option for ware in wares], self.strategy.planner == "greedy")
         if state.shopping:

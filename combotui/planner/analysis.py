@@ -73,4 +73,4 @@ class Why:
     reach: frozenset[Spot] = frozenset()
     paying: frozenset[Spot] = frozenset()
     title_says_where: bool = False  # it is the only building of its kind
-    is_use: bool = False  # of a consumable
+    changes: tuple[str, ...] | None = None  # a consumable's before and after

@@ -188,3 +188,20 @@ async def test_from_the_game_to_the_screen(host, game):
             do("patch;week;offer HuntingLodge")
             await viewer.sees("0 of 1 match the game")
             assert viewer.view.advice.offers[0].fidelity == "approximate"
+
+
+async def test_items_and_the_shop_from_the_game_to_the_screen(host, game):
+    with running(host, game) as do:
+        async with watching(_steam.exports_folder(game) / "state.json", finder=RuleFinder(game=game)) as viewer:
+            do(f"{OPENING};put HuntingLodge 5 5;offer Barn;heirloom BookFrontier;consumable BsStatModMult")
+            await viewer.sees("USE  ")
+            advice = viewer.view.advice
+            assert (advice.move.x, advice.move.y) == (5, 5)
+            assert advice.consumables[0].weekly_delta == pytest.approx(advice.week * 0.3 / 1.5, abs=0.5)
+            assert [(bonus.ours, bonus.game) for bonus in advice.check.bonuses] == [(0.5, 0.5)]
+
+            do("score 250;offer;shop Plow:1 BookFrontier:1 Reroll:2")
+            await viewer.sees("BUY  ")
+            advice = viewer.view.advice
+            assert (advice.move.index, advice.shop[1].weekly_delta) == (1, pytest.approx(advice.week / 3))
+            assert "Shop" in viewer.text and "1 gold" in viewer.text

@@ -11,9 +11,13 @@ from combotui.game._doubts import leaves_exact, standing_doubts
 from combotui.game._items import Item
 from combotui.game.board import Board, Gain
 from combotui.planner import _mapping
+from combotui.planner._checking import PLAYS, PlanChecker, contradicts
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner._report.options import yields
 from combotui.planner.analysis import HeatMaps
+
+# Milliseconds of work for holding a reading to the simulator. Only a shop has the time.
+READING_CHECK_MS = 15
 
 
 class Valued(NamedTuple):
@@ -27,6 +31,7 @@ class Reading(NamedTuple):
     gain: Gain
     weekly: np.ndarray
     value: np.ndarray
+    plays: np.ndarray  # the simulator's totals, on the same luck in every reading
 
 
 class Appraiser:
@@ -36,6 +41,10 @@ class Appraiser:
         self.board, self.landmarks = Board(board.rulebook, board.state), landmarks
         self.seed, self.cancelled = seed, cancelled
         _mapping.survey(self.board, cancelled)
+        self._checker, self._plays = PlanChecker(self.board, seed, cancelled), 0
+        if board.state.shopping and self._checker.simulates:
+            affordable = int(READING_CHECK_MS / self._checker.play_ms)
+            self._plays = min(PLAYS[1], affordable) if affordable >= PLAYS[0] else 0
         self.standing = self.read()
 
     @property
@@ -55,7 +64,8 @@ class Appraiser:
             weekly, value = np.zeros((2, len(board.all_tiles)))
             weekly[survey.tiles] = survey.per_week
             value[survey.tiles] = board.memory["scratch"]["memo"]["value"][survey.tiles]
-        return Reading(Gain(survey.week, float(survey.by_week.sum()) + paid, paid), weekly, value)
+            plays = self._checker.totals(self._plays) + paid if self._plays else np.empty(0)
+        return Reading(Gain(survey.week, float(survey.by_week.sum()) + paid, paid), weekly, value, plays)
 
     def heat(self, weekly: np.ndarray | None = None, value: np.ndarray | None = None) -> HeatMaps:
         shape, nothing = (self.board.height, self.board.width), np.full(len(self.board.all_tiles), np.nan)
@@ -97,9 +107,13 @@ class Appraiser:
         weekly, value, once = (round(a - b, 7) + 0.0 for a, b in zip(with_it.gain, without.gain, strict=True))
         by_tile = [(a - b).round(7) for a, b in ((with_it.weekly, without.weekly), (with_it.value, without.value))]
         changed = (by_tile[0] != 0) | (by_tile[1] != 0)
+        exact, note = self._is_exact(item, changed), None
+        if 0 < len(with_it.plays) == len(without.plays) and contradicts(totals := with_it.plays - without.plays, value):
+            exact, note = False, f"valued in the simulator; the maps say {value:,.0f}"
+            value = round(float(totals.mean()), 2)
         figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once}
-        fidelity = "exact" if self._is_exact(item, changed) else "approximate"
-        option = self.named(item, item.row.note, fidelity=fidelity, rated=is_measured(item), **figures)
+        fidelity = "exact" if exact else "approximate"
+        option = self.named(item, item.row.note, note, fidelity=fidelity, rated=is_measured(item), **figures)
         return Valued(option, self.heat(*(np.where(changed, part, np.nan) for part in by_tile)))
 
 

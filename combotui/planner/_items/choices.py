@@ -27,7 +27,7 @@ def shopping_move(wares: tuple[Option, ...], heirlooms: tuple[Option, ...]) -> M
         return Move(action="leave", deed=deed, text=deed.text, reason=why)
     ware = wares[index]
     buying = Deed(action="buy", label=ware.label)
-    reason = "it adds most to the cards to come" if not ware.value else None
+    reason = f"of what you can buy, it adds most{'' if ware.value else ' to the cards to come'}"
     if ware.sell_first is None:
         return Move(action="buy", tag=ware.tag, index=index, deed=buying, text=buying.text, reason=reason)
     sold = heirlooms[ware.sell_first]

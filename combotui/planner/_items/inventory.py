@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from math import inf
 from typing import NamedTuple
 
 from combotui.formats.advice import Option
@@ -11,7 +12,7 @@ from combotui.game._inventory import trusts_placeholders
 from combotui.game._item_moves import lacks_slot
 from combotui.game._items import Item
 from combotui.game.board import Board
-from combotui.planner._items.appraisal import Appraiser, Valued, acts_on_cards
+from combotui.planner._items.appraisal import Appraiser, Valued, acts_on_cards, is_measured
 from combotui.planner._items.pool import PoolGauge
 from combotui.planner._items.uses import PLACEHOLDER, describe, value_use
 from combotui.planner._mapping import Mapper
@@ -24,11 +25,12 @@ class Allowance(NamedTuple):
 
     heirlooms: float
     consumables: float
+    may_wait: bool = False  # a later stage values the consumables that there is no time for
 
 
-FIRST, FINAL = Allowance(20, 18), Allowance(150, 300)
+FIRST, ONLY, REFINED = Allowance(12, 15, True), Allowance(100, 60), Allowance(200, 400)
 WARE_MS = 40
-NOT_YET = "not valued: the board is too busy"
+NOT_YET = "not valued in time"
 
 
 class Valuation(NamedTuple):
@@ -71,11 +73,11 @@ class Valuer:
                 for listed in (state.held, state.consumables, wares)
             ]
             return Valuation(tuple(valued.option for valued in blanks[0]), blanks[1], blanks[2])
-        end = appraiser.spent_ms + allowance.heirlooms * (10 if wares else 1)
+        end = appraiser.spent_ms + allowance.heirlooms * (3 if wares else 1)
         heirlooms = tuple(self._heirloom(slot, appraiser.spent_ms < end) for slot in range(len(state.heirlooms)))
-        uses = tuple(
-            self._use(slot, allowance.consumables / len(state.consumables)) for slot in range(len(state.consumables))
-        )
+        end = appraiser.spent_ms + allowance.consumables if allowance.may_wait else inf
+        ms = allowance.consumables / max(1, len(set(state.consumables)))
+        uses = tuple(self._use(slot, ms, appraiser.spent_ms < end) for slot in range(len(state.consumables)))
         return Valuation(heirlooms, uses, tuple(self._ware(slot, ware, heirlooms) for slot, ware in enumerate(wares)))
 
     def _with_pool(self, option: Option, item: Item, change: float | None) -> Option:
@@ -106,25 +108,29 @@ class Valuer:
         if doubt or not in_time or self._cancelled():
             option = appraiser.blank(item, "not counted" if doubt else NOT_YET, doubt).option
         else:
-            gauge = self._gauge if self._needs_a_slot else None
+            gauge = self._gauge if self._needs_a_slot and is_measured(item) else None
             with appraiser.board.trial():
                 appraiser.act("drop", slot)
-                without, change = appraiser.read(), gauge.standing - gauge.read(False) if gauge else None
-            option = self._with_pool(appraiser.compare(item, appraiser.standing, without).option, item, change)
+                without, change = appraiser.read(), gauge.gain() if gauge else None
+            option = self._with_pool(
+                appraiser.compare(item, appraiser.standing, without).option, item, change and -change
+            )
         notes = (*filter(None, [left, categories]), *option.notes)
         option = option.model_copy(update={"price": float(held["sell"]), "notes": notes})
         if option.blank != NOT_YET:
             self._heirlooms[slot] = option
         return option
 
-    def _use(self, slot: int, ms: float) -> Valued:
+    def _use(self, slot: int, ms: float, in_time: bool) -> Valued:
         """Equal ones are valued once."""
         one, known = self.state.consumables[slot], self._uses
         if (first := self.state.consumables.index(one)) < slot:
             return known[first]
-        if slot not in known or known[slot].option.rough_tiles or known[slot].option.fidelity == "approximate":
+        if slot in known and known[slot].option.fidelity == "exact" and not known[slot].option.rough_tiles:
+            return known[slot]
+        if in_time and not self._cancelled():
             known[slot] = value_use(self._appraiser, slot, one.amount, ms)
-        return known[slot]
+        return known.setdefault(slot, self._appraiser.blank(self._inventory.in_hand(slot), NOT_YET))
 
     def _heirloom_ware(self, slot: int, ware: Ware, item: Item) -> Valued:
         """On the board as it is now, which a sale may have changed."""
@@ -135,8 +141,12 @@ class Valuer:
             # Its price is weighed apart, and is not taken from what a Vault pays by.
             appraiser.board.memory["run"]["gold"] += ware.price or 0
             with_it = appraiser.read(appraiser.act("buy", slot))
-            change = gauge.read(_opens_tiles(item)) - gauge.standing if gauge else None
+            change = gauge.gain(_opens_tiles(item)) if gauge else None
         option, heat = appraiser.compare(item, with_it, appraiser.standing)
+        if gauge and change is None:
+            option = option.model_copy(
+                update={"notes": ("what it adds to new cards is too slow to work out", *option.notes)}
+            )
         guessed = self._inventory.is_unsized(item) and trusts_placeholders(self.state)
         option = option.model_copy(update={"notes": (PLACEHOLDER,) * guessed + option.notes})
         return Valued(self._with_pool(option, item, change), heat)

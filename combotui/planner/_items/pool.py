@@ -13,11 +13,12 @@ from combotui.planner._mapping import Mapper, _scatter
 from combotui.planner.draws import ONE_OFF_WEEKS
 
 MOST_CARDS = 160
-POOL_MS, WIDENED_MS = 200, 60  # of work: for mapping the pool, and for the cards that an item adds to it
-KEPT_TILES, OPENED_TILES = 5, 12  # of a card: its best, and a sample of those that an item makes legal
+POOL_MS, WIDENED_MS = 120, 60  # of work: for mapping the pool, and for the cards that an item adds to it
+KEPT_TILES, OPENED_TILES = 4, 12  # of a card: its best, and a sample of those that an item makes legal
 SAMPLED_DRAWS = 512
-# On a board where a tile takes longer than this to value, the pool goes by sketches.
-SLOWEST_TRY_MS = 0.05
+# Where one reading takes more work than this, they all go by sketches.
+SLOWEST_READING_MS = 12
+MOST_MS = 60  # for any one reading
 
 
 class PoolGauge:
@@ -27,12 +28,16 @@ class PoolGauge:
         self.appraiser, self.board = appraiser, appraiser.board
         self._tiles: dict[int | str, tuple[Card, L.Ints, L.Ints]] = {}  # the best tiles, and the illegal ones
         self._clocks = np.random.default_rng(0).exponential(size=(SAMPLED_DRAWS, MOST_CARDS))
-        self._try_ms = 0.0
         self._extra_cards = self.board.memory["run"]["laws"][L.MORE_CARDS]
         self.board.survey()
         self._map(self._likeliest(self.board.state.pool), POOL_MS)
-        self._slow = self._try_ms > SLOWEST_TRY_MS
-        self.standing = self.read(False)
+        self._slow, start = False, appraiser.spent_ms
+        for tag in self._tiles:
+            self._value(tag, False)
+            if appraiser.spent_ms - start > SLOWEST_READING_MS:
+                self._slow = True
+                break
+        self._standing = self._read(False)
 
     def _likeliest(self, pool: tuple[PoolCard, ...]) -> list[PoolCard]:
         """In the pool's own order, so that each keeps its luck."""
@@ -49,7 +54,7 @@ class PoolGauge:
                 sheet = mapper.map(card.record)
                 figures = sheet.maps.weekly + sheet.maps.once / ONE_OFF_WEEKS
                 best = np.argsort(-figures, kind="stable")[: min(KEPT_TILES, np.count_nonzero(~np.isnan(figures)))]
-                illegal, self._try_ms = np.flatnonzero(np.isnan(figures)), sheet.try_ms
+                illegal = np.flatnonzero(np.isnan(figures))
             self._tiles[tag] = card, best, illegal
 
     def _value(self, tag: int | str, opens_tiles: bool) -> float:
@@ -61,15 +66,23 @@ class PoolGauge:
         best = np.fmax.reduce(maps.weekly + maps.once / ONE_OFF_WEEKS, initial=0)
         return float(best) * board.catalog.copies(board.catalog[tag])
 
-    def read(self, opens_tiles: bool) -> float:
-        """On the board as it is now."""
+    def gain(self, opens_tiles: bool = False) -> float | None:
+        """What the changes made to the board have added. None if that takes too long to tell."""
+        reading = None if self._standing is None else self._read(opens_tiles)
+        return None if reading is None or self._standing is None else reading - self._standing
+
+    def _read(self, opens_tiles: bool) -> float | None:
         board, state = self.board, self.board.state
         pool = self._likeliest(reweighed(board.catalog, state, state.changed(**board.inventory.changes())))
         self._map(pool, WIDENED_MS)
+        values, end = np.empty(len(pool)), self.appraiser.spent_ms + MOST_MS
         with _effort.sketching(board, self._slow):
-            values = np.array([self._value(card.tag, opens_tiles) for card in pool])
+            for place, card in enumerate(pool):
+                if self.appraiser.spent_ms > end or self.appraiser.cancelled():
+                    return None
+                values[place] = self._value(card.tag, opens_tiles)
         cards = max(CARDS_A_DRAW + self._extra_cards, len(state.offers))
         cards += board.memory["run"]["laws"][L.MORE_CARDS] - self._extra_cards
         hands = np.empty((SAMPLED_DRAWS, int(min(len(pool), max(1, cards)))), np.int64)
-        draw_many(np.array([card.weight for card in pool]), self._clocks[:, : len(pool)].copy(), hands)
+        draw_many(np.array([card.weight for card in pool], float), self._clocks[:, : len(pool)].copy(), hands)
         return float(values[hands].max(axis=1).mean())

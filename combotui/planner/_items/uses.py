@@ -167,7 +167,7 @@ def value_use(appraiser: Appraiser, slot: int, amount: float | None, ms: float) 
         option, heat = _on_one_building(appraiser, card, ms)
     changes: dict[str, object] = {"group": item.facts.group}
     if unsized and trusts_placeholders(board.state):
-        changes |= {"notes": (PLACEHOLDER, *option.notes)}
+        changes |= {"notes": (PLACEHOLDER, *option.notes), "fidelity": "approximate"}
     elif unsized and option.value is not None:
         changes |= {"fidelity": "unknown", "rated": False, "notes": (f"{UNSIZED}: the figures are by a placeholder",)}
         if board.state.from_game:

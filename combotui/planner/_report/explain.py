@@ -53,8 +53,8 @@ class Explainer:
         board, record = self.board, self.board.tiles[tile]
         if record["kind"] == L.NONE:
             return {}
-        stats = {"a firing": payout.payout(board.world, tile, int(record["kind"]), 0), "Mult": record["mult"]}
-        stats |= {"range": record["range"], "cooldown": max(1, record["cooldown"]), "picks": record["count"]}
+        stats = {"Mult": record["mult"], "Range": record["range"], "Cooldown": max(1, record["cooldown"])}
+        stats |= {"Picks": record["count"], "A firing": payout.payout(board.world, tile, int(record["kind"]), 0)}
         return {name: f"{figure:,g}" for name, figure in stats.items()}
 
     def _use(self, move: Action, where: str) -> Why | None:
@@ -67,7 +67,7 @@ class Explainer:
         item, there = board.inventory.in_hand(card.slot), board.entry_at(tile)
         if not item.is_aimed or not (there or item.is_paired):
             return None
-        title = f"{item.label} on {there.label}" if there else f"{item.label} to here"
+        title = f"On {there.label}" if there else "Moved here"
         if refusal := board.why_illegal(card, tile):
             return Why(board.spot(tile), title, where, refusal)
         if board.state.from_game and board.inventory.is_unsized(item, board.state.consumables[card.slot].amount):
@@ -81,16 +81,17 @@ class Explainer:
                 if before.get(name, now) != now
             ]
         found = self._placement(card, tile, where)
-        return replace(found, title=title, room=None, is_use=True, lines=(*changes, *found.lines))
+        return replace(found, title=title, room=None, changes=tuple(changes))
 
     def _placement(self, card: Card, tile: int, where: str) -> Why:
         board = self.board
         with board.tracing():
             gain = board.gain(card, tile)
         pays, sources = tuple(board.traced_weeks().tolist()), board.parts()
-        own = board.own_part(tile) if not isinstance(card, ItemCard) else sources.get(tile, (0.0, 0.0))
+        own = None if isinstance(card, ItemCard) else board.own_part(tile)
         all_weekly, all_value = sources.pop(tile, (0.0, 0.0))
         all_value += gain.value - all_value - sum(value for _, value in sources.values())
+        own = own or (all_weekly, all_value)
         parts = [Part("itself", *own, own=True), Part("sets off", all_weekly - own[0], all_value - own[1])]
         by_label: dict[str, list[tuple[float, float]]] = {}
         for source, figures in sources.items():

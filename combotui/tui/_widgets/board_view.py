@@ -55,7 +55,8 @@ def heat_scale(view: View) -> tuple[np.ndarray, float, float] | None:
         return None
     figures = view.heat.value if view.map_kind == "value" else view.heat.weekly
     legal = figures[~np.isnan(figures)]
-    floor = max(0.0, float(np.quantile(legal, 0.25))) if len(legal) else 0.0
+    on_buildings = view.option is not None and view.option.group not in (None, "blueprint")
+    floor = max(0.0, float(np.quantile(legal, 0.25))) if len(legal) and not on_buildings else 0.0
     return figures, floor, float(legal.max(initial=0))
 
 
@@ -67,24 +68,35 @@ def _ground_cells(view: View, catalog: Catalog) -> list[list[Cell]]:
     rows = [[looks[number] for number in row] for row in board.terrain]
     for x, y in board.blocked:
         rows[y][x] = Cell("  ", palette.BLOCKED, palette.BLOCKED)
-    if scale := heat_scale(view):
-        figures, floor, top = scale
-        for y, x in np.argwhere(figures > floor + 1e-6).tolist():
-            level = int((figures[y, x] - floor) / (top - floor) * len(palette.HEAT) - 1e-9)
-            rows[y][x] = Cell(*palette.HEAT[level])
-        for y, x in np.argwhere(figures < -1e-6).tolist():
-            rows[y][x] = Cell(*palette.HARM)
     standing = board.standing()
     look_of = cache(lambda tag, terrain: _building_cell(catalog[tag], looks[terrain].ground))
     for (x, y), building in standing.items():
         rows[y][x] = look_of(building.tag, board.terrain[y][x])
+
+    def warm(x: int, y: int, glyph: str, ink: str, ground: str) -> None:
+        """A building keeps its first letter."""
+        rows[y][x] = (
+            Cell(rows[y][x].glyph[0] + glyph.strip()[0], palette.CURSOR, ground, "bold")
+            if (x, y) in standing
+            else Cell(glyph, ink, ground)
+        )
+
+    if scale := heat_scale(view):
+        figures, floor, top = scale
+        for y, x in np.argwhere(figures > floor + 1e-6).tolist():
+            warm(x, y, *palette.HEAT[int((figures[y, x] - floor) / (top - floor) * len(palette.HEAT) - 1e-9)])
+        for y, x in np.argwhere(figures < -1e-6).tolist():
+            warm(x, y, *palette.HARM)
     for x, y in view.trial_spots:
         glyph = rows[y][x].glyph[0] + "?" if (x, y) in standing else "x?"
         rows[y][x] = Cell(glyph, palette.INK, palette.TRIAL, "bold italic")
     for number, (x, y) in enumerate(view.marks, 1):
-        rows[y][x] = Cell(
-            f"{number:<2}", palette.INK, palette.FIRST_MARK if number == 1 else palette.OTHER_MARK, "bold"
+        glyph = (
+            f"{number}{look_of(standing[x, y].tag, board.terrain[y][x]).glyph}"[:2]
+            if (x, y) in standing
+            else f"{number:<2}"
         )
+        rows[y][x] = Cell(glyph, palette.INK, palette.FIRST_MARK if number == 1 else palette.OTHER_MARK, "bold")
     return rows
 
 

@@ -17,7 +17,7 @@ from combotui.wording import percent, points, signed
 _FIDELITY = {"exact": ("=", "$text-success"), "approximate": ("≈", "$text-warning"), "unknown": ("?", "$text-error")}
 # Screen lines that the options leave to everything else.
 _RESERVED, _RESERVED_IN_SHOP = 15, 8
-ROOMY = 40
+ROOMY, _TALL = 40, 36
 
 
 def _title(view: View, advice: Advice, index: int, width: int) -> Content:
@@ -99,9 +99,9 @@ def option_lines(view: View, advice: Advice, index: int, width: int, detail: int
 
 def _headings(advice: Advice, phase: str, width: int) -> dict[int, list[Content]]:
     """By the option that each stands above. Cards and blueprints alone need none."""
-    headings = {len(advice.offers): [rule(phase.title(), width)]} if advice.shop else {}
+    headings = {len(advice.offers): [" " + rule(phase.title(), width - 1)]} if advice.shop else {}
     if advice.consumables or (advice.shop and advice.blueprints):
-        headings[len(advice.offers) + len(advice.shop)] = [rule("In hand", width)]
+        headings[len(advice.offers) + len(advice.shop)] = [" " + rule("In hand", width - 1)]
     return headings
 
 
@@ -163,6 +163,8 @@ def outlook(view: View, width: int, height: int) -> list[Content]:
     earning = item_lines.heirlooms(
         advice.heirlooms, width, max(1, (height - 20) // 3) if height else len(advice.heirlooms)
     )
+    if height and height < _TALL and not state.shopping and view.option and view.option.group:
+        earning = []  # the item's before and after need the lines
     if state.shopping:
         return earning + (_warnings(advice, width, 2) if height else [])
     verdict = verdict_line(view)
@@ -197,7 +199,7 @@ def outlook(view: View, width: int, height: int) -> list[Content]:
         style = "$text-success" if check.matched == check.compared else "$text-warning"
         lines.append(line((f"{check.matched} of {check.compared} match the game", style)))
     # The details list the warnings whole.
-    return lines + (_warnings(advice, width, 2 if height < 36 else 6) if height else []) + earning
+    return lines + (_warnings(advice, width, 2 if height < _TALL else 6) if height else []) + earning
 
 
 def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
@@ -219,13 +221,14 @@ def why(view: View, width: int, height: int) -> list[Content]:
     lines = [rule(found.title, width)]
     if found.refusal:
         lines += wrapped(f"Illegal: {found.refusal}", "$text-warning", width)
+    lines += [Content(change) for change in found.changes or ()]
     if found.weekly is not None and found.value is not None and not view.hidden:
         rows = [
             (part.label, part.weekly, part.value, "") for part in found.parts if len(found.parts) > 1 or not part.own
         ]
         rows = [
             (
-                "total" if rows else "adds" if found.room is not None or found.is_use else "pays",
+                "total" if rows else "adds" if found.room is not None or found.changes is not None else "pays",
                 found.weekly,
                 found.value,
                 "bold",

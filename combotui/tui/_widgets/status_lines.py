@@ -52,7 +52,7 @@ def status(view: View, width: int, _height: int) -> list[Content]:
     if view.catalog and view.catalog.placeholder:
         right = line(("SAMPLE POINTS " if width >= 100 else "SAMPLE", "$text-warning"), " ", right)
     forecast = advice.forecast if advice and not view.hidden else None
-    chance = forecast and forecast.chance
+    chance, purse = forecast and forecast.chance, _purse(view.state)
     parts = [  # in order, each with its claim to the room
         (5, line((milestone_name(goal), "bold"))),
         (0, line((points(goal.score), "bold"), (f"/{points(goal.target)}", DIM))),
@@ -63,9 +63,15 @@ def status(view: View, width: int, _height: int) -> list[Content]:
             if view.state.in_extra_week
             else line((str(goal.weeks_left), "bold"), (" wk left", DIM)),
         ),
-        (1 if view.state.shopping else 4, _purse(view.state)),
+        (1 if view.state.shopping else 4, purse),
         (3, advice and line(signed(advice.week), ("/wk", DIM))),
-        (4, forecast and line(("→ ", DIM), points(forecast.projected), (" as built", DIM) if width >= 110 else None)),
+        (
+            4,
+            forecast
+            and line(
+                ("→ ", DIM), points(forecast.projected), (" as built", DIM) if width >= 110 + 20 * bool(purse) else None
+            ),
+        ),
         (2, line(("clear ", DIM), (percent(chance), "bold $text-accent")) if isinstance(chance, float) else None),
     ]
     shown = [(rank, part) for rank, part in parts if isinstance(part, Content)]

@@ -1,0 +1,59 @@
+"""Items on screen, and what-if with them."""
+
+import re
+
+from screens import watching
+from support import LODGE, state
+
+TWO = [*LODGE, ("HuntingLodge", 10, 10, {"countdown": 1}), ("Trees", 11, 11)]
+HAND = [{"tag": "BsStatModMult", "amount": 1}, {"tag": "SpellMoveBuilding"}]
+
+
+async def test_an_upgrade_has_its_map_and_can_be_tried_and_undone(path):
+    async with watching(path, state(TWO, ["Well"], consumables=HAND, gold=7, enchant=1.5)) as viewer:
+        await viewer.sees("Mult 1 → 2")
+        assert all(text in viewer.text for text in ("USE  Masonry", "In hand", "7 gold", "Ench ×1.5", "1H", "2H"))
+        await viewer.press("tab", "enter")
+        assert "1 tried: +15/wk" in viewer.text and "Masonry" not in viewer.text
+        await viewer.press("u")
+        assert "WHAT-IF" not in viewer.text and "Masonry" in viewer.text
+
+
+async def test_a_potion_of_two_steps_asks_for_its_second_tile(path):
+    async with watching(path, state(TWO, ["Well"], consumables=HAND)) as viewer:
+        await viewer.press("3")
+        viewer.view.move_to((5, 5))
+        await viewer.press("enter")
+        assert (viewer.view.anchor, viewer.view.trials) == ((5, 5), ())
+        await viewer.press("right", "enter")
+        assert {(5, 5), (6, 5)} & viewer.view.state.board.standing().keys() == {(6, 5)}
+
+
+async def test_any_heirloom_can_be_tried_and_dropped(path):
+    async with watching(path, state(TWO, ["Well"], heirlooms=["GemAmethyst", "[b]Odd"])) as viewer:
+        assert "[b]Odd: not in the table" in viewer.text
+        await viewer.press("f", *"millst")
+        assert "Any Common building gets +0.4 Mult" in viewer.text
+        await viewer.press("enter")
+        assert "1 tried: +18/wk" in viewer.text
+        await viewer.press("o")
+        assert re.search(r"Amethyst +\+6.7 +\+60 +2", viewer.text)
+        await viewer.press("enter")
+        assert (viewer.view.state.heirlooms, "2 tried: +11/wk" in viewer.text) == (("[b]Odd", 559), True)
+        await viewer.press("u", "u")
+        assert viewer.view.state.heirlooms == ("GemAmethyst", "[b]Odd")
+
+
+async def test_the_shop(path):
+    stock = [{"tag": "BookMarine", "price": 5}, {"tag": "BookFrontier", "price": 5}]
+    start = state(TWO, phase="shop", shop=stock, gold=4, heirlooms=["GemAmethyst"], heirloomSlots=1)
+    async with watching(path, start) as viewer:
+        assert "SELL  Amethyst  then buy Frontier Tome" in viewer.lines[1]
+        await viewer.press("enter")
+        assert (viewer.view.state.heirlooms, "1 gold" in viewer.lines[0], "LEAVE" in viewer.lines[1]) == (
+            ("BookFrontier",),
+            True,
+            True,
+        )
+        await viewer.press("s")
+        assert viewer.view.state.phase == "choosing"
