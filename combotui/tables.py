@@ -66,7 +66,10 @@ def advice(state: State, found: Advice) -> Group:
     standing += f", {points(state.gold)} gold" * state.shopping
     head = [Text(standing), Text(f"No move: the game's phase is {state.phase}")]
     if move:
-        head[1] = Text(", ".join(filter(None, [move.text, move.where, move.reason])), "bold yellow")
+        now, then = (
+            (move.deed.text, f"then {move.follow_up.briefly}") if move.deed and move.follow_up else (move.text, None)
+        )
+        head[1] = Text(", ".join(filter(None, [now, move.where, then, move.reason])), "bold yellow")
     if removal := found.first_removal:
         lift = "" if removal.chance is None else f", clear {percent(removal.chance)}"
         first = f"First remove {removal.label} {removal.directions}".strip() + f": {signed(removal.value)}{lift}"
@@ -85,7 +88,11 @@ def advice(state: State, found: Advice) -> Group:
     if removal := found.removal:
         facts.append(f"Best removal: {removal.label} at {removal.x},{removal.y}, {signed(removal.value)}")
     facts += [f"{option.label} gives {', '.join(option.yields)}" for option in found.options if option.yields]
-    facts += [f"{o.label} adds {signed(o.pool_delta)} a week to each new card" for o in found.shop if o.pool_delta]
+    facts += [
+        f"{o.label} adds {signed(o.pool_delta or 0)} a week to each new card, and {points(o.worth or 0)} in all"
+        for o in found.shop
+        if o.worth != o.value
+    ]
     if found.heirlooms:
         facts.append(
             "Heirlooms earn: " + ", ".join(f"{o.label} {earnings(o.weekly_delta, o.rated)}" for o in found.heirlooms)

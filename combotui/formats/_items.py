@@ -20,6 +20,7 @@ Group = Literal[
 HEIRLOOMS: tuple[Group, ...] = "heirloom", "gem", "tome"
 CONSUMABLES: tuple[Group, ...] = "upgrade", "paint", "potion", "vote"
 
+_IDENTITY = {"tag", "label", "group", "rarity", "price", "sell"}
 _STATS_BY_VERB = {
     "aura": ("mult", "range", "cooldown", "count", "category", "common", "irrigated", "banned", "waived", "barren"),
     "grow": ("mult", "range", "cooldown", "count", "category", "sought", "none"),
@@ -57,6 +58,8 @@ class ItemRow(Strict):
         for verb in "listen", "reset":
             if sum(effect.do == verb for effect in own) > 1:
                 raise ValueError(f"a row may have one '{verb}' effect")
+        if sum(effect.do in ("copy", "move") for effect in own) > 1:
+            raise ValueError("a row may have one 'copy' or 'move' effect")
         for word in (word for effect in self.does if effect.to for word in _words_for_items(effect)):
             raise ValueError(f"'{word}' does nothing in an effect that goes `to` a building")
         for effect in own:
@@ -81,11 +84,22 @@ class _ItemFile(RootModel[Annotated[dict[Name, ItemRow], Field(max_length=MAX_RO
     pass
 
 
-def read_items(path: Path) -> ItemTable:
-    """Rows by internal name, as the file spells it."""
+def _read(path: Path) -> ItemTable:
     return read_located(_ItemFile, path, ItemRow, Effect).root
 
 
 @cache
 def shipped_items() -> ItemTable:
-    return read_items(shipped("items.toml"))
+    return _read(shipped("items.toml"))
+
+
+def _completed(row: ItemRow, usual: ItemRow) -> ItemRow:
+    """A row with effects of its own keeps only what the item is. One without keeps all that it leaves out."""
+    kept = _IDENTITY if "does" in row.model_fields_set else set(ItemRow.model_fields)
+    return row.model_copy(update={key: getattr(usual, key) for key in kept - row.model_fields_set})
+
+
+def read_items(path: Path) -> ItemTable:
+    """A player's rows, by internal name as the file spells it."""
+    usual = {name.lower(): row for name, row in shipped_items().items()}
+    return {name: _completed(row, usual.get(name.lower(), row)) for name, row in _read(path).items()}

@@ -64,6 +64,7 @@ class Option(Model):
     price: float | None = None  # in the shop; of a held heirloom, what it sells for
     pool_delta: float | None = None  # what it adds to the best card of a draw, in draw value
     sell_first: int | None = None  # in `heirlooms`: the one to sell, for its slot
+    needs_slot: bool = False  # that is all that keeps it from being bought
     blank: Text | None = None  # why an item has no figures
 
     _upgrade = model_validator(mode="before")(_from_text.with_location)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, PlainValidator, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, PlainValidator, field_validator, model_validator
 from pydantic import Tag as Arm
 
 from combotui.formats._clamping import MAX_WARNINGS, clamp
@@ -132,6 +132,11 @@ class Consumable(InputModel):
     tag: Tag
     amount: _Size | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_a_tag(cls, data: Any) -> Any:
+        return {"tag": data} if isinstance(data, int | str) else data
+
 
 class Ware(InputModel):
     """In the shop, or in an open pack."""
@@ -217,6 +222,11 @@ class State(InputModel):
         if isinstance(data, dict) and isinstance(version := data.get("version"), int) and version > 1:
             raise ValueError("version: written for a later combotui; this one reads version 1")
         return data
+
+    @field_validator("votes", "vote_mult", mode="before")
+    @classmethod
+    def _seats_that_are_given(cls, seats: Any) -> Any:
+        return {name: n for name, n in seats.items() if n is not None} if isinstance(seats, dict) else seats
 
     @property
     def from_game(self) -> bool:

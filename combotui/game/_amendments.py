@@ -16,9 +16,13 @@ from combotui.game.catalog import Catalog
 Amenders = tuple[int, ...]  # the index of each item that amends, once for each copy that counts
 
 
+def counting(items: Iterable[Item]) -> list[Item]:
+    """Without the second copies of those whose copies do not add."""
+    return list({item.index if item.facts.unique else ~place: item for place, item in enumerate(items)}.values())
+
+
 def amenders(items: Iterable[Item]) -> Amenders:
-    found = [item for item in items if item.amends]
-    return tuple(sorted([*{i.index for i in found if i.facts.unique}, *(i.index for i in found if not i.facts.unique)]))
+    return tuple(sorted(item.index for item in counting(items) if item.amends))
 
 
 def _effects(catalog: Catalog, held: Amenders) -> list[tuple[Item, Effect]]:

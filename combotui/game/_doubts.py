@@ -1,7 +1,8 @@
 """What the held items leave in doubt."""
 
+from combotui.formats.state import Building
 from combotui.game._entry import Entry
-from combotui.game._inventory import Inventory, trusts_placeholders
+from combotui.game._inventory import Inventory
 from combotui.game._items import Item
 
 
@@ -9,35 +10,24 @@ def heirloom_doubt(inventory: Inventory, item: Item, categories: tuple[int | str
     """Why an heirloom counts for nothing."""
     if len([category for category in categories if inventory.category_slot(category)]) < item.rolls:
         return "the state does not give its categories, so it counts for nothing"
-    if inventory.is_unsized(item) and not trusts_placeholders(inventory.state):
+    if inventory.is_withheld(item):
         return "its size is unknown, so it counts for nothing"
     return item.caveat
 
 
-def _paints(inventory: Inventory) -> list[tuple[Item, str | None]]:
-    found = []
-    for building in (b for b in inventory.state.board.buildings if b.paint is not None):
-        item = inventory.items[building.paint or 0]
-        vague = item.facts.weeks and building.paint_weeks is None
-        unsized = (
-            item.is_ours(item.facts.size) and building.paint_amount is None and not trusts_placeholders(inventory.state)
-        )
-        why = (
-            "its size is unknown, so it counts for nothing"
-            if unsized
-            else "its weeks left are unknown"
-            if vague
-            else None
-        )
-        found.append((item, item.caveat or why))
-    return found
+def _paint_doubt(inventory: Inventory, item: Item, building: Building) -> str | None:
+    if inventory.withholds(item, item.facts.size) and building.paint_amount is None:
+        return "its size is unknown, so it counts for nothing"
+    return "its weeks left are unknown" if item.facts.weeks and building.paint_weeks is None else item.caveat
 
 
 def standing_doubts(inventory: Inventory) -> list[tuple[Item, str]]:
     """Of what acts unasked. Any of these may touch any figure."""
     state, items = inventory.state, inventory.items
     held = [(inventory.of_sort(one.tag, heirloom=True), one.categories) for one in state.held]
-    found = [(item, heirloom_doubt(inventory, item, categories)) for item, categories in held] + _paints(inventory)
+    found = [(item, heirloom_doubt(inventory, item, categories)) for item, categories in held]
+    painted = [(items[b.paint], b) for b in state.board.buildings if b.paint is not None]
+    found += [(item, _paint_doubt(inventory, item, building)) for item, building in painted]
     strangers = [items.stand_in(name) for name, n in (state.votes or {}).items() if n and not inventory.seat(name)]
     return [(item, why) for item, why in [*found, *((item, item.caveat) for item in strangers)] if why]
 
@@ -47,7 +37,7 @@ def item_warnings(inventory: Inventory) -> list[str]:
         return []
     state, found = inventory.state, standing_doubts(inventory)
     for item in map(inventory.items.at, inventory.councillors()):
-        if inventory.is_unsized(item) and not trusts_placeholders(state):
+        if inventory.is_withheld(item):
             found.append((item, "the Mult of a vote is unknown, so new buildings are given none"))
     in_hand = [inventory.of_sort(one.tag, heirloom=False) for one in state.consumables]
     on_sale = [inventory.items[ware.tag] for ware in state.shop if not inventory.is_blueprint(ware)]

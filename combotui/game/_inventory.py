@@ -1,9 +1,11 @@
 """From a state's items to the kernels' records of them, and back."""
 
 from collections import Counter
+from math import isclose
 
 import numpy as np
 
+from combotui.formats.effects import Amount
 from combotui.formats.state import Building, Consumable, Heirloom, State, Tag, Ware
 from combotui.game._itembook import records
 from combotui.game._items import Item
@@ -17,16 +19,12 @@ TRIAL_WARE = L.MAX_STOCK
 Source = Heirloom | Consumable | Ware
 
 
-def trusts_placeholders(state: State) -> bool:
-    """Only a simulated run is played by our own numbers."""
-    return (state.source or "").lower() == "simulated"
-
-
 class Inventory:
     def __init__(self, rulebook: Rulebook, state: State, memory: Fields) -> None:
         self.rulebook, self.catalog, self.items, self.state = rulebook, rulebook.catalog, rulebook.catalog._items, state
         self.run, self._wares = memory["run"], memory["scratch"]["wares"]
         self.modelled = self.catalog.model == "full"
+        self.trusts_placeholders = (state.source or "").lower() == "simulated"
         self._sources: list[Source] = []
         self.vote_mult = {i.index: size for name, size in (state.vote_mult or {}).items() if (i := self.seat(name))}
         self.run["heirloom_slots"] = HEIRLOOM_SLOTS if state.heirloom_slots is None else state.heirloom_slots
@@ -38,14 +36,21 @@ class Inventory:
         """Whether what it does rests on a number of our own."""
         if councillor := self.items.councillor_of(item):
             return self.is_unsized(councillor)
-        size = item.is_ours(item.facts.size) and amount is None and item.index not in self.vote_mult
-        return size or item.is_ours(item.facts.weeks)
+        size = item.is_placeholder(item.facts.size) and amount is None and item.index not in self.vote_mult
+        return size or item.is_placeholder(item.facts.weeks)
+
+    def is_withheld(self, item: Item, amount: float | None = None) -> bool:
+        """Whether it is unsized, in a state that must not be advised by our own numbers."""
+        return not self.trusts_placeholders and self.is_unsized(item, amount)
+
+    def withholds(self, item: Item, number: Amount) -> bool:
+        """The same, of one number of its row."""
+        return not self.trusts_placeholders and item.is_placeholder(number)
 
     def _standing_size(self, item: Item, amount: float | None) -> float:
         """For what acts without being asked. A placeholder would then get into every figure."""
-        if amount is not None:
-            return amount
-        return item.number(item.facts.size) * (trusts_placeholders(self.state) or not item.is_ours(item.facts.size))
+        known = 0.0 if self.withholds(item, item.facts.size) else item.number(item.facts.size)
+        return known if amount is None else amount
 
     def category_slot(self, category: Tag) -> int:
         number = self.catalog.category(str(category))
@@ -123,7 +128,7 @@ class Inventory:
                 item = self.items[building.paint]
                 timed, doomed = bool(item.facts.weeks), item.facts.group == "drawback"
                 # A paint that is on lasts this week at least. A building is not written off on a guess.
-                guess = item.is_ours(item.facts.weeks) and not trusts_placeholders(self.state)
+                guess = self.withholds(item, item.facts.weeks)
                 weeks = int(not doomed) if guess else item.number(item.facts.weeks)
                 left = weeks if building.paint_weeks is None else max(1, building.paint_weeks)
                 tiles["paint"][at], tiles["paint_left"][at] = item.index, timed * left
@@ -142,15 +147,17 @@ class Inventory:
 
     def _heirloom(self, slot: int, record: np.void) -> Tag | Heirloom:
         state, loaded = self.state, self._as_loaded[slot]
-        same = slot < len(state.heirlooms) and (record["left"], record["sell"]) == (loaded["left"], loaded["sell"])
-        if same:
-            return state.heirlooms[slot]
         source = self._sources[record["origin"] - 1] if record["origin"] else None
+        live, mult = getattr(source, "multiplier", None), round(float(record["mult"] + record["boost"]), 5)
+        same = slot < len(state.heirlooms) and (record["left"], record["sell"]) == (loaded["left"], loaded["sell"])
+        if same and (live is None or isclose(live, mult, abs_tol=1e-4)):
+            return state.heirlooms[slot]
         one = source if isinstance(source, Heirloom) else Heirloom(tag=self._tag(record))
         rules = self.rulebook._items[record["kind"]]
         changes: dict[str, object] = {"categories": getattr(source, "categories", ())}
         changes["left"] = None if record["left"] == rules["charges"] + rules["every"] else max(0, round(record["left"]))
         changes["sell"] = None if record["sell"] == rules["sell"] else float(record["sell"])
+        changes["multiplier"] = None if live is None else mult
         one = one.model_copy(update=changes)
         return one.tag if one == Heirloom(tag=one.tag) else one
 

@@ -79,12 +79,8 @@ def _event(catalog: Catalog, ear: Effect) -> str:
     return " or ".join(_RUN_EVENTS[e] if e in _RUN_EVENTS else f"any {whom} {verbs[e]}" for e in ear.events)
 
 
-def _amount(item: Item, effect: Effect) -> float:
-    return item.number(effect.amount) * (item.number(item.facts.size) if "size" in str(effect.amount) else 1)
-
-
 def _effect(catalog: Catalog, item: Item, effect: Effect) -> str | None:
-    amount, whom, area = _amount(item, effect), _whom(catalog, effect), _area(effect)
+    amount, whom, area = item.amount_of(effect), _whom(catalog, effect), _area(effect)
     count = item.piece.activation_count or effect.count[1] if isinstance(effect.count, tuple) else effect.count
     some = "the building" if effect.area == "itself" else f"{'every' if count == 'all' else f'{count} ×'} {whom} {area}"
     ear = item.row.find("listen")

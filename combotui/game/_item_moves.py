@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from combotui.formats.state import MAX_CONSUMABLES, MAX_HEIRLOOMS, Consumable, Heirloom, Offer, Ware
 from combotui.game._action import Action, IllegalMove
-from combotui.game._inventory import TRIAL_WARE, trusts_placeholders
+from combotui.game._inventory import TRIAL_WARE
 from combotui.game._items import Item
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.holding import fits
@@ -61,7 +61,7 @@ def aim(board: Board, move: Action, tiles: list[int]) -> tuple[ItemCard, int]:
 def _use(board: Board, move: Action, tiles: list[int]) -> Gain | None:
     card, tile = aim(board, move, tiles)
     item, amount = board.inventory.in_hand(card.slot), board.state.consumables[card.slot].amount
-    if board.inventory.is_unsized(item, amount) and not trusts_placeholders(board.state):
+    if board.inventory.is_withheld(item, amount):
         raise IllegalMove(f"the size of {item.label} is not known")
     if item.is_aimed and (reason := board.why_illegal(card, tile)):
         raise IllegalMove(reason)

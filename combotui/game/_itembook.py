@@ -13,17 +13,17 @@ from combotui.game._entry import Entry
 from combotui.game._items import Item, Items
 from combotui.game._kernels import layout as L
 
-Fields = dict[str, Any]
+Values = dict[str, Any]
 
 
-def records(dtype: np.dtype[np.void], rows: list[Fields]) -> NDArray[np.void]:
+def records(dtype: np.dtype[np.void], rows: list[Values]) -> NDArray[np.void]:
     """A field that a row leaves out is zero."""
     return np.array([tuple(row.get(name, 0) for name in dtype.names or ()) for row in rows], dtype)
 
 
-def _item(item: Item, effects: list[Fields], first: int) -> Fields:
+def _item(item: Item, effects: list[Values], first: int) -> Values:
     facts, verbs = item.facts, [effect.do for effect in item.row.does]
-    fields: Fields = {
+    fields: Values = {
         "first": first,
         "end": first + len(effects),
         "group": 1 << get_args(Group).index(facts.group),
@@ -51,11 +51,11 @@ def _item(item: Item, effects: list[Fields], first: int) -> Fields:
 
 
 def compile_items(
-    items: Items, compile_effect: Callable[[Entry, Effect], Fields]
+    items: Items, compile_effect: Callable[[Entry, Effect], Values]
 ) -> tuple[NDArray[np.void], NDArray[np.void]]:
     """The items, and their effects."""
-    rows: list[Fields] = [{"listen": L.NONE, "reset": L.NONE}, {"listen": L.NONE, "reset": L.NONE, "group": L.HEIRLOOM}]
-    effects: list[Fields] = []
+    rows: list[Values] = [{"listen": L.NONE, "reset": L.NONE}, {"listen": L.NONE, "reset": L.NONE, "group": L.HEIRLOOM}]
+    effects: list[Values] = []
     for item in items.entries:
         own = [compile_effect(item, effect) for effect in item.row.does]
         for effect, compiled in zip(item.row.does, own, strict=True):

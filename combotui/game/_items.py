@@ -8,8 +8,8 @@ from combotui.formats._verbs import TRAITS
 from combotui.formats.effects import Amount, Effect, Row, _Rarity
 from combotui.formats.rules import Fidelity, Piece, Rules
 from combotui.game._entry import Entry, from_rules, resolve, spaced
+from combotui.game._kernels.layout import UNKNOWN_ITEM
 
-UNKNOWN = 1  # the index of every item that the table lacks; 0 is none at all
 ROLLED = "randomcategory1", "randomcategory2"
 
 
@@ -43,7 +43,7 @@ class Item(Entry):
     @property
     def is_aimed(self) -> bool:
         """Whether it is used on a building."""
-        return "used" in self.facts.fires and any(e.area == "itself" for e in self.row.does)
+        return any(e.area == "itself" and "used" in (e.on or self.facts.fires) for e in self.row.does)
 
     @property
     def is_paired(self) -> bool:
@@ -70,9 +70,17 @@ class Item(Entry):
     def number(self, amount: Amount) -> float:
         return resolve(self.piece, amount)
 
-    def is_ours(self, amount: Amount) -> bool:
+    def amount_of(self, effect: Effect) -> float:
+        """For a copy of the row's own size."""
+        return self.number(effect.amount) * (self.number(self.facts.size) if is_sized(effect) else 1)
+
+    def is_placeholder(self, amount: Amount) -> bool:
         """Whether that number of its row is a placeholder, which the player's rules do not replace."""
         return self.facts.placeholder and isinstance(amount, tuple) and from_rules(self.piece, amount[0]) is None
+
+
+def is_sized(effect: Effect) -> bool:
+    return (effect.amount[0] if isinstance(effect.amount, tuple) else effect.amount) in ("size", "-size")
 
 
 def _is_certain(item: Piece, effect: Effect) -> bool:
@@ -89,9 +97,10 @@ class Items:
         shipped = {name.lower(): (name, row) for name, row in shipped_items().items()}
         own = {name.lower(): (shipped.get(name.lower(), (name,))[0], row) for name, row in corrections.items()}
         self._pieces = {piece.name.lower(): piece for piece in rules.items}
-        self._shipped = {name: row for name, (_, row) in shipped.items()}
         self._names = {piece.tag: piece.display or piece.name for piece in rules.items}
-        self.entries = [self._item(index, *named) for index, named in enumerate((shipped | own).values(), UNKNOWN + 1)]
+        self.entries = [
+            self._item(index, *named) for index, named in enumerate((shipped | own).values(), UNKNOWN_ITEM + 1)
+        ]
         self._by_key: dict[int | str, Item] = {item.label.lower(): item for item in self.entries}
         self._by_key |= {item.name.lower(): item for item in self.entries}
         self._by_key |= {item.tag: item for item in self.entries if item.tag}
@@ -99,13 +108,12 @@ class Items:
         self._by_key |= {item.tag: item for item in self.entries if item.name.lower() in self._pieces}
 
     def _item(self, index: int, name: str, facts: ItemRow) -> Item:
-        shipped = self._shipped.get(name.lower(), facts)
-        piece = self._pieces.get(name.lower()) or Piece(tag=facts.tag or shipped.tag or 0)
+        piece = self._pieces.get(name.lower()) or Piece(tag=facts.tag or 0)
         owned = tuple(effect for effect in facts.does if not effect.to)
         row = Row.model_construct(status=facts.status, note=facts.note, fires=facts.fires, does=owned)
         fidelity: Fidelity = "exact" if all(_is_certain(piece, effect) for effect in facts.does) else "approximate"
         fidelity = "unknown" if facts.status == "unsupported" else fidelity
-        label = piece.display or facts.label or shipped.label or spaced(name)
+        label = piece.display or facts.label or spaced(name)
         return Item(index, piece, name, label, "", None, row, "table", fidelity, False, facts)
 
     def find(self, tag: int | str) -> Item | None:
@@ -118,14 +126,15 @@ class Items:
         """It does nothing."""
         name, piece = (tag, Piece(tag=0)) if isinstance(tag, str) else (f"#{tag}", Piece(tag=tag))
         label = f"{self._names[piece.tag]} ({name})" if self._names.get(piece.tag) and piece.tag else name
-        return Item(UNKNOWN, piece, name, label, "", None, Row(), "missing", "unknown", False, ItemRow())
+        return Item(UNKNOWN_ITEM, piece, name, label, "", None, Row(), "missing", "unknown", False, ItemRow())
 
     def at(self, index: int) -> Item:
-        return self.entries[index - UNKNOWN - 1]
+        return self.entries[index - UNKNOWN_ITEM - 1]
 
     def key(self, tag: int | str) -> int | str:
         return item.key if (item := self.find(tag)) else tag
 
     def councillor_of(self, vote: Item) -> Item | None:
         named = (effect.item for effect in vote.row.does if effect.stat == "vote" and effect.item)
-        return self.find(next(named, ""))
+        item = self.find(next(named, "")) if vote.facts.group == "vote" else None
+        return item if item and item.facts.group == "councillor" else None

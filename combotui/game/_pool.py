@@ -5,11 +5,11 @@ from math import prod
 from statistics import median
 
 from combotui.formats.state import PoolCard, State
-from combotui.game._amendments import concerns
+from combotui.game._amendments import concerns, counting
 from combotui.game._entry import Entry
 from combotui.game.catalog import Catalog
 
-GUILDS = ("Agricultural", "Industrial", "Martial", "Commercial", "Civic", "Marine", "Frontier")
+OPEN_GUILDS = ("Agricultural", "Industrial", "Martial", "Commercial", "Civic", "Marine", "Frontier")
 MASTERWORK = 4
 
 
@@ -22,15 +22,15 @@ def dealt(catalog: Catalog) -> list[Entry]:
     return [e for e in catalog.entries if e.guild and 1 <= e.piece.rarity <= MASTERWORK and e.index not in later_forms]
 
 
-def law(catalog: Catalog, state: State, name: str) -> float:
+def run_rule(catalog: Catalog, state: State, name: str) -> float:
     """The sum of what the heirlooms make of one `rule`."""
-    items = [catalog._items[one.tag] for one in state.held]
+    items = counting(catalog._items[one.tag] for one in state.held)
     return sum(item.number(e.amount) for item in items for e in item.row.does if e.do == "rule" and e.stat == name)
 
 
 def _favours(catalog: Catalog, state: State, pool: list[PoolCard]) -> list[float]:
     """The factor on each card's weight. Copies of one item add, and different items multiply."""
-    items = [catalog._items[one.tag] for one in state.held]
+    items = counting(catalog._items[one.tag] for one in state.held)
     weighing = [(item, effect) for item in items for effect in item.row.does if effect.do == "weigh"]
     planned = {catalog.key(held.tag) for held in state.blueprints if held.left}
 
@@ -49,7 +49,7 @@ def _other_guilds(catalog: Catalog, pool: tuple[PoolCard, ...]) -> list[PoolCard
     weights, drawn = defaultdict(list), {catalog[card.tag].guild for card in pool}
     for card in pool:
         weights[catalog[card.tag].piece.rarity].append(card.weight)
-    others = [e for e in dealt(catalog) if e.guild in set(GUILDS) - drawn and e.piece.rarity in weights]
+    others = [e for e in dealt(catalog) if e.guild in set(OPEN_GUILDS) - drawn and e.piece.rarity in weights]
     return [PoolCard(tag=entry.tag, weight=median(weights[entry.piece.rarity])) for entry in others]
 
 
@@ -57,7 +57,7 @@ def reweighed(catalog: Catalog, before: State, after: State) -> tuple[PoolCard, 
     """The earlier state's pool, whose weights hold its own items already, as the later one's items would have it."""
     if not (before.heirlooms or after.heirlooms):
         return before.pool
-    widened = law(catalog, after, "guilds") and not law(catalog, before, "guilds")
+    widened = run_rule(catalog, after, "guilds") and not run_rule(catalog, before, "guilds")
     added = _other_guilds(catalog, before.pool) if widened else []
     pool, old = [*before.pool, *added], _favours(catalog, before, list(before.pool)) + [1.0] * len(added)
     return tuple(

@@ -38,7 +38,9 @@ def buildings_of(
             rows[row][field] = values[row].item()
     for row in np.flatnonzero(tiles["paint"] > L.UNKNOWN_ITEM).tolist():
         item, size = rulebook.catalog._items.at(int(tiles["paint"][row])), float(tiles["paint_size"][row])
-        amount = size if size and (size != item.number(item.facts.size) or item.is_ours(item.facts.size)) else None
+        amount = (
+            size if size and (size != item.number(item.facts.size) or item.is_placeholder(item.facts.size)) else None
+        )
         rows[row] |= {"paint": item.key, "paint_weeks": int(tiles["paint_left"][row]) or None, "paint_amount": amount}
     for row in np.flatnonzero(tiles["seeks"]).tolist():
         rows[row]["seeks"] = rulebook.categories.numbers[int(tiles["seeks"][row])]

@@ -10,7 +10,8 @@ from combotui.formats.state import Spot, State
 from combotui.game import descriptions
 from combotui.game._amendments import amenders
 from combotui.game._estimates import gain
-from combotui.game._inventory import Inventory, trusts_placeholders
+from combotui.game._guesses import may_have_grown, standing_bonus, vote_mult
+from combotui.game._inventory import Inventory
 from combotui.game._itembook import records
 from combotui.game._kernels import areas, legality, loading, undo
 from combotui.game._kernels import layout as L
@@ -19,7 +20,7 @@ from combotui.game._pool import reweighed
 from combotui.game._run_record import load_run, with_run
 from combotui.game._simulation.actions import CODES, play_actions
 from combotui.game._snapshot import buildings_of
-from combotui.game.cards import Card, ItemCard, standing_bonus, vote_mult
+from combotui.game.cards import Card, ItemCard
 from combotui.game.catalog import Entry
 from combotui.game.rulebook import Rulebook
 
@@ -130,6 +131,7 @@ class Board:
             tiles["own_categories"][tile] |= self.rulebook.category_bits(
                 self.rulebook._category_numbers(filter(None, lent))
             )[0]
+        self._held_at_first = tuple(item.index for item in self.inventory.in_force())
         mults = self._run["held"]["mult"].copy()
         loading.work_out_stats(self.world)
         if self._size_votes(tiles[[t for t, b in self.loaded.items() if b.multiplier is not None]]):
@@ -142,10 +144,11 @@ class Board:
         inventory, held, favours = self.inventory, self._run["held"], self.rulebook._items["favours"]
         seats = [n for n in range(self._run["held_count"]) if favours[held["kind"][n]] and not held["size"][n]]
         seats = [n for n in seats if held["copies"][n] and held["kind"][n] not in inventory.vote_mult]
+        witnesses = shown[~may_have_grown(self.rulebook, shown, self._held_at_first)] if seats else shown
         for slot in seats:
             kind = int(held["kind"][slot])
             others = int(np.bitwise_or.reduce([0, *(favours[held["kind"][n]] for n in seats if n != slot)]))
-            if size := vote_mult(self.rulebook, shown, int(favours[kind]), others, int(held["copies"][slot])):
+            if size := vote_mult(witnesses, int(favours[kind]), others, int(held["copies"][slot])):
                 inventory.vote_mult[kind] = held["size"][slot] = size
         return bool(held["size"][seats].any())
 
@@ -181,14 +184,16 @@ class Board:
         self, tag: int | str, copies: int | None = None, modifier: str | None = None, blueprint: bool = False
     ) -> Card:
         entry, drawback = self.catalog[tag], self.inventory.items[modifier] if modifier else None
-        if drawback and drawback.is_ours(drawback.facts.weeks) and not trusts_placeholders(self.state):
+        if drawback and self.inventory.withholds(drawback, drawback.facts.weeks):
             drawback = None  # a building is not written off on a guess
         return Card(
             self.catalog.key(tag),
             entry,
             copies or self.catalog.copies(entry),
             modifier,
-            standing_bonus(self.rulebook, self._as_loaded, entry) if self.state.votes is None else (0.0, 0, 0),
+            standing_bonus(self.rulebook, self._as_loaded, entry, self._held_at_first)
+            if self.state.votes is None
+            else (0.0, 0, 0),
             self.catalog.assumptions.drawback_on_every_copy,
             drawback,
             blueprint,
@@ -356,6 +361,12 @@ class Board:
         order = {tile: place for place, tile in enumerate(self.loaded)}
         at = sorted(self.occupied().tolist(), key=lambda t: order.get(t, len(order)))
         buildings = buildings_of(self.rulebook, self.tiles[at], [self.tag_at(t) or 0 for t in at], self._run["clock"])
+        # A paint that the table lacks has no name among the tiles.
+        unknown = (self.tiles["paint"][at] == L.UNKNOWN_ITEM).tolist()
+        strange = {place: self.loaded.get(t) for place, t in enumerate(at) if unknown[place]}
+        buildings = tuple(
+            b.model_copy(update={"paint": was.paint}) if (was := strange.get(n)) else b for n, b in enumerate(buildings)
+        )
         board = old.board.model_copy(update={"terrain": terrain, "buildings": buildings})
         new = with_run(old, self._run, self.catalog).changed(board=board, **self.inventory.changes())
         return new.changed(pool=reweighed(self.catalog, old, new))

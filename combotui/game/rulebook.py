@@ -11,12 +11,11 @@ from combotui.formats._items import CONSUMABLES, HEIRLOOMS, Group
 from combotui.formats._verbs import TRAITS
 from combotui.formats.base import InputError
 from combotui.game._amendments import Amenders, amended, luck
-from combotui.game._itembook import Fields, compile_items, records
-from combotui.game._items import ROLLED, Item
+from combotui.game._itembook import Values, compile_items, records
+from combotui.game._items import ROLLED, Item, is_sized
 from combotui.game._kernels import layout as L
-from combotui.game._pool import GUILDS as OPEN_GUILDS
-from combotui.game._pool import dealt
-from combotui.game.catalog import GUILDS, Catalog, Entry
+from combotui.game._pool import OPEN_GUILDS, dealt
+from combotui.game.catalog import Catalog, Entry
 
 _LAYERS = {"actors": L.ACTORS, "shapers": L.SHAPERS}
 _YIELD_EMITS = {"gold": L.GOT_GOLD, "rerolls": L.GOT_REROLL, "removes": L.GOT_REMOVE}
@@ -87,7 +86,7 @@ class Rulebook:
         for entry in entries:
             if (placed := catalog.placed_as(entry)) is not entry:
                 self.kinds["card"][placed.index] = entry.index
-        self.kinds["dealt"][[entry.index for entry in dealt(catalog) if entry.guild in (*OPEN_GUILDS, GUILDS[-1])]] = (
+        self.kinds["dealt"][[entry.index for entry in dealt(catalog) if entry.guild in (*OPEN_GUILDS, "Neutral")]] = (
             True
         )
         self._follow_transformations()
@@ -175,7 +174,7 @@ class Rulebook:
             "counts_as": self._index(row.counts_as) if row.counts_as else entry.index,
             "tier": min(max(piece.rarity, 0), L.SLOTS),
             "copies": self.catalog.copies(entry),
-            "neutral": entry.guild == GUILDS[-1],
+            "neutral": entry.guild == "Neutral",
             "looks_for": self._looks_for(entry),
         } | dict.fromkeys(("listen", "takes", "foundation", "substitute", "becomes"), L.NONE)
         for field, value in fields.items():
@@ -207,7 +206,7 @@ class Rulebook:
             return max(0, entry.piece.activation_count) or (1 if isinstance(effect.count, str) else effect.count[1])
         return L.LIVE_COUNT if entry.basis == "table" else L.LIVE_COUNT_OR_ALL
 
-    def _counting(self, name: str | None) -> Fields:
+    def _counting(self, name: str | None) -> Values:
         """A name is that of a building, or else of a category, or else of a terrain."""
         if name and self.catalog.find(name):
             return {"counts": True, "counted_kind": self._index(name)}
@@ -215,18 +214,17 @@ class Rulebook:
         terrains = 0 if of else self.terrains.mask(terrain)
         return {"counts": bool(name), "counted_kind": _MISSING - 1, "counted_of": of, "counted_terrain": terrains}
 
-    def _gift(self, name: str | None) -> Fields:
+    def _gift(self, name: str | None) -> Values:
         """A name is that of a group of items, or else of one."""
         word = (name or "").lower()
         if groups := _GROUPS.get(word) or [group for group in get_args(Group) if group == word]:
             return {"groups": _mask(Group, groups)}
         return {"item": item.index} if name and (item := self.catalog._items.find(name)) else {}
 
-    def _effect_fields(self, entry: Entry, effect: effects.Effect) -> Fields:
+    def _effect_fields(self, entry: Entry, effect: effects.Effect) -> Values:
         triggers = effect.on if effect.on is not None else (*entry.row.fires, "woken")
         lent = self._category_numbers([effect.category] if effect.category else [])
-        amount = effect.amount[0] if isinstance(effect.amount, tuple) else effect.amount
-        fields: Fields = {
+        fields: Values = {
             "action": list(TRAITS).index(effect.do),
             "on": 0 if TRAITS[effect.do].passive else _mask(effects.Trigger, triggers),
             "area": _code(effects.Area, effect.area),
@@ -251,7 +249,7 @@ class Rulebook:
             "lonely": effect.lonely,
             "blind": effect.blind,
             "spreads": effect.spreads,
-            "sized": amount in ("size", "-size"),
+            "sized": is_sized(effect),
             "rolled_of": ROLLED[0] in map(str.lower, effect.of),
             "rolled_category": (effect.category or "").lower() == ROLLED[1],
         }

@@ -6,8 +6,8 @@ import numpy as np
 
 from combotui.formats.advice import BonusCheck
 from combotui.formats.state import State
+from combotui.game._guesses import FEWEST_WITNESSES, may_have_grown
 from combotui.game.board import Board
-from combotui.game.cards import FEWEST_WITNESSES, _grown_kinds
 from combotui.game.rulebook import Rulebook
 
 # A tile's field: its field in a state, its name on screen, and the sign of a gain.
@@ -33,7 +33,10 @@ def check_bonuses(rulebook: Rulebook, state: State) -> tuple[BonusCheck, ...]:
         return ()
     board, checks = Board(rulebook, state), []
     at = np.array(list(board.loaded), np.int64)
-    tiles, plain = board.tiles[at], ~_grown_kinds(board.rulebook, board.tiles[at])
+    tiles, plain = (
+        board.tiles[at],
+        ~may_have_grown(board.rulebook, board.tiles[at], tuple(item.index for item in items)),
+    )
     live = {
         name: np.array([getattr(b, field) is not None for b in board.loaded.values()])
         for name, (field, *_) in _STATS.items()

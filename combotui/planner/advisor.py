@@ -202,19 +202,17 @@ class Position:
             self.state,
             self._valuer.value(REFINED if found else FIRST if provisional else ONLY),
         )
-        consumables, move = tuple(use.option for use in uses), advice.move
-        shop = item_choices.with_gaps([ware.option for ware in wares], self.strategy.planner == "greedy")
+        consumables, move, by_value = tuple(use.option for use in uses), advice.move, self.strategy.planner == "greedy"
+        shop = item_choices.with_gaps([ware.option for ware in wares], by_value)
+        advice = advice.model_copy(update={"heirlooms": heirlooms, "consumables": consumables, "shop": shop})
         if state.shopping:
-            move = item_choices.shopping_move(shop, heirlooms)
+            move = item_choices.shopping_move(self.board, advice, by_value)
         elif move and is_decision(state) and move.action != "blueprint":
             expected = advice.forecast.projected + (step.plan.gain.value if step.plan else 0)
             chance = advice.forecast.chance if found else None
             short = expected < state.milestone.target if chance is None else chance < SAFE
             move = item_choices.using_move(self.board, consumables, short, move) or move
-        advice = advice.model_copy(
-            update={"heirlooms": heirlooms, "consumables": consumables, "shop": shop, "move": move}
-        )
-        return advice, [ware.heat for ware in wares], [use.heat for use in uses]
+        return advice.model_copy(update={"move": move}), [ware.heat for ware in wares], [use.heat for use in uses]
 
     @cached_property
     def removal(self) -> Removal | None:

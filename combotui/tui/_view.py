@@ -93,7 +93,14 @@ class View:
         """The numbered tiles: every copy of a card that has several, or else its best tiles."""
         if self.option is None or self.hidden or self.early_maps:
             return ()
-        return self.option.tiles if len(self.option.tiles) > 1 else self.option.best_tiles
+        return self.option.tiles if len(self.option.tiles) > 1 and not self.second_tile else self.option.best_tiles
+
+    @property
+    def second_tile(self) -> Spot | None:
+        """Where the selected potion's best building is to be copied or moved."""
+        option = self.option
+        paired = option and self.catalog and option.group == "potion" and self.catalog._items[option.tag].is_paired
+        return option.tiles[1] if paired and option and option.tiles and not self.hidden else None
 
     @property
     def at_present(self) -> bool:

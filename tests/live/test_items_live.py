@@ -7,6 +7,7 @@ from support import LODGE, after, catalog, content, state
 
 from combotui.formats.base import InputError, shipped
 from combotui.formats.state import parse_state
+from combotui.game.rulebook import Rulebook
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.reviewer import review_run
@@ -125,3 +126,37 @@ def test_a_shop_is_recorded_with_its_corrections_and_reviewed(tmp_path):
         ("Leave", 0),
         ("Use Masonry", 135),
     ]
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("group", ["potion", "vote", "counter", "heirloom"])
+@pytest.mark.parametrize(
+    "effect",
+    [
+        '"copy"',
+        '"move"',
+        '"grow", stat = "sought"',
+        '"paint"',
+        '"consume"',
+        '"spawn"',
+        '"yield", stat = "vote", item = "Odd"',
+    ],
+)
+def test_an_odd_row_is_advised_on_without_harm(tmp_path, group, effect):
+    rules = corrected(
+        tmp_path,
+        f'[Odd]\ntag = 9001\ngroup = "{group}"\ndoes = [{{ do = {effect}, in = "itself", on = ["used", "sold"] }}]',
+    )
+    one = {"tag": 9001, "price": 0}
+    start = state(LODGE, phase="shop", shop=[one], heirlooms=[9001], consumables=[one])
+    assert follow(start, rules=rules).week == 30
+    if group in ("counter", "heirloom"):
+        dealt = after(start, "buy" if group == "counter" else "sell", 9001, rules=Rulebook(rules))
+        assert dealt.board.standing().keys() == start.board.standing().keys()
+
+
+def test_a_row_without_effects_changes_only_what_it_says(tmp_path):
+    rules = corrected(tmp_path, "[BookFrontier]\nprice = 8\n[BsStatModMult]\nsize = 2")
+    advice = follow(state(LODGE, heirlooms=[541], consumables=[703]), rules=rules)
+    assert (advice.heirlooms[0].weekly_delta, advice.heirlooms[0].price) == (15, 4)
+    assert (advice.consumables[0].weekly_delta, advice.consumables[0].fidelity) == (60, "exact")

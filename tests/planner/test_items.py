@@ -191,3 +191,23 @@ def test_a_practice_run_plays_its_items_legally():
     assert (game.state.milestone.weeks_left, game.state.milestone.score) == (7, 500)
     assert play_out(game, Advisor(catalog(), Strategy("greedy"))).illegal == 0
     assert hand[0] not in game.state.consumables
+
+
+def test_a_week_more_is_a_card_more_and_a_gem_pays_for_each():
+    start = shop("Hourglass", "GemJasper", pieces=LODGE[1:], pool=[{"tag": "HuntingLodge"}], weeks=4)
+    assert [ware.worth for ware in advise(start, "search").shop] == [5 * 30 + 90, 4 * 30]
+
+
+def test_a_free_pack_is_not_left_for_want_of_figures():
+    start = shop({"tag": "BsStatModMult"}, {"tag": "SlotMachine"}, phase="pack", source="game")
+    assert [advise(start, planner).move.action for planner in ("search", "greedy")] == ["buy", "leave"]
+
+
+def test_a_slot_is_freed_by_using_what_is_in_hand():
+    def move(ware, held, **fields):
+        return advise(shop(ware, consumables=[held], consumableSlots=1, **fields)).move
+
+    assert move(MASONRY | {"price": 4}, MASONRY).text == "Use Masonry, then buy Masonry"
+    assert move(MASONRY | {"price": 4}, "SpellTrigger").reason == "Masonry adds points, but has no free slot"
+    full = {"heirlooms": ["BookAgri"], "heirloomSlots": 1}
+    assert move("BookFrontier", "SpellGainHeirloomSlot", **full).text == "Use Negative Space, then buy Frontier Tome"

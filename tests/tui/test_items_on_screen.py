@@ -21,7 +21,12 @@ async def test_an_upgrade_has_its_map_and_can_be_tried_and_undone(path):
 
 async def test_a_potion_of_two_steps_asks_for_its_second_tile(path):
     async with watching(path, state(TWO, ["Well"], consumables=HAND)) as viewer:
-        await viewer.press("3")
+        await viewer.press("3", "left", "left", "down", "down", "enter")
+        assert (viewer.view.anchor, "Pick the building first" in viewer.notices, ">1" in viewer.text) == (
+            None,
+            True,
+            True,
+        )
         viewer.view.move_to((5, 5))
         await viewer.press("enter")
         assert (viewer.view.anchor, viewer.view.trials) == ((5, 5), ())

@@ -20,7 +20,7 @@ from combotui.game._kernels import layout as L
 from combotui.game._kernels.alterations import is_alteration
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import copy_record
-from combotui.game._kernels.holding import is_in_force, wear
+from combotui.game._kernels.holding import is_in_force, pick_up_paint
 from combotui.game._kernels.item_targets import is_named, item_amount, item_targets, item_vacancies, meets
 from combotui.game._kernels.layout import Effect, Held, Task, World
 from combotui.game._kernels.payout import rounded
@@ -106,7 +106,7 @@ def expect_item_yield(w: World, task: Task, effect: Effect, amount: float) -> No
 @kernel
 def expect_item(w: World, task: Task) -> None:
     if task.slot == L.NONE:
-        wear(w, task.item, task.units)
+        pick_up_paint(w, task.item, task.units)
     held = w.scratch.holder if task.slot == L.NONE else w.run.held[task.slot]
     for e in range(w.rules.items[task.item].first, w.rules.items[task.item].end):
         effect = w.rules.item_effects[e]

@@ -106,6 +106,9 @@ def is_alteration(effect: Effect) -> bool:
 @kernel
 def alter(w: World, effect: Effect, held: Held, amount: float, t: int, source: int) -> None:
     """`source` is the building that is copied or moved onto t."""
+    paired = effect.action == V.COPY or effect.action == V.MOVE
+    if (paired and (source < 0 or source == t)) or w.board.tiles[source if paired else t].kind == L.NONE:
+        return
     if effect.action == V.GROW:
         grow(w, effect, amount, t, 0)
     elif effect.action == V.PAINT:

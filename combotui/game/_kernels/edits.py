@@ -134,7 +134,7 @@ def spread(w: World, queued: int, at: int) -> None:
 @kernel
 def refresh(w: World) -> None:
     """Carries a change in what is held to every building."""
-    w.run.stale = False
+    w.run.bonuses_changed = False
     spread(w, enqueue(w, 0, scan(w, 0, L.OCCUPIED, L.MAX_SIDE, 0), 0), 0)
 
 

@@ -44,7 +44,7 @@ def note_effect(w: World, effect: Effect, hears: int) -> None:
         run.has_auras = True
         run.counts_neighbours |= effect.counts
         run.waits_for_last_week |= effect.when == L.LAST_WEEK
-        run.wider += int(effect.amount) if effect.stat == L.RANGE and not (effect.of or effect.only_count) else 0
+        run.extra_range += int(effect.amount) if effect.stat == L.RANGE and not (effect.of or effect.only_count) else 0
     elif effect.on & L.ON_EVENT and (effect.area == L.MAP or effect.area == L.BY_KIN):
         run.acts_anywhere |= hears
     elif effect.area != L.NOWHERE and effect.area != L.ITSELF:
@@ -57,7 +57,7 @@ def tally(w: World) -> None:
     run = w.run
     for law in range(L.NESTING + 1):
         run.laws[law] = 0.0
-    run.hears = run.acts_nearby = run.acts_anywhere = run.favoured = run.wider = 0
+    run.hears = run.acts_nearby = run.acts_anywhere = run.favoured = run.extra_range = 0
     run.has_auras = run.counts_neighbours = run.waits_for_last_week = run.has_countdowns = False
     for slot in range(run.held_count):
         run.held[slot].stored, run.held[slot].boost = False, 0.0
@@ -82,7 +82,7 @@ def retally(w: World) -> None:
     tally(w)
     if w.run.weeks:
         w.run.weeks = min(L.MAX_WEEKS, max(1, w.run.weeks + int(w.run.laws[L.MORE_WEEKS] - longer)))
-    w.run.stale = True
+    w.run.bonuses_changed = True
 
 
 @kernel
@@ -173,7 +173,7 @@ def add_blueprint(w: World, kind: int, charges: int) -> None:
 
 
 @kernel
-def wear(w: World, paint: int, size: float) -> None:
+def pick_up_paint(w: World, paint: int, size: float) -> None:
     """Puts a building's paint in `w.scratch.holder`."""
     make_new(w, paint, w.scratch.holder)
     w.scratch.holder.size = size

@@ -218,10 +218,10 @@ RUN = record(
     dismisses=f8, bought=i8, rare_draw=flag, anywhere=flag, painted=flag, offered=(i2, MAX_CARDS),
     enclosed=(i4, MAX_RINGS),  # tiles inside each kind of ring
     # What the held items add up to, kept current by `tally`.
-    laws=(f8, NESTING + 1), free_slots=i8, favoured=i8, wider=i8,
+    laws=(f8, NESTING + 1), free_slots=i8, favoured=i8, extra_range=i8,
     hears=i8, acts_nearby=i8, acts_anywhere=i8,  # events
     has_auras=flag, counts_neighbours=flag, waits_for_last_week=flag, has_countdowns=flag,
-    stale=flag,  # their bonuses have changed, and the board has yet to hear
+    bonuses_changed=flag,  # and the board has yet to hear
     copies_left=i8, slot=i8, from_blueprint=flag,  # of the card that is half placed
     week_ending=flag,  # the player has done, and the week's end is due
 )  # fmt: skip
@@ -254,6 +254,7 @@ SCRATCH = record(
     subject=i8, acting=i8,  # the kind of piece that the firing heard of; and the kind of item, if it is an item's
     holder=HELD, gift=HELD,  # a paint on a building, or an item that is being given up; and one that is arriving
     wares=(WARE, MAX_STOCK + 1),  # the last is for a what-if
+    cascades=i8, item_cascade=(i8, MAX_HELD), item_firings=(i8, MAX_HELD),  # of each slot, in the last that it met
     was_full=flag,  # the box or shelf that is being sold
     applying=flag,  # see a task's `applied`
     meal_count=i8, meals=(i4, MAX_TILES), meal_kinds=(i4, MAX_TILES),  # what the last piece's arrival got eaten

@@ -61,7 +61,7 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
                 bonus.borrowed |= effect.category
     if w.run.has_auras:
         categories = lend_categories(w, t, kind, categories, at)
-    reach = w.rules.kinds[kind].range + own_range + (w.run.wider if w.rules.kinds[kind].range > 0 else 0)
+    reach = w.rules.kinds[kind].range + own_range + (w.run.extra_range if w.rules.kinds[kind].range > 0 else 0)
     end = (
         within_reach(w, t, L.GIVERS, 0, at)
         if reach <= w.bounds.span[L.GIVERS]

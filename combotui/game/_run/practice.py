@@ -13,8 +13,7 @@ from combotui.game import moves
 from combotui.game._action import Action
 from combotui.game._kernels.layout import NONE
 from combotui.game._kernels.stats import restart_counters
-from combotui.game._pool import GUILDS as GUILDS
-from combotui.game._pool import dealt, law, reweighed
+from combotui.game._pool import OPEN_GUILDS, dealt, reweighed, run_rule
 from combotui.game._run.island import island
 from combotui.game._simulation.draws import CARDS_A_DRAW, LAST_RESORT, RARE, draw
 from combotui.game.board import Board
@@ -27,7 +26,7 @@ MILESTONES = (
     ("Dwelling", 600), ("Hamlet", 2500), ("Village", 6000), ("Small Town", 11000), ("Large Town", 19000),
 )  # fmt: skip
 WEEKS = 8
-GUILDS_A_RUN = 3
+GUILDS, GUILDS_A_RUN = OPEN_GUILDS, 3
 # Rarity: the weight of each building, and how that drifts with each milestone.
 ODDS = {1: (0.70, -0.03), 2: (0.24, 0.05), 3: (0.05, 0.15), 4: (0.01, 0.15)}
 REROLLS_A_MILESTONE = 2
@@ -63,7 +62,9 @@ class Game:
         self.guilds = sorted(random.choice(GUILDS, GUILDS_A_RUN, replace=False).tolist())
         self._scale = _typical_rate(self.catalog.rules) / _typical_rate(sample_rules())
         board = island(self.catalog, random, *size)
-        self.state = State(version=1, run=f"practice-{seed}", source="simulated", board=board, milestone=self._goal(0))
+        self.state = State(
+            version=1, run=f"practice-{seed}", source="simulated", board=board, milestone=self._goal(0), votes={}
+        )
         self.begin_milestone(0)
 
     def _random(self, *keys: int) -> np.random.Generator:
@@ -106,7 +107,7 @@ class Game:
 
     def _deal(self) -> None:
         state = self.state
-        count = min(MAX_CARDS, max(1, CARDS_A_DRAW + int(law(self.catalog, state, "cards"))))
+        count = min(MAX_CARDS, max(1, CARDS_A_DRAW + int(run_rule(self.catalog, state, "cards"))))
         tags = self._draw(count, _DRAW, self.stage, state.milestone.weeks_left, self._redraws, rare=state.rare_draw)
         self.state = state.changed(offers=tuple(Offer(tag=tag) for tag in tags), rare_draw=False)
 
@@ -126,7 +127,7 @@ class Game:
             state = board.to_state()
         pool = reweighed(self.catalog, state.changed(pool=self._pool(stage), heirlooms=()), state)
         self.state = state.changed(milestone=self._goal(stage, surplus), pool=pool, phase="choosing")
-        self.state = self.state.with_milestone(weeks_left=max(1, WEEKS + int(law(self.catalog, state, "weeks"))))
+        self.state = self.state.with_milestone(weeks_left=max(1, WEEKS + int(run_rule(self.catalog, state, "weeks"))))
         gift = Blueprint(tag=self._draw(1, _REWARD, stage)[0])
         self.state = self.state.changed(
             rerolls=state.rerolls + REROLLS_A_MILESTONE,

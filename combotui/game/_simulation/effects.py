@@ -151,6 +151,9 @@ def move(w: World, t: int, effect: Effect, piece: int) -> None:
     if choose(w, t, effect, vacancies(w, t, effect, kind, 0)):
         take_away(w, piece, 1)
         put(w, w.scratch.spots[0], kind, 0.0, 0, 0, 1)
+        # It does not get away from its weekly cap.
+        moved, left = w.board.tiles[w.scratch.spots[0]], w.board.tiles[piece]
+        moved.fired, moved.fired_in = left.fired, left.fired_in
         arrive(w, w.scratch.spots[0], kind, 1)
 
 

@@ -4,7 +4,7 @@ from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import scan
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.edits import begin_edit, put_card, refresh, settle
-from combotui.game._kernels.holding import is_in_force, wear
+from combotui.game._kernels.holding import is_in_force, pick_up_paint
 from combotui.game._kernels.layout import Card, Task, World
 from combotui.game._kernels.payout import enchantment
 from combotui.game._kernels.stats import period, weeks_to_fire
@@ -50,7 +50,7 @@ def fire(w: World, t: int, cause: int, waker: int) -> None:
 def run_item_task(w: World, task: Task) -> None:
     w.scratch.firing = task.first
     if task.slot == L.NONE:
-        wear(w, task.item, task.units)
+        pick_up_paint(w, task.item, task.units)
     held = w.scratch.holder if task.slot == L.NONE else w.run.held[task.slot]
     fire_item(w, held, task.cause, task.event, task.tile, task.kind, task.units, L.NONE)
 
@@ -79,7 +79,8 @@ def run_queue(w: World) -> None:
         if cause == L.ON_REMOVED and w.board.tiles[t].kind != L.NONE:
             take_away(w, t, 0)
     w.scratch.top = 0
-    if w.run.stale:
+    w.scratch.cascades += 1
+    if w.run.bonuses_changed:
         refresh(w)
 
 

@@ -1,5 +1,6 @@
 """How held items hear of events in the simulator."""
 
+from combotui.formats import _verbs as V
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.holding import is_in_force
@@ -8,6 +9,10 @@ from combotui.game._kernels.layout import Held, World
 from combotui.game._simulation.dice import roll
 
 MOST_AT_ONCE = 100
+# Firings in one cascade of an item that acts on buildings. New buildings have new caps, so two items could feed each
+# other for ever.
+ITEM_CAP = 100
+SPREADING = 1 << V.WAKE | 1 << V.SPAWN | 1 << V.MOVE | 1 << V.CONVERT | 1 << V.CONSUME
 
 
 @kernel
@@ -26,13 +31,23 @@ def count_down(w: World, held: Held, units: float) -> int:
     item = w.rules.items[held.kind]
     if item.charges:
         held.left -= 1
-        w.run.stale |= held.left <= 0
+        w.run.bonuses_changed |= held.left <= 0
     elif item.every and not item.triggers & L.ON_COUNTDOWN:
         held.left -= units
         times = int(-held.left / item.every) + 1 if held.left <= 0 else 0
         held.left += times * item.every
         return min(times, MOST_AT_ONCE)
     return 1
+
+
+@kernel
+def is_under_cap(w: World, slot: int) -> bool:
+    """Counts one more firing."""
+    scratch = w.scratch
+    if scratch.item_cascade[slot] != scratch.cascades:
+        scratch.item_cascade[slot], scratch.item_firings[slot] = scratch.cascades, 0
+    scratch.item_firings[slot] += 1
+    return bool(scratch.item_firings[slot] <= ITEM_CAP or not w.rules.items[w.run.held[slot].kind].verbs & SPREADING)
 
 
 @kernel
@@ -44,14 +59,14 @@ def tell_items(w: World, event: int, t: int, kind: int, categories: int, units: 
         if not item.hears & event or held.kind == w.scratch.acting:
             continue
         if item.reset != L.NONE and notices(w, w.rules.item_effects[item.reset], held, event, t, kind, categories, at):
-            w.run.stale |= held.left <= 0
+            w.run.bonuses_changed |= held.left <= 0
             held.left = item.charges + item.every
         if item.listen == L.NONE or not is_in_force(w, slot):
             continue
         ear = w.rules.item_effects[item.listen]
         if notices(w, ear, held, event, t, kind, categories, at):
             if roll(w, w.scratch.firing + event * L.MAX_TILES, ~(t * L.MAX_HELD + slot)) < ear.chance:
-                for _ in range(count_down(w, held, units)):
+                for _ in range(count_down(w, held, units) if is_under_cap(w, slot) else 0):
                     queue_item(w, held.kind, slot, L.ON_EVENT, event, t, kind, units)
 
 

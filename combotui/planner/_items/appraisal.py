@@ -18,6 +18,7 @@ from combotui.planner.analysis import HeatMaps
 
 # Milliseconds of work for holding a reading to the simulator. Only a shop has the time.
 READING_CHECK_MS = 15
+NOT_YET = "not valued in time"
 
 
 class Valued(NamedTuple):

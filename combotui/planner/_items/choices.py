@@ -1,65 +1,106 @@
 """Which item to use, buy or sell. Nothing whose size is unknown is ever chosen."""
 
+from typing import Literal
+
 from combotui.formats._phrases import Deed
-from combotui.formats.advice import Move, Option
+from combotui.formats.advice import Advice, Move, Option
 from combotui.game.board import Board
 
 
 def _worth(option: Option, by_value: bool) -> float | None:
-    if option.fidelity == "unknown" or not option.available or not option.checkable:
+    if option.fidelity == "unknown" or not option.checkable:
         return None
     return option.value if by_value else option.worth
 
 
 def with_gaps(wares: list[Option], by_value: bool) -> tuple[Option, ...]:
     """`by_value` leaves out what a ware adds to the cards to come. The cheaper of two equals leads."""
-    ranks = {n: (worth, -(w.price or 0), -n) for n, w in enumerate(wares) if (worth := _worth(w, by_value)) is not None}
+    ranks = {
+        n: (worth, -(w.price or 0), -n)
+        for n, w in enumerate(wares)
+        if w.available and (worth := _worth(w, by_value)) is not None
+    }
     best = max(ranks.values(), default=(0.0, 0.0, 0))
     gaps = {n: max(round(best[0] - rank[0], 4), 1e-4 * (rank != best)) for n, rank in ranks.items() if best[0] > 0}
     return tuple(ware.model_copy(update={"gap": gaps.get(n)}) for n, ware in enumerate(wares))
 
 
-def shopping_move(wares: tuple[Option, ...], heirlooms: tuple[Option, ...]) -> Move:
-    index = next((n for n, ware in enumerate(wares) if ware.gap == 0), None)
-    if index is None:
-        deed, unrated = Deed(action="leave"), [ware.label for ware in wares if ware.available and not ware.rated]
-        why = "nothing that you can buy adds points" + (f"; points do not measure {unrated[0]}" if unrated else "")
-        return Move(action="leave", deed=deed, text=deed.text, reason=why)
-    ware = wares[index]
-    buying = Deed(action="buy", label=ware.label)
-    reason = f"of what you can buy, it adds most{'' if ware.value else ' to the cards to come'}"
-    if ware.sell_first is None:
-        return Move(action="buy", tag=ware.tag, index=index, deed=buying, text=buying.text, reason=reason)
-    sold = heirlooms[ware.sell_first]
-    deed = Deed(action="sell", label=sold.label)
-    fields = {"deed": deed, "follow_up": buying, "text": deed.followed_by(buying)}
-    reason = "no slot is free, and it earns least"
-    return Move.model_validate({"action": "sell", "tag": sold.tag, "index": ware.sell_first, "reason": reason} | fields)
+def _then(move: Move, follow_up: Deed | None) -> Move:
+    assert move.deed
+    return move.model_copy(update={"follow_up": follow_up, "text": move.deed.followed_by(follow_up)})
 
 
-def using_move(board: Board, consumables: tuple[Option, ...], short: bool, then: Move) -> Move | None:
+def _move(action: Literal["use", "buy", "sell"], options: tuple[Option, ...], index: int, reason: str | None) -> Move:
+    option = options[index]
+    place = {"x": option.x, "y": option.y, "where": option.where} if action == "use" else {}
+    deed = Deed(action=action, label=option.label, location=option.location if place else None)
+    return Move(action=action, tag=option.tag, index=index, deed=deed, text=deed.text, reason=reason).model_copy(
+        update=place
+    )
+
+
+def _best_use(board: Board, consumables: tuple[Option, ...], short: bool) -> Move | None:
     """What lasts is used at once. What does not is kept for the last weeks of a milestone that falls `short`."""
-    due = []
+    due = {}
     for index, option in enumerate(consumables):
         item = board.inventory.items[option.tag]
         in_time = short and board.weeks <= max(1, item.number(item.facts.weeks))
-        if (_worth(option, True) or 0) > 0 and ((option.weekly_delta or 0) > 0 or in_time):
-            due.append(index)
+        if (value := _worth(option, True) or 0) > 0 and ((option.weekly_delta or 0) > 0 or in_time):
+            due[index] = value, option.notes[0] if item.is_paired else None
     if not due:
         return None
-    index = max(due, key=lambda n: consumables[n].value or 0)
-    option = consumables[index]
-    deed = Deed(action="use", label=option.label, location=option.location)
-    follow_up = then.deed if then.deed and then.deed.passes != "nothing" else None
+    index = max(due, key=lambda n: due[n][0])
+    lasts = consumables[index].weekly_delta
+    return _move("use", consumables, index, due[index][1] or (None if lasts else "the milestone needs its points"))
+
+
+def using_move(board: Board, consumables: tuple[Option, ...], short: bool, then: Move) -> Move | None:
+    use = _best_use(board, consumables, short)
+    return use and _then(use, then.deed if then.deed and then.deed.passes != "nothing" else None)
+
+
+def _adds_a_slot(board: Board, option: Option) -> bool:
+    slots, does = board.memory["run"]["heirloom_slots"], board.inventory.items[option.tag].row.does
+    return any(effect.stat == "slot" and (effect.most is None or slots < effect.most) for effect in does)
+
+
+def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Move:
+    """Nothing that can be had ranks above zero."""
+    wares = advice.shop
+    waiting = max((w for w in wares if w.needs_slot), key=lambda ware: _worth(ware, by_value) or 0, default=None)
+    waiting = waiting if waiting and (_worth(waiting, by_value) or 0) > 0 else None
+    if waiting and (waiting.group == "blueprint" or board.inventory.items[waiting.tag].is_consumable):
+        if use := _best_use(board, advice.consumables, False):
+            return _then(use, Deed(action="buy", label=waiting.label))
+    harmless = [n for n, ware in enumerate(wares) if ware.available and (ware.worth or 0) >= 0]
+    unranked = [n for n in harmless if not wares[n].rated]
+    if (
+        board.state.phase == "pack"
+        and not by_value
+        and (free := [n for n in unranked + harmless if not wares[n].price])
+    ):
+        return _move("buy", wares, free[0], "it is free. Points do not rank these, so take whichever you like")
+    reason = "nothing that you can buy is known to add points"
+    reason += f"; they do not measure {wares[unranked[0]].label}" if unranked else ""
+    deed = Deed(action="leave")
     return Move(
-        action="use",
-        tag=option.tag,
-        x=option.x,
-        y=option.y,
-        index=index,
-        text=deed.followed_by(follow_up),
-        where=option.where,
-        reason=None if option.weekly_delta else "the milestone needs its points",
+        action="leave",
         deed=deed,
-        follow_up=follow_up,
+        text=deed.text,
+        reason=f"{waiting.label} adds points, but has no free slot" if waiting else reason,
     )
+
+
+def shopping_move(board: Board, advice: Advice, by_value: bool) -> Move:
+    index = next((n for n, ware in enumerate(advice.shop) if ware.gap == 0), None)
+    if index is None:
+        return _without_a_purchase(board, advice, by_value)
+    ware = advice.shop[index]
+    counted = "" if by_value or ware.worth == ware.value else ", counting the cards to come"
+    buying = _move("buy", advice.shop, index, f"of what you can buy, it adds most{counted}")
+    if ware.sell_first is None:
+        return buying
+    potion = next((n for n, option in enumerate(advice.consumables) if _adds_a_slot(board, option)), None)
+    if potion is not None:
+        return _then(_move("use", advice.consumables, potion, "it adds the slot that is needed"), buying.deed)
+    return _then(_move("sell", advice.heirlooms, ware.sell_first, "no slot is free, and it earns least"), buying.deed)

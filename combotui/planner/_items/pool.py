@@ -1,5 +1,7 @@
 """What a change to the items held adds to the cards still to be drawn."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from combotui.formats.state import PoolCard
@@ -21,8 +23,15 @@ SLOWEST_READING_MS = 12
 MOST_MS = 60  # for any one reading
 
 
+class Outlook(NamedTuple):
+    """Of the best card of a draw, on average."""
+
+    draw_value: float
+    points: float  # that one in each week left pays by the milestone's end
+
+
 class PoolGauge:
-    """The mean draw value of the best card of a draw. Each card is tried again only on its best tiles."""
+    """Each card is tried again only on its best tiles."""
 
     def __init__(self, appraiser: Appraiser) -> None:
         self.appraiser, self.board = appraiser, appraiser.board
@@ -50,32 +59,39 @@ class PoolGauge:
         mapper = Mapper(board, ms, len(new), self.appraiser.cancelled)
         for tag in new:
             card, best, illegal = board.card(tag), np.empty(0, np.int64), np.empty(0, np.int64)
-            if not card.entry.uncheckable and card.entry.row.does:
+            if not card.entry.uncheckable:
                 sheet = mapper.map(card.record)
                 figures = sheet.maps.weekly + sheet.maps.once / ONE_OFF_WEEKS
                 best = np.argsort(-figures, kind="stable")[: min(KEPT_TILES, np.count_nonzero(~np.isnan(figures)))]
                 illegal = np.flatnonzero(np.isnan(figures))
             self._tiles[tag] = card, best, illegal
 
-    def _value(self, tag: int | str, opens_tiles: bool) -> float:
+    def _value(self, tag: int | str, opens_tiles: bool) -> tuple[float, float]:
+        """The weekly delta and the one-off points of its best tile."""
         board, (card, tiles, illegal) = self.board, self._tiles[tag]
         if opens_tiles:
             opened = _effort.legal_among(board, card.record, illegal)
             tiles = np.concatenate([tiles, opened[_scatter(len(opened))[:OPENED_TILES]]])
         maps = board.maps(card, tiles)
-        best = np.fmax.reduce(maps.weekly + maps.once / ONE_OFF_WEEKS, initial=0)
-        return float(best) * board.catalog.copies(board.catalog[tag])
+        figures, copies = (
+            np.nan_to_num(maps.weekly + maps.once / ONE_OFF_WEEKS),
+            board.catalog.copies(board.catalog[tag]),
+        )
+        best = maps.at(int(figures.argmax())) if figures.max(initial=0) > 0 else None
+        return (best.weekly * copies, best.once * copies) if best else (0.0, 0.0)
 
-    def gain(self, opens_tiles: bool = False) -> float | None:
+    def gain(self, opens_tiles: bool = False) -> Outlook | None:
         """What the changes made to the board have added. None if that takes too long to tell."""
         reading = None if self._standing is None else self._read(opens_tiles)
-        return None if reading is None or self._standing is None else reading - self._standing
+        if reading is None or self._standing is None:
+            return None
+        return Outlook(*(now - before for now, before in zip(reading, self._standing, strict=True)))
 
-    def _read(self, opens_tiles: bool) -> float | None:
+    def _read(self, opens_tiles: bool) -> Outlook | None:
         board, state = self.board, self.board.state
         pool = self._likeliest(reweighed(board.catalog, state, state.changed(**board.inventory.changes())))
         self._map(pool, WIDENED_MS)
-        values, end = np.empty(len(pool)), self.appraiser.spent_ms + MOST_MS
+        values, end = np.empty((len(pool), 2)), self.appraiser.spent_ms + MOST_MS
         with _effort.sketching(board, self._slow):
             for place, card in enumerate(pool):
                 if self.appraiser.spent_ms > end or self.appraiser.cancelled():
@@ -85,4 +101,6 @@ class PoolGauge:
         cards += board.memory["run"]["laws"][L.MORE_CARDS] - self._extra_cards
         hands = np.empty((SAMPLED_DRAWS, int(min(len(pool), max(1, cards)))), np.int64)
         draw_many(np.array([card.weight for card in pool], float), self._clocks[:, : len(pool)].copy(), hands)
-        return float(values[hands].max(axis=1).mean())
+        draw_values = values @ (1, 1 / ONE_OFF_WEEKS)
+        weekly, once = values[hands[np.arange(len(hands)), draw_values[hands].argmax(axis=1)]].mean(axis=0).tolist()
+        return Outlook(weekly + once / ONE_OFF_WEEKS, (weekly * (board.weeks + 1) / 2 + once) * board.weeks)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from combotui.game._inventory import trusts_placeholders
 from combotui.game._item_moves import item_card
 from combotui.game._items import Item
 from combotui.game._kernels import layout as L
@@ -94,7 +93,9 @@ def _in_two_steps(appraiser: Appraiser, card: ItemCard, second: Callable[[int], 
     if not order:
         return appraiser.blank(item, "no building can take it")
     found, (x, y) = describe(appraiser, best[order[0]], 0.2 * ms).option, board.spot(order[0])
-    notes = [f"then {found.where}" if item.is_paired else f"its blueprint goes {found.where}"]
+    notes = [
+        f"{'it' if item.row.find('move') else 'its copy' if item.is_paired else 'its blueprint'} goes {found.where}"
+    ]
     notes += [f"tried on {len(best)} of {len(sources)} buildings"] * (len(best) < len(sources))
     location = appraiser.landmarks.locate((x, y))
     option = appraiser.named(item, *notes, **{name: getattr(found, name) for name in (*_FIGURES, "pays")})
@@ -143,9 +144,9 @@ def _on_the_run(appraiser: Appraiser, card: ItemCard, unsized: bool, ms: float) 
         )
         return Valued(option, appraiser.heat(maps.weekly, maps.value))
     if seat:
-        option = option.model_copy(
-            update={"yields": (), "notes": (seat.row.note,) * bool(seat.row.note), "fidelity": "approximate"}
-        )
+        inferred = seat.index in board.inventory.vote_mult and not board.state.vote_mult
+        notes = tuple(filter(None, ["its Mult is worked out from placed buildings" * inferred, seat.row.note]))
+        option = option.model_copy(update={"yields": (), "notes": notes, "fidelity": "approximate"})
     return Valued(option, heat)
 
 
@@ -166,7 +167,7 @@ def value_use(appraiser: Appraiser, slot: int, amount: float | None, ms: float) 
     else:
         option, heat = _on_one_building(appraiser, card, ms)
     changes: dict[str, object] = {"group": item.facts.group}
-    if unsized and trusts_placeholders(board.state):
+    if unsized and board.inventory.trusts_placeholders:
         changes |= {"notes": (PLACEHOLDER, *option.notes), "fidelity": "approximate"}
     elif unsized and option.value is not None:
         changes |= {"fidelity": "unknown", "rated": False, "notes": (f"{UNSIZED}: the figures are by a placeholder",)}

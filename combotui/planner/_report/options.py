@@ -64,7 +64,7 @@ def _drawback(board: Board, card: Card) -> tuple[str | None, bool]:
         return f"drawback: {_stats(*drawback_stats(item))}", True
     if card.drawback is None or not board.inventory.modelled:
         return "drawback: removed later, which the value does not count", False
-    return f"drawback: removed after {item.number(item.facts.weeks):g} wk", not item.is_ours(item.facts.weeks)
+    return f"drawback: removed after {item.number(item.facts.weeks):g} wk", not item.is_placeholder(item.facts.weeks)
 
 
 def _roughness(prospect: Prospect, plan: Plan | None) -> str | None:

@@ -151,7 +151,9 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
         view, play = self.view, self.view.selected_play()
         if not (play and play.kind == "use" and view.catalog and view.catalog._items[play.tag or 0].is_paired):
             return False
-        if len(play.tiles) == 1:
+        if len(play.tiles) == 1 and view.state and view.cursor not in view.state.board.standing():
+            self.say("Pick the building first.")
+        elif len(play.tiles) == 1:
             view.anchor = view.cursor
             self.say("Now pick the tile that it goes to.")
             self._looked()

@@ -101,7 +101,7 @@ def _item(catalog: Catalog, item: Item) -> Content:
     facts, timing = item.facts, _item_descriptions.timing(catalog, item)
     price = item.piece.price or facts.price
     sort = [f"{(facts.rarity or '').title()} {facts.group}".strip().capitalize()] if item.basis != "missing" else []
-    ours = item.is_ours(facts.size) or item.is_ours(facts.weeks)
+    ours = item.is_placeholder(facts.size) or item.is_placeholder(facts.weeks)
     lines = [
         line(
             (item.label, "bold $text-accent"),

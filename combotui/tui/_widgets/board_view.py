@@ -90,6 +90,8 @@ def _ground_cells(view: View, catalog: Catalog) -> list[list[Cell]]:
     for x, y in view.trial_spots:
         glyph = rows[y][x].glyph[0] + "?" if (x, y) in standing else "x?"
         rows[y][x] = Cell(glyph, palette.INK, palette.TRIAL, "bold italic")
+    for x, y in filter(None, [view.second_tile]):
+        rows[y][x] = Cell(">1", palette.INK, palette.OTHER_MARK, "bold")
     for number, (x, y) in enumerate(view.marks, 1):
         glyph = (
             f"{number}{look_of(standing[x, y].tag, board.terrain[y][x]).glyph}"[:2]

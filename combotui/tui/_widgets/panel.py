@@ -20,7 +20,7 @@ _RESERVED, _RESERVED_IN_SHOP = 15, 8
 ROOMY, _TALL = 40, 36
 
 
-def _title(view: View, advice: Advice, index: int, width: int) -> Content:
+def _title(view: View, advice: Advice, index: int, width: int, alone: bool) -> Content:
     option, selected = advice.options[index], index == view.selected
     name = line(
         ("▌", "$text-accent") if selected else " ",
@@ -37,6 +37,11 @@ def _title(view: View, advice: Advice, index: int, width: int) -> Content:
     )
     if view.hidden:
         return spread(name, line(price), width)
+    if alone and option.price is not None and option.weekly_delta is not None:
+        income = line(
+            (f" {signed(option.weekly_delta)}", "$text-success" if option.weekly_delta else DIM), ("/wk", DIM)
+        )
+        price = line(income, (f"{points(option.price):>3}g", "" if option.available else "$text-warning"))
     standing = (
         ("★", "bold $text-accent") if index == advice.advised
         else ("close", DIM) if option.too_close
@@ -64,7 +69,9 @@ def _figures(option: Option, width: int, extra: Content | None = None) -> Conten
 def option_lines(view: View, advice: Advice, index: int, width: int, detail: int) -> list[Content]:
     """From the title alone at detail 0, to everything at 3."""
     option = advice.options[index]
-    lines = [_title(view, advice, index, width)]
+    if advice.source(index)[0] == "buy" and advice.planner != "greedy" and option.worth != option.value:
+        option = option.model_copy(update={"value": option.worth, "fidelity": "approximate"})  # what it is ranked by
+    lines = [_title(view, advice, index, width, detail == 0)]
     extras = [(f"gives {', '.join(option.yields)}", "$text-primary")] if option.yields else []
     extras += [(note, "$text-warning") for note in option.notes]
     extras = (
@@ -74,7 +81,7 @@ def option_lines(view: View, advice: Advice, index: int, width: int, detail: int
     )
     if detail >= 1 and not view.hidden:
         lines.append(_figures(option, width))
-        if option.pool_delta:
+        if option.pool_delta and detail >= 2:
             lines.append(
                 line(
                     "   ",
@@ -92,7 +99,7 @@ def option_lines(view: View, advice: Advice, index: int, width: int, detail: int
         if place.cell_length + room.cell_length >= width and not option.one_off and option.value is not None:
             lines[-1], room = _figures(option, width, room), Content()
         lines.append(spread(place, room, width))
-    for text, style in extras[: 9 if detail >= 3 else min(1, detail)]:
+    for text, style in extras[: 9 if detail >= 3 else min(1, detail - (option.price is not None and detail == 1))]:
         lines += [line("   ", part) for part in wrapped(text, style, width - 3, 3 if detail >= 3 else 1)]
     return lines
 

@@ -231,3 +231,13 @@ class TestVotes:
         lodges = [("Woodcutter", x, 11, {"multiplier": 2}) for x in (0, 8)]
         assert gain(board([*TREES, *lodges], votes={"Ranger": 2}), "HuntingLodge", 5, 5).weekly == 30
         assert gain(board(TREES, votes={"Ranger": 2}, source="simulated"), "HuntingLodge", 5, 5).weekly == 36
+
+    @pytest.mark.parametrize(("mults", "heirlooms"), [([2.1], []), ([1.5, 1.0], []), ([2.1, 2.1], ["Calipers"])])
+    def test_what_may_be_a_buildings_own_is_not_taken_for_a_vote(self, mults, heirlooms):
+        barns = [("Barn", 5 * n, 11, {"multiplier": mult}) for n, mult in enumerate(mults)]
+        assert board(barns, votes={"Ranger": 1}, heirlooms=heirlooms).inventory.vote_mult == {}
+
+
+def test_what_an_item_has_grown_is_no_standing_bonus():
+    lodges = [("HuntingLodge", x, 11, {"multiplier": 2}) for x in (0, 8)]
+    assert [board(lodges, heirlooms=held).card("HuntingLodge").bonus[0] for held in ([], ["Calipers"])] == [1, 0]

@@ -3,7 +3,10 @@
 import pytest
 from support import LODGE, OCEAN, SAND, after, board, catalog, gain, rulebook, simulated, state
 
+from combotui.formats._items import ItemRow
 from combotui.game.board import Board
+from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.rulebook import Rulebook
 
 TREES = LODGE[1:]
 ESTATE = "HouseResidence"  # pays 250 when woken
@@ -245,3 +248,26 @@ def test_buildings_give_by_category_rarity_and_seat():
     assert {after(council, "free", "Statue", (5, 5), seed=seed).votes["Ranger"] for seed in range(8)} == {3}
     assert after(state([(ESTATE, 5, 6)]), "free", "Inn", (5, 5)).rare_draw
     assert after(state(heirlooms=["Millstone"]), "free", "Jeweller", (5, 5)).held[0].sell > 2
+
+
+def test_a_ship_that_hops_keeps_its_weekly_cap():
+    held = ["ToyBoat", {"tag": "Mace", "categories": ["Ship"]}, "GemAmethyst"]
+    on = board([("FishingBoat", n, n, {"countdown": 1}) for n in (2, 8)], ground=OCEAN, heirlooms=held)
+    assert 2 * 10 < on.end_week() <= 2 * 10 * 10
+
+
+def test_two_items_do_not_feed_each_other_without_end():
+    def on_event(tag, event, verb):
+        does = [{"do": "listen", "events": [event]}, {"do": verb, "in": "itself"}]
+        return ItemRow(tag=tag, fires=["event"], does=does)
+
+    rows = {"Raze": on_event(1, "built", "consume"), "Raise": on_event(2, "removed", "spawn")}
+    rules = Rulebook(Catalog(sample_rules(), item_corrections=rows))
+    start = state(heirlooms=["Raze", "Raise", "GemGarnet"])
+    assert 50 < after(start, "free", "Well", (5, 5), rules=rules).milestone.score <= 100 * 50
+
+
+def test_a_gems_live_mult_follows_its_box():
+    start = state(LODGE, heirlooms=[{"tag": "GemAmethyst", "multiplier": 1}])
+    boxed = after(start, "take", "JewelleryBox")
+    assert (boxed.held[0].multiplier, after(boxed, "drop", "JewelleryBox").held[0].multiplier) == (2, 1)
