@@ -6,6 +6,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -17,9 +18,11 @@ from rich.text import Text
 
 from combotui import tables, wording
 from combotui.exporter import _steam
+from combotui.formats._ladder import shipped_ladder
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
 from combotui.formats.weights import Weights, read_weights
+from combotui.game._kernels.compiling.jit import compile_all
 from combotui.game._kernels.compiling.progress import reporting_to
 from combotui.game.catalog import ScoringModel
 from combotui.live._log import start_logging
@@ -119,7 +122,7 @@ def start(
     finder, strategy = _finder(rules, game, model), _strategy(planner, weights, effort)
     if finder.game:
         raise typer.Exit(_watch(None, finder, strategy, record))
-    raise typer.Exit(launch.practise(finder, strategy, None, record, f"{_search(game).failure}\n"))
+    raise typer.Exit(launch.practise(finder, strategy, None, record, f"{_search(game).failure}\n", whole=True))
 
 
 @app.command()
@@ -148,11 +151,13 @@ def play(
     weights: WeightsFile = None,
     effort: Effort = None,
     record: Record = True,
+    five: Annotated[bool, typer.Option("--five", help="The short run: five milestones, and no shop.")] = False,
 ) -> None:
     """Play a practice run on the simulator."""
     from combotui.tui import launch
 
-    raise typer.Exit(launch.practise(_finder(rules, game, model), _strategy(planner, weights, effort), seed, record))
+    finder, strategy = _finder(rules, game, model), _strategy(planner, weights, effort)
+    raise typer.Exit(launch.practise(finder, strategy, seed, record, whole=not five))
 
 
 @app.command()
@@ -203,6 +208,8 @@ def advise(
 
         session, in_a_row = session or Session(strategy), 0
         with _progress():
+            if STDIN in states:
+                compile_all()  # or some later state would wait for a kernel that the first did not need
             *_, analysis = session.follow(found.catalog, found.state)
         if as_json:
             print((analysis.advice_with_maps() if maps else analysis.advice).to_json(), flush=True)
@@ -241,7 +248,6 @@ def install(game: GameFolder = None) -> None:
     """Put the exporter into the game, and compile the engine so that no game waits for it."""
     import combotui.planner.advisor  # noqa: F401  (it brings in every entry point)
     from combotui.exporter import installer
-    from combotui.game._kernels.compiling.jit import compile_all
 
     installed = installer.install(_game_folder(game))
     with _progress():
@@ -292,19 +298,21 @@ def arena(
     a: Annotated[str, typer.Argument(help="random, greedy, lookahead or search, with switches: lookahead:room=off")],
     b: str,
     games: Annotated[int, typer.Option(min=2, max=100_000, help="Pairs of games.")] = 100,
-    runs: Annotated[bool, typer.Option("--runs", help="Whole runs instead of single milestones.")] = False,
+    runs: Annotated[bool, typer.Option("--runs", help="Five-milestone runs instead of single milestones.")] = False,
     seeds: Annotated[Literal["dev", "fresh"], typer.Option(help="Tune on dev; publish from fresh.")] = "dev",
     size: Size = "24x16",
     workers: Workers = None,
     as_json: AsJson = False,
     rules: RulesFile = None,
     model: ModelName = "full",
+    nine: Annotated[bool, typer.Option("--nine", help="Nine-milestone runs, with shops and items.")] = False,
 ) -> None:
     """Compare two planners on identical simulated games."""
     from combotui.lab.arena import compare
     from combotui.lab.players import Arm
 
-    arms, setup = (Arm.parse(a), Arm.parse(b)), _setup(rules, model, runs, size)
+    arms, setup = (Arm.parse(a), Arm.parse(b)), _setup(rules, model, runs or nine, size)
+    setup = replace(setup, ladder=shipped_ladder()) if nine else setup
     with _progress() as progress:
         task = progress.add_task("Playing", total=2 * games)
         report = compare(setup, *arms, games, seeds, workers, lambda: progress.advance(task))
@@ -312,6 +320,17 @@ def arena(
         print(report.model_dump_json(ensure_ascii=True))
     else:
         Console().print(tables.arena(report))
+
+
+def _train_value(setup: "Setup", games: int, seed: int, workers: int | None, out: Path) -> None:
+    from combotui.lab import _value_fit
+
+    with _progress() as progress:
+        task = progress.add_task("Playing", total=sum(_value_fit.runs_played(games)))
+        found = _value_fit.fit(_value_fit.self_play(setup, games, seed, workers, lambda: progress.advance(task)))
+    out.write_text(found.value.model_dump_json(indent=2) + "\n", encoding="utf-8")
+    Console().print(_value_fit.table(found))
+    print(f"Wrote {out}. The search uses it once it takes the place of rules/value.json.")
 
 
 @app.command()
@@ -325,12 +344,17 @@ def train(
     rules: RulesFile = None,
     model: ModelName = "full",
     seed: Seed = 0,
+    value: Annotated[bool, typer.Option("--value", help="Instead, fit the search's value of a position.")] = False,
 ) -> None:
     """Fit the lookahead's weights and the reroll threshold."""
     from combotui.lab import trainer
 
+    out = Path("trained-value.json") if value and out == Path("trained-weights.json") else out
     trainer.check_destination(out)
     setup = _setup(rules, model, False, size)
+    if value:
+        _train_value(setup, games, seed, workers, out)
+        return
     with _progress() as progress:
         task = progress.add_task("Training", total=trainer.games_played(games, generations, population))
         fit = trainer.fit(setup, games, generations, population, seed, workers, lambda: progress.advance(task))

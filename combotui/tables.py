@@ -10,7 +10,7 @@ from combotui.formats.advice import Advice, Option
 from combotui.formats.report import Difference, Report
 from combotui.formats.review import Review, milestone_name
 from combotui.formats.state import State
-from combotui.wording import by_week, earnings, percent, points, signed
+from combotui.wording import by_week, earnings, estimate, percent, points, signed
 
 PLOT_CELLS = 25
 _REVIEW_KEY = "! is costly. noise: too small a loss to be sure of. unrated: points do not measure the choice."
@@ -84,6 +84,12 @@ def advice(state: State, found: Advice) -> Group:
         facts[-1] += f"; a new draw is better {percent(reroll.odds_better)} of the time" if reroll.odds_better else ""
     if forecast.low is not None and forecast.high is not None and forecast.chance is not None:
         facts.append(f"Playing on: {points(forecast.low)} to {points(forecast.high)}, clear {percent(forecast.chance)}")
+    if forecast.run_chance is not None:
+        facts.append(f"Winning the run, by the fitted value: {estimate(forecast.run_chance)}")
+    if pace := forecast.pace:
+        facts.append(
+            f"The next milestone needs {points(pace.needed)} a week; the board will pay {points(pace.expected)}"
+        )
     facts += [f"The board pays by week: {by_week(forecast.by_week)}"] if any(forecast.by_week) else []
     if removal := found.removal:
         facts.append(f"Best removal: {removal.label} at {removal.x},{removal.y}, {signed(removal.value)}")
@@ -164,7 +170,9 @@ def arena(report: Report) -> Group:
     first, last = report.seeds
     title = f"{last - first + 1} simulated {report.mode}, {report.model} model, {report.size[0]}x{report.size[1]}"
     figures = table("", ">A", ">B", ">A - B", ">95% interval", "B better │ A better".center(PLOT_CELLS))
-    for name, found, digits in ("Clears", report.clears, 2), ("Margin %", report.margin, 1), ("Score", report.score, 0):
+    rows = [("Clears", report.clears, 2), ("Margin %", report.margin, 1), ("Score", report.score, 0)]
+    rows[1:1] = [("Wins", report.wins, 2)] if report.wins and "runs" in report.mode else []
+    for name, found, digits in rows:
         cells = f"{found.a:,.{digits}f}", f"{found.b:,.{digits}f}", f"{found.difference:+,.{digits}f}"
         interval = f"{found.low:+,.{digits}f} to {found.high:+,.{digits}f}"
         add_row(figures, name, *cells, interval, _plot(found), style="bold" if found.low * found.high > 0 else "")
@@ -175,6 +183,9 @@ def arena(report: Report) -> Group:
         if side.calibration_error is not None:
             bands = ", ".join(f"{given:.0%}→{seen:.0%}" for given, seen, _ in side.calibration)
             notes.append(f"{side.arm}'s chance is off by {side.calibration_error:.1f} points (said→cleared: {bands}).")
+        if side.run_bands and "runs" in report.mode:
+            bands = ", ".join(f"{band.said:.0%}→{band.happened:.0%}" for band in side.run_bands)
+            notes.append(f"{side.arm}'s chance for the run (said→won): {bands}.")
     notes.append(f"{report.seed_set} seeds {first}-{last}, rules {report.rules_hash}, combotui {report.version}")
     arms = Text.assemble(("A ", "bold"), report.a.arm, ("   B ", "bold"), report.b.arm)
     return Group(Text(title, "bold"), arms, "", figures, "", *map(Text, notes))

@@ -30,6 +30,11 @@ def percent(chance: float) -> str:
     return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"
 
 
+def estimate(chance: float) -> str:
+    """A chance that rests on the fitted value."""
+    return "≈" * (0.01 <= chance <= 0.99) + percent(chance)
+
+
 def sparkline(figures: Sequence[float]) -> str:
     top = max((*figures, 1e-9))
     return "".join(BARS[round(max(0, figure) / top * (len(BARS) - 1))] for figure in figures)

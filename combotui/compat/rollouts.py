@@ -9,12 +9,16 @@ from combotui.formats.base import MAX_COPIES
 from combotui.game._kernels import layout as L
 from combotui.game._simulation import actions
 from combotui.game._simulation.draws import CARDS_A_DRAW
+from combotui.planner import _value
 from combotui.planner._search import job
 from combotui.planner._search.deck import Deck
+from combotui.planner._search.job import MAX_PLACED as MAX_PLACED
+from combotui.planner._search.rollouts import MAX_PLACING_WEEKS as MAX_PLACING_WEEKS
 from combotui.planner._search.rollouts import play_rollouts
 
 WEIGHT, COPIES, HELD, OFFERED, UNSPENT, DRAWN = range(6)
 CARD, TILE, ENDS_WEEK = range(3)
+SCORE, LASTING, CLEAR_WEEK, REROLLS_LEFT = range(4)
 REROLL = -2
 REMOVALS_TRIED = 24
 
@@ -29,8 +33,6 @@ def _table(deck: Deck) -> L.FloatRows:
 
 table = property(_table)
 cards = property(lambda deck: deck.actions["card"].copy())
-bars = property(lambda search: search._job.reroll_thresholds)
-heat = property(lambda search: search._job.heat)
 
 
 def _first_moves(steps: L.IntRows) -> L.IntRows:
@@ -65,12 +67,17 @@ def roll_out(
     rows["slot"] = np.where(held, held.cumsum() - 1, np.where(offered, offered.cumsum() - 1, L.NONE))
     hand, notes = np.empty(max(CARDS_A_DRAW, offered.sum()), np.int64), np.zeros(1, job.NOTES)[0]
     weights, clocks = deck[:, WEIGHT].copy(), np.empty(len(deck))
-    given = job.Job(rows, weights, opening, tops, bars, _first_moves(steps), seed, hand, clocks, heat, notes)
-    notes["may_skip"] = True
-    run = np.frombuffer(w, L.WORLD)["run"]
+    kinds, held_rows, no_rows = rows["card"]["kind"][held], np.full(L.MAX_KINDS, L.NONE), np.full(L.MAX_ITEMS, L.NONE)
+    held_rows[kinds] = np.flatnonzero(held)
+    maps, moves = (opening, np.zeros_like(opening), tops), _first_moves(steps)
+    given = job.Job(rows, weights, *maps, held_rows, no_rows, np.zeros(1), bars, moves, seed, hand, clocks, heat, notes)
+    run, played = np.frombuffer(w, L.WORLD)["run"], np.zeros((len(results), job.COLUMNS))
     before = run.copy()
-    run["scored"], run["uses"][0, : held.sum()] = 0, deck[held, HELD]
+    notes["may_skip"], notes["plays_on"], notes["opening_weeks"] = True, True, run["weeks"][0]
+    run["scored"], run["blueprint_count"], run["charged"] = 0, len(kinds), False
+    run["uses"][0, : len(kinds)], run["blueprint_kinds"][0, : len(kinds)] = deck[held, HELD], kinds
     try:
-        play_rollouts(w, given, first, results)
+        play_rollouts(w, given, first, played)
     finally:
         run[:] = before
+    results[:] = played[:, [job.SCORE, _value.WEEKLY, job.CLEAR_WEEK, _value.REROLLS]]

@@ -8,7 +8,7 @@ THEN = ", then "
 
 ActionKind = Literal[
     "place", "blueprint", "free", "remove", "reroll", "skip", "use", "buy", "sell", "leave", "dismiss", "take", "drop",
-    "unknown",
+    "finish", "unknown",
 ]  # fmt: skip
 
 

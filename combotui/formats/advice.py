@@ -66,6 +66,7 @@ class Option(Model):
     sell_first: int | None = None  # in `heirlooms`: the one to sell, for its slot
     needs_slot: bool = False  # that is all that keeps it from being bought
     blank: Text | None = None  # why an item has no figures
+    run_chance: float | None = None  # with it played now
 
     _upgrade = model_validator(mode="before")(_from_text.with_location)
 
@@ -89,7 +90,7 @@ class Reroll(Model):
 
 
 class Move(Model):
-    action: Literal["place", "blueprint", "reroll", "skip", "use", "buy", "sell", "leave"]
+    action: Literal["place", "blueprint", "reroll", "skip", "use", "buy", "sell", "leave", "dismiss", "finish"]
     tag: Tag | None = None
     x: int | None = None
     y: int | None = None
@@ -123,6 +124,13 @@ class Removal(Model):
         return "" if self.location and self.location.is_sole_building else self.where
 
 
+class Pace(Model):
+    """Points a week in the next milestone."""
+
+    needed: float
+    expected: float  # of the board that this milestone leaves, before any of the next one's cards
+
+
 class Forecast(Model):
     by_week: tuple[float, ...] = ()  # what the board as it stands will pay
     projected: float = 0  # the final score with no further placement
@@ -133,6 +141,8 @@ class Forecast(Model):
     clear_week: int | None = None  # 1 is this week
     aim: Literal["clear", "lasting income"] | None = None
     rollouts: int = 0
+    run_chance: float | None = None  # of clearing this milestone and all that are upcoming, by the fitted value
+    pace: Pace | None = None
 
 
 class Mismatch(Model):

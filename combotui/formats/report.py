@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from combotui.formats.base import Model
 
 
@@ -13,12 +15,25 @@ class Difference(Model):
     high: float
 
 
+class Band(Model):
+    """The decisions whose chance fell in one fifth of the scale."""
+
+    said: float
+    happened: float
+    margin: float  # of the 95% interval on the difference between those
+    decisions: int
+    games: int
+
+
 class Side(Model):
     arm: str
     illegal_moves: int
     rerolls: float
     calibration_error: float | None  # percentage points; only an arm that gives a chance has one
     calibration: tuple[tuple[float, float, int], ...]  # chance given, share cleared, count
+    milestone_bands: tuple[Band, ...] = ()
+    run_bands: tuple[Band, ...] = ()
+    actions: dict[str, float] = Field(default_factory=dict)  # in a game, on average
 
 
 class Report(Model):
@@ -36,3 +51,4 @@ class Report(Model):
     margin: Difference
     score: Difference
     chose_differently: float
+    wins: Difference | None = None

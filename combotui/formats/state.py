@@ -166,6 +166,16 @@ class Upcoming(InputModel):
     weeks: Annotated[int, Field(ge=1, le=MAX_WEEKS)] | None = None
 
 
+class Payout(InputModel):
+    """What clearing a milestone pays."""
+
+    gold: _Size = 0
+    gold_a_week: _Size = 0  # for each that is left unused
+    rerolls: Count = 0
+    removes: Count = 0
+    dismisses: Count = 0
+
+
 class Milestone(InputModel):
     index: Whole | None = None
     name: Name | None = None
@@ -176,6 +186,7 @@ class Milestone(InputModel):
     upcoming: Annotated[tuple[Upcoming, ...], Field(max_length=MAX_UPCOMING)] | None = None
     extra_weeks: Count | None = None
     endless: Count | None = None  # the round, from 0
+    payout: Payout | None = None
 
     @property
     def is_over(self) -> bool:
@@ -215,6 +226,8 @@ class State(InputModel):
     consumable_slots: Count | None = None
     rare_draw: bool = False  # the next draw is Rare or better
     place_anywhere: bool = False  # the next building may go anywhere
+    can_finish: bool | None = None  # meeting the target does not end the milestone: the player does
+    skip_gold: _Size = 0
 
     @model_validator(mode="before")
     @classmethod
@@ -231,6 +244,15 @@ class State(InputModel):
     @property
     def from_game(self) -> bool:
         return (self.source or "").lower() == "game"
+
+    @property
+    def simulated(self) -> bool:
+        return (self.source or "").lower() == "simulated"
+
+    @property
+    def has_gifts(self) -> bool:
+        """Whether buildings give blueprints and items. In 0.1.0's simulator, which had no votes, none did."""
+        return not self.simulated or self.votes is not None
 
     @property
     def held(self) -> tuple[Heirloom, ...]:
@@ -250,6 +272,11 @@ class State(InputModel):
     def may_skip(self) -> bool:
         """Skipping a card is an unlock in the game. Passing up its other copies is not."""
         return self.placing is not None or (not self.from_game if self.can_skip is None else self.can_skip)
+
+    @property
+    def may_finish(self) -> bool:
+        met = self.milestone.score >= self.milestone.target
+        return bool(self.can_finish) and met and self.phase == "choosing" and self.placing is None
 
     @property
     def in_extra_week(self) -> bool:

@@ -24,7 +24,7 @@ class Inventory:
         self.rulebook, self.catalog, self.items, self.state = rulebook, rulebook.catalog, rulebook.catalog._items, state
         self.run, self._wares = memory["run"], memory["scratch"]["wares"]
         self.modelled = self.catalog.model == "full"
-        self.trusts_placeholders = (state.source or "").lower() == "simulated"
+        self.trusts_placeholders = state.simulated
         self._sources: list[Source] = []
         self.vote_mult = {i.index: size for name, size in (state.vote_mult or {}).items() if (i := self.seat(name))}
         self.run["heirloom_slots"] = HEIRLOOM_SLOTS if state.heirloom_slots is None else state.heirloom_slots

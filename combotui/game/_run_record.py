@@ -12,6 +12,7 @@ def load_run(run: Fields, catalog: Catalog, state: State) -> None:
     )
     run["enchant"] = 1 if catalog.model == "simple" else state.enchant
     run["rerolls"], run["removes"], run["gold"] = state.rerolls, state.removes, state.gold
+    run["skip_gold"] = state.skip_gold
     run["uses"][: len(state.blueprints)] = [held.left for held in state.blueprints]
     run["blueprint_count"] = len(state.blueprints)
     run["blueprint_kinds"][: len(state.blueprints)] = [catalog[held.tag].index for held in state.blueprints]

@@ -100,13 +100,20 @@ def _leave(board: Board) -> dict[str, object]:
     return {"phase": "choosing", "shop": ()}
 
 
+def _finish(state: State) -> dict[str, object]:
+    if not state.may_finish:
+        why = "the target is not met" if state.milestone.score < state.milestone.target else "a card is half placed"
+        raise IllegalMove(why if state.can_finish else "finishing early is not open")
+    return {"phase": "menu", "offers": ()}
+
+
 def play(board: Board, move: Action, expected_score: bool = False) -> Outcome:
     """Plays a move on a seeded board, which is used up. With `expected_score`, a week pays its mean, not its luck.
 
     The old cards stay on offer while there are weeks left: only a run knows what is drawn next.
     """
     gains, run, changes = list[Gain](), board.memory["run"], dict[str, object]()
-    if board.state.shopping and move.kind in ("place", "reroll", "skip"):
+    if board.state.shopping and move.kind in ("place", "reroll", "skip", "finish"):
         raise IllegalMove(f"leave the {board.state.phase} first")
     match move.kind:
         case "use" | "buy" | "sell" | "take" | "drop":
@@ -115,6 +122,8 @@ def play(board: Board, move: Action, expected_score: bool = False) -> Outcome:
             changes = _dismiss(board, move)
         case "leave":
             changes = _leave(board)
+        case "finish":
+            changes = _finish(board.state)
         case "place" | "blueprint" | "free":
             gains = _build(board, move)
         case "remove":

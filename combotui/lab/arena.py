@@ -5,6 +5,7 @@ import math
 import multiprocessing
 import os
 import signal
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -13,11 +14,14 @@ from importlib.metadata import version
 from statistics import NormalDist, fmean, stdev
 
 from combotui.formats._items import ItemTable
+from combotui.formats._ladder import Ladder
 from combotui.formats.effects import Table
-from combotui.formats.report import Difference, Report, Side
+from combotui.formats.report import Band, Difference, Report, Side
 from combotui.formats.rules import Rules
 from combotui.game._run.practice import Game
+from combotui.game._run.whole_run import WholeRun
 from combotui.game.catalog import Catalog, ScoringModel
+from combotui.lab._variety import varied_game, varied_rules
 from combotui.lab.players import Arm, Log, play_out
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
@@ -29,6 +33,7 @@ MAX_GAMES = 100_000
 USUAL_WORKERS = 16
 # A single milestone is the second of a run: the first is played for both arms by `greedy`.
 SINGLE_STAGE = 1
+BANDS = 5
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class Setup:
     whole_runs: bool = False
     size: tuple[int, int] = (24, 16)
     item_corrections: ItemTable | None = None
+    ladder: Ladder | None = None  # for runs with the real run's shape
+    varied: bool = False  # each run has points and targets of its own
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,8 @@ class Score:
     margin: float  # score over target, less 1, in the last milestone played, as a percentage
     score: float
     log: Log
-    cleared: tuple[bool, ...]
+    cleared: tuple[bool, ...]  # each milestone, within its own weeks
+    won: bool = False
 
 
 class Venue:
@@ -55,12 +63,19 @@ class Venue:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.catalog = Catalog(setup.rules, setup.model, setup.corrections, item_corrections=setup.item_corrections)
+        self.catalog = self._catalog(setup.rules)
         self.opener = Advisor(self.catalog, Strategy("greedy", "never"))
         self._advisors: dict[Arm, Advisor] = {}
 
+    def _catalog(self, rules: Rules) -> Catalog:
+        return Catalog(rules, self.setup.model, self.setup.corrections, item_corrections=self.setup.item_corrections)
+
     def game(self, seed: int) -> Game:
         size = self.setup.size
+        if self.setup.varied:
+            return varied_game(self._catalog(varied_rules(self.setup.rules, seed)), seed, size, self.setup.ladder)
+        if self.setup.ladder:
+            return WholeRun(self.catalog, seed, size, self.setup.ladder)
         if self.setup.whole_runs:
             return Game(self.catalog, seed, size)
         game = Game(self.catalog, seed, size, milestones=SINGLE_STAGE + 1, stop_early=False)
@@ -76,11 +91,12 @@ class Venue:
             self._advisors = {**dict(list(self._advisors.items())[-1:]), arm: arm.advisor(self.catalog)}
         game = self.game(seed)
         first = game.stage
-        log = play_out(game, self._advisors[arm], arm.random)
+        log = play_out(game, arm.advisor(game.catalog) if self.setup.varied else self._advisors[arm], arm.random)
         goals = [state.milestone for state in game.finished]
-        cleared = (False,) * first + tuple(goal.score >= goal.target for goal in goals)
+        met = [goal.score >= goal.target for goal in goals]
+        cleared = (False,) * first + tuple(ok and n not in log.overtime for n, ok in enumerate(met, first))
         margin = 100 * (goals[-1].score / goals[-1].target - 1)
-        return Score(sum(cleared), margin, sum(goal.score for goal in goals), log, cleared)
+        return Score(sum(met), margin, sum(goal.score for goal in goals), log, cleared, game.result == "won")
 
 
 _venue: Venue
@@ -131,19 +147,37 @@ def paired(a: list[float], b: list[float]) -> Difference:
     return Difference(a=fmean(a), b=fmean(b), difference=mean, low=mean - error, high=mean + error)
 
 
+def _calibration(forecasts: list[list[tuple[float, bool]]]) -> list[Band]:
+    """From each game's chances and outcomes. A game's decisions share their outcome, so it is games that vary."""
+    bands = []
+    for band in range(BANDS):
+        games = [[(c, won) for c, won in game if min(BANDS - 1, int(c * BANDS)) == band] for game in forecasts]
+        if not (games := [game for game in games if game]):
+            continue
+        count = sum(map(len, games))
+        said, seen = (sum(pair[n] for game in games for pair in game) / count for n in (0, 1))
+        misses = [sum(won - chance - (seen - said) for chance, won in game) for game in games]
+        spread = math.sqrt(sum(miss**2 for miss in misses) * len(games) / max(1, len(games) - 1)) / count
+        # Games that all ended alike show no spread, which says little if they are few.
+        margin = min(1.0, max(_t_quantile(max(1, len(games) - 1)) * spread, 1 / len(games)))
+        bands.append(Band(said=said, happened=seen, margin=margin, decisions=count, games=len(games)))
+    return bands
+
+
 def _side(arm: Arm, scores: list[Score]) -> Side:
-    bands: list[list[tuple[float, bool]]] = [[] for _ in range(5)]
-    for score in scores:
-        for stage, chance in score.log.chances:
-            bands[min(4, int(chance * 5))].append((chance, score.cleared[stage]))
-    rows = [(fmean(c for c, _ in band), fmean(won for _, won in band), len(band)) for band in bands if band]
+    bands = _calibration([[(chance, s.cleared[stage]) for stage, chance in s.log.chances] for s in scores])
+    rows = [(band.said, band.happened, band.decisions) for band in bands]
     error = 100 * fmean([abs(given - seen) for given, seen, _ in rows], [n for *_, n in rows]) if rows else None
+    actions = sum((score.log.actions for score in scores), Counter[str]())
     return Side(
         arm=arm.name,
         illegal_moves=sum(score.log.illegal for score in scores),
         rerolls=fmean(score.log.rerolls for score in scores),
         calibration_error=error,
         calibration=tuple(rows),
+        milestone_bands=tuple(bands),
+        run_bands=tuple(_calibration([[(chance, s.won) for _, chance in s.log.run_chances] for s in scores])),
+        actions={kind: count / len(scores) for kind, count in actions.most_common()},
     )
 
 
@@ -165,7 +199,12 @@ def compare(
         for score in play([(arm, seed) for seed in seeds for arm in (a, b)]):
             scores.append(score)
             progress()
-    ours, theirs = scores[::2], scores[1::2]
+    return _report(setup, a, b, seed_set, seeds, scores[::2], scores[1::2])
+
+
+def _report(
+    setup: Setup, a: Arm, b: Arm, seed_set: str, seeds: range, ours: list[Score], theirs: list[Score]
+) -> Report:
     shared = [
         play != y.log.weeks[week]
         for x, y in zip(ours, theirs, strict=True)
@@ -176,7 +215,7 @@ def compare(
         version=version("combotui"),
         rules_hash=hashlib.sha256((setup.rules.model_dump_json() + repr(setup.corrections)).encode()).hexdigest()[:16],
         model=setup.model,
-        mode="whole runs" if setup.whole_runs else "single milestones",
+        mode="nine-milestone runs" if setup.ladder else "whole runs" if setup.whole_runs else "single milestones",
         size=setup.size,
         seed_set=seed_set,
         seeds=(seeds[0], seeds[-1]),
@@ -186,4 +225,5 @@ def compare(
         margin=paired([s.margin for s in ours], [s.margin for s in theirs]),
         score=paired([s.score for s in ours], [s.score for s in theirs]),
         chose_differently=fmean(shared),
+        wins=paired([s.won for s in ours], [s.won for s in theirs]),
     )

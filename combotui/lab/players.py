@@ -1,5 +1,6 @@
 """Arms: planners with switches, and the loop in which one plays a simulated game."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,12 +8,15 @@ from typing import Any, get_args
 
 import numpy as np
 
+from combotui.formats.advice import Advice
 from combotui.formats.base import InputError
 from combotui.formats.weights import read_weights
 from combotui.game._action import Action, move_of
 from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, ScoringModel
 from combotui.game.moves import IllegalMove
+from combotui.lab._rivals import OtherRelease, PlainShopper
+from combotui.planner._value import Foresight
 from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis
 from combotui.planner.draws import History
@@ -20,7 +24,8 @@ from combotui.planner.strategy import PlannerName, Strategy
 
 PLANNERS = ("random", *reversed(get_args(PlannerName)))
 SWITCHES = (
-    "reroll=odds|mean|never, window=N|run, room=on|off, lookahead=on|off, model=full|simple, effort=N, weights=FILE"
+    "reroll=odds|mean|never, window=N|run, room=on|off, lookahead=on|off, model=full|simple, effort=N, weights=FILE, "
+    "value=on|off, shop=greedy, program=PATH"
 )
 
 
@@ -32,6 +37,8 @@ class Arm:
     strategy: Strategy
     model: ScoringModel | None = None  # the model that it plans by, if not the one that the game is played in
     random: bool = False
+    program: str | None = None  # another release's `combotui`, which then chooses the week's moves
+    greedy_in_shops: bool = False
 
     @classmethod
     def parse(cls, text: str) -> "Arm":
@@ -39,7 +46,9 @@ class Arm:
         if planner not in PLANNERS:
             raise InputError(f"{text}: an arm starts with one of {', '.join(PLANNERS)}")
         name: Any = "greedy" if planner == "random" else planner
-        arm = cls(text, Strategy(name, "never" if planner == "random" else "odds"), random=planner == "random")
+        arm = cls(
+            text, Strategy(name, "never" if planner == "random" else "odds", threads=1), random=planner == "random"
+        )
         for switch in sorted(filter(None, switches.split(",")), key=lambda switch: not switch.startswith("weights")):
             arm = arm._switched(switch)
         return arm
@@ -52,6 +61,12 @@ class Arm:
         match key, value:
             case "model", "full" | "simple":
                 return replace(self, model=value)
+            case "program", _:
+                return replace(self, program=text)
+            case "shop", "greedy":
+                return replace(self, greedy_in_shops=True)
+            case "value", "on" | "off":
+                changes = {"values_the_run": value == "on"}
             case "reroll", "odds" | "mean" | "never":
                 changes = {"reroll": value}
             case "window", "run":
@@ -78,7 +93,9 @@ class Arm:
                 True,
                 item_corrections=catalog.item_corrections,
             )
-        return Advisor(catalog, self.strategy)
+        if self.program:
+            return OtherRelease(catalog, self.strategy, self.program)
+        return PlainShopper(catalog, self.strategy) if self.greedy_in_shops else Advisor(catalog, self.strategy)
 
 
 @dataclass
@@ -87,6 +104,10 @@ class Log:
     illegal: int = 0
     weeks: dict[tuple[int, int], Action] = field(default_factory=dict)  # how each week was ended
     chances: list[tuple[int, float]] = field(default_factory=list)  # milestone, and the chance given for it
+    run_chances: list[tuple[int, float]] = field(default_factory=list)
+    foresights: list[tuple[int, Foresight]] = field(default_factory=list)
+    overtime: set[int] = field(default_factory=set)  # the milestones that drew on an extra week
+    actions: Counter[str] = field(default_factory=Counter)
 
 
 def _random_plays(analysis: Analysis, random: np.random.Generator) -> list[Action]:
@@ -99,9 +120,31 @@ def _random_plays(analysis: Analysis, random: np.random.Generator) -> list[Actio
     return [Action("place", offers[index].tag, ((x, y),))]
 
 
-def _advised_plays(analysis: Analysis) -> list[Action]:
-    move = move_of(analysis.advice)
+def _advised_plays(advice: Advice) -> list[Action]:
+    if removal := advice.first_removal:
+        return [Action("remove", removal.tag, ((removal.x, removal.y),))]
+    move = move_of(advice)
     return [move] if move.kind == "use" else [Action(move.kind, move.tag, (spot,)) for spot in move.tiles] or [move]
+
+
+def _play(game: Game, plays: list[Action], passes_up_copies: bool) -> None:
+    before = game.state.board.standing()
+    game.play(plays[0])
+    for later in plays[1:]:
+        # Building a copy can spawn something onto the next one's tile; the player would then look again.
+        if later.spot in game.state.board.standing() and later.spot not in before:
+            return
+        game.play(later)
+    if game.state.placing and passes_up_copies and plays[0].kind in ("place", "blueprint"):
+        game.play(Action("skip"))
+
+
+def _pass(game: Game, analysis: Analysis, dice: np.random.Generator) -> None:
+    """Gives up the week, or the shop, as cheaply as the game allows."""
+    try:
+        game.play(Action("leave" if game.state.shopping else "skip"))
+    except IllegalMove:
+        game.play(_random_plays(analysis, dice)[0])
 
 
 def play_out(
@@ -116,27 +159,20 @@ def play_out(
     while not game.result and not until(game):
         analysis = advisor.advise(game.state, history)
         watch(analysis)
-        history, advice = analysis.history, analysis.advice
-        week = game.stage, game.state.milestone.weeks_left
-        if advice.forecast.chance is not None:
-            log.chances.append((game.stage, advice.forecast.chance))
+        history, advice, state = analysis.history, analysis.advice, game.state
+        log.overtime |= {game.stage} if state.in_extra_week else set()
+        in_time = None if state.in_extra_week else advice.forecast.chance
+        for chances, chance in (log.chances, in_time), (log.run_chances, advice.forecast.run_chance):
+            chances += [] if chance is None else [(game.stage, chance)]
+        log.foresights += [(game.stage, analysis.foresight)] if analysis.foresight else []
+        plays = _random_plays(analysis, dice) if random and not state.shopping else _advised_plays(advice)
+        log.actions[plays[0].kind] += 1
+        log.rerolls += plays[0].kind == "reroll"
+        if plays[0].kind in ("place", "blueprint", "skip", "use", "finish"):
+            log.weeks[game.stage, state.milestone.weeks_left] = plays[0]
         try:
-            if advice.move and advice.move.action == "reroll":
-                game.reroll()
-                log.rerolls += 1
-                continue
-            plays = _random_plays(analysis, dice) if random else _advised_plays(analysis)
-            log.weeks[week] = plays[0]
-            game.play(plays[0])
-            for later in plays[1:]:
-                # Building a copy can spawn something onto the next one's tile; the player would then look again.
-                if later.spot in game.state.board.standing() and later.spot not in analysis.state.board.standing():
-                    break
-                game.play(later)
-            else:
-                if game.state.placing and not random:
-                    game.play(Action("skip"))
+            _play(game, plays, not random)
         except IllegalMove:
             log.illegal += 1
-            game.play(Action("skip"))
+            _pass(game, analysis, dice)
     return log

@@ -45,7 +45,7 @@ def mixed_board(
         board.end_week()
     board.set_weeks(state.milestone.weeks_left)
     target = round(1500 + 1.5 * float(board.survey().by_week.sum()), -1)
-    return board.to_state().with_milestone(target=target).changed(rerolls=2)
+    return board.to_state().with_milestone(target=target, upcoming=None).changed(rerolls=2)
 
 
 def late_boards(rulebook: Rulebook, seed: int) -> dict[str, State]:

@@ -92,9 +92,8 @@ class Hand:
         return [mapped[place] for place in range(len(firsts))]
 
     def _twin(self, first: Prospect, index: int) -> Prospect:
-        twin, uses = copy(first), self.board.memory["run"]["uses"]
+        twin = copy(first)
         twin.index, self.first_of[twin] = index, first
-        uses[first.index], uses[index] = min(10**9, int(uses[first.index]) + int(uses[index])), 0  # for the rollouts
         return twin
 
     def available(self, prospect: Prospect) -> bool:

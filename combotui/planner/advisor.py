@@ -6,7 +6,7 @@ from functools import cached_property
 from math import inf
 
 from combotui.formats._phrases import Deed
-from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Removal, Standing
+from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Removal, Reroll, Standing
 from combotui.formats.state import State
 from combotui.game import _effort
 from combotui.game._kernels import layout as L
@@ -16,10 +16,12 @@ from combotui.game.rulebook import Rulebook
 from combotui.planner import _mapping, lookahead
 from combotui.planner._hand import CHECKS_MS, Hand, heat, shares
 from combotui.planner._items import choices as item_choices
-from combotui.planner._items.inventory import FIRST, ONLY, REFINED, Valuer
+from combotui.planner._items.inventory import FIRST, ONLY, REFINED, Valuation, Valuer
 from combotui.planner._report import options
 from combotui.planner._report.landmarks import Landmarks
-from combotui.planner._search.race import SAFE, Search, Step, Verdict
+from combotui.planner._search.entrants import Items
+from combotui.planner._search.runner import Step
+from combotui.planner._search.search import Question, Search, Verdict
 from combotui.planner.analysis import Analysis, HeatMaps, Peek
 from combotui.planner.draws import History, verdict
 from combotui.planner.lookahead import Choice
@@ -30,11 +32,15 @@ from combotui.planner.turns import is_decision
 # After a blueprint, a card is looked at again within this range of it, besides on its own best tiles.
 BLUEPRINT_REACH = 5
 # Milliseconds of work for checking the refined advice in the simulator.
-REFINED_CHECKS_MS = 500
+REFINED_CHECKS_MS = 200
 # Rollouts slower than this could not be cancelled in time, and too few would fit to tell anything.
 SLOWEST_PLAY_MS = 40
 SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
 UNSEARCHED_WARNING = "The chance of clearing is not worked out: this board is too slow to play. --effort forces it."
+
+
+def _follow_up(step: Step | None) -> Deed | None:
+    return Deed(action=step.action, label=step.prospect.card.entry.label if step.prospect else None) if step else None
 
 
 class Advisor:
@@ -60,10 +66,8 @@ class Advisor:
         searching = self.strategy.planner == "search" and position.can_search()
         yield position.analysis(None, provisional=searching)
         if searching and not cancelled():
-            search = Search(position.board, position.history.seen, self.strategy, effort_factor, cancelled)
-            removal = position.board.tile((position.removal.x, position.removal.y)) if position.removal else None
-            by_mean = position.reroll.suggest
-            if found := search.run(position.prospects, position.first_step(), by_mean, position.unrated, removal):
+            search = Search(position.board, position.history, self.strategy, effort_factor, cancelled)
+            if found := search.answer(position.question()):
                 yield position.analysis(found, provisional=False)
 
 
@@ -120,8 +124,24 @@ class Position:
         return self._hand.checker.play_ms > SLOWEST_PLAY_MS and self.strategy.effort is None
 
     def can_search(self) -> bool:
-        wanted = is_decision(self.state) and self.board.weeks > 0 and bool(self.state.offers or self.prospects)
-        return wanted and not self._too_slow_to_search
+        state = self.state
+        in_a_week = is_decision(state) and bool(state.offers or self.prospects or state.may_finish)
+        in_a_shop = state.opens_milestone and bool(state.shop and state.pool) and self.board.inventory.modelled
+        return (in_a_week or in_a_shop) and self.board.weeks > 0 and not self._too_slow_to_search
+
+    def question(self) -> Question:
+        heirlooms, uses, wares = self._refined_items
+        first = [self.first_step()]
+        if self.state.shopping:
+            ranked = enumerate(item_choices.with_gaps([ware.option for ware in wares], False))
+            buying = [
+                [Step("sell", index=ware.sell_first), Step("buy", index=n)] for n, ware in ranked if ware.gap == 0
+            ]
+            first = [step for steps in buying for step in steps if step.index is not None] or [Step("leave")]
+        poor = self.reroll.suggest or self.reroll.withheld is not None
+        return Question(
+            self.prospects, tuple(first), poor, self.unrated, [*self._removals], Items(heirlooms, uses, wares)
+        )
 
     def _best(self, source: str) -> Prospect | None:
         forced = source == "offer" and not self.state.may_skip
@@ -165,6 +185,16 @@ class Position:
         then, reason = (found.then, found.reason) if found else (None, None)
         if found and found.overrules_mean and self.reroll.draw_mean is not None:
             reason = f"the mean says keep, but {reason}"
+        if step.action == "finish":
+            deed = Deed(action="finish")
+            return Move(action="finish", deed=deed, text=deed.text, reason="the weeks left are worth more as gold")
+        if step.action == "dismiss" and step.index is not None:
+            card = self.offers[step.index].card
+            deed, follow_up = Deed(action="dismiss", label=card.entry.label), _follow_up(then)
+            fields = {"tag": card.tag, "index": step.index, "deed": deed, "follow_up": follow_up}
+            return Move(
+                action="dismiss", text=deed.followed_by(follow_up), reason="later draws are better without it"
+            ).model_copy(update=fields)
         if step.action == "reroll":
             deed = Deed(action="reroll")
             return Move(action="reroll", deed=deed, text=deed.text, reason=reason or "this draw is well below the mean")
@@ -172,6 +202,8 @@ class Position:
             deed = Deed(action="skip", passes="copies" if self.state.placing else None if self.offers else "nothing")
             why = "no card has a tile that is known to be legal and does no harm" if self.offers else None
             why = why if self.state.may_skip or not why else "no card has a tile that is known to be legal"
+            if found and self.state.may_skip and any(not p.best.harmful for p in self.prospects if p.source == "offer"):
+                why = "no card does as much for the run as passing the week"
             return Move(action="skip", deed=deed, text=deed.text, reason=why)
         card, (x, y), follow_up = step.prospect.card, self.board.spot(step.plan.tiles[0]), None
         if step.plan.harmful and not self.state.may_skip:
@@ -179,8 +211,7 @@ class Position:
         location = self.landmarks.locate((x, y))
         deed = Deed(action=step.action, label=card.entry.label, copies=len(step.plan.tiles), location=location)
         if step.action == "blueprint" and self.state.offers:
-            then = then or self._after_blueprint(step)
-            follow_up = Deed(action=then.action, label=then.prospect.card.entry.label if then.prospect else None)
+            follow_up = _follow_up(then or self._after_blueprint(step))
         return Move(
             action=step.action,
             tag=card.tag,
@@ -194,44 +225,52 @@ class Position:
             follow_up=follow_up,
         )
 
+    @cached_property
+    def _refined_items(self) -> Valuation:
+        return self._valuer.value(REFINED.cut_to(self.strategy._thrift))
+
     def _with_items(
         self, advice: Advice, found: Verdict | None, step: Step, provisional: bool
     ) -> tuple[Advice, list[HeatMaps], list[HeatMaps]]:
         """The advice with its items and whatever move they call for, and the maps of the wares and the consumables."""
-        state, (heirlooms, uses, wares) = (
-            self.state,
-            self._valuer.value(REFINED if found else FIRST if provisional else ONLY),
+        state, board, move, by_value = self.state, self.board, advice.move, self.strategy.planner == "greedy"
+        heirlooms, uses, wares = self._refined_items if found else self._valuer.value(FIRST if provisional else ONLY)
+        judged = found.items if found else {}
+        chosen = {s.action: s.index for s in (found.step, found.then) if s} if found else {}
+        consumables = tuple(use.option.model_copy(update=judged.get(("use", n))) for n, use in enumerate(uses))
+        shop = item_choices.with_gaps(
+            [w.option.model_copy(update=judged.get(("buy", n))) for n, w in enumerate(wares)], by_value
         )
-        consumables, move, by_value = tuple(use.option for use in uses), advice.move, self.strategy.planner == "greedy"
-        shop = item_choices.with_gaps([ware.option for ware in wares], by_value)
+        shop = item_choices.led_by(shop, chosen.get("buy")) if found else shop
         advice = advice.model_copy(update={"heirlooms": heirlooms, "consumables": consumables, "shop": shop})
         if state.shopping:
-            move = item_choices.shopping_move(self.board, advice, by_value)
-        elif move and is_decision(state) and move.action != "blueprint":
-            expected = advice.forecast.projected + (step.plan.gain.value if step.plan else 0)
-            chance = advice.forecast.chance if found else None
-            short = expected < state.milestone.target if chance is None else chance < SAFE
-            move = item_choices.using_move(self.board, consumables, short, move) or move
+            move = item_choices.shopping_move(board, advice, by_value, chosen.get("sell"), found is not None)
+        elif move and is_decision(state) and ("use" in chosen if found else move.action != "blueprint"):
+            short = advice.forecast.projected + (step.plan.gain.value if step.plan else 0) < state.milestone.target
+            move = item_choices.using_move(board, consumables, short, move, chosen.get("use")) or move
         return advice.model_copy(update={"move": move}), [ware.heat for ware in wares], [use.heat for use in uses]
 
     @cached_property
-    def removal(self) -> Removal | None:
+    def _removals(self) -> dict[int, Removal]:
         may_remove = self.state.removes and is_decision(self.state) and not self._cancelled()
-        return options.best_removal(self.board, self.landmarks, self._cancelled) if may_remove else None
+        return options.removals(self.board, self.landmarks, self._cancelled) if may_remove else {}
+
+    @property
+    def removal(self) -> Removal | None:
+        """The one that gains most, if any gains."""
+        return next((removal for removal in self._removals.values() if removal.value > 0), None)
 
     def _weighed_removal(self, found: Verdict | None, step: Step, projected: float) -> Removal | None:
-        """Removes are few, so one is advised only to clear the milestone."""
-        if self.removal is None:
-            return None
+        """Without a search, one is advised only to clear the milestone."""
         if found:
-            return self.removal.model_copy(update=found.removal)
+            return None if found.removed is None else self._removals[found.removed].model_copy(update=found.removal)
         short = self.state.milestone.target - projected - (step.plan.gain.value if step.plan else 0)
-        return self.removal.model_copy(update={"advised": 0 < short <= self.removal.value})
+        return self.removal and self.removal.model_copy(update={"advised": 0 < short <= self.removal.value})
 
     def _final_choices(self, found: Verdict | None) -> dict[Prospect, Choice]:
         """Each option's plan as it is shown: valued in full, and checked in the simulator while time lasts."""
         judged, checker, choices = found.options if found else {}, self._hand.checker, dict(self.choices)
-        end = checker.spent_ms + (REFINED_CHECKS_MS if found else CHECKS_MS / 2)
+        end = checker.spent_ms + (REFINED_CHECKS_MS * self.strategy._thrift if found else CHECKS_MS / 2)
         for place, prospect in enumerate(self.prospects):
             choice = judged[prospect].choice if prospect in judged else choices[prospect]
             plan = choice.plan
@@ -264,14 +303,24 @@ class Position:
                 extra["gap"] = round(max(worths) - choice.worth, 4)
             if prospect in judged:
                 extra |= {"chance": judged[prospect].chance, "too_close": judged[prospect].too_close}
+                extra["run_chance"] = judged[prospect].run_chance
             if self._cancelled():
                 prospect.give_up()
             described[prospect] = options.describe(prospect, choice, self.landmarks).model_copy(update=extra)
         return tuple(described.values())
 
+    def _reroll(self, found: Verdict | None) -> Reroll:
+        if found is None:
+            return self.reroll
+        kept_for = found.then or found.step
+        picked = kept_for.prospect and kept_for.prospect.card.entry.label in self.unrated
+        return self.reroll.model_copy(update=found.odds | ({} if picked else {"withheld": None}))
+
     def analysis(self, found: Verdict | None, provisional: bool) -> Analysis:
         board, survey, state = self.board, self.survey, self.state
-        step = found.step if found else self.first_step()
+        step = (
+            self.first_step() if not found else found.then if found.step.action == "use" and found.then else found.step
+        )
         choosing, choices = state.phase == "choosing", self._final_choices(found)
         warnings = [SAMPLE_WARNING] if self.catalog.placeholder else []
         warnings += self.state.clamped
@@ -297,7 +346,7 @@ class Position:
             buildings=tuple(standings[tile] for tile in board.loaded),
             offers=self._options(self.offers, choices, found),
             blueprints=self._options(self.blueprints, choices, found),
-            reroll=self.reroll.model_copy(update=found.odds) if found else self.reroll,
+            reroll=self._reroll(found),
             move=self._move(step, found) if choosing else None,
             removal=None if provisional else self._weighed_removal(found, step, forecast.projected),
             forecast=forecast.model_copy(update=found.forecast) if found else forecast,
@@ -308,6 +357,6 @@ class Position:
         advice, wares, uses = self._with_items(advice, found, step, provisional)
         # Work that was cancelled may have been cut short, so it must not be kept as the last word.
         advice = advice.model_copy(update={"provisional": provisional or self._cancelled()})
-        return Analysis(
-            state, advice, (*map(heat, self.offers), *wares, *map(heat, self.blueprints), *uses), self.history
-        )
+        maps = *map(heat, self.offers), *wares, *map(heat, self.blueprints), *uses
+        history = replace(self.history, pool_maps=found.pool_maps) if found else self.history
+        return Analysis(state, advice, maps, history, found.foresight if found else None)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from combotui.formats.advice import Advice, Grid
 from combotui.formats.state import Spot, State
+from combotui.planner._value import Foresight
 from combotui.planner.draws import History
 
 
@@ -33,6 +34,7 @@ class Analysis:
     advice: Advice
     maps: tuple[HeatMaps, ...]  # one for each of `advice.options`
     history: History  # with this state noted
+    foresight: Foresight | None = None  # what the fitted value was asked
 
     def advice_with_maps(self) -> Advice:
         options = zip(self.advice.options, self.maps, strict=True)

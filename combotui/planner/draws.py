@@ -1,7 +1,11 @@
 """The running mean of played draws, and the reroll verdict that rests on it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from combotui.formats.advice import Reroll
 from combotui.formats.state import State
@@ -13,6 +17,16 @@ from combotui.planner.turns import Moment, is_decision, moment, what_happened
 ONE_OFF_WEEKS = 8
 
 
+class _KeptMaps(NamedTuple):
+    """The pool's maps, and the position that they were last brought up to."""
+
+    rules: object  # all besides the tiles that they hold for
+    tiles: NDArray[np.void]
+    weeks: int
+    updates: int
+    figures: dict[int | str, NDArray[np.float32]]  # weekly delta, value and one-off points, by tile
+
+
 @dataclass(frozen=True)
 class History:
     """What a run remembers. It is immutable, so a replay can keep one for each step."""
@@ -21,6 +35,7 @@ class History:
     seen: frozenset[int | str] = frozenset()
     last: State | None = None  # the latest decision
     last_value: float | None = None
+    pool_maps: _KeptMaps | None = field(default=None, compare=False, repr=False)
 
     def arrive(self, catalog: Catalog, state: State) -> "History":
         """The history as it stands when a state comes in, before that state's own draw is known."""

@@ -7,6 +7,7 @@ from combotui.formats.weights import Weights
 
 PlannerName = Literal["search", "lookahead", "greedy"]
 RerollRule = Literal["odds", "mean", "never"]
+_FULL_EFFORT = 2000
 
 
 @dataclass(frozen=True)
@@ -17,3 +18,10 @@ class Strategy:
     weights: Weights = field(default_factory=Weights)
     effort: int | None = None
     seed: int = 0
+    threads: int | None = None  # for rollouts; the advice is the same for any number
+    values_the_run: bool = True  # off, a search weighs this milestone alone
+
+    @property
+    def _thrift(self) -> float:
+        """The share that a low `effort` leaves of the search's other allowances of work."""
+        return min(1.0, max(0.1, (self.effort or _FULL_EFFORT) / _FULL_EFFORT))

@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from combotui.formats.state import Spot, State
+from combotui.formats.state import Offer, PoolCard, Spot, State
 from combotui.game._action import Action
 from combotui.game._amendments import amended_for
 from combotui.game.catalog import Catalog, Entry
@@ -131,6 +132,14 @@ def _spent_blueprints(catalog: Catalog, before: State, after: State, new: dict[S
     return actions
 
 
+def _dismissed(catalog: Catalog, before: State, after: State) -> int | str | None:
+    def tags(cards: Iterable[Offer | PoolCard]) -> set[int | str]:
+        return {catalog.key(card.tag) for card in cards}
+
+    gone = tags(before.offers) - tags(after.offers) - tags(card for card in after.pool if card.weight)
+    return gone.pop() if len(gone) == 1 else None
+
+
 def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
     """Both states are decisions, or in a shop. Whatever the two do not settle is reported as unknown."""
     passed = lapse(before, after)
@@ -151,6 +160,8 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
         gone = {spot: b for spot, b in before.board.standing().items() if spot not in after.board.standing()}
         spot = next(iter(gone)) if len(gone) == 1 else None
         actions.append(Action("remove", catalog.key(gone[spot].tag), (spot,)) if spot else Action("remove"))
+    if after.dismisses < before.dismisses:
+        actions.append(Action("dismiss", _dismissed(catalog, before, after)))
     cards = {catalog.key(offer.tag): forms(catalog, catalog[offer.tag]) for offer in before.offers}
     built = {tag: tuple(spot for spot, found in new.items() if found in shapes) for tag, shapes in cards.items()}
     built = {tag: spots for tag, spots in built.items() if spots}
@@ -160,6 +171,8 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
     extra_week = before.milestone.weeks_left <= 1 and built and redrawn and not rerolled
     if before.shopping:
         return Turn("same week", tuple(actions))
+    if passed == "same week" and before.may_finish and after.phase == "menu" and not built:
+        return Turn(passed, (*actions, Action("finish")))
     if passed == "same week" and not extra_week:
         return Turn(passed, (*actions, Action("reroll")) if rerolled and redrawn else tuple(actions))
 
@@ -177,7 +190,8 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
     else:
         # A stack that the state does not count leaves no trace.
         traceless = any(catalog[tag].row.stacks and tag in _tags_on_board(catalog, after) for tag in cards)
-        ending = Action("unknown" if built or strays or rerolled or traceless else "skip")
+        finished = before.may_finish and before.milestone.weeks_left > 1 and moment(after)[0] > moment(before)[0]
+        ending = Action("unknown" if built or strays or rerolled or traceless else "finish" if finished else "skip")
     return Turn("next week", (*actions, ending), played_draw=bool(built))
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from combotui.formats.advice import Advice, Option
 from combotui.formats.review import Review
 from combotui.formats.state import Cursor, Spot, State
-from combotui.game._action import Action
+from combotui.game._action import Action, move_of
 from combotui.game.catalog import Catalog
 from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
@@ -121,14 +121,14 @@ class View:
         return frozenset(filter(None, [self.anchor, *(play.spot for play, _ in self.trials)]))
 
     @property
-    def untouched_advice(self) -> Literal["remove", "reroll", "skip", "leave"] | None:
-        """An advised step that is no card, for as long as the player has picked nothing else."""
+    def untouched_advice(self) -> Action | None:
+        """An advised step that is none of the options, for as long as the player has picked nothing else."""
         advice = self.advice
         if advice is None or advice.move is None or self.hidden or not self.following:
             return None
         if removal := advice.first_removal:
-            return "remove" if self.cursor == (removal.x, removal.y) else None
-        return advice.move.action if advice.move.action in ("reroll", "skip", "leave") else None
+            return Action("remove", tiles=(self.cursor,)) if self.cursor == (removal.x, removal.y) else None
+        return None if advice.move.action in ("place", "blueprint", "use", "buy") else move_of(advice)
 
     def move_to(self, spot: Spot) -> None:
         if self.state:

@@ -35,7 +35,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("think", "e", "think", "Think longer"),
         Command("details", "d", "details", "Details, warnings and self-check"),
         Command("reference", "i", "reference", "Building and item reference"),
-        Command("heirlooms", "o", "heirlooms", "Heirlooms: what each earns; drop one"),
+        Command("heirlooms", "o", "heirlooms", "Heirlooms: what each earns; drop or sell one"),
     ],
     "What-if and practice": [
         Command("play", "enter", "play", "Try it; in practice, play it"),
@@ -48,6 +48,8 @@ GROUPS: dict[str, list[Command]] = {
         Command("clear", "escape", "clear", "Clear the trials"),
         Command("back", "b", "bring_back", "Bring cleared trials back"),
         Command("reroll", "r", "reroll", "Practice: reroll"),
+        Command("dismiss", "D", "dismiss_card", "Dismiss the card"),
+        Command("finish", "F", "finish", "Finish the milestone early"),
         Command("demolish", "X", "demolish", "Practice: spend a remove"),
     ],
     "History": [

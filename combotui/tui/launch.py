@@ -10,6 +10,7 @@ from pathlib import Path
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
 from combotui.game._run.practice import Game
+from combotui.game._run.whole_run import WholeRun
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder, runs_folder
 from combotui.live.rulefinder import RuleFinder
@@ -25,8 +26,10 @@ def watch(path: Path, finder: RuleFinder, strategy: Strategy, record: bool, hint
     return _run(WatchFeed(path, finder, hints), strategy, str(path) if record else None)
 
 
-def practise(finder: RuleFinder, strategy: Strategy, seed: int | None, record: bool, greeting: str = "") -> int:
-    game = Game(finder.catalog(None), secrets.randbelow(10**6) if seed is None else seed)
+def practise(
+    finder: RuleFinder, strategy: Strategy, seed: int | None, record: bool, greeting: str = "", whole: bool = False
+) -> int:
+    game = (WholeRun if whole else Game)(finder.catalog(None), secrets.randbelow(10**6) if seed is None else seed)
     greeting = f"{greeting}A simulated practice run, seed {game.seed}: {', '.join(game.guilds)}."
     return _run(PracticeFeed(game, greeting), strategy, secrets.token_hex(4) if record else None)
 

@@ -209,7 +209,7 @@ RULES = record(
 
 # All that an action changes besides the tiles. Push and pop save it whole, so an undo cannot forget a field.
 RUN = record(
-    weeks=i8, clock=i8, enchant=f8, rerolls=f8, removes=f8, gold=f8, heirloom_value=f8,
+    weeks=i8, clock=i8, enchant=f8, rerolls=f8, removes=f8, gold=f8, heirloom_value=f8, skip_gold=f8,
     scored=f8, needed=f8,  # points since the state was loaded, and what that state was short of its target
     rate=f8,  # what the simple model pays a week, which whoever ends one keeps current
     blueprint_count=i8, uses=(i4, MAX_BLUEPRINTS), blueprint_kinds=(i2, MAX_BLUEPRINTS), charged=(i1, MAX_BLUEPRINTS),

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from combotui.formats.base import InputError
+from combotui.formats.base import MAX_WEEKS, InputError
 from combotui.formats.rules import Rules
-from combotui.formats.state import MAX_CARDS, Blueprint, Milestone, Offer, PoolCard, State
+from combotui.formats.state import MAX_CARDS, Blueprint, Milestone, Offer, PoolCard, State, Upcoming
 from combotui.game import moves
 from combotui.game._action import Action
 from combotui.game._kernels.layout import NONE
@@ -34,7 +34,7 @@ REROLLS_A_MILESTONE = 2
 NEVER_DEALT = {"Depot", "NomadWagon", "ShantyTown"}
 
 # Each use of chance has its own stream, so that one player's reroll never shifts another's cards.
-_ISLAND, _DRAW, _REWARD, _WEEK = range(4)
+_ISLAND, _DRAW, REWARD, _WEEK = range(4)
 
 
 def _typical_rate(rules: Rules) -> float:
@@ -44,6 +44,9 @@ def _typical_rate(rules: Rules) -> float:
 
 class Game:
     """With `stop_early` off a milestone plays all its weeks, which is how single milestones are compared."""
+
+    _targets: tuple[tuple[str, float], ...] = MILESTONES
+    _weeks, _guild_count = WEEKS, GUILDS_A_RUN
 
     def __init__(
         self,
@@ -59,7 +62,7 @@ class Game:
         self.finished: list[State] = []  # each milestone as it ended
         self._redraws = 0
         random = self._random(_ISLAND)
-        self.guilds = sorted(random.choice(GUILDS, GUILDS_A_RUN, replace=False).tolist())
+        self.guilds = sorted(random.choice(GUILDS, self._guild_count, replace=False).tolist())
         self._scale = _typical_rate(self.catalog.rules) / _typical_rate(sample_rules())
         board = island(self.catalog, random, *size)
         self.state = State(
@@ -78,11 +81,18 @@ class Game:
     def stage(self) -> int:
         return (self.state.milestone.index or 1) - 1
 
+    def _target(self, stage: int) -> int:
+        return max(10, int(round(self._targets[stage][1] * self._scale, -1)))
+
     def _goal(self, stage: int, score: float = 0) -> Milestone:
-        name, target = MILESTONES[stage]
-        last = stage == self.milestones - 1
-        target = max(10, int(round(target * self._scale, -1)))
-        return Milestone(index=stage + 1, name=name, score=score, target=target, weeks_left=WEEKS, last=last)
+        return Milestone(
+            index=stage + 1,
+            name=self._targets[stage][0],
+            score=score,
+            target=self._target(stage),
+            weeks_left=self._weeks,
+            last=stage == self.milestones - 1,
+        )
 
     def _pool(self, stage: int) -> tuple[PoolCard, ...]:
         catalog = self.catalog
@@ -105,16 +115,26 @@ class Game:
         draw(weights, clocks, hand)
         return [pool[index].tag for index in hand[hand != NONE]]
 
+    def _rule(self, name: str) -> int:
+        return int(run_rule(self.catalog, self.state, name))
+
+    def _week_keys(self) -> tuple[int, ...]:
+        """Extra weeks are told apart by how many are left."""
+        goal = self.state.milestone
+        return self.stage, goal.weeks_left or MAX_WEEKS + 1 + (goal.extra_weeks or 0)
+
+    def _board(self) -> Board:
+        return Board(self._rulebook, self.state)
+
     def _deal(self) -> None:
-        state = self.state
-        count = min(MAX_CARDS, max(1, CARDS_A_DRAW + int(run_rule(self.catalog, state, "cards"))))
-        tags = self._draw(count, _DRAW, self.stage, state.milestone.weeks_left, self._redraws, rare=state.rare_draw)
-        self.state = state.changed(offers=tuple(Offer(tag=tag) for tag in tags), rare_draw=False)
+        count = min(MAX_CARDS, max(1, CARDS_A_DRAW + self._rule("cards")))
+        tags = self._draw(count, _DRAW, *self._week_keys(), self._redraws, rare=self.state.rare_draw)
+        self.state = self.state.changed(offers=tuple(Offer(tag=tag) for tag in tags), rare_draw=False)
 
     def _tell_items(self, moment: str) -> None:
         if self.state.heirlooms:
-            board = Board(self._rulebook, self.state)
-            board.seed(self.seed, _REWARD, self.stage)
+            board = self._board()
+            board.seed(self.seed, REWARD, self.stage)
             board.act(moment)
             self.state = board.to_state()
 
@@ -122,23 +142,43 @@ class Game:
         state, assumed = self.state, self.catalog.assumptions
         surplus = max(0, state.milestone.score - state.milestone.target) if assumed.surplus_carries_over else 0
         if not assumed.counters_carry_over:
-            board = Board(self._rulebook, state)
+            board = self._board()
             restart_counters(board.tiles)
             state = board.to_state()
         pool = reweighed(self.catalog, state.changed(pool=self._pool(stage), heirlooms=()), state)
+        weeks = max(1, self._weeks + self._rule("weeks"))
+        upcoming = tuple(Upcoming(target=self._target(n), weeks=weeks) for n in range(stage + 1, self.milestones))
         self.state = state.changed(milestone=self._goal(stage, surplus), pool=pool, phase="choosing")
-        self.state = self.state.with_milestone(weeks_left=max(1, WEEKS + int(run_rule(self.catalog, state, "weeks"))))
-        gift = Blueprint(tag=self._draw(1, _REWARD, stage)[0])
-        self.state = self.state.changed(
+        self.state, self._redraws = self.state.with_milestone(weeks_left=weeks, upcoming=upcoming), 0
+        self._open_milestone(state.milestone.weeks_left)
+
+    def _open_milestone(self, unused_weeks: int) -> None:
+        state, gift = self.state, Blueprint(tag=self._draw(1, REWARD, self.stage)[0])
+        self.state = state.changed(
             rerolls=state.rerolls + REROLLS_A_MILESTONE,
             removes=state.removes + 1,
             gold=state.gold + 5,
             heirloom_value=state.heirloom_value or 0,
             blueprints=(*state.blueprints[-2:], gift),
         )
-        self._redraws = 0
         self._tell_items("start")
         self._deal()
+
+    def _close_milestone(self) -> None:
+        self.state = self.state.changed(phase="menu", offers=())
+        self.finished.append(self.state)
+
+    def _clear(self) -> None:
+        self._close_milestone()
+        if self.state.milestone.last:
+            self.result = "won"
+        else:
+            self._tell_items("finish")
+            self.begin_milestone(self.stage + 1)
+
+    def _miss(self) -> None:
+        self._close_milestone()
+        self.result = "lost"
 
     def reroll(self) -> None:
         self.play(Action("reroll"))
@@ -148,24 +188,19 @@ class Game:
             raise IllegalMove("the run is over")
         if move.kind in ("free", "take", "drop") or (move.kind == "remove" and not self.state.removes):
             raise IllegalMove("no remove is held" if move.kind == "remove" else "only what is held can be played")
-        board = Board(self._rulebook, self.state)
-        board.seed(self.seed, _WEEK, self.stage, board.weeks)
+        board = self._board()
+        board.seed(self.seed, _WEEK, *self._week_keys())
         outcome = moves.play(board, move)
         self.state, goal = outcome.state, outcome.state.milestone
+        cleared = goal.score >= goal.target
         if move.kind == "reroll":
             self._redraws += 1
             self._deal()
-        if not outcome.week_ended:
-            return
-        self._redraws = 0
-        cleared = goal.score >= goal.target
-        if goal.weeks_left and not (cleared and self.stop_early):
-            self._deal()
-            return
-        self.state = self.state.changed(phase="menu", offers=())
-        self.finished.append(self.state)
-        if cleared and not goal.last:
-            self._tell_items("finish")
-            self.begin_milestone(self.stage + 1)
-        else:
-            self.result = "won" if cleared else "lost"
+        elif outcome.week_ended or move.kind == "finish":
+            self._redraws = 0
+            if cleared and (self.stop_early or move.kind == "finish" or not goal.weeks_left):
+                self._clear()
+            elif goal.weeks_left:
+                self._deal()
+            else:
+                self._miss()

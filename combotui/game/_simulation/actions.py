@@ -13,6 +13,7 @@ from combotui.game._kernels.payout import enchantment
 from combotui.game._kernels.undo import new_epoch
 from combotui.game._simulation.dice import stir
 from combotui.game._simulation.events import play_card, play_removal, play_week_end, run_queue
+from combotui.game._simulation.gifts import earn
 from combotui.game._simulation.item_actions import buy, sell, use
 from combotui.game._simulation.item_ears import tell_of_run
 
@@ -42,6 +43,7 @@ def spend_copy(w: World, action: Action) -> None:
 def skip(w: World) -> None:
     run = w.run
     if run.copies_left == 0 and run.offered[0] != L.NONE:
+        earn(w, L.GOLD, run.skip_gold)
         tell_of_run(w, L.SKIPPED, 1.0)
     run.week_ending = not (run.copies_left and run.from_blueprint)
     run.copies_left = 0

@@ -25,6 +25,16 @@ def with_gaps(wares: list[Option], by_value: bool) -> tuple[Option, ...]:
     return tuple(ware.model_copy(update={"gap": gaps.get(n)}) for n, ware in enumerate(wares))
 
 
+def led_by(wares: tuple[Option, ...], index: int | None) -> tuple[Option, ...]:
+    """With the gaps of a search that chose that ware, or none."""
+    best = None if index is None else wares[index].worth or 0
+    gaps = [
+        None if best is None or w.gap is None or (w.worth or 0) >= best else round(best - (w.worth or 0), 4)
+        for w in wares
+    ]
+    return tuple(ware.model_copy(update={"gap": 0.0 if n == index else gaps[n]}) for n, ware in enumerate(wares))
+
+
 def _then(move: Move, follow_up: Deed | None) -> Move:
     assert move.deed
     return move.model_copy(update={"follow_up": follow_up, "text": move.deed.followed_by(follow_up)})
@@ -39,6 +49,15 @@ def _move(action: Literal["use", "buy", "sell"], options: tuple[Option, ...], in
     )
 
 
+def _use(board: Board, consumables: tuple[Option, ...], index: int) -> Move:
+    option = consumables[index]
+    spent = "the milestone needs its points" if option.value else option.yields and f"it gives {option.yields[0]}"
+    paired = board.inventory.items[option.tag].is_paired
+    return _move(
+        "use", consumables, index, option.notes[0] if paired else None if option.weekly_delta else spent or None
+    )
+
+
 def _best_use(board: Board, consumables: tuple[Option, ...], short: bool) -> Move | None:
     """What lasts is used at once. What does not is kept for the last weeks of a milestone that falls `short`."""
     due = {}
@@ -46,16 +65,15 @@ def _best_use(board: Board, consumables: tuple[Option, ...], short: bool) -> Mov
         item = board.inventory.items[option.tag]
         in_time = short and board.weeks <= max(1, item.number(item.facts.weeks))
         if (value := _worth(option, True) or 0) > 0 and ((option.weekly_delta or 0) > 0 or in_time):
-            due[index] = value, option.notes[0] if item.is_paired else None
-    if not due:
-        return None
-    index = max(due, key=lambda n: due[n][0])
-    lasts = consumables[index].weekly_delta
-    return _move("use", consumables, index, due[index][1] or (None if lasts else "the milestone needs its points"))
+            due[index] = value
+    return _use(board, consumables, max(due, key=due.__getitem__)) if due else None
 
 
-def using_move(board: Board, consumables: tuple[Option, ...], short: bool, then: Move) -> Move | None:
-    use = _best_use(board, consumables, short)
+def using_move(
+    board: Board, consumables: tuple[Option, ...], short: bool, then: Move, chosen: int | None = None
+) -> Move | None:
+    """`chosen` is a search's."""
+    use = _best_use(board, consumables, short) if chosen is None else _use(board, consumables, chosen)
     return use and _then(use, then.deed if then.deed and then.deed.passes != "nothing" else None)
 
 
@@ -82,6 +100,8 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Move:
         return _move("buy", wares, free[0], "it is free. Points do not rank these, so take whichever you like")
     reason = "nothing that you can buy is known to add points"
     reason += f"; they do not measure {wares[unranked[0]].label}" if unranked else ""
+    if not by_value and any(wares[n].worth and wares[n].fidelity != "unknown" for n in harmless):
+        reason = "the gold is likely to do more in a later shop"
     deed = Deed(action="leave")
     return Move(
         action="leave",
@@ -91,15 +111,23 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Move:
     )
 
 
-def shopping_move(board: Board, advice: Advice, by_value: bool) -> Move:
+def shopping_move(
+    board: Board, advice: Advice, by_value: bool, sale: int | None = None, searched: bool = False
+) -> Move:
+    """Buys the ware whose gap is zero. `sale` is the heirloom that a search would sell first."""
     index = next((n for n, ware in enumerate(advice.shop) if ware.gap == 0), None)
+    if index is None and sale is not None:
+        return _move("sell", advice.heirlooms, sale, "its gold is likely to do more than it does")
     if index is None:
         return _without_a_purchase(board, advice, by_value)
     ware = advice.shop[index]
     counted = "" if by_value or ware.worth == ware.value else ", counting the cards to come"
-    buying = _move("buy", advice.shop, index, f"of what you can buy, it adds most{counted}")
+    why = "for its price, it does most for the run" if searched else f"of what you can buy, it adds most{counted}"
+    buying = _move("buy", advice.shop, index, why)
     if ware.sell_first is None:
-        return buying
+        return (
+            buying if sale is None else _then(_move("sell", advice.heirlooms, sale, "its gold is needed"), buying.deed)
+        )
     potion = next((n for n, option in enumerate(advice.consumables) if _adds_a_slot(board, option)), None)
     if potion is not None:
         return _then(_move("use", advice.consumables, potion, "it adds the slot that is needed"), buying.deed)

@@ -22,6 +22,9 @@ class Allowance(NamedTuple):
     consumables: float
     may_wait: bool = False  # a later stage values the consumables that there is no time for
 
+    def cut_to(self, share: float) -> "Allowance":
+        return Allowance(self.heirlooms * share, self.consumables * share, self.may_wait)
+
 
 FIRST, ONLY, REFINED = Allowance(12, 15, True), Allowance(100, 60), Allowance(200, 400)
 

@@ -11,7 +11,7 @@ from combotui.formats.rules import Fidelity
 from combotui.game import descriptions
 from combotui.game._doubts import item_warnings, leaves_exact
 from combotui.game._kernels import layout as L
-from combotui.game.board import NO_CARD, Board
+from combotui.game.board import NO_CARD, Board, Gain
 from combotui.game.cards import Card, drawback_stats
 from combotui.game.catalog import Catalog, Entry
 from combotui.planner._checking import PlanChecker
@@ -167,28 +167,23 @@ def describe(prospect: Prospect, choice: Choice | None, landmarks: Landmarks) ->
     return option.model_copy(update=figures)
 
 
-def best_removal(board: Board, landmarks: Landmarks, cancelled: Callable[[], bool] = lambda: False) -> Removal | None:
-    """The one removal that gains most, if any gains."""
+def _removal(board: Board, landmarks: Landmarks, tile: int, gain: Gain) -> Removal:
+    entry, (x, y) = board.catalog.entries[board.tiles["kind"][tile]], board.spot(tile)
+    location = landmarks.locate((x, y))
+    place = {"x": x, "y": y, "where": location.text, "location": location}
+    return Removal.model_validate(
+        {"tag": entry.tag, "label": entry.label, "weekly_delta": gain.weekly, "value": gain.value, **place}
+    )
+
+
+def removals(board: Board, landmarks: Landmarks, cancelled: Callable[[], bool] = lambda: False) -> dict[int, Removal]:
+    """By tile: the removal that gains most, and the one that gains most a week, if they gain."""
     removable = [e.index for e in board.catalog.entries if not e.row.fixed and e.fidelity != "unknown"]
     tiles = np.flatnonzero(np.isin(board.tiles["kind"], removable))
     sheet = Mapper(board, REMOVALS_MS, 1, cancelled).map(NO_CARD, tiles=tiles, leader=True)
-    values = np.where(sheet.rough, np.nan, sheet.maps.value)
-    if not (values > 0).any():
-        return None
-    tile = int(np.nanargmax(values))
-    gain = sheet.maps.at(tile)
-    entry, (x, y) = board.catalog.entries[board.tiles["kind"][tile]], board.spot(tile)
-    location = landmarks.locate((x, y))
-    return Removal(
-        tag=entry.tag,
-        label=entry.label,
-        x=x,
-        y=y,
-        where=location.text,
-        location=location,
-        weekly_delta=gain.weekly,
-        value=gain.value,
-    )
+    gains = (np.where(sheet.rough, np.nan, figures) for figures in (sheet.maps.value, sheet.maps.weekly))
+    best = [int(np.nanargmax(figures)) for figures in gains if (figures > 0).any()]
+    return {tile: _removal(board, landmarks, tile, sheet.maps.at(tile)) for tile in best}
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:

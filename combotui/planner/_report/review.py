@@ -66,7 +66,7 @@ def _rate(board: Board, advice: Advice, action: Action) -> Rating:
         return Rating(None, "the states do not show what was played")
     if action.kind in _DEALINGS:
         return _rate_dealing(board, advice, action)
-    if action.kind in ("reroll", "remove"):
+    if action.kind in ("reroll", "remove", "dismiss", "finish"):
         removal = advice.first_removal
         followed = action.kind == advised or (removal and action.tiles == ((removal.x, removal.y),))
         return Rating(0.0) if followed else Rating(None, "not rated")

@@ -1,32 +1,41 @@
 """The cards that a search may meet, with their opening maps, as the arrays that the rollouts read."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from combotui.formats.state import PoolCard
 from combotui.game._kernels import layout as L
-from combotui.game._simulation.actions import BLUEPRINT, PLACE
+from combotui.game._simulation.actions import BLUEPRINT, PLACE, USE
 from combotui.game._simulation.draws import CARDS_A_DRAW, LAST_RESORT, RARE, draw_many
 from combotui.game.board import Board, Maps
-from combotui.game.cards import Card
+from combotui.game.cards import Card, ItemCard
 from combotui.planner._mapping import Mapper
-from combotui.planner.draws import ONE_OFF_WEEKS
+from combotui.planner._search.pool_maps import PoolMaps
+from combotui.planner.draws import ONE_OFF_WEEKS, _KeptMaps
 from combotui.planner.plans import Prospect, spread_out
 
-TOP_TILES = 12
+TOP_TILES = 8  # by value, and as many by income
 SAMPLED_DRAWS = 512
 MAX_REROLLS = 8
 MAX_POOL = 200
-# Milliseconds of work for mapping the pool.
-POOL_MS = 500
+POOL_MS = 200  # of work, for mapping it
 
 
 class Cancelled(Exception):
     """Newer work has made this search pointless."""
 
 
+class Usable(NamedTuple):
+    """A consumable, in hand or on sale, with its maps on the opening position."""
+
+    card: ItemCard
+    maps: Maps
+
+
 class Deck:
-    """Rows are the given prospects, in order, and then the pool."""
+    """Rows are the given prospects and usables, in order, and then the pool."""
 
     def __init__(
         self,
@@ -35,12 +44,16 @@ class Deck:
         seen: Iterable[int | str],
         seed: int,
         cancelled: Callable[[], bool],
+        usables: Sequence[Usable] = (),
+        kept: _KeptMaps | None = None,
+        ms: float = POOL_MS,
     ) -> None:
-        self.board = board
+        self.board, self._seed, given = board, abs(seed), len(prospects) + len(usables)
         pool = self._pool(board, seen)
-        cards = [prospect.card for prospect in prospects] + [card for card, _ in pool]
+        self.pool_rows = {card.tag: row for row, (card, _) in enumerate(pool, given)}
+        cards = [*(p.card for p in prospects), *(usable.card for usable in usables), *(card for card, _ in pool)]
         sources = [(BLUEPRINT if p.source == "blueprint" else PLACE, p.index) for p in prospects]
-        sources += [(PLACE, L.NONE)] * len(pool)
+        sources += [(USE, usable.card.slot) for usable in usables] + [(PLACE, L.NONE)] * len(pool)
         self.actions = np.array(
             [(kind, L.NONE, slot, card.copies, card.record) for (kind, slot), card in zip(sources, cards, strict=True)],
             L.ACTION,
@@ -48,56 +61,86 @@ class Deck:
         for row, prospect in enumerate(prospects):
             if prospect.source == "blueprint" and board.state.blueprints[prospect.index].charges is not None:
                 self.actions["copies"][row] = 1  # each charge is played by itself
-        self.weights = np.array([0.0] * len(prospects) + [weight for _, weight in pool])
-        self._cards_a_draw = max(1, CARDS_A_DRAW + int(board.memory["run"]["laws"][L.MORE_CARDS]))
-        self.hand_size = max(self._cards_a_draw, sum(prospect.source == "offer" for prospect in prospects))
+        self._index_rows(cards, len(prospects), given)
+        self.weights = np.array([0.0] * given + [weight for _, weight in pool], float)
+        self.hand_size = max(1, CARDS_A_DRAW + int(board.memory["run"]["laws"][L.MORE_CARDS]))
+        self.hand_size = max(self.hand_size, sum(prospect.source == "offer" for prospect in prospects))
 
-        self.opening = np.zeros((len(cards), len(board.all_tiles)), np.float64)
-        self.tops = np.full((len(cards), TOP_TILES), L.NONE, np.int64)
+        self.opening, self.incomes = np.zeros((2, len(cards), len(board.all_tiles)), np.float64)
+        self.tops = np.full((len(cards), 2 * TOP_TILES), L.NONE, np.int64)
         self.best = np.zeros((3, len(cards)))  # each card's best value, weekly delta and draw value
-        mapper, self.try_ms = Mapper(board, POOL_MS, len(pool), cancelled), 0.0
+        pool_maps = PoolMaps(board, Mapper(board, ms, len(pool), cancelled), kept)
+        known = [prospect.maps for prospect in prospects] + [usable.maps for usable in usables]
         for row, card in enumerate(cards):
             if cancelled():
                 raise Cancelled
             if not card.entry.uncheckable:
-                sheet = prospects[row].sheet if row < len(prospects) else mapper.map(card.record)
-                self._map(row, sheet.maps)
-                self.try_ms += sheet.try_ms / len(cards)
-        self.draws = self._sample_draws(np.random.default_rng(abs(seed)))
+                self._map(row, known[row] if row < given else pool_maps.map(card))
+        self.kept = pool_maps.kept
+        self.draws = self.sample_draws(self.weights, self.hand_size)
 
     @staticmethod
     def _pool(board: Board, seen: Iterable[int | str]) -> list[tuple[Card, float]]:
-        """The state's pool, or else the cards seen so far in the run, all equally likely."""
-        weights: dict[int | str, float] = {}
-        for tag, weight in [(c.tag, c.weight) for c in board.state.pool] or [(t, 1.0) for t in sorted(seen, key=str)]:
+        """The state's pool, or else the cards seen in the run, all equally likely. Then the blueprints on sale."""
+        state, weights = board.state, dict[int | str, float]()
+        for tag, weight in [(c.tag, c.weight) for c in state.pool] or [(t, 1.0) for t in sorted(seen, key=str)]:
             weights[board.catalog.key(tag)] = weights.get(board.catalog.key(tag), 0) + weight
-        likeliest = sorted(weights, key=lambda tag: -weights[tag])[:MAX_POOL]
-        return [(board.card(tag), weights[tag]) for tag in likeliest if weights[tag] > 0]
+        tags = [tag for tag in sorted(weights, key=lambda tag: -weights[tag])[:MAX_POOL] if weights[tag] > 0]
+        tags += [board.catalog.key(ware.tag) for ware in state.shop if board.inventory.is_blueprint(ware)]
+        return [(board.card(tag), weights.get(tag, 0.0)) for tag in dict.fromkeys(tags)]
+
+    def _index_rows(self, cards: list[Card], prospects: int, given: int) -> None:
+        """A blueprint that arrives later is played as the pool's card. One in hand that has no row stays unplayed."""
+        self.blueprint_rows, self.item_rows = np.full(L.MAX_KINDS, L.NONE), np.full(L.MAX_ITEMS, L.NONE)
+        if self.board.state.has_gifts or self.board.state.shop:
+            self.blueprint_rows[[card.entry.index for card in cards[given:]]] = range(given, len(cards))
+        self.blueprint_rows[[self.board.catalog[held.tag].index for held in self.board.state.blueprints]] = L.NONE
+        for row, card in enumerate(cards[:given]):
+            if row >= prospects or card.blueprint:
+                (self.blueprint_rows if row < prospects else self.item_rows)[card.entry.index] = row
 
     def _map(self, row: int, maps: Maps) -> None:
         legal = np.flatnonzero(~np.isnan(maps.value))
         if not len(legal):
             return
-        self.opening[row, legal] = maps.value[legal]
-        order = legal[np.argsort(-maps.value[legal], kind="stable")[:200]]
-        tops = spread_out(self.board, order, maps.value[order], TOP_TILES)
-        self.tops[row, : len(tops)] = tops
+        kind = self.actions["card"]["kind"][row]
+        lasts = kind < 0 or self.board.catalog.model == "simple" or not self.board.rulebook.kinds["one_shot"][kind]
+        self.opening[row, legal], self.incomes[row, legal] = maps.value[legal], maps.weekly[legal] * lasts
+        tops = dict[int, None]()
+        for figures in self.opening[row], self.incomes[row]:
+            order = legal[np.argsort(-figures[legal], kind="stable")[:100]]
+            tops |= dict.fromkeys(spread_out(self.board, order, figures[order], TOP_TILES))
+        self.tops[row, : len(tops)] = list(tops)
         draw_values = maps.weekly + maps.once / ONE_OFF_WEEKS
-        self.best[:, row] = [figures[legal].max() for figures in (maps.value, maps.weekly, draw_values)]
+        self.best[:, row] = [figures[legal].max() for figures in (maps.value, self.incomes[row], draw_values)]
 
-    def _sample_draws(self, random: np.random.Generator) -> L.FloatRows:
+    def weights_of(self, pool: Iterable[PoolCard]) -> L.Floats:
+        """Of another pool, as far as the deck has its cards."""
+        weights = np.zeros(len(self.weights))
+        for card in pool:
+            if (row := self.pool_rows.get(self.board.catalog.key(card.tag))) is not None:
+                weights[row] += card.weight
+        return weights
+
+    def sample_draws(self, weights: L.Floats, hand_size: int, rare: bool = False) -> L.FloatRows:
         """The best value, weekly delta and draw value of each of many fresh draws on the opening board."""
-        drawable = np.flatnonzero(self.weights)
-        if not len(drawable):
+        if not weights.any():
             return np.zeros((3, 1))
-        hand_size = min(len(drawable), max(self._cards_a_draw, len(self.board.state.offers)))
-        hands = np.empty((SAMPLED_DRAWS, hand_size), np.int64)
-        clocks = random.exponential(size=(SAMPLED_DRAWS, len(drawable)))
-        if self.board.state.rare_draw:
-            clocks[:, self.board.rulebook.kinds["tier"][self.actions["card"]["kind"][drawable]] < RARE] *= LAST_RESORT
-        draw_many(self.weights[drawable], clocks, hands)
-        draws: L.FloatRows = self.best[:, drawable[hands]].max(axis=2).clip(0)
+        rows = np.array(list(self.pool_rows.values()))
+        hands = np.empty((SAMPLED_DRAWS, min(int(np.count_nonzero(weights)), hand_size)), np.int64)
+        clocks = np.random.default_rng(self._seed).exponential(size=(SAMPLED_DRAWS, len(rows)))
+        if rare:
+            clocks[:, self.board.rulebook.kinds["tier"][self.actions["card"]["kind"][rows]] < RARE] *= LAST_RESORT
+        draw_many(weights[rows], clocks, hands)
+        draws: L.FloatRows = self.best[:, rows[hands]].max(axis=2).clip(0)
         return draws
+
+    @property
+    def to_come(self) -> L.Floats:
+        """By weeks left, the points that their cards are likely to add."""
+        weeks = self.board.weeks
+        points: L.Floats = (self.draws[0].mean() * np.arange(weeks + 1) / weeks).cumsum()
+        return points
 
     def reroll_thresholds(self, rerolling: bool) -> L.FloatRows:
         """For so many weeks and rerolls left, the value under which rerolling beats keeping the reroll for later."""

@@ -2,22 +2,32 @@
 
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
+from combotui.formats.base import MAX_WEEKS
 from combotui.game._kernels.layout import ACTION, Actions, FloatRows, Floats, IntRows, Ints, f8, flag, i8, record
+from combotui.planner._value import FEATURES
 
 MAX_PLACED = 64
 
 # Columns of `first_moves`. The tiles run to the row's end or to NONE; with none, the rollout chooses them.
 KIND, ROW, TILES = range(3)
-# Columns of `results`, which has a row for each rollout.
-SCORE, LASTING, CLEAR_WEEK, REROLLS_LEFT = range(4)
+# Columns of `results`, which has a row for each rollout, after those of the position that it leaves.
+# Where nothing follows, that is only the rerolls left, and the weekly income that its cards added.
+# CLEAR_WEEK is infinite unless it clears within its weeks. SURVIVED counts extra weeks too.
+SCORE, CLEAR_WEEK, SURVIVED, COLUMNS = range(FEATURES, FEATURES + 4)
 
 NOTES = record(
-    opening_weeks=i8, lasting=f8,
-    placed_count=i8, placed=(i8, MAX_PLACED),
-    pick=i8, pick_value=f8, pick_weekly=f8,  # the best tile found so far
-    cardless=ACTION,
+    # Given
+    opening_weeks=i8, next_weeks=i8,  # none, if nothing after this milestone counts
+    extra_weeks=i8, plays_on=flag, may_skip=flag, has_gifts=flag,
+    standing=(f8, MAX_WEEKS + 1),  # by weeks left, what the opening board pays in them
+    reroll_gain=f8, card=f8,  # in weekly income
     abandoned=flag,  # set by another thread
-    may_skip=flag, least_value=f8,  # under which a tile is not picked
+    # What a tile is picked by: so much for each point by the milestone's end, and for each point a week
+    by_points=f8, by_income=f8,
+    added=f8,  # what the rollout's cards pay a week, in this milestone
+    placed_count=i8, placed=(i8, MAX_PLACED),
+    pick=i8, pick_merit=f8, pick_value=f8, pick_weekly=f8, pick_once=f8,  # the best tile found so far
+    action=ACTION, cardless=ACTION,
 )  # fmt: skip
 Notes: TypeAlias = Annotated[Any, NOTES]
 
@@ -26,10 +36,18 @@ class Job(NamedTuple):
     # A row for each card of the deck
     actions: Actions  # that play it, but for the tile
     weights: Floats  # in the pool
-    opening: FloatRows  # its value on each tile of the opening position
+    values: FloatRows  # on each tile of the opening position
+    incomes: FloatRows
     tops: IntRows  # its best tiles there
 
-    reroll_thresholds: FloatRows  # by weeks and rerolls left, the value under which to reroll
+    # The row, or NONE, by which a blueprint of each kind is played, and a consumable
+    blueprint_rows: Ints
+    item_rows: Ints
+
+    # By weeks left
+    to_come: Floats  # the points that their cards are likely to add
+    reroll_thresholds: FloatRows  # and by rerolls left: the value under which to reroll
+
     first_moves: IntRows
     seed: int
 

@@ -1,188 +1,152 @@
-"""Plays a milestone out many times after a given first move."""
+"""Plays a milestone to its end many times after given first moves, and notes the position that each play leaves."""
 
 import math
 
-import numpy as np
-
+from combotui.game._estimates.expectation import expect_building
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.compiling.jit import entry, kernel
-from combotui.game._kernels.layout import FloatRows, Ints, World
-from combotui.game._kernels.undo import pop, push
-from combotui.game._simulation.actions import BLUEPRINT, PLACE, REROLL, SKIP, WEEK_END, play_action
-from combotui.game._simulation.dice import roll
-from combotui.game._simulation.draws import LAST_RESORT, RARE, draw
-from combotui.planner._search.job import (
-    CLEAR_WEEK,
-    KIND,
-    LASTING,
-    MAX_PLACED,
-    REROLLS_LEFT,
-    ROW,
-    SCORE,
-    TILES,
-    Job,
-    Notes,
+from combotui.game._kernels.compiling.primitives import copy_record
+from combotui.game._kernels.layout import FloatRows, Floats, Ints, World
+from combotui.game._kernels.legality import LEGAL, refusal
+from combotui.game._kernels.undo import new_epoch, pop, push
+from combotui.game._simulation.actions import FINISH, PLACE, REROLL, START, USE, WEEK_END
+from combotui.planner import _value as F
+from combotui.planner._search.job import CLEAR_WEEK, KIND, ROW, SCORE, SURVIVED, TILES, Job
+from combotui.planner._search.policy import (
+    INCOME_WEEKS,
+    STREAMS,
+    build_copies,
+    build_on_pick,
+    deal,
+    pass_up_the_rest,
+    play_a_card,
+    seed_stream,
+    set_aim,
+    start_looking,
+    take,
+    use_what_is_held,
 )
 from combotui.planner._search.tiles import consider, find_tile
 
 MAX_PLACING_WEEKS = 16
-# Each week has this many streams of chance: one for each redraw, and the last for what happens on the board.
-STREAMS = 64
+MOST_EXTRA_WEEKS = 8
 
 
 @kernel
-def take(w: World, notes: Notes, kind: int) -> None:
-    """Plays an action that needs no card."""
-    notes.cardless.kind = kind
-    play_action(w, notes.cardless)
-
-
-@kernel
-def build_on_pick(w: World, job: Job, row: int) -> None:
-    action, notes = job.actions[row], job.notes
-    action.tile = notes.pick
-    play_action(w, action)
-    w.run.rate += notes.pick_weekly
-    # A Campfire's bonus burns out, so it is no lasting income.
-    notes.lasting += 0.0 if w.rules.kinds[action.card.kind].one_shot else notes.pick_weekly
-    if notes.placed_count < MAX_PLACED:
-        notes.placed[notes.placed_count] = notes.pick
-        notes.placed_count += 1
-
-
-@kernel
-def pass_up_the_rest(w: World, job: Job, row: int) -> None:
-    if w.run.copies_left or (job.actions[row].kind == PLACE and not w.run.week_ending):
-        take(w, job.notes, SKIP)
-
-
-@kernel
-def build_copies(w: World, job: Job, row: int) -> None:
-    """Builds on the pick, then finds tiles for further copies while they pay."""
-    for copy in range(job.actions[row].copies):
-        if copy:
-            find_tile(w, job, row)
-        if job.notes.pick == L.NONE or (copy and job.notes.pick_value <= 0):
-            break
-        build_on_pick(w, job, row)
-    pass_up_the_rest(w, job, row)
-
-
-@kernel
-def seed_stream(w: World, job: Job, rollout: int, stream: int) -> None:
-    """Chance depends on the week and the redraw alone, so every candidate meets the same cards."""
-    place = np.uint64((rollout * 256 + w.run.weeks) * STREAMS + stream)
-    w.scratch.random = np.uint64(job.seed) + place * np.uint64(0xDB4F0B9175AE2165)
-
-
-@kernel
-def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
-    seed_stream(w, job, rollout, redraws)
-    for row in range(len(job.weights)):
-        job.clocks[row] = -math.log(1 - roll(w, 0, row))
-        if w.run.rare_draw and w.rules.kinds[job.actions[row].card.kind].tier < RARE:
-            job.clocks[row] *= LAST_RESORT
-    w.run.rare_draw = False
-    draw(job.weights, job.clocks, job.hand)
-    seed_stream(w, job, rollout, STREAMS - 1)
-
-
-@kernel
-def holds(hand: Ints, row: int) -> bool:
-    for held in hand:
-        if held == row:
-            return True
-    return False
-
-
-@kernel
-def pick_card(w: World, job: Job, kind: int) -> int:
-    """The row of the best card on offer, or of the best blueprint, with its tile picked. NONE if none will do."""
-    best, tile, value, weekly, notes = L.NONE, L.NONE, -math.inf, 0.0, job.notes
-    for row in range(len(job.actions)):
-        action = job.actions[row]
-        if action.kind == kind and (w.run.uses[action.slot] > 0 if kind == BLUEPRINT else holds(job.hand, row)):
-            find_tile(w, job, row)
-            if notes.pick != L.NONE and notes.pick_value > value:
-                best, tile, value, weekly = row, notes.pick, notes.pick_value, notes.pick_weekly
-    notes.pick, notes.pick_value, notes.pick_weekly = tile, -1.0 if best == L.NONE else value, weekly
-    return best
-
-
-@kernel
-def use_blueprints(w: World, job: Job) -> None:
-    for _ in range(MAX_PLACING_WEEKS):
-        row = pick_card(w, job, BLUEPRINT)
-        if row == L.NONE or job.notes.pick_value <= 0 or job.notes.abandoned:
-            return
-        build_copies(w, job, row)
-
-
-@kernel
-def play_first_move(w: World, job: Job, move: Ints) -> None:
-    row = move[ROW]
-    if row == L.NONE:
-        take(w, job.notes, move[KIND])
-    elif move[TILES] == L.NONE:
-        use_blueprints(w, job)
+def play_given_card(w: World, job: Job, move: Ints) -> None:
+    """On its given tiles. If an earlier move has taken the first of them, the rollout chooses."""
+    row, notes = move[ROW], job.notes
+    action = job.actions[row]
+    if action.kind == USE:
+        action.card.slot = action.slot
+    copy_record(notes.action, action)
+    start_looking(notes, -math.inf)
+    if move[TILES] == L.NONE or refusal(w, move[TILES], action.card) != LEGAL:
         find_tile(w, job, row)
         build_copies(w, job, row)
-    else:
-        for column in range(TILES, len(move)):
-            job.notes.pick_value = -math.inf
-            if move[column] != L.NONE and consider(w, job.notes, job.actions[row].card, move[column]):
-                build_on_pick(w, job, row)
-        pass_up_the_rest(w, job, row)
-
-
-@kernel
-def play_a_card(w: World, job: Job, rollout: int, may_reroll: bool) -> None:
-    use_blueprints(w, job)
-    for redraws in range(1, STREAMS):
-        row = pick_card(w, job, PLACE)
-        spare = int(min(w.run.rerolls, job.reroll_thresholds.shape[1] - 1)) if may_reroll else 0
-        if spare == 0 or job.notes.pick_value >= job.reroll_thresholds[w.run.weeks, spare] or redraws == STREAMS - 1:
-            if row != L.NONE:
-                build_copies(w, job, row)
-            return
-        take(w, job.notes, REROLL)
-        deal(w, job, rollout, redraws)
+        return
+    for column in range(TILES, len(move)):
+        if move[column] != L.NONE and refusal(w, move[column], action.card) == LEGAL:
+            start_looking(notes, -math.inf)
+            consider(w, notes, action.card, move[column])
+            build_on_pick(w, job)
+    pass_up_the_rest(w, notes)
 
 
 @kernel
 def offer_the_real_cards(job: Job) -> None:
     offered = 0
     for row in range(len(job.actions)):
-        if job.actions[row].kind == PLACE and job.actions[row].slot != L.NONE:
+        if job.actions[row].kind == PLACE and job.actions[row].slot != L.NONE and offered < len(job.hand):
             job.hand[offered] = row
             offered += 1
     for empty in range(offered, len(job.hand)):
         job.hand[empty] = L.NONE
 
 
+@kernel
+def play_first_moves(w: World, job: Job, rollout: int) -> bool:
+    """True if they bring a new draw. After a move that spends no week, what is held may go before the card."""
+    drawn = False
+    offer_the_real_cards(job)
+    seed_stream(w, job, rollout, STREAMS - 1)
+    for number in range(len(job.first_moves)):
+        move = job.first_moves[number]
+        set_aim(w, job)
+        if number and move[KIND] == PLACE:
+            use_what_is_held(w, job, True)
+        if move[ROW] != L.NONE:
+            play_given_card(w, job, move)
+        else:
+            take(w, job.notes, move[KIND], move[TILES])
+        if move[KIND] == REROLL or move[KIND] == START:
+            drawn = True
+            deal(w, job, rollout, int(move[KIND] == REROLL) * (STREAMS - 2))
+    return drawn
+
+
+@kernel
+def play_weeks(w: World, job: Job, rollout: int, drawn: bool, result: Floats) -> None:
+    notes, run, played = job.notes, w.run, 0
+    extra, result[CLEAR_WEEK] = min(notes.extra_weeks, MOST_EXTRA_WEEKS), math.inf
+    while run.weeks > 0 and not notes.abandoned:
+        if not run.week_ending and played < MAX_PLACING_WEEKS:
+            play_a_card(w, job, rollout, drawn)
+        take(w, notes, WEEK_END, L.NONE)
+        drawn, played, met = True, played + 1, run.scored >= run.needed
+        if extra == min(notes.extra_weeks, MOST_EXTRA_WEEKS):
+            result[SCORE], result[CLEAR_WEEK] = run.scored, min(result[CLEAR_WEEK], played if met else math.inf)
+        if met and not notes.plays_on:
+            break
+        if run.weeks == 0 and extra and not met:
+            run.weeks, extra, notes.added = 1, extra - 1, -1e30
+            new_epoch(w)
+        deal(w, job, rollout, 0)
+    result[F.EXTRA_WEEKS] = extra
+
+
+@kernel
+def note_position(w: World, job: Job, result: Floats) -> None:
+    """Starts the next milestone, plays what is held, and notes what the board would then pay."""
+    notes, run, scratch = job.notes, w.run, w.scratch
+    result[F.UNUSED_WEEKS], scored = run.weeks, run.scored
+    take(w, notes, FINISH, L.NONE)
+    run.weeks, run.bonuses_changed = notes.next_weeks, run.waits_for_last_week
+    take(w, notes, START, L.NONE)
+    notes.by_points, notes.by_income = 1.0, INCOME_WEEKS
+    use_what_is_held(w, job, False)
+    result[F.PAID], result[F.GOLD], result[F.ITEMS] = run.scored - scored, run.gold, 0.0
+    result[F.REMOVES], result[F.DISMISSES] = run.removes, run.dismisses
+    for slot in range(L.MAX_CONSUMABLES if notes.has_gifts else 0):
+        result[F.ITEMS] += run.hand[slot].kind != L.NO_ITEM
+    result[F.WEEKLY] = result[F.PAY] = 0.0
+    scratch.pass_number += 1
+    for t in range(w.board.size):
+        if w.board.tiles[t].kind != L.NONE and not notes.abandoned:
+            expect_building(w, t)
+            result[F.WEEKLY] += scratch.sum.weekly
+            result[F.PAY] += scratch.sum.value
+
+
 @entry
 def play_rollouts(w: World, job: Job, first: int, results: FloatRows) -> None:
-    """Fills `results` with rollouts `first` onward."""
-    notes, weeks = job.notes, w.run.weeks
-    notes.opening_weeks, notes.least_value = weeks, -1e-9 if notes.may_skip else -math.inf
+    """Fills `results` with rollouts `first` onward. Each depends on its number alone, whatever was played before."""
+    notes = job.notes
+    rate = w.run.rate
+    finishes = len(job.first_moves) > 0 and job.first_moves[0, KIND] == FINISH
     for n in range(len(results)):
+        result = results[n]
         push(w)
-        notes.lasting, notes.placed_count, cleared, drawn = 0.0, 0, math.inf, False
-        offer_the_real_cards(job)
-        seed_stream(w, job, first + n, STREAMS - 1)
-        for move in range(len(job.first_moves)):
-            play_first_move(w, job, job.first_moves[move])
-            if job.first_moves[move, KIND] == REROLL:
-                drawn = True
-                deal(w, job, first + n, 0)
-        while w.run.weeks > 0 and not notes.abandoned:
-            if not w.run.week_ending and weeks - w.run.weeks < MAX_PLACING_WEEKS:
-                play_a_card(w, job, first + n, drawn)
-            take(w, notes, WEEK_END)
-            if w.run.scored >= w.run.needed:
-                cleared = min(cleared, weeks - w.run.weeks)
-            drawn = True
-            deal(w, job, first + n, 0)
-        results[n, SCORE], results[n, LASTING], results[n, CLEAR_WEEK] = w.run.scored, notes.lasting, cleared
-        results[n, REROLLS_LEFT] = w.run.rerolls
+        new_epoch(w)
+        notes.placed_count, notes.added = 0, 0.0
+        if finishes:
+            result[SCORE], result[CLEAR_WEEK], result[F.EXTRA_WEEKS] = w.run.scored, 1.0, notes.extra_weeks
+        else:
+            play_weeks(w, job, first + n, play_first_moves(w, job, first + n), result)
+        result[SURVIVED] = w.run.scored >= w.run.needed
+        if notes.next_weeks:
+            note_position(w, job, result)
+        else:
+            result[F.WEEKLY] = w.run.rate - rate
+        result[F.REROLLS] = w.run.rerolls
         pop(w)

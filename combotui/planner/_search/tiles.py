@@ -4,6 +4,8 @@ A card is tried on its best tiles of the opening position, and on the tiles that
 made promising. Only those few are valued by the real kernels.
 """
 
+import math
+
 from combotui.formats import _verbs as V
 from combotui.game._estimates.gain import try_card
 from combotui.game._kernels import layout as L
@@ -17,6 +19,8 @@ from combotui.game._kernels.targets import matches
 from combotui.planner._search.job import Job, Notes
 
 OPENING_TILES = 2
+# A tile is not valued if even so many times its promise would not be picked.
+OPTIMISM = 1.3
 
 
 @kernel
@@ -70,45 +74,81 @@ def warm_around(w: World, heat: Floats, card: Card, t: int, best: float, warmed:
 
 
 @kernel
-def consider(w: World, notes: Notes, card: Card, t: int) -> bool:
-    """Keeps the tile in `notes.pick` if it is the best so far. False if it is illegal."""
-    if refusal(w, t, card) != LEGAL:
-        return False
+def offer(notes: Notes, t: int, value: float, weekly: float, once: float) -> None:
+    """Keeps the tile in `notes.pick` if it is the best so far."""
+    merit = notes.by_points * value + notes.by_income * weekly
+    if merit > notes.pick_merit:
+        notes.pick, notes.pick_merit, notes.pick_value, notes.pick_weekly, notes.pick_once = (
+            t,
+            merit,
+            value,
+            weekly,
+            once,
+        )
+
+
+@kernel
+def consider(w: World, notes: Notes, card: Card, t: int) -> None:
     try_card(w, t, card)
-    if w.scratch.gain.value > notes.pick_value:
-        notes.pick, notes.pick_value, notes.pick_weekly = t, w.scratch.gain.value, w.scratch.gain.weekly
-    return True
+    gain = w.scratch.gain
+    # A Campfire's bonus burns out, so it is no lasting income.
+    lasts = card.kind < 0 or w.rules.simple or not w.rules.kinds[card.kind].one_shot
+    offer(notes, t, gain.value, gain.weekly * lasts, gain.once)
+
+
+@kernel
+def promise(w: World, job: Job, row: int, t: int) -> float:
+    """A tile's merit by the opening position's maps."""
+    notes = job.notes
+    value = job.values[row, t] * w.run.weeks / notes.opening_weeks
+    return float(notes.by_points * value + notes.by_income * job.incomes[row, t])
+
+
+@kernel
+def try_warmed_tiles(w: World, job: Job, row: int) -> tuple[int, int]:
+    """Considers the two tiles that the rollout's own cards have made most promising, and returns them."""
+    card, heat, notes = job.actions[row].card, job.heat, job.notes
+    best, warmed = job.values[row, max(0, job.tops[row, 0])] * w.run.weeks / notes.opening_weeks, 0
+    for i in range(notes.placed_count if card.kind >= 0 else 0):
+        if w.board.tiles[notes.placed[i]].kind != L.NONE:
+            warmed = warm_around(w, heat, card, notes.placed[i], best, warmed)
+    first = second = L.NONE
+    high = next_high = max(0.0, notes.pick_merit / OPTIMISM)
+    a_point = max(0.0, notes.by_points) + notes.by_income / w.run.weeks
+    for i in range(warmed):
+        u = w.scratch.pending[i]
+        hope, heat[u] = heat[u] * a_point + promise(w, job, row, u), 0.0
+        if hope > next_high and refusal(w, u, card) == LEGAL:
+            if hope > high:
+                first, high, second, next_high = u, hope, first, high
+            else:
+                second, next_high = u, hope
+    if first != L.NONE:
+        consider(w, notes, card, first)
+    if second != L.NONE and next_high * OPTIMISM > notes.pick_merit:
+        consider(w, notes, card, second)
+    return first, second
 
 
 @kernel
 def find_tile(w: World, job: Job, row: int) -> None:
-    """Sets `notes.pick` to a good tile for the card, or to NONE."""
-    card, opening, tops, heat, notes = job.actions[row].card, job.opening[row], job.tops[row], job.heat, job.notes
-    notes.pick, notes.pick_value = L.NONE, notes.least_value
-    scale = w.run.weeks / notes.opening_weeks
-    warmed = 0
-    for i in range(notes.placed_count):
-        if w.board.tiles[notes.placed[i]].kind != L.NONE:
-            warmed = warm_around(w, heat, card, notes.placed[i], scale * opening[max(0, tops[0])], warmed)
-    first = second = L.NONE
-    high = next_high = 0.0
-    for i in range(warmed):
-        u = w.scratch.pending[i]
-        promise, heat[u] = heat[u] + scale * opening[u], 0.0
-        if promise > next_high and refusal(w, u, card) == LEGAL:
-            if promise > high:
-                first, high, second, next_high = u, promise, first, high
-            else:
-                second, next_high = u, promise
-    for u in (first, second):
-        if u != L.NONE:
+    """Changes `notes.pick` if the card has a tile of more merit."""
+    card, tops, notes = job.actions[row].card, job.tops[row], job.notes
+    if card.kind == L.ITEM_CARD and not w.rules.items[w.run.hand[card.slot].kind].targeted:
+        offer(notes, 0, job.values[row, 0] * w.run.weeks / notes.opening_weeks, job.incomes[row, 0], 0.0)
+        return
+    first, second = try_warmed_tiles(w, job, row)
+    seen = tried = 0
+    while tried < OPENING_TILES:
+        best, most = L.NONE, -math.inf
+        for place in range(len(tops)):
+            if tops[place] != L.NONE and not seen >> place & 1 and promise(w, job, row, tops[place]) > most:
+                best, most = place, promise(w, job, row, tops[place])
+        if best == L.NONE or max(most, OPTIMISM * most) <= notes.pick_merit:
+            return
+        seen, u = seen | 1 << best, tops[best]
+        if u == first or u == second:
+            tried += 1
+        elif refusal(w, u, card) == LEGAL:
             consider(w, notes, card, u)
-    tried = 0
-    for u in tops:
-        if (
-            u == L.NONE
-            or tried == OPENING_TILES
-            or (notes.pick != L.NONE and notes.pick_value >= 1.3 * scale * opening[u])
-        ):
-            break
-        tried += u == first or u == second or consider(w, notes, card, u)
+            tried += 1

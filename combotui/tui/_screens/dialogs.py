@@ -114,17 +114,18 @@ class Reference(ModalScreen[Entry]):
 
 
 class Heirlooms(ModalScreen[int]):
-    """What each heirloom earns. Choosing one tries the run without it."""
+    """What each heirloom earns. Choosing one tries the run without it or, in practice, sells it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,o", "dismiss", "Close")]
 
-    def __init__(self, catalog: Catalog, held: tuple[Option, ...]) -> None:
+    def __init__(self, catalog: Catalog, held: tuple[Option, ...], sells: bool = False) -> None:
         super().__init__()
-        self.catalog, self._held = catalog, held
+        self.catalog, self._held, self._sells = catalog, held, sells
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
-            box.border_title, box.border_subtitle = Content("Heirlooms"), Content("enter tries dropping it, esc closes")
+            deed = "sells it" if self._sells else "tries dropping it"
+            box.border_title, box.border_subtitle = Content("Heirlooms"), Content(f"enter {deed}, esc closes")
             yield Static(item_lines.HEIRLOOM_HEADINGS, markup=False)
             yield OptionList(*map(item_lines.heirloom_row, self._held), id="held", compact=True)
             yield Static(id="about", markup=False)

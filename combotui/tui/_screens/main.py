@@ -115,10 +115,13 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
             self.say("No heirloom is held." if not held else "This step was recorded without its heirlooms' worth.")
             return
 
-        def drop(index: int | None) -> None:
-            self._try(None if index is None else Action("drop", held[index].tag, index=index))
+        sells = view.mode == "practice" and view.at_present
 
-        self.app.push_screen(Heirlooms(view.catalog, view.advice.heirlooms), drop)
+        def part_with(index: int | None) -> None:
+            if index is not None:
+                self._do(Action("sell" if sells else "drop", held[index].tag, index=index))
+
+        self.app.push_screen(Heirlooms(view.catalog, view.advice.heirlooms, sells), part_with)
 
     # What-if and practice
 
@@ -159,15 +162,19 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
             self._looked()
         return len(play.tiles) == 1
 
+    def _do(self, move: Action | None) -> None:
+        """For real in a practice run, and otherwise as a trial."""
+        if not self._for_real(move):
+            self._try(move)
+
     def action_play(self) -> None:
         advised = self.view.untouched_advice
-        if advised == "remove":
-            self.action_demolish()
-        elif advised == "leave":
-            self.action_skip()
+        makes_room = self.view.option and self.view.option.sell_first is not None  # the purchase is tried with it
+        if advised and advised.kind not in ("reroll", "skip") and not (advised.kind == "sell" and makes_room):
+            self._do(advised)
         elif not advised and self._awaits_second_tile():
             return
-        elif not self._for_real(Action(advised) if advised else self.view.selected_play()):
+        elif not self._for_real(advised or self.view.selected_play()):
             self.action_try_card()
 
     def action_try_card(self) -> None:
@@ -186,18 +193,24 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
         self._try(Action("remove", tiles=(self.view.cursor,)))
 
     def action_skip(self) -> None:
-        if self.view.state and self.view.state.shopping:
-            self._try(Action("leave"))
-        elif not self._for_real(Action("skip")):
-            self._try(Action("skip"))
+        self._do(Action("leave" if self.view.state and self.view.state.shopping else "skip"))
+
+    def action_dismiss_card(self) -> None:
+        play = self.view.selected_play()
+        if play and play.kind == "place":
+            self._do(Action("dismiss", play.tag, index=play.index))
+        else:
+            self.say("Select one of the cards on offer first.")
+
+    def action_finish(self) -> None:
+        self._do(Action("finish"))
 
     def action_reroll(self) -> None:
         if not self._for_real(Action("reroll")):
             self.say("Only a practice run can be rerolled from here.")
 
     def action_demolish(self) -> None:
-        if not self._for_real(Action("remove", tiles=(self.view.cursor,))):
-            self.action_try_removal()
+        self._do(Action("remove", tiles=(self.view.cursor,)))
 
     def action_undo(self) -> None:
         if plays := self.view.plays:

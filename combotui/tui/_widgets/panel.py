@@ -8,6 +8,7 @@ from textual.message import Message
 
 from combotui import wording
 from combotui.formats.advice import Advice, Option
+from combotui.formats.state import State
 from combotui.tui import palette
 from combotui.tui._view import View
 from combotui.tui._widgets import item_lines
@@ -159,12 +160,30 @@ def verdict_line(view: View) -> Content | None:
     return line(verdict, (points(reroll.draw_value), "bold"), (versus, DIM))
 
 
+def _counters(state: State, width: int) -> list[Content]:
+    held = {"Removes": state.removes, "Dismisses": state.dismisses, "Extra weeks": state.milestone.extra_weeks}
+    named = [f"Rerolls {state.rerolls}", *(f"{name} {count}" for name, count in held.items() if count)]
+    fitting = max(
+        count for count in range(1, len(named) + 1) if count == 1 or len("  ".join(named[:count])) < width - 3
+    )
+    return [
+        rule("  ".join(named[:fitting]), width),
+        *([line(("  ".join(named[fitting:]), DIM))] if named[fitting:] else []),
+    ]
+
+
+def _pace(advice: Advice) -> list[Content]:
+    if (pace := advice.forecast.pace) is None:
+        return []
+    return [line(("Next needs ", DIM), points(pace.needed), ("/wk, has ", DIM), points(pace.expected))]
+
+
 def outlook(view: View, width: int, height: int) -> list[Content]:
     advice, state = view.advice, view.state
     if advice is None or state is None:
         return []
     reroll, forecast = advice.reroll, advice.forecast
-    lines = [rule(f"Rerolls {reroll.held}" + (f"  Removes {state.removes}" if state.removes else ""), width)]
+    lines = _counters(state, width)
     if view.hidden:
         return lines
     earning = item_lines.heirlooms(
@@ -173,7 +192,7 @@ def outlook(view: View, width: int, height: int) -> list[Content]:
     if height and height < _TALL and not state.shopping and view.option and view.option.group:
         earning = []  # the item's before and after need the lines
     if state.shopping:
-        return earning + (_warnings(advice, width, 2) if height else [])
+        return lines + _pace(advice) + earning + (_warnings(advice, width, 2) if height else [])
     verdict = verdict_line(view)
     if verdict and view.in_later_week:
         lines.append(verdict)
@@ -200,6 +219,7 @@ def outlook(view: View, width: int, height: int) -> list[Content]:
         lines.append(
             line(("Ends ", DIM), f"{points(forecast.low)}–{points(forecast.high)}", (week and ", clears", DIM), week)
         )
+    lines += _pace(advice)
     if any(forecast.by_week):
         lines.append(line(("Board ", DIM), wording.by_week(forecast.by_week)))
     if (check := advice.check) and check.compared:

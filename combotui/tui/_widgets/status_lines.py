@@ -53,6 +53,7 @@ def status(view: View, width: int, _height: int) -> list[Content]:
         right = line(("SAMPLE POINTS " if width >= 100 else "SAMPLE", "$text-warning"), " ", right)
     forecast = advice.forecast if advice and not view.hidden else None
     chance, purse = forecast and forecast.chance, _purse(view.state)
+    winning = None if goal.last and not goal.extra_weeks else forecast and forecast.run_chance
     parts = [  # in order, each with its claim to the room
         (5, line((milestone_name(goal), "bold"))),
         (0, line((points(goal.score), "bold"), (f"/{points(goal.target)}", DIM))),
@@ -73,6 +74,12 @@ def status(view: View, width: int, _height: int) -> list[Content]:
             ),
         ),
         (2, line(("clear ", DIM), (percent(chance), "bold $text-accent")) if isinstance(chance, float) else None),
+        (
+            2,
+            line(("win ", DIM), (wording.estimate(winning), "bold $text-accent"))
+            if isinstance(winning, float)
+            else None,
+        ),
     ]
     shown = [(rank, part) for rank, part in parts if isinstance(part, Content)]
     while len(shown) > 1 and sum(part.cell_length + 2 for _, part in shown) + right.cell_length > width:
@@ -211,7 +218,20 @@ def strip(view: View, width: int, _height: int) -> list[Content]:
 
 
 def _play_hint(view: View) -> str:
-    return (view.untouched_advice or "play") if view.mode == "practice" else "try"
+    advised = view.untouched_advice
+    return "try" if view.mode != "practice" else advised.kind if advised else "play"
+
+
+def _practice_hints(keymap: Keymap, state: State) -> list[tuple[str, str]]:
+    open_ = {
+        "finish": state.may_finish,
+        "reroll": not state.shopping,
+        "dismiss": state.dismisses and not state.shopping,
+        "skip": state.shopping or state.skip_gold,
+        "hide": True,
+    }
+    words = {"skip": "leave" if state.shopping else "skip", "hide": "advice"}
+    return [(keymap.first(name), words.get(name, name)) for name, is_open in open_.items() if is_open]
 
 
 def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]:
@@ -237,7 +257,7 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
         pairs += [(key("play"), "try"), (key("present"), "last" if view.mode == "replay" else "present")]
     else:
         pairs += [(key("next_tile"), "best tile"), (key("play"), _play_hint(view))]
-        pairs += [(key("reroll"), "reroll"), (key("hide"), "advice")] if view.mode == "practice" else []
+        pairs += _practice_hints(keymap, view.state) if view.mode == "practice" and view.state else []
         pairs += [(key("back"), "trials back")] if view.shelved else []
         pairs += [(key("heirlooms"), "heirlooms")] if view.advice and view.advice.heirlooms else []
         pairs += [(key("map"), "map"), (key("details"), "details"), (f"{key('earlier')} {key('later')}", "history")]

@@ -89,21 +89,23 @@ def test_a_shrine_makes_a_reroll_worth_keeping():
     assert (move([]), move([shrine])) == ("reroll", "place")
 
 
-@pytest.mark.parametrize(("target", "action"), [(10**6, "place"), (100, "reroll")])
-def test_a_resource_card_is_given_up_only_to_save_the_milestone(target, action):
-    position = state(WOOD, ["GoldPan"], 1, target=target, rerolls=1, pool=pool("HuntingLodge", "WatchTower", "Plaza"))
-    assert search(position, catalog(), effort=200).move.action == action
+@pytest.mark.parametrize(("card", "action"), [("HerbGarden", "place"), ("GoldPan", "reroll")])
+def test_a_poor_draw_is_kept_for_a_resource_card_only_if_that_card_is_picked(card, action):
+    position = state(WOOD, ["Well", card], 2, score=10, target=10, rerolls=1)
+    history = History(played=(((0, 0), 100.0),), seen=frozenset(["HuntingLodge", "Plaza", "Rail", "Lamppost"]))
+    advice = search(position, catalog(), history, effort=200)
+    assert (advice.move.action, advice.reroll.withheld is None) == (action, action == "reroll")
 
 
 @pytest.mark.parametrize("planner", ["search", "greedy"])
-def test_a_removal_is_advised_only_when_it_clears_the_milestone(planner):
+def test_a_removal_is_advised_when_it_clears_the_milestone_and_not_when_that_is_safe(planner):
     def removal(target):
         return advise(state(GUARDED, ["Plaza"], 1, target=target, removes=1), planner, effort=50).removal
 
     pays = removal(10**6).value
-    found = [removal(target) for target in (0, pays, 10**6)]
-    assert [each.advised for each in found] == [False, True, False]
-    assert [each.chance for each in found] == ([None, 1, 0] if planner == "search" else [None] * 3)
+    found = [removal(target) for target in (0, pays)]
+    assert [each.advised for each in found] == [False, True]
+    assert [each.chance for each in found] == ([1, 1] if planner == "search" else [None] * 2)
 
 
 def test_a_reason_never_cites_a_mean_that_does_not_exist():

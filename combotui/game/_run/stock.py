@@ -1,0 +1,56 @@
+"""What a practice run's packs and shops hold."""
+
+import numpy as np
+
+from combotui.formats._ladder import Ladder, Shelf
+from combotui.formats.state import State, Ware
+from combotui.game._items import Item
+from combotui.game.catalog import Catalog
+
+_Odds = list[tuple[Ware, float]]
+
+
+class Stockist:
+    def __init__(self, catalog: Catalog, ladder: Ladder, state: State, random: np.random.Generator) -> None:
+        self.catalog, self.ladder, self.state, self.random = catalog, ladder, state, random
+        self._gone = {catalog._items.key(one.tag) for one in state.held}
+        self._categories = sorted({n for card in state.pool for n in catalog[card.tag].piece.categories} - {0})
+
+    def _ware(self, item: Item, shelf: Shelf) -> Ware:
+        rolled = self.random.permutation(self._categories)[: item.rolls].tolist()
+        return Ware(tag=item.key, price=item.piece.price or item.facts.price or shelf.price, categories=tuple(rolled))
+
+    def _on(self, shelf: Shelf) -> _Odds:
+        if not shelf.groups:
+            return [(Ware(tag=card.tag, price=shelf.price, blueprint=True), card.weight) for card in self.state.pool]
+        items = self.catalog._items.entries if self.catalog.model == "full" else []
+        sold = [i for i in items if i.facts.group in shelf.groups and i.facts.status == "modelled"]
+        return [
+            (self._ware(item, shelf), self.ladder.rarity_odds.get(item.facts.rarity, 0) if item.facts.rarity else 1)
+            for item in sold
+            if item.name not in self.ladder.unsold
+        ]
+
+    def _take(self, stock: _Odds) -> list[Ware]:
+        """One ware, which is not drawn again; or none, if they have run out."""
+        odds = np.array([chance * (ware.tag not in self._gone) for ware, chance in stock], float)
+        if not odds.any():
+            return []
+        ware = stock[self.random.choice(len(stock), p=odds / odds.sum())][0]
+        self._gone.add(ware.tag)
+        return [ware]
+
+    def _shelves(self, count: int) -> list[_Odds]:
+        stocked = [(stock, shelf.odds) for shelf in self.ladder.shelves if (stock := self._on(shelf))]
+        odds = np.array([odds for _, odds in stocked])
+        return [stocked[n][0] for n in self.random.choice(len(stocked), count, p=odds / odds.sum())]
+
+    def pack(self) -> tuple[Ware, ...]:
+        (stock,) = self._shelves(1)
+        wares = [ware for _ in range(self.ladder.pack_size) for ware in self._take(stock)]
+        return tuple(ware.model_copy(update={"price": None}) for ware in wares)
+
+    def shop(self) -> tuple[Ware, ...]:
+        wares = [ware for stock in self._shelves(self.ladder.shop_size) for ware in self._take(stock)]
+        counters = self.ladder.counters if self.catalog.model == "full" else {}
+        return *wares, *(Ware(tag=self.catalog._items.key(name), price=price) for name, price in counters.items())

@@ -1,0 +1,68 @@
+"""A candidate for the move, and what its rollouts came to."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from combotui.game._kernels.layout import FloatRows, Floats
+from combotui.planner._search.job import CLEAR_WEEK, COLUMNS, SURVIVED
+from combotui.planner.plans import Plan, Prospect
+
+# A difference in the chance of clearing that no score makes up for.
+NEAR_TIE = 0.03
+
+
+@dataclass(frozen=True)
+class Step:
+    """One action. A card's comes with the maps that value it."""
+
+    action: Literal[
+        "place", "blueprint", "reroll", "skip", "remove", "use", "buy", "sell", "leave", "dismiss", "finish"
+    ]
+    prospect: Prospect | None = None
+    plan: Plan | None = None
+    index: int | None = None  # in the state's list of offers, consumables, wares or heirlooms
+    tile: int | None = None
+
+    @property
+    def option(self) -> object:
+        """The same for every tile of one card."""
+        return self.prospect or (self.action, self.index)
+
+
+@dataclass(eq=False)
+class Runner:
+    """Rollout n of every runner saw the same draws."""
+
+    steps: tuple[Step, ...]
+    results: FloatRows = field(default_factory=lambda: np.empty((0, COLUMNS)))
+    worths: Floats = field(default_factory=lambda: np.empty(0))
+    wins: Floats = field(default_factory=lambda: np.empty(0))  # the chance of winning the run
+
+    @property
+    def step(self) -> Step:
+        return self.steps[0]
+
+    @property
+    def option(self) -> object:
+        """What it is the candidate of: the purchase, if a sale or a use only makes room for one."""
+        return next((step for step in self.steps if step.action == "buy"), self.step).option
+
+    @property
+    def chance(self) -> float:
+        return float(np.isfinite(self.results[:, CLEAR_WEEK]).mean())
+
+    def lead(self, other: "Runner", first: int = 0) -> tuple[float, float]:
+        """How far it is ahead over the rollouts that both played, and the standard error of that."""
+        shared = min(len(self.worths), len(other.worths))
+        differences = self.worths[first:shared] - other.worths[first:shared]
+        # Sums taken in another order differ in their last digits, which must not break a tie.
+        differences[abs(differences) <= 1e-11 * abs(other.worths[first:shared])] = 0.0
+        return float(differences.mean()), float(differences.std(ddof=1) / np.sqrt(len(differences)))
+
+    def clears_less(self, other: "Runner") -> bool:
+        """Whether it gets through the milestone clearly less often, over the rollouts that both played."""
+        shared = min(len(self.results), len(other.results))
+        losses = other.results[:shared, SURVIVED] - self.results[:shared, SURVIVED]
+        return bool(losses.mean() > max(NEAR_TIE, losses.std() / np.sqrt(shared)))

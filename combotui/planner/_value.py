@@ -1,0 +1,132 @@
+"""The value of the position that a milestone leaves: the chance of winning the run from there.
+
+The income is carried through the later milestones by a few rules of thumb, whose weights are fitted by self-play.
+Every term is in points or in cards, so the result is the same on any scale of points.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from combotui.formats._ladder import shipped_ladder
+from combotui.formats._value import Value
+from combotui.formats.state import State
+
+# A position is a row of these. PAY is the board's in the next milestone, and PAID what held cards pay as it starts.
+WEEKLY, PAY, PAID, REROLLS, REMOVES, DISMISSES, GOLD, ITEMS, EXTRA_WEEKS, UNUSED_WEEKS = range(FEATURES := 10)
+
+ASSUMED_MILESTONES = 3
+MOST_GOLD = 40  # that a shop can take
+# Besides the chance of winning: the share of the milestones cleared, and a slope that no certainty flattens.
+PROGRESS, SLOPE = 0.5, 0.04
+_TINY = 1e-9
+
+Figures = NDArray[np.float64]
+
+
+class Setting(NamedTuple):
+    """What all the positions of one search share. In a fit, each field is an array with an entry for each position."""
+
+    targets: Any  # of the later milestones
+    weeks: Any
+    known: Any = False  # whether those are the state's own
+    plays_on: Any = False  # a milestone's weeks can all be played
+    has_shop: Any = False
+    payout: Any = 0.0  # gold
+    payout_a_week: Any = 0.0
+    # Of the board under search: its weekly rate, and what the best card of a draw adds
+    income: Any = 0.0
+    card: Any = 0.0
+    one_off: Any = 0.0
+    reroll_gain: Any = 0.0
+
+
+class Foresight(NamedTuple):
+    """A search's setting, and the mean of the positions that its move led to."""
+
+    setting: Setting
+    position: Figures
+
+
+class Stage(NamedTuple):
+    chance: Figures  # of clearing it, once reached
+    lead: Figures  # the logarithm of its points over its target
+    income: Figures  # as it starts
+
+
+def setting_of(state: State) -> Setting:
+    goal, ladder = state.milestone, shipped_ladder()
+    known = goal.last or goal.upcoming is not None
+    later = [(one.target, one.weeks or ladder.weeks) for one in goal.upcoming or ()]
+    if not known:
+        count = min(ASSUMED_MILESTONES, len(ladder.milestones) - (goal.index or 0))
+        later = [(goal.target * ladder.assumed_growth**n, ladder.weeks) for n in range(1, 1 + max(1, count))]
+    later = [] if goal.last else later
+    # Only the five-milestone run is simulated, and has items but no shop.
+    signs = state.from_game or state.shopping or (state.heirlooms and not state.simulated)
+    payout = goal.payout or ladder.payout
+    return Setting(
+        targets=np.array([max(target, _TINY) for target, _ in later]),
+        weeks=np.array([weeks for _, weeks in later], float),
+        known=known,
+        plays_on=state.can_finish or (state.can_finish is None and state.from_game and goal.score >= goal.target),
+        has_shop=bool(goal.payout or signs),
+        payout=payout.gold,
+        payout_a_week=payout.gold_a_week,
+    )
+
+
+def _useful(count: Figures, most: Any) -> Figures:
+    """Each is worth less than the one before."""
+    useful: Figures = count / (1 + np.abs(count) / most)
+    return useful
+
+
+def stages(value: Value, setting: Setting, positions: Figures) -> Iterator[Stage]:
+    held, weeks = positions.T, setting.weeks
+    usual, chances_to_spend = np.maximum(setting.card, 0), np.minimum(weeks.sum(axis=0) / 2, 12)
+
+    def card_at(income: Figures) -> Figures:
+        growth = (income + usual + _TINY) / (np.maximum(setting.income, 0) + usual + _TINY)
+        card: Figures = value.card * usual * growth ** min(value.compounding, 1)
+        return card
+
+    def bought(gold: Figures, income: Figures) -> Figures:
+        a_coin = value.gold * card_at(income) + value.gold_by_income * income
+        gain: Figures = setting.has_shop * _useful(gold, MOST_GOLD) * a_coin
+        return gain
+
+    start = np.maximum(0, (value.steady * held[WEEKLY] + held[PAY] / weeks[0]) / (1 + value.steady))
+    counters = value.remove * _useful(held[REMOVES], 3) + value.dismiss * _useful(held[DISMISSES], 3)
+    reserve = card_at(start) * (counters + value.item * held[ITEMS])
+    reserve += value.reroll * setting.reroll_gain * _useful(held[REROLLS], chances_to_spend)
+    income, gold = start, held[GOLD] + setting.payout_a_week * held[UNUSED_WEEKS]
+    for number, target in enumerate(setting.targets):
+        before, income = income, income + bought(gold + setting.payout, income)
+        card, length = card_at(income), weeks[number] + value.extra_week * held[EXTRA_WEEKS]
+        certain = length * start if number else held[PAY] * length / weeks[0] + held[PAID]
+        hoped = length * (income - start + value.timely * (reserve + card * (length + 1)) / 2)
+        hoped = value.effort * (hoped + length * value.one_off * setting.one_off)
+        points = np.maximum(certain + hoped, _TINY)
+        lead = np.log(points / target)
+        doubt = value.spread_by_cards + value.spread_by_shops * setting.has_shop
+        spread = value.spread + doubt * np.clip(hoped / points, 0, 1)
+        yield Stage(0.5 + 0.5 * np.tanh(lead / spread / 2), lead, before)
+        # A milestone that is cleared sooner leaves fewer cards on the board.
+        pace = income + card / 2 + setting.one_off
+        soonest = 2 * target / (pace + np.sqrt(pace**2 + 2 * card * target) + _TINY) + 0.5
+        played = np.where(setting.plays_on, weeks[number], np.minimum(weeks[number], soonest))
+        income, reserve, gold = income + card * played + reserve / 2, reserve / 2, np.zeros_like(gold)
+
+
+def appraise(value: Value, setting: Setting, positions: Figures) -> tuple[Figures, Figures]:
+    """For each position: the chance of clearing every later milestone, and a worth to rank by, of about 0 to 1."""
+    winning, reached, slope = np.ones(len(positions)), np.ones(len(positions)), np.zeros(len(positions))
+    for stage in stages(value, setting, positions):
+        winning = winning * stage.chance
+        reached += winning
+        slope += 0.5 + np.arctan(stage.lead) / np.pi
+    count = len(setting.targets)
+    return winning, (1 - PROGRESS) * winning + PROGRESS * reached / (count + 1) + SLOPE * slope / count

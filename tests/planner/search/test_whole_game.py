@@ -1,0 +1,183 @@
+"""The search's decisions that rest on what follows the milestone."""
+
+import pytest
+from support import LODGE, catalog, custom, rulebook, state
+
+from combotui.formats.state import Payout, Upcoming
+from combotui.game import moves
+from combotui.game._action import move_of
+from combotui.game.board import Board
+from combotui.lab.scenes import equipped, in_a_shop, mixed_board
+from combotui.planner._search.deck import Deck
+from combotui.planner.advisor import Advisor
+from combotui.planner.draws import History
+from combotui.planner.strategy import Strategy
+
+WORTHS = custom([{"tag": n, "reach": "SelfOnly", "selfScore": n} for n in (1, 2, 3, 90, 100, 101, 102)])
+WOOD = [("Trees", x, y) for x, y in [(4, 5), (4, 4), (0, 0), (0, 1), (1, 0), (9, 9), (9, 8), (8, 9)]]
+DUDS = [{"tag": tag} for tag in ("Well", "Plaza", "Lamppost")]
+LODGES = [{"tag": "HuntingLodge"}, *DUDS]
+
+
+def search(position, on=None, history=None, **strategy):
+    return Advisor(on or catalog(), Strategy(**{"effort": 600, **strategy})).advise(position, history).advice
+
+
+def followed_by(position, *targets, weeks=4, **goal):
+    return position.with_milestone(upcoming=tuple(Upcoming(target=t, weeks=weeks) for t in targets), **goal)
+
+
+def test_the_chance_for_the_run_is_given_only_where_the_later_targets_are():
+    position = state(LODGE, ["Well"], 1, target=50, pool=DUDS)
+    chances = [search(followed_by(position, target)).forecast.run_chance for target in (40, 10**6)]
+    assert chances[0] > 0.95 and chances[1] < 0.01
+    assert search(position).forecast.run_chance is None
+    assert search(position.with_milestone(last=True)).forecast.run_chance == 1
+
+
+def test_the_pace_is_what_the_next_target_needs_and_what_the_board_will_pay():
+    pace = search(followed_by(state(LODGE, ["Well"], 1, target=50, pool=DUDS), 600, weeks=6)).forecast.pace
+    assert (pace.needed, pace.expected) == (100, 30)
+
+
+def test_an_extra_week_counts_for_the_run_and_not_for_the_milestone():
+    position = state(LODGE, ["Well"], 3, target=150, pool=DUDS).with_milestone(last=True)
+    found = [search(position.with_milestone(extra_weeks=extra)).forecast for extra in (0, 1)]
+    assert [(forecast.chance, forecast.run_chance) for forecast in found] == [(0, 0), (0, 1)]
+
+
+def test_a_milestone_is_not_cleared_a_week_early_when_that_week_is_needed():
+    # The 100 clears at once. The 90 leaves a week for another card, and the next target needs both.
+    position = followed_by(state(offers=[100, 90], weeks=2, target=100, pool=[{"tag": 101}]), 1800)
+    assert search(position, WORTHS).move.tag == 90
+    assert search(position.changed(can_finish=True), WORTHS).move.tag == 100
+
+
+def test_low_median_and_high_play_on_past_the_clear():
+    forecast = search(followed_by(state(offers=[100], weeks=3, target=50, pool=[{"tag": 1}]), 500), WORTHS).forecast
+    assert (forecast.clear_week, forecast.low, forecast.high) == (1, 303, 303)
+
+
+@pytest.mark.parametrize(("target", "action"), [(20, "place"), (200, "blueprint")])
+def test_a_one_off_blueprint_waits_for_the_milestone_that_needs_it(target, action):
+    position = state([*WOOD, LODGE[0]], ["Well"], 1, target=target, pool=DUDS, blueprints=[{"tag": "WatchTower"}])
+    assert search(followed_by(position, 200)).move.action == action
+
+
+def test_a_blueprint_and_a_card_close_one_ring():
+    farms = [("SheepFarm", x, y) for x in (3, 6, 9) for y in (3, 6, 9) if (x, y) != (6, 6)]
+    standing = [("Scarecrow", 6, 6, {"countdown": 1}), *farms]
+    position = state(standing, [{"tag": "Wall", "copies": 4}, "SheepFarm"], 7, target=2200, pool=DUDS)
+    assert search(position).forecast.chance == 0
+    advice = search(
+        state(standing, position.model_dump()["offers"], 7, target=2200, pool=DUDS, blueprints=[{"tag": "Wall"}])
+    )
+    assert (advice.move.text.endswith("then Wall"), advice.forecast.chance) == (True, 1)
+
+
+def test_a_certain_win_is_not_rerolled_for_the_mean():
+    history = History(played=(((0, 0), 1000.0),), seen=frozenset([1, 2, 3, 100, 101]))
+    advice = search(state(offers=[100], weeks=1, target=100, rerolls=1).with_milestone(last=True), WORTHS, history)
+    assert (advice.reroll.suggest, advice.move.action) == (True, "place")
+
+
+def test_a_reroll_is_kept_for_a_later_milestone_unless_the_draw_is_poor():
+    pool = [{"tag": tag, "weight": weight} for tag, weight in ((1, 3), (2, 3), (3, 3), (90, 1), (100, 1), (102, 1))]
+
+    def action(offer, *targets):
+        position = state(offers=[offer], weeks=1, score=10, target=10, rerolls=1, pool=pool)
+        return search(followed_by(position, *targets, weeks=8), WORTHS).move.action
+
+    assert (action(1, 4000), action(90, 4000)) == ("reroll", "place")
+
+
+def test_gold_has_a_value_only_where_there_is_a_shop():
+    position = followed_by(state(LODGE, ["Well"], 1, target=50, pool=LODGES, skipGold=5), 500)
+    assert (search(position).move.action, search(position.with_milestone(payout=Payout())).move.action) == (
+        "place",
+        "skip",
+    )
+
+
+def test_a_card_that_gives_a_reroll_beats_one_that_gives_nothing():
+    position = state([*WOOD, LODGE[0]], ["Well", "HerbGarden"], 1, target=50, pool=[*LODGES, {"tag": "Fountain"}])
+    assert search(followed_by(position, 600, weeks=8)).move.text == "Place Herb Garden"
+
+
+def test_a_cleared_milestone_is_finished_only_when_its_weeks_are_worth_more_as_gold():
+    def action(pool):
+        position = state([*WOOD, LODGE[0]], [pool[0]], 5, score=60, target=50, pool=pool, canFinish=True)
+        return search(followed_by(position, 300, weeks=3, payout=Payout(gold_a_week=2))).move.action
+
+    assert (action(DUDS), action(LODGES[:1])) == ("finish", "place")
+
+
+def test_a_common_dud_is_dismissed():
+    pool = [{"tag": tag, "weight": 50} for tag in (1, 2, 3)] + [{"tag": 100}]
+    position = state(offers=[1, 90], weeks=3, target=560, pool=pool, dismisses=1).with_milestone(last=True)
+    advice = search(position, WORTHS)
+    assert (advice.move.action, advice.move.tag, advice.move.follow_up.action) == ("dismiss", 1, "place")
+
+
+@pytest.mark.parametrize(("amount", "source", "action"), [(0.5, "game", "use"), (None, "game", "place")])
+def test_an_upgrade_wins_the_run_but_never_by_a_guess_at_its_size(amount, source, action):
+    hand = [{"tag": "BsStatModMult", "amount": amount}]
+    position = state(LODGE, ["Well"], 1, target=120, pool=DUDS, consumables=hand, source=source)
+    assert search(position.with_milestone(last=True)).move.action == action
+
+
+def shop(*wares, gold=10, **fields):
+    return state([*WOOD, LODGE[0]], [], 4, target=220, phase="shop", shop=list(wares), gold=gold, pool=DUDS, **fields)
+
+
+def test_the_purchase_that_wins_is_made_and_the_one_that_does_nothing_is_not():
+    useless, tome = {"tag": "Harpoon", "price": 1}, {"tag": "TomeFrontier", "price": 8}
+    advice = search(shop(useless, tome).with_milestone(last=True))
+    assert (advice.move.action, advice.move.index, advice.shop[1].run_chance, advice.forecast.chance) == (
+        "buy",
+        1,
+        1,
+        1,
+    )
+    assert search(followed_by(shop(useless), 300, target=100)).move.action == "leave"
+
+
+def test_an_idle_heirloom_is_sold_for_the_gold_that_a_purchase_lacks():
+    position = shop({"tag": "TomeFrontier", "price": 8}, gold=6, heirlooms=[{"tag": "Harpoon", "sell": 3}])
+    move = search(position.with_milestone(last=True)).move
+    assert (move.action, move.index, move.follow_up.action) == ("sell", 0, "buy")
+
+
+def test_a_counter_is_bought_when_it_helps():
+    pool = [*LODGES, {"tag": "Fountain"}, {"tag": "TownBell"}, {"tag": "Rail"}]
+    position = shop({"tag": "Reroll", "price": 2}).model_dump() | {"pool": pool}
+    assert search(type(shop()).model_validate(position).with_milestone(last=True, target=300)).move.text == "Buy Reroll"
+
+
+def wild(seed):
+    tags = [entry.tag for entry in catalog().entries if entry.name != "CorruptedObelisk"]
+    town = mixed_board(rulebook(), seed, 40, (16, 14), tags if seed % 2 else None)
+    town = followed_by(town.changed(dismisses=1), 9000, 20000, extra_weeks=1)
+    return [town, equipped(rulebook(), town, seed), in_a_shop(rulebook(), town, seed)][seed % 3]
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("seed", range(9))
+def test_any_number_of_threads_gives_the_same_legal_advice(seed):
+    one, three = (search(wild(seed), effort=120, threads=threads) for threads in (1, 3))
+    assert one == three
+    assert moves.play(Board(rulebook(), wild(seed)), move_of(one)).state != wild(seed)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_kept_pool_maps_cost_less_and_find_as_good_tiles(seed):
+    before = mixed_board(rulebook(), seed, 40, (30, 20))
+    after = moves.play(Board(rulebook(), before), move_of(search(before.changed(blueprints=(), rerolls=0)))).state
+
+    def deck(position, kept=None):
+        board = Board(rulebook(), position)
+        return Deck(board, [], (), 0, lambda: False, kept=kept, ms=10**6), int(board.memory["scratch"]["work"])
+
+    (fresh, full_work), (updated, work) = deck(after), deck(after, deck(before)[0].kept)
+    assert work < full_work / 2
+    assert updated.best[1].sum() == pytest.approx(fresh.best[1].sum(), rel=0.03)
