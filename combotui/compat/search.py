@@ -16,10 +16,10 @@ from combotui.planner._search.deck import Cancelled as Cancelled
 from combotui.planner._search.race import ROUNDS as ROUNDS
 from combotui.planner._search.runner import NEAR_TIE
 from combotui.planner._search.runner import Step as Step
-from combotui.planner._search.search import SAFE as SAFE
-from combotui.planner._search.search import TYPICAL_WEEKS as TYPICAL_WEEKS
-from combotui.planner._search.search import Judgement as Judgement
-from combotui.planner._search.search import Verdict as Verdict
+from combotui.planner._search.verdict import SAFE as SAFE
+from combotui.planner._search.verdict import TYPICAL_WEEKS as TYPICAL_WEEKS
+from combotui.planner._search.verdict import Judgement as Judgement
+from combotui.planner._search.verdict import Verdict as Verdict
 from combotui.planner.draws import History
 from combotui.planner.plans import Prospect
 from combotui.planner.strategy import Strategy

@@ -84,6 +84,11 @@ def _maps_by_rescoring(advisor: Advisor, state: State) -> None:
                     board.survey()
 
 
+def _rollout_rate(advisor: Advisor, state: State) -> float:
+    """Over the whole decision."""
+    return advisor.advise(state).advice.forecast.rollouts / _seconds(partial(advisor.advise, state), 3)
+
+
 def _screen(state: State, repeats: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder) / "state.json"
@@ -130,6 +135,7 @@ def speed(repeats: int) -> Iterator[Table]:
     for name, job in jobs.items():
         slow = "rescoring" in name or "search" in name
         tables.add_row(engine, name, *(_ms(_seconds(partial(job, s), 1 if slow else repeats)) for s in states))
+    tables.add_row(engine, "  its rollouts a second", *(f"{_rollout_rate(search, state):,.0f}" for state in states))
     yield engine
     yield _late(search)
     yield _items(search)

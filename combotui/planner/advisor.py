@@ -21,7 +21,8 @@ from combotui.planner._report import options
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner._search.entrants import Items
 from combotui.planner._search.runner import Step
-from combotui.planner._search.search import Question, Search, Verdict
+from combotui.planner._search.search import Question, Search
+from combotui.planner._search.verdict import Verdict
 from combotui.planner.analysis import Analysis, HeatMaps, Peek
 from combotui.planner.draws import History, verdict
 from combotui.planner.lookahead import Choice

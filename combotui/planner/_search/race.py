@@ -28,7 +28,9 @@ class Race:
 
     def run(self, runners: list[Runner], budget: float) -> Runner:
         """Each option's best stays in until it is clearly beaten."""
-        total, rounds = 0, min(ROUNDS, max(1, int(budget / 4 / len(runners))))
+        runners = list(dict.fromkeys(runners))
+        total, rounds = 0, min(ROUNDS, max(1, int(budget / 4 / len(runners)))) * (len(runners) > 1)
+        self.leaders |= {runners[0].option: runners[0]}
         for left in range(rounds, 0, -1):
             # Those that have played already need only catch up.
             added = max(2, int(budget / left / len(runners)))

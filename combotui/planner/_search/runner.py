@@ -53,6 +53,10 @@ class Runner:
     def chance(self) -> float:
         return float(np.isfinite(self.results[:, CLEAR_WEEK]).mean())
 
+    @property
+    def never_failed(self) -> bool:
+        return bool(self.results[:, SURVIVED].all())
+
     def lead(self, other: "Runner", first: int = 0) -> tuple[float, float]:
         """How far it is ahead over the rollouts that both played, and the standard error of that."""
         shared = min(len(self.worths), len(other.worths))

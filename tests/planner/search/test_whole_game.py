@@ -15,7 +15,7 @@ from combotui.planner.strategy import Strategy
 
 WORTHS = custom([{"tag": n, "reach": "SelfOnly", "selfScore": n} for n in (1, 2, 3, 90, 100, 101, 102)])
 WOOD = [("Trees", x, y) for x, y in [(4, 5), (4, 4), (0, 0), (0, 1), (1, 0), (9, 9), (9, 8), (8, 9)]]
-DUDS = [{"tag": tag} for tag in ("Well", "Plaza", "Lamppost")]
+DUDS = [{"tag": tag} for tag in ("Plaza", "Lamppost", "Rail")]
 LODGES = [{"tag": "HuntingLodge"}, *DUDS]
 
 
@@ -131,7 +131,7 @@ def shop(*wares, gold=10, **fields):
 
 
 def test_the_purchase_that_wins_is_made_and_the_one_that_does_nothing_is_not():
-    useless, tome = {"tag": "Harpoon", "price": 1}, {"tag": "TomeFrontier", "price": 8}
+    useless, tome = {"tag": "Harpoon", "price": 1}, {"tag": "BookFrontier", "price": 8}
     advice = search(shop(useless, tome).with_milestone(last=True))
     assert (advice.move.action, advice.move.index, advice.shop[1].run_chance, advice.forecast.chance) == (
         "buy",
@@ -143,13 +143,13 @@ def test_the_purchase_that_wins_is_made_and_the_one_that_does_nothing_is_not():
 
 
 def test_an_idle_heirloom_is_sold_for_the_gold_that_a_purchase_lacks():
-    position = shop({"tag": "TomeFrontier", "price": 8}, gold=6, heirlooms=[{"tag": "Harpoon", "sell": 3}])
+    position = shop({"tag": "BookFrontier", "price": 8}, gold=6, heirlooms=[{"tag": "Harpoon", "sell": 3}])
     move = search(position.with_milestone(last=True)).move
     assert (move.action, move.index, move.follow_up.action) == ("sell", 0, "buy")
 
 
 def test_a_counter_is_bought_when_it_helps():
-    pool = [*LODGES, {"tag": "Fountain"}, {"tag": "TownBell"}, {"tag": "Rail"}]
+    pool = [*LODGES, {"tag": "Fountain"}, {"tag": "TownBell"}]
     position = shop({"tag": "Reroll", "price": 2}).model_dump() | {"pool": pool}
     assert search(type(shop()).model_validate(position).with_milestone(last=True, target=300)).move.text == "Buy Reroll"
 

@@ -1,0 +1,144 @@
+"""What a finished race has to tell: the move, each option's figures, and the forecast."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from combotui.formats.advice import Pace
+from combotui.game._kernels.layout import Floats
+from combotui.planner import _value
+from combotui.planner._search.course import Course
+from combotui.planner._search.deck import Deck
+from combotui.planner._search.job import CLEAR_WEEK, SCORE, SURVIVED
+from combotui.planner._search.runner import Runner, Step
+from combotui.planner._value import Foresight
+from combotui.planner.draws import _KeptMaps
+from combotui.planner.lookahead import Choice
+from combotui.planner.plans import Prospect
+
+SAFE = 0.95
+# Weekly income is shown as the points of so many weeks.
+TYPICAL_WEEKS = 10
+
+
+@dataclass(frozen=True)
+class Judgement:
+    choice: Choice
+    chance: float
+    too_close: bool
+    outclassed: bool = False  # it lost for all its points or income, so those are no measure of it
+    run_chance: float | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    step: Step
+    then: Step | None
+    reason: str | None
+    options: dict[Prospect, Judgement]
+    forecast: dict[str, object]
+    odds: dict[str, object]
+    removal: dict[str, object] = field(default_factory=dict)
+    overrules_mean: bool = False  # it rerolls, for the odds alone, a draw that the mean would keep
+    removed: int | None = None  # the tile that `removal` is about
+    items: dict[object, dict[str, object]] = field(default_factory=dict)  # by action and index: fields of the option
+    foresight: Foresight | None = None
+    pool_maps: _KeptMaps | None = None
+
+
+@dataclass(frozen=True)
+class Finish:
+    course: Course
+    best: Runner
+    ending: Runner  # the best way to end the week at once, or to leave the shop
+    leaders: dict[object, Runner]
+    playing_on: Floats  # final scores
+
+    def _beside_the_best(self, figures: Floats, bests: Floats) -> float:
+        """A runner's mean, from the winner's and their difference on the same draws."""
+        shared = min(len(figures), len(bests))
+        return float(bests.mean() + (figures[:shared] - bests[:shared]).mean())
+
+    def _run_chance(self, runner: Runner) -> float | None:
+        if not self.course.knows_the_run:
+            return None
+        return round(min(1.0, max(0.0, self._beside_the_best(runner.wins, self.best.wins))), 6)
+
+    def _points(self, runner: Runner) -> float:
+        column = _value.WEEKLY if self.course.looks_beyond else SCORE
+        mean = self._beside_the_best(runner.results[:, column], self.best.results[:, column])
+        return (mean - self.course.setting.income) * TYPICAL_WEEKS if self.course.looks_beyond else mean
+
+    def _rival(self, runner: Runner) -> Runner:
+        """Cards are compared with each other, whatever goes before them."""
+        return self.ending if runner.step.action == "place" and self.best.step.action != "place" else self.best
+
+    def _is_close(self, runner: Runner) -> bool:
+        lead, error = runner.lead(self._rival(runner))
+        return runner is not self._rival(runner) and abs(lead) <= 2 * error
+
+    def _judgement(self, prospect: Prospect, runner: Runner) -> Judgement:
+        choice = Choice(runner.step.plan or prospect.best, self._points(runner))
+        outclassed = choice.worth > self._points(self._rival(runner))
+        return Judgement(choice, runner.chance, self._is_close(runner), outclassed, self._run_chance(runner))
+
+    def _foresight(self) -> Foresight | None:
+        left = self.best.results[self.best.results[:, SURVIVED] > 0, : _value.FEATURES]
+        return Foresight(self.course.setting, left.mean(axis=0)) if self.course.looks_beyond and len(left) else None
+
+    def _pace(self) -> Pace | None:
+        setting, foresight = self.course.setting, self._foresight()
+        if not (foresight and setting.known):
+            return None
+        weeks, paid = setting.weeks[0], foresight.position[[_value.PAY, _value.PAID]].sum()
+        return Pace(needed=round(setting.targets[0] / weeks, 2), expected=round(paid / weeks, 2))
+
+    def _forecast(self) -> dict[str, object]:
+        best, weeks = self.best, self.best.results[:, CLEAR_WEEK]
+        low, median, high = self.course.board.state.milestone.score + np.percentile(self.playing_on, [10, 50, 90])
+        return {
+            "chance": best.chance,
+            "run_chance": self._run_chance(best),
+            "pace": self._pace(),
+            "low": round(float(low)),
+            "median": round(float(median)),
+            "high": round(float(high)),
+            "clear_week": int(np.median(weeks[np.isfinite(weeks)])) if best.chance else None,
+            "aim": "lasting income" if self.course.looks_beyond and best.chance >= SAFE else "clear",
+            "rollouts": self.course.played,
+        }
+
+    def verdict(self, prospects: list[Prospect], reason: str | None, poor_draw: bool) -> Verdict:
+        best, steps = self.best, [step for step in self.best.steps if step.action != "remove"]
+        removal = self.leaders.get(("remove", None))
+        return Verdict(
+            step=steps[0],
+            then=steps[1] if steps[1:] else None,
+            reason=reason,
+            options={key: self._judgement(key, r) for key, r in self.leaders.items() if isinstance(key, Prospect)},
+            forecast=self._forecast(),
+            odds=_odds(self.course.deck, prospects),
+            removal={"chance": removal.chance, "advised": removal is best} if removal else {},
+            overrules_mean=best.step.action == "reroll" and not poor_draw,
+            removed=removal.step.tile if removal else None,
+            items={
+                key: {"chance": r.chance, "run_chance": self._run_chance(r), "too_close": self._is_close(r)}
+                for key, r in self.leaders.items()
+                if not isinstance(key, Prospect)
+            },
+            foresight=self._foresight(),
+            pool_maps=self.course.deck.kept,
+        )
+
+
+def _odds(deck: Deck, prospects: list[Prospect]) -> dict[str, object]:
+    """Of a new draw, against the one on offer."""
+    state = deck.board.state
+    if not state.offers:
+        return {}
+    draws = deck.sample_draws(deck.weights, deck.hand_size, rare=True) if state.rare_draw else deck.draws
+    margins = draws[2] - max(
+        (p.draw_value for p in prospects if p.source == "offer" and not p.best.harmful), default=0.0
+    )
+    better = margins[margins > 1e-4 * (1 + abs(draws[2]))]  # the pool's maps are kept in single precision
+    return {"odds_better": len(better) / len(margins), "gain_if_better": float(better.mean()) if len(better) else 0.0}
