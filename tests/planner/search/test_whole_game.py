@@ -109,7 +109,7 @@ def test_a_cleared_milestone_is_finished_only_when_its_weeks_are_worth_more_as_g
         position = state([*WOOD, LODGE[0]], [pool[0]], 5, score=60, target=50, pool=pool, canFinish=True)
         return search(followed_by(position, 300, weeks=3, payout=Payout(gold_a_week=2))).move.action
 
-    assert (action(DUDS), action(LODGES[:1])) == ("finish", "place")
+    assert (action(DUDS[-1:]), action(LODGES[:1])) == ("finish", "place")
 
 
 def test_a_common_dud_is_dismissed():
