@@ -4,6 +4,7 @@ from support import catalog
 
 from combotui.formats.state import Offer
 from combotui.game._run.practice import Game
+from combotui.game._run.whole_run import WholeRun
 from combotui.tui._background.feeds import PracticeFeed
 
 
@@ -27,3 +28,17 @@ async def test_in_practice_enter_follows_the_headline_until_a_card_is_picked(pre
         assert ("REROLL" in viewer.lines[1], "enter reroll" in viewer.lines[-1]) == (True, True)
         await viewer.press(*pressed)
         assert (game.state.rerolls, game.state.milestone.weeks_left) == (rerolls, weeks)
+
+
+async def test_every_decision_of_a_whole_run_has_a_key():
+    game = WholeRun(catalog(), 1, (20, 14))
+    game.state = game.state.changed(heirlooms=("Harpoon",)).with_milestone(score=10**6)
+    async with opened(PracticeFeed(game)) as viewer:
+        await viewer.press("2", "D", "F")
+        assert (game.state.phase, game.state.dismisses, len(game._dismissed)) == ("pack", 1, 1)
+        await viewer.press("s", "o", "enter")
+        assert (game.state.phase, game.state.heirlooms) == ("shop", ())
+        await viewer.press("6", "enter", "s")
+        gold = game.state.gold
+        await viewer.press("s")
+        assert (game.state.rerolls, game.state.gold, game.state.milestone.weeks_left) == (5, gold + 2, 5)
