@@ -32,6 +32,7 @@ def _table(deck: Deck) -> L.FloatRows:
 
 
 table = property(_table)
+reroll_income = property(lambda deck: float((deck.draws[1] - deck.draws[1].mean()).clip(0).mean()))
 cards = property(lambda deck: deck.actions["card"].copy())
 
 

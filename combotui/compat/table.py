@@ -130,6 +130,7 @@ MEMBERS = {
     "game.board:Board.fields": "compat.board:fields",
     "game._kernels.layout:Memory.data": "compat.board:data",
     "planner._search.deck:Deck.cards": "compat.rollouts:cards",
+    "planner._search.deck:Deck.reroll_income": "compat.rollouts:reroll_income",
     "planner._search.deck:Deck.table": "compat.rollouts:table",
     "planner._search.deck:Deck.reroll_bars": "planner._search.deck:Deck.reroll_thresholds",
     "tui._screens.advice:AdviceScreen.desk": "compat.screen:desk",

@@ -143,6 +143,7 @@ class Forecast(Model):
     rollouts: int = 0
     run_chance: float | None = None  # of clearing this milestone and all that are upcoming, by the fitted value
     pace: Pace | None = None
+    chance_with_extra_weeks: float | None = None  # where some are in stock
 
 
 class Mismatch(Model):

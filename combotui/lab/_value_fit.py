@@ -13,7 +13,7 @@ from combotui.formats._value import Value
 from combotui.formats.base import InputError
 from combotui.lab.arena import Score, Setup, referee, seeds_of
 from combotui.lab.players import Arm
-from combotui.planner._value import Figures, Foresight, Setting, stages
+from combotui.planner._value import PAY, Figures, Foresight, Setting, stages
 
 EFFORT = 200
 # A nine-milestone run takes so many times as long as one of five, so there are fewer of them.
@@ -47,7 +47,7 @@ def _examples(score: Score) -> list[tuple[Foresight, list[float], list[float]]]:
     for stage, foresight in score.log.foresights:
         by_stage.setdefault(stage, []).append(foresight)
     left = {stage: seen[-1] for stage, seen in by_stage.items() if stage < score.clears}
-    starts = {n: float(next(stages(Value(), one.setting, one.position[None])).income[0]) for n, one in left.items()}
+    starts = {stage: max(0.0, float(one.position[PAY] / one.setting.weeks[0])) for stage, one in left.items()}
     examples = []
     for stage, last in left.items():
         later = range(stage + 1, stage + 1 + len(last.setting.targets))

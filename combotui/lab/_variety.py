@@ -13,6 +13,14 @@ POINTS_SPREAD, LEVEL_SPREAD, TARGET_SPREAD = 0.25, 0.2, 0.1
 _RATES = "tag_scores", "category_scores", "rarity_scores", "tile_type_scores"
 
 
+class _Retargeted(Game):
+    def __init__(
+        self, catalog: Catalog, seed: int, size: tuple[int, int], targets: tuple[tuple[str, float], ...]
+    ) -> None:
+        self._targets = targets
+        super().__init__(catalog, seed, size)
+
+
 def _repriced(piece: Piece, factor: float) -> Piece:
     rates = {name: {key: round(rate * factor) for key, rate in getattr(piece, name).items()} for name in _RATES}
     return piece.model_copy(update=rates | {"self_score": round(piece.self_score * factor)})
@@ -33,7 +41,6 @@ def varied_game(catalog: Catalog, seed: int, size: tuple[int, int], ladder: Ladd
         changes = {"milestones": rungs, "payout": payout, "can_finish": bool(random.random() < 0.7)}
         game: Game = WholeRun(catalog, seed, size, ladder.model_copy(update=changes))
     else:
-        targets = tuple((name, target * next(factors)) for name, target in MILESTONES)
-        game = type("VariedGame", (Game,), {"_targets": targets})(catalog, seed, size)
+        game = _Retargeted(catalog, seed, size, tuple((name, target * next(factors)) for name, target in MILESTONES))
     game.state = game.state.changed(rerolls=int(random.integers(0, 7)), removes=int(random.integers(0, 4)))
     return game

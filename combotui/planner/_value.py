@@ -59,10 +59,11 @@ class Stage(NamedTuple):
 def setting_of(state: State) -> Setting:
     goal, ladder = state.milestone, shipped_ladder()
     known = goal.last or goal.upcoming is not None
-    later = [(one.target, one.weeks or ladder.weeks) for one in goal.upcoming or ()]
+    usual_weeks = max(ladder.weeks, goal.weeks_left)
+    later = [(one.target, one.weeks or usual_weeks) for one in goal.upcoming or ()]
     if not known:
         count = min(ASSUMED_MILESTONES, len(ladder.milestones) - (goal.index or 0))
-        later = [(goal.target * ladder.assumed_growth**n, ladder.weeks) for n in range(1, 1 + max(1, count))]
+        later = [(goal.target * ladder.assumed_growth**n, usual_weeks) for n in range(1, 1 + max(1, count))]
     later = [] if goal.last else later
     # Only the five-milestone run is simulated, and has items but no shop.
     signs = state.from_game or state.shopping or (state.heirlooms and not state.simulated)
@@ -74,7 +75,7 @@ def setting_of(state: State) -> Setting:
         plays_on=state.can_finish or (state.can_finish is None and state.from_game and goal.score >= goal.target),
         has_shop=bool(goal.payout or signs),
         payout=payout.gold,
-        payout_a_week=payout.gold_a_week,
+        payout_a_week=goal.payout.gold_a_week if goal.payout else 0.0,  # no week is given up for gold on a guess
     )
 
 

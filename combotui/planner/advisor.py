@@ -37,6 +37,7 @@ REFINED_CHECKS_MS = 200
 # Rollouts slower than this could not be cancelled in time, and too few would fit to tell anything.
 SLOWEST_PLAY_MS = 40
 SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
+WEEKS_WARNING = "The later milestones' weeks are not given, so the chance for the run and the pace rest on a guess."
 UNSEARCHED_WARNING = "The chance of clearing is not worked out: this board is too slow to play. --effort forces it."
 
 
@@ -133,6 +134,8 @@ class Position:
     def question(self) -> Question:
         heirlooms, uses, wares = self._refined_items
         first = [self.first_step()]
+        due = item_choices.due_use(self.board, tuple(use.option for use in uses), False)
+        first = [Step("use", index=due)] if due is not None and first[0].action != "blueprint" else first
         if self.state.shopping:
             ranked = enumerate(item_choices.with_gaps([ware.option for ware in wares], False))
             buying = [
@@ -327,6 +330,8 @@ class Position:
         warnings += self.state.clamped
         warnings += [SIMPLIFIED_WARNING] * _effort.is_simplified(board)
         warnings += [UNSEARCHED_WARNING] * (self._too_slow_to_search and self.strategy.planner == "search")
+        unsaid = any(one.weeks is None for one in state.milestone.upcoming or ()) and not state.milestone.last
+        warnings += [WEEKS_WARNING] * (found is not None and unsaid)
         warnings += options.hazard_warnings(board, step.plan.tiles) if step.plan and choosing else []
         figures = zip(
             survey.tiles.tolist(), survey.raw.tolist(), survey.scored.tolist(), survey.per_week.tolist(), strict=True

@@ -88,7 +88,7 @@ def test_rollouts_with_eleven_arguments():
     search.run(prospects, Step("skip"), False, [])
     deck, results = search.deck, np.empty((2, 4))
     assert deck.table[:, [rollouts.HELD, rollouts.OFFERED]].tolist() == [[0, 1], [2, 0]]
-    assert deck.reroll_bars(True).tolist() == search.bars.tolist()
+    assert (deck.reroll_bars(True).tolist(), deck.reroll_income) == (search.bars.tolist(), 0)
     for steps, trees in ([[0, on.tile((6, 6)), 1]], 3), ([[1, on.tile((6, 6)), 0]], 5), ([[-1, -1, 1]], 2):
         arrays = deck.cards, deck.table, deck.opening, deck.tops, search.bars, np.array(steps), search.heat
         rollouts.roll_out(on.world, *arrays, 0, 0, results)

@@ -58,7 +58,7 @@ def _use(board: Board, consumables: tuple[Option, ...], index: int) -> Move:
     )
 
 
-def _best_use(board: Board, consumables: tuple[Option, ...], short: bool) -> Move | None:
+def due_use(board: Board, consumables: tuple[Option, ...], short: bool) -> int | None:
     """What lasts is used at once. What does not is kept for the last weeks of a milestone that falls `short`."""
     due = {}
     for index, option in enumerate(consumables):
@@ -66,7 +66,11 @@ def _best_use(board: Board, consumables: tuple[Option, ...], short: bool) -> Mov
         in_time = short and board.weeks <= max(1, item.number(item.facts.weeks))
         if (value := _worth(option, True) or 0) > 0 and ((option.weekly_delta or 0) > 0 or in_time):
             due[index] = value
-    return _use(board, consumables, max(due, key=due.__getitem__)) if due else None
+    return max(due, key=due.__getitem__, default=None)
+
+
+def _best_use(board: Board, consumables: tuple[Option, ...], short: bool) -> Move | None:
+    return None if (index := due_use(board, consumables, short)) is None else _use(board, consumables, index)
 
 
 def using_move(

@@ -89,19 +89,21 @@ class Course:
     def _after_dealings(self, entry: _Entry) -> None:
         """Works out what the dealings make of the draws to come, and of what the board pays."""
         board, deck, state = self.board, self.deck, self.board.state
-        more_cards = -board.memory["run"]["laws"][L.MORE_CARDS]
+        laws = board.memory["run"]["laws"].copy()
         with board.trial():
             for action, slot in entry.dealings:
                 board.seed(entry.job.seed)
                 board.act(action, slot=slot)
             pool = reweighed(board.catalog, state, state.changed(**board.inventory.changes()))
-            more_cards += board.memory["run"]["laws"][L.MORE_CARDS]
+            more_cards, more_weeks = (board.memory["run"]["laws"] - laws)[[L.MORE_CARDS, L.MORE_WEEKS]]
             notes = np.array([entry.job.notes])[0]
             notes["standing"] = _by_weeks_left(board.survey().by_week) if state.shopping else notes["standing"]
         weights, cards = (
             deck.weights_of(pool) if pool else deck.weights.copy(),
             max(1, deck.hand_size + int(more_cards)),
         )
+        entry.setting = entry.setting._replace(weeks=(entry.setting.weeks + more_weeks).clip(1, L.MAX_WEEKS))
+        notes["next_weeks"] = entry.setting.weeks[0] if self.looks_beyond else 0
         for slot in (slot for action, slot in entry.dealings if action == "dismiss"):
             if (row := deck.pool_rows.get(board.catalog.key(state.offers[slot].tag))) is not None:
                 weights[row] = 0.0

@@ -98,6 +98,9 @@ class Deck:
         for row, card in enumerate(cards[:given]):
             if row >= prospects or card.blueprint:
                 (self.blueprint_rows if row < prospects else self.item_rows)[card.entry.index] = row
+        for held in self.board.state.consumables:
+            if self.board.inventory.is_withheld(item := self.board.inventory.items[held.tag], held.amount):
+                self.item_rows[item.index] = L.NONE
 
     def _map(self, row: int, maps: Maps) -> None:
         legal = np.flatnonzero(~np.isnan(maps.value))
@@ -154,9 +157,3 @@ class Deck:
                 thresholds[left, held] = worth[left, held - 1] - worth[left - 1, held]
                 worth[left, held] = np.maximum(draws, thresholds[left, held]).mean() + worth[left - 1, held]
         return thresholds if rerolling else thresholds - np.inf
-
-    @property
-    def reroll_income(self) -> float:
-        """The weekly income that a reroll saved for a later milestone is likely to buy."""
-        weekly = self.draws[1]
-        return float(np.maximum(weekly, weekly.mean()).mean() - weekly.mean())

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from combotui.formats.advice import Option
+from combotui.game._item_moves import lacks_slot
 from combotui.game.board import Board, Maps
 from combotui.game.cards import ItemCard
 from combotui.planner._mapping import Mapper
@@ -15,6 +16,7 @@ from combotui.planner.analysis import HeatMaps
 from combotui.planner.plans import Prospect
 
 MOST_TILES = 24  # of one card
+ROLLOUTS_A_TILE = 30  # on average
 PLANNED_PAIRS = 2  # blueprints after which the cards are planned again
 PAIR_MS = 30  # of work
 SALES = 2
@@ -55,7 +57,7 @@ def placements(
     steps, top = [], max((p.best.gain.value for p in prospects), default=0)
     for prospect in prospects:
         share = 1.0 if top <= 0 or for_income else max(0.25, prospect.best.gain.value / top)
-        count = int(share * min(MOST_TILES, rollouts / 30 / len(prospects)) / prospect.card.copies**0.5)
+        count = int(share * min(MOST_TILES, rollouts / ROLLOUTS_A_TILE / len(prospects)) / prospect.card.copies**0.5)
         tiles = prospect.by_income(max(1, count // 2)) if for_income else []
         count -= len(tiles)
         tiles += prospect.shortlist(count // 2) + prospect.shortlist(count // 2 + count % 2, apart=4)
@@ -129,6 +131,6 @@ def dealings(board: Board, items: Items) -> list[Steps]:
             continue
         if ware.available:
             found.append((buy,) if ware.sell_first is None else (Step("sell", index=ware.sell_first), buy))
-        elif short > 0 and not any(note.startswith("no free slot") for note in ware.notes):
+        elif short > 0 and not lacks_slot(board, board.state.shop[slot]):
             found += [(Step("sell", index=n), buy) for n in spare if (items.heirlooms[n].price or 0) >= short][:1]
     return found

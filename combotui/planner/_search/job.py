@@ -24,6 +24,7 @@ NOTES = record(
     abandoned=flag,  # set by another thread
     # What a tile is picked by: so much for each point by the milestone's end, and for each point a week
     by_points=f8, by_income=f8,
+    headroom=f8,  # the points that would end the milestone this week, and so cost the next week's card
     added=f8,  # what the rollout's cards pay a week, in this milestone
     placed_count=i8, placed=(i8, MAX_PLACED),
     pick=i8, pick_merit=f8, pick_value=f8, pick_weekly=f8, pick_once=f8,  # the best tile found so far

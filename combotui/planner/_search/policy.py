@@ -20,6 +20,7 @@ MOST_HELD_PLAYS = 16  # in a week
 INCOME_WEEKS = 8.0  # what a point a week counts for, in points
 # What a point counts for: with a target that needs all the cards to come; at most; and where it costs no week.
 URGENCY, MOST_URGENT, FREE_POINTS = 4.0, 8.0, 0.3
+WITHIN_REACH = 0.5  # of a usual card's value: the most headroom that a card is likely to use up at once
 RELIED_ON = 0.9  # of what the board is expected to pay
 
 
@@ -57,13 +58,17 @@ def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
 def set_aim(w: World, job: Job) -> None:
     """The more of the cards to come that the target needs, the more that points count beside income."""
     notes = job.notes
-    notes.by_points, notes.by_income = 1.0, 0.0
+    notes.by_points, notes.by_income, notes.headroom = 1.0, 0.0, math.inf
     if notes.next_weeks:
         run, to_come = w.run, job.to_come[min(w.run.weeks, len(job.to_come) - 1)]
         expected = notes.standing[run.weeks] + notes.added * run.weeks
         short = (run.needed - run.scored - RELIED_ON * expected) / (1e-9 + to_come)
         least = FREE_POINTS if notes.plays_on or run.weeks == 1 else 0.0
         notes.by_points, notes.by_income = min(MOST_URGENT, max(least, URGENCY * short)), INCOME_WEEKS
+        left = run.needed - run.scored - expected + notes.standing[run.weeks - 1] + notes.added * (run.weeks - 1)
+        notes.headroom = (
+            left if 0 < left < WITHIN_REACH * job.to_come[1] * notes.opening_weeks and least == 0 else math.inf
+        )
 
 
 @kernel
@@ -140,7 +145,7 @@ def use_what_is_held(w: World, job: Job, keeps: bool) -> None:
             plays -= 1
     for slot in range(L.MAX_CONSUMABLES if plays else 0):
         row = job.item_rows[w.run.hand[slot].kind]
-        if row != L.NONE:
+        if row != L.NONE and w.run.hand[slot].origin:  # a gift's size may be only a placeholder
             play_if_worth_it(w, job, row, USE, slot, keeps)
 
 
@@ -169,7 +174,7 @@ def reroll_threshold(w: World, job: Job, held: int) -> float:
     here = thresholds[min(w.run.weeks, len(thresholds) - 1), min(held, thresholds.shape[1] - 1)]
     if here == -math.inf:
         return -math.inf
-    later = notes.card - notes.reroll_gain / (1 + held / 6) ** 2
+    later = (notes.card - notes.reroll_gain / (1 + held / 6) ** 2) / (1 + (notes.headroom < math.inf))
     return float(notes.by_points * here + notes.by_income * later)
 
 

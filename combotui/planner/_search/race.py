@@ -9,6 +9,10 @@ KEPT_SHARE = 0.4
 # A runner is out once it is so many standard errors behind, over so many rollouts.
 BEATEN, ENOUGH = 3.0, 24
 
+# Standard errors by which a challenger has to lead, and one that gives something up for good.
+LIKELY, SURE = 0.5, 2.0
+_GIVING_UP = "remove", "dismiss", "sell"
+
 Play = Callable[[list[Runner], int], None]
 
 
@@ -46,18 +50,25 @@ class Race:
                 break
         return runners[0]
 
-    def confirm(self, runners: list[Runner], budget: float) -> Runner:
-        """Each takes over from those before it only if it leads on fresh draws too. The first is the default."""
-        runners = list(dict.fromkeys(runners))
+    def confirm(self, runners: list[Runner], budget: float, fallback: Runner | None = None) -> Runner:
+        """Each takes over from those before it only if it leads on fresh draws too. The first is the default.
+
+        The `fallback` wins unless it is surely worse than that winner.
+        """
+        challengers, runners = runners[1:], [*dict.fromkeys(filter(None, [*runners, fallback]))]
         first = max(len(runner.results) for runner in runners)
         total = first + max(4, int(budget / max(2, len(runners))) - sum(first - len(r.results) for r in runners) // 3)
         self._play(runners, total)
         winner = runners[0]
-        for runner in runners[1:]:
+        for runner in challengers:
             lead, error = runner.lead(winner)
-            if runner.lead(winner, first)[0] > 0 and lead > error / 2 and not self._is_barred(runner):
+            needed = error * (SURE if runner.step.action in _GIVING_UP else LIKELY)
+            if runner.lead(winner, first)[0] > 0 and lead > needed and not self._is_barred(runner):
                 winner = runner
         self.leaders[winner.option] = winner
+        if fallback and not fallback.clears_less(winner):
+            lead, error = winner.lead(fallback)
+            winner = winner if lead >= SURE * error else fallback
         return winner
 
 

@@ -69,7 +69,6 @@ def play_first_moves(w: World, job: Job, rollout: int) -> bool:
     """True if they bring a new draw. After a move that spends no week, what is held may go before the card."""
     drawn = False
     offer_the_real_cards(job)
-    seed_stream(w, job, rollout, STREAMS - 1)
     for number in range(len(job.first_moves)):
         move = job.first_moves[number]
         set_aim(w, job)
@@ -113,7 +112,7 @@ def note_position(w: World, job: Job, result: Floats) -> None:
     take(w, notes, FINISH, L.NONE)
     run.weeks, run.bonuses_changed = notes.next_weeks, run.waits_for_last_week
     take(w, notes, START, L.NONE)
-    notes.by_points, notes.by_income = 1.0, INCOME_WEEKS
+    notes.by_points, notes.by_income, notes.headroom = 1.0, INCOME_WEEKS, math.inf
     use_what_is_held(w, job, False)
     result[F.PAID], result[F.GOLD], result[F.ITEMS] = run.scored - scored, run.gold, 0.0
     result[F.REMOVES], result[F.DISMISSES] = run.removes, run.dismisses
@@ -139,6 +138,7 @@ def play_rollouts(w: World, job: Job, first: int, results: FloatRows) -> None:
         push(w)
         new_epoch(w)
         notes.placed_count, notes.added = 0, 0.0
+        seed_stream(w, job, first + n, STREAMS - 1)
         if finishes:
             result[SCORE], result[CLEAR_WEEK], result[F.EXTRA_WEEKS] = w.run.scored, 1.0, notes.extra_weeks
         else:

@@ -50,8 +50,13 @@ class Runner:
         return next((step for step in self.steps if step.action == "buy"), self.step).option
 
     @property
+    def cleared(self) -> Floats:
+        cleared: Floats = np.isfinite(self.results[:, CLEAR_WEEK]).astype(float)
+        return cleared
+
+    @property
     def chance(self) -> float:
-        return float(np.isfinite(self.results[:, CLEAR_WEEK]).mean())
+        return float(self.cleared.mean())
 
     @property
     def never_failed(self) -> bool:
@@ -69,4 +74,5 @@ class Runner:
         """Whether it gets through the milestone clearly less often, over the rollouts that both played."""
         shared = min(len(self.results), len(other.results))
         losses = other.results[:shared, SURVIVED] - self.results[:shared, SURVIVED]
-        return bool(losses.mean() > max(NEAR_TIE, losses.std() / np.sqrt(shared)))
+        # No score makes up for any risk to what has never failed.
+        return bool(losses.mean() > (0 if other.never_failed else max(NEAR_TIE, losses.std() / np.sqrt(shared))))

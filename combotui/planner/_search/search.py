@@ -97,18 +97,26 @@ class Search:
 
         then = plain.step if ending.step.action == "finish" else ending.step
         may_reroll = state.rerolls > 0 and bool(state.offers) and self.strategy.reroll != "never"
+        may_reroll &= not (self.board.weeks == 1 and not looks_beyond and ending.never_failed)  # it wins as it is
         by_odds = may_reroll and self.strategy.reroll == "odds" and bool(state.pool)
         rivals = [self._runner(*steps) for steps in self._preludes(cards, then) + [(Step("reroll"),)] * by_odds]
         leader = race.run([ending, *rivals], (1 - ENDINGS - CONFIRMING - FIRST_LOOK) * self.effort)
 
-        default = self._runners.get((*question.first, then), plain)
-        best = race.confirm([default, ending, leader], CONFIRMING * self.effort)
+        first = question.first[0]
+        default = next((r for r in rivals if r.option == first.option and first.action != "reroll"), plain)
+        # A rollout plays a new draw by a quick rule, where the next search will do better, so a poor draw must earn its place.
+        poor = self.strategy.weights.reroll_below * self.deck.draws[2].mean() > max(
+            (p.draw_value for p in cards), default=0
+        )
+        fallback = self._runner(Step("reroll")) if by_odds and poor and ending.step.action != "finish" else None
+        best = race.confirm([default, ending, leader], CONFIRMING * self.effort, fallback)
         best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
         return self._verdict(best, ending, race, plain)
 
     def _preludes(self, cards: list[Prospect], then: Step) -> list[Steps]:
         blueprints = [p for p in self.prospects if p.source == "blueprint" and not p.best.harmful]
-        steps = entrants.placements(blueprints, 0.15 * self.effort, self.course.looks_beyond, self.cancelled)
+        paying = [p for p in blueprints if p.best.gain.value > 0 or p.best.gain.weekly > 0]
+        steps = entrants.placements(paying, 0.15 * self.effort, self.course.looks_beyond, self.cancelled)
         steps += entrants.uses(self.board, self.question.items, self._rows)
         steps += [Step("remove", tile=tile) for tile in self.question.removals] + entrants.dismissal(self.deck, then)
         return [*((step, then) for step in steps), *entrants.planned_pairs(blueprints, cards, self.cancelled)]

@@ -74,9 +74,9 @@ def warm_around(w: World, heat: Floats, card: Card, t: int, best: float, warmed:
 
 
 @kernel
-def offer(notes: Notes, t: int, value: float, weekly: float, once: float) -> None:
-    """Keeps the tile in `notes.pick` if it is the best so far."""
-    merit = notes.by_points * value + notes.by_income * weekly
+def offer(notes: Notes, t: int, value: float, weekly: float, once: float, soon: float) -> None:
+    """Keeps the tile in `notes.pick` if it is the best so far. `soon` is what it adds to this week's points."""
+    merit = notes.by_points * value + notes.by_income * (weekly - notes.card * (soon >= notes.headroom))
     if merit > notes.pick_merit:
         notes.pick, notes.pick_merit, notes.pick_value, notes.pick_weekly, notes.pick_once = (
             t,
@@ -89,11 +89,13 @@ def offer(notes: Notes, t: int, value: float, weekly: float, once: float) -> Non
 
 @kernel
 def consider(w: World, notes: Notes, card: Card, t: int) -> None:
+    scratch, gain = w.scratch, w.scratch.gain
+    scratch.tracing, scratch.by_week[0], scratch.by_week[1] = notes.headroom < math.inf, 0.0, 0.0
     try_card(w, t, card)
-    gain = w.scratch.gain
+    scratch.tracing = False
     # A Campfire's bonus burns out, so it is no lasting income.
     lasts = card.kind < 0 or w.rules.simple or not w.rules.kinds[card.kind].one_shot
-    offer(notes, t, gain.value, gain.weekly * lasts, gain.once)
+    offer(notes, t, gain.value, gain.weekly * lasts, gain.once, scratch.by_week[0] + scratch.by_week[1])
 
 
 @kernel
@@ -135,7 +137,7 @@ def find_tile(w: World, job: Job, row: int) -> None:
     """Changes `notes.pick` if the card has a tile of more merit."""
     card, tops, notes = job.actions[row].card, job.tops[row], job.notes
     if card.kind == L.ITEM_CARD and not w.rules.items[w.run.hand[card.slot].kind].targeted:
-        offer(notes, 0, job.values[row, 0] * w.run.weeks / notes.opening_weeks, job.incomes[row, 0], 0.0)
+        offer(notes, 0, job.values[row, 0] * w.run.weeks / notes.opening_weeks, job.incomes[row, 0], 0.0, 0.0)
         return
     first, second = try_warmed_tiles(w, job, row)
     seen = tried = 0

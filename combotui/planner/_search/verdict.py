@@ -10,6 +10,7 @@ from combotui.planner import _value
 from combotui.planner._search.course import Course
 from combotui.planner._search.deck import Deck
 from combotui.planner._search.job import CLEAR_WEEK, SCORE, SURVIVED
+from combotui.planner._search.race import ENOUGH
 from combotui.planner._search.runner import Runner, Step
 from combotui.planner._value import Foresight
 from combotui.planner.draws import _KeptMaps
@@ -46,6 +47,10 @@ class Verdict:
     pool_maps: _KeptMaps | None = None
 
 
+def _a_chance(figure: float) -> float:
+    return round(min(1.0, max(0.0, figure)), 6)
+
+
 @dataclass(frozen=True)
 class Finish:
     course: Course
@@ -62,7 +67,11 @@ class Finish:
     def _run_chance(self, runner: Runner) -> float | None:
         if not self.course.knows_the_run:
             return None
-        return round(min(1.0, max(0.0, self._beside_the_best(runner.wins, self.best.wins))), 6)
+        return _a_chance(self._beside_the_best(runner.wins, self.best.wins))
+
+    def _chance(self, runner: Runner) -> float:
+        extreme = runner.chance in (0, 1) and len(runner.results) >= ENOUGH
+        return runner.chance if extreme else _a_chance(self._beside_the_best(runner.cleared, self.best.cleared))
 
     def _points(self, runner: Runner) -> float:
         column = _value.WEEKLY if self.course.looks_beyond else SCORE
@@ -80,7 +89,7 @@ class Finish:
     def _judgement(self, prospect: Prospect, runner: Runner) -> Judgement:
         choice = Choice(runner.step.plan or prospect.best, self._points(runner))
         outclassed = choice.worth > self._points(self._rival(runner))
-        return Judgement(choice, runner.chance, self._is_close(runner), outclassed, self._run_chance(runner))
+        return Judgement(choice, self._chance(runner), self._is_close(runner), outclassed, self._run_chance(runner))
 
     def _foresight(self) -> Foresight | None:
         left = self.best.results[self.best.results[:, SURVIVED] > 0, : _value.FEATURES]
@@ -95,9 +104,11 @@ class Finish:
 
     def _forecast(self) -> dict[str, object]:
         best, weeks = self.best, self.best.results[:, CLEAR_WEEK]
-        low, median, high = self.course.board.state.milestone.score + np.percentile(self.playing_on, [10, 50, 90])
+        goal = self.course.board.state.milestone
+        low, median, high = goal.score + np.percentile(self.playing_on, [10, 50, 90])
         return {
             "chance": best.chance,
+            "chance_with_extra_weeks": float(best.results[:, SURVIVED].mean()) if goal.extra_weeks else None,
             "run_chance": self._run_chance(best),
             "pace": self._pace(),
             "low": round(float(low)),
@@ -118,11 +129,11 @@ class Finish:
             options={key: self._judgement(key, r) for key, r in self.leaders.items() if isinstance(key, Prospect)},
             forecast=self._forecast(),
             odds=_odds(self.course.deck, prospects),
-            removal={"chance": removal.chance, "advised": removal is best} if removal else {},
+            removal={"chance": self._chance(removal), "advised": removal is best} if removal else {},
             overrules_mean=best.step.action == "reroll" and not poor_draw,
             removed=removal.step.tile if removal else None,
             items={
-                key: {"chance": r.chance, "run_chance": self._run_chance(r), "too_close": self._is_close(r)}
+                key: {"chance": self._chance(r), "run_chance": self._run_chance(r), "too_close": self._is_close(r)}
                 for key, r in self.leaders.items()
                 if not isinstance(key, Prospect)
             },

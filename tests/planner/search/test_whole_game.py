@@ -126,6 +126,25 @@ def test_an_upgrade_wins_the_run_but_never_by_a_guess_at_its_size(amount, source
     assert search(position.with_milestone(last=True)).move.action == action
 
 
+def test_an_upgrade_of_known_size_does_not_let_its_unsized_twin_be_played():
+    hand = [{"tag": "BsStatModMult", "amount": 0.01}, {"tag": "BsStatModMult"}]
+    position = state(LODGE, ["Rail"], 4, target=210, pool=DUDS[-1:], consumables=hand, source="game")
+    assert search(position.with_milestone(last=True)).forecast.chance == 0
+
+
+def test_a_won_run_is_not_rerolled_for_points():
+    pool = [{"tag": 1}, {"tag": 2}, {"tag": 3}, {"tag": 102, "weight": 20}]
+    assert (
+        search(state(offers=[90], weeks=1, target=90, rerolls=1, pool=pool).with_milestone(last=True), WORTHS).move.tag
+        == 90
+    )
+
+
+def test_a_lasting_upgrade_is_used_at_once_where_that_costs_no_week():
+    position = state(LODGE, ["Rail"], 5, target=50, pool=LODGES, consumables=["BsStatModMult"], source="simulated")
+    assert search(followed_by(position.changed(can_finish=True), 900)).move.action == "use"
+
+
 def shop(*wares, gold=10, **fields):
     return state([*WOOD, LODGE[0]], [], 4, target=220, phase="shop", shop=list(wares), gold=gold, pool=DUDS, **fields)
 
@@ -158,6 +177,8 @@ def wild(seed):
     tags = [entry.tag for entry in catalog().entries if entry.name != "CorruptedObelisk"]
     town = mixed_board(rulebook(), seed, 40, (16, 14), tags if seed % 2 else None)
     town = followed_by(town.changed(dismisses=1), 9000, 20000, extra_weeks=1)
+    if seed % 4 == 0:
+        town = town.changed(can_finish=True).with_milestone(score=10**7, payout=Payout(gold_a_week=200))
     return [town, equipped(rulebook(), town, seed), in_a_shop(rulebook(), town, seed)][seed % 3]
 
 
