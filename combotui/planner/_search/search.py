@@ -104,10 +104,9 @@ class Search:
 
         first = question.first[0]
         default = next((r for r in rivals if r.option == first.option and first.action != "reroll"), plain)
-        # A rollout plays a new draw by a quick rule, where the next search will do better, so a poor draw must earn its place.
-        poor = self.strategy.weights.reroll_below * self.deck.draws[2].mean() > max(
-            (p.draw_value for p in cards), default=0
-        )
+        # The next search will play a new draw better than a rollout does, so a poor draw has to earn its place.
+        draw_value = max((p.draw_value for p in cards), default=0)
+        poor = draw_value < self.strategy.weights.reroll_below * self.deck.draws[2].mean()
         fallback = self._runner(Step("reroll")) if by_odds and poor and ending.step.action != "finish" else None
         best = race.confirm([default, ending, leader], CONFIRMING * self.effort, fallback)
         best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
