@@ -1,6 +1,9 @@
 """Advice, reviews and arena reports as Rich tables. Text from a file is always passed as Text, never as markup."""
 
+from itertools import groupby
+
 from rich import box
+from rich.cells import set_cell_size
 from rich.console import Group
 from rich.table import Table
 from rich.text import Text
@@ -10,10 +13,12 @@ from combotui.formats.advice import Advice, Option
 from combotui.formats.report import Difference, Report
 from combotui.formats.review import Review, milestone_name
 from combotui.formats.state import State
-from combotui.wording import by_week, earnings, estimate, percent, points, signed
+from combotui.wording import BARS, by_week, earnings, estimate, percent, points, signed
 
 PLOT_CELLS = 25
-_REVIEW_KEY = "! is costly. noise: too small a loss to be sure of. unrated: points do not measure the choice."
+CHART_CELLS, CHART_ROWS = 62, 4
+GRADE_COLOURS = {"inaccuracy": "#c9a21b", "mistake": "#e08a3c", "blunder": "#e5645c"}
+_REVIEW_KEY = "Gave up: points of chance. ? inaccuracy, ! mistake, X blunder. Points: against the advised card's value."
 
 
 def table(*headers: str) -> Table:
@@ -69,11 +74,12 @@ def advice(state: State, found: Advice) -> Group:
         now, then = (
             (move.deed.text, f"then {move.follow_up.briefly}") if move.deed and move.follow_up else (move.text, None)
         )
-        head[1] = Text(", ".join(filter(None, [now, move.where, then, move.reason])), "bold yellow")
+        head[1:] = [Text(", ".join(filter(None, [now, move.where, then])), "bold yellow")]
+        head += [Text(f"Why: {move.reason}")] if move.reason else []
     if removal := found.first_removal:
-        lift = "" if removal.chance is None else f", clear {percent(removal.chance)}"
-        first = f"First remove {removal.label} {removal.directions}".strip() + f": {signed(removal.value)}{lift}"
-        head.insert(1, Text(first, "bold yellow"))
+        first = ", ".join(filter(None, [f"First remove {removal.label}", removal.directions]))
+        head.insert(1, Text(f"{first}: {removal.reason or signed(removal.value)}", "bold yellow"))
+    head[1:1] = [Text(found.situation)] if found.situation else []
     options = table("Option", ">Weekly", ">Once", ">Value", ">Gap", ">Room", ">Clear", "Best tile")
     for index, option in enumerate(found.options):
         add_row(options, *_option_cells(option), style="bold" if index == found.advised else "")
@@ -119,10 +125,33 @@ def _move(deed: Deed | None) -> str:
     )
 
 
-def review(found: Review) -> Group:
-    stages = table(
-        "Milestone", ">Score", ">Target", ">Margin", ">Lost", ">Rerolls", ">Predicted", ">Actual", "Earned most"
-    )
+def _chart(found: Review) -> list[Text]:
+    """The chance before each move, with the graded ones marked beneath, and a gap between milestones."""
+    rated = [move for move in found.moves if move.chance is not None]
+    if not rated:
+        return []
+    each, per_column = max(1, min(3, CHART_CELLS // len(rated))), -(-len(rated) // CHART_CELLS)
+    rows = [Text(label.rjust(4) + " ", "dim") for label in ("100%", *[""] * (CHART_ROWS - 2), "0%", "", "")]
+    for name, group in groupby(rated, lambda move: move.milestone):
+        moves = list(group)
+        columns = [
+            max(moves[n : n + per_column], key=lambda m: m.chance_lost or 0) for n in range(0, len(moves), per_column)
+        ]
+        for move in columns:
+            style = GRADE_COLOURS.get(move.grade or "", "#3b8eea")
+            for row, text in enumerate(rows[:CHART_ROWS]):
+                eighths = min(8, max(1, round(8 * CHART_ROWS * (move.chance or 0))) - 8 * (CHART_ROWS - 1 - row))
+                text.append((BARS[eighths - 1] if eighths > 0 else " ") * each, f"not dim {style}")
+            rows[-2].append(move.mark.center(each), f"not dim bold {style}")
+        rows[-1].append(set_cell_size(name, each * len(columns)))
+        for text in rows:
+            text.append(" ")
+    subject = "winning the run, an estimate" if found.chance_of == "run" else "clearing each milestone"
+    return [Text(f"The chance of {subject}", "bold"), *rows, Text()]
+
+
+def _reviewed_milestones(found: Review) -> Table:
+    stages = table("Milestone", ">Score", ">Target", ">Margin", ">Gave up", ">Predicted", ">Actual", "Earned most")
     for stage in found.milestones:
         checked = (points(stage.predicted), points(stage.actual)) if stage.weeks_checked else ("", "")
         add_row(
@@ -131,27 +160,44 @@ def review(found: Review) -> Group:
             points(stage.score) + "…" * (not stage.finished),
             points(stage.target),
             signed(stage.margin) if stage.finished else "",
-            points(stage.lost),
-            str(stage.rerolls_unspent),
+            f"{100 * stage.chance_lost:.0f}",
             *checked,
             ", ".join(earner.label for earner in stage.earners),
         )
-    moves = table(">Step", ">Left", "Played", "Advised", ">Lost")
+    return stages
+
+
+def _reviewed_moves(found: Review) -> Table:
+    moves = table(">Step", ">Left", "Played", "Better, or advised", ">Chance", ">Gave up", ">Points")
     for number, move in enumerate(found.moves):
         if number == 0 or found.moves[number - 1].milestone != move.milestone:
             add_row(moves, "", "", move.milestone, style="bold")
-        unrated = "noise" if move.within_noise else "unrated"
-        lost = (unrated if move.lost is None else points(move.lost)) + "!" * move.costly
-        played, advised = (
-            _move(move.played_as),
-            "the same" if move.advised_as == move.played_as and not move.lost else _move(move.advised_as),
+        other = move.better or move.advised_as
+        chance = (
+            ("", "unrated")
+            if move.chance is None
+            else (percent(move.chance), f"{100 * (move.chance_lost or 0):.0f}{move.mark or ' '}")
         )
-        cells = str(move.step + 1), f"{move.weeks_left} wk", played, advised, lost
-        add_row(moves, *cells, style="bold #e5645c" if move.costly else "")
+        cells = (
+            str(move.step + 1),
+            f"{move.weeks_left} wk",
+            _move(move.played_as),
+            "the same" if other == move.played_as else _move(other),
+        )
+        style = f"bold {GRADE_COLOURS[move.grade]}" if move.grade else ""
+        add_row(moves, *cells, *chance, signed(-move.lost) if move.lost else "", style=style)
+    return moves
+
+
+def review(found: Review) -> Group:
     notes = ["A simulated run, not the real game."] if found.simulated else []
     notes += [f"{found.abandoned_steps} steps were undone in the game and are left out."] * bool(found.abandoned_steps)
     notes += [f"Skipped {reason}" for reason in found.skipped]
-    return Group(*(Text(note, "#c98a1b") for note in notes), stages, "", Text(_REVIEW_KEY, "dim"), moves)
+    opening = [Text(line, "" if number else "bold") for number, line in enumerate(found.verdict)]
+    opening += [*(Text(note, "#c98a1b") for note in notes), Text()]
+    return Group(
+        *opening, *_chart(found), _reviewed_milestones(found), "", Text(_REVIEW_KEY, "dim"), _reviewed_moves(found)
+    )
 
 
 def _plot(difference: Difference) -> str:

@@ -1,9 +1,10 @@
 """Figures as the screen and the tables write them."""
 
+import re
 from collections.abc import Sequence
 
 BARS = "▁▂▃▄▅▆▇█"
-_PLAIN = str.maketrans(BARS + "░▌●★≈×·→─│…–", "_.-:=+*#.>**~x.>-|~-")
+_PLAIN = str.maketrans(BARS + "░▌●★≈×·→─│…–▾↑↓", "_.-:=+*#.>**~x.>-|~-v^v")
 
 
 def plain(text: str) -> str:
@@ -11,17 +12,39 @@ def plain(text: str) -> str:
     return text.translate(_PLAIN)
 
 
+def _rounded(figure: float) -> str:
+    """To three digits, in thousands or more."""
+    size, sign = float(f"{abs(figure):.3g}"), "-" * (figure < 0)
+    for power, unit in enumerate("kMBT", 1):
+        if size < 1000 ** (power + 1):
+            return f"{sign}{size / 1000**power:g}{unit}"
+    digits, _, exponent = f"{size:.1e}".partition("e+")
+    return f"{sign}{digits.removesuffix('.0')}e{exponent}" if exponent else "inf"
+
+
 def points(figure: float) -> str:
-    """At most seven characters wide, however large."""
+    """At most seven characters wide, besides its sign, however large."""
     size = abs(figure)
-    for limit, unit in (1e12, "T"), (1e9, "B"), (1e6, "M"):
-        if size >= limit:
-            return f"{figure / limit:.3g}{unit}" if size < 1e15 else f"{figure:.0e}"
+    if size >= 999_999.5:
+        return _rounded(figure)
     return f"{figure:.1f}" if 0.05 <= size < 10 and round(figure, 1) % 1 else f"{round(figure):,}"
 
 
-def signed(figure: float) -> str:
-    text = points(figure)
+def brief(figure: float) -> str:
+    """For a column: five characters, besides its sign, up to a thousand trillion."""
+    return points(figure) if abs(figure) < 9_999.5 else _rounded(figure)
+
+
+def counted(count: int, label: str) -> str:
+    """As in "2 Fishing Boats"."""
+    if count == 1 or label.endswith(("s", "Fish", "Sand", "Ocean", "Shore", "Ore", "Manure", "Lumber")):
+        return f"{count} {label}"
+    plural = f"{label[:-1]}ies" if re.search(r"[^aeiou]y$", label) else label + "e" * label.endswith(("h", "x")) + "s"
+    return f"{count} {plural}"
+
+
+def signed(figure: float, briefly: bool = False) -> str:
+    text = brief(figure) if briefly else points(figure)
     return text if text.startswith("-") or text == "0" else f"+{text}"
 
 

@@ -28,6 +28,7 @@ class Location(Model):
     which: Text | None = None  # "lowest" or "top left", where there are several
     right: int = 0
     up: int = 0
+    region: Text | None = None  # of the island: "north-east"
 
     @property
     def on_landmark(self) -> bool:
@@ -36,19 +37,21 @@ class Location(Model):
     @property
     def is_sole_building(self) -> bool:
         """Whether the name of the building on the tile says as much."""
-        return self.on_landmark and self.which is None
+        return self.on_landmark and self.which is None and self.region is None
 
     @property
     def text(self) -> str:
-        """As in "2 left, 1 down from the lowest Forest"."""
+        """As in "north-east, 2 left, 1 down from the lowest Forest"."""
         name = f"the {self.which} {self.landmark}" if self.which else self.landmark
-        return f"on {name}" if self.on_landmark else f"{way(self.right, self.up)} from {name}"
+        steps = f"on {name}" if self.on_landmark else f"{way(self.right, self.up)} from {name}"
+        return f"{self.region}, {steps}" if self.region else steps
 
     @property
     def short(self) -> str:
-        """As in "2L 1D lowest Forest"."""
+        """As in "NE 2L 1D lowest Forest"."""
+        compass = "".join(word[0].upper() for word in self.region.split("-")) if self.region else None
         legs = [f"{count}{direction[0].upper()}" for count, direction in _legs(self.right, self.up)]
-        return " ".join([*legs, *filter(None, [self.which]), self.landmark]) if legs else self.text
+        return " ".join(filter(None, [compass, *legs, self.which, self.landmark])) if legs else self.text
 
 
 class Deed(Model):

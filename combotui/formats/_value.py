@@ -27,6 +27,7 @@ class Value(Model):
     item: _Weight = 0.4
     gold: _Weight = 0.1
     gold_by_income: _Weight = 0.006  # what a coin adds besides, as a share of the income
+    shop: _Weight = 0.15  # the share that a pack and a shop add whatever the gold
     extra_week: _Weight = 0.7  # in weeks
     # From points over the target to a chance
     effort: _Weight = 1.1  # what a player who must can get from the cards

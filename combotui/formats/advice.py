@@ -15,6 +15,7 @@ from combotui.formats.state import Spot, Tag
 SAMPLE_WARNING = "These are the sample rules: their points are placeholders, not the game's."
 
 Grid = list[list[float | None]]
+Ranking = Literal["run_chance", "chance", "leaves", "ends", "worth", "value"]
 Source = Literal["place", "buy", "blueprint", "use"]
 _SOURCES: dict[Source, str] = {"place": "offers", "buy": "shop", "blueprint": "blueprints", "use": "consumables"}
 
@@ -27,7 +28,16 @@ class Standing(Model):
     per_week: float
 
 
-class Option(Model):
+class _Raced(Model):
+    """What the search's rollouts came to, with it played now."""
+
+    chance: float | None = None  # of clearing
+    run_chance: float | None = None
+    leaves: float | None = None  # the board's weekly income as the milestone ends, if another follows
+    ends: float | None = None  # or else the mean final score
+
+
+class Option(_Raced):
     """A card, a blueprint or an item at its best tile. The figures are None where no tile is known to be legal."""
 
     tag: Tag
@@ -54,7 +64,6 @@ class Option(Model):
     checkable: bool = True
     available: bool = True  # False while another card is half placed
     rated: bool = True  # False when points do not capture what it is for
-    chance: float | None = None
     too_close: bool = False
     weekly_map: Grid | None = None
     value_map: Grid | None = None
@@ -66,7 +75,6 @@ class Option(Model):
     sell_first: int | None = None  # in `heirlooms`: the one to sell, for its slot
     needs_slot: bool = False  # that is all that keeps it from being bought
     blank: Text | None = None  # why an item has no figures
-    run_chance: float | None = None  # with it played now
 
     _upgrade = model_validator(mode="before")(_from_text.with_location)
 
@@ -77,7 +85,7 @@ class Option(Model):
         return "cannot be advised" if not self.checkable else "no legal tile" if self.available else "not available now"
 
 
-class Reroll(Model):
+class Reroll(_Raced):
     suggest: bool = False
     draw_value: float | None = None
     draw_mean: float | None = None
@@ -104,7 +112,7 @@ class Move(Model):
     _upgrade = model_validator(mode="before")(_from_text.with_deeds)
 
 
-class Removal(Model):
+class Removal(_Raced):
     tag: Tag
     label: Text
     x: int
@@ -112,9 +120,9 @@ class Removal(Model):
     where: Text
     weekly_delta: float
     value: float
-    chance: float | None = None  # of clearing, with the removal made before the move
-    advised: bool = False  # it does enough for the milestone to go before the move
+    advised: bool = False  # it goes before the move
     location: Location | None = None
+    reason: Text | None = None
 
     _upgrade = model_validator(mode="before")(_from_text.with_location)
 
@@ -237,6 +245,8 @@ class Advice(Model):
     consumables: tuple[Option, ...] = ()
     shop: tuple[Option, ...] = ()
     heirlooms: tuple[Option, ...] = ()  # what each that is held earns
+    ranked_by: Ranking = "value"  # the options' figure that best shows why the advised one leads
+    situation: Text | None = None  # that the milestone is cleared or out of reach, and what matters then
 
     _upgrade = model_validator(mode="before")(_from_text.with_topics)
 

@@ -1,13 +1,36 @@
 """The review of a run: what `review --json` prints."""
 
+from typing import Literal
+
 from pydantic import model_validator
 
 from combotui.formats import _from_text
 from combotui.formats._phrases import Deed
 from combotui.formats.base import Model, Text
-from combotui.formats.state import Milestone
+from combotui.formats.state import Milestone, Spot
 
 WITHIN_NOISE = "no loss beyond the noise"
+
+
+Grade = Literal["inaccuracy", "mistake", "blunder"]
+# The least chance lost for each, and its mark.
+_GRADES: dict[Grade, tuple[float, str]] = {"blunder": (0.2, "X"), "mistake": (0.1, "!"), "inaccuracy": (0.04, "?")}
+_SURE = 1.5  # standard errors
+
+
+class _Rating(Model):
+    lost: float
+    error: float = 0
+    chance: float  # with the best move
+    for_the_run: bool  # or else for the milestone
+    better: Deed | None = None
+    better_tiles: tuple[Spot, ...] = ()
+    why: Text | None = None
+
+    @property
+    def grade(self) -> Grade | None:
+        graded = (grade for grade, (least, _) in _GRADES.items() if self.lost >= max(least, _SURE * self.error))
+        return next(graded, None)
 
 
 class ReviewedMove(Model):
@@ -24,8 +47,19 @@ class ReviewedMove(Model):
     played_as: Deed | None = None
     advised_as: Deed | None = None
     within_noise: bool = False
+    chance_lost: float | None = None  # None when not rated
+    chance: float | None = None  # before the move, with the best play
+    grade: Grade | None = None
+    played_tiles: tuple[Spot, ...] = ()
+    better: Deed | None = None  # of a graded move: the search's own, its tiles and its reason
+    better_tiles: tuple[Spot, ...] = ()
+    why: Text | None = None
 
     _upgrade = model_validator(mode="before")(_from_text.with_review_deeds)
+
+    @property
+    def mark(self) -> str:
+        return _GRADES[self.grade][1] if self.grade else ""
 
 
 class Earner(Model):
@@ -45,6 +79,7 @@ class ReviewedMilestone(Model):
     predicted: float  # over the weeks that could be checked
     actual: float
     weeks_checked: int
+    chance_lost: float = 0
 
 
 class Review(Model):
@@ -53,6 +88,8 @@ class Review(Model):
     milestones: tuple[ReviewedMilestone, ...]
     abandoned_steps: int = 0
     skipped: tuple[Text, ...] = ()
+    chance_of: Literal["run", "milestone"] = "milestone"  # what the moves' chances are of winning
+    verdict: tuple[Text, ...] = ()
 
 
 def milestone_name(milestone: Milestone) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from combotui.formats._phrases import ActionKind
+from combotui.formats._phrases import ActionKind, Deed
 from combotui.formats.advice import Advice
 from combotui.formats.state import Spot
 
@@ -37,3 +37,11 @@ def move_of(advice: Advice) -> Action:
         () if advice.advised is None or advice.move.action in ("buy", "sell") else advice.options[advice.advised].tiles
     )
     return Action(advice.move.action, advice.move.tag, tiles, advice.move.index)
+
+
+def advised_move(advice: Advice) -> tuple[Action, Deed | None, str | None]:
+    """What the headline says to do first, and why."""
+    if removal := advice.first_removal:
+        deed = Deed(action="remove", label=removal.label, location=removal.location)
+        return Action("remove", removal.tag, ((removal.x, removal.y),)), deed, removal.reason
+    return move_of(advice), advice.move.deed if advice.move else None, advice.move.reason if advice.move else None

@@ -11,7 +11,7 @@ import numpy as np
 from combotui.formats.advice import Advice
 from combotui.formats.base import InputError
 from combotui.formats.weights import read_weights
-from combotui.game._action import Action, move_of
+from combotui.game._action import Action, advised_move
 from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, ScoringModel
 from combotui.game.moves import IllegalMove
@@ -121,9 +121,7 @@ def _random_plays(analysis: Analysis, random: np.random.Generator) -> list[Actio
 
 
 def _advised_plays(advice: Advice) -> list[Action]:
-    if removal := advice.first_removal:
-        return [Action("remove", removal.tag, ((removal.x, removal.y),))]
-    move = move_of(advice)
+    move = advised_move(advice)[0]
     return [move] if move.kind == "use" else [Action(move.kind, move.tag, (spot,)) for spot in move.tiles] or [move]
 
 

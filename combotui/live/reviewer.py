@@ -7,10 +7,13 @@ from itertools import groupby
 
 from combotui.formats.advice import Advice, WeekCheck
 from combotui.formats.base import InputError
-from combotui.formats.review import Earner, Review, ReviewedMilestone, ReviewedMove, milestone_name
+from combotui.formats.review import Earner, Review, ReviewedMilestone, ReviewedMove, _Rating, milestone_name
 from combotui.formats.state import Milestone, State
+from combotui.game._action import Action
 from combotui.game.board import Board
 from combotui.game.rulebook import Rulebook
+from combotui.live._ratings import Rater
+from combotui.live._verdict import verdict
 from combotui.live.archive import Run
 from combotui.live.selfcheck import check_week
 from combotui.live.session import Session
@@ -29,14 +32,25 @@ class _Step:
     moves: list[ReviewedMove] = field(default_factory=list)
     earned: Counter[str] = field(default_factory=Counter)
     week: WeekCheck | None = None
+    for_the_run: bool = True  # what its moves' chances are of
+
+
+def _with_chance(move: ReviewedMove, action: Action, rating: _Rating | None) -> ReviewedMove:
+    fields: dict[str, object] = {"played_tiles": action.tiles}
+    if rating:
+        fields |= {"chance_lost": rating.lost, "chance": rating.chance, "grade": rating.grade}
+        fields |= {name: getattr(rating, name) for name in ("better", "better_tiles", "why") if rating.grade}
+    return move.model_copy(update=fields)
 
 
 def _review_step(
-    step: _Step, rulebook: Rulebook, before: State, advice: Advice, after: State, turn: turns.Turn
+    step: _Step, rulebook: Rulebook, before: State, advice: Advice, after: State, turn: turns.Turn, rater: Rater
 ) -> None:
     board = Board(rulebook, before)
     _mapping.survey(board)  # so that its detail is that of the advice
-    step.moves = rate_turn(board, advice, turn, step.index)
+    ratings = list(rater.turn(board, advice, turn.actions))
+    step.moves = [*map(_with_chance, rate_turn(board, advice, turn, step.index), turn.actions, ratings)]
+    step.for_the_run = all(rating.for_the_run for rating in ratings if rating)
     if turn.lapse == "next week":
         step.week = check_week(rulebook, before, after, turn)
         survey = board.survey()
@@ -60,15 +74,24 @@ def _summarise(steps: list[_Step]) -> ReviewedMilestone:
         predicted=round(sum(week.expected for week in weeks)),
         actual=sum(week.actual for week in weeks),
         weeks_checked=len(weeks),
+        chance_lost=round(sum(move.chance_lost or 0 for step in steps for move in step.moves), 4),
     )
 
 
-def review_run(run: Run, strategy: Strategy, progress: Callable[[], object] = lambda: None) -> Review:
-    """States that were not recorded with their advice are advised here, by `strategy`."""
+def review_run(
+    run: Run,
+    strategy: Strategy,
+    progress: Callable[[], object] = lambda: None,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> Review:
+    """States that were not recorded with their advice are advised here, by `strategy`. Cancelling cuts it short."""
     session, steps, skipped, abandoned = Session(strategy), list[_Step](), list(run.skipped), 0
+    rater = Rater(strategy, cancelled)
     latest: State | None = None
     previous: tuple[State, Advice] | None = None
     for index, frame in enumerate(run.frames):
+        if cancelled():
+            break
         progress()
         try:
             found = frame.load()
@@ -80,7 +103,7 @@ def review_run(run: Run, strategy: Strategy, progress: Callable[[], object] = la
             continue
         turn = turns.what_happened(catalog, previous[0], state) if previous else None
         if previous and turn and turn.actions:
-            _review_step(steps[-1], session.advisor(catalog).rulebook, *previous, state, turn)
+            _review_step(steps[-1], session.advisor(catalog).rulebook, *previous, state, turn, rater)
         if latest and turns.lapse(latest, state) == "earlier":
             kept = [step for step in steps if step.run != state.run or step.when < turns.moment(state)]
             steps, abandoned = kept, abandoned + len(steps) - len(kept)
@@ -88,10 +111,13 @@ def review_run(run: Run, strategy: Strategy, progress: Callable[[], object] = la
         latest, previous = state, None
         if turns.is_decision(state) or state.shopping:
             previous = state, found.advice or [*session.follow(catalog, state)][-1].advice
+    moves, for_the_run = [move for step in steps for move in step.moves], all(step.for_the_run for step in steps)
     return Review(
         simulated=run.frames[0].summary.simulated,
-        moves=tuple(move for step in steps for move in step.moves),
+        moves=tuple(moves),
         milestones=tuple(_summarise(list(group)) for _, group in groupby(steps, lambda step: (step.run, step.when[0]))),
         abandoned_steps=abandoned,
         skipped=tuple(skipped),
+        chance_of="run" if for_the_run else "milestone",
+        verdict=verdict(moves, latest, for_the_run) if latest else (),
     )

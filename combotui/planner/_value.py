@@ -18,7 +18,7 @@ from combotui.formats.state import State
 WEEKLY, PAY, PAID, REROLLS, REMOVES, DISMISSES, GOLD, ITEMS, EXTRA_WEEKS, UNUSED_WEEKS = range(FEATURES := 10)
 
 ASSUMED_MILESTONES = 3
-MOST_GOLD = 40  # that a shop can take
+MOST_GOLD = 25  # that a shop can take
 # Besides the chance of winning: the share of the milestones cleared, and a slope that no certainty flattens.
 PROGRESS, SLOPE = 0.5, 0.04
 _TINY = 1e-9
@@ -96,7 +96,7 @@ def stages(value: Value, setting: Setting, positions: Figures) -> Iterator[Stage
 
     def bought(gold: Figures, income: Figures) -> Figures:
         a_coin = value.gold * card_at(income) + value.gold_by_income * income
-        gain: Figures = setting.has_shop * _useful(gold, MOST_GOLD) * a_coin
+        gain: Figures = setting.has_shop * (_useful(gold, MOST_GOLD) * a_coin + value.shop * income)
         return gain
 
     start = np.maximum(0, (value.steady * held[WEEKLY] + held[PAY] / weeks[0]) / (1 + value.steady))

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from math import inf
 
-from combotui.formats._phrases import Deed
 from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Removal, Reroll, Standing
 from combotui.formats.state import State
 from combotui.game import _effort
@@ -13,7 +12,7 @@ from combotui.game._kernels import layout as L
 from combotui.game.board import Board
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
-from combotui.planner import _mapping, lookahead
+from combotui.planner import _mapping, _moves, lookahead
 from combotui.planner._hand import CHECKS_MS, Hand, heat, shares
 from combotui.planner._items import choices as item_choices
 from combotui.planner._items.inventory import FIRST, ONLY, REFINED, Valuation, Valuer
@@ -39,10 +38,6 @@ SLOWEST_PLAY_MS = 40
 SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
 WEEKS_WARNING = "The later milestones' weeks are not given, so the chance for the run and the pace rest on a guess."
 UNSEARCHED_WARNING = "The chance of clearing is not worked out: this board is too slow to play. --effort forces it."
-
-
-def _follow_up(step: Step | None) -> Deed | None:
-    return Deed(action=step.action, label=step.prospect.card.entry.label if step.prospect else None) if step else None
 
 
 class Advisor:
@@ -131,7 +126,7 @@ class Position:
         in_a_shop = state.opens_milestone and bool(state.shop and state.pool) and self.board.inventory.modelled
         return (in_a_week or in_a_shop) and self.board.weeks > 0 and not self._too_slow_to_search
 
-    def question(self) -> Question:
+    def question(self, played: Step | None = None) -> Question:
         heirlooms, uses, wares = self._refined_items
         first = [self.first_step()]
         due = item_choices.due_use(self.board, tuple(use.option for use in uses), False)
@@ -144,7 +139,7 @@ class Position:
             first = [step for steps in buying for step in steps if step.index is not None] or [Step("leave")]
         poor = self.reroll.suggest or self.reroll.withheld is not None
         return Question(
-            self.prospects, tuple(first), poor, self.unrated, [*self._removals], Items(heirlooms, uses, wares)
+            self.prospects, tuple(first), poor, self.unrated, [*self._removals], Items(heirlooms, uses, wares), played
         )
 
     def _best(self, source: str) -> Prospect | None:
@@ -186,48 +181,9 @@ class Position:
         return Step("place", best) if best else Step("skip")
 
     def _move(self, step: Step, found: Verdict | None) -> Move:
-        then, reason = (found.then, found.reason) if found else (None, None)
-        if found and found.overrules_mean and self.reroll.draw_mean is not None:
-            reason = f"the mean says keep, but {reason}"
-        if step.action == "finish":
-            deed = Deed(action="finish")
-            return Move(action="finish", deed=deed, text=deed.text, reason="the weeks left are worth more as gold")
-        if step.action == "dismiss" and step.index is not None:
-            card = self.offers[step.index].card
-            deed, follow_up = Deed(action="dismiss", label=card.entry.label), _follow_up(then)
-            fields = {"tag": card.tag, "index": step.index, "deed": deed, "follow_up": follow_up}
-            return Move(
-                action="dismiss", text=deed.followed_by(follow_up), reason="later draws are better without it"
-            ).model_copy(update=fields)
-        if step.action == "reroll":
-            deed = Deed(action="reroll")
-            return Move(action="reroll", deed=deed, text=deed.text, reason=reason or "this draw is well below the mean")
-        if step.prospect is None or step.plan is None:
-            deed = Deed(action="skip", passes="copies" if self.state.placing else None if self.offers else "nothing")
-            why = "no card has a tile that is known to be legal and does no harm" if self.offers else None
-            why = why if self.state.may_skip or not why else "no card has a tile that is known to be legal"
-            if found and self.state.may_skip and any(not p.best.harmful for p in self.prospects if p.source == "offer"):
-                why = "no card does as much for the run as passing the week"
-            return Move(action="skip", deed=deed, text=deed.text, reason=why)
-        card, (x, y), follow_up = step.prospect.card, self.board.spot(step.plan.tiles[0]), None
-        if step.plan.harmful and not self.state.may_skip:
-            reason = "every card does harm, and skipping is not known to be open"
-        location = self.landmarks.locate((x, y))
-        deed = Deed(action=step.action, label=card.entry.label, copies=len(step.plan.tiles), location=location)
-        if step.action == "blueprint" and self.state.offers:
-            follow_up = _follow_up(then or self._after_blueprint(step))
-        return Move(
-            action=step.action,
-            tag=card.tag,
-            x=x,
-            y=y,
-            index=step.prospect.index,
-            text=deed.followed_by(follow_up),
-            where=location.text,
-            reason=reason,
-            deed=deed,
-            follow_up=follow_up,
-        )
+        plans_ahead = found is None and step.action == "blueprint" and bool(self.state.offers)
+        then = self._after_blueprint(step) if plans_ahead else found.then if found else None
+        return _moves.move_for(self.board, self.landmarks, step, then)
 
     @cached_property
     def _refined_items(self) -> Valuation:
@@ -307,7 +263,7 @@ class Position:
                 extra["gap"] = round(max(worths) - choice.worth, 4)
             if prospect in judged:
                 extra |= {"chance": judged[prospect].chance, "too_close": judged[prospect].too_close}
-                extra["run_chance"] = judged[prospect].run_chance
+                extra |= judged[prospect].figures
             if self._cancelled():
                 prospect.give_up()
             described[prospect] = options.describe(prospect, choice, self.landmarks).model_copy(update=extra)
@@ -361,6 +317,8 @@ class Position:
             warning_topics=options.warning_topics(board),
         )
         advice, wares, uses = self._with_items(advice, found, step, provisional)
+        shown = replace(step, plan=choices[step.prospect].plan) if step.prospect and step.plan else step
+        advice = _moves.explained(board, advice, shown, self.first_step(), found)
         # Work that was cancelled may have been cut short, so it must not be kept as the last word.
         advice = advice.model_copy(update={"provisional": provisional or self._cancelled()})
         maps = *map(heat, self.offers), *wares, *map(heat, self.blueprints), *uses

@@ -51,11 +51,9 @@ def _move(action: Literal["use", "buy", "sell"], options: tuple[Option, ...], in
 
 def _use(board: Board, consumables: tuple[Option, ...], index: int) -> Move:
     option = consumables[index]
-    spent = "the milestone needs its points" if option.value else option.yields and f"it gives {option.yields[0]}"
     paired = board.inventory.items[option.tag].is_paired
-    return _move(
-        "use", consumables, index, option.notes[0] if paired else None if option.weekly_delta else spent or None
-    )
+    spent = "the milestone needs its points" if option.value and not option.weekly_delta else None
+    return _move("use", consumables, index, option.notes[0] if paired else spent)
 
 
 def due_use(board: Board, consumables: tuple[Option, ...], short: bool) -> int | None:
@@ -94,7 +92,9 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Move:
     if waiting and (waiting.group == "blueprint" or board.inventory.items[waiting.tag].is_consumable):
         if use := _best_use(board, advice.consumables, False):
             return _then(use, Deed(action="buy", label=waiting.label))
-    harmless = [n for n, ware in enumerate(wares) if ware.available and (ware.worth or 0) >= 0]
+    harmless = [
+        n for n, ware in enumerate(wares) if ware.available and ware.sell_first is None and (ware.worth or 0) >= 0
+    ]
     unranked = [n for n in harmless if not wares[n].rated]
     if (
         board.state.phase == "pack"

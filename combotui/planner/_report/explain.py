@@ -1,6 +1,5 @@
 """Why a tile is worth what it is: a trace of the kernels that valued it."""
 
-from collections import Counter
 from dataclasses import replace
 
 from combotui.formats.state import Spot, State
@@ -16,6 +15,7 @@ from combotui.game.catalog import Entry
 from combotui.game.moves import IllegalMove, card_for
 from combotui.game.rulebook import Rulebook
 from combotui.planner import _mapping
+from combotui.planner._report.causes import paying_targets
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner.analysis import Part, Why
 
@@ -146,22 +146,7 @@ class Explainer:
         board, catalog = self.board, self.board.catalog
         record = board.tiles[tile]
         kind_index = int(board.rulebook.kinds[record["kind"]]["ripe"])
-        kind = board.rulebook.kinds[kind_index]
-        end = payout.counted_tiles(board.world, tile, kind_index, 0)
-        targets: Counter[tuple[str, float]] = Counter()
-        paying = set()
-        for other in board.memory["scratch"]["spots"][:end].tolist():
-            flat = kind["per"] in (L.PER_KIND, L.PER_TAKEN)
-            if (
-                rate := float(kind["amount"])
-                if flat
-                else payout.rate_for(board.world, record, kind_index, board.tiles[other])
-            ):
-                x, y = board.spot(other)
-                there = board.entry_at(other)
-                name = there.label if there else catalog.terrain_name(board.state.board.terrain[y][x])
-                targets["kinds" if kind["per"] == L.PER_KIND else name, rate] += 1
-                paying.add((x, y))
+        kind, (targets, paying) = board.rulebook.kinds[kind_index], paying_targets(board, tile)
         lines = [f"{count} {name} × {rate:g}" for (name, rate), count in targets.most_common()]
         raw, scored = (f(board.world, tile, kind_index, 0) for f in (payout.raw_now, payout.payout))
         if raw:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from combotui.formats._phrases import Deed
 from combotui.formats.advice import Advice, Option
 from combotui.formats.review import WITHIN_NOISE, ReviewedMove, milestone_name
-from combotui.game._action import Action, IllegalMove
+from combotui.game._action import Action, IllegalMove, advised_move
 from combotui.game._item_moves import aim
 from combotui.game.board import Board
 from combotui.planner._report.landmarks import Landmarks
@@ -113,16 +113,10 @@ def _passed_over(advice: Advice, turn: Turn, action: Action) -> tuple[str, bool]
     return f"{remark}, for {100 * (hoped - kept):.0f} points more chance", True
 
 
-def _advised(advice: Advice) -> Deed | None:
-    if removal := advice.first_removal:
-        return Deed(action="remove", label=removal.label, location=removal.location)
-    return advice.move.deed if advice.move else None
-
-
 def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[ReviewedMove]:
     """One rating for each action. The board is that of the earlier state."""
     landmarks, goal, moves = Landmarks(board.catalog, board.state.board), board.state.milestone, []
-    advised = _advised(advice)
+    advised = advised_move(advice)[1]
     with board.trial():
         for action in turn.actions:
             lost, remark, within_noise = _rate(board, advice, action)

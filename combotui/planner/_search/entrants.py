@@ -134,3 +134,12 @@ def dealings(board: Board, items: Items) -> list[Steps]:
         elif short > 0 and not lacks_slot(board, board.state.shop[slot]):
             found += [(Step("sell", index=n), buy) for n in spare if (items.heirlooms[n].price or 0) >= short][:1]
     return found
+
+
+def can_follow(board: Board, step: Step, steps: Steps) -> bool:
+    """Whether those steps are still open after that one."""
+    if any(later.option == step.option or "finish" in (later.action, step.action) for later in steps):
+        return False
+    bought = [board.state.shop[one.index or 0] for one in (step, *steps) if one.action == "buy"]
+    in_reach = sum(ware.price or 0 for ware in bought) <= board.state.gold
+    return len(bought) < 2 or (board.state.phase == "shop" and in_reach)

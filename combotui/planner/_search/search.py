@@ -10,9 +10,10 @@ from combotui.planner._search.course import Course
 from combotui.planner._search.crew import Crew
 from combotui.planner._search.deck import POOL_MS, Cancelled, Deck
 from combotui.planner._search.entrants import Items, Steps
+from combotui.planner._search.job import SURVIVED
 from combotui.planner._search.race import Race
 from combotui.planner._search.runner import Runner, Step
-from combotui.planner._search.verdict import SAFE, TYPICAL_WEEKS, Finish, Verdict
+from combotui.planner._search.verdict import SAFE, TYPICAL_WEEKS, Finish, Regret, Verdict
 from combotui.planner.draws import History
 from combotui.planner.plans import Prospect
 from combotui.planner.strategy import Strategy
@@ -22,6 +23,7 @@ ROLLOUTS_MS, FEWEST_ROLLOUTS, MOST_ROLLOUTS = 1000, 24, 6000
 MOST_BLUEPRINTS = 6
 # Shares of the effort.
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.5, 0.04, 0.2
+RATING = 0.25  # besides, for a played move and again for the winner
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Question:
     unrated: Sequence[str] = ()  # labels of the cards on offer that points do not measure
     removals: Sequence[int] = ()  # tiles
     items: Items = field(default_factory=Items)
+    played: Step | None = None  # to be rated against the winner
 
 
 class Search:
@@ -44,7 +47,8 @@ class Search:
     def answer(self, question: Question) -> Verdict | None:
         """Improves on the first advice, or returns None if cancelled."""
         held = sorted((p for p in question.prospects if p.source == "blueprint"), key=lambda p: -p.best.gain.value)
-        self.question, self.prospects = question, [p for p in question.prospects if p not in held[MOST_BLUEPRINTS:]]
+        left_out = [p for p in held[MOST_BLUEPRINTS:] if not (question.played and question.played.prospect is p)]
+        self.question, self.prospects = question, [p for p in question.prospects if p not in left_out]
         crew = Crew(self.board, self.strategy.threads, self.cancelled)
         with self.board.roughly(), crew, suppress(Cancelled):
             self._lay_out(crew)
@@ -141,16 +145,25 @@ class Search:
     def _verdict(self, best: Runner, ending: Runner, race: Race, plain: Runner) -> Verdict:
         playing_on = plain if best.step.action == "finish" else best
         scores = self.course.scores_playing_on(playing_on, max(8, int(PLAYING_ON * self.effort)))
-        finish = Finish(self.course, best, ending, race.leaders, scores)
-        return finish.verdict(self.prospects, self._reason(best), self.question.poor_draw)
+        regret = self._regret(self.question.played, best, ending) if self.question.played else None
+        return Finish(self.course, best, ending, race.leaders, scores).verdict(self.prospects, regret)
 
-    def _reason(self, best: Runner) -> str | None:
-        action, question = best.step.action, self.question
-        if action == "reroll":
-            return None if question.poor_draw else "the rollouts do better with a new draw"
-        if question.first[0].action == "reroll" and action in ("place", "skip"):
-            return "the mean says reroll, but the rollouts do better keeping this draw"
-        if question.first[0].action == "blueprint" and action in ("place", "skip"):
-            return "the blueprint does more if held for now"
-        safe = self.course.looks_beyond and best.chance >= SAFE and action == "place"
-        return "the milestone looks safe, so this is the best lasting income" if safe else None
+    def _regret(self, step: Step, best: Runner, ending: Runner) -> Regret:
+        """A move that spends no week is given the best of what could follow it, the advised move included."""
+        course, lines = self.course, list[Steps]([(step,)])
+        if step.action not in ("place", "skip", "reroll", "finish", "leave"):
+            lines = [(step, Step("skip") if ending.step.action == "finish" else ending.step)]
+            lines += [steps for steps in self._runners if steps[0] == step]
+            lines += [(step, *best.steps)] * entrants.can_follow(self.board, step, best.steps)
+        runners, count = [self._runner(*steps) for steps in lines], max(8, int(RATING * self.effort))
+        course.play(runners, count)
+        played, first = max(runners, key=lambda runner: runner.worths[:count].mean()), len(best.results)
+        course.play([*{best: None, played: None}], first + count)
+        # Draws that picked the best move would flatter it.
+        ours, theirs = (
+            (r.wins if course.knows_the_run else r.results[:, SURVIVED])[first : first + count] for r in (best, played)
+        )
+        lost = ours - theirs
+        return Regret(
+            max(0.0, float(lost.mean())), float(lost.std(ddof=1)) / count**0.5, float(max(ours.mean(), theirs.mean()))
+        )

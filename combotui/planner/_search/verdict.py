@@ -1,6 +1,7 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,21 +29,31 @@ class Judgement:
     chance: float
     too_close: bool
     outclassed: bool = False  # it lost for all its points or income, so those are no measure of it
-    run_chance: float | None = None
+    figures: dict[str, object] = field(default_factory=dict)  # fields of its option
+    weeks_sooner: float = 0.0  # than the winner, that it ends the milestone
+
+
+class Regret(NamedTuple):
+    """The chance that a played move gave up: for the run if that is known, and else for the milestone."""
+
+    lost: float
+    error: float  # its standard error
+    best: float  # the best move's chance
 
 
 @dataclass(frozen=True)
 class Verdict:
     step: Step
     then: Step | None
-    reason: str | None
+    reason: str | None  # in place of the one that the report works out
     options: dict[Prospect, Judgement]
     forecast: dict[str, object]
     odds: dict[str, object]
     removal: dict[str, object] = field(default_factory=dict)
-    overrules_mean: bool = False  # it rerolls, for the odds alone, a draw that the mean would keep
     removed: int | None = None  # the tile that `removal` is about
     items: dict[object, dict[str, object]] = field(default_factory=dict)  # by action and index: fields of the option
+    shortfall: float | None = None  # by how much the plain ending usually misses, where the winner clears
+    regret: Regret | None = None
     foresight: Foresight | None = None
     pool_maps: _KeptMaps | None = None
 
@@ -73,9 +84,11 @@ class Finish:
         extreme = runner.chance in (0, 1) and len(runner.results) >= ENOUGH
         return runner.chance if extreme else _a_chance(self._beside_the_best(runner.cleared, self.best.cleared))
 
+    def _mean(self, runner: Runner, column: int) -> float:
+        return self._beside_the_best(runner.results[:, column], self.best.results[:, column])
+
     def _points(self, runner: Runner) -> float:
-        column = _value.WEEKLY if self.course.looks_beyond else SCORE
-        mean = self._beside_the_best(runner.results[:, column], self.best.results[:, column])
+        mean = self._mean(runner, _value.WEEKLY if self.course.looks_beyond else SCORE)
         return (mean - self.course.setting.income) * TYPICAL_WEEKS if self.course.looks_beyond else mean
 
     def _rival(self, runner: Runner) -> Runner:
@@ -89,7 +102,24 @@ class Finish:
     def _judgement(self, prospect: Prospect, runner: Runner) -> Judgement:
         choice = Choice(runner.step.plan or prospect.best, self._points(runner))
         outclassed = choice.worth > self._points(self._rival(runner))
-        return Judgement(choice, self._chance(runner), self._is_close(runner), outclassed, self._run_chance(runner))
+        unused = [r.results[:, _value.UNUSED_WEEKS] for r in (runner, self.best)]
+        sooner = self._beside_the_best(*unused) - float(unused[1].mean())
+        return Judgement(
+            choice, self._chance(runner), self._is_close(runner), outclassed, self._figures(runner), sooner
+        )
+
+    def _figures(self, runner: Runner) -> dict[str, object]:
+        figures: dict[str, object] = {"chance": self._chance(runner), "run_chance": self._run_chance(runner)}
+        if self.course.looks_beyond:
+            return figures | {"leaves": round(self._mean(runner, _value.WEEKLY), 2)}
+        return figures | {"ends": round(self.course.board.state.milestone.score + self._mean(runner, SCORE), 2)}
+
+    def _shortfall(self) -> float | None:
+        shared = min(len(self.best.results), len(self.ending.results))
+        saved = self.best.cleared[:shared] > self.ending.cleared[:shared]
+        return (
+            float(np.median(self.course.needed - self.ending.results[:shared, SCORE][saved])) if saved.any() else None
+        )
 
     def _foresight(self) -> Foresight | None:
         left = self.best.results[self.best.results[:, SURVIVED] > 0, : _value.FEATURES]
@@ -119,24 +149,25 @@ class Finish:
             "rollouts": self.course.played,
         }
 
-    def verdict(self, prospects: list[Prospect], reason: str | None, poor_draw: bool) -> Verdict:
+    def verdict(self, prospects: list[Prospect], regret: Regret | None) -> Verdict:
         best, steps = self.best, [step for step in self.best.steps if step.action != "remove"]
-        removal = self.leaders.get(("remove", None))
+        removal, reroll = (self.leaders.get((action, None)) for action in ("remove", "reroll"))
         return Verdict(
             step=steps[0],
             then=steps[1] if steps[1:] else None,
-            reason=reason,
+            reason=None,
             options={key: self._judgement(key, r) for key, r in self.leaders.items() if isinstance(key, Prospect)},
             forecast=self._forecast(),
-            odds=_odds(self.course.deck, prospects),
-            removal={"chance": self._chance(removal), "advised": removal is best} if removal else {},
-            overrules_mean=best.step.action == "reroll" and not poor_draw,
+            odds=_odds(self.course.deck, prospects) | (self._figures(reroll) if reroll else {}),
+            removal=self._figures(removal) | {"advised": removal is best} if removal else {},
             removed=removal.step.tile if removal else None,
             items={
-                key: {"chance": self._chance(r), "run_chance": self._run_chance(r), "too_close": self._is_close(r)}
+                key: self._figures(r) | {"too_close": self._is_close(r)}
                 for key, r in self.leaders.items()
                 if not isinstance(key, Prospect)
             },
+            shortfall=self._shortfall(),
+            regret=regret,
             foresight=self._foresight(),
             pool_maps=self.course.deck.kept,
         )

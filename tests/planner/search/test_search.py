@@ -77,7 +77,7 @@ def test_the_odds_can_overrule_the_mean_and_say_why(rule, action):
     advice = search(state(offers=[1], rerolls=1, pool=pool(100, 101, 102)), reroll=rule)
     assert (advice.move.action, advice.reroll.suggest) == (action, False)
     assert (advice.reroll.odds_better, advice.reroll.gain_if_better) == (1, 101)
-    assert (advice.move.reason is not None) == (rule == "odds")
+    assert ("of draws beat this one" in advice.move.reason) == (rule == "odds")
 
 
 def test_a_shrine_makes_a_reroll_worth_keeping():

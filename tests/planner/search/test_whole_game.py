@@ -167,6 +167,12 @@ def test_an_idle_heirloom_is_sold_for_the_gold_that_a_purchase_lacks():
     assert (move.action, move.index, move.follow_up.action) == ("sell", 0, "buy")
 
 
+def test_a_free_heirloom_is_never_taken_without_a_slot():
+    position = shop({"tag": "Harpoon"}, heirlooms=["BookFrontier"], heirloomSlots=1).changed(phase="pack")
+    idle = position.changed(heirlooms=("Bonsai",))
+    assert [search(one.with_milestone(last=True)).move.action for one in (position, idle)] == ["leave", "leave"]
+
+
 def test_a_counter_is_bought_when_it_helps():
     pool = [*LODGES, {"tag": "Fountain"}, {"tag": "TownBell"}]
     position = shop({"tag": "Reroll", "price": 2}).model_dump() | {"pool": pool}

@@ -1,0 +1,81 @@
+"""From a step, and the search's verdict if there is one, to the advice's move with its reasons."""
+
+from collections.abc import Callable
+from functools import partial
+
+from combotui.formats._phrases import Deed
+from combotui.formats.advice import Advice, Move, _Raced
+from combotui.game.board import Board
+from combotui.planner._report import causes, reasons
+from combotui.planner._report.landmarks import Landmarks
+from combotui.planner._search.runner import Step
+from combotui.planner._search.verdict import Verdict
+from combotui.planner.plans import Plan, Prospect
+
+
+def _briefly(step: Step | None) -> Deed | None:
+    return Deed(action=step.action, label=step.prospect.card.entry.label if step.prospect else None) if step else None
+
+
+def move_for(board: Board, landmarks: Landmarks, step: Step, then: Step | None) -> Move:
+    """Of any step but an item's."""
+    state, fields = board.state, dict[str, object]()
+    if step.prospect and step.plan:
+        card, (x, y) = step.prospect.card, board.spot(step.plan.tiles[0])
+        location = landmarks.locate((x, y))
+        deed = Deed(action=step.action, label=card.entry.label, copies=len(step.plan.tiles), location=location)
+        fields = {"tag": card.tag, "x": x, "y": y, "index": step.prospect.index, "where": location.text}
+        if step.plan.harmful and not state.may_skip:
+            fields["reason"] = "every card does harm, and skipping is not known to be open"
+    elif step.action == "dismiss" and step.index is not None:
+        tag = board.catalog.key(state.offers[step.index].tag)
+        deed, fields = Deed(action="dismiss", label=board.catalog[tag].label), {"tag": tag, "index": step.index}
+    elif step.action in ("reroll", "finish"):
+        deed = Deed(action=step.action)
+    else:
+        deed = Deed(action="skip", passes="copies" if state.placing else None if state.offers else "nothing")
+    follow_up = _briefly(then) if deed.action in ("blueprint", "dismiss") and state.offers else None
+    words = {"action": deed.action, "deed": deed, "follow_up": follow_up, "text": deed.followed_by(follow_up)}
+    return Move.model_validate(fields | words)
+
+
+def _place(board: Board, prospect: Prospect, plan: Plan) -> None:
+    for tile in plan.tiles:
+        board.place(prospect.card, tile)
+
+
+def _follow_up(board: Board, found: Verdict | None, change: Callable[[], object], tile: int) -> str | None:
+    if found is None or found.pool_maps is None:
+        return None
+    pool = [(board.card(card.tag), card.weight) for card in board.state.pool if card.weight > 0]
+    return causes.follow_up(board, change, tile, found.pool_maps, pool)
+
+
+def explained(board: Board, advice: Advice, step: Step, first: Step, found: Verdict | None) -> Advice:
+    """`step` has the plan that is shown, and `first` is the first advice."""
+    evidence, judged = reasons.Evidence(), found.options if found else {}
+    if step.prospect and step.plan:
+        held = first.prospect if first.action == "blueprint" and step.action == "place" else None
+        evidence = reasons.Evidence(
+            cause=causes.cause(step.prospect, step.plan),
+            follow_up=partial(
+                _follow_up, board, found, partial(_place, board, step.prospect, step.plan), step.plan.tiles[0]
+            ),
+            weeks_sooner={p.index: one.weeks_sooner for p, one in judged.items() if p.source == "offer"},
+            held_blueprint=held.card.entry.label if held else None,
+        )
+    elif found and (leaving := found.items.get(("leave", None))):
+        evidence = reasons.Evidence(leaving=_Raced.model_validate(leaving))
+    changes: dict[str, object] = {
+        "situation": reasons.situation(board.state, advice),
+        "ranked_by": reasons.ranking(advice),
+    }
+    if advice.move:
+        reason = (found.reason if found else None) or reasons.for_the_move(board.state, advice, evidence)
+        changes["move"] = advice.move.model_copy(update={"reason": reason})
+    if removal := advice.first_removal:
+        tile = board.tile((removal.x, removal.y))
+        later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
+        evidence = reasons.Evidence(follow_up=later, shortfall=found.shortfall if found else None)
+        changes["removal"] = removal.model_copy(update={"reason": reasons.for_the_removal(advice, removal, evidence)})
+    return advice.model_copy(update=changes)

@@ -1,0 +1,126 @@
+"""What a placement does, in a few words, from the ledger of its gain."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from combotui.formats.state import Spot
+from combotui.game._kernels import layout as L
+from combotui.game._kernels import payout
+from combotui.game.board import Board
+from combotui.game.cards import Card
+from combotui.planner._mapping import Mapper
+from combotui.planner.draws import _KeptMaps
+from combotui.planner.plans import Plan, Prospect
+from combotui.wording import counted, points, signed
+
+FOLLOW_UP_MS, FOLLOW_UP_RANGE, FOLLOW_UP_CARDS = 25, 3, 64
+WORTH_NAMING = 1.15  # times a follow-up's best value anywhere else
+_VERBS = ("cooldown", -1, "speeds up"), ("mult", 1, "boosts"), ("range", 1, "widens"), ("raw", 1, "is a target for")
+
+
+class _Part(NamedTuple):
+    text: str
+    weekly: float
+    value: float
+
+
+def paying_targets(board: Board, tile: int) -> tuple[Counter[tuple[str, float]], set[Spot]]:
+    """What one firing of a building is paid for, by name and rate; and where those stand."""
+    record, targets, paying = board.tiles[tile], Counter[tuple[str, float]](), set[Spot]()
+    kind_index = int(board.rulebook.kinds[record["kind"]]["ripe"])
+    kind = board.rulebook.kinds[kind_index]
+    end, flat = payout.counted_tiles(board.world, tile, kind_index, 0), kind["per"] in (L.PER_KIND, L.PER_TAKEN)
+    for other in board.memory["scratch"]["spots"][:end].tolist():
+        if (
+            rate := float(kind["amount"])
+            if flat
+            else payout.rate_for(board.world, record, kind_index, board.tiles[other])
+        ):
+            (x, y), there = board.spot(other), board.entry_at(other)
+            name = there.label if there else board.catalog.terrain_name(board.state.board.terrain[y][x])
+            targets["kinds" if kind["per"] == L.PER_KIND else name, rate] += 1
+            paying.add((x, y))
+    return targets, paying
+
+
+def _named(labels: Counter[str], sort: str) -> str:
+    return (
+        " and ".join(counted(n, label) for label, n in labels.most_common())
+        if len(labels) <= 2
+        else f"{labels.total()} {sort}"
+    )
+
+
+def _parts(board: Board, card: Card, tiles: tuple[int, ...]) -> list[_Part]:
+    """Its own score, what it sets off, and each way in which it helps the others."""
+    own, total, others = np.zeros(2), np.zeros(2), defaultdict[int, L.Floats](lambda: np.zeros(2))
+    before, scored = board.tiles[[field for field, *_ in _VERBS]].copy(), Counter[str]()
+    with board.trial():
+        for tile in tiles:
+            total += board.gain(card, tile)[:2]
+            own += board.own_part(tile)
+            for source, figures in board.parts().items():
+                others[source] += np.array(figures) * (source not in tiles)
+            board.place(card, tile)
+            card = card.later_copy()
+            for (name, rate), count in paying_targets(board, tile)[0].items() if board.entry_at(tile) else ():
+                scored[name] += count * (rate > 0)
+        helped: dict[str, list[int]] = defaultdict(list)
+        for source in (source for source, figures in others.items() if figures.max() > 0 and board.entry_at(source)):
+            changed = (
+                verb for field, sign, verb in _VERBS if sign * (board.tiles[field][source] - before[field][source]) > 0
+            )
+            helped[next(changed, "helps")].append(source)
+        labels = {s: entry.label for s in others if (entry := board.entry_at(s))}
+    rest = total - own - sum(others.values())
+    parts = [_Part(f"scores from {_named(+scored, 'targets')}" if +scored else "scores by itself", *own)]
+    parts.append(_Part("wakes the buildings around it" if card.entry.row.find("wake") else "sets others off", *rest))
+    for verb, sources in helped.items():
+        whom = _named(Counter(labels[source] for source in sources), "buildings")
+        parts.append(_Part(f"{verb} {whom}", *np.sum([others[source] for source in sources], axis=0)))
+    return parts
+
+
+def amount(weekly: float, value: float) -> str:
+    return f"{signed(weekly)}/wk" if weekly >= 0.5 and 20 * weekly >= value else f"{signed(value)} pts"
+
+
+def cause(prospect: Prospect, plan: Plan) -> str | None:
+    """The largest part of its gain. None if it gains nothing."""
+    gain = plan.gain
+    if gain.value < 0.5 and gain.weekly < 0.5:
+        return plan.note
+    if plan.note or plan.rough or not prospect.affords(len(plan.tiles)):
+        return ", ".join(filter(None, [plan.note, amount(gain.weekly, gain.value)]))
+    part = max(_parts(prospect.board, prospect.card, plan.tiles), key=lambda part: part.value + 4 * part.weekly)
+    checked = plan.check is not None and plan.check.estimate is not None
+    # The simulator's value has no parts; and a part that others take from must not promise more than the whole.
+    return (
+        f"{part.text}, {amount(min(part.weekly, gain.weekly), gain.value if checked else min(part.value, gain.value))}"
+    )
+
+
+def follow_up(
+    board: Board, change: Callable[[], object], around: int, kept: _KeptMaps, cards: Iterable[tuple[Card, float]]
+) -> str | None:
+    """The card of the pool that a change makes most of, allowing for its odds."""
+    likeliest = sorted((pair for pair in cards if pair[0].tag in kept.figures), key=lambda pair: -pair[1])[
+        :FOLLOW_UP_CARDS
+    ]
+    found, mapper = list[tuple[float, str]](), Mapper(board, FOLLOW_UP_MS, len(likeliest))
+    with board.trial(), board.roughly():
+        change()
+        nearby = np.union1d(board.area(around, L.IN_RANGE, FOLLOW_UP_RANGE), [around])
+        for card, weight in likeliest:
+            sheet, usual = (
+                mapper.map(card.record, tiles=nearby),
+                float(np.fmax.reduce(kept.figures[card.tag][1], initial=0)),
+            )
+            best = float(np.fmax.reduce(sheet.maps.value[~sheet.rough], initial=0))
+            if best > WORTH_NAMING * usual + 1:
+                text = f"a later {card.entry.label} is worth {points(best)} there, up from {points(usual)}"
+                found.append((weight * (best - usual), text))
+    return max(found)[1] if found else None

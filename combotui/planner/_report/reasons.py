@@ -1,0 +1,196 @@
+"""Why the move is the move, from its difference to the runner-up. Every figure quoted is one of the advice's own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from combotui.formats.advice import Advice, Option, Ranking, Removal, _Raced
+from combotui.formats.state import State
+from combotui.planner._report.causes import amount
+from combotui.wording import estimate, percent, points
+
+CLEAR_LEAD = 0.03  # in chance
+LOOKS_BETTER = 1.15
+WEEK_SOONER = 0.3
+NEVER = 0.01
+
+
+@dataclass(frozen=True)
+class Evidence:
+    cause: str | None = None
+    follow_up: Callable[[], str | None] = lambda: None  # worked out only if it is needed
+    weeks_sooner: dict[int, float] = field(default_factory=dict)  # by offer: that it would end the milestone
+    shortfall: float | None = None
+    held_blueprint: str | None = None  # that the first advice would have played
+    leaving: _Raced | None = None  # the shop
+
+
+def _joined(*clauses: str | None) -> str | None:
+    return "; ".join(filter(None, clauses)) or None
+
+
+def _lift(mine: _Raced, other: _Raced | None, name: str) -> str | None:
+    """Of either chance, where it is plain."""
+    if other is None or mine.chance is None or other.chance is None:
+        return None
+    if mine.chance - other.chance >= CLEAR_LEAD:
+        return f"clears {percent(mine.chance)} against {percent(other.chance)} {name}"
+    if mine.run_chance is not None and mine.run_chance - (other.run_chance or 0) >= CLEAR_LEAD:
+        return f"wins {estimate(mine.run_chance)} against {estimate(other.run_chance or 0)} {name}"
+    return None
+
+
+def _best_card(advice: Advice) -> Option | None:
+    return min((option for option in advice.offers if option.gap is not None), key=lambda o: o.gap or 0, default=None)
+
+
+def _outlasts(mine: Option, rival: Option) -> str | None:
+    if mine.leaves is not None and rival.leaves is not None and round(mine.leaves) > round(rival.leaves):
+        return f"it leaves {points(mine.leaves)}/wk against {points(rival.leaves)} for {rival.label}"
+    if mine.ends is not None and rival.ends is not None and round(mine.ends) > round(rival.ends):
+        return f"it ends on {points(mine.ends)} against {points(rival.ends)} for {rival.label}"
+    return None
+
+
+def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
+    """The rival is the card that looks best at a glance."""
+    others = {n: o for n, o in enumerate(advice.offers) if o is not mine and o.value is not None and o.available}
+    if not others:
+        return None
+    index = max(others, key=lambda n: (others[n].value or 0) + 4 * (others[n].weekly_delta or 0))
+    rival = others[index]
+    if (mine.chance or 0) >= 0.5 and all(o.chance is not None and o.chance < NEVER for o in others.values()):
+        return "the only card that clears"
+    richer = (rival.value or 0) > LOOKS_BETTER * max(0, mine.value or 0) + 1
+    lasts_longer = (rival.weekly_delta or 0) > LOOKS_BETTER * max(0, mine.weekly_delta or 0) + 1
+    lift = _lift(mine, rival, f"for {rival.label}")
+    if (
+        richer
+        and (mine.weekly_delta or 0) > LOOKS_BETTER * max(0, rival.weekly_delta or 0) + 1
+        and advice.forecast.aim != "clear"
+    ):
+        return lift or f"more lasting income than {rival.label}"
+    if not (richer or (lasts_longer and not lift and rival.leaves is not None)):
+        return lift
+    if evidence.weeks_sooner.get(index, 0) >= WEEK_SOONER:
+        return f"{rival.label} would end the milestone sooner, so you would place fewer cards"
+    if advice.forecast.chance is None:
+        return "it has more room and a better follow-up" if advice.planner == "lookahead" else None
+    return _joined(evidence.follow_up(), lift or _outlasts(mine, rival)) or f"too close to call against {rival.label}"
+
+
+def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: bool) -> str | None:
+    gift = f"it gives {mine.yields[0]}" if mine.yields else None
+    if is_blueprint:
+        return _joined(evidence.cause or gift or evidence.follow_up(), _lift(mine, _best_card(advice), "without it"))
+    comparison = _against_the_rival(advice, mine, evidence)
+    own = _joined(evidence.cause, gift) or (None if comparison else evidence.follow_up() or "no card adds more")
+    kept = (
+        "the mean says reroll, but this draw does better kept"
+        if advice.reroll.suggest and mine.chance is not None
+        else None
+    )
+    return _joined(
+        own, comparison, kept, evidence.held_blueprint and f"keep the {evidence.held_blueprint} blueprint for now"
+    )
+
+
+def _for_a_reroll(advice: Advice) -> str | None:
+    reroll = advice.reroll
+    mean = f"this draw is worth {points(reroll.draw_value or 0)} against a mean of {points(reroll.draw_mean or 0)}"
+    if reroll.chance is None:
+        return mean
+    odds = f"{percent(reroll.odds_better or 0)} of draws beat this one"
+    odds = f"the mean says keep, but {odds}" if reroll.draw_mean is not None and advice.draw_verdict == "Draw" else odds
+    lift = _lift(reroll, _best_card(advice), "for keeping")
+    return _joined(odds, lift and f"a new one {lift}")
+
+
+def _for_a_skip(state: State, advice: Advice) -> str | None:
+    if not state.offers:
+        return None
+    if not state.may_skip:
+        return "no card has a tile that is known to be legal"
+    if advice.forecast.chance is None or not any(
+        (option.value or -1) >= 0 or option.value == 0 for option in advice.offers
+    ):
+        return "no card has a tile that is known to be legal and does no harm"
+    gold = f"its {points(state.skip_gold)} gold is likely to do more than any of these cards"
+    return gold if state.skip_gold else "these cards would end the milestone sooner, or get in the way"
+
+
+def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
+    buying = advice.move is not None and advice.move.action == "buy"
+    adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
+    to_cards = f"adds {points(mine.pool_delta or 0)}/wk to each new card" if (mine.pool_delta or 0) >= 0.5 else None
+    lift = _lift(mine, evidence.leaving if buying else _best_card(advice), "without it")
+    return _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not adds else None, lift)
+
+
+def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None:
+    """A reason that the move has already, for what no figure shows, comes last."""
+    if (move := advice.move) is None:
+        return None
+    mine, found = None if advice.advised is None else advice.options[advice.advised], None
+    if move.action == "reroll":
+        found = _for_a_reroll(advice)
+    elif move.action == "skip":
+        found = _for_a_skip(state, advice)
+    elif move.action == "finish":
+        gold = state.milestone.weeks_left * (state.milestone.payout.gold_a_week if state.milestone.payout else 0)
+        found = (
+            f"the weeks left pay {points(gold)} gold, which is likely to do more than their cards"
+            if gold
+            else "more cards would add nothing"
+        )
+    elif move.action == "dismiss":
+        found = "it is common and adds little, so later draws are better without it"
+    elif mine and move.action in ("place", "blueprint"):
+        found = _for_a_card(advice, mine, evidence, move.action == "blueprint")
+    elif mine and move.action in ("use", "buy"):
+        found = _for_an_item(advice, mine, evidence)
+    return _joined(found, move.reason)
+
+
+def for_the_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
+    adds, lift = f"adds {amount(removal.weekly_delta, removal.value)}", _lift(removal, _best_card(advice), "without it")
+    if removal.chance is None:
+        return f"{adds}, which covers what is short of the target"
+    if lift and evidence.shortfall is not None and evidence.shortfall <= 2 * removal.value:
+        return _joined(f"{adds}, where many plays end only {points(evidence.shortfall)} short", lift)
+    return _joined(adds, evidence.follow_up(), lift)
+
+
+def situation(state: State, advice: Advice) -> str | None:
+    goal, forecast = state.milestone, advice.forecast
+    if advice.move is None or state.shopping:
+        return None
+    if goal.score >= goal.target:
+        return (
+            "The run is won: only the score is left to raise."
+            if goal.last
+            else "Target met: only the next milestone matters now."
+        )
+    if forecast.chance is None or forecast.chance >= NEVER:
+        return None
+    if (forecast.chance_with_extra_weeks or 0) >= NEVER:
+        return f"This needs an extra week, and then clears {percent(forecast.chance_with_extra_weeks or 0)}."
+    short = points(goal.target - (forecast.high or 0))
+    return f"Out of reach: a lucky finish is still {short} short, so only points now matter."
+
+
+def ranking(advice: Advice) -> Ranking:
+    """The first figure by which the advised move plainly leads the rest, or else the last that it has."""
+    if advice.forecast.chance is None:
+        return "value" if advice.planner == "greedy" or all(o.worth == o.value for o in advice.options) else "worth"
+    rerolls = advice.move is not None and advice.move.action == "reroll"
+    mine: _Raced | None = (
+        advice.reroll if rerolls else _best_card(advice) if advice.advised is None else advice.options[advice.advised]
+    )
+    rest = [option for option in advice.options if option is not mine and option.chance is not None]
+    names: list[Ranking] = ["run_chance", "chance", "leaves", "ends"]
+    names = [name for name in names if any(getattr(option, name) is not None for option in advice.options)]
+    for name in names:
+        margin = 0.01 if name.endswith("chance") else 0.0
+        if mine and rest and all((getattr(mine, name) or 0) > (getattr(other, name) or 0) + margin for other in rest):
+            return name
+    return names[-1] if names else "value"
