@@ -182,7 +182,7 @@ def _reviewed_moves(found: Review) -> Table:
             str(move.step + 1),
             f"{move.weeks_left} wk",
             _move(move.played_as),
-            "the same" if other == move.played_as else _move(other),
+            "the same" if move.as_advised and not move.better else _move(other),
         )
         style = f"bold {GRADE_COLOURS[move.grade]}" if move.grade else ""
         add_row(moves, *cells, *chance, signed(-move.lost) if move.lost else "", style=style)

@@ -33,7 +33,7 @@ class _Raced(Model):
 
     chance: float | None = None  # of clearing
     run_chance: float | None = None
-    leaves: float | None = None  # the board's weekly income as the milestone ends, if another follows
+    leaves: float | None = None  # weekly income for the next milestone, with the counters in hand counted in
     ends: float | None = None  # or else the mean final score
 
 

@@ -50,6 +50,7 @@ class ReviewedMove(Model):
     chance_lost: float | None = None  # None when not rated
     chance: float | None = None  # before the move, with the best play
     grade: Grade | None = None
+    as_advised: bool = False
     played_tiles: tuple[Spot, ...] = ()
     better: Deed | None = None  # of a graded move: the search's own, its tiles and its reason
     better_tiles: tuple[Spot, ...] = ()

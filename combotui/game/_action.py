@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from combotui.formats._phrases import ActionKind, Deed
 from combotui.formats.advice import Advice
 from combotui.formats.state import Spot
+from combotui.game.catalog import Catalog
 
 
 class IllegalMove(Exception):
@@ -37,6 +38,16 @@ def move_of(advice: Advice) -> Action:
         () if advice.advised is None or advice.move.action in ("buy", "sell") else advice.options[advice.advised].tiles
     )
     return Action(advice.move.action, advice.move.tag, tiles, advice.move.index)
+
+
+def is_advised(catalog: Catalog, advice: Advice, action: Action) -> bool:
+    advised = advised_move(advice)[0]
+    keys = [None if one.tag is None else catalog.key(catalog._items.key(one.tag)) for one in (advised, action)]
+    return advice.move is not None and (advised.kind, keys[0], {*advised.tiles}) == (
+        action.kind,
+        keys[1],
+        {*action.tiles},
+    )
 
 
 def advised_move(advice: Advice) -> tuple[Action, Deed | None, str | None]:

@@ -14,7 +14,7 @@ from combotui.formats.config import data_folder
 from combotui.formats.review import _Rating
 from combotui.formats.state import State
 from combotui.game import moves
-from combotui.game._action import Action, IllegalMove, advised_move
+from combotui.game._action import Action, IllegalMove, is_advised
 from combotui.game.board import Board
 from combotui.game.catalog import Catalog
 from combotui.planner._rating import rate
@@ -42,9 +42,7 @@ def _database() -> sqlite3.Connection:
 
 def _as_advised(catalog: Catalog, advice: Advice, action: Action) -> _Rating | None:
     """A move that a search advised gave up nothing."""
-    advised, forecast = advised_move(advice)[0], advice.forecast
-    keys = [None if one.tag is None else catalog.key(catalog._items.key(one.tag)) for one in (advised, action)]
-    if forecast.chance is None or (advised.kind, keys[0], {*advised.tiles}) != (action.kind, keys[1], {*action.tiles}):
+    if (forecast := advice.forecast).chance is None or not is_advised(catalog, advice, action):
         return None
     chances = forecast.run_chance, forecast.chance_with_extra_weeks, forecast.chance
     return _Rating(lost=0, chance=next(c for c in chances if c is not None), for_the_run=chances[0] is not None)
@@ -59,16 +57,18 @@ class Rater:
         self._advisor: Advisor | None = None
         self._seen = frozenset[int | str]()
 
-    def move(self, catalog: Catalog, state: State, action: Action) -> _Rating | None:
+    def move(self, catalog: Catalog, state: State, action: Action, all_copies: bool = False) -> _Rating | None:
         if self._advisor is None or self._advisor.catalog is not catalog:
             self._advisor = Advisor(catalog, self._strategy)
         history = History(seen=frozenset() if state.pool else self._seen)
-        facts = _fingerprint(catalog), self._strategy.effort, self._strategy.seed, state.to_json(), action
+        facts = _fingerprint(catalog), self._strategy.effort, self._strategy.seed, state.to_json(), action, all_copies
         key = hashlib.sha256(repr((facts, sorted(history.seen, key=str))).encode()).hexdigest()
         with suppress(sqlite3.Error, OSError, ValueError), closing(_database()) as database:
             if kept := database.execute("SELECT rating FROM ratings WHERE key = ?", (key,)).fetchone():
                 return _Rating.model_validate_json(kept[0])
-        if (rating := rate(self._advisor, state, history, action, self._cancelled)) and not self._cancelled():
+        if (
+            rating := rate(self._advisor, state, history, action, self._cancelled, all_copies)
+        ) and not self._cancelled():
             with suppress(sqlite3.Error, OSError), closing(_database()) as database:
                 database.execute("REPLACE INTO ratings VALUES (?, ?)", (key, rating.model_dump_json()))
         return rating

@@ -9,7 +9,6 @@ from combotui.formats.advice import Advice, WeekCheck
 from combotui.formats.base import InputError
 from combotui.formats.review import Earner, Review, ReviewedMilestone, ReviewedMove, _Rating, milestone_name
 from combotui.formats.state import Milestone, State
-from combotui.game._action import Action
 from combotui.game.board import Board
 from combotui.game.rulebook import Rulebook
 from combotui.live._ratings import Rater
@@ -35,12 +34,11 @@ class _Step:
     for_the_run: bool = True  # what its moves' chances are of
 
 
-def _with_chance(move: ReviewedMove, action: Action, rating: _Rating | None) -> ReviewedMove:
-    fields: dict[str, object] = {"played_tiles": action.tiles}
-    if rating:
-        fields |= {"chance_lost": rating.lost, "chance": rating.chance, "grade": rating.grade}
-        fields |= {name: getattr(rating, name) for name in ("better", "better_tiles", "why") if rating.grade}
-    return move.model_copy(update=fields)
+def _with_chance(move: ReviewedMove, rating: _Rating | None) -> ReviewedMove:
+    if rating is None:
+        return move
+    lesson = {name: getattr(rating, name) for name in ("better", "better_tiles", "why") if rating.grade}
+    return move.model_copy(update={"chance_lost": rating.lost, "chance": rating.chance, "grade": rating.grade} | lesson)
 
 
 def _review_step(
@@ -49,7 +47,7 @@ def _review_step(
     board = Board(rulebook, before)
     _mapping.survey(board)  # so that its detail is that of the advice
     ratings = list(rater.turn(board, advice, turn.actions))
-    step.moves = [*map(_with_chance, rate_turn(board, advice, turn, step.index), turn.actions, ratings)]
+    step.moves = [*map(_with_chance, rate_turn(board, advice, turn, step.index), ratings)]
     step.for_the_run = all(rating.for_the_run for rating in ratings if rating)
     if turn.lapse == "next week":
         step.week = check_week(rulebook, before, after, turn)

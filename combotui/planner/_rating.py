@@ -1,6 +1,7 @@
 """The chance of winning that a played move gave up, against the search's own move on the same draws."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from combotui.formats.review import _Rating
 from combotui.formats.state import Spot, State
@@ -55,14 +56,16 @@ def _is_on(state: State, spot: Spot) -> bool:
 
 
 def rate(
-    advisor: Advisor, state: State, history: History, action: Action, cancelled: Callable[[], bool] = lambda: False
+    advisor: Advisor, state: State, history: History, action: Action, cancelled: Callable[[], bool], all_copies: bool
 ) -> _Rating | None:
-    """None if the move is not one that can be rated, or if cancelled."""
+    """None if it cannot be rated, or if cancelled. With `all_copies`, the rest of a card go on their best tiles."""
     position = Position(advisor, state, history, cancelled=cancelled)
     try:
         step = _step(position, action) if position.can_search() else None
     except IllegalMove:
         return None
+    if step and step.prospect and step.plan and all_copies:
+        step = replace(step, plan=step.prospect.plan_from(step.plan.tiles[0]))
     search = Search(position.board, position.history, advisor.strategy, 1, cancelled)
     if step is None or (found := search.answer(position.question(step))) is None or found.regret is None:
         return None

@@ -5,6 +5,7 @@ Every term is in points or in cards, so the result is the same on any scale of p
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -85,24 +86,39 @@ def _useful(count: Figures, most: Any) -> Figures:
     return useful
 
 
-def stages(value: Value, setting: Setting, positions: Figures) -> Iterator[Stage]:
-    held, weeks = positions.T, setting.weeks
-    usual, chances_to_spend = np.maximum(setting.card, 0), np.minimum(weeks.sum(axis=0) / 2, 12)
+def _card_at(value: Value, setting: Setting, income: Figures) -> Figures:
+    """What a week's card adds to a board of that income."""
+    usual = np.maximum(setting.card, 0)
+    growth = (income + usual + _TINY) / (np.maximum(setting.income, 0) + usual + _TINY)
+    card: Figures = value.card * usual * growth ** min(value.compounding, 1)
+    return card
 
-    def card_at(income: Figures) -> Figures:
-        growth = (income + usual + _TINY) / (np.maximum(setting.income, 0) + usual + _TINY)
-        card: Figures = value.card * usual * growth ** min(value.compounding, 1)
-        return card
+
+def _holdings(value: Value, setting: Setting, held: Figures) -> tuple[Figures, Figures]:
+    """The board's weekly income, and what the counters and items in hand are worth as more of it."""
+    start = np.maximum(0, (value.steady * held[WEEKLY] + held[PAY] / setting.weeks[0]) / (1 + value.steady))
+    counters = value.remove * _useful(held[REMOVES], 3) + value.dismiss * _useful(held[DISMISSES], 3)
+    reserve = _card_at(value, setting, start) * (counters + value.item * held[ITEMS])
+    chances_to_spend = np.minimum(setting.weeks.sum(axis=0) / 2, 12)
+    return start, reserve + value.reroll * setting.reroll_gain * _useful(held[REROLLS], chances_to_spend)
+
+
+def income_in_all(value: Value, setting: Setting, positions: Figures) -> Figures:
+    """One figure for each position, in points a week, that a player can rank safe moves by."""
+    start, reserve = _holdings(value, setting, positions.T)
+    income: Figures = start + reserve / 2
+    return income
+
+
+def stages(value: Value, setting: Setting, positions: Figures) -> Iterator[Stage]:
+    held, weeks, card_at = positions.T, setting.weeks, partial(_card_at, value, setting)
 
     def bought(gold: Figures, income: Figures) -> Figures:
         a_coin = value.gold * card_at(income) + value.gold_by_income * income
         gain: Figures = setting.has_shop * (_useful(gold, MOST_GOLD) * a_coin + value.shop * income)
         return gain
 
-    start = np.maximum(0, (value.steady * held[WEEKLY] + held[PAY] / weeks[0]) / (1 + value.steady))
-    counters = value.remove * _useful(held[REMOVES], 3) + value.dismiss * _useful(held[DISMISSES], 3)
-    reserve = card_at(start) * (counters + value.item * held[ITEMS])
-    reserve += value.reroll * setting.reroll_gain * _useful(held[REROLLS], chances_to_spend)
+    start, reserve = _holdings(value, setting, held)
     income, gold = start, held[GOLD] + setting.payout_a_week * held[UNUSED_WEEKS]
     for number, target in enumerate(setting.targets):
         before, income = income, income + bought(gold + setting.payout, income)

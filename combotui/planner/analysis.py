@@ -76,3 +76,15 @@ class Why:
     paying: frozenset[Spot] = frozenset()
     title_says_where: bool = False  # it is the only building of its kind
     changes: tuple[str, ...] | None = None  # a consumable's before and after
+
+
+@dataclass(frozen=True)
+class _PoolRow:
+    """A card that can be drawn, at one copy's best tile on this board."""
+
+    tag: int | str
+    label: str
+    odds: float  # of being in a draw
+    weekly: float
+    value: float
+    without_it: float  # what dismissing it adds to the mean draw value

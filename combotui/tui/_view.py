@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from combotui.formats.advice import Advice, Option
-from combotui.formats.review import Review
-from combotui.formats.state import Cursor, Spot, State
+from combotui.formats.review import Review, ReviewedMove
+from combotui.formats.state import BoardState, Cursor, Spot, State
 from combotui.game._action import Action, move_of
 from combotui.game.catalog import Catalog
 from combotui.game.moves import Outcome
@@ -13,6 +13,13 @@ from combotui.live.archive import Frame, Snapshot
 from combotui.planner.analysis import HeatMaps, Why
 
 MapKind = Literal["value", "weekly", "off"]
+
+
+def _bounds(board: BoardState) -> tuple[Spot, Spot]:
+    """Less a rim on which nothing stands or can stand."""
+    blocked, right, top = {*board.blocked} - {(b.x, b.y) for b in board.buildings}, board.width - 1, board.height - 1
+    rim = [(x, y) for x in range(right + 1) for y in (0, top)] + [(x, y) for y in range(top) for x in (0, right)]
+    return ((1, 1), (right - 1, top - 1)) if min(right, top) > 1 and blocked.issuperset(rim) else ((0, 0), (right, top))
 
 
 @dataclass
@@ -56,10 +63,17 @@ class View:
 
     compiling: float | None = None  # the share done, while the engine is being compiled
     anchor: Spot | None = None  # the building that a potion is to copy or move, until its second tile is picked
+    zoomed: bool = False
+    reviewing: float | None = None  # the share done
+    retrying: bool = False  # the mistakes are being played again, with their answers hidden
+    attempt: str | None = None  # how the last try at this one was rated
+    bounds: tuple[Spot, Spot] = (0, 0), (0, 0)  # the lowest and the highest tile that are drawn
 
     def draw(self, catalog: Catalog, state: State, advice: Advice | None, maps: tuple[HeatMaps, ...] = ()) -> None:
         if state is not self.state:
             self.why = self.anchor = None
+        if self.state is None or state.board is not self.state.board:
+            self.bounds = _bounds(state.board)
         if self.state is None:
             self.cursor = state.board.width // 2, state.board.height // 2
         self.catalog, self.state, self.advice, self.maps, self.early_maps = catalog, state, advice, maps, {}
@@ -72,8 +86,12 @@ class View:
     def follow_advice(self) -> None:
         if (advice := self.advice) and not self.hidden:
             best = (index for index, option in enumerate(advice.offers) if option.gap == 0)
-            self.select(advice.advised if advice.advised is not None else next(best, 0))
-            self.move_to((removal.x, removal.y) if (removal := advice.first_removal) else self.cursor)
+            better = mistake.better.label if (mistake := self.shown_mistake) and mistake.better else None
+            shown = (index for index, option in enumerate(advice.options) if option.label == better)
+            self.select(next(shown, advice.advised if advice.advised is not None else next(best, 0)))
+            self.move_to(
+                mistake.played_tiles[0] if mistake and mistake.played_tiles and not self.marks else self.cursor
+            )
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -91,7 +109,11 @@ class View:
     @property
     def marks(self) -> tuple[Spot, ...]:
         """The numbered tiles: every copy of a card that has several, or else its best tiles."""
-        if self.option is None or self.hidden or self.early_maps:
+        if mistake := self.shown_mistake:
+            return mistake.better_tiles
+        if (self.advice and not self.hidden and self.following) and (removal := self.advice.first_removal):
+            return ((removal.x, removal.y),)
+        if self.option is None or self.hidden or self.early_maps or (self.state and self.state.phase == "menu"):
             return ()
         return self.option.tiles if len(self.option.tiles) > 1 and not self.second_tile else self.option.best_tiles
 
@@ -101,6 +123,18 @@ class View:
         option = self.option
         paired = option and self.catalog and option.group == "potion" and self.catalog._items[option.tag].is_paired
         return option.tiles[1] if paired and option and option.tiles and not self.hidden else None
+
+    @property
+    def mistake(self) -> ReviewedMove | None:
+        """The worst graded move of the step that is looked at."""
+        moves = self.review.moves if self.review and not self.plays else ()
+        graded = (move for move in moves if move.step == self.step and move.grade)
+        return max(graded, key=lambda move: move.chance_lost or 0, default=None)
+
+    @property
+    def shown_mistake(self) -> ReviewedMove | None:
+        """On the board, until the player looks at something else."""
+        return self.mistake if self.following and not self.hidden else None
 
     @property
     def at_present(self) -> bool:
@@ -131,9 +165,8 @@ class View:
         return None if advice.move.action in ("place", "blueprint", "use", "buy") else move_of(advice)
 
     def move_to(self, spot: Spot) -> None:
-        if self.state:
-            board = self.state.board
-            self.cursor = min(max(spot[0], 0), board.width - 1), min(max(spot[1], 0), board.height - 1)
+        (left, bottom), (right, top) = self.bounds
+        self.cursor = min(max(spot[0], left), right), min(max(spot[1], bottom), top)
 
     def select(self, index: int) -> None:
         if index < len(self.options):

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+from rich.color import ColorSystem
+from rich.console import COLOR_SYSTEMS
 from textual.app import App, SystemCommand
 from textual.filter import LineFilter
 from textual.screen import Screen
@@ -35,8 +37,10 @@ class ComboApp(App[None]):
         config: Config | None = None,
     ) -> None:
         self.config = config or Config()
-        self._plain = [palette.PlainGlyphs()] if self.config.ascii else []
+        self._own_filters: list[LineFilter] = [palette.PlainGlyphs()] if self.config.ascii else []
         super().__init__()
+        if (system := COLOR_SYSTEMS[self.console.color_system or "truecolor"]) != ColorSystem.TRUECOLOR:
+            self._own_filters.append(palette.FewColours(system))
         self.feed, self.strategy, self.recorder = feed, strategy or Strategy(), recorder
         self.keymap = Keymap(self.config.keys)
         self.main: MainScreen | None = None
@@ -45,7 +49,7 @@ class ComboApp(App[None]):
             raise InputError(f"config.toml: theme should be one of {', '.join(sorted(self.available_themes))}")
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._plain]
+        return [*super().get_line_filters(), *self._own_filters]
 
     def on_mount(self) -> None:
         self.theme = self.config.theme.lower()

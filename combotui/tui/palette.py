@@ -1,7 +1,12 @@
 """Colours and glyphs. Heat runs from dark to light, which reads the same to colour-blind eyes, and every level
 also has its own glyph."""
 
+from functools import lru_cache
+
+from rich.color import Color as TerminalColour
+from rich.color import ColorSystem
 from rich.segment import Segment
+from rich.style import Style
 from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
@@ -30,10 +35,10 @@ THEME.variables |= {
 
 # Glyph, its colour, and the ground's.
 TERRAIN = {
-    "Grass": (". ", "#35503a", "#1a2a1e"),
-    "Sand": (", ", "#5c5238", "#332e20"),
-    "Shore": ("~ ", "#33596b", "#17303d"),
-    "Ocean": ("~~", "#1d3550", "#101f31"),
+    "Grass": (". ", "#263a2b", "#18241b"),
+    "Sand": (", ", "#443d2a", "#2a261b"),
+    "Shore": ("~ ", "#244352", "#152a35"),
+    "Ocean": ("~~", "#16293f", "#0f1b2b"),
 }
 OTHER_TERRAIN = ("_ ", "#4a4a4a", "#242424")
 BLOCKED = "#0c1118"
@@ -63,8 +68,9 @@ HEAT = [
     (" #", "#f0a58c", "#a5584f"),
 ]
 HARM = ("--", "#ff8a80", "#3d1f24")
-FIRST_MARK, OTHER_MARK, INK = "#ffe066", "#e8d9a8", "#10141a"
+FIRST_MARK, OTHER_MARK, INK = "#ffe033", "#a39a78", "#10141a"
 TRIAL = "#ff8ae2"
+PLAYED = "#ff6b6b"
 PAYING = "#2f7d6d"
 CURSOR = "#ffffff"
 MOUSE = "#56d4ff"
@@ -86,3 +92,25 @@ class PlainGlyphs(LineFilter):
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [Segment(wording.plain(text), style, control) for text, style, control in segments]
+
+
+@lru_cache(maxsize=4096)
+def _legible(style: Style, system: ColorSystem) -> Style:
+    if style.color is None or style.bgcolor is None:
+        return style
+    ground = style.bgcolor.downgrade(system)
+    if style.color.downgrade(system).number != ground.number:
+        return style
+    brightness = Color(*ground.get_truecolor()).brightness
+    return style + Style(color=TerminalColour.from_ansi(8 if brightness < 0.2 else 15 if brightness < 0.6 else 0))
+
+
+class FewColours(LineFilter):
+    """Where the terminal would round an ink to its own ground, it gets the nearest that shows."""
+
+    def __init__(self, system: ColorSystem) -> None:
+        super().__init__()
+        self._system = system
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text, style and _legible(style, self._system), control) for text, style, control in segments]

@@ -99,7 +99,7 @@ def _for_a_reroll(advice: Advice) -> str | None:
     mean = f"this draw is worth {points(reroll.draw_value or 0)} against a mean of {points(reroll.draw_mean or 0)}"
     if reroll.chance is None:
         return mean
-    odds = f"{percent(reroll.odds_better or 0)} of draws beat this one"
+    odds = f"{percent(reroll.odds_better or 0)} of draws beat this one, by {points(reroll.gain_if_better or 0)} a week"
     odds = f"the mean says keep, but {odds}" if reroll.draw_mean is not None and advice.draw_verdict == "Draw" else odds
     lift = _lift(reroll, _best_card(advice), "for keeping")
     return _joined(odds, lift and f"a new one {lift}")

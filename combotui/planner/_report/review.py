@@ -5,7 +5,7 @@ from typing import NamedTuple
 from combotui.formats._phrases import Deed
 from combotui.formats.advice import Advice, Option
 from combotui.formats.review import WITHIN_NOISE, ReviewedMove, milestone_name
-from combotui.game._action import Action, IllegalMove, advised_move
+from combotui.game._action import Action, IllegalMove, advised_move, is_advised
 from combotui.game._item_moves import aim
 from combotui.game.board import Board
 from combotui.planner._report.landmarks import Landmarks
@@ -140,6 +140,8 @@ def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[Revie
                 advised_where=advised.location.text if advised and advised.location else None,
                 advised_as=advised,
                 within_noise=within_noise,
+                as_advised=is_advised(board.catalog, advice, action),
+                played_tiles=action.tiles,
                 lost=lost,
                 remark=remark,
                 costly=costly,

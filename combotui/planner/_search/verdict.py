@@ -1,10 +1,12 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from combotui.formats._value import shipped_value
 from combotui.formats.advice import Pace
 from combotui.game._kernels.layout import Floats
 from combotui.planner import _value
@@ -88,8 +90,13 @@ class Finish:
         return self._beside_the_best(runner.results[:, column], self.best.results[:, column])
 
     def _points(self, runner: Runner) -> float:
-        mean = self._mean(runner, _value.WEEKLY if self.course.looks_beyond else SCORE)
-        return (mean - self.course.setting.income) * TYPICAL_WEEKS if self.course.looks_beyond else mean
+        if self.course.looks_beyond:
+            return float(self._income(runner) - self.course.setting.income) * TYPICAL_WEEKS
+        return self._mean(runner, SCORE)
+
+    def _income(self, runner: Runner) -> float:
+        income = partial(_value.income_in_all, shipped_value(), self.course.setting)
+        return self._beside_the_best(*(income(r.results[:, : _value.FEATURES]) for r in (runner, self.best)))
 
     def _rival(self, runner: Runner) -> Runner:
         """Cards are compared with each other, whatever goes before them."""
@@ -111,7 +118,7 @@ class Finish:
     def _figures(self, runner: Runner) -> dict[str, object]:
         figures: dict[str, object] = {"chance": self._chance(runner), "run_chance": self._run_chance(runner)}
         if self.course.looks_beyond:
-            return figures | {"leaves": round(self._mean(runner, _value.WEEKLY), 2)}
+            return figures | {"leaves": round(self._income(runner), 2)}
         return figures | {"ends": round(self.course.board.state.milestone.score + self._mean(runner, SCORE), 2)}
 
     def _shortfall(self) -> float | None:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from combotui.formats.review import Review
+from combotui.formats.review import Review, _Rating
 from combotui.formats.state import Cursor, State
 from combotui.game._action import Action
 from combotui.game.catalog import Catalog
 from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
-from combotui.planner.analysis import Analysis, HeatMaps, Why
+from combotui.planner.analysis import Analysis, HeatMaps, Why, _PoolRow
 
 Post = Callable[[Message], object]
 
@@ -101,3 +101,23 @@ class Explained(Message):
 class Reviewed(Message):
     review: Review
     frames: tuple[Frame, ...]
+
+
+@dataclass
+class Reviewing(Message):
+    share: float
+
+
+@dataclass
+class Graded(Message):
+    """A move that was tried again."""
+
+    state: State
+    move: Action
+    rating: _Rating | None
+
+
+@dataclass
+class Pooled(Message):
+    state: State
+    rows: tuple[_PoolRow, ...]

@@ -1,10 +1,14 @@
-"""The screen's three background threads. Each imports the planner on first use, so the board never waits for it."""
+"""The screen's background threads. Each imports the planner on first use, so the board never waits for it."""
 
 import gc
+import itertools
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cache
 from typing import TYPE_CHECKING
+
+from textual.message import Message
 
 from combotui.formats.state import Spot, State
 from combotui.game._action import Action
@@ -15,7 +19,17 @@ from combotui.live._log import report_fault
 from combotui.live.archive import Frame, Run
 from combotui.live.recorder import Recorder
 from combotui.planner.strategy import Strategy
-from combotui.tui._background.messages import Compiling, Explained, Post, Request, Reviewed, Troubled
+from combotui.tui._background.messages import (
+    Compiling,
+    Explained,
+    Graded,
+    Pooled,
+    Post,
+    Request,
+    Reviewed,
+    Reviewing,
+    Troubled,
+)
 from combotui.tui._background.worker import Worker
 
 if TYPE_CHECKING:
@@ -44,7 +58,8 @@ class BackgroundThreads:
         self._advising: Worker[Request] = Worker(self._advise, self._fault, BACKLOG)
         self._explaining: Worker[Question] = Worker(self._explain, self._fault)
         self._reviewing: Worker[tuple[Frame, ...]] = Worker(self._review, self._fault)
-        self._workers = self._advising, self._explaining, self._reviewing
+        self._errands: Worker[Callable[[], Message]] = Worker(self._run_errand, self._fault)
+        self._workers = self._advising, self._explaining, self._reviewing, self._errands
         self._listening = ExitStack()
         self._listening.enter_context(reporting_to(lambda share: post(Compiling(share))))
 
@@ -56,6 +71,24 @@ class BackgroundThreads:
 
     def review(self, frames: tuple[Frame, ...]) -> None:
         self._reviewing.submit(frames)
+
+    def grade(self, catalog: Catalog, state: State, move: Action) -> None:
+        def errand() -> Message:
+            from combotui.live._ratings import Rater
+
+            return Graded(state, move, Rater(self._strategy, self._errands.superseded).move(catalog, state, move, True))
+
+        self._errands.submit(errand)
+
+    def list_pool(self, catalog: Catalog, state: State) -> None:
+        def errand() -> Message:
+            from combotui.game.rulebook import Rulebook
+            from combotui.planner._pool_rows import pool_rows
+            from combotui.planner._report.explain import Explainer
+
+            return Pooled(state, pool_rows(Explainer(Rulebook(catalog), state).board))
+
+        self._errands.submit(errand)
 
     @property
     def busy(self) -> bool:
@@ -74,6 +107,9 @@ class BackgroundThreads:
 
     def _fault(self, error: Exception) -> None:
         self._post(Troubled(report_fault(error)))
+
+    def _run_errand(self, errand: Callable[[], Message]) -> None:
+        self._post(errand())
 
     def _advise(self, request: Request) -> None:
         from combotui.tui._background.analyst import Analyst
@@ -98,4 +134,9 @@ class BackgroundThreads:
     def _review(self, frames: tuple[Frame, ...]) -> None:
         from combotui.live.reviewer import review_run
 
-        self._post(Reviewed(review_run(Run("", list(frames)), self._strategy), frames))
+        done, cancelled = itertools.count(), self._reviewing.superseded
+        found = review_run(
+            Run("", list(frames)), self._strategy, lambda: self._post(Reviewing(next(done) / len(frames))), cancelled
+        )
+        if not cancelled():
+            self._post(Reviewed(found, frames))

@@ -8,23 +8,32 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 
 from combotui.formats.base import InputError
+from combotui.formats.config import read_config
+from combotui.game._action import advised_move
+from combotui.live._marker import Marker
 from combotui.live.archive import Snapshot
 from combotui.live.recorder import Recorder
 from combotui.planner.strategy import Strategy
 from combotui.planner.turns import is_decision, what_happened
 from combotui.tui._background import messages
-from combotui.tui._background.feeds import Feed, ReplayFeed
+from combotui.tui._background.feeds import Feed, ReplayFeed, WatchFeed
 from combotui.tui._background.messages import Request
 from combotui.tui._background.threads import BackgroundThreads
 from combotui.tui._view import View
 from combotui.tui._widgets import panel, status_lines
 from combotui.tui._widgets.board_view import BoardView
+from combotui.tui._widgets.headline import headline
 from combotui.tui._widgets.lines import Lines
+from combotui.tui._widgets.options_table import OptionsPanel
+from combotui.tui._widgets.timeline import timeline
 from combotui.tui.keys import Keymap
 
 SMALLEST_BOARD = 80, 24
-TALL = 36
-BOARD_CELLS, PANEL_CELLS, WIDEST_PANEL = 88, 32, 58
+TALL = panel.TALL
+# Across, of the game's board less its rim.
+BOARD_TILES = 42
+PANEL_CELLS, WIDEST_PANEL = 32, 58
+WHY_ROWS = 2  # that the options leave
 # Advice usually comes sooner than this. If not, the new board is shown without it.
 PATIENCE_SECONDS = 0.25
 
@@ -37,13 +46,14 @@ class AdviceScreen(Screen[None]):
         self.feed, self.keymap, self.view = feed, keymap, View(feed.mode)
         self.threads = BackgroundThreads(strategy, recorder, self.post_message)
         self.asked = self.answered = 0
+        self._marker = Marker(feed.path.parent) if isinstance(feed, WatchFeed) and read_config().frame else None
         self._decision: Snapshot | None = None  # the latest real state at rest
         self._questions = self._explained_after = 0
 
     def compose(self) -> ComposeResult:
         view = self.view
         yield Lines(view, status_lines.status, "status")
-        yield Lines(view, status_lines.headline, "headline")
+        yield Lines(view, headline, "headline").add_class("-fitted")
         yield Lines(view, status_lines.banner, "banner").add_class("-fitted")
         yield Lines(view, status_lines.waiting, "waiting")
         with Horizontal(id="body"):
@@ -51,11 +61,11 @@ class AdviceScreen(Screen[None]):
                 yield BoardView(view)
                 yield Lines(view, panel.legend, "legend").add_class("-fitted")
             with Vertical(id="panel"):
-                yield panel.OptionsPanel(view).add_class("-fitted")
+                yield OptionsPanel(view).add_class("-fitted")
                 yield Lines(view, panel.outlook, "outlook").add_class("-fitted")
                 yield Lines(view, panel.why, "why", more=f"… {self.keymap.first('details')} shows the rest")
         yield Lines(view, status_lines.strip, "strip")
-        yield Lines(view, status_lines.timeline, "timeline")
+        yield Lines(view, timeline, "timeline")
         yield Lines(view, partial(status_lines.hints, self.keymap), "hints")
 
     def on_mount(self) -> None:
@@ -63,6 +73,8 @@ class AdviceScreen(Screen[None]):
         self.feed.start(self.post_message)
         if self.view.mode == "live":
             self.set_interval(1, self._lines["status"].show)
+        if self._marker:
+            self.set_interval(1, self._marker.beat)
         if isinstance(self.feed, ReplayFeed):
             self.view.frames = tuple(self.feed.run.frames)
             for reason in self.feed.run.skipped[:3]:
@@ -73,13 +85,17 @@ class AdviceScreen(Screen[None]):
     def on_unmount(self) -> None:
         self.feed.stop()
         self.threads.stop()
+        if self._marker:
+            self._marker.close()
 
     def on_resize(self, event: events.Resize) -> None:
         width, height = event.size
         self.set_class(width < SMALLEST_BOARD[0] or height < SMALLEST_BOARD[1], "-strip")
         self.set_class(height >= TALL, "-tall")
         self.query_one("#legend").styles.max_height = max(0, height - TALL + 4)
-        self.query_one("#panel").styles.width = min(WIDEST_PANEL, max(PANEL_CELLS, width - BOARD_CELLS))
+        # Past a roomy panel, the spare width goes to wider tiles.
+        tile = max(2, (width - PANEL_CELLS - 4) // BOARD_TILES)
+        self.query_one("#panel").styles.width = min(WIDEST_PANEL, max(PANEL_CELLS, width - tile * BOARD_TILES))
         self.call_after_refresh(self.show)
 
     def show(self, *only: str) -> None:
@@ -90,6 +106,38 @@ class AdviceScreen(Screen[None]):
         self._board.show()
         for name in only or self._lines:
             self._lines[name].show()
+        if not only:
+            self._fit_options()
+            self._frame_in_the_game()
+
+    def _frame_in_the_game(self) -> None:
+        view = self.view
+        is_current = view.at_present and self.answered == self.asked and not view.hidden
+        if self._marker and view.advice and view.present and is_current:
+            self._marker.show(advised_move(view.advice)[0].tiles, view.present.state)
+        elif self._marker:
+            self._marker.show(())
+
+    def _fit_options(self) -> None:
+        """They have the rows that all else leaves."""
+        options, view = self.query_one(OptionsPanel), self.view
+        others = [
+            "status",
+            "headline",
+            "hints",
+            "outlook",
+            *["timeline"] * (view.step is not None),
+            *["banner"] * bool(view.trouble),
+        ]
+        rows = (
+            self.size.height
+            - sum(len(self._lines[name].lines) for name in others)
+            - WHY_ROWS
+            - 2 * self.has_class("-tall")
+        )
+        if rows != options.rows:
+            options.rows = rows
+            options.show()
 
     def say(self, text: str) -> None:
         self.notify(text, markup=False, timeout=3 + len(text) / 25)
@@ -138,12 +186,13 @@ class AdviceScreen(Screen[None]):
     def look_at(self, step: int | None) -> None:
         view = self.view
         view.shelve_trials()
-        view.step, view.following = step, True
+        view.step, view.following, view.attempt = step, True, None
         self.ask()
 
     def on_arrived(self, message: messages.Arrived) -> None:
         view, new, old, before = self.view, message.snapshot, self._decision, self.view.present
         view.present, view.stamp, view.refusal = new, message.stamp, message.refusal
+        was_trying = bool(view.plays)
         if is_decision(new.state):
             self._decision = new
         if view.step is None:
@@ -152,6 +201,7 @@ class AdviceScreen(Screen[None]):
             dealt = before is not None and before.state != new.state and (before.state.shopping or new.state.shopping)
             if new.state.placing or built or dealt or (turn and turn.lapse != "same week") or message.refusal:
                 view.shelve_trials()
+            view.shelved = () if turn and turn.lapse != "same week" and not was_trying else view.shelved
             view.following |= not view.plays and (old is None or old.state != new.state)
         if not view.at_present and not message.refusal:
             self.threads.advise(Request(0, new, True, stamp=message.stamp))

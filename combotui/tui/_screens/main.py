@@ -1,48 +1,46 @@
 """What each key and click does to the main screen."""
 
 import itertools
-from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
 from textual.binding import BindingType
 
-from combotui import tables
-from combotui.formats.review import Review
 from combotui.game._action import Action
 from combotui.game._items import Item
 from combotui.game.catalog import Entry
 from combotui.tui import keys
 from combotui.tui._background import messages
 from combotui.tui._background.feeds import PracticeFeed
-from combotui.tui._screens import pages
-from combotui.tui._screens.advice import AdviceScreen
+from combotui.tui._screens import pages, rankings
 from combotui.tui._screens.dialogs import Heirlooms, Page, Reference
+from combotui.tui._screens.past import PastScreen
 from combotui.tui._widgets.board_view import BoardView
-from combotui.tui._widgets.panel import OptionsPanel
+from combotui.tui._widgets.options_table import OptionsPanel
 
 THINK_FACTOR = 4
 MOST_THOUGHT = 64
 
 
-class MainScreen(AdviceScreen, inherit_bindings=False):
+class MainScreen(PastScreen, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = list(keys.BINDINGS)
 
     _thought = 0, 1  # the request that was last thought about, and how hard
-    _after_review: Callable[[Review], None] | None = None
 
     # Looking
 
     def _looked(self, *changed: str) -> None:
-        self.view.following = False
+        # Whatever was shown only while following the advice goes now.
+        was_following, self.view.following = self.view.following, False
         self.ask_why()
-        self.show(*changed)
+        self.show(*() if was_following else changed)
 
     def action_move(self, dx: int, dy: int) -> None:
         self.view.move_to((self.view.cursor[0] + dx, self.view.cursor[1] + dy))
         self._looked("headline")
 
     def action_card(self, index: int) -> None:
+        self.view.following = False
         self.view.select(index)
         self._looked()
 
@@ -68,7 +66,40 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
 
     def action_toggle_advice(self) -> None:
         self.view.hidden ^= True
+        if self.view.retrying and not self.view.hidden:
+            self.action_advised()
         self.show()
+
+    def action_zoom(self) -> None:
+        self.view.zoomed ^= True
+        self.show()
+
+    def action_earners(self) -> None:
+        view = self.view
+        if view.catalog and view.state and view.advice:
+            ranking, spots = rankings.earners(view.catalog, view.state, view.advice)
+
+            def go(row: int | None) -> None:
+                if row is not None and (spot := spots[row]):
+                    view.move_to(spot)
+                    self._looked()
+
+            self.app.push_screen(ranking, go)
+
+    def action_pool(self) -> None:
+        if self.view.catalog and self.view.state and self.view.advice:
+            self.threads.list_pool(self.view.catalog, self.view.state)
+
+    def on_pooled(self, message: messages.Pooled) -> None:
+        catalog, state = self.view.catalog, message.state
+
+        def dismiss(row: int | None) -> None:
+            self._do(None if row is None else Action("dismiss", message.rows[row].tag))
+
+        if not message.rows:
+            self.say("This state does not say what can be drawn.")
+        elif catalog and self.is_current and state is self.view.state:
+            self.app.push_screen(rankings.pool(catalog, state, message.rows), dismiss)
 
     def action_think(self) -> None:
         if self.view.advice and self.view.advice.planner == "search":
@@ -135,7 +166,11 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
             self._set_trials((*self.view.plays, play))
 
     def _for_real(self, move: Action | None) -> bool:
-        """Plays in the practice run, if that is what is on screen."""
+        """Plays in the practice run, or has a retry graded, if that is what is on screen."""
+        if self.view.retrying and self.view.catalog and self.view.state and not self.view.plays:
+            if move:
+                self.threads.grade(self.view.catalog, self.view.state, move)
+            return True
         if not isinstance(self.feed, PracticeFeed) or not self.view.at_present:
             return False
         # A key pressed before the last move's board is up would act on a board that the player has not seen.
@@ -228,75 +263,14 @@ class MainScreen(AdviceScreen, inherit_bindings=False):
             self._looked()
         elif self.view.plays:
             self.look_at(self.view.step)
+        elif self.view.retrying:
+            self.view.retrying = self.view.hidden = False
+            self.action_advised()
 
     def action_bring_back(self) -> None:
         if shelved := self.view.shelved:
             self.view.shelved = ()
             self._set_trials(shelved)
-
-    # History
-
-    @property
-    def _place(self) -> int:
-        return len(self.view.frames) - 1 if self.view.step is None else self.view.step
-
-    def _go(self, step: int) -> None:
-        last = len(self.view.frames) - 1
-        if last >= 0:
-            self.look_at(None if step >= last and self.view.mode != "replay" else min(max(step, 0), last))
-
-    def action_step(self, by: int) -> None:
-        self._go(self._place + by)
-
-    def action_first(self) -> None:
-        self._go(0)
-
-    def action_last(self) -> None:
-        self._go(len(self.view.frames))
-
-    def action_milestone(self, by: int) -> None:
-        stages = [(frame.summary.milestone.index, frame.summary.milestone.target) for frame in self.view.frames]
-        starts = [step for step, stage in enumerate(stages) if step == 0 or stage != stages[step - 1]]
-        self._go(self._nearest(starts, by, len(stages) if by > 0 else 0))
-
-    def _nearest(self, steps: list[int], by: int, otherwise: int) -> int:
-        beyond = [step for step in steps if (step - self._place) * by > 0]
-        return (min if by > 0 else max)(beyond, default=otherwise)
-
-    def _with_review(self, then: Callable[[Review], None]) -> None:
-        view = self.view
-        if view.review and view.mode == "replay":
-            then(view.review)
-        elif view.frames:
-            self._after_review = then
-            if view.mode == "replay":
-                self.say("Still reviewing the run…")
-            else:
-                self.threads.review(view.frames)
-
-    def on_reviewed(self, message: messages.Reviewed) -> None:
-        if message.frames[0] is self.view.frames[0] or len(message.frames) == 1:
-            self.view.review = message.review
-            self.show()
-        then, self._after_review = self._after_review, None
-        if then and self.is_current:
-            then(message.review)
-
-    def action_review(self) -> None:
-        def open_page(review: Review) -> None:
-            self.app.push_screen(Page("Review", tables.review(review)))
-
-        self._with_review(open_page)
-
-    def action_mistake(self, by: int) -> None:
-        def jump(review: Review) -> None:
-            step = self._nearest([move.step for move in review.moves if move.costly], by, -1)
-            if step < 0:
-                self.say(f"No costly move {'after' if by > 0 else 'before'} this step.")
-            else:
-                self._go(step)
-
-        self._with_review(jump)
 
     def action_save(self) -> None:
         if self.view.state is None:

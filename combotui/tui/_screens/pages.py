@@ -10,7 +10,7 @@ from combotui.game._items import Item
 from combotui.game.catalog import RARITIES, Catalog, Entry
 from combotui.planner._report.landmarks import Landmarks
 from combotui.tui._view import View
-from combotui.tui._widgets import panel
+from combotui.tui._widgets import options_table, panel
 from combotui.tui._widgets.lines import DIM, line, rule
 from combotui.tui.keys import GROUPS, Keymap
 
@@ -22,19 +22,21 @@ _MARKS = [
     ("Ab", "underlined: pays or gains"),
     ("A?", "a trial piece"),
     ("()", "the game's mouse"),
-    ("= ≈ ?", "exact, approximate, unknown"),
+    ("≈ ?", "approximate, unknown"),
+    ("XX", "where a mistake was played"),
     ("★", "the advised option"),
-    ("2L 1D", "2 left, 1 down from…"),
+    ("? ! X", "inaccuracy, mistake, blunder"),
 ]
 _FIGURES = [
-    ("+30/wk", "lasting income that a card adds"),
-    ("≈ 240", "its points by the milestone's end"),
-    ("-120 78%", "behind the best; chance to clear"),
+    ("/wk", "lasting income that it adds"),
+    ("pts", "its points by the milestone's end"),
     ("room", "free tiles within 2, of 20"),
+    ("clear", "chance for this milestone"),
+    ("win", "for the run; an estimate"),
+    ("next", "income left to the next milestone"),
+    ("ends", "the mean final score"),
+    ("▾", "the figure that ranks them"),
     ("Keep 82", "this draw, against those played"),
-    ("Redraw", "odds of a better draw; its gain"),
-    ("Ends", "likely final score, playing on"),
-    ("Board", "what it pays in each week left"),
 ]
 
 
@@ -128,8 +130,9 @@ def details(view: View) -> Content:
     if advice and state and catalog:
         if advice.warnings:
             lines += [rule("Warnings", WIDTH), *map(Content, advice.warnings), rule("Options", WIDTH)]
+        lines += [options_table.heading(advice, WIDTH)] if advice.options and not view.hidden else []
         for index, option in enumerate(advice.options):
-            lines += panel.option_lines(view, advice, index, WIDTH, 3)
+            lines += options_table.option_lines(view, advice, index, WIDTH, 3)
             lines += (
                 [line(("   by week ", DIM), wording.by_week(option.pays))]
                 if any(option.pays) and not view.hidden

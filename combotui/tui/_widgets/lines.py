@@ -28,6 +28,11 @@ def wrapped(text: str, style: str, width: int, most: int = 99) -> list[Content]:
     )
 
 
+def gauge(share: float, cells: int) -> Content:
+    filled = round(cells * min(1, max(0, share)))
+    return line(("█" * filled, "$text-success"), ("░" * (cells - filled), "$foreground 25%"))
+
+
 def rule(title: str, width: int) -> Content:
     return line((f"{title} ", "bold $text-primary"), ("─" * width, "$foreground 20%")).truncate(width)
 

@@ -1,0 +1,26 @@
+"""The pool as a list for the player: each card's odds, its best value, and what dismissing it would do."""
+
+import numpy as np
+
+from combotui.game._simulation.draws import draw_many
+from combotui.game.board import Board
+from combotui.planner._search.deck import Deck
+from combotui.planner.analysis import _PoolRow
+
+DRAWS_FOR_ODDS = 20_000
+
+
+def pool_rows(board: Board) -> tuple[_PoolRow, ...]:
+    """The most valuable first."""
+    if not any(card.weight for card in board.state.pool):
+        return ()
+    deck = Deck(board, [], (), 0, lambda: False)
+    weights, cards = deck.weights, min(deck.hand_size, int(np.count_nonzero(deck.weights)))
+    hands = np.empty((DRAWS_FOR_ODDS, cards), np.int64)
+    draw_many(weights, np.random.default_rng(0).exponential(size=(DRAWS_FOR_ODDS, len(weights))), hands)
+    odds, rows = np.bincount(hands.ravel(), minlength=len(weights)) / DRAWS_FOR_ODDS, []
+    for tag, row in ((tag, row) for tag, row in deck.pool_rows.items() if weights[row]):
+        thinned = deck.sample_draws(weights * (np.arange(len(weights)) != row), deck.hand_size)
+        figures = odds[row], deck.best[1, row], deck.best[0, row], thinned[2].mean() - deck.draws[2].mean()
+        rows.append(_PoolRow(tag, board.catalog[tag].label, *map(float, figures)))
+    return tuple(sorted(rows, key=lambda row: -row.value))
