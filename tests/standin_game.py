@@ -27,8 +27,9 @@ def build(folder, *game_options):
     for loader in "BepInEx", "MelonLoader":
         mcs(f"{loader}.dll", [installer.BUILT.parent / "stubs" / f"{loader}.cs"], "-target:library")
     mcs("UnityEngine.CoreModule.dll", [SOURCES / "Unity.cs"], "-target:library")
+    mcs("UnityEngine.IMGUIModule.dll", [SOURCES / "Gui.cs"], "-target:library")
     mcs("Assembly-CSharp.dll", [SOURCES / "Game.cs", SOURCES / "Items.cs"], "-target:library", *game_options)
-    mcs("Host.exe", [SOURCES / name for name in ("Host.cs", "ItemCommands.cs", "Fingerprint.cs")])
+    mcs("Host.exe", [SOURCES / name for name in ("Host.cs", "ItemCommands.cs", "GuiCommands.cs", "Fingerprint.cs")])
     return folder / "Host.exe"
 
 

@@ -10,7 +10,7 @@ from combotui.exporter._steam import exports_folder
 from combotui.formats.base import InputError
 
 BUILT = Path(__file__).parent / "bin"
-EXPORTS = ("state.json", "rules.json", "cursor.json", "diagnostics.json", "run.txt")
+EXPORTS = ("state.json", "rules.json", "cursor.json", "diagnostics.json", "run.txt", "frame.txt")
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ class Config(Strict):
     game: Annotated[str, AfterValidator(_folder_name)] | None = None
     theme: Name = "combotui"
     ascii: bool = False
+    frame: bool = False
     reroll_below: Annotated[float, Field(ge=0, le=10)] | None = None
     keys: dict[Name, Name] = Field(default_factory=dict)
     assumptions: Annotated[dict[Name, bool], AfterValidator(_switches)] = Field(default_factory=dict)

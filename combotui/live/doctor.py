@@ -29,6 +29,7 @@ class Finding:
 
 class Diagnostics(InputModel):
     problems: dict[Text, Text] = Field(default_factory=dict)
+    frame_failure: Text | None = None
 
 
 def _written(path: Path) -> float | None:
@@ -95,9 +96,13 @@ def _state(game: Path) -> list[Finding]:
     state, heartbeat = exports_folder(game) / "state.json", exports_folder(game) / "diagnostics.json"
     findings = []
     try:
-        if heartbeat.exists() and (problems := parse_json(Diagnostics, read_bytes(heartbeat), str(heartbeat)).problems):
+        noted = parse_json(Diagnostics, read_bytes(heartbeat), str(heartbeat)) if heartbeat.exists() else Diagnostics()
+        if problems := noted.problems:
             text = f"Could not read {', '.join(list(problems)[:6])}. The game may have changed; report it with --zip."
             findings.append(Finding("members", False, text))
+        if noted.frame_failure:
+            text = f"Off until the game restarts, after {noted.frame_failure}. Report it with --zip."
+            findings.append(Finding("frame", False, text))
         if (stamp := _written(state)) is None:
             return [*findings, Finding("state", False, f"No state yet. Start the game and begin a run. {PAUSES}")]
         read_state(state)

@@ -19,7 +19,7 @@ static class Host
 {
     const BindingFlags Private = BindingFlags.Instance | BindingFlags.NonPublic;
     static object plugin;
-    static MethodInfo update;
+    static MethodInfo update, onGui;
 
     static void Main(string[] arguments)
     {
@@ -49,6 +49,7 @@ static class Host
         plugin = Activator.CreateInstance(type);
         update = melon != null ? typeof(MelonLoader.MelonBase).GetMethod("OnUpdate")
             : type.GetMethod("Update", Private);
+        onGui = melon != null ? typeof(MelonLoader.MelonBase).GetMethod("OnGUI") : type.GetMethod("OnGUI", Private);
     }
 
     public static GameTag Tag(string name) { return (GameTag)Enum.Parse(typeof(GameTag), name.TrimEnd('-')); }
@@ -112,6 +113,10 @@ static class Host
                     }
                 GameController.current.WeeksRemaining--;
                 break;
+            case "dialog": MessageDialog.current = new MessageDialog { IsShown = words[1] == "up" }; break;
+            case "camera": GuiCommands.MoveCamera(words); break;
+            case "gui": UnityEngine.GUI.broken = words[1] == "broken"; break;
+            case "repaint": return GuiCommands.Paint(() => onGui.Invoke(plugin, null));
             case "time": return TimePolls();
             case "fingerprint": return Fingerprint.Take();
             case "polls": for (int n = int.Parse(words[1]); n > 0; n--) Poll()(); break;

@@ -48,6 +48,53 @@ namespace UnityEngine
         public int y { get; set; }
     }
 
+    public struct Vector3
+    {
+        public float x, y, z;
+        public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
+    }
+
+    public struct Rect
+    {
+        public readonly float x, y, width, height;
+        public Rect(float x, float y, float width, float height) { this.x = x; this.y = y; this.width = width; this.height = height; }
+    }
+
+    public struct Color
+    {
+        public float r, g, b, a;
+        public Color(float r, float g, float b, float a) { this.r = r; this.g = g; this.b = b; this.a = a; }
+        public override string ToString() { return FormattableString.Invariant($"[{r},{g},{b},{a}]"); }
+    }
+
+    public class Texture : Object { }
+
+    public sealed class Texture2D : Texture
+    {
+        public static Texture2D whiteTexture { get { return new Texture2D(); } }
+    }
+
+    public sealed class Screen
+    {
+        public static int width { get { return 1920; } }
+        public static int height { get { return 1080; } }
+    }
+
+    // Orthographic, looking along z.
+    public sealed class Camera : Object
+    {
+        public static Camera main { get; set; }
+        public Vector3 position;
+        public float zoom;
+
+        public Vector3 WorldToScreenPoint(Vector3 point, int eye) { throw new InvalidOperationException("the wrong overload"); }
+        public Vector3 WorldToScreenPoint(Vector3 point)
+        {
+            if (destroyed) throw new NullReferenceException();
+            return new Vector3(Screen.width / 2 + (point.x - position.x) * zoom, Screen.height / 2 + (point.y - position.y) * zoom, point.z - position.z);
+        }
+    }
+
     public static class Application
     {
         public static string dataPath { get; set; }

@@ -23,7 +23,7 @@ namespace Combotui
 
         public Diagnostics(Mirror game) { this.game = game; }
 
-        public Json Read(string writeFailure)
+        public Json Read(string writeFailure, string frameFailure)
         {
             if (enums == null) ListNamedTypes();
             object counter = FirstCounter(new StateReader(game).Buildings);
@@ -39,7 +39,7 @@ namespace Combotui
                 { "exporter", Exporter.Version }, { "game", game.Get(application, "version") },
                 { "runInBackground", game.Guess(application, "runInBackground") },
                 { "problems", problems }, { "guesses", guesses },
-                { "lastWriteFailure", writeFailure }, { "interactionStates", StatesSeen },
+                { "lastWriteFailure", writeFailure }, { "frameFailure", frameFailure }, { "interactionStates", StatesSeen },
                 { "milestones", Mirror.Items(game.Guess(SampleOf("MilestoneConfigLookup"), "Milestones")).ConvertAll(Numbers) },
                 { "aCounter", Numbers(counter) }, { "anItemCounter", Numbers(itemCounter) }, { "members", members }, { "enums", enums },
             };

@@ -24,13 +24,16 @@ namespace Combotui
         readonly MilestoneReader milestones;
         readonly RulesReader rules;
         readonly Diagnostics diagnostics;
+        readonly Marker marker = new Marker();
         Outbox outbox;
         RunIdentity identity;
         long nextPoll, nextHeartbeat;
         // The heirlooms that rules.json was read with: some change what stands where, or what it pays.
         string rulesReadWith;
 
-        string glanced, exported, draft, body, writtenPhase;
+        string glanced, exported, draft, body, written, writtenPhase;
+        // Whether this poll found the game waiting for a move in the state last written.
+        bool awaitsMove;
         int[] signatures = new int[0];
         int nextSpotCheck, pollsSinceValuation;
         double? heirloomValue;
@@ -57,10 +60,15 @@ namespace Combotui
             Poll();
         }
 
+        // Call from OnGUI. It never throws.
+        public void Draw() { marker.Draw(); }
+
         public void Poll()
         {
+            awaitsMove = false;
             Guarded(Export);
             if (outbox == null) return;
+            marker.Follow(outbox.Folder, awaitsMove ? written : null);
             if (clock.ElapsedMilliseconds >= nextHeartbeat) Guarded(Heartbeat);
             Guarded(outbox.Flush);
         }
@@ -75,7 +83,7 @@ namespace Combotui
         {
             nextHeartbeat = clock.ElapsedMilliseconds + HeartbeatMs;
             outbox.RestoreMissing();
-            outbox.Put("diagnostics.json", diagnostics.Read(outbox.LastFailure).ToString(), true);
+            outbox.Put("diagnostics.json", diagnostics.Read(outbox.LastFailure, marker.Failure).ToString(), true);
         }
 
         void Export()
@@ -106,7 +114,10 @@ namespace Combotui
             bool placing = doing != null && ReferenceEquals(doing, game.Get(interaction, "PlacingBuilding"));
             object held = placing ? game.Get(doing, "_currentlyPlacing") : null;
             WriteCursor(interaction, held);
-            WriteState(interaction, doing, held);
+            bool blocked = true.Equals(game.Get(game.Singleton("MilestoneScreen"), "WaitingForClick"))
+                || true.Equals(game.Get(game.Singleton("MessageDialog"), "IsShown"));
+            WriteState(interaction, doing, held, blocked);
+            awaitsMove = !blocked && exported != null && writtenPhase == "choosing";
         }
 
         void WriteCursor(object interaction, object held)
@@ -131,10 +142,10 @@ namespace Combotui
         void Send(string phase)
         {
             writtenPhase = phase;
-            outbox.Put("state.json", "{\"phase\":\"" + phase + "\"," + body.Substring(1));
+            outbox.Put("state.json", written = "{\"phase\":\"" + phase + "\"," + body.Substring(1));
         }
 
-        void WriteState(object interaction, object doing, object held)
+        void WriteState(object interaction, object doing, object held, bool blocked)
         {
             Json midway = null;
             if (held == null)
@@ -145,8 +156,6 @@ namespace Combotui
             }
             else if ((midway = Midway(doing, held)) == null && writtenPhase == "choosing") return; // Only picked up: nothing has changed yet.
 
-            bool blocked = true.Equals(game.Get(game.Singleton("MilestoneScreen"), "WaitingForClick"))
-                || true.Equals(game.Get(game.Singleton("MessageDialog"), "IsShown"));
             List<Json> wares = null;
             string shopping = blocked || held != null ? null : shop.Read(interaction, doing, out wares);
             if (!blocked && shopping == null && held == null && false.Equals(game.Get(interaction, "CanInteractWithUi")))

@@ -8,5 +8,7 @@ namespace Combotui
         readonly Exporter exporter = new Exporter();
 
         void Update() { exporter.Frame(); }
+
+        void OnGUI() { exporter.Draw(); }
     }
 }

@@ -10,5 +10,7 @@ namespace Combotui
         readonly Exporter exporter = new Exporter();
 
         public override void OnUpdate() { exporter.Frame(); }
+
+        public override void OnGUI() { exporter.Draw(); }
     }
 }

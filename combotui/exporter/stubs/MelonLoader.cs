@@ -22,6 +22,8 @@ namespace MelonLoader
     public abstract class MelonBase
     {
         public virtual void OnUpdate() { }
+
+        public virtual void OnGUI() { }
     }
 
     public abstract class MelonTypeBase<T> : MelonBase where T : MelonTypeBase<T> { }
