@@ -15,9 +15,11 @@ from combotui import tables
 from combotui.formats.base import shipped
 from combotui.formats.config import Config
 from combotui.formats.report import Report
-from combotui.formats.state import Consumable, State, Ware, read_state
+from combotui.formats.state import Consumable, State, Upcoming, Ware, read_state
 from combotui.game._run.practice import Game
 from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.rulebook import Rulebook
+from combotui.lab.scenes import mixed_board
 from combotui.live.archive import Run, open_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.tui._background.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
@@ -75,6 +77,12 @@ def shopping() -> State:
     return state.with_milestone(score=0, weeks_left=8)
 
 
+def late_board() -> State:
+    state = mixed_board(Rulebook(Catalog(sample_rules())), 4, 250)
+    later = (Upcoming(target=round(1.6 * state.milestone.target, -3), weeks=8),)
+    return state.with_milestone(index=8, name="Capital City", upcoming=later)
+
+
 def watching(folder: str, state: State) -> WatchFeed:
     path = Path(tempfile.mkdtemp(dir=folder)) / "state.json"
     path.write_text(state.to_json(), encoding="utf-8")
@@ -88,7 +96,7 @@ def sample_run() -> Run:
 def arena(path: Path) -> None:
     console = Console(record=True, width=100, file=io.StringIO(), force_terminal=True)
     console.print(tables.arena(Report.model_validate_json((ROOT / "screenshots/arena.json").read_bytes())))
-    save(console.export_svg(title="combotui arena search lookahead --seeds fresh", theme=MONOKAI), path)
+    save(console.export_svg(title="combotui arena search lookahead --runs --seeds fresh", theme=MONOKAI), path)
 
 
 async def main(out: Path, everything: bool) -> None:
@@ -102,6 +110,7 @@ async def main(out: Path, everything: bool) -> None:
         await shoot(out / "what-if.png", live(), "enter 2 tab")
         await shoot(out / "items.png", watching(folder, with_items()), "5")
         await shoot(out / "shop.png", watching(folder, shopping()))
+        await shoot(out / "late.png", watching(folder, late_board()))
         await shoot(out / "replay.png", ReplayFeed(sample_run()), "n")
         await shoot(out / "review.png", ReplayFeed(sample_run()), "v", (120, 36))
         if everything:

@@ -33,7 +33,7 @@ class _Raced(Model):
 
     chance: float | None = None  # of clearing
     run_chance: float | None = None
-    leaves: float | None = None  # weekly income for the next milestone, with the counters in hand counted in
+    leaves: float | None = None  # what it leaves to the next milestone, all counted as weekly income
     ends: float | None = None  # or else the mean final score
 
 

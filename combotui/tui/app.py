@@ -39,8 +39,6 @@ class ComboApp(App[None]):
         self.config = config or Config()
         self._own_filters: list[LineFilter] = [palette.PlainGlyphs()] if self.config.ascii else []
         super().__init__()
-        if (system := COLOR_SYSTEMS[self.console.color_system or "truecolor"]) != ColorSystem.TRUECOLOR:
-            self._own_filters.append(palette.FewColours(system))
         self.feed, self.strategy, self.recorder = feed, strategy or Strategy(), recorder
         self.keymap = Keymap(self.config.keys)
         self.main: MainScreen | None = None
@@ -52,6 +50,9 @@ class ComboApp(App[None]):
         return [*super().get_line_filters(), *self._own_filters]
 
     def on_mount(self) -> None:
+        system = COLOR_SYSTEMS[self.console.color_system or "truecolor"]
+        if system != ColorSystem.TRUECOLOR and not self.is_headless:
+            self._own_filters.append(palette.FewColours(system))
         self.theme = self.config.theme.lower()
         if self.feed:
             self._open(self.feed)

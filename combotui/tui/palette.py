@@ -3,7 +3,6 @@ also has its own glyph."""
 
 from functools import lru_cache
 
-from rich.color import Color as TerminalColour
 from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
@@ -98,11 +97,10 @@ class PlainGlyphs(LineFilter):
 def _legible(style: Style, system: ColorSystem) -> Style:
     if style.color is None or style.bgcolor is None:
         return style
-    ground = style.bgcolor.downgrade(system)
-    if style.color.downgrade(system).number != ground.number:
-        return style
-    brightness = Color(*ground.get_truecolor()).brightness
-    return style + Style(color=TerminalColour.from_ansi(8 if brightness < 0.2 else 15 if brightness < 0.6 else 0))
+    ground, ink = style.bgcolor.downgrade(system), Color.from_rich_color(style.color)
+    away = Color(*ground.get_truecolor()).get_contrast_text(1)
+    inks = (ink.blend(away, step / 10).rich_color.downgrade(system) for step in range(11))
+    return style + Style(color=next((one for one in inks if one.number != ground.number), away.rich_color))
 
 
 class FewColours(LineFilter):

@@ -37,7 +37,7 @@ async def test_replay_of_the_sample_from_the_list():
         assert "Hamlet" in viewer.lines[0]
         assert viewer.view.advice.offers == viewer.view.frames[viewer.view.step].load().advice.offers
         await viewer.press("home", "n")
-        assert "lost" in viewer.lines[-2]
+        assert "gave up" in viewer.lines[-2]
         await viewer.press("t")
         assert "WHAT-IF" in viewer.text
         await viewer.press("v")

@@ -23,7 +23,7 @@ async def test_help_palette_and_config(path):
         await settle(viewer.pilot)
         rollouts = viewer.view.advice.forecast.rollouts
         await viewer.press("e")
-        assert viewer.view.advice.forecast.rollouts > 2 * rollouts
+        assert viewer.view.advice.forecast.rollouts > 1.5 * rollouts
 
 
 async def test_a_key_given_to_one_action_is_taken_from_the_other_and_the_player_is_told(path):

@@ -16,9 +16,9 @@ from combotui.planner.draws import _KeptMaps
 from combotui.planner.plans import Plan, Prospect
 from combotui.wording import counted, points, signed
 
-FOLLOW_UP_MS, FOLLOW_UP_RANGE, FOLLOW_UP_CARDS = 25, 3, 64
+FOLLOW_UP_MS, FOLLOW_UP_RANGE, FOLLOW_UP_CARDS, FOLLOW_UPS_CHECKED = 25, 3, 64, 2
 WORTH_NAMING = 1.15  # times a follow-up's best value anywhere else
-_VERBS = ("cooldown", -1, "speeds up"), ("mult", 1, "boosts"), ("range", 1, "widens"), ("raw", 1, "is a target for")
+_VERBS = ("cooldown", -1, "speeds up"), ("mult", 1, "boosts"), ("range", 1, "widens"), ("raw", 1, "raises the pay of")
 
 
 class _Part(NamedTuple):
@@ -110,17 +110,23 @@ def follow_up(
     likeliest = sorted((pair for pair in cards if pair[0].tag in kept.figures), key=lambda pair: -pair[1])[
         :FOLLOW_UP_CARDS
     ]
-    found, mapper = list[tuple[float, str]](), Mapper(board, FOLLOW_UP_MS, len(likeliest))
+    nearby = np.union1d(board.area(around, L.IN_RANGE, FOLLOW_UP_RANGE), [around])
+    usual = [np.fmax.reduce(kept.figures[card.tag][1], initial=0) for card, _ in likeliest]
     with board.trial(), board.roughly():
         change()
-        nearby = np.union1d(board.area(around, L.IN_RANGE, FOLLOW_UP_RANGE), [around])
-        for card, weight in likeliest:
-            sheet, usual = (
-                mapper.map(card.record, tiles=nearby),
-                float(np.fmax.reduce(kept.figures[card.tag][1], initial=0)),
-            )
-            best = float(np.fmax.reduce(sheet.maps.value[~sheet.rough], initial=0))
-            if best > WORTH_NAMING * usual + 1:
-                text = f"a later {card.entry.label} is worth {points(best)} there, up from {points(usual)}"
-                found.append((weight * (best - usual), text))
-    return max(found)[1] if found else None
+        after = _best_values(board, [card for card, _ in likeliest], nearby)
+    gains = [weight * (best - was) for (_, weight), best, was in zip(likeliest, after, usual, strict=True)]
+    # The pool's maps may be only sketched, so the few leaders are valued on the same tiles without the change too.
+    for n in np.argsort(gains)[::-1][:FOLLOW_UPS_CHECKED].tolist():
+        card = likeliest[n][0]
+        with board.roughly():
+            was = max(float(usual[n]), float(np.fmax.reduce(board.maps(card, nearby).value, initial=0)))
+        if after[n] > WORTH_NAMING * was + 1:
+            return f"a later {card.entry.label} is worth {points(after[n])} there, up from {points(was)}"
+    return None
+
+
+def _best_values(board: Board, cards: list[Card], tiles: L.Ints) -> list[float]:
+    mapper = Mapper(board, FOLLOW_UP_MS, len(cards))
+    sheets = (mapper.map(card.record, tiles=tiles) for card in cards)
+    return [float(np.fmax.reduce(sheet.maps.value[~sheet.rough], initial=0)) for sheet in sheets]

@@ -45,7 +45,7 @@ def _best_card(advice: Advice) -> Option | None:
 
 def _outlasts(mine: Option, rival: Option) -> str | None:
     if mine.leaves is not None and rival.leaves is not None and round(mine.leaves) > round(rival.leaves):
-        return f"it leaves {points(mine.leaves)}/wk against {points(rival.leaves)} for {rival.label}"
+        return f"it leaves the next milestone {points(mine.leaves)}/wk against {points(rival.leaves)} for {rival.label}"
     if mine.ends is not None and rival.ends is not None and round(mine.ends) > round(rival.ends):
         return f"it ends on {points(mine.ends)} against {points(rival.ends)} for {rival.label}"
     return None

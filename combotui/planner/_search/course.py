@@ -147,7 +147,7 @@ class Course:
             if not self.played:
                 self._points_scale = max(1.0, abs(float(results[:, SCORE].mean())))
                 self._blur = max(1.0, min(0.2 * float(results[:, SCORE].std()), 0.05 * abs(self.needed)))
-            wins, worths = self._judge(results, entries[runner].setting)
+            wins, worths = self.judge(results, entries[runner].setting)
             runner.results = np.concatenate([runner.results, results])
             runner.wins, runner.worths = np.append(runner.wins, wins), np.append(runner.worths, worths)
             self.played += len(results)
@@ -163,7 +163,8 @@ class Course:
         self.played += count
         return results[:, SCORE]
 
-    def _judge(self, results: L.FloatRows, setting: Setting) -> tuple[L.Floats, L.Floats]:
+    def judge(self, results: L.FloatRows, setting: Setting) -> tuple[L.Floats, L.Floats]:
+        """Each rollout's chance of winning the run, and its worth."""
         survived, scores = results[:, SURVIVED], results[:, SCORE]
         if not self.looks_beyond:
             clearing = 0.5 + 0.5 * np.tanh((scores - self.needed) / self._blur / 2)

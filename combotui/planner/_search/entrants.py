@@ -140,6 +140,9 @@ def can_follow(board: Board, step: Step, steps: Steps) -> bool:
     """Whether those steps are still open after that one."""
     if any(later.option == step.option or "finish" in (later.action, step.action) for later in steps):
         return False
+    dismissed = board.catalog.key(board.state.offers[step.index or 0].tag) if step.action == "dismiss" else None
+    if any(later.action == "place" and later.prospect and later.prospect.card.tag == dismissed for later in steps):
+        return False
     bought = [board.state.shop[one.index or 0] for one in (step, *steps) if one.action == "buy"]
     in_reach = sum(ware.price or 0 for ware in bought) <= board.state.gold
     return len(bought) < 2 or (board.state.phase == "shop" and in_reach)

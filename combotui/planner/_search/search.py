@@ -152,7 +152,9 @@ class Search:
         """A move that spends no week is given the best of what could follow it, the advised move included."""
         course, lines = self.course, list[Steps]([(step,)])
         if step.action not in ("place", "skip", "reroll", "finish", "leave"):
-            lines = [(step, Step("skip") if ending.step.action == "finish" else ending.step)]
+            endings = (runner.steps for runner in (ending, *self._runners.values()) if len(runner.steps) == 1)
+            open_ = (steps for steps in endings if entrants.can_follow(self.board, step, steps))
+            lines = [(step, *next(open_, (Step("skip"),)))]
             lines += [steps for steps in self._runners if steps[0] == step]
             lines += [(step, *best.steps)] * entrants.can_follow(self.board, step, best.steps)
         runners, count = [self._runner(*steps) for steps in lines], max(8, int(RATING * self.effort))

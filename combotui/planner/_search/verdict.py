@@ -1,7 +1,7 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -94,9 +94,20 @@ class Finish:
             return float(self._income(runner) - self.course.setting.income) * TYPICAL_WEEKS
         return self._mean(runner, SCORE)
 
+    @cached_property
+    def _own_income(self) -> tuple[float, float]:
+        """The winner's, and the worth of each point of it."""
+        setting, richer = self.course.setting, self.best.results.copy()
+        income = float(_value.income_in_all(shipped_value(), setting, richer[:, : _value.FEATURES]).mean())
+        more = max(1.0, 0.05 * income)
+        richer[:, [_value.WEEKLY, _value.PAY]] += more, more * setting.weeks[0]
+        gains = self.course.judge(richer, setting)[1] - self.course.judge(self.best.results, setting)[1]
+        return income, float(gains.mean()) / more
+
     def _income(self, runner: Runner) -> float:
-        income = partial(_value.income_in_all, shipped_value(), self.course.setting)
-        return self._beside_the_best(*(income(r.results[:, : _value.FEATURES]) for r in (runner, self.best)))
+        """Its worth as weekly income, so that the figure on screen ranks the moves as the race did."""
+        income, slope = self._own_income
+        return max(0.0, income + runner.lead(self.best)[0] / slope) if slope > 0 else income
 
     def _rival(self, runner: Runner) -> Runner:
         """Cards are compared with each other, whatever goes before them."""
@@ -108,7 +119,10 @@ class Finish:
 
     def _judgement(self, prospect: Prospect, runner: Runner) -> Judgement:
         choice = Choice(runner.step.plan or prospect.best, self._points(runner))
-        outclassed = choice.worth > self._points(self._rival(runner))
+        rival = self._rival(runner)
+        outclassed = choice.worth > self._points(rival) or (
+            runner.chance < rival.chance and choice.worth == self._points(rival)
+        )
         unused = [r.results[:, _value.UNUSED_WEEKS] for r in (runner, self.best)]
         sooner = self._beside_the_best(*unused) - float(unused[1].mean())
         return Judgement(

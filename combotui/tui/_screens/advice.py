@@ -21,7 +21,7 @@ from combotui.tui._background.messages import Request
 from combotui.tui._background.threads import BackgroundThreads
 from combotui.tui._view import View
 from combotui.tui._widgets import panel, status_lines
-from combotui.tui._widgets.board_view import BoardView
+from combotui.tui._widgets.board_view import WIDEST_TILE, BoardView
 from combotui.tui._widgets.headline import headline
 from combotui.tui._widgets.lines import Lines
 from combotui.tui._widgets.options_table import OptionsPanel
@@ -94,7 +94,7 @@ class AdviceScreen(Screen[None]):
         self.set_class(height >= TALL, "-tall")
         self.query_one("#legend").styles.max_height = max(0, height - TALL + 4)
         # Past a roomy panel, the spare width goes to wider tiles.
-        tile = max(2, (width - PANEL_CELLS - 4) // BOARD_TILES)
+        tile = min(WIDEST_TILE, max(2, (width - PANEL_CELLS - 4) // BOARD_TILES))
         self.query_one("#panel").styles.width = min(WIDEST_PANEL, max(PANEL_CELLS, width - tile * BOARD_TILES))
         self.call_after_refresh(self.show)
 

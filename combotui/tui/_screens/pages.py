@@ -33,7 +33,7 @@ _FIGURES = [
     ("room", "free tiles within 2, of 20"),
     ("clear", "chance for this milestone"),
     ("win", "for the run; an estimate"),
-    ("next", "income left to the next milestone"),
+    ("next", "its worth to the next milestone, /wk"),
     ("ends", "the mean final score"),
     ("▾", "the figure that ranks them"),
     ("Keep 82", "this draw, against those played"),

@@ -17,13 +17,18 @@ class Cell(NamedTuple):
     ink: str
     ground: str
     flags: str = ""
-    name: str = ""  # of what stands there; it and `mark` take the glyph's place where there is room
+    name: str = ""  # of what stands there; zoomed in, it and `mark` take the glyph's place
     mark: str = ""
 
 
 @cache
 def _lit(colour: str, share: float = 0.13) -> str:
     return Color.parse(colour).blend(Color(255, 255, 255), share).hex
+
+
+def chequered(cell: Cell, light: bool) -> Cell:
+    """For a large tile, whose edges have to show, and which an underline would cut in two."""
+    return cell._replace(ground=_lit(cell.ground, 0.05 * light), flags=cell.flags.replace("underline", ""))
 
 
 def _building_cell(entry: Entry, ground: str) -> Cell:

@@ -16,9 +16,9 @@ from textual.strip import Strip
 
 from combotui.formats.state import Spot
 from combotui.tui._view import View
-from combotui.tui._widgets.board_cells import Cell, ground_cells, highlights
+from combotui.tui._widgets.board_cells import Cell, chequered, ground_cells, highlights
 
-WIDEST_TILE, ZOOMED_TILE = 4, Size(12, 3)
+WIDEST_TILE, ZOOMED_TILE = 3, Size(12, 3)
 
 
 @cache
@@ -32,11 +32,12 @@ def _lines(cell: Cell, tile: Size) -> tuple[str, ...]:
         text = textwrap.wrap(f"{cell.mark} {cell.name}".strip(), tile.width - 1, max_lines=tile.height, placeholder="…")
         rows = [*([""] * (len(text) < 2)), *(text or [cell.glyph]), "", ""][: tile.height]
         return tuple(set_cell_size(row.center(tile.width - 1), tile.width) for row in rows)
-    spelt = tile.width > 3 and cell.name and "bold" in cell.flags
-    return (set_cell_size(set_cell_size(cell.mark + cell.name, tile.width - 1) if spelt else cell.glyph, tile.width),)
+    return (cell.glyph + " " * (tile.width - 2),)
 
 
-def _strips(cells: list[Cell], tile: Size) -> list[Strip]:
+def _strips(cells: list[Cell], tile: Size, row: int) -> list[Strip]:
+    if tile.height > 1:
+        cells = [chequered(cell, (row + column) % 2 == 1) for column, cell in enumerate(cells)]
     runs = [
         (_style(*look), [_lines(cell, tile) for cell in run]) for look, run in groupby(cells, lambda cell: cell[1:4])
     ]
@@ -86,7 +87,7 @@ class BoardView(ScrollView, can_focus=False):
             cells, over = self._ground[top - row][left : right + 1], overlay.get(top - row)
             cells = [over.get(x, cell) for x, cell in enumerate(cells, left)] if over else cells
             if cells != shown:
-                self._rows[row] = cells, _strips(cells, self._tile)
+                self._rows[row] = cells, _strips(cells, self._tile, row)
                 self.refresh(Region(0, row * height + self._margin[1] - self.scroll_offset.y, self.size.width, height))
         self.reveal_cursor()
 

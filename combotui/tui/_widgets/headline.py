@@ -33,7 +33,7 @@ def _advised(view: View, advice: Advice, move: Move) -> Rows:
     situation = (f"{advice.situation} ", "bold $text-warning") if advice.situation else None
     if removal := advice.first_removal:
         where = (f"{removal.directions}  ", "$text-accent") if removal.directions else None
-        then = move.deed.briefly if move.deed else move.text
+        then = move.text
         first = line(_badge("REMOVE", "$accent"), (f"{removal.label}  ", "bold"), where, ("then ", DIM), then)
         return first, line(situation, _sentence(removal.reason or f"it adds {signed(removal.value)} pts"))
     verb, rest = (move.deed.verb, move.deed.subject) if move.deed else (move.action, move.text)

@@ -21,7 +21,9 @@ NAME_CELLS = 22  # that it takes to have the figures beside the name
 
 def _ranking(advice: Advice) -> str:
     """0.1.0 did not record what its search ranked by."""
-    return "clear" if advice.ranked_by == "value" and advice.forecast.chance is not None else _RANKINGS[advice.ranked_by]
+    return (
+        "clear" if advice.ranked_by == "value" and advice.forecast.chance is not None else _RANKINGS[advice.ranked_by]
+    )
 
 
 def _columns(advice: Advice) -> list[str]:

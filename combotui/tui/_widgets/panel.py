@@ -47,11 +47,11 @@ def _draw(view: View, advice: Advice, width: int) -> list[Content]:
     recent = [*reroll.played[-max(1, width - verdict.cell_length - 2) :], reroll.draw_value or 0]
     spark = wording.sparkline(recent) if reroll.played else ""
     lines = [spread(verdict, line((spark[:-1], "$text-primary"), (spark[-1:], "$text-accent")), width)]
-    odds = [] if reroll.odds_better is None else [f"{percent(reroll.odds_better)} better"]
+    odds = [] if reroll.odds_better is None else [f"better {percent(reroll.odds_better)}"]
     if reroll.chance is not None:
         by_run = reroll.run_chance is not None and advice.ranked_by == "run_chance"
         odds.append(f"wins {estimate(reroll.run_chance or 0)}" if by_run else f"clears {percent(reroll.chance)}")
-    lines += wrapped(f"Reroll: {', '.join(odds)}", DIM, width) if odds else []
+    lines += wrapped(f"Redraw {', '.join(odds)}", DIM, width) if odds else []
     return lines + (wrapped(reroll.withheld, "$text-warning", width) if reroll.withheld else [])
 
 
@@ -61,7 +61,10 @@ def _forecast(state: State, advice: Advice, width: int) -> list[Content]:
         lines.append(line(("Likely score ", DIM), "–".join(dict.fromkeys(map(points, (forecast.low, forecast.high))))))
     if forecast.clear_week and state.milestone.score < state.milestone.target and (forecast.chance or 0) >= 0.01:
         lines.append(
-            line(("Clears " if (forecast.chance or 0) >= 0.5 else "With luck it clears ", DIM), "this week" if forecast.clear_week == 1 else f"in {forecast.clear_week} weeks")
+            line(
+                ("Clears " if (forecast.chance or 0) >= 0.5 else "With luck it clears ", DIM),
+                "this week" if forecast.clear_week == 1 else f"in {forecast.clear_week} weeks",
+            )
         )
     if pace := forecast.pace:
         lines += line(("Next needs ", DIM), points(pace.needed), ("/wk, has ", DIM), points(pace.expected)).wrap(width)

@@ -1,0 +1,94 @@
+"""The review by chance of winning."""
+
+import pytest
+from support import LODGE, after, catalog, state
+
+from combotui import tables
+from combotui.formats.base import shipped
+from combotui.formats.state import Upcoming
+from combotui.game._action import Action
+from combotui.live import _ratings
+from combotui.live.archive import open_run
+from combotui.live.reviewer import review_run
+from combotui.live.rulefinder import RuleFinder
+from combotui.planner.strategy import Strategy
+
+STRATEGY = Strategy(effort=200)
+RAILS = [{"tag": "Rail"}]
+RAIL = {"tag": "Rail", "copies": 1}
+
+
+def reviewed(folder, *states):
+    for number, one in enumerate(states):
+        (folder / f"{number}.json").write_text(one.to_json())
+    return review_run(open_run([folder], RuleFinder()), STRATEGY)
+
+
+def ended(position, *move):
+    return after(position, *move).changed(phase="menu")
+
+
+def test_a_thrown_win_is_a_blunder_and_the_verdict_says_so(tmp_path):
+    start = state(LODGE, ["Trees", RAIL], 1, target=130, removes=2, pool=RAILS)
+    review = reviewed(tmp_path, start, ended(start, "place", "Rail", (0, 0)))
+    (move,) = review.moves
+    assert (move.chance, move.chance_lost, move.grade, move.better.label) == (1, 1, "blunder", "Forest")
+    assert (move.played_tiles, len(move.better_tiles), review.milestones[0].chance_lost) == (((0, 0),), 1, 1)
+    assert review.verdict[0] == "Lost at Milestone 1, 40 short. The moves lost it, more than the draws."
+    assert "the only card that clears" in review.verdict[2] and review.verdict[-1] == "Left unspent: 2 removes."
+
+
+def test_a_run_that_the_draws_lost(tmp_path):
+    start = state(LODGE[1:], [RAIL], 2, target=40, pool=[{"tag": "WatchTower"}, *RAILS])
+    unlucky = after(start, "place", "Rail", (0, 0))
+    review = reviewed(tmp_path, start, unlucky.changed(pool=()), ended(unlucky, "place", "Rail", (11, 11)))
+    assert review.verdict[0].endswith("The draws lost it, more than the moves.")
+    assert "Moves gave up 0 points of it, and the luck of the draws took 100" in review.verdict[1]
+
+
+def test_with_the_later_targets_known_the_chance_is_the_runs(tmp_path):
+    start = state(LODGE, ["Trees", RAIL], 1, target=50, pool=RAILS).with_milestone(
+        upcoming=(Upcoming(target=220, weeks=6),)
+    )
+    review = reviewed(tmp_path, start, ended(start, "place", "Rail", (0, 0)))
+    assert (review.chance_of, review.moves[0].chance_lost > 0.9) == ("run", True)
+
+
+def rating(position, *move):
+    return _ratings.Rater(STRATEGY).move(catalog(), position.with_milestone(last=True), Action(*move))
+
+
+@pytest.mark.parametrize(
+    ("fields", "move", "lost"),
+    [
+        ({"rerolls": 1}, ("reroll",), 1),
+        ({}, ("skip",), 1),
+        ({"removes": 1}, ("remove", "HuntingLodge", ((5, 5),)), 1),
+        ({"removes": 1}, ("place", "Trees", ((6, 6),)), 0),
+        ({"blueprints": [{"tag": "Rail"}]}, ("blueprint", "Rail", ((0, 0),)), 0),
+        ({"consumables": [{"tag": "BsStatModMult", "amount": 0.1}]}, ("use", "BsStatModMult", ((5, 5),)), 0),
+        ({"dismisses": 1}, ("dismiss", "Rail"), 0),
+        ({"dismisses": 1}, ("dismiss", "Trees"), 1),
+    ],
+)
+def test_every_kind_of_move_is_rated(fields, move, lost):
+    assert rating(state(LODGE, ["Trees", RAIL], 1, target=130, pool=RAILS, **fields), *move).lost == lost
+
+
+@pytest.mark.parametrize(
+    ("move", "lost"), [(("buy", "BookFrontier"), 0), (("buy", "Harpoon"), 1), (("leave",), 1), (("buy", "Reroll"), 0)]
+)
+def test_purchases_are_rated_by_what_they_rule_out(move, lost):
+    wares = [{"tag": "BookFrontier", "price": 5}, {"tag": "Harpoon", "price": 5}, {"tag": "Reroll", "price": 1}]
+    assert rating(state(LODGE, [], 1, target=130, phase="shop", shop=wares, gold=6, pool=RAILS), *move).lost == lost
+
+
+def test_nine_in_ten_of_the_samples_moves_are_rated_and_the_ratings_are_kept(monkeypatch):
+    def review():
+        return review_run(open_run([shipped("sample-run.combo")], RuleFinder()), Strategy(effort=60))
+
+    first = review()
+    assert sum(move.chance_lost is not None for move in first.moves) >= 0.9 * len(first.moves) > 10
+    monkeypatch.setattr(_ratings, "rate", None)
+    assert review() == first
+    assert any("█" in str(part) for part in tables.review(first).renderables)

@@ -1,0 +1,126 @@
+"""Each reason agrees with the figures that it stands beside."""
+
+import re
+
+import pytest
+from support import GUARDED, LODGE, advise, catalog, custom, rulebook, state
+
+from combotui.formats.state import Upcoming
+from combotui.lab.scenes import mixed_board
+from combotui.planner._report.landmarks import Landmarks
+from combotui.planner.advisor import Advisor
+from combotui.planner.strategy import Strategy
+from combotui.wording import brief, counted, percent, points
+
+WOOD = [("Trees", x, 5) for x in range(2, 10)]
+RAILS = [{"tag": "Rail"}]
+
+
+@pytest.mark.parametrize(
+    ("standing", "card", "reason"),
+    [
+        (LODGE, "Trees", "raises the pay of 1 Hunting Lodge, +15/wk"),
+        (LODGE, "Lamppost", "speeds up 1 Hunting Lodge, +15/wk"),
+        (LODGE, "Obelisk", "boosts 1 Hunting Lodge, +15/wk"),
+        (WOOD, "HuntingLodge", "scores from 5 Forests, +75/wk"),
+        (WOOD, "Rail", "no card adds more"),
+        (WOOD, "HerbGarden", "it gives rerolls"),
+    ],
+)
+def test_the_cause_is_the_largest_part_of_the_gain(standing, card, reason):
+    assert advise(state(standing, [card])).move.reason == reason
+
+
+def test_the_only_card_that_clears_is_called_so():
+    position = state([*WOOD, ("Kitchen", 5, 7, {"countdown": 3})], ["WatchTower", "Park"], 1, score=480, target=600)
+    assert advise(position, "search", effort=100).move.reason.endswith("; the only card that clears")
+
+
+def test_a_richer_card_that_would_cost_a_week_is_named():
+    worths = custom([{"tag": n, "reach": "SelfOnly", "selfScore": n} for n in (70, 100, 101)])
+    position = state(offers=[100, 70], weeks=2, target=100, pool=[{"tag": 101}])
+    position = position.with_milestone(upcoming=(Upcoming(target=1800, weeks=4),))
+    move = Advisor(worths, Strategy(effort=100)).advise(position).advice.move
+    assert (move.tag, "#100 would end the milestone sooner" in move.reason) == (70, True)
+
+
+def test_a_move_that_wins_by_what_comes_later_names_the_follow_up():
+    position = state([], [{"tag": "Trees", "copies": 6}, "Stockpile"], 8, pool=[{"tag": "HuntingLodge"}])
+    move = advise(position.with_milestone(last=True), "search", effort=200).move
+    assert (move.text, "a later Hunting Lodge is worth" in move.reason) == ("Place Forest ×6", True)
+
+
+def test_a_removal_says_how_near_the_miss_was():
+    position = state(GUARDED, ["Rail"], 1, target=10, removes=1, pool=RAILS)
+    reason = advise(position, "search", effort=100).removal.reason
+    assert reason == "adds +250 pts, where many plays end only 10 short; clears >99% against <1% without it"
+
+
+@pytest.mark.parametrize(
+    ("goal", "words"),
+    [
+        ({"score": 200, "target": 100}, "Target met"),
+        ({"score": 200, "target": 100, "last": True}, "The run is won"),
+        ({"target": 1000}, "still 910 short"),
+        ({"target": 150, "extra_weeks": 1}, "needs an extra week, and then clears >99%"),
+        ({"target": 50}, None),
+    ],
+)
+def test_a_cleared_or_hopeless_milestone_is_said_plainly(goal, words):
+    situation = advise(state(LODGE, ["Rail"], 3, pool=RAILS).with_milestone(**goal), "search", effort=50).situation
+    assert words in situation if words else situation is None
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("seed", range(12))
+def test_every_figure_in_a_reason_is_the_advices_own(seed):
+    position = mixed_board(rulebook(), seed, 8 + 3 * seed, (16, 14)).changed(rerolls=0, blueprints=())
+    advice = advise(position.with_milestone(weeks_left=1 + seed % 4, target=300 * (1 + seed)), "search", effort=150)
+    mine, reason = advice.options[advice.advised or 0], advice.move.reason
+    by_label = {option.label: option for option in advice.offers}
+    for figure, unit in re.findall(r", \+([\d,.]+)(/wk| pts)", reason):
+        assert 0 < float(figure.replace(",", "")) <= (mine.weekly_delta if unit == "/wk" else mine.value) + 0.5
+    for ours, theirs, label in re.findall(r"clears (\S+) against (\S+) for ([^;]+)", reason):
+        assert (ours, theirs) == (percent(mine.chance), percent(by_label[label].chance))
+    for label in re.findall(r"more lasting income than ([^;]+)", reason):
+        assert mine.weekly_delta > by_label[label].weekly_delta
+    ranks = [
+        getattr(option, advice.ranked_by)
+        for option in advice.offers
+        if not option.too_close and option.chance is not None
+    ]
+    assert advice.move.action != "place" or getattr(mine, advice.ranked_by) >= max(ranks) or mine.too_close
+
+
+@pytest.mark.parametrize(
+    ("figure", "long", "short"),
+    [
+        (999_999.6, "1M", "1M"),
+        (999.9e9, "1T", "1T"),
+        (-12_345, "-12,345", "-12.3k"),
+        (9_999.4, "9,999", "9,999"),
+        (999.9e12, "1e15", "1e15"),
+        (1.234e29, "1.2e29", "1.2e29"),
+    ],
+)
+def test_large_figures_read_well(figure, long, short):
+    assert (points(figure), brief(figure)) == (long, short)
+
+
+def test_plurals():
+    assert [counted(2, name) for name in ("Fishing Boat", "Apiary", "Church", "Herbs", "Quay")] == [
+        "2 Fishing Boats", "2 Apiaries", "2 Churches", "2 Herbs", "2 Quays",
+    ]  # fmt: skip
+
+
+@pytest.mark.property
+@pytest.mark.parametrize("seed", range(3))
+def test_a_place_leads_to_one_tile_on_a_crowded_board(seed):
+    board = mixed_board(rulebook(), seed, 200).board
+    landmarks, standing = Landmarks(catalog(), board), board.standing()
+    places = {(x, y): landmarks.locate((x, y)) for x in range(0, 44, 2) for y in range(0, 27, 2)}
+    assert len({place.text for place in places.values()}) == len(places)
+    for (x, y), place in places.items():
+        kin = [spot for spot, building in standing.items() if catalog()[building.tag].label == place.landmark]
+        local = [spot for spot in kin if len(kin) == 1 or landmarks.locate(spot).region == place.region]
+        assert place.region and (place.which or local == [(x - place.right, y - place.up)])

@@ -1,0 +1,91 @@
+"""What a glance at the screen has to give."""
+
+import pytest
+from rich.color import ColorSystem
+from rich.segment import Segment
+from rich.style import Style
+from screens import FIRST, opened, watching
+from support import LODGE, after, catalog, state
+
+from combotui.live.archive import open_run
+from combotui.live.rulefinder import RuleFinder
+from combotui.tui import palette
+from combotui.tui._background.feeds import ReplayFeed
+
+POOL = [{"tag": tag} for tag in ("Trees", "Barn", "Plaza", "Rail")]
+
+
+def words(viewer, left=0):
+    return " ".join(" ".join(line[left:] for line in viewer.lines).split())
+
+
+@pytest.mark.parametrize("size", [(120, 30), (80, 24)], ids=str)
+async def test_a_long_list_scrolls_and_nothing_that_matters_is_cut(path, size):
+    held = [{"tag": entry.tag} for entry in catalog().entries if len(entry.label) > 15 and entry.guild][:8]
+    position = state([*LODGE, ("Mystery", 0, 0)], ["Trees", "Barn", "Well"], blueprints=held, rerolls=1, pool=POOL)
+    async with watching(path, position, size=size, planner="search") as viewer:
+        advice = viewer.view.advice
+        assert advice.move.reason[1:] in words(viewer) and advice.situation in words(viewer)
+        for _ in advice.options:
+            await viewer.press("c")
+            option, panel = viewer.view.option, words(viewer, size[0] - (36 if size[0] > 80 else 32))
+            assert f"{viewer.view.selected + 1} {option.label}" in panel and (option.where or "") in panel
+            assert all(text in panel for text in ("/wk pts room", " more", "first draw", advice.cautions[0]))
+
+
+async def test_the_zoom_spells_names_out_and_clicks_still_land(path):
+    async with watching(path, FIRST) as viewer:
+        await viewer.press("z")
+        row = next(y for y, text in enumerate(viewer.lines) if "Hunting  " in text[:84] and y > 2)
+        assert "Lodge" in viewer.lines[row + 1]
+        await viewer.pilot.click(offset=(viewer.lines[row].index("Hunting"), row))
+        assert viewer.view.cursor == (5, 5)
+
+
+async def test_arrows_point_at_the_advised_tile(path):
+    async with watching(path, state(offers=["Stockpile"], size=40)) as viewer:
+        assert ">>1<<<" in viewer.text
+
+
+async def test_the_earners_are_ranked_and_lead_to_their_tile(path):
+    standing = [*LODGE, ("HuntingLodge", 9, 9), ("Trees", 9, 8)]
+    async with watching(path, state(standing, ["Rail"], heirlooms=["BookFrontier"])) as viewer:
+        await viewer.press("y")
+        assert 0 < words(viewer).find("Hunting Lodge 2 +68 +45 100%") < words(viewer).find("Frontier Tome 1 +2")
+        await viewer.press("enter")
+        assert viewer.view.cursor == (5, 5)
+
+
+async def test_the_pool_has_odds_and_values_and_is_where_to_dismiss(path):
+    async with watching(path, state(LODGE, ["Trees", "Rail"], pool=POOL, dismisses=1)) as viewer:
+        await viewer.press("p")
+        assert "Forest 75% +15 +135" in words(viewer)
+        await viewer.press("end", "enter")
+        assert [(play.kind, play.tag) for play in viewer.view.plays] == [("dismiss", catalog()["Rail"].tag)]
+
+
+async def test_a_mistake_shows_both_tiles_and_can_be_retried_without_its_answer(tmp_path):
+    start = state(LODGE, [{"tag": "Rail", "copies": 1}, "Trees"], 1, target=130, pool=[{"tag": "Rail"}])
+    for number, one in enumerate([start, after(start, "place", "Rail", (0, 0)).changed(phase="menu")]):
+        (tmp_path / f"{number}.json").write_text(one.to_json())
+    async with opened(ReplayFeed(open_run([tmp_path], RuleFinder()))) as viewer:
+        await viewer.press("end", "N")
+        better = viewer.view.mistake.better_tiles[0]
+        assert all(text in viewer.text for text in ("BLUNDER", "Better: Place Forest", "XX", "1<"))
+        await viewer.press("R")
+        assert "RETRY" in viewer.lines[1] and not any(text in viewer.text for text in ("Better", "1<", "★", "+45"))
+        assert (viewer.view.selected, viewer.view.cursor != better) == (0, True)
+        await viewer.press("s")
+        assert "A blunder: it gives up 100" in viewer.lines[2]
+        viewer.view.move_to(better)
+        await viewer.press("2", "enter")
+        assert "Good move" in viewer.lines[2] and not viewer.view.plays
+        await viewer.press("escape")
+        assert "Better: Place Forest" in viewer.lines[2]
+
+
+@pytest.mark.parametrize("system", [ColorSystem.STANDARD, ColorSystem.EIGHT_BIT])
+def test_no_ink_is_rounded_to_its_own_ground(system):
+    looks = [look[1:] for look in (*palette.HEAT, palette.HARM, *palette.TERRAIN.values())] + [("#ffffff", "#fefefe")]
+    drawn = palette.FewColours(system).apply([Segment("x", Style.parse(f"{a} on {b}")) for a, b in looks], None)
+    assert all(s.color.downgrade(system).number != s.bgcolor.downgrade(system).number for _, s, _ in drawn)
