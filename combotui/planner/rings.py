@@ -6,6 +6,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from combotui.game._kernels.layout import Floats
 from combotui.game.board import Board
 from combotui.game.cards import Card
+from combotui.wording import counted
 
 MAX_OUTER_SIDE = 7
 CLOSED_RINGS_TRIED = 6
@@ -39,7 +40,8 @@ def ring_layouts(board: Board, card: Card, values: Floats) -> list[tuple[tuple[i
         right, top = x + width - 1, y + height - 1
         edge = [(i, j) for j in range(y, top + 1) for i in range(x, right + 1) if i in (x, right) or j in (y, top)]
         gaps = tuple(board.tile(spot) for spot in edge if cost[spot[1], spot[0]])
-        note = "closes a ring" if closable else f"starts a ring that {lacking - card.copies} more would close"
+        more = counted(lacking - card.copies, f"more {card.entry.label}")
+        note = "closes a ring" if closable else f"starts a ring that {more} would close"
         layouts.append((gaps[: card.copies], note))
     return layouts
 

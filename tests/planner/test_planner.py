@@ -118,7 +118,7 @@ def test_walls_are_aimed_at_closing_a_ring():
     standing = [("HuntingLodge", 5, 5, {"countdown": 1}), ("Trees", 3, 5), ("Wall", 4, 4), ("Wall", 4, 5)]
     option = advise(state(standing, ["Wall"])).offers[0]
     assert (option.weekly_delta, option.notes) == (45, ("closes a ring",))
-    assert "2 more would close" in advise(state(standing[:2], ["Wall"])).offers[0].notes[0]
+    assert "2 more Walls would close" in advise(state(standing[:2], ["Wall"])).offers[0].notes[0]
 
 
 def test_the_best_removal_needs_a_remove_in_hand():

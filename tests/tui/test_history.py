@@ -13,7 +13,7 @@ async def test_looking_back_and_a_restart(path, tmp_path):
     async with watching(path, SECOND, recorder=Recorder(tmp_path)) as viewer:
         assert "vs mean 15" in viewer.text
         await viewer.press("[")
-        assert "step 1/2" in viewer.text and "first draw" in viewer.text
+        assert "step 1/2" in viewer.text and "no mean yet" in viewer.text
         await viewer.press("end")
         assert "live" in viewer.text and "vs mean 15" in viewer.text
 

@@ -30,7 +30,7 @@ async def test_a_long_list_scrolls_and_nothing_that_matters_is_cut(path, size):
             await viewer.press("c")
             option, panel = viewer.view.option, words(viewer, size[0] - (36 if size[0] > 80 else 32))
             assert f"{viewer.view.selected + 1} {option.label}" in panel and (option.where or "") in panel
-            assert all(text in panel for text in ("/wk pts room", " more", "first draw", advice.cautions[0]))
+            assert all(text in panel for text in ("/wk pts room", " more", "no mean yet", advice.cautions[0]))
 
 
 async def test_the_zoom_spells_names_out_and_clicks_still_land(path):

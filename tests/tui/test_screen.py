@@ -35,7 +35,7 @@ async def test_advice_follows_the_file(path):
             "+15/wk",
             "/wk   ▾pts room",
             "+15    135   17",
-            "Keep 15 first draw",
+            "Keep 15/wk, no mean yet",
             "Forest here",
         ):
             assert text in viewer.text

@@ -43,11 +43,13 @@ def _best_card(advice: Advice) -> Option | None:
     return min((option for option in advice.offers if option.gap is not None), key=lambda o: o.gap or 0, default=None)
 
 
-def _outlasts(mine: Option, rival: Option) -> str | None:
+def _outlasts(mine: _Raced, rival: _Raced | None, name: str) -> str | None:
+    if rival is None:
+        return None
     if mine.leaves is not None and rival.leaves is not None and round(mine.leaves) > round(rival.leaves):
-        return f"it leaves the next milestone {points(mine.leaves)}/wk against {points(rival.leaves)} for {rival.label}"
+        return f"leaves the next milestone {points(mine.leaves)}/wk against {points(rival.leaves)} {name}"
     if mine.ends is not None and rival.ends is not None and round(mine.ends) > round(rival.ends):
-        return f"it ends on {points(mine.ends)} against {points(rival.ends)} for {rival.label}"
+        return f"ends on {points(mine.ends)} against {points(rival.ends)} {name}"
     return None
 
 
@@ -75,7 +77,8 @@ def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str 
         return f"{rival.label} would end the milestone sooner, so you would place fewer cards"
     if advice.forecast.chance is None:
         return "it has more room and a better follow-up" if advice.planner == "lookahead" else None
-    return _joined(evidence.follow_up(), lift or _outlasts(mine, rival)) or f"too close to call against {rival.label}"
+    lead = lift or _outlasts(mine, rival, f"for {rival.label}")
+    return _joined(evidence.follow_up(), lead) or f"too close to call against {rival.label}"
 
 
 def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: bool) -> str | None:
@@ -101,8 +104,9 @@ def _for_a_reroll(advice: Advice) -> str | None:
         return mean
     odds = f"{percent(reroll.odds_better or 0)} of draws beat this one, by {points(reroll.gain_if_better or 0)} a week"
     odds = f"the mean says keep, but {odds}" if reroll.draw_mean is not None and advice.draw_verdict == "Draw" else odds
-    lift = _lift(reroll, _best_card(advice), "for keeping")
-    return _joined(odds, lift and f"a new one {lift}")
+    kept = _best_card(advice)
+    lead = _lift(reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
+    return _joined(odds, f"a new one {lead}" if lead else "keeping it does no better")
 
 
 def _for_a_skip(state: State, advice: Advice) -> str | None:

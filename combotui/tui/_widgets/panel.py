@@ -23,8 +23,8 @@ def verdict_line(view: View) -> Content | None:
         return line(("That week's draw is unknown", DIM))
     word = view.advice.draw_verdict
     verdict = f"{word} ", {"Keep": "bold $text-success", "Draw": "bold"}.get(word, "bold $text-warning")
-    versus = " first draw" if reroll.draw_mean is None else f" vs mean {points(reroll.draw_mean)}"
-    return line(verdict, (points(reroll.draw_value), "bold"), (versus, DIM))
+    versus = ", no mean yet" if reroll.draw_mean is None else f" vs mean {points(reroll.draw_mean)}"
+    return line(verdict, (points(reroll.draw_value), "bold"), (f"/wk{versus}", DIM))
 
 
 def _counters(state: State, width: int) -> list[Content]:
@@ -120,11 +120,11 @@ def why(view: View, width: int, height: int) -> list[Content]:
     if found is None or view.state is None:
         return []
     headed = found.weekly is not None and not view.hidden
-    lines = [
-        spread(rule(found.title, width - 14), line(("   /wk    pts", DIM)), width)
-        if headed
-        else rule(found.title, width)
-    ]
+    heading = line(("/wk    pts" * headed, DIM))
+    if len(found.title) + heading.cell_length < width:
+        lines = [spread(rule(found.title, width - heading.cell_length - headed), heading, width)]
+    else:
+        lines = [*wrapped(found.title, "bold $text-primary", width), *[spread(line(), heading, width)] * headed]
     if found.refusal:
         lines += wrapped(f"Illegal: {found.refusal}", "$text-warning", width)
     lines += [Content(change) for change in found.changes or ()]

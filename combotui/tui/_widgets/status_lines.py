@@ -48,7 +48,7 @@ def status(view: View, width: int, _height: int) -> list[Content]:
     winning = None if goal.last else forecast and forecast.run_chance
     with_extra = forecast.chance_with_extra_weeks if forecast else None
     parts = [  # in order, each with its claim to the room
-        (5, line((milestone_name(goal), "bold"))),
+        (4, line((milestone_name(goal), "bold"))),
         (0, line((points(goal.score), "bold"), (f"/{points(goal.target)}", DIM))),
         (6, gauge(goal.score / goal.target if goal.target > 0 else 1, 10)),
         (
@@ -57,15 +57,9 @@ def status(view: View, width: int, _height: int) -> list[Content]:
             if view.state.in_extra_week
             else line((str(goal.weeks_left), "bold"), (" wk left", DIM)),
         ),
-        (1 if view.state.shopping else 4, purse),
+        (1 if view.state.shopping else 3, purse),
         (3, advice and line(signed(advice.week), ("/wk", DIM))),
-        (
-            4,
-            forecast
-            and line(
-                ("→ ", DIM), points(forecast.projected), (" as built", DIM) if width >= 110 + 20 * bool(purse) else None
-            ),
-        ),
+        (5, forecast and line(("→ ", DIM), points(forecast.projected), (" as built", DIM))),
         (2, line(("clear ", DIM), (percent(chance), "bold $text-accent")) if isinstance(chance, float) else None),
         (
             2,
