@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from rich.console import Console
 from rich.progress import Progress
+from rich.prompt import IntPrompt
 from rich.text import Text
 
 from combotui import tables, wording
@@ -31,6 +32,7 @@ from combotui.live.stream import STDIN, read_states
 from combotui.planner.strategy import PlannerName, Strategy
 
 if TYPE_CHECKING:
+    from combotui.exporter._sites import Site
     from combotui.lab.arena import Setup
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -243,13 +245,24 @@ def review(
         Console().print(tables.review(found))
 
 
+def _ask_which(found: "list[Site]") -> "Site":
+    for number, site in enumerate(found, 1):
+        print(f"{number}  {site.loader.name} in {site.label}")
+    choices = [str(number) for number in range(1, len(found) + 1)]
+    return found[IntPrompt.ask("Which do you play with?", choices=choices, default=1) - 1]
+
+
 @app.command()
-def install(game: GameFolder = None) -> None:
+def install(
+    game: GameFolder = None,
+    profile: Annotated[str | None, typer.Option(help="A mod manager's profile, by name or folder.")] = None,
+) -> None:
     """Put the exporter into the game, and compile the engine so that no game waits for it."""
     import combotui.planner.advisor  # noqa: F401  (it brings in every entry point)
     from combotui.exporter import installer
 
-    installed = installer.install(_game_folder(game))
+    asking = [_ask_which] if sys.stdin and sys.stdin.isatty() else []
+    installed = installer.install(_game_folder(game), profile, *asking)
     with _progress():
         compile_all()
     print(installed)
@@ -260,7 +273,11 @@ def uninstall(game: GameFolder = None) -> None:
     """Take the exporter, and the files that it wrote, out of the game."""
     from combotui.exporter import installer
 
-    print(installer.uninstall(_game_folder(game)))
+    # A profile, and what a removed game leaves behind, still hold the exporter.
+    search = _search(game)
+    if search.folder is None:
+        print(search.failure)
+    print(installer.uninstall(search.folder or next(filter(Path.is_dir, search.looked_in), search.looked_in[0])))
 
 
 @app.command()

@@ -70,7 +70,9 @@ def by_week(figures: Sequence[float]) -> str:
 def age(seconds: float) -> str:
     if seconds < 60:
         return f"{max(0, seconds):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} h"
+    if seconds < 7200:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.0f} h" if seconds < 2 * 86400 else f"{seconds / 86400:.0f} days"
 
 
 def earnings(weekly: float | None, rated: bool) -> str:

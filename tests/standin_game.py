@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from combotui.exporter import installer
+from combotui.exporter._sites import sites
 
 SOURCES = Path(__file__).parent / "standin"
 _TEN = "Plow GemEmerald BookFrontier Hourglass SlotMachine CheckeredFlag Disguise PiggyBank Mace Clover"
@@ -58,7 +59,7 @@ def game_folder(path, loader=installer.LOADERS[0]):
 def running(host, game):
     """Yields do(commands), which returns once the exporter has had time to write."""
     installer.install(game)
-    plugin = installer.find_loader(game).plugin(game)
+    plugin = sites(game)[0].plugin
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(["mono", host, plugin, game], text=True, **pipes) as process:
 

@@ -53,6 +53,7 @@ MODULES = {
 
 # A name that its released module, gone or live, no longer has; and what stands for it.
 NAMES = {
+    "exporter.installer:find_loader": "compat.loaders:find_loader",
     "game.jit:copy_record": "game._kernels.compiling.primitives:copy_record",
     "game.jit:lowest_bit": "game._kernels.compiling.primitives:lowest_bit",
     "game.snapshot:to_state": "compat.board:to_state",

@@ -8,8 +8,18 @@ from typing import Any
 
 import vdf
 
+from combotui.exporter._anycase import children, inside, written
+
 APP_ID = "4075620"
 HOW_TO_NAME = "Name the folder with --game, with COMBOLANDS_DIR, or with `game` in config.toml."
+_FLATPAK = ".var/app/com.valvesoftware.Steam"
+_HOMES = (
+    *(".steam/steam", ".steam/root", ".steam/debian-installation", ".local/share/Steam"),
+    *(f"{_FLATPAK}/.local/share/Steam", f"{_FLATPAK}/data/Steam", f"{_FLATPAK}/.steam/steam"),
+    *("snap/steam/common/.local/share/Steam", "snap/steam/common/.steam/steam"),
+)
+_CARDS = Path("/run/media")
+_FULLY_INSTALLED = 4  # a bit of StateFlags
 
 
 @dataclass(frozen=True)
@@ -19,20 +29,23 @@ class Search:
 
     @property
     def failure(self) -> str:
-        return f"Combolands was not found. Looked in: {', '.join(map(str, self.looked_in))}. {HOW_TO_NAME}"
+        places = ", ".join(
+            f"{place}{' (it has no Combolands.exe)' * bool(children(place))}" for place in self.looked_in
+        )
+        return f"Combolands was not found. Looked in: {places}. {HOW_TO_NAME}"
 
 
 def is_game(folder: Path) -> bool:
-    return os.path.isfile(folder / "Combolands.exe") or os.path.isdir(folder / "Combolands_Data")
+    return os.path.isfile(inside(folder, "Combolands.exe"))
 
 
 def exports_folder(game: Path) -> Path:
     """Where our exporter writes."""
-    return game / "UserData" / "combotui"
+    return inside(game, "UserData/combotui")
 
 
 def mod_dump(game: Path) -> Path:
-    return game / "UserData" / "Combolands" / "generated" / "rules.json"
+    return inside(game, "UserData/Combolands/generated/rules.json")
 
 
 def steam_roots() -> list[Path]:
@@ -48,26 +61,49 @@ def steam_roots() -> list[Path]:
                 return [Path(winreg.QueryValueEx(key, "SteamPath")[0]), *roots]
         except OSError:
             return roots
-    places = ".steam/steam", ".local/share/Steam", ".var/app/com.valvesoftware.Steam/.local/share/Steam"
-    return [
-        Path.home() / place for place in (*places, *["Library/Application Support/Steam"] * (sys.platform == "darwin"))
+    places = *_HOMES, *["Library/Application Support/Steam"] * (sys.platform == "darwin")
+    moved = [Path(data) / "Steam"] if (data := os.environ.get("XDG_DATA_HOME")) else []
+    # The Deck has mounted its card at both depths, and Steam's list may still have the other.
+    cards = [
+        mount for top in children(_CARDS) for mount in (top, *children(top)) if inside(mount, "steamapps").exists()
     ]
+    return [*(inside(Path.home(), place) for place in places), *moved, *cards]
 
 
 def _read_vdf(path: Path) -> dict[str, Any]:
-    """The one section that a Steam file holds, or nothing if it cannot be read."""
+    """The one section that a Steam file holds, with its keys in lower case, or nothing if it cannot be read."""
     try:
         section: object = next(iter(vdf.loads(path.read_text("utf-8-sig", "replace")).values()), {})
-    except (OSError, SyntaxError):
+    except (OSError, SyntaxError, ValueError):
         return {}
-    return section if isinstance(section, dict) else {}
+    return {key.lower(): value for key, value in section.items()} if isinstance(section, dict) else {}
 
 
 def _libraries(root: Path) -> list[Path]:
-    listed = _read_vdf(root / "steamapps" / "libraryfolders.vdf")
+    lists = (_read_vdf(inside(root, f"{folder}/libraryfolders.vdf")) for folder in ("steamapps", "config"))
+    entries = [item for listed in lists for key, item in listed.items() if key.isdigit()]
     # Older Steam clients list bare paths.
-    paths = [item.get("path") if isinstance(item, dict) else item for key, item in listed.items() if key.isdigit()]
-    return [root, *(Path(path) for path in paths if isinstance(path, str))]
+    paths = [item.get("path") if isinstance(item, dict) else item for item in entries]
+    return [root, *(inside(Path(Path(p).anchor), p.removeprefix(Path(p).anchor)) for p in paths if isinstance(p, str))]
+
+
+def _number(manifest: dict[str, Any], key: str) -> int:
+    return int(text) if (text := str(manifest.get(key))).isdecimal() and len(text) < 20 else 0
+
+
+def _manifest(library: Path) -> dict[str, Any]:
+    return _read_vdf(inside(library, f"steamapps/appmanifest_{APP_ID}.acf"))
+
+
+def _copies() -> list[Path]:
+    """Where Steam has a manifest, only those count: the wholly installed first, and then the latest."""
+    libraries = (Path(os.path.realpath(library)) for root in steam_roots() for library in _libraries(root))
+    manifests = {library: _manifest(library) for library in libraries}
+    ranked = sorted(
+        ((library, m) for library, m in manifests.items() if m or not any(manifests.values())),
+        key=lambda pair: (-(_number(pair[1], "stateflags") & _FULLY_INSTALLED), -_number(pair[1], "lastupdated")),
+    )
+    return [inside(library, f"steamapps/common/{m.get('installdir', 'Combolands')}") for library, m in ranked]
 
 
 def find_game(named: Path | None = None, configured: str | None = None) -> Search:
@@ -77,9 +113,15 @@ def find_game(named: Path | None = None, configured: str | None = None) -> Searc
         path = Path(os.path.expanduser(str(choice).strip('"')))
         candidates = [path.parent if path.name.lower() == "combolands.exe" else path]
     else:
-        libraries = dict.fromkeys(library for root in steam_roots() for library in _libraries(root))
-        manifests = {lib: _read_vdf(lib / "steamapps" / f"appmanifest_{APP_ID}.acf") for lib in libraries}
-        candidates = [
-            lib / "steamapps" / "common" / str(m.get("installdir", "Combolands")) for lib, m in manifests.items()
-        ]
+        candidates = _copies()
     return Search(next(filter(is_game, candidates), None), tuple(candidates))
+
+
+def last_played(game: Path) -> float | None:
+    """By Steam's manifest, and by Unity's own log, which is written with or without a loader."""
+    library = game.absolute().parent.parent.parent
+    prefix = inside(library, f"steamapps/compatdata/{APP_ID}/pfx/drive_c/users/steamuser")
+    log = inside(
+        Path.home() if sys.platform == "win32" else prefix, "AppData/LocalLow/Crux Games/Combolands/Player.log"
+    )
+    return max(_number(_manifest(library), "lastplayed"), written(log) or 0) or None

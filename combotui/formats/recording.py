@@ -11,7 +11,7 @@ import threading
 import time
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -112,10 +112,7 @@ class Recording:
         self.path, self._writer, self._lock = path, uuid.uuid4().hex[:8], threading.RLock()
         self._stored_rules: tuple[Ruleset, int] | None = None
         with self._guarded():
-            if create:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            # SQLite refuses the host that as_uri() gives a Windows network path.
-            uri = f"file:{quote(os.fsencode(path.resolve()), safe='')}?mode={'rwc' if create else 'rw'}"
+            uri = self._address(create)
             self._db = sqlite3.connect(uri, uri=True, timeout=2, isolation_level=None, check_same_thread=False)
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
@@ -124,6 +121,12 @@ class Recording:
                 with self._transaction():
                     for statement in _SCHEMA:
                         self._db.execute(statement)
+
+    def _address(self, create: bool) -> str:
+        if create:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        # SQLite refuses the host that as_uri() gives a Windows network path.
+        return f"file:{quote(os.fsencode(self.path.resolve()), safe='')}?mode={'rwc' if create else 'rw'}"
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -148,11 +151,12 @@ class Recording:
     def _store(self, content: object) -> int:
         text = json.dumps(content, separators=(",", ":")).encode()
         digest = hashlib.sha256(text).hexdigest()[:24]
+        return self._blob_id(digest, lambda: zlib.compress(text, 9))
+
+    def _blob_id(self, digest: str, data: Callable[[], bytes]) -> int:
         if found := self._db.execute("SELECT id FROM blobs WHERE digest = ?", (digest,)).fetchone():
             return int(found[0])
-        return (
-            self._db.execute("INSERT INTO blobs VALUES (NULL, ?, ?)", (digest, zlib.compress(text, 9))).lastrowid or 0
-        )
+        return self._db.execute("INSERT INTO blobs VALUES (NULL, ?, ?)", (digest, data())).lastrowid or 0
 
     def _unpack(self, data: bytes) -> Any:
         return json.loads(zlib.decompressobj().decompress(data, 2 * MAX_BYTES))

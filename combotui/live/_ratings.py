@@ -41,8 +41,9 @@ def _database() -> sqlite3.Connection:
 
 
 def _as_advised(catalog: Catalog, advice: Advice, action: Action) -> _Rating | None:
-    """A move that a search advised gave up nothing."""
-    if (forecast := advice.forecast).chance is None or not is_advised(catalog, advice, action):
+    """A move that this search advised gave up nothing. That of 0.1.0, which had no such figures, could throw a win."""
+    forecast, figures = advice.forecast, (f for option in advice.options for f in (option.leaves, option.ends))
+    if all(figure is None for figure in figures) or not is_advised(catalog, advice, action):
         return None
     chances = forecast.run_chance, forecast.chance_with_extra_weeks, forecast.chance
     return _Rating(lost=0, chance=next(c for c in chances if c is not None), for_the_run=chances[0] is not None)
@@ -61,7 +62,7 @@ class Rater:
         if self._advisor is None or self._advisor.catalog is not catalog:
             self._advisor = Advisor(catalog, self._strategy)
         history = History(seen=frozenset() if state.pool else self._seen)
-        facts = _fingerprint(catalog), self._strategy.effort, self._strategy.seed, state.to_json(), action, all_copies
+        facts = _fingerprint(catalog), replace(self._strategy, threads=None), state.to_json(), action, all_copies
         key = hashlib.sha256(repr((facts, sorted(history.seen, key=str))).encode()).hexdigest()
         with suppress(sqlite3.Error, OSError, ValueError), closing(_database()) as database:
             if kept := database.execute("SELECT rating FROM ratings WHERE key = ?", (key,)).fetchone():
@@ -79,15 +80,10 @@ class Rater:
         self._seen |= {catalog.key(offer.tag) for offer in state.offers}
         reached: State | None = state
         for number, action in enumerate(actions, 1):
-            advised = _as_advised(catalog, advice, action) if number == 1 and _same_measure(state, advice) else None
+            advised = _as_advised(catalog, advice, action) if number == 1 else None
             yield advised or (self.move(catalog, reached, action) if reached and not self._cancelled() else None)
             try:
                 goes_on = reached and number < len(actions) and action.kind != "reroll"
                 reached = moves.play(Board(board.rulebook, reached), action).state if reached and goes_on else None
             except IllegalMove:
                 reached = None
-
-
-def _same_measure(state: State, advice: Advice) -> bool:
-    """0.1.0 gave no chance for the run, even where the later targets were known."""
-    return advice.forecast.run_chance is not None or not (state.milestone.upcoming or ())

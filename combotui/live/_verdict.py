@@ -45,7 +45,8 @@ def _with_place(deed: Deed | None) -> str:
 def _costliest(moves: list[ReviewedMove]) -> list[str]:
     worst = sorted((move for move in moves if move.grade), key=lambda move: -(move.chance_lost or 0))[:COSTLIEST]
     return [
-        f"Step {move.step + 1}, {move.milestone}: {move.played} gave up {100 * (move.chance_lost or 0):.0f} points. "
+        f"Step {move.step + 1}, {move.milestone}: {move.played} "
+        f"gave up {100 * (move.chance_lost or 0):.0f} points of chance. "
         f"Better was {_with_place(move.better)}{f': {move.why}' if move.why else ''}."
         for move in worst
     ] or ["No move gave up more than a few points."]
@@ -64,4 +65,5 @@ def verdict(moves: list[ReviewedMove], last: State, for_the_run: bool) -> tuple[
     rated = [move for move in moves if move.chance is not None]
     span = rated if for_the_run else [move for move in rated if move.milestone == name]
     decided = _what_decided(span, won, "winning" if for_the_run else f"clearing {name}") if span else []
-    return " ".join([ending, *decided[:-1]]), *decided[-1:], *(_costliest(rated) if rated else []), _unspent(last)
+    suspects = span if won is False and span else rated
+    return " ".join([ending, *decided[:-1]]), *decided[-1:], *(_costliest(suspects) if suspects else []), _unspent(last)

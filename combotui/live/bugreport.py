@@ -2,24 +2,30 @@
 
 import contextlib
 import getpass
+import json
 import platform
 import re
 import zipfile
+from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
+from combotui.exporter._sites import sites
 from combotui.exporter._steam import exports_folder
-from combotui.exporter.installer import LOADERS
 from combotui.formats._lessons import lessons_path
 from combotui.formats.base import InputError
 from combotui.formats.config import data_folder
 from combotui.formats.state import read_state
+from combotui.game.catalog import Catalog, sample_rules
 from combotui.live._log import log_path
 from combotui.live.doctor import Finding
 from combotui.live.rulefinder import RuleFinder, require_real_rules
 from combotui.planner.strategy import Strategy
 
 LOG_TAIL = 100_000
+_USER_FOLDER = re.compile(r"(?i)([\\/](?:users|home|run[\\/]+media)[\\/]+)([^\\/\"'\r\n]+)")
+# Their text is the game's, in which a user called Smith or Well would be a building.
+_GAME_FILES = {"state.json", "rules.json", "advice.json", "learned.json"}
 
 
 def scrub(text: str, game: Path | None) -> str:
@@ -28,17 +34,47 @@ def scrub(text: str, game: Path | None) -> str:
             parts = [re.escape(part) for part in re.split(r"[\\/]+", str(folder))]
             text = re.sub(r"[\\/]+".join(parts), name, text, flags=re.IGNORECASE)
     # Under Proton, logs spell the same folders as Windows paths.
-    return re.sub(r"(?i)([\\/](?:users|home|run[\\/]+media)[\\/]+)[^\\/\"\r\n]+", r"\1<user>", text)
+    return _USER_FOLDER.sub(r"\1<user>", text)
 
 
-def _scrub_names(text: str) -> str:
-    """For free text only: in a game file, a user called Smith or Well would be a building."""
-    names = {Path.home().name}
+def _user_names(texts: Iterable[str]) -> str:
+    """As a pattern: this system's, and any that a path gives away."""
+    names = {Path.home().name, *(name for text in texts for _, name in _USER_FOLDER.findall(text))}
     with contextlib.suppress(OSError, KeyError):
         names.add(getpass.getuser())
-    for name in filter(None, names):
-        text = re.sub(rf"(?i)(?<![^\W_]){re.escape(name)}(?![^\W_])", "<user>", text)
+    return "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True))) or "<user>"
+
+
+def _each_text(content: object, change: Callable[[str], str], change_key: Callable[[str], str]) -> object:
+    if isinstance(content, dict):
+        return {change_key(key): _each_text(value, change, change_key) for key, value in content.items()}
+    if isinstance(content, list):
+        return [_each_text(value, change, change_key) for value in content]
+    return change(content) if isinstance(content, str) else content
+
+
+def _readable(name: str, text: str) -> object:
+    """JSON is scrubbed by its texts, since its escapes would hide a name."""
+    with contextlib.suppress(ValueError, RecursionError):
+        return json.loads(text) if name.endswith(".json") else text
     return text
+
+
+def _scrubbed(files: dict[str, str], game: Path | None) -> Iterator[tuple[str, str]]:
+    contents = {name: _readable(name, text) for name, text in files.items()}
+    names = _user_names(c if isinstance(c, str) else json.dumps(c, ensure_ascii=False) for c in contents.values())
+    buildings = {name for entry in Catalog(sample_rules()).entries for name in (entry.name, entry.label)}
+
+    def in_paths(text: str) -> str:
+        return re.sub(rf"(?i)(?<=[\\/])(?:{names})(?![^\W_])", "<user>", scrub(text, game))
+
+    def anywhere(text: str) -> str:
+        return text if text in buildings else re.sub(rf"(?i)(?<![^\W_])(?:{names})(?![^\W_])", "<user>", in_paths(text))
+
+    for name, content in contents.items():
+        clean = _each_text(content, in_paths if name in _GAME_FILES else anywhere, in_paths)
+        text = clean if isinstance(clean, str) else json.dumps(clean)
+        yield name, text[-LOG_TAIL:] if name.endswith(".log") else text
 
 
 def _advice(game: Path) -> str:
@@ -67,16 +103,15 @@ def write(path: Path, game: Path | None, findings: list[Finding]) -> None:
     if game:
         files["advice.json"] = _advice(game)
         sources += [exports_folder(game) / name for name in ("state.json", "rules.json", "diagnostics.json")]
-        sources += [game / loader.log for loader in LOADERS]
+        sources += [site.log for site in reversed(sites(game))]  # of two with one name, the later run's is kept
     for source in sources:
         with contextlib.suppress(OSError):
-            files[source.name] = source.read_text("utf-8", "replace")[-LOG_TAIL if source.suffix == ".log" else 0 :]
+            # Cut again once scrubbed, so that no half of a name begins it.
+            files[source.name] = source.read_text("utf-8-sig", "replace")[-2 * LOG_TAIL * (source.suffix == ".log") :]
     try:
         with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as bundle:
-            for name, text in files.items():
+            for name, text in _scrubbed(files, game):
                 if text:
-                    bundle.writestr(
-                        name, scrub(text, game) if name.endswith(".json") else _scrub_names(scrub(text, game))
-                    )
+                    bundle.writestr(name, text)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error

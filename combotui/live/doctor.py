@@ -1,6 +1,5 @@
 """Checks each link from the game to the screen, and says how to mend it."""
 
-import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,9 @@ from pydantic import Field
 
 from combotui import wording
 from combotui.exporter import installer
-from combotui.exporter._steam import Search, exports_folder
+from combotui.exporter._anycase import written
+from combotui.exporter._sites import Site, sites
+from combotui.exporter._steam import Search, exports_folder, last_played
 from combotui.formats.base import InputError, InputModel, Text, parse_json, read_bytes
 from combotui.formats.state import read_state
 from combotui.live._log import log_path
@@ -17,6 +18,8 @@ from combotui.live.rulefinder import RuleFinder
 
 # The exporter rewrites its diagnostics every 5 seconds for as long as the game runs its frames.
 HEARTBEAT_SECONDS = 15
+# A loader may write its log only as the game starts.
+LONGEST_SITTING = 12 * 3600
 PAUSES = "The game pauses when unfocused unless its run-in-background setting is on."
 
 
@@ -32,52 +35,64 @@ class Diagnostics(InputModel):
     frame_failure: Text | None = None
 
 
-def _written(path: Path) -> float | None:
-    """One look, because a file is briefly absent while Windows replaces it."""
-    try:
-        return path.stat().st_mtime
-    except OSError:
-        return None
+def _heartbeat(game: Path) -> float | None:
+    return written(exports_folder(game) / "diagnostics.json")
 
 
 def _running(game: Path) -> bool:
-    beat = _written(exports_folder(game) / "diagnostics.json")
+    beat = _heartbeat(game)
     return beat is not None and time.time() - beat < HEARTBEAT_SECONDS
 
 
-def _silence(loader: installer.Loader, game: Path) -> str | None:
-    """The exporter writes its diagnostics in the game's first frames, before any run."""
-    ran, installed = _written(game / loader.log), _written(loader.plugin(game))
-    if ran is None or installed is None or ran <= installed or (exports_folder(game) / "diagnostics.json").exists():
-        return None
-    remedy = f"{loader.if_silent}, or else " if loader.if_silent else ""
-    return (
-        f"{loader.name} has run, but the exporter has written nothing. Unless the game is still loading, restart it. "
-        f"If that does not help, {remedy}report it with --zip."
-    )
+def _ago(stamp: float) -> str:
+    return f"{wording.age(time.time() - stamp)} ago"
+
+
+def _loader_finding(site: Site) -> Finding:
+    renamed = f", through {site.proxy.name}" if site.proxy and site.proxy.stem.lower() != site.loader.proxy else ""
+    name = f"{site.loader.name}{f' in {site.label}' if site.manager else ''}{renamed}"
+    if _running(site.game):  # that outweighs whatever its files say
+        return Finding("loader", True, name)
+    if site.fault:
+        return Finding("loader", False, site.fault)
+    logged = written(site.log)
+    if logged is None:
+        return Finding("loader", False, f"{name} has never run, or keeps no log. {site.how_to_start}")
+    ran, played, installed = max(logged, _heartbeat(site.game) or 0), last_played(site.game), written(site.plugin)
+    if played and played > ran + LONGEST_SITTING:
+        text = f"{name} last ran {_ago(ran)}, but the game was played {_ago(played)}, without it."
+        return Finding("loader", False, f"{text} {site.how_to_start}")
+    if installed and installed > ran + LONGEST_SITTING:
+        text = f"{name} last ran {_ago(ran)}, before the exporter was installed."
+        return Finding("loader", False, f"{text} {site.how_to_start}")
+    return Finding("loader", True, f"{name}, last run {_ago(ran)}")
+
+
+def _plugin_finding(site: Site, among_several: bool) -> Finding:
+    command = f'`combotui install --profile "{site.name}"`' if among_several else "`combotui install`"
+    installed, ran = written(site.plugin), written(site.log)
+    if installed is None:
+        return Finding("plugin", False, f"The exporter is not installed in {site.label}. Run {command}.")
+    if not installer.is_current(site.loader, site.root):
+        return Finding("plugin", False, f"The exporter is another version's. Quit the game and run {command}.")
+    # The exporter writes its diagnostics in the game's first frames, before any run.
+    if ran and ran > installed and _heartbeat(site.game) is None:
+        remedy = f"{site.loader.if_silent}, or else " if site.loader.if_silent else ""
+        text = (
+            f"{site.loader.name} has run, but the exporter has written nothing. Unless the game is still loading, "
+            f"restart it. If that does not help, {remedy}report it with --zip."
+        )
+        return Finding("plugin", False, text)
+    return Finding("plugin", True, str(site.plugin))
 
 
 def _loader(game: Path) -> list[Finding]:
-    loader = installer.find_loader(game)
-    if loader is None:
+    """Of several, the one that ran last, unless the exporter has been put into another since."""
+    found = sites(game)
+    if not found:
         return [Finding("loader", False, installer.no_loader(game))]
-    found = Finding("loader", True, loader.name)
-    idle = not _running(game)  # a loader can work with its proxy renamed or its log turned off
-    if idle and not (game / f"{loader.proxy}.dll").exists():
-        found = Finding("loader", False, f"{loader.name} lacks its {loader.proxy}.dll beside the game. Unzip it again.")
-    elif idle and not (game / loader.log).exists():
-        proton = "" if sys.platform == "win32" else f", with the launch option {loader.launch_option}"
-        found = Finding("loader", False, f"{loader.name} has never run. Start the game{proton}")
-    if not loader.plugin(game).is_file():
-        return [found, Finding("plugin", False, "The exporter is not installed. Run `combotui install`.")]
-    if not installer.is_current(loader, game):
-        return [
-            found,
-            Finding("plugin", False, "The exporter is another version's. Quit the game and run `combotui install`."),
-        ]
-    if silence := _silence(loader, game):
-        return [found, Finding("plugin", False, silence)]
-    return [found, Finding("plugin", True, str(loader.plugin(game)))]
+    site = max(found, key=lambda site: max(written(site.log) or 0, written(site.plugin) or 0))
+    return [_loader_finding(site), _plugin_finding(site, len(found) > 1)]
 
 
 def _rules(game: Path) -> Finding:
@@ -103,19 +118,18 @@ def _state(game: Path) -> list[Finding]:
         if noted.frame_failure:
             text = f"Off until the game restarts, after {noted.frame_failure}. Report it with --zip."
             findings.append(Finding("frame", False, text))
-        if (stamp := _written(state)) is None:
+        if (stamp := written(state)) is None:
             return [*findings, Finding("state", False, f"No state yet. Start the game and begin a run. {PAUSES}")]
         read_state(state)
     except InputError as error:
         return [*findings, Finding("state", False, f"{error}. Report it with --zip.")]
-    written = f"Written {wording.age(time.time() - stamp)} ago"
     if _running(game):
-        return [*findings, Finding("state", True, f"{written}, and the exporter is running.")]
-    return [*findings, Finding("state", False, f"{written}, but the game is closed or paused. {PAUSES}")]
+        return [*findings, Finding("state", True, f"Written {_ago(stamp)}, and the exporter is running.")]
+    return [*findings, Finding("state", False, f"Written {_ago(stamp)}, but the game is closed or paused. {PAUSES}")]
 
 
 def examine(search: Search) -> list[Finding]:
-    log = Finding("log", True, f"{log_path()}{'' if _written(log_path()) else ' (nothing logged yet)'}")
+    log = Finding("log", True, f"{log_path()}{'' if written(log_path()) else ' (nothing logged yet)'}")
     if search.folder is None:
         return [Finding("game", False, search.failure), log]
     game = search.folder

@@ -6,6 +6,7 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+from combotui.formats._guarded_recording import GuardedRecording
 from combotui.formats.advice import Advice
 from combotui.formats.base import InputError
 from combotui.formats.config import data_folder
@@ -26,7 +27,7 @@ class Recorder:
     def __init__(self, folder: Path, label: str = "") -> None:
         self.folder, self.label = folder, label
         self.warning: str | None = None
-        self._open: Recording | None = None
+        self._open: GuardedRecording | None = None
         self._rules: tuple[Catalog, Ruleset] | None = None
 
     def path_for(self, state: State) -> Path:
@@ -34,16 +35,16 @@ class Recorder:
         digest = hashlib.sha256(f"{run}\0{'' if state.from_game else self.label}".encode()).hexdigest()[:8]
         return self.folder / f"run-{re.sub(r'[^A-Za-z0-9-]', '_', run)[:40]}-{digest}{SUFFIX}"
 
-    def _recording(self, state: State) -> Recording:
+    def _recording(self, state: State) -> GuardedRecording:
         if self._open is None or self._open.path != self.path_for(state):
             self.close()
-            self._open = Recording(self.path_for(state), create=True)
+            self._open = GuardedRecording(self.path_for(state))
         return self._open
 
     def recall(self, state: State) -> History:
         """What an earlier sitting knew of this run."""
         try:
-            memory = self._recording(state).memory()
+            memory = self._recording(state).file.memory()
         except InputError:
             return History()  # `record` meets the same fault and reports it
         return History(memory.played, frozenset(memory.seen), memory.last, memory.last_value)

@@ -1,6 +1,7 @@
 """From a step, and the search's verdict if there is one, to the advice's move with its reasons."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from combotui.formats._phrases import Deed
@@ -62,20 +63,24 @@ def explained(board: Board, advice: Advice, step: Step, first: Step, found: Verd
                 _follow_up, board, found, partial(_place, board, step.prospect, step.plan), step.plan.tiles[0]
             ),
             weeks_sooner={p.index: one.weeks_sooner for p, one in judged.items() if p.source == "offer"},
+            reroll_sooner=found.reroll_sooner if found else 0.0,
             held_blueprint=held.card.entry.label if held else None,
         )
     elif found and (leaving := found.items.get(("leave", None))):
         evidence = reasons.Evidence(leaving=_Raced.model_validate(leaving))
+    if found and found.regret:
+        comparison = reasons.over_the_played(advice, found.regret.best, found.regret.lost)
+        evidence = replace(evidence, over_the_played=comparison)
     changes: dict[str, object] = {
         "situation": reasons.situation(board.state, advice),
         "ranked_by": reasons.ranking(advice),
     }
     if advice.move:
-        reason = (found.reason if found else None) or reasons.for_the_move(board.state, advice, evidence)
+        reason = reasons.for_the_move(board.state, advice, evidence)
         changes["move"] = advice.move.model_copy(update={"reason": reason})
     if removal := advice.first_removal:
         tile = board.tile((removal.x, removal.y))
         later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
-        evidence = reasons.Evidence(follow_up=later, shortfall=found.shortfall if found else None)
+        evidence = replace(evidence, follow_up=later, shortfall=found.shortfall if found else None)
         changes["removal"] = removal.model_copy(update={"reason": reasons.for_the_removal(advice, removal, evidence)})
     return advice.model_copy(update=changes)

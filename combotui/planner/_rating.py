@@ -33,15 +33,19 @@ def _step(position: Position, action: Action) -> Step | None:
             allowed = {"reroll": state.rerolls, "finish": state.may_finish}.get(action.kind, True)
             return Step(action.kind) if allowed and (action.kind == "leave") == state.shopping else None
         case "remove":
-            return Step("remove", tile=tiles[0]) if tiles and board.entry_at(tiles[0]) else None
+            return Step("remove", tile=tiles[0]) if state.removes and tiles and board.entry_at(tiles[0]) else None
         case "dismiss":
-            return Step("dismiss", index=place_in(board, state.offers, action, ""))
+            return Step("dismiss", index=place_in(board, state.offers, action, "")) if state.dismisses else None
         case "sell":
             index = place_in(board, state.held, action, "")
             return Step("sell", index=index) if is_known(items.heirlooms[index]) else None
         case "buy":
             index = place_in(board, state.shop, action, "")
-            return Step("buy", index=index) if is_known(items.wares[index][0]) else None
+            return (
+                Step("buy", index=index)
+                if is_known(items.wares[index][0]) and (state.shop[index].price or 0) <= state.gold
+                else None
+            )
         case "use":
             option = items.consumables[index := place_in(board, state.consumables, action, "")][0]
             item = board.inventory.items[option.tag]

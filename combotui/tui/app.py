@@ -1,14 +1,18 @@
 """The app: theme, key bindings, command palette, and which screen opens first."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS
+from textual import events
 from textual.app import App, SystemCommand
+from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.screen import Screen
+from textual.widgets import Input
 
 from combotui.formats.base import InputError
 from combotui.formats.config import Config
@@ -18,6 +22,7 @@ from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 from combotui.tui import palette
 from combotui.tui._background.feeds import Feed, ReplayFeed
+from combotui.tui._layouts import meant
 from combotui.tui._screens.dialogs import RunList
 from combotui.tui._screens.main import MainScreen
 from combotui.tui.keys import ACTIONS, Keymap
@@ -39,12 +44,38 @@ class ComboApp(App[None]):
         self.config = config or Config()
         self._own_filters: list[LineFilter] = [palette.PlainGlyphs()] if self.config.ascii else []
         super().__init__()
+        self._remarks: set[str] = set()
         self.feed, self.strategy, self.recorder = feed, strategy or Strategy(), recorder
         self.keymap = Keymap(self.config.keys)
         self.main: MainScreen | None = None
         self.register_theme(palette.THEME)
         if self.config.theme.lower() not in self.available_themes:
             raise InputError(f"config.toml: theme should be one of {', '.join(sorted(self.available_themes))}")
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from combotui.tui._terminal import TolerantDriver
+
+        return TolerantDriver
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded and not isinstance(self.focused, Input):
+            event = self._as_meant(event)
+        await super().on_event(event)
+
+    def _as_meant(self, event: events.Key) -> events.Key:
+        typed = event.character
+        if typed is None or not event.is_printable or (typed.isascii() and not typed.isupper()):
+            return event
+        key, remark = meant(typed, self.screen.active_bindings)
+        # A key that did nothing is explained each time, and one that acted only once.
+        acted = key is not None or typed in self.screen.active_bindings
+        if remark and not (acted and remark in self._remarks):
+            self._remarks.add(remark)
+            self.clear_notifications()
+            self.notify(remark, markup=False)
+        return events.Key(key, None) if key else event
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._own_filters]

@@ -44,8 +44,9 @@ def _run(feed: Feed | None, strategy: Strategy, record_as: str | None = None) ->
     drawn_on = sys.stdout if sys.platform == "win32" else sys.stderr
     if not (sys.stdin.isatty() and drawn_on.isatty()):
         raise InputError("the screen needs a terminal. For text, use `combotui advise` or `combotui review`.")
-    # Textual restores the terminal after an interrupt, but not after this.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    # Textual restores the terminal after an interrupt, but not after these.
+    for ending in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
+        signal.signal(ending, lambda *_: signal.raise_signal(signal.SIGINT))
     app.run()
     if app.main and app.main.threads.busy:
         app.main.threads.finish(seconds=0.3)

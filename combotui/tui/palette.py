@@ -1,8 +1,11 @@
 """Colours and glyphs. Heat runs from dark to light, which reads the same to colour-blind eyes, and every level
 also has its own glyph."""
 
+import re
+import unicodedata
 from functools import lru_cache
 
+from rich.cells import cell_len
 from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
@@ -86,11 +89,27 @@ def letters(entry: Entry) -> str:
     return f"bold {ink(entry)} on {BUILDING_GROUND}"
 
 
+@lru_cache(maxsize=1024)
+def _plain_symbol(symbol: str) -> str:
+    """For those that Textual and Rich draw. Letters come from the player's files, and stay."""
+    name = unicodedata.name(symbol, "")
+    if unicodedata.category(symbol)[0] in "LMN":
+        return symbol
+    if name.startswith("BOX DRAWINGS"):
+        return "+" if " AND " in name or "ARC" in name else "-" if "HORIZONTAL" in name else "|"
+    side = "|" if name.startswith(("LEFT", "RIGHT")) else "-" if name.startswith(("UPPER", "LOWER")) else "#"
+    return (side if "BLOCK" in name else " " if symbol.isspace() else "*").ljust(cell_len(symbol))[: cell_len(symbol)]
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[^\x00-\x7f]", lambda found: _plain_symbol(found[0]), wording.plain(text))
+
+
 class PlainGlyphs(LineFilter):
-    """For consoles whose font lacks block glyphs."""
+    """For consoles whose font lacks block glyphs, or draws them two cells wide."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(wording.plain(text), style, control) for text, style, control in segments]
+        return [Segment(_plain(text), style, control) for text, style, control in segments]
 
 
 @lru_cache(maxsize=4096)

@@ -66,8 +66,8 @@ def _parts(board: Board, card: Card, tiles: tuple[int, ...]) -> list[_Part]:
                 others[source] += np.array(figures) * (source not in tiles)
             board.place(card, tile)
             card = card.later_copy()
-            for (name, rate), count in paying_targets(board, tile)[0].items() if board.entry_at(tile) else ():
-                scored[name] += count * (rate > 0)
+            targets = paying_targets(board, tile)[0] if board.entry_at(tile) else Counter()
+            scored |= Counter(name for name, rate in targets.elements() if rate > 0)  # copies may share their targets
         helped: dict[str, list[int]] = defaultdict(list)
         for source in (source for source, figures in others.items() if figures.max() > 0 and board.entry_at(source)):
             changed = (
@@ -96,11 +96,10 @@ def cause(prospect: Prospect, plan: Plan) -> str | None:
     if plan.note or plan.rough or not prospect.affords(len(plan.tiles)):
         return ", ".join(filter(None, [plan.note, amount(gain.weekly, gain.value)]))
     part = max(_parts(prospect.board, prospect.card, plan.tiles), key=lambda part: part.value + 4 * part.weekly)
-    checked = plan.check is not None and plan.check.estimate is not None
-    # The simulator's value has no parts; and a part that others take from must not promise more than the whole.
-    return (
-        f"{part.text}, {amount(min(part.weekly, gain.weekly), gain.value if checked else min(part.value, gain.value))}"
-    )
+    if plan.check is not None and plan.check.estimate is not None:
+        return f"{part.text}, {amount(gain.weekly, gain.value)} in all"  # the simulator's value has no parts
+    # A part that others take from must not promise more than the whole.
+    return f"{part.text}, {amount(min(part.weekly, gain.weekly), min(part.value, gain.value))}"
 
 
 def follow_up(

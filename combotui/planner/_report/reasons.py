@@ -12,6 +12,7 @@ CLEAR_LEAD = 0.03  # in chance
 LOOKS_BETTER = 1.15
 WEEK_SOONER = 0.3
 NEVER = 0.01
+MOST_DRAWS = 0.75
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,11 @@ class Evidence:
     cause: str | None = None
     follow_up: Callable[[], str | None] = lambda: None  # worked out only if it is needed
     weeks_sooner: dict[int, float] = field(default_factory=dict)  # by offer: that it would end the milestone
+    reroll_sooner: float = 0.0
     shortfall: float | None = None
     held_blueprint: str | None = None  # that the first advice would have played
     leaving: _Raced | None = None  # the shop
+    over_the_played: str | None = None  # in a review, the one comparison that matters
 
 
 def _joined(*clauses: str | None) -> str | None:
@@ -47,7 +50,7 @@ def _outlasts(mine: _Raced, rival: _Raced | None, name: str) -> str | None:
     if rival is None:
         return None
     if mine.leaves is not None and rival.leaves is not None and round(mine.leaves) > round(rival.leaves):
-        return f"leaves the next milestone {points(mine.leaves)}/wk against {points(rival.leaves)} {name}"
+        return f"is worth about {points(mine.leaves)}/wk to the next milestone, against {points(rival.leaves)} {name}"
     if mine.ends is not None and rival.ends is not None and round(mine.ends) > round(rival.ends):
         return f"ends on {points(mine.ends)} against {points(rival.ends)} {name}"
     return None
@@ -77,27 +80,38 @@ def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str 
         return f"{rival.label} would end the milestone sooner, so you would place fewer cards"
     if advice.forecast.chance is None:
         return "it has more room and a better follow-up" if advice.planner == "lookahead" else None
-    lead = lift or _outlasts(mine, rival, f"for {rival.label}")
+    outlasts = None if rival.too_close else _outlasts(mine, rival, f"for {rival.label}")
+    lead = lift or (outlasts and f"it {outlasts}")
     return _joined(evidence.follow_up(), lead) or f"too close to call against {rival.label}"
+
+
+def _for_keeping(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
+    """Only where the draw looks poor."""
+    reroll = advice.reroll
+    if reroll.chance is None or not (reroll.suggest or (reroll.odds_better or 0) >= MOST_DRAWS):
+        return None
+    if evidence.reroll_sooner >= WEEK_SOONER:
+        return "no reroll, since a better card would end the milestone sooner and cost a placement"
+    lift = _lift(mine, reroll, "for a reroll")
+    return lift or f"{'the mean says reroll, but ' * reroll.suggest}a reroll is likely to do more in a later week"
 
 
 def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: bool) -> str | None:
     gift = f"it gives {mine.yields[0]}" if mine.yields else None
     if is_blueprint:
-        return _joined(evidence.cause or gift or evidence.follow_up(), _lift(mine, _best_card(advice), "without it"))
+        lift = evidence.over_the_played or _lift(mine, _best_card(advice), "without it")
+        return _joined(evidence.cause or gift or evidence.follow_up(), lift)
+    if evidence.over_the_played:
+        return _joined(evidence.cause or gift or evidence.follow_up(), evidence.over_the_played)
     comparison = _against_the_rival(advice, mine, evidence)
     own = _joined(evidence.cause, gift) or (None if comparison else evidence.follow_up() or "no card adds more")
-    kept = (
-        "the mean says reroll, but this draw does better kept"
-        if advice.reroll.suggest and mine.chance is not None
-        else None
-    )
+    kept = _for_keeping(advice, mine, evidence)
     return _joined(
         own, comparison, kept, evidence.held_blueprint and f"keep the {evidence.held_blueprint} blueprint for now"
     )
 
 
-def _for_a_reroll(advice: Advice) -> str | None:
+def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     reroll = advice.reroll
     mean = f"this draw is worth {points(reroll.draw_value or 0)} against a mean of {points(reroll.draw_mean or 0)}"
     if reroll.chance is None:
@@ -105,8 +119,8 @@ def _for_a_reroll(advice: Advice) -> str | None:
     odds = f"{percent(reroll.odds_better or 0)} of draws beat this one, by {points(reroll.gain_if_better or 0)} a week"
     odds = f"the mean says keep, but {odds}" if reroll.draw_mean is not None and advice.draw_verdict == "Draw" else odds
     kept = _best_card(advice)
-    lead = _lift(reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
-    return _joined(odds, f"a new one {lead}" if lead else "keeping it does no better")
+    lead = evidence.over_the_played or _lift(reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
+    return _joined(odds, f"a new one {lead}" if lead else "keeping it is not clearly better")
 
 
 def _for_a_skip(state: State, advice: Advice) -> str | None:
@@ -114,9 +128,7 @@ def _for_a_skip(state: State, advice: Advice) -> str | None:
         return None
     if not state.may_skip:
         return "no card has a tile that is known to be legal"
-    if advice.forecast.chance is None or not any(
-        (option.value or -1) >= 0 or option.value == 0 for option in advice.offers
-    ):
+    if advice.forecast.chance is None or all(option.value is None or option.value < 0 for option in advice.offers):
         return "no card has a tile that is known to be legal and does no harm"
     gold = f"its {points(state.skip_gold)} gold is likely to do more than any of these cards"
     return gold if state.skip_gold else "these cards would end the milestone sooner, or get in the way"
@@ -126,7 +138,7 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     buying = advice.move is not None and advice.move.action == "buy"
     adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
     to_cards = f"adds {points(mine.pool_delta or 0)}/wk to each new card" if (mine.pool_delta or 0) >= 0.5 else None
-    lift = _lift(mine, evidence.leaving if buying else _best_card(advice), "without it")
+    lift = evidence.over_the_played or _lift(mine, evidence.leaving if buying else _best_card(advice), "without it")
     return _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not adds else None, lift)
 
 
@@ -136,7 +148,7 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
         return None
     mine, found = None if advice.advised is None else advice.options[advice.advised], None
     if move.action == "reroll":
-        found = _for_a_reroll(advice)
+        found = _for_a_reroll(advice, evidence)
     elif move.action == "skip":
         found = _for_a_skip(state, advice)
     elif move.action == "finish":
@@ -156,12 +168,18 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
 
 
 def for_the_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
-    adds, lift = f"adds {amount(removal.weekly_delta, removal.value)}", _lift(removal, _best_card(advice), "without it")
+    adds = f"adds {amount(removal.weekly_delta, removal.value)}"
+    lift = evidence.over_the_played or _lift(removal, _best_card(advice), "without it")
     if removal.chance is None:
         return f"{adds}, which covers what is short of the target"
-    if lift and evidence.shortfall is not None and evidence.shortfall <= 2 * removal.value:
+    if lift and evidence.shortfall is not None and evidence.shortfall <= removal.value:
         return _joined(f"{adds}, where many plays end only {points(evidence.shortfall)} short", lift)
     return _joined(adds, evidence.follow_up(), lift)
+
+
+def over_the_played(advice: Advice, best: float, lost: float) -> str:
+    verb, chance = ("clears", percent) if advice.forecast.run_chance is None else ("wins", estimate)
+    return f"{verb} {chance(best)} against {chance(best - lost)} for the move played"
 
 
 def situation(state: State, advice: Advice) -> str | None:

@@ -47,7 +47,6 @@ class Regret(NamedTuple):
 class Verdict:
     step: Step
     then: Step | None
-    reason: str | None  # in place of the one that the report works out
     options: dict[Prospect, Judgement]
     forecast: dict[str, object]
     odds: dict[str, object]
@@ -58,6 +57,7 @@ class Verdict:
     regret: Regret | None = None
     foresight: Foresight | None = None
     pool_maps: _KeptMaps | None = None
+    reroll_sooner: float = 0.0  # weeks by which a new draw would end the milestone before the winner
 
 
 def _a_chance(figure: float) -> float:
@@ -117,16 +117,22 @@ class Finish:
         lead, error = runner.lead(self._rival(runner))
         return runner is not self._rival(runner) and abs(lead) <= 2 * error
 
+    def _weeks_sooner(self, runner: Runner) -> float:
+        return self._mean(runner, _value.UNUSED_WEEKS) - self._mean(self.best, _value.UNUSED_WEEKS)
+
     def _judgement(self, prospect: Prospect, runner: Runner) -> Judgement:
         choice = Choice(runner.step.plan or prospect.best, self._points(runner))
         rival = self._rival(runner)
         outclassed = choice.worth > self._points(rival) or (
             runner.chance < rival.chance and choice.worth == self._points(rival)
         )
-        unused = [r.results[:, _value.UNUSED_WEEKS] for r in (runner, self.best)]
-        sooner = self._beside_the_best(*unused) - float(unused[1].mean())
         return Judgement(
-            choice, self._chance(runner), self._is_close(runner), outclassed, self._figures(runner), sooner
+            choice,
+            self._chance(runner),
+            self._is_close(runner),
+            outclassed,
+            self._figures(runner),
+            self._weeks_sooner(runner),
         )
 
     def _figures(self, runner: Runner) -> dict[str, object]:
@@ -176,7 +182,6 @@ class Finish:
         return Verdict(
             step=steps[0],
             then=steps[1] if steps[1:] else None,
-            reason=None,
             options={key: self._judgement(key, r) for key, r in self.leaders.items() if isinstance(key, Prospect)},
             forecast=self._forecast(),
             odds=_odds(self.course.deck, prospects) | (self._figures(reroll) if reroll else {}),
@@ -191,6 +196,7 @@ class Finish:
             regret=regret,
             foresight=self._foresight(),
             pool_maps=self.course.deck.kept,
+            reroll_sooner=self._weeks_sooner(reroll) if reroll else 0.0,
         )
 
 

@@ -113,7 +113,6 @@ class Graded(Message):
     """A move that was tried again."""
 
     state: State
-    move: Action
     rating: _Rating | None
 
 

@@ -76,7 +76,7 @@ class BackgroundThreads:
         def errand() -> Message:
             from combotui.live._ratings import Rater
 
-            return Graded(state, move, Rater(self._strategy, self._errands.superseded).move(catalog, state, move, True))
+            return Graded(state, Rater(self._strategy, self._errands.superseded).move(catalog, state, move, True))
 
         self._errands.submit(errand)
 

@@ -63,10 +63,12 @@ class PastScreen(AdviceScreen):
         self.show("headline")
 
     def on_reviewed(self, message: messages.Reviewed) -> None:
-        if message.frames[0] is self.view.frames[0] or len(message.frames) == 1:
-            self.view.review = message.review
-            if self.view.shown_mistake:
-                self.view.follow_advice()
+        if message.frames[0] is not self.view.frames[0] and len(message.frames) > 1:
+            self.threads.review(self.view.frames)  # its steps no longer line up
+            return
+        self.view.review = message.review
+        if self.view.shown_mistake:
+            self.view.follow_advice()
         self.view.reviewing = None
         self.show()
         then, self._after_review = self._after_review, None
@@ -102,7 +104,7 @@ class PastScreen(AdviceScreen):
         self._with_review(start)
 
     def on_graded(self, message: messages.Graded) -> None:
-        if message.state is not self.view.state:
+        if message.state is not self.view.state or not self.view.retrying:
             return
         if (rating := message.rating) is None:
             self.view.attempt = "That move cannot be played here, or cannot be rated."

@@ -166,7 +166,8 @@ class OptionsPanel(Lines):
             + option_lines(view, advice, index, width, 2 if index == view.selected else 1)
             for index in range(len(advice.options))
         ]
-        blocks[view.selected] = blocks[view.selected][: rows - 1]
+        if len(blocks[view.selected]) >= rows:
+            blocks[view.selected][rows - 2 :] = [line(("    … more in the details", DIM))]
         shown = _scrolled(blocks, view.selected, rows)
         lines = [
             Content() if view.hidden else heading(advice, width),

@@ -13,6 +13,7 @@ from combotui.tui._widgets.options_table import FEWEST_ROWS
 from combotui.wording import estimate, percent, points, signed
 
 TALL = 36
+FEWEST_DRAWS = 4  # that are worth drawing beside the mean
 OTHER_ROWS = 4  # of the screen, above and below the panel
 
 
@@ -44,9 +45,12 @@ def _draw(view: View, advice: Advice, width: int) -> list[Content]:
     reroll, verdict = advice.reroll, verdict_line(view)
     if verdict is None or view.in_later_week:
         return [verdict] if verdict else []
-    recent = [*reroll.played[-max(1, width - verdict.cell_length - 2) :], reroll.draw_value or 0]
-    spark = wording.sparkline(recent) if reroll.played else ""
-    lines = [spread(verdict, line((spark[:-1], "$text-primary"), (spark[-1:], "$text-accent")), width)]
+    room = width - verdict.cell_length - 1
+    beside = room >= FEWEST_DRAWS
+    draws = [*reroll.played, reroll.draw_value or 0][-(room if beside else width) :]
+    spark = wording.sparkline(draws) if reroll.played else ""
+    recent = line((spark[:-1], "$text-primary"), (spark[-1:], "$text-accent"))
+    lines = [spread(verdict, recent, width)] if beside else [*verdict.wrap(width), *[recent] * bool(spark)]
     odds = [] if reroll.odds_better is None else [f"better {percent(reroll.odds_better)}"]
     if reroll.chance is not None:
         by_run = reroll.run_chance is not None and advice.ranked_by == "run_chance"
