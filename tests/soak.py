@@ -12,20 +12,33 @@ import time
 from pathlib import Path
 
 from screens import SAMPLE, watching
-from support import replace
+from support import catalog, replace
 
 from combotui.formats.base import shipped
+from combotui.game._run.whole_run import WholeRun
 from combotui.lab.bench_screen import resident_megabytes
+from combotui.lab.players import play_out
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
+from combotui.planner.advisor import Advisor
+from combotui.planner.strategy import Strategy
 from combotui.tui.headless import settle, until
 
-KEYS = "left right up down tab 1 2 3 t u x escape m [ ] end b g".split()
+KEYS = "left right up down tab 1 2 3 t u x escape m [ ] end b g c enter s z D".split()
 
 
-def write_states(path, count, samples):
-    states = [frame.load().state for frame in open_run([shipped("sample-run.combo")], RuleFinder()).frames]
+def whole_run_states():
+    """With heirlooms, consumables, shops and packs."""
+    states = []
+    game = WholeRun(catalog(), 1)
+    player = Advisor(catalog(), Strategy("greedy"))
+    play_out(game, player, until=lambda game: game.stage == 3, watch=lambda analysis: states.append(analysis.state))
+    assert {"shop", "pack"} <= {state.phase for state in states} and any(state.heirlooms for state in states)
+    return states
+
+
+def write_states(path, states, count, samples):
     dice = random.Random(0)
     for n in range(1, count + 1):
         data = states[n % len(states)].changed(gold=n).to_json().encode()
@@ -44,9 +57,11 @@ def write_states(path, count, samples):
 async def soak(folder, count):
     """Returns resident memory after each 500 states."""
     path, samples, dice = folder / "state.json", [], random.Random(1)
+    sample = [frame.load().state for frame in open_run([shipped("sample-run.combo")], RuleFinder()).frames]
+    states = [*whole_run_states(), *sample]
     # A first state has the engine loaded, which would otherwise look like growth.
     async with watching(path, SAMPLE, planner="search", recorder=Recorder(folder / "runs")) as viewer:
-        writer = threading.Thread(target=write_states, args=(path, count, samples))
+        writer = threading.Thread(target=write_states, args=(path, states, count, samples))
         writer.start()
         while writer.is_alive():
             await viewer.pilot.press(dice.choice(KEYS))

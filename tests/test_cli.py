@@ -105,3 +105,10 @@ print(min(compiled.cache_info().currsize for compiled in _ENTRIES.values()))
 """
     done = subprocess.run([sys.executable, "-c", code, game_folder(tmp_path / "game")], capture_output=True, text=True)
     assert (done.stdout.split()[0], done.stdout.split()[-1]) == ("Installed", "1"), done.stderr
+
+
+def test_the_arena_plays_nine_milestones_and_another_program(tmp_path):
+    code, out, _ = run("arena", "greedy", "random", "--nine", "--games", 2, "--workers", 1, "--json")
+    report = json.loads(out)
+    assert (code, report["mode"], report["a"]["illegalMoves"]) == (0, "nine-milestone runs", 0)
+    assert {"place", "leave"} <= report["a"]["actions"].keys()

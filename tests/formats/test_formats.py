@@ -121,16 +121,43 @@ ODD = st.sampled_from(
 FEW = {"HuntingLodge", "Trees", "Sawmill", "Woodcutter", "Barn", "Wall", "Obelisk"}
 RULES = json.loads(shipped("sample-rules.json").read_bytes())
 RULES = {"tileTypes": RULES["tileTypes"], "pieces": [piece for piece in RULES["pieces"] if piece["name"] in FEW]}
-BOTH = {"state": CLEAN, "rules": RULES}
+SIZES = {"money": 1, "rerolls": 1, "enchant": 0.1, "rangeChange": 1, "cooldownChange": 1, "price": 4, "amount": 1}
+ITEMS = [
+    {"tag": 9001 + n, "name": name, "multParam": 0.5, "cooldown": 2, "activationChance": 0.5, **SIZES}
+    for n, name in enumerate(["BookFrontier", "PiggyBank", "BsStatModMult"])
+]
+PAINTED = {"tag": "Barn", "x": 1, "y": 1, "paint": "BsWhitePaint", "paintWeeks": 2, "paintAmount": 1, "seeks": 13}
+WHOLE_RUN = CLEAN | {
+    "board": CLEAN["board"] | {"buildings": [*CLEAN["board"]["buildings"], PAINTED | {"firedThisWeek": 1}]},
+    "milestone": CLEAN["milestone"] | {
+        "last": False, "upcoming": [{"target": 900, "weeks": 4}], "extraWeeks": 1, "endless": None,
+        "payout": {"gold": 5, "goldAWeek": 1, "rerolls": 1, "removes": 1, "dismisses": 1},
+    },
+    "heirlooms": ["BookFrontier", {"tag": "PiggyBank", "left": 2, "categories": [13], "sell": 2, "multiplier": 1}],
+    "consumables": ["SpellTrigger", {"tag": "BsStatModMult", "amount": 0.5}],
+    "votes": {"Farmer": 2}, "voteMult": {"Farmer": 0.1}, "heirloomValue": 4, "heirloomSlots": 2, "consumableSlots": 4,
+    "dismisses": 1, "rareDraw": False, "placeAnywhere": False, "canFinish": True, "canSkip": True, "skipGold": 1,
+}  # fmt: skip
+STOCK = [{"tag": "Mace", "price": 2, "categories": [13]}, {"tag": "Barn", "price": 1, "blueprint": True}]
+SHOP = WHOLE_RUN | {"phase": "shop", "offers": [], "shop": [*STOCK, {"tag": "BsStatModMult", "price": 1, "amount": 1}]}
+
+
+def mutations_of(position, rules):
+    both = {"state": position, "rules": rules}
+    each = st.tuples(st.sampled_from([path for path in paths(both) if path[1:]]), ODD)
+    return st.tuples(st.just(both), st.lists(each, min_size=1, max_size=2))
 
 
 @pytest.mark.property
-@settings(max_examples=400)
+@settings(max_examples=600)
 @given(
-    st.lists(st.tuples(st.sampled_from([p for p in paths(BOTH) if p[1:]]), ODD), min_size=1, max_size=2), st.booleans()
+    mutations_of(CLEAN, RULES)
+    | mutations_of(WHOLE_RUN, RULES | {"items": ITEMS})
+    | mutations_of(SHOP, RULES | {"items": ITEMS}),
+    st.booleans(),
 )
-def test_mutated_files_give_advice_or_a_clear_error(mutations, simple):
-    both = BOTH
+def test_mutated_files_give_advice_or_a_clear_error(case, simple):
+    both, mutations = case
     for path, value in sorted(mutations, key=lambda mutation: -len(mutation[0])):
         both = with_value(both, path, value)
     try:

@@ -1,10 +1,13 @@
+import sys
+
 import numpy as np
 import pytest
 
+from combotui.formats._value import Value
 from combotui.formats.base import InputError
 from combotui.formats.weights import Weights, read_weights
 from combotui.game.catalog import sample_rules
-from combotui.lab import arena, trainer
+from combotui.lab import _value_fit, arena, trainer
 from combotui.lab.players import Arm
 from combotui.lab.trainer import Fit, Result
 
@@ -75,3 +78,21 @@ def test_training_is_seeded_and_moves_the_weights():
     first, again = (trainer.fit(SETUP, 2, 1, 4, workers=1, progress=lambda: played.append(1)) for _ in range(2))
     assert (first, len(played)) == (again, 2 * trainer.games_played(2, 1, 4))
     assert first.weights != Weights()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a script stands in for the other program")
+def test_another_program_chooses_an_arm_s_moves(tmp_path):
+    program = tmp_path / "other"
+    program.write_text(f'#!/bin/sh\ntee -a "{tmp_path}/asked" | "{sys.executable}" -m combotui "$@"\n')
+    program.chmod(0o755)
+    report = match(f"greedy:program={program}", "random", 2)
+    assert (report.a.illegal_moves, report.score.difference > 0) == (0, True)
+    assert (tmp_path / "asked").read_text().count('"board"') >= 16
+
+
+def test_the_value_is_fitted_by_self_play_and_tested_on_other_runs(monkeypatch):
+    monkeypatch.setattr(_value_fit, "EFFORT", 10)
+    monkeypatch.setattr(_value_fit, "shipped_ladder", lambda: None)  # nine milestones take too long here
+    found = _value_fit.fit(_value_fit.self_play(SETUP, 3, 0, 1, lambda: None))
+    assert (found.runs, found.value != Value()) == ((3, 1), True)
+    assert found.losses["The fit"][0] < found.losses["The guesses"][0]

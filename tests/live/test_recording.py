@@ -1,4 +1,5 @@
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -118,6 +119,53 @@ def test_a_full_disk_is_a_warning_and_recording_resumes(tmp_path):
     recorder._open.file._db.execute("PRAGMA max_page_count = 100000")
     follow(week(2))
     assert (recorder.warning, reopened(tmp_path).frames[-1].load().state) == (None, week(2))
+
+
+def replace_with(path, data):
+    path.with_suffix(".sync").write_bytes(data)
+    path.with_suffix(".sync").replace(path)
+
+
+MEDDLING = {
+    "replaced by a copy": lambda path, older: replace_with(path, path.read_bytes()),
+    "replaced by an older copy": replace_with,
+    "overwritten by an older copy": Path.write_bytes,
+    "emptied": lambda path, older: path.write_bytes(b""),
+    "moved": lambda path, older: path.rename(path.with_suffix(".conflict")),
+    "deleted": lambda path, older: path.unlink(),
+    "deleted with its folder": lambda path, older: shutil.rmtree(path.parent),
+}
+needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses these while the file is open")
+
+
+def meddled(folder, meddle, later_weeks):
+    recorder = Recorder(folder)
+    session = Session(GREEDY, recorder)
+    path, copies = recorder.path_for(week(0)), []
+    for n in range(3 + later_weeks):
+        [*_] = session.follow(catalog(), week(n), time.time_ns())
+        copies.append(path.read_bytes())
+        if n == 2:
+            meddle(path, copies[0])
+    recorder.close()
+    assert recorder.warning is None
+    return path
+
+
+@needs_posix
+@pytest.mark.parametrize("later_weeks", [0, 2])
+@pytest.mark.parametrize("how", MEDDLING)
+def test_a_sync_client_loses_nothing(tmp_path, how, later_weeks):
+    meddled(tmp_path / "runs", MEDDLING[how], later_weeks)
+    states = [frame.load().state for frame in reopened(tmp_path / "runs").frames]
+    assert states == [week(n) for n in range(3 + later_weeks)]
+
+
+@needs_posix
+def test_what_is_no_recording_is_left_and_the_run_goes_on_beside_it(tmp_path):
+    path = meddled(tmp_path, lambda path, older: replace_with(path, b"a placeholder " * 99), 1)
+    assert path.read_bytes() == b"a placeholder " * 99
+    assert len(open_run([path.with_stem(f"{path.stem}-2")], RuleFinder()).frames) == 4
 
 
 def as_exported(board, building):

@@ -1,10 +1,13 @@
 import pytest
-from screens import FIRST, SAMPLE, watching
+from screens import FIRST, opened, watching
 from support import LODGE, state
 
-from combotui.formats.base import InputError
+from combotui.formats.base import InputError, shipped
 from combotui.formats.config import Config
+from combotui.live.archive import open_run
+from combotui.live.rulefinder import RuleFinder
 from combotui.tui import palette
+from combotui.tui._background.feeds import ReplayFeed
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import settle, until
 
@@ -47,9 +50,33 @@ def test_no_heat_level_looks_like_bare_ground_without_colour():
     assert len({*heat} - ground) == len(heat)
 
 
-async def test_ascii_mode_for_old_consoles(path):
-    async with watching(path, SAMPLE, config=Config(ascii=True), planner="search") as viewer:
-        assert {letter for letter in viewer.text if not letter.isascii()} == set()
+@pytest.mark.parametrize("size", [(50, 6), (80, 24), (170, 44)])
+async def test_ascii_mode_on_every_page(size):
+    run = open_run([shipped("sample-run.combo")], RuleFinder())
+    async with opened(ReplayFeed(run), size, config=Config(ascii=True)) as viewer:
+        pages = set()
+        for key in "]", "z", "t", "?", "d", "i", "y", "p", "o", "f", "v", "ctrl+p":
+            await viewer.press(key)
+            pages.add(viewer.text)
+            await viewer.press("escape")
+    assert len(pages) > 8
+    assert {letter for page in pages for letter in page if not letter.isascii()} == set()
+
+
+@pytest.mark.parametrize(
+    ("typed", "tries", "told"),
+    [
+        ("T", 1, "Caps Lock"),
+        ("\u0435", 1, "keyboard layout"),
+        ("\uff54", 1, "layout"),
+        ("\u03c4", 0, "Switch to a Latin"),
+    ],
+    ids=["Caps Lock", "Russian", "full width", "Greek"],
+)
+async def test_a_key_in_another_layout_works_or_is_explained(path, typed, tries, told):
+    async with watching(path, FIRST) as viewer:
+        await viewer.press(typed)
+        assert (len(viewer.view.plays), told in viewer.notices) == (tries, True)
 
 
 @pytest.mark.parametrize("config", [Config(theme="pink"), Config(keys={"fly": "f"}), Config(keys={"undo": ","})])

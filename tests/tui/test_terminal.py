@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from screens import PATIENCE
@@ -42,3 +43,33 @@ def test_ending_in_the_middle_of_a_search_restores_the_terminal(ending):
     last_words += os.read(ours, 65536) if select.select([ours], [], [], 0)[0] else b""
     assert [code in last_words for code in (SHOW_CURSOR, MOUSE_OFF, b"Traceback")] == [True, True, False]
     assert termios.tcgetattr(its) == before
+
+
+@contextmanager
+def in_a_terminal():
+    ours, its = os.openpty()
+    termios.tcsetwinsize(its, (30, 120))
+    command = [sys.executable, "-m", "combotui", "watch", shipped("sample-state.json"), "--planner", "greedy"]
+    with subprocess.Popen(command, stdin=its, stdout=its, stderr=its) as process:
+        os.close(its)
+        try:
+            read_until(ours, b"/wk")
+            yield ours, process
+        finally:
+            process.kill()
+
+
+def test_bytes_that_are_not_text_do_not_end_the_app():
+    click_past_column_95 = b"\x1b[M \x90\x25\x1b[M#\x90\x25"
+    with in_a_terminal() as (terminal, process):
+        os.write(terminal, click_past_column_95 + b"\xff\xfe\xc3")
+        os.write(terminal, b"?")
+        read_until(terminal, b"Cursor left")
+        assert process.poll() is None
+        os.close(terminal)
+
+
+def test_a_closed_terminal_ends_the_app():
+    with in_a_terminal() as (terminal, process):
+        os.close(terminal)
+        assert process.wait(PATIENCE) == 0

@@ -9,7 +9,7 @@ namespace Combotui
     // Decides when to read the game and what to write. It only reads: no patches, no calls that change the game, no network.
     public sealed class Exporter
     {
-        public const string Version = "0.1.0";
+        public const string Version = "0.2.0";
         const int PollMs = 50, HeartbeatMs = 5000;
         // An idle poll checks only so many buildings for changed live values, in turn.
         const int SpotChecks = 16;
