@@ -46,6 +46,6 @@ def test_modules(release):
     assert [importlib.import_module(name).__name__ for name in names] == names
 
 
-def test_a_new_module_is_private_unless_it_is_the_api():
+def test_a_new_module_is_private():
     released = {name for promises in RELEASES.values() for name in promises["modules"]}
-    assert FREEZER["public_modules"]().keys() - released <= {"combotui.api"}
+    assert FREEZER["public_modules"]().keys() - released == set()
