@@ -14,6 +14,7 @@ from combotui.game._kernels.compiling.jit import entry
 from combotui.game._simulation import dice, events
 from combotui.game.board import Board
 from combotui.game.cards import Card
+from combotui.game.catalog import Entry
 
 CACHE_FOLDER = str(cache.roots()[0])
 Cards = Annotated[Any, Array(L.CARD)]
@@ -26,6 +27,11 @@ def to_state(board: Board) -> State:
 def can_stand(self: Board, card: Card, tile: int) -> bool:
     """Whether the tile can take the card at all."""
     return bool(_can_stand(self.world, tile, card.record))
+
+
+def affected(self: Board) -> list[Entry]:
+    """The buildings already on the board that have a part in the last gain."""
+    return [found for tile in self.parts() if (found := self.entry_at(tile))]
 
 
 def _flatten(record: np.dtype[np.void]) -> Iterator[tuple[str, Any, int]]:

@@ -130,6 +130,7 @@ MEMBERS = {
     "formats.advice:Move.now": "compat.wording:now",
     "formats.advice:Move.then": "compat.wording:then",
     "formats.advice:Removal.place": "compat.wording:place",
+    "game.board:Board.affected": "compat.board:affected",
     "game.board:Board.can_stand": "compat.board:can_stand",
     "game.board:Board.fields": "compat.board:fields",
     "game._kernels.layout:Memory.data": "compat.board:data",

@@ -262,10 +262,6 @@ class Board:
         part = self._scratch["parts"][self._scratch["dirty"][: self._scratch["dirty_count"]].tolist().index(tile)]
         return float(part["own_weekly"]), float(part["own_value"] + self._scratch["gain"]["own_value"])
 
-    def affected(self) -> list[Entry]:
-        """The buildings already on the board that have a part in the last gain."""
-        return [entry for tile in self.parts() if (entry := self.entry_at(tile))]
-
     @contextmanager
     def tracing(self) -> Iterator[None]:
         """Gains taken inside add up their points by week, for `traced_weeks`."""

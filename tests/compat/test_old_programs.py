@@ -64,6 +64,12 @@ def test_the_world_as_one_flat_record():
     assert np.frombuffer(memory.data, layout.WORLD)["kind_count"] == len(rulebook().kinds)
 
 
+def test_the_buildings_that_a_gain_affects():
+    on = board(LODGE)
+    on.gain(on.card("Trees"), on.tile((6, 6)))
+    assert "HuntingLodge" in [entry.name for entry in on.affected()]
+
+
 def test_kernels_that_python_used_to_call():
     from combotui.game import edits, simulator
 
