@@ -124,7 +124,9 @@ def start(
     finder, strategy = _finder(rules, game, model), _strategy(planner, weights, effort)
     if finder.game:
         raise typer.Exit(_watch(None, finder, strategy, record))
-    raise typer.Exit(launch.practise(finder, strategy, None, record, f"{_search(game).failure}\n", whole=True))
+    search = _search(game)
+    missing = "Combolands was not found; `combotui doctor` says where it looked." if search.looked_in[1:] else None
+    raise typer.Exit(launch.practise(finder, strategy, None, record, f"{missing or search.failure}\n", whole=True))
 
 
 @app.command()

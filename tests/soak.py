@@ -31,9 +31,9 @@ KEYS = "left right up down tab 1 2 3 t u x escape m [ ] end b g c enter s z D".s
 def whole_run_states():
     """With heirlooms, consumables, shops and packs."""
     states = []
-    game = WholeRun(catalog(), 1)
-    player = Advisor(catalog(), Strategy("greedy"))
-    play_out(game, player, until=lambda game: game.stage == 3, watch=lambda analysis: states.append(analysis.state))
+    game = WholeRun(catalog(), 1, (16, 12))
+    player = Advisor(catalog(), Strategy(effort=60))
+    play_out(game, player, until=lambda game: game.stage == 2, watch=lambda analysis: states.append(analysis.state))
     assert {"shop", "pack"} <= {state.phase for state in states} and any(state.heirlooms for state in states)
     return states
 

@@ -13,12 +13,22 @@ def children(folder: Path) -> list[Path]:
         return []
 
 
-def inside(folder: Path, relative: str) -> Path:
-    """Spelt as on the drive for as far as it exists, so that making the rest never makes a twin."""
+def _named(folder: Path, name: str) -> list[Path]:
+    twins = [child for child in children(folder) if child.name != name and child.name.lower() == name.lower()]
+    is_there = os.path.lexists(folder / name)
+    return [folder / name] * is_there + twins
+
+
+def spellings(folder: Path, relative: str) -> list[Path]:
+    """Each that exists. With none, it is spelt as on the drive for as far as it exists, so that no twin is made."""
+    found = [folder]
     for part in filter(None, re.split(r"[\\/]", relative)):
-        spellings = () if os.path.lexists(folder / part) else children(folder)
-        folder = next((child for child in spellings if child.name.lower() == part.lower()), folder / part)
-    return folder
+        found = [child for parent in found for child in _named(parent, part)] or [found[0] / part]
+    return found
+
+
+def inside(folder: Path, relative: str) -> Path:
+    return spellings(folder, relative)[0]
 
 
 def written(path: Path) -> float | None:

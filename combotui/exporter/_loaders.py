@@ -4,8 +4,9 @@ import struct
 from dataclasses import dataclass
 from pathlib import Path
 
-from combotui.exporter._anycase import inside
+from combotui.exporter._anycase import inside, spellings
 
+DOORSTOP_INI = "doorstop_config.ini"
 _HEAD_BYTES = 32 * 2**20
 _MACHINES = {0x14C: "32-bit (x86)", 0x8664: "64-bit (x64)", 0xAA64: "ARM64"}
 X64 = _MACHINES[0x8664]
@@ -23,8 +24,13 @@ class Loader:
     other_proxies: tuple[str, ...] = ()  # names under which that library works too
     proxy_mark: str = ""  # text that is found in it
 
+    def copies(self, root: Path, ending: str = "") -> list[Path]:
+        """Managers and players move plugins into folders, and switch them off by a further ending."""
+        files = (path for folder in spellings(root, self.plugins) for path in sorted(folder.rglob("*")))
+        return [path for path in files if path.name.lower() == f"{self.dll}{ending}".lower()]
+
     def plugin(self, game: Path) -> Path:
-        return inside(game, f"{self.plugins}/{self.dll}")
+        return next(iter(self.copies(game)), inside(game, f"{self.plugins}/{self.dll}"))
 
     @property
     def launch_option(self) -> str:
@@ -40,7 +46,7 @@ BEPINEX = Loader(
     "BepInEx/LogOutput.log",
     "set HideManagerGameObject = true in BepInEx/config/BepInEx.cfg",
     ("version",),
-    "doorstop_config.ini",
+    DOORSTOP_INI,
 )
 MELON = Loader(
     "MelonLoader",
@@ -95,4 +101,6 @@ def _owner(library: Path, game: Path) -> Loader | None:
 def proxy_of(loader: Loader, game: Path) -> Path | None:
     libraries = (inside(game, f"{name}.dll") for name in (loader.proxy, *loader.other_proxies))
     owners = {library: _owner(library, game) for library in libraries if library.is_file()}
-    return next((library for wanted in (loader, None) for library in owners if owners[library] is wanted), None)
+    # One with a version resource and no loader's mark is some other program's, such as ReShade's.
+    nameless = (one for one in owners if owners[one] is None and not mentions(one, "VS_VERSION_INFO"))
+    return next((one for one in owners if owners[one] is loader), None) or next(nameless, None)

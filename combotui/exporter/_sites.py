@@ -7,9 +7,20 @@ from functools import cached_property
 from pathlib import Path
 
 from combotui.exporter._anycase import children, inside, written
-from combotui.exporter._loaders import BEPINEX, LOADERS, MELON, X64, Loader, launch_option, machine, proxy_of
+from combotui.exporter._loaders import (
+    BEPINEX,
+    DOORSTOP_INI,
+    LOADERS,
+    MELON,
+    X64,
+    Loader,
+    launch_option,
+    machine,
+    proxy_of,
+)
 from combotui.exporter._profiles import profiles
-from combotui.exporter._switches import DOORSTOP_INI, MELON_CFG, melon_is_off, read_doorstop
+from combotui.exporter._steam import EXE
+from combotui.exporter._switches import MELON_CFG, melon_is_off, read_doorstop
 
 BEPINEX_DOWNLOAD = "BepInEx 5 for Windows x64 from https://github.com/BepInEx/BepInEx/releases"
 _PRELOADER = "BepInEx.Preloader.dll"
@@ -44,10 +55,15 @@ class Site:
     def log(self) -> Path:
         return inside(self.root, self.loader.log)
 
+    @property
+    def last_used(self) -> float:
+        """When it ran, or was given the exporter."""
+        return max(written(self.log) or 0, written(self.plugin) or 0)
+
     @cached_property
     def proxy(self) -> Path | None:
         """A manager copies its own beside the game at each start."""
-        return proxy_of(self.loader, self.root if self.manager else self.game)
+        return (proxy_of(self.loader, self.root) if self.manager else None) or proxy_of(self.loader, self.game)
 
     @property
     def how_to_start(self) -> str:
@@ -74,9 +90,8 @@ class Site:
         if self.proxy is None and inside(self.game, "run_bepinex.sh").exists():
             return f"This is BepInEx for Linux, but the game is a Windows program. {self._get_again()}"
         if self.proxy is None:
-            lacks = f"{self.loader.name} lacks its {self.loader.proxy}.dll beside the game. {self._get_again()}"
-            return None if self.manager else lacks
-        built, needed = machine(self.proxy), machine(inside(self.game, "Combolands.exe")) or X64
+            return f"{self.loader.name} lacks its {self.loader.proxy}.dll in {self.label}. {self._get_again()}"
+        built, needed = machine(self.proxy), machine(inside(self.game, EXE)) or X64
         if built not in (None, needed):
             return f"{self.proxy.name} is {built}, and the game is {needed}. {self._get_again()}"
         return None
@@ -91,8 +106,6 @@ class Site:
         if not doorstop.enabled:
             return f"Doorstop is switched off. Set enabled = true under [{doorstop.section}] in {ini}."
         if doorstop.target.name.lower() != _PRELOADER.lower() or not doorstop.target.is_file():
-            if not inside(self.root, f"BepInEx/core/{_PRELOADER}").is_file():
-                return f"BepInEx lacks core/{_PRELOADER}. {self._get_again()}"
             wanted = f"{doorstop.target_key}=BepInEx\\core\\{_PRELOADER}"
             return f"Doorstop's target is {doorstop.target_text or 'empty'}, not this BepInEx. Set {wanted} in {ini}."
         return None
@@ -107,8 +120,13 @@ class Site:
             return fault
         if self.loader is MELON and melon_is_off(self.root):
             return f"MelonLoader is switched off. Set disable = false in {inside(self.root, MELON_CFG)}."
+        if self.loader is not BEPINEX:
+            return None
+        is_set_up = self.manager or inside(self.game, DOORSTOP_INI).exists()
+        if is_set_up and not inside(self.root, f"BepInEx/core/{_PRELOADER}").is_file():
+            return f"BepInEx lacks core/{_PRELOADER}. {self._get_again()}"
         # A manager gives Doorstop its switch and target on the command line.
-        return self._doorstop_fault() if self.loader is BEPINEX and not self.manager else None
+        return None if self.manager else self._doorstop_fault()
 
 
 def _has(loader: Loader, root: Path) -> bool:
@@ -129,7 +147,6 @@ def sites(game: Path) -> list[Site]:
     known = profiles()
     is_elsewhere = doorstop.target_text and aimed_at not in known and _has(BEPINEX, aimed_at)
     found = [site_in(aimed_at if is_elsewhere else game, game), *(site_in(p, game, m) for p, m in known.items())]
-    present = [site for site in found if site]
-    # What is left of a loader in the game's folder is no choice beside a profile.
-    live = [site for site in present if site.manager or site.proxy] or present
-    return sorted(live, key=lambda site: -(written(site.log) or 0))
+    present = sorted((site for site in found if site), key=lambda site: -(written(site.log) or 0))
+    # What is left of a loader in the game's folder is no choice beside a profile that has run since.
+    return [s for n, s in enumerate(present) if s.manager or s.proxy or (n == 0 and written(s.log))] or present

@@ -11,6 +11,7 @@ import vdf
 from combotui.exporter._anycase import children, inside, written
 
 APP_ID = "4075620"
+EXE = "Combolands.exe"
 HOW_TO_NAME = "Name the folder with --game, with COMBOLANDS_DIR, or with `game` in config.toml."
 _FLATPAK = ".var/app/com.valvesoftware.Steam"
 _HOMES = (
@@ -29,14 +30,12 @@ class Search:
 
     @property
     def failure(self) -> str:
-        places = ", ".join(
-            f"{place}{' (it has no Combolands.exe)' * bool(children(place))}" for place in self.looked_in
-        )
+        places = ", ".join(f"{place}{f' (it has no {EXE})' * bool(children(place))}" for place in self.looked_in)
         return f"Combolands was not found. Looked in: {places}. {HOW_TO_NAME}"
 
 
 def is_game(folder: Path) -> bool:
-    return os.path.isfile(inside(folder, "Combolands.exe"))
+    return os.path.isfile(inside(folder, EXE))
 
 
 def exports_folder(game: Path) -> Path:
@@ -80,11 +79,13 @@ def _read_vdf(path: Path) -> dict[str, Any]:
 
 
 def _libraries(root: Path) -> list[Path]:
+    """First those that Steam lists the game under."""
     lists = (_read_vdf(inside(root, f"{folder}/libraryfolders.vdf")) for folder in ("steamapps", "config"))
-    entries = [item for listed in lists for key, item in listed.items() if key.isdigit()]
+    items = (item for listed in lists for key, item in listed.items() if key.isdigit())
     # Older Steam clients list bare paths.
-    paths = [item.get("path") if isinstance(item, dict) else item for item in entries]
-    return [root, *(inside(Path(Path(p).anchor), p.removeprefix(Path(p).anchor)) for p in paths if isinstance(p, str))]
+    entries = [{"path": str(root)}, *(item if isinstance(item, dict) else {"path": item} for item in items)]
+    paths = [entry.get("path") for entry in sorted(entries, key=lambda entry: APP_ID not in entry.get("apps", ()))]
+    return [inside(Path(Path(p).anchor), p.removeprefix(Path(p).anchor)) for p in paths if isinstance(p, str)]
 
 
 def _number(manifest: dict[str, Any], key: str) -> int:
@@ -111,7 +112,7 @@ def find_game(named: Path | None = None, configured: str | None = None) -> Searc
     if choice := named or os.environ.get("COMBOLANDS_DIR") or configured:
         # Windows shells leave a quote on a folder that ends in a backslash, and in a variable set with quotes.
         path = Path(os.path.expanduser(str(choice).strip('"')))
-        candidates = [path.parent if path.name.lower() == "combolands.exe" else path]
+        candidates = [path.parent if path.name.lower() == EXE.lower() else path]
     else:
         candidates = _copies()
     return Search(next(filter(is_game, candidates), None), tuple(candidates))

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from combotui.exporter._anycase import inside
-from combotui.exporter._loaders import mentions
+from combotui.exporter._loaders import DOORSTOP_INI, mentions
 from combotui.formats.base import InputError, read_bytes
 
-DOORSTOP_INI = "doorstop_config.ini"
 MELON_CFG = "UserData/Loader.cfg"
 # By Doorstop's version: its section, and its key for the target.
 _DIALECTS = {4: ("General", "target_assembly"), 3: ("UnityDoorstop", "targetAssembly")}

@@ -3,15 +3,15 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from combotui.exporter import _profiles
-from combotui.exporter._anycase import inside
-from combotui.exporter._loaders import LOADERS, Loader
+from combotui.exporter._anycase import children, inside
+from combotui.exporter._loaders import DOORSTOP_INI, LOADERS, Loader
+from combotui.exporter._remembered import INSTALLS, NAMED_PROFILES, recall, remember
 from combotui.exporter._sites import BEPINEX_DOWNLOAD, Site, site_in, sites
-from combotui.exporter._steam import exports_folder
-from combotui.exporter._switches import DOORSTOP_INI
+from combotui.exporter._steam import EXE, exports_folder
 from combotui.formats.base import InputError
 
 BUILT = Path(__file__).parent / "bin"
@@ -19,22 +19,31 @@ EXPORTS = ("state.json", "rules.json", "cursor.json", "diagnostics.json", "run.t
 _NAME_A_PROFILE = "`combotui install --profile FOLDER`"
 
 
+def _unzipped_too_deep(game: Path) -> str | None:
+    """Windows unzips into a folder that is named after the zip."""
+    if site := next(filter(None, (site_in(folder, game) for folder in children(game) if folder.is_dir())), None):
+        return f"{site.loader.name} is one folder too deep. Move all that is in {site.root} up beside {EXE}."
+    return None
+
+
 def no_loader(game: Path) -> str:
+    if too_deep := _unzipped_too_deep(game):
+        return f"{too_deep} Then run `combotui install`."
     if managers := sorted(set(_profiles.profiles().values())):
         return (
             f"No profile of {' or '.join(managers)} has a mod loader. Install BepInExPack, version 5, there. "
             "Then run `combotui install`."
         )
-    if inside(game, DOORSTOP_INI).exists():
+    if inside(game, DOORSTOP_INI).exists() and not inside(game, "BepInEx/core").exists():
         return (
             f"{game} has Doorstop but no BepInEx folder, as a mod manager leaves it. Name the manager's profile with "
             f"{_NAME_A_PROFILE}. If you use no manager, put back the BepInEx folder of {BEPINEX_DOWNLOAD}"
         )
     return (
         f"No mod loader in {game}. With a mod manager, name its profile: {_NAME_A_PROFILE}. Otherwise get "
-        f"{BEPINEX_DOWNLOAD} and unzip it into that folder, so that winhttp.dll lies beside Combolands.exe. "
-        f"MelonLoader works too. On Linux or Steam Deck, also set the game's launch option in Steam to "
-        f"{LOADERS[0].launch_option} Then run `combotui install`."
+        f"{BEPINEX_DOWNLOAD} and unzip it into that folder, so that winhttp.dll lies beside {EXE}. "
+        "MelonLoader works too. Then run `combotui install`. On Linux or Steam Deck, also set the game's launch "
+        f"option in Steam to {LOADERS[0].launch_option}"
     )
 
 
@@ -54,52 +63,58 @@ def _named(game: Path, profile: str) -> list[Site]:
     folder, found = Path(os.path.abspath(os.path.expanduser(profile.strip('"')))), sites(game)
     if matching := [site for site in found if site.name.lower() == profile.lower() or site.root == folder]:
         return matching
+    if folder.parent == game.absolute() and (too_deep := _unzipped_too_deep(game)):
+        raise InputError(too_deep)
     if site := site_in(folder, game, _profiles.SOME_MANAGER):
         return [site]
     raise InputError(f"--profile {profile}: no profile of that name or folder has a mod loader.{_listed(found)}")
 
 
-def _put(site: Site) -> str:
-    if site.is_bepinex_6:
-        raise InputError(f"{site.fault} Then run `combotui install`.")
-    if site.root != site.game:
-        _profiles.remember(site.root)
+@contextlib.contextmanager
+def _changing(path: Path) -> Iterator[None]:
     try:
-        site.plugin.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(BUILT / site.loader.dll, site.plugin)
+        yield
     except OSError as error:
-        raise InputError(f"{site.plugin}: {error.strerror}. If the game is running, quit it first.") from error
-    return "\n".join(filter(None, [f"Installed {site.plugin}", site.fault]))
+        raise InputError(f"{path}: {error.strerror}. If the game is running, quit it first.") from error
+
+
+def _put(site: Site) -> str:
+    plugin = site.plugin
+    with _changing(plugin):
+        plugin.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(BUILT / site.loader.dll, plugin)
+    remember(INSTALLS, site.root)
+    if site.manager == _profiles.SOME_MANAGER:
+        remember(NAMED_PROFILES, site.root)
+    return f"Installed {plugin}"
 
 
 def install(game: Path, profile: str | None = None, choose: Callable[[list[Site]], Site] = _refuse_to_choose) -> str:
-    """With several loaders and no `profile`, those that have the exporter are brought up to date."""
+    """If the loader that was used last has the exporter, all that have it are brought up to date."""
     found = _named(game, profile) if profile else sites(game)
     if not found:
         raise InputError(no_loader(game))
-    having = [] if profile else [site for site in found if site.plugin.is_file()]
-    chosen = having or (found if len(found) == 1 else [choose(found)])
-    return "\n".join([*map(_put, chosen), chosen[0].how_to_start, "Begin a run, and run `combotui`."])
-
-
-def _plugins(root: Path) -> Iterable[Path]:
-    """Managers and players move plugins into folders, and switch them off by a further ending."""
-    for loader in LOADERS:
-        names = loader.dll.lower(), f"{loader.dll.lower()}.old"
-        yield from (path for path in inside(root, loader.plugins).rglob("*") if path.name.lower() in names)
+    by_use = sorted(found, key=lambda site: site.last_used)
+    chosen = [site for site in by_use if site.plugin.is_file() and not site.is_bepinex_6 and not profile]
+    if by_use[-1] not in chosen:
+        chosen = found if len(found) == 1 else [choose(found)]
+    if chosen[-1].is_bepinex_6:
+        raise InputError(f"{chosen[-1].fault} Then run `combotui install`.")
+    steps = [chosen[-1].fault, chosen[-1].how_to_start, "Begin a run, and run `combotui`."]
+    return "\n".join([*map(_put, chosen), *(f"{n}. {step}" for n, step in enumerate(filter(None, steps), 1))])
 
 
 def uninstall(game: Path) -> str:
-    exports = exports_folder(game)
-    ours = [plugin for root in (game, *_profiles.profiles()) for plugin in _plugins(root)]
-    ours += [exports / (name + end) for name in EXPORTS for end in ("", ".tmp")]
+    roots = dict.fromkeys([game, *_profiles.profiles(), *recall(INSTALLS)])
+    exports = [exports_folder(root) for root in roots]
+    ours = [dll for root in roots for loader in LOADERS for end in ("", ".old") for dll in loader.copies(root, end)]
+    ours += [folder / (name + end) for folder in exports for name in EXPORTS for end in ("", ".tmp")]
     removed = []
     for path in filter(Path.is_file, ours):
-        try:
+        with _changing(path):
             path.unlink()
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}. If the game is running, quit it first.") from error
         removed.append(f"Removed {path}")
-    with contextlib.suppress(OSError):  # it stays if the player keeps anything in it
-        exports.rmdir()
+    for folder in exports:
+        with contextlib.suppress(OSError):  # it stays if the player keeps anything in it
+            folder.rmdir()
     return "\n".join(removed) or f"Nothing of combotui's is in {game}"

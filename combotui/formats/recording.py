@@ -36,6 +36,7 @@ _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS memory (id INTEGER PRIMARY KEY, data BLOB)",
     f"PRAGMA user_version = {VERSION}",
 )
+_COPIED = "time, writer, stamp, summary, advice, ruleset, ground, state"  # the last three are blobs
 _GROUND = ("width", "height", "terrain", "blocked")
 
 
@@ -108,8 +109,8 @@ def is_recording(path: Path) -> bool:
 class Recording:
     """Any fault in the file or the disk is raised as an InputError."""
 
-    def __init__(self, path: Path, create: bool = False) -> None:
-        self.path, self._writer, self._lock = path, uuid.uuid4().hex[:8], threading.RLock()
+    def __init__(self, path: Path, create: bool = False, writer: str | None = None) -> None:
+        self.path, self._writer, self._lock = path, writer or uuid.uuid4().hex[:8], threading.RLock()
         self._stored_rules: tuple[Ruleset, int] | None = None
         with self._guarded():
             uri = self._address(create)
@@ -202,6 +203,25 @@ class Recording:
             )
             self._db.execute("INSERT INTO frames VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row)
             self._db.execute("REPLACE INTO memory VALUES (1, ?)", (_pack(_dump(memory)),))
+
+    def take_frames(self, source: "Recording", only_last: bool = False) -> None:
+        """Those that this one lacks, or else the last one as it now is. A time and a writer name a frame."""
+
+        def blob(number: int) -> int:
+            digest, data = source._db.execute("SELECT digest, data FROM blobs WHERE id = ?", (number,)).fetchone()
+            return self._blob_id(digest, lambda: data)
+
+        newest_first = "FROM frames ORDER BY id DESC" + " LIMIT 1" * only_last
+        with source._guarded(), self._transaction():
+            known = {row[:2]: row[2] for row in self._db.execute(f"SELECT time, writer, id {newest_first}")}
+            rows = [
+                r for r in source._db.execute(f"SELECT {_COPIED} {newest_first}") if only_last or r[:2] not in known
+            ]
+            for row in reversed(rows):
+                values = known.get(row[:2]), *row[:5], *map(blob, row[5:])
+                self._db.execute(f"REPLACE INTO frames (id, {_COPIED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+            if rows:
+                self._db.executemany("REPLACE INTO memory VALUES (?, ?)", source._db.execute("SELECT * FROM memory"))
 
     def frames(self, only_last: bool = False) -> list[FrameRow]:
         query = "SELECT id, time, summary, ruleset FROM frames ORDER BY id" + " DESC LIMIT 1" * only_last

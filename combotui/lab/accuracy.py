@@ -12,13 +12,10 @@ from combotui.game.cards import Card
 from combotui.game.rulebook import Rulebook
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
-from combotui.planner.strategy import Strategy
 
 TOLERANCE = 0.05
 CARDS_A_BOARD = 10
 SMALL_BOARDS, LARGE_BOARDS = (20, 60, 120), (200, 400, 600)
-# The search only has to have run: its rollouts choose the tile, and not the value shown for it.
-FEW_ROLLOUTS = 24
 
 
 @dataclass(frozen=True)
@@ -70,11 +67,12 @@ class _Judge:
                 yield self.sample(tag, int(np.nanargmax(values)), float(np.nanmax(values)))
 
     def advice(self) -> Iterator[tuple[str, Sample]]:
-        advisor = Advisor(self.board.catalog, Strategy("search", effort=FEW_ROLLOUTS))
+        """At the default effort, since a lower one also cuts the time for checking."""
+        advisor = Advisor(self.board.catalog)
         for start in range(0, len(self.tags) - 2, 3):
             offers = tuple(Offer(tag=tag, copies=1) for tag in self.tags[start : start + 3])
-            for analysis in advisor.stages(self.state.changed(offers=offers, blueprints=(), removes=0)):
-                stage = "First advice" if analysis.advice.provisional else "Refined advice"
+            stages = [*advisor.stages(self.state.changed(offers=offers, blueprints=(), removes=0))]
+            for stage, analysis in ("First advice", stages[0]), ("Refined advice", stages[-1]):
                 for option in analysis.advice.offers:
                     if option.tiles and option.value is not None:
                         yield stage, self.sample(option.tag, self.board.tile(option.tiles[0]), option.value)

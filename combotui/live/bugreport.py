@@ -23,7 +23,7 @@ from combotui.live.rulefinder import RuleFinder, require_real_rules
 from combotui.planner.strategy import Strategy
 
 LOG_TAIL = 100_000
-_USER_FOLDER = re.compile(r"(?i)([\\/](?:users|home|run[\\/]+media)[\\/]+)([^\\/\"'\r\n]+)")
+_USER_FOLDER = re.compile(r"(?i)([\\/](?:users|home|run[\\/]+media)[\\/]+)((?:[^\\/\"'\r\n]|'(?=\w))+)")
 # Their text is the game's, in which a user called Smith or Well would be a building.
 _GAME_FILES = {"state.json", "rules.json", "advice.json", "learned.json"}
 
@@ -37,19 +37,23 @@ def scrub(text: str, game: Path | None) -> str:
     return _USER_FOLDER.sub(r"\1<user>", text)
 
 
-def _user_names(texts: Iterable[str]) -> str:
-    """As a pattern: this system's, and any that a path gives away."""
+def _user_names(texts: Iterable[str]) -> set[str]:
+    """This system's, and any that a path gives away."""
     names = {Path.home().name, *(name for text in texts for _, name in _USER_FOLDER.findall(text))}
     with contextlib.suppress(OSError, KeyError):
         names.add(getpass.getuser())
-    return "|".join(map(re.escape, sorted(filter(None, names), key=len, reverse=True))) or "<user>"
+    return names
 
 
-def _each_text(content: object, change: Callable[[str], str], change_key: Callable[[str], str]) -> object:
+def _any_of(words: set[str]) -> str:
+    return "|".join(map(re.escape, sorted(filter(None, words), key=len, reverse=True))) or "<user>"
+
+
+def _each_text(content: object, change: Callable[[str], str]) -> object:
     if isinstance(content, dict):
-        return {change_key(key): _each_text(value, change, change_key) for key, value in content.items()}
+        return {change(key): _each_text(value, change) for key, value in content.items()}
     if isinstance(content, list):
-        return [_each_text(value, change, change_key) for value in content]
+        return [_each_text(value, change) for value in content]
     return change(content) if isinstance(content, str) else content
 
 
@@ -65,14 +69,18 @@ def _scrubbed(files: dict[str, str], game: Path | None) -> Iterator[tuple[str, s
     names = _user_names(c if isinstance(c, str) else json.dumps(c, ensure_ascii=False) for c in contents.values())
     buildings = {name for entry in Catalog(sample_rules()).entries for name in (entry.name, entry.label)}
 
+    # A building's name is spared, unless it is spelt just like a user's and stands in a sentence.
+    word = re.compile(rf"(?<![^\W_])(?:(?P<building>{_any_of(buildings - names)})|(?i:{_any_of(names)}))(?![^\W_])")
+    folder = re.compile(rf"(?i)(?<=[\\/])(?:{_any_of(names)})(?![^\W_])")
+
     def in_paths(text: str) -> str:
-        return re.sub(rf"(?i)(?<=[\\/])(?:{names})(?![^\W_])", "<user>", scrub(text, game))
+        return folder.sub("<user>", scrub(text, game))
 
     def anywhere(text: str) -> str:
-        return text if text in buildings else re.sub(rf"(?i)(?<![^\W_])(?:{names})(?![^\W_])", "<user>", in_paths(text))
+        return text if text in buildings else word.sub(lambda found: found["building"] or "<user>", in_paths(text))
 
     for name, content in contents.items():
-        clean = _each_text(content, in_paths if name in _GAME_FILES else anywhere, in_paths)
+        clean = _each_text(content, in_paths if name in _GAME_FILES else anywhere)
         text = clean if isinstance(clean, str) else json.dumps(clean)
         yield name, text[-LOG_TAIL:] if name.endswith(".log") else text
 

@@ -20,6 +20,7 @@ from combotui.live.rulefinder import RuleFinder
 HEARTBEAT_SECONDS = 15
 # A loader may write its log only as the game starts.
 LONGEST_SITTING = 12 * 3600
+_LONGEST_PAUSE = 3600  # between the last heartbeat and quitting
 PAUSES = "The game pauses when unfocused unless its run-in-background setting is on."
 
 
@@ -58,8 +59,9 @@ def _loader_finding(site: Site) -> Finding:
     logged = written(site.log)
     if logged is None:
         return Finding("loader", False, f"{name} has never run, or keeps no log. {site.how_to_start}")
-    ran, played, installed = max(logged, _heartbeat(site.game) or 0), last_played(site.game), written(site.plugin)
-    if played and played > ran + LONGEST_SITTING:
+    beat, played, installed = _heartbeat(site.game) or 0, last_played(site.game), written(site.plugin)
+    ran = max(logged, beat)
+    if played and played > ran + (_LONGEST_PAUSE if beat >= logged else LONGEST_SITTING):
         text = f"{name} last ran {_ago(ran)}, but the game was played {_ago(played)}, without it."
         return Finding("loader", False, f"{text} {site.how_to_start}")
     if installed and installed > ran + LONGEST_SITTING:
@@ -68,15 +70,16 @@ def _loader_finding(site: Site) -> Finding:
     return Finding("loader", True, f"{name}, last run {_ago(ran)}")
 
 
-def _plugin_finding(site: Site, among_several: bool) -> Finding:
-    command = f'`combotui install --profile "{site.name}"`' if among_several else "`combotui install`"
+def _plugin_finding(site: Site, among: list[Site]) -> Finding:
+    name = site.name if [other.name.lower() for other in among].count(site.name.lower()) == 1 else site.root
+    command = f'`combotui install --profile "{name}"`' if among[1:] else "`combotui install`"
     installed, ran = written(site.plugin), written(site.log)
     if installed is None:
         return Finding("plugin", False, f"The exporter is not installed in {site.label}. Run {command}.")
     if not installer.is_current(site.loader, site.root):
         return Finding("plugin", False, f"The exporter is another version's. Quit the game and run {command}.")
     # The exporter writes its diagnostics in the game's first frames, before any run.
-    if ran and ran > installed and _heartbeat(site.game) is None:
+    if ran and ran > installed and (_heartbeat(site.game) or 0) < ran - _LONGEST_PAUSE:
         remedy = f"{site.loader.if_silent}, or else " if site.loader.if_silent else ""
         text = (
             f"{site.loader.name} has run, but the exporter has written nothing. Unless the game is still loading, "
@@ -91,8 +94,8 @@ def _loader(game: Path) -> list[Finding]:
     found = sites(game)
     if not found:
         return [Finding("loader", False, installer.no_loader(game))]
-    site = max(found, key=lambda site: max(written(site.log) or 0, written(site.plugin) or 0))
-    return [_loader_finding(site), _plugin_finding(site, len(found) > 1)]
+    site = max(found, key=lambda site: site.last_used)
+    return [_loader_finding(site), _plugin_finding(site, found)]
 
 
 def _rules(game: Path) -> Finding:
@@ -138,4 +141,5 @@ def examine(search: Search) -> list[Finding]:
 
 def waiting_for(game: Path) -> list[str]:
     """What stands between the player and a first state."""
-    return [*(finding.text for finding in _loader(game) if not finding.ok), f"Start the game and begin a run. {PAUSES}"]
+    faults = [finding.text for finding in _loader(game) if not finding.ok]
+    return [*faults, f"Start the game and begin a run. {PAUSES}", "`combotui play` opens a practice run, with no game."]

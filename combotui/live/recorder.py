@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import threading
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -27,6 +28,7 @@ class Recorder:
     def __init__(self, folder: Path, label: str = "") -> None:
         self.folder, self.label = folder, label
         self.warning: str | None = None
+        self._lock = threading.RLock()  # the app closes it while a thread may be writing
         self._open: GuardedRecording | None = None
         self._rules: tuple[Catalog, Ruleset] | None = None
 
@@ -65,12 +67,14 @@ class Recorder:
             scoring = {part: getattr(catalog, part) for part in ("rules", "model", "corrections", "item_corrections")}
             self._rules = catalog, Ruleset.model_validate(scoring | {"assumptions": dict(catalog.assumptions)})
         try:
-            self._recording(analysis.state).append(self._rules[1], analysis.state, analysis.advice, memory, stamp)
+            with self._lock:
+                self._recording(analysis.state).append(self._rules[1], analysis.state, analysis.advice, memory, stamp)
             self.warning = None
         except InputError as error:
             self.warning = f"Not recording: {error}"
 
     def close(self) -> None:
-        if self._open:
-            self._open.close()
-            self._open = None
+        with self._lock:
+            if self._open:
+                self._open.close()
+                self._open = None

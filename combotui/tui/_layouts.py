@@ -21,4 +21,4 @@ def meant(typed: str, bound: Container[str]) -> tuple[str | None, str | None]:
         if typed.isascii():
             return key, "Caps Lock seems to be on. Turn it off, since some capitals are keys of their own."
         return key, "Another keyboard layout is on. Keys are read by their place on a US keyboard."
-    return None, None if latin.isascii() else "That key is from another keyboard layout. Switch to a Latin one."
+    return None, None if typed.isascii() else "That key is from another keyboard layout. Switch to a Latin one."

@@ -45,11 +45,16 @@ def _run(feed: Feed | None, strategy: Strategy, record_as: str | None = None) ->
     if not (sys.stdin.isatty() and drawn_on.isatty()):
         raise InputError("the screen needs a terminal. For text, use `combotui advise` or `combotui review`.")
     # Textual restores the terminal after an interrupt, but not after these.
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's background job starts with it ignored
     for ending in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)):
         signal.signal(ending, lambda *_: signal.raise_signal(signal.SIGINT))
     app.run()
-    if app.main and app.main.threads.busy:
+    busy = app.main and app.main.threads.busy
+    if app.main:
         app.main.threads.finish(seconds=0.3)
+    if app.recorder:
+        app.recorder.close()
+    if busy:
         sys.stdout.flush()
         os._exit(app.return_code or 0)  # a thread in the middle of compiling can neither be stopped nor torn down
     return app.return_code or 0

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support import state
 
-from combotui.exporter import _profiles
+from combotui.exporter._remembered import recall
 from combotui.formats._lessons import read_lessons
 from combotui.formats.config import read_config
 from combotui.formats.recording import Recording
@@ -56,7 +56,7 @@ def test_items_and_what_was_learned(monkeypatch):
     assert Advisor(catalog, Strategy("greedy")).advise(state(LODGE, heirlooms=["Lucky"])).advice.week == 30
     assert [(lesson.switch, lesson.on) for lesson in read_lessons(catalog.rules)] == [("counters_carry_over", False)]
     assert (read_config().frame, read_config().assumptions) == (True, {"warehouse_empties": False})
-    assert _profiles._named() == [Path("/media/stick/profiles/Mine")]
+    assert recall("profiles.txt") == recall("installs.txt") == [Path("/media/stick/profiles/Mine")]
 
 
 @each_release

@@ -11,6 +11,7 @@ from machines import (
     X64,
     X86,
     bare_game,
+    export,
     files,
     program,
     to_fix,
@@ -106,3 +107,35 @@ def test_no_twin_is_made_of_a_folder_in_another_case(game):
     assert "plugin" not in to_fix(game)
     installer.uninstall(game)
     assert files(game) == before
+
+
+def test_another_program_s_library_is_no_proxy(game):
+    write(with_melon(game) / "d3d11.dll", program(X64, "VS_VERSION_INFO", "ReShade"))
+    (game / "version.dll").unlink()
+    assert "lacks its version.dll" in to_fix(game)["loader"]
+
+
+def test_a_plugin_that_was_moved_is_updated_where_it_is(game):
+    moved = write(with_bepinex(game) / "BepInEx/plugins/Unknown-combotui/Combotui.BepInEx.dll", "older")
+    installer.install(game)
+    assert (list(game.rglob("Combotui.*")), "plugin" in to_fix(game)) == ([moved], False)
+
+
+def test_uninstall_after_the_game_has_moved(game, tmp_path):
+    installer.install(with_bepinex(game))
+    installer.uninstall(bare_game(tmp_path / "card"))
+    assert list(tmp_path.rglob("Combotui.*")) == []
+
+
+def test_an_exporter_that_used_to_write(game):
+    installer.install(with_bepinex(game))
+    for old in export(game) / "diagnostics.json", *game.rglob("Combotui.*"):
+        os.utime(old, (time.time() - 20 * DAY,) * 2)
+    assert "HideManagerGameObject" in to_fix(game)["plugin"]
+
+
+def test_a_loader_that_was_unzipped_into_a_folder_of_its_own(game):
+    nested = with_bepinex(game / "BepInEx_win_x64_5.4.23.5")
+    assert f"Move all that is in {nested} up" in to_fix(game)["loader"]
+    with pytest.raises(InputError, match="too deep"):
+        installer.install(game, str(nested))

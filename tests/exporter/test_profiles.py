@@ -1,3 +1,6 @@
+import os
+import time
+
 import pytest
 from machines import DOORSTOP_4, bare_game, files, program, to_fix, with_bepinex, write
 
@@ -67,3 +70,19 @@ def test_a_profile_that_is_not_there(game):
     with_bepinex(profile(game, "Default"))
     with pytest.raises(InputError, match=r"(?s)--profile Defualt: no profile.*Default"):
         installer.install(game, "Defualt")
+
+
+def test_a_player_who_has_moved_on_to_another_profile_is_asked(game):
+    old = with_bepinex(profile(game, "Default"))
+    installer.install(game)
+    for file in files(old):
+        os.utime(file, (time.time() - 9000,) * 2)
+    new = with_bepinex(profile(game, "Default", "com.kesomannen.gale/combolands"))
+    with pytest.raises(InputError, match="several"):
+        installer.install(game)
+    assert f'--profile "{new}"' in to_fix(game)["plugin"]
+
+
+def test_a_profile_that_lacks_a_file(game):
+    (with_bepinex(profile(game, "Default")) / "BepInEx/core/BepInEx.Preloader.dll").unlink()
+    assert "In r2modman, uninstall the loader" in to_fix(game)["loader"]

@@ -97,3 +97,17 @@ def test_mods_with_no_exe_are_not_the_game(libraries):
 @pytest.mark.parametrize("typed", ['{}"', '"{}"', "{}/Combolands.exe"])
 def test_the_game_folder_as_windows_shells_and_players_give_it(tmp_path, typed):
     assert _steam.find_game(Path(typed.format(bare_game(tmp_path)))).folder == tmp_path
+
+
+def test_of_two_equal_manifests_the_one_that_steam_lists(libraries):
+    root, card = libraries
+    installed(root)
+    game, listing = installed(card), {"1": {"path": str(card), "apps": {"4075620": "1"}}}
+    write(root / "steamapps/libraryfolders.vdf", vdf.dumps({"libraryfolders": listing}))
+    assert _steam.find_game().folder == game
+
+
+def test_a_twin_folder_that_leads_nowhere(libraries):
+    (libraries[1] / "steamapps/sourcemods").mkdir(parents=True)
+    game = installed(libraries[1], "SteamApps")
+    assert _steam.find_game().folder.samefile(game)

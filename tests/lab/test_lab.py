@@ -93,6 +93,6 @@ def test_another_program_chooses_an_arm_s_moves(tmp_path):
 def test_the_value_is_fitted_by_self_play_and_tested_on_other_runs(monkeypatch):
     monkeypatch.setattr(_value_fit, "EFFORT", 10)
     monkeypatch.setattr(_value_fit, "shipped_ladder", lambda: None)  # nine milestones take too long here
-    found = _value_fit.fit(_value_fit.self_play(SETUP, 3, 0, 1, lambda: None))
+    found = _value_fit.fit(_value_fit.self_play(arena.Setup(sample_rules(), {}), 3, 100, 1, lambda: None))
     assert (found.runs, found.value != Value()) == ((3, 1), True)
     assert found.losses["The fit"][0] < found.losses["The guesses"][0]

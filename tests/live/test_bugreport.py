@@ -36,7 +36,10 @@ def test_it_has_the_self_check_and_no_names(tmp_path, monkeypatch, file):
 
 
 def test_a_user_who_shares_a_name_with_a_building(tmp_path, monkeypatch):
-    noted = json.dumps({"problems": {"Write": "denied to well"}, "kinds": ["Well"]})
+    noted = json.dumps({"problems": {"well": r"Well: denied to well in C:\Users\O'Brien\x"}, "kinds": ["Well"]})
     report = reported(tmp_path, monkeypatch, "well", "UserData/combotui/diagnostics.json", noted)
-    assert report["diagnostics.json"] == {"problems": {"Write": "denied to <user>"}, "kinds": ["Well"]}
+    assert report["diagnostics.json"] == {
+        "problems": {"<user>": r"Well: denied to <user> in C:\Users\<user>\x"},
+        "kinds": ["Well"],
+    }
     assert "Well" in [piece["name"] for piece in report["rules.json"]["pieces"]]

@@ -162,10 +162,18 @@ def test_a_sync_client_loses_nothing(tmp_path, how, later_weeks):
 
 
 @needs_posix
-def test_what_is_no_recording_is_left_and_the_run_goes_on_beside_it(tmp_path):
-    path = meddled(tmp_path, lambda path, older: replace_with(path, b"a placeholder " * 99), 1)
-    assert path.read_bytes() == b"a placeholder " * 99
-    assert len(open_run([path.with_stem(f"{path.stem}-2")], RuleFinder()).frames) == 4
+@pytest.mark.parametrize("sound_bytes", [0, 8192])
+def test_what_is_no_recording_is_left_and_the_run_goes_on_beside_it(tmp_path, sound_bytes):
+    spoilt = []
+
+    def spoil(path, older):
+        spoilt.append(older[:sound_bytes].ljust(len(older), b"?"))
+        replace_with(path, spoilt[0])
+
+    path = meddled(tmp_path, spoil, 1)
+    record(tmp_path, week(4))  # after a restart too
+    assert path.read_bytes() == spoilt[0]
+    assert len(open_run([path.with_stem(f"{path.stem}-2")], RuleFinder()).frames) == 5
 
 
 def as_exported(board, building):

@@ -35,7 +35,10 @@ def test_a_thrown_win_is_a_blunder_and_the_verdict_says_so(tmp_path):
     assert (move.chance, move.chance_lost, move.grade, move.better.label) == (1, 1, "blunder", "Forest")
     assert (move.played_tiles, len(move.better_tiles), review.milestones[0].chance_lost) == (((0, 0),), 1, 1)
     assert review.verdict[0] == "Lost at Milestone 1, 40 short. The moves lost it, more than the draws."
-    assert "the only card that clears" in review.verdict[2] and review.verdict[-1] == "Left unspent: 2 removes."
+    assert (
+        "clears >99% against <1% for the move played" in review.verdict[2]
+        and review.verdict[-1] == "Left unspent: 2 removes."
+    )
 
 
 def test_a_run_that_the_draws_lost(tmp_path):

@@ -11,6 +11,8 @@ import pytest
 from screens import PATIENCE
 
 from combotui.formats.base import shipped
+from combotui.formats.recording import Recording
+from combotui.live.recorder import runs_folder
 
 termios = pytest.importorskip("termios")
 
@@ -62,9 +64,8 @@ def in_a_terminal():
 def test_bytes_that_are_not_text_do_not_end_the_app():
     click_past_column_95 = b"\x1b[M \x90\x25\x1b[M#\x90\x25"
     with in_a_terminal() as (terminal, process):
-        os.write(terminal, click_past_column_95 + b"\xff\xfe\xc3")
-        os.write(terminal, b"?")
-        read_until(terminal, b"Cursor left")
+        os.write(terminal, click_past_column_95 + b"\xff\xfe\xc3 ?")
+        read_until(terminal, b"Select a card")
         assert process.poll() is None
         os.close(terminal)
 
@@ -73,3 +74,16 @@ def test_a_closed_terminal_ends_the_app():
     with in_a_terminal() as (terminal, process):
         os.close(terminal)
         assert process.wait(PATIENCE) == 0
+
+
+def test_a_recording_that_was_deleted_is_back_after_quitting():
+    with in_a_terminal() as (terminal, process):
+        os.write(terminal, b"v")  # the review waits until the state is recorded
+        read_until(terminal, b"Review")
+        (recording,) = runs_folder().glob("*.combo")
+        recording.unlink()
+        process.terminate()
+        read_until(terminal, LEAVE_SCREEN)
+        process.wait(PATIENCE)
+        os.close(terminal)
+    assert len(Recording(recording).frames()) == 1

@@ -126,7 +126,8 @@ def shopping_move(
         return _without_a_purchase(board, advice, by_value)
     ware = advice.shop[index]
     counted = "" if by_value or ware.worth == ware.value else ", counting the cards to come"
-    why = "for its price, it does most for the run" if searched else f"of what you can buy, it adds most{counted}"
+    priced = "for its price, " * (board.state.phase == "shop")
+    why = f"{priced}it does most for the run" if searched else f"of what you can buy, it adds most{counted}"
     buying = _move("buy", advice.shop, index, why)
     if ware.sell_first is None:
         return (

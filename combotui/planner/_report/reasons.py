@@ -158,6 +158,8 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
             if gold
             else "more cards would add nothing"
         )
+    elif move.action == "dismiss" and evidence.over_the_played and move.follow_up:
+        found = f"with {move.follow_up.text} after it, it {evidence.over_the_played}"
     elif move.action == "dismiss":
         found = "it is common and adds little, so later draws are better without it"
     elif mine and move.action in ("place", "blueprint"):

@@ -231,8 +231,10 @@ class MainScreen(PastScreen, inherit_bindings=False):
         self._do(Action("leave" if self.view.state and self.view.state.shopping else "skip"))
 
     def action_dismiss_card(self) -> None:
-        play = self.view.selected_play()
-        if play and play.kind == "place":
+        advised, play = self.view.untouched_advice, self.view.selected_play()
+        if advised and advised.kind == "dismiss":
+            self._do(advised)
+        elif play and play.kind == "place":
             self._do(Action("dismiss", play.tag, index=play.index))
         else:
             self.say("Select one of the cards on offer first.")

@@ -83,11 +83,10 @@ class PastScreen(AdviceScreen):
 
     def action_mistake(self, by: int) -> None:
         def jump(review: Review) -> None:
-            step = self._nearest([move.step for move in review.moves if move.grade], by, -1)
-            if step < 0:
-                self.say(f"No mistake {'after' if by > 0 else 'before'} this step.")
+            if steps := [move.step for move in review.moves if move.grade]:
+                self._go(self._nearest(steps, by, steps[0] if by > 0 else steps[-1]))
             else:
-                self._go(step)
+                self.say("No move is marked as a mistake.")
 
         self._with_review(jump)
 
