@@ -13,7 +13,7 @@ from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
 
 SEED = 14
-MILESTONES = 3
+MILESTONES = 5
 SAMPLE_STEP = 9
 
 

@@ -60,7 +60,8 @@ def lead_up() -> list[State]:
 def with_items() -> State:
     hand = Consumable(tag="BsStatModMult", amount=0.5), Consumable(tag="SpellTrigger")
     held = "BookMarine", "Millstone", "GemAmethyst", "Plow"
-    return read_state(shipped("sample-state.json")).changed(heirlooms=held, consumables=hand, votes={}, enchant=1.2)
+    state = read_state(shipped("sample-state.json")).with_milestone(target=7500)
+    return state.changed(heirlooms=held, consumables=hand, votes={}, enchant=1.2)
 
 
 def shopping() -> State:
@@ -108,7 +109,7 @@ async def main(out: Path, everything: bool) -> None:
 
         await shoot(out / "live.png", live())
         await shoot(out / "what-if.png", live(), "enter 2 tab")
-        await shoot(out / "items.png", watching(folder, with_items()), "5")
+        await shoot(out / "items.png", watching(folder, with_items()), "4")
         await shoot(out / "shop.png", watching(folder, shopping()))
         await shoot(out / "late.png", watching(folder, late_board()))
         await shoot(out / "replay.png", ReplayFeed(sample_run()), "n")

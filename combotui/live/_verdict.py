@@ -26,7 +26,7 @@ def _what_decided(span: list[ReviewedMove], won: bool | None, subject: str) -> l
     start, given_up = span[0].chance or 0, sum(move.chance_lost or 0 for move in span)
     end = (span[-1].chance or 0) - (span[-1].chance_lost or 0) if won is None else float(won)
     luck = end - start + given_up
-    account = f"The chance of {subject} began at {percent(start)}. Moves gave up {100 * given_up:.0f} points of it, "
+    account = f"The chance of {subject} began at {percent(start)}. Moves gave up {100 * given_up:.0f} points in all, "
     account += f"and the luck of the draws {'added' if luck >= 0 else 'took'} {abs(100 * luck):.0f}."
     if won is not False:
         return [account]

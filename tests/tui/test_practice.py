@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from screens import opened
 from support import catalog
@@ -42,3 +44,14 @@ async def test_every_decision_of_a_whole_run_has_a_key():
         gold = game.state.gold
         await viewer.press("s")
         assert (game.state.rerolls, game.state.gold, game.state.milestone.weeks_left) == (5, gold + 2, 5)
+
+
+async def test_the_dismiss_key_follows_the_headline():
+    game = WholeRun(catalog(), 1, (20, 14))
+    async with opened(PracticeFeed(game)) as viewer:
+        view, last = viewer.view, game.state.offers[-1].tag
+        move = view.advice.move.model_copy(update={"action": "dismiss", "index": 2, "tag": last})
+        view.analysis = replace(view.analysis, advice=view.advice.model_copy(update={"move": move}))
+        view.selected = 0
+        await viewer.press("D")
+        assert list(game._dismissed) == [last]
