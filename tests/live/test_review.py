@@ -46,7 +46,7 @@ def test_a_run_that_the_draws_lost(tmp_path):
     unlucky = after(start, "place", "Rail", (0, 0))
     review = reviewed(tmp_path, start, unlucky.changed(pool=()), ended(unlucky, "place", "Rail", (11, 11)))
     assert review.verdict[0].endswith("The draws lost it, more than the moves.")
-    assert "Moves gave up 0 points of it, and the luck of the draws took 100" in review.verdict[1]
+    assert "Moves gave up 0 points in all, and the luck of the draws took 100" in review.verdict[1]
 
 
 def test_with_the_later_targets_known_the_chance_is_the_runs(tmp_path):
