@@ -8,6 +8,7 @@ from support import GUARDED, LODGE, advise, catalog, custom, rulebook, state
 from combotui.formats.state import Upcoming
 from combotui.lab.scenes import mixed_board
 from combotui.planner._report.landmarks import Landmarks
+from combotui.planner._report.reasons import ranking
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 from combotui.wording import brief, counted, percent, points
@@ -90,6 +91,19 @@ def test_every_figure_in_a_reason_is_the_advices_own(seed):
         if not option.too_close and option.chance is not None
     ]
     assert advice.move.action != "place" or getattr(mine, advice.ranked_by) >= max(ranks) or mine.too_close
+
+
+def test_the_card_after_a_dismiss_is_ranked_against_the_other_cards():
+    advice = advise(state(LODGE, ["Rail", "Barn"], 3))
+    chances = {"gap": 0, "chance": 0.86, "leaves": 687}, {"gap": 9, "chance": 0.7, "leaves": 0}
+    offers = tuple(offer.model_copy(update=raced) for offer, raced in zip(advice.offers, chances, strict=True))
+    changes = {
+        "offers": offers,
+        "consumables": (offers[0].model_copy(update={"chance": 0.87, "leaves": 962}),),
+        "move": advice.move.model_copy(update={"action": "dismiss", "index": 1}),
+        "forecast": advice.forecast.model_copy(update={"chance": 0.87}),
+    }
+    assert ranking(advice.model_copy(update=changes)) == "chance"
 
 
 @pytest.mark.parametrize(

@@ -210,7 +210,10 @@ def ranking(advice: Advice) -> Ranking:
     mine: _Raced | None = (
         advice.reroll if rerolls else _best_card(advice) if advice.advised is None else advice.options[advice.advised]
     )
-    rest = [option for option in advice.options if option is not mine and option.chance is not None]
+    # After a remove or a dismiss, the star is on the best card, which need only lead the other cards.
+    card_comes_second = advice.first_removal or (advice.advised is None and not rerolls)
+    peers = advice.offers if card_comes_second and mine in advice.offers else advice.options
+    rest = [option for option in peers if option is not mine and option.chance is not None]
     names: list[Ranking] = ["run_chance", "chance", "leaves", "ends"]
     names = [name for name in names if any(getattr(option, name) is not None for option in advice.options)]
     for name in names:
