@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from screens import opened
 from support import catalog
@@ -51,7 +49,6 @@ async def test_the_dismiss_key_follows_the_headline():
     async with opened(PracticeFeed(game)) as viewer:
         view, last = viewer.view, game.state.offers[-1].tag
         move = view.advice.move.model_copy(update={"action": "dismiss", "index": 2, "tag": last})
-        view.analysis = replace(view.analysis, advice=view.advice.model_copy(update={"move": move}))
-        view.selected = 0
+        view.advice, view.selected = view.advice.model_copy(update={"move": move}), 0
         await viewer.press("D")
         assert list(game._dismissed) == [last]
