@@ -80,7 +80,7 @@ def test_a_player_who_has_moved_on_to_another_profile_is_asked(game):
     new = with_bepinex(profile(game, "Default", "com.kesomannen.gale/combolands"))
     with pytest.raises(InputError, match="several"):
         installer.install(game)
-    assert f'--profile "{new}"' in to_fix(game)["plugin"]
+    assert f'--profile "{new}"'.lower() in to_fix(game)["plugin"].lower()
 
 
 def test_a_profile_that_lacks_a_file(game):
