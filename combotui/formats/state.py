@@ -34,6 +34,7 @@ MAX_CONSUMABLES = 16
 MAX_COUNCILLORS = 16
 MAX_STOCK = 32
 MAX_VOTES = 1000
+MAX_RANK = 10
 
 
 def _tag(value: object) -> int | str:
@@ -53,6 +54,7 @@ Points = Annotated[float, Field(ge=-1e30, le=1e30)]
 Spot = tuple[int, int]
 _Size = Annotated[float, Field(ge=0, le=1e9)]
 _Votes = Annotated[int, Field(ge=0, le=MAX_VOTES)]
+Rank = Annotated[int, Field(ge=0, le=MAX_RANK)]
 _Rolled = Annotated[tuple[Tag, ...], Field(max_length=2)]
 
 
@@ -187,6 +189,8 @@ class Milestone(InputModel):
     extra_weeks: Count | None = None
     endless: Count | None = None  # the round, from 0
     payout: Payout | None = None
+    endless_target: Points | None = None  # the first endless round's; with it, endless rounds follow `last`
+    assumed_ranks: tuple[Rank, Rank] | None = None  # whose targets `upcoming` has, while the player's are unknown
 
     @property
     def is_over(self) -> bool:
@@ -202,7 +206,7 @@ class State(InputModel):
     version: Annotated[int, Field(ge=1, le=1)]
     run: Annotated[Name, BeforeValidator(_as_text)] | None = None
     source: Name | None = None
-    phase: Literal["choosing", "busy", "menu", "shop", "pack"] = "choosing"
+    phase: Literal["choosing", "busy", "menu", "door", "shop", "pack"] = "choosing"
     board: BoardState
     offers: Annotated[tuple[Offer, ...], Field(max_length=MAX_CARDS)] = ()
     blueprints: Annotated[tuple[Blueprint, ...], Field(max_length=MAX_BLUEPRINTS)] = ()
@@ -228,6 +232,8 @@ class State(InputModel):
     place_anywhere: bool = False  # the next building may go anywhere
     can_finish: bool | None = None  # meeting the target does not end the milestone: the player does
     skip_gold: _Size = 0
+    rank: Rank | None = None
+    assumed: Annotated[tuple[Name, ...], Field(max_length=MAX_WARNINGS)] = ()  # fields that the exporter inferred
 
     @model_validator(mode="before")
     @classmethod
