@@ -256,11 +256,6 @@ class State(InputModel):
         return (self.source or "").lower() == "simulated"
 
     @property
-    def has_gifts(self) -> bool:
-        """Whether buildings give blueprints and items. In 0.1.0's simulator, which had no votes, none did."""
-        return not self.simulated or self.votes is not None
-
-    @property
     def held(self) -> tuple[Heirloom, ...]:
         """The heirlooms, each as an object."""
         return tuple(one if isinstance(one, Heirloom) else Heirloom(tag=one) for one in self.heirlooms)

@@ -43,11 +43,7 @@ class OtherRelease(PlainShopper):
 
     def _ask(self, state: State) -> Advice:
         assert self._other.stdin and self._other.stdout
-        # 0.1.0 knows heirlooms by tag alone, blueprints by whole cards, and no extra week.
-        blueprints = tuple(held.model_copy(update={"uses": min(1, held.left)}) for held in state.blueprints)
-        plain = state.changed(heirlooms=tuple(one.tag for one in state.held), blueprints=blueprints)
-        self._other.stdin.write(plain.with_milestone(weeks_left=max(1, state.milestone.weeks_left)).to_json().encode())
-        self._other.stdin.write(b"\n")
+        self._other.stdin.write(state.to_json().encode() + b"\n")
         self._other.stdin.flush()
         answer = json.loads(self._other.stdout.readline() or b'{"error": "it gave no answer"}')
         if "error" in answer:

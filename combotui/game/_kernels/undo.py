@@ -60,5 +60,5 @@ def pop(w: World) -> None:
 @entry
 def new_epoch(w: World) -> None:
     """Call once the position has changed, before valuing anything on it."""
-    w.scratch.epochs += 1 << 20  # far apart, because 0.1.0 scripts add 1 themselves
+    w.scratch.epochs += 1
     w.scratch.epoch = w.scratch.epochs

@@ -58,7 +58,6 @@ class Course:
         notes["plays_on"] = self.setting.plays_on or not self.looks_beyond
         notes["extra_weeks"], notes["may_skip"] = state.milestone.extra_weeks or 0, state.may_skip
         notes["card"], notes["reroll_gain"] = self.setting.card, self.setting.reroll_gain
-        notes["has_gifts"] = state.has_gifts
         self.job = Job(
             *(deck.actions, deck.weights, deck.opening, deck.incomes, deck.tops, deck.blueprint_rows, deck.item_rows),
             to_come=deck.to_come,

@@ -92,8 +92,7 @@ class Deck:
     def _index_rows(self, cards: list[Card], prospects: int, given: int) -> None:
         """A blueprint that arrives later is played as the pool's card. One in hand that has no row stays unplayed."""
         self.blueprint_rows, self.item_rows = np.full(L.MAX_KINDS, L.NONE), np.full(L.MAX_ITEMS, L.NONE)
-        if self.board.state.has_gifts or self.board.state.shop:
-            self.blueprint_rows[[card.entry.index for card in cards[given:]]] = range(given, len(cards))
+        self.blueprint_rows[[card.entry.index for card in cards[given:]]] = range(given, len(cards))
         self.blueprint_rows[[self.board.catalog[held.tag].index for held in self.board.state.blueprints]] = L.NONE
         for row, card in enumerate(cards[:given]):
             if row >= prospects or card.blueprint:

@@ -18,7 +18,7 @@ SCORE, CLEAR_WEEK, SURVIVED, COLUMNS = range(FEATURES, FEATURES + 4)
 NOTES = record(
     # Given
     opening_weeks=i8, next_weeks=i8,  # none, if nothing after this milestone counts
-    extra_weeks=i8, plays_on=flag, may_skip=flag, has_gifts=flag,
+    extra_weeks=i8, plays_on=flag, may_skip=flag,
     standing=(f8, MAX_WEEKS + 1),  # by weeks left, what the opening board pays in them
     reroll_gain=f8, card=f8,  # in weekly income
     abandoned=flag,  # set by another thread

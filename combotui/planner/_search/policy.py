@@ -41,10 +41,9 @@ def seed_stream(w: World, job: Job, rollout: int, stream: int) -> None:
 @kernel
 def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
     seed_stream(w, job, rollout, redraws)
-    rare = w.run.rare_draw and job.notes.has_gifts
     for row in range(len(job.weights)):
         job.clocks[row] = -math.log(1 - roll(w, 0, row))
-        if rare and job.weights[row] and w.rules.kinds[job.actions[row].card.kind].tier < RARE:
+        if w.run.rare_draw and job.weights[row] and w.rules.kinds[job.actions[row].card.kind].tier < RARE:
             job.clocks[row] *= LAST_RESORT
     w.run.rare_draw = False
     draw(job.weights, job.clocks, job.hand)

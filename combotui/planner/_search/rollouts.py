@@ -116,7 +116,7 @@ def note_position(w: World, job: Job, result: Floats) -> None:
     use_what_is_held(w, job, False)
     result[F.PAID], result[F.GOLD], result[F.ITEMS] = run.scored - scored, run.gold, 0.0
     result[F.REMOVES], result[F.DISMISSES] = run.removes, run.dismisses
-    for slot in range(L.MAX_CONSUMABLES if notes.has_gifts else 0):
+    for slot in range(L.MAX_CONSUMABLES):
         result[F.ITEMS] += run.hand[slot].kind != L.NO_ITEM
     result[F.WEEKLY] = result[F.PAY] = 0.0
     scratch.pass_number += 1

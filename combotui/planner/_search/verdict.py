@@ -47,7 +47,6 @@ class Regret(NamedTuple):
 class Verdict:
     step: Step
     then: Step | None
-    reason: str | None  # a released field; the report words the reason
     options: dict[Prospect, Judgement]
     forecast: dict[str, object]
     odds: dict[str, object]
@@ -183,7 +182,6 @@ class Finish:
         return Verdict(
             step=steps[0],
             then=steps[1] if steps[1:] else None,
-            reason=None,
             options={key: self._judgement(key, r) for key, r in self.leaders.items() if isinstance(key, Prospect)},
             forecast=self._forecast(),
             odds=_odds(self.course.deck, prospects) | (self._figures(reroll) if reroll else {}),
