@@ -14,7 +14,7 @@ from combotui.game import moves
 from combotui.game._action import Action, move_of
 from combotui.game.board import Board
 from combotui.game.moves import IllegalMove
-from combotui.live.rulefinder import RuleFinder, require_real_rules
+from combotui.live.rulefinder import RuleFinder
 from combotui.live.session import Session
 from combotui.planner import _mapping
 from combotui.planner.strategy import PlannerName, Strategy
@@ -46,7 +46,7 @@ def advised_action(advice: Advice) -> Action | None:
 
 
 class Assistant:
-    """Advises and plays by one rules.json, or else by the sample rules."""
+    """Advises and plays by one rules.json, or else by the published rules."""
 
     def __init__(
         self,
@@ -61,13 +61,11 @@ class Assistant:
 
     def advise(self, state: State) -> Advice:
         """States given in order are one run, with one running mean of draws."""
-        require_real_rules(self._catalog, state, "the state")
         *_, analysis = self._session.follow(self._catalog, state)
         return analysis.advice
 
     def play(self, state: State, action: Action, *, seed: int = 0) -> State:
         """The state that follows in the simulator. The old cards stay on offer."""
-        require_real_rules(self._catalog, state, "the state")
         if action.kind == "remove" and len(action.tiles) > state.removes:
             raise IllegalMove("too few removes are held")
         board = Board(self._session.advisor(self._catalog).rulebook, state)

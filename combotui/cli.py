@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -19,14 +20,15 @@ from rich.text import Text
 
 from combotui import tables, wording
 from combotui.exporter import _steam
-from combotui.formats._ladder import shipped_ladder
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
+from combotui.formats.state import MAX_RANK
 from combotui.formats.weights import Weights, read_weights
 from combotui.game._kernels.compiling.jit import compile_all
 from combotui.game._kernels.compiling.progress import reporting_to
 from combotui.game.catalog import ScoringModel
-from combotui.live._log import start_logging
+from combotui.live._log import report_fault, start_logging
+from combotui.live.archive import Snapshot, open_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.stream import STDIN, read_states
 from combotui.planner.strategy import PlannerName, Strategy
@@ -34,6 +36,7 @@ from combotui.planner.strategy import PlannerName, Strategy
 if TYPE_CHECKING:
     from combotui.exporter._sites import Site
     from combotui.lab.arena import Setup
+    from combotui.live.session import Session
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -50,6 +53,7 @@ Seed = Annotated[int, typer.Option("--seed", min=0, help="Seeds the rollouts.")]
 Record = Annotated[bool, typer.Option("--record/--no-record", help="Keep the run for replay.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Workers = Annotated[int | None, typer.Option("--workers", min=1, help="Processes. Default: one a core, up to 16.")]
+Rank = Annotated[int, typer.Option("--rank", min=0, max=MAX_RANK, help="Sets the targets: 0-1, 2-6 or 7-10.")]
 Size = Annotated[str, typer.Option("--size", help="The islands' width and height.")]
 
 
@@ -126,7 +130,7 @@ def start(
         raise typer.Exit(_watch(None, finder, strategy, record))
     search = _search(game)
     missing = "Combolands was not found; `combotui doctor` says where it looked." if search.looked_in[1:] else None
-    raise typer.Exit(launch.practise(finder, strategy, None, record, f"{missing or search.failure}\n", whole=True))
+    raise typer.Exit(launch.practise(finder, strategy, None, record, f"{missing or search.failure}\n"))
 
 
 @app.command()
@@ -155,13 +159,14 @@ def play(
     weights: WeightsFile = None,
     effort: Effort = None,
     record: Record = True,
-    five: Annotated[bool, typer.Option("--five", help="The short run: five milestones, and no shop.")] = False,
+    five: Annotated[bool, typer.Option("--five", help="Only the first five milestones.")] = False,
+    rank: Rank = 0,
 ) -> None:
     """Play a practice run on the simulator."""
     from combotui.tui import launch
 
     finder, strategy = _finder(rules, game, model), _strategy(planner, weights, effort)
-    raise typer.Exit(launch.practise(finder, strategy, seed, record, whole=not five))
+    raise typer.Exit(launch.practise(finder, strategy, seed, record, rank=rank, milestones=5 if five else None))
 
 
 @app.command()
@@ -197,28 +202,43 @@ def advise(
 ) -> None:
     """Print the advice for states."""
     finder, strategy = _finder(rules, game, model), _strategy(planner, weights, effort, seed)
-    session, failed, in_a_row = None, False, 0
-    for found in read_states(states, sys.stdin.buffer, finder):
-        if isinstance(found, InputError):
-            failed, in_a_row = True, in_a_row + 1
-            if in_a_row <= MOST_COMPLAINTS or STDIN not in states:
-                _complain(found)
-            elif in_a_row == MOST_COMPLAINTS + 1:
-                _complain(InputError("more bad lines follow. Name a state that spans several lines as a file."))
-            if as_json and STDIN in states:
-                print(json.dumps({"error": str(found)}), flush=True)  # a program waits for a line for each of its own
-            continue
+    failed, in_a_row = False, 0
+
+    @cache
+    def session() -> "Session":
         from combotui.live.session import Session
 
-        session, in_a_row = session or Session(strategy), 0
-        with _progress():
-            if STDIN in states:
-                compile_all()  # or some later state would wait for a kernel that the first did not need
-            *_, analysis = session.follow(found.catalog, found.state)
-        if as_json:
-            print((analysis.advice_with_maps() if maps else analysis.advice).to_json(), flush=True)
-        else:
-            Console().print(tables.advice(found.state, analysis.advice), "")
+        return Session(strategy)
+
+    def print_advice(found: Snapshot) -> InputError | None:
+        try:
+            with _progress():
+                follower = session()
+                if STDIN in states:
+                    compile_all()  # or some later state would wait for a kernel that the first did not need
+                *_, analysis = follower.follow(found.catalog, found.state)
+            if as_json:
+                print((analysis.advice_with_maps() if maps else analysis.advice).to_json(), flush=True)
+            else:
+                Console().print(tables.advice(found.state, analysis.advice), "")
+        except OSError:
+            raise  # no one is listening any more
+        except Exception as error:  # one state must not end the advice for the rest
+            return InputError(report_fault(error))
+        return None
+
+    for found in read_states(states, sys.stdin.buffer, finder):
+        fault = found if isinstance(found, InputError) else print_advice(found)
+        if fault is None:
+            in_a_row = 0
+            continue
+        failed, in_a_row = True, in_a_row + 1
+        if in_a_row <= MOST_COMPLAINTS or STDIN not in states:
+            _complain(fault)
+        elif in_a_row == MOST_COMPLAINTS + 1:
+            _complain(InputError("more bad lines follow. Name a state that spans several lines as a file."))
+        if as_json and STDIN in states:
+            print(json.dumps({"error": str(fault)}), flush=True)  # a program waits for a line for each of its own
     raise typer.Exit(failed)
 
 
@@ -233,8 +253,6 @@ def review(
     effort: Effort = None,
 ) -> None:
     """Print where a run was won or lost."""
-    from combotui.live.archive import open_run
-
     run = open_run(paths, _finder(rules, game, model))
     from combotui.live.reviewer import review_run
 
@@ -302,14 +320,14 @@ def doctor(
     raise typer.Exit(not all(finding.ok for finding in findings))
 
 
-def _setup(rules: Path | None, model: ScoringModel, runs: bool, size: str) -> "Setup":
+def _setup(rules: Path | None, model: ScoringModel, milestones: int | None, size: str) -> "Setup":
     sides = [int(side) for side in size.lower().split("x") if side.isdecimal()]
     if len(sides) != 2 or not all(8 <= side <= 256 for side in sides):
         raise InputError(f"--size {size}: should be like 44x27, from 8 to 256 a side")
     catalog = RuleFinder(rules, None, model).catalog(None)
     from combotui.lab.arena import Setup
 
-    return Setup(catalog.rules, catalog.corrections, model, runs, (sides[0], sides[1]), catalog.item_corrections)
+    return Setup(catalog.rules, catalog.corrections, model, milestones, (sides[0], sides[1]), catalog.item_corrections)
 
 
 @app.command()
@@ -317,21 +335,22 @@ def arena(
     a: Annotated[str, typer.Argument(help="random, greedy, lookahead or search, with switches: lookahead:room=off")],
     b: str,
     games: Annotated[int, typer.Option(min=2, max=100_000, help="Pairs of games.")] = 100,
-    runs: Annotated[bool, typer.Option("--runs", help="Five-milestone runs instead of single milestones.")] = False,
+    runs: Annotated[bool, typer.Option("--runs", help="The first five milestones of a run, instead of one.")] = False,
     seeds: Annotated[Literal["dev", "fresh"], typer.Option(help="Tune on dev; publish from fresh.")] = "dev",
     size: Size = "24x16",
     workers: Workers = None,
     as_json: AsJson = False,
     rules: RulesFile = None,
     model: ModelName = "full",
-    nine: Annotated[bool, typer.Option("--nine", help="Nine-milestone runs, with shops and items.")] = False,
+    nine: Annotated[bool, typer.Option("--nine", help="All nine milestones of a run.")] = False,
+    rank: Rank = MAX_RANK,
 ) -> None:
     """Compare two planners on identical simulated games."""
     from combotui.lab.arena import compare
     from combotui.lab.players import Arm
 
-    arms, setup = (Arm.parse(a), Arm.parse(b)), _setup(rules, model, runs or nine, size)
-    setup = replace(setup, ladder=shipped_ladder()) if nine else setup
+    arms, setup = (Arm.parse(a), Arm.parse(b)), _setup(rules, model, 9 if nine else 5 if runs else None, size)
+    setup = replace(setup, rank=rank)
     with _progress() as progress:
         task = progress.add_task("Playing", total=2 * games)
         report = compare(setup, *arms, games, seeds, workers, lambda: progress.advance(task))
@@ -370,7 +389,7 @@ def train(
 
     out = Path("trained-value.json") if value and out == Path("trained-weights.json") else out
     trainer.check_destination(out)
-    setup = _setup(rules, model, False, size)
+    setup = _setup(rules, model, None, size)
     if value:
         _train_value(setup, games, seed, workers, out)
         return

@@ -91,7 +91,9 @@ def advice(state: State, found: Advice) -> Group:
     if forecast.low is not None and forecast.high is not None and forecast.chance is not None:
         facts.append(f"Playing on: {points(forecast.low)} to {points(forecast.high)}, clear {percent(forecast.chance)}")
     if forecast.run_chance is not None:
-        facts.append(f"Winning the run, by the fitted value: {estimate(forecast.run_chance)}")
+        facts.append(
+            f"The chance that the run {forecast.run_verb}, by the fitted value: {estimate(forecast.run_chance)}"
+        )
     if pace := forecast.pace:
         facts.append(
             f"The next milestone needs {points(pace.needed)} a week; the board will pay {points(pace.expected)}"

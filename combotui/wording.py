@@ -14,7 +14,7 @@ def plain(text: str) -> str:
 
 def _rounded(figure: float) -> str:
     """To three digits, in thousands or more."""
-    size, sign = float(f"{abs(figure):.3g}"), "-" * (figure < 0)
+    size, sign = float(f"{abs(figure):.3g}"), "-" if figure < 0 else ""
     for power, unit in enumerate("kMBT", 1):
         if size < 1000 ** (power + 1):
             return f"{sign}{size / 1000**power:g}{unit}"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from combotui.formats.base import shipped
 from combotui.formats.state import State
-from combotui.game._run.practice import Game
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game._run.practice import PracticeRun
+from combotui.game.catalog import Catalog, shipped_rules
 from combotui.lab.players import play_out
 from combotui.live.recorder import Recorder
 from combotui.live.session import Session
@@ -18,8 +18,8 @@ SAMPLE_STEP = 9
 
 
 def main() -> None:
-    catalog = Catalog(sample_rules())
-    game, states = Game(catalog, SEED, milestones=MILESTONES), list[State]()
+    catalog = Catalog(shipped_rules())
+    game, states = PracticeRun(catalog, SEED, milestones=MILESTONES), list[State]()
 
     def keep(state: State) -> None:
         states.extend(ended for ended in game.finished if ended not in states)

@@ -16,8 +16,8 @@ from combotui.formats.base import shipped
 from combotui.formats.config import Config
 from combotui.formats.report import Report
 from combotui.formats.state import Consumable, State, Upcoming, Ware, read_state
-from combotui.game._run.practice import Game
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game._run.practice import PracticeRun
+from combotui.game.catalog import Catalog, shipped_rules
 from combotui.game.rulebook import Rulebook
 from combotui.lab.scenes import mixed_board
 from combotui.live.archive import Run, open_run
@@ -79,7 +79,7 @@ def shopping() -> State:
 
 
 def late_board() -> State:
-    state = mixed_board(Rulebook(Catalog(sample_rules())), 4, 250)
+    state = mixed_board(Rulebook(Catalog(shipped_rules())), 4, 250)
     later = (Upcoming(target=round(1.6 * state.milestone.target, -3), weeks=8),)
     return state.with_milestone(index=8, name="Capital City", upcoming=later)
 
@@ -122,7 +122,7 @@ async def main(out: Path, everything: bool) -> None:
             await shoot(out / "heirlooms.png", watching(folder, with_items()), "o down")
             await shoot(out / "light.png", live(), "enter", (130, 40), "textual-light")
             for name, keys in ("help", "?"), ("reference", "i l o d"), ("details", "d"), ("practice", ""):
-                await shoot(out / f"{name}.png", PracticeFeed(Game(Catalog(sample_rules()), 3)), keys)
+                await shoot(out / f"{name}.png", PracticeFeed(PracticeRun(Catalog(shipped_rules()), 3)), keys)
         else:
             arena(out / "arena.png")
 

@@ -15,7 +15,7 @@ from screens import SAMPLE, watching
 from support import catalog, replace
 
 from combotui.formats.base import shipped
-from combotui.game._run.whole_run import WholeRun
+from combotui.game._run.practice import PracticeRun
 from combotui.lab.bench_screen import resident_megabytes
 from combotui.lab.players import play_out
 from combotui.live.archive import open_run
@@ -31,7 +31,7 @@ KEYS = "left right up down tab 1 2 3 t u x escape m [ ] end b g c enter s z D".s
 def whole_run_states():
     """With heirlooms, consumables, shops and packs."""
     states = []
-    game = WholeRun(catalog(), 1, (16, 12))
+    game = PracticeRun(catalog(), 1, (16, 12))
     player = Advisor(catalog(), Strategy(effort=60))
     play_out(game, player, until=lambda game: game.stage == 2, watch=lambda analysis: states.append(analysis.state))
     assert {"shop", "pack"} <= {state.phase for state in states} and any(state.heirlooms for state in states)

@@ -1,4 +1,4 @@
-"""Small boards on the sample rules. The rates that the tests rely on:
+"""Small boards on the game's buildings, at rates of the tests' own, so that a patch to the game's points moves no test.
 
 Hunting Lodge 45 a Forest, range 2, every 3 weeks. Ranch (Barn) 40 a Husbandry, range 2, every 4. Estate 250 when woken.
 """
@@ -15,7 +15,7 @@ from combotui.formats.state import State
 from combotui.game import moves
 from combotui.game._action import Action
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog, shipped_rules
 from combotui.game.rulebook import Rulebook
 from combotui.lab.accuracy import simulated_points
 from combotui.planner.advisor import Advisor
@@ -26,11 +26,27 @@ GRASS, SAND, SHORE, OCEAN = 1, 2, 3, 4
 LODGE = [("HuntingLodge", 5, 5, {"countdown": 1}), ("Trees", 4, 5), ("Trees", 4, 4)]
 # Taking the Well down has the Guard Tower wake the Estate.
 GUARDED = [("GuardTower", 5, 5), ("HouseResidence", 5, 6), ("Well", 8, 5)]
+RATES = {
+    "Apiary": 50, "Windmill": 30, "SheepFarm": 8, "HuntingLodge": 45, "Herbalist": 40, "BerryPicker": 40, "Circus": 30,
+    "SeaweedFarm": 12, "Port": 40, "Fortress": 40, "ToolShed": 20, "Carpenter": 55, "Blacksmith": 100, "Scarecrow": 40,
+    "BotanyStall": 20, "Barracks": 45, "TrainingRing": 8, "WatchTower": 20, "Tannery": 35, "Shaman": 40,
+    "FishingBoat": 40, "University": 35, "Kitchen": 30, "TownHall": 30, "Church": 35, "WitchHut": 40,
+    "SunflowerFarm": 40, "SunflowerFarmEmpty": 40, "Galleon": 70, "Stockpile": 8,
+}  # fmt: skip
+
+
+@cache
+def fixed_rules():
+    def priced(piece):
+        fields = ("tag_scores", "category_scores", "rarity_scores", "tile_type_scores") if piece.name in RATES else ()
+        return piece.model_copy(update={f: dict.fromkeys(getattr(piece, f), RATES[piece.name]) for f in fields})
+
+    return shipped_rules().model_copy(update={"pieces": tuple(map(priced, shipped_rules().pieces))})
 
 
 @cache
 def catalog(model="full"):
-    return Catalog(sample_rules(), model)
+    return Catalog(fixed_rules(), model)
 
 
 @cache
@@ -101,5 +117,5 @@ def replace(source, target):
 
 
 def without_a_model(name):
-    """The sample rules, with a player's row that gives up on one building."""
-    return Catalog(sample_rules(), corrections={name.lower(): Row(status="unsupported")})
+    """With a player's row that gives up on one building."""
+    return Catalog(fixed_rules(), corrections={name.lower(): Row(status="unsupported")})

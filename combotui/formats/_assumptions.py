@@ -3,10 +3,16 @@
 Guesses about a single building live in its row of rules/buildings.toml instead.
 """
 
-from pydantic import Field
+from collections.abc import Mapping
+from typing import Annotated
 
-from combotui.formats.base import Model, Name, Text
+from pydantic import Field, StrictInt
+
+from combotui.formats.base import MAX_WEEKS, Model, Name, Text
 from combotui.formats.effects import Strict
+
+Weeks = Annotated[StrictInt, Field(ge=1, le=MAX_WEEKS)]
+Setting = bool | Weeks
 
 
 def _switch(default: bool, when_on: str, when_off: str) -> bool:
@@ -37,12 +43,22 @@ class Assumptions(Strict):
     drawback_on_every_copy: bool = _switch(
         True, "a card's drawback applies to every copy", "a card's drawback applies to its first copy alone"
     )
+    eaters_wait: bool = _switch(
+        True, "Ore and Lumber are eaten on the eater's own turn", "Ore and Lumber are eaten the moment that they arrive"
+    )
+    alike_auras_count_once: bool = _switch(
+        True, "two Campfires or Lighthouses do no more than one", "each Campfire and Lighthouse adds its bonus"
+    )
+    needs_follow_links: bool = _switch(
+        True, "rails and portals count for a placement's needs", "only touching tiles count for a placement's needs"
+    )
+    dark_paint_weeks: Weeks = Field(8, examples=["Dark Paint lasts {} weeks"])
 
-    def with_settings(self, settings: dict[str, bool]) -> "Assumptions":
+    def with_settings(self, settings: Mapping[str, Setting]) -> "Assumptions":
         return self.model_copy(update={name: on for name, on in settings.items() if name in SWITCHES})
 
 
-# What holds when each is off, and when it is on.
+# What holds when each is off, and when it is on. One that is a number has a single phrase.
 SWITCHES: dict[str, list[str]] = {name: field.examples or [] for name, field in Assumptions.model_fields.items()}
 
 
@@ -50,12 +66,13 @@ class Lesson(Model):
     """A setting that the game's own figures fit, and the figures."""
 
     switch: Name
-    on: bool
+    on: Setting
     evidence: tuple[Text, ...] = ()
     overruled: bool = False  # config.toml sets it the other way
 
     @property
     def text(self) -> str:
-        finding = SWITCHES[self.switch][self.on] if self.switch in SWITCHES else self.switch
+        phrases = SWITCHES.get(self.switch, [self.switch])
+        finding = phrases[bool(self.on)] if phrases[1:] else phrases[0].format(self.on)
         outcome = f"config.toml overrules this with {self.switch}" if self.overruled else "The advice now assumes so"
         return f"The game's figures show that {finding}. {outcome}."

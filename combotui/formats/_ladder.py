@@ -1,5 +1,6 @@
-"""ladder.toml: the amounts of the nine-milestone practice run."""
+"""ladder.toml: the shape and the amounts of the practice run."""
 
+from bisect import bisect_right
 from functools import cache
 
 from combotui.formats._items import Group
@@ -7,10 +8,12 @@ from combotui.formats.base import Name, read_toml, shipped
 from combotui.formats.effects import Strict, _Rarity
 from combotui.formats.state import Payout
 
+ENDLESS_GROWTH = 2
+
 
 class Rung(Strict):
     name: Name
-    target: float
+    targets: tuple[float, ...]  # by band of ranks
 
 
 class Start(Strict):
@@ -36,7 +39,11 @@ class Ladder(Strict):
     skip_gold: float
     can_finish: bool
     assumed_growth: float
+    bands: tuple[int, ...]
     milestones: tuple[Rung, ...]
+    endless: Rung | None
+    early_cards: tuple[tuple[Name, ...], ...]
+    anchors: dict[Name, tuple[Name, ...]]
     start: Start
     payout: Payout
     pack_size: int
@@ -45,6 +52,13 @@ class Ladder(Strict):
     rarity_odds: dict[_Rarity, float]
     counters: dict[Name, float]  # their prices
     shelves: tuple[Shelf, ...]
+
+    def band(self, rank: int) -> int:
+        return bisect_right(self.bands, rank) - 1
+
+    def first(self, count: int) -> "Ladder":
+        """A run that ends with that milestone."""
+        return self.model_copy(update={"milestones": self.milestones[:count], "endless": None})
 
 
 @cache

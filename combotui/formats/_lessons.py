@@ -30,7 +30,7 @@ def _read() -> _Learned:
 
 
 def read_lessons(rules: Rules) -> tuple[Lesson, ...]:
-    """The sample rules are no version of the game."""
+    """Rules with made-up points are no version of the game."""
     return () if rules.has_placeholders else _read().games.get(_game_version(rules), ())
 
 

@@ -8,7 +8,7 @@ THEN = ", then "
 
 ActionKind = Literal[
     "place", "blueprint", "free", "remove", "reroll", "skip", "use", "buy", "sell", "leave", "dismiss", "take", "drop",
-    "finish", "unknown",
+    "finish", "enter", "sell-consumable", "unknown",
 ]  # fmt: skip
 
 
@@ -65,7 +65,7 @@ class Deed(Model):
 
     @property
     def verb(self) -> str:
-        return "Wait" if self.passes == "nothing" else self.action.title()
+        return "Wait" if self.passes == "nothing" else self.action.partition("-")[0].title()
 
     @property
     def subject(self) -> str:

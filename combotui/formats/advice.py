@@ -12,7 +12,11 @@ from combotui.formats.base import Model, Text
 from combotui.formats.rules import Fidelity
 from combotui.formats.state import Spot, Tag
 
-SAMPLE_WARNING = "These are the sample rules: their points are placeholders, not the game's."
+SAMPLE_WARNING = "These rules mark some of their points as placeholders, not the game's."
+
+# The share by which a figure may differ only because the game keeps a Mult to seven digits.
+SINGLE_PRECISION = 1e-6
+UNADVISED = "none"  # the planner of a state that was recorded with no advice
 
 Grid = list[list[float | None]]
 Ranking = Literal["run_chance", "chance", "leaves", "ends", "worth", "value"]
@@ -35,6 +39,13 @@ class _Raced(Model):
     run_chance: float | None = None
     leaves: float | None = None  # what it leaves to the next milestone, all counted as weekly income
     ends: float | None = None  # or else the mean final score
+
+
+class RoomMaker(Model):
+    """What frees the slot that a ware needs."""
+
+    action: Literal["use", "blueprint", "sell", "sell-consumable"]
+    index: int  # in the list that the action takes it from
 
 
 class Option(_Raced):
@@ -74,6 +85,7 @@ class Option(_Raced):
     pool_delta: float | None = None  # what it adds to the best card of a draw, in draw value
     sell_first: int | None = None  # in `heirlooms`: the one to sell, for its slot
     needs_slot: bool = False  # that is all that keeps it from being bought
+    make_room: RoomMaker | None = None
     blank: Text | None = None  # why an item has no figures
 
     _upgrade = model_validator(mode="before")(_from_text.with_location)
@@ -98,7 +110,10 @@ class Reroll(_Raced):
 
 
 class Move(Model):
-    action: Literal["place", "blueprint", "reroll", "skip", "use", "buy", "sell", "leave", "dismiss", "finish"]
+    action: Literal[
+        "place", "blueprint", "reroll", "skip", "use", "buy", "sell", "leave", "dismiss", "finish", "enter",
+        "sell-consumable",
+    ]  # fmt: skip
     tag: Tag | None = None
     x: int | None = None
     y: int | None = None
@@ -152,6 +167,17 @@ class Forecast(Model):
     run_chance: float | None = None  # of clearing this milestone and all that are upcoming, by the fitted value
     pace: Pace | None = None
     chance_with_extra_weeks: float | None = None  # where some are in stock
+    rounds_ahead: int | None = None  # in an endless round: the later ones that `run_chance` is for
+
+    @property
+    def run_verb(self) -> str:
+        """What `run_chance` is the chance of."""
+        rounds = self.rounds_ahead
+        return "wins" if rounds is None else f"lasts {rounds} more round{'s' * (rounds != 1)}"
+
+    @property
+    def run_heading(self) -> str:
+        return "win" if self.rounds_ahead is None else f"{self.rounds_ahead} more"
 
 
 class Mismatch(Model):
@@ -171,7 +197,8 @@ class WeekCheck(Model):
 
     @property
     def inside(self) -> bool:
-        return self.low - 1 <= self.actual <= self.high + 1
+        slack = 1 + SINGLE_PRECISION * abs(self.actual)
+        return self.low - slack <= self.actual <= self.high + slack
 
 
 class Difference(Model):
@@ -264,7 +291,7 @@ class Advice(Model):
 
     @property
     def cautions(self) -> list[str]:
-        """The warnings, less the one about the sample rules, which the screen shows as a badge."""
+        """The warnings, less the one about placeholders, which the screen shows as a badge."""
         return [warning for warning in self.warnings if (warning, "sample") not in self.warning_topics]
 
     @property
@@ -272,7 +299,7 @@ class Advice(Model):
         """The move's place in `options`."""
         if self.move is None or self.move.index is None:
             return None
-        if self.move.action == "sell":  # for the slot that the best ware needs
+        if self.move.action in ("sell", "sell-consumable"):  # for the slot that the best ware needs
             return next((len(self.offers) + n for n, ware in enumerate(self.shop) if ware.gap == 0), None)
         wanted = self.move.action, self.move.index
         return next((place for place in range(len(self.options)) if self.source(place) == wanted), None)

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Annotated
 
 import platformdirs
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from combotui.formats._assumptions import SWITCHES
+from combotui.formats._assumptions import SWITCHES, Assumptions, Setting
 from combotui.formats.base import Name, nearest, read_toml
 from combotui.formats.effects import Strict
 
@@ -18,7 +18,9 @@ def _folder_name(text: str) -> str:
     return text
 
 
-def _switches(settings: dict[str, bool]) -> dict[str, bool]:
+def _switches(settings: object) -> object:
+    if not isinstance(settings, dict):
+        return settings
     named = {name.lower().replace("-", "_"): on for name, on in settings.items()}
     for name in named.keys() - SWITCHES.keys():
         raise ValueError(f"there is no switch '{name}'; {nearest(name, SWITCHES)}")
@@ -34,7 +36,12 @@ class Config(Strict):
     frame: bool = False
     reroll_below: Annotated[float, Field(ge=0, le=10)] | None = None
     keys: dict[Name, Name] = Field(default_factory=dict)
-    assumptions: Annotated[dict[Name, bool], AfterValidator(_switches)] = Field(default_factory=dict)
+    assumptions: Annotated[Assumptions, BeforeValidator(_switches)] = Field(default_factory=Assumptions)
+
+    @property
+    def switches(self) -> dict[str, Setting]:
+        """Those that the player has set."""
+        return self.assumptions.model_dump(exclude_unset=True)
 
 
 def _folder(usual: Path) -> Path:

@@ -41,7 +41,7 @@ Stat = Literal[
 ]  # fmt: skip
 _Condition = Literal[
     "always", "painted", "raised", "last-week", "alone", "mixed", "planned", "offered", "favoured", "wakeable", "full",
-    "held", "rarer", "as-rare",
+    "held", "rarer", "as-rare", "took",
 ]  # fmt: skip
 _Rarity = Literal["common", "uncommon", "rare", "masterwork", "legendary"]
 
@@ -92,6 +92,7 @@ class Effect(Strict):
     lonely: bool = False
     blind: bool = False
     spreads: bool = False
+    once: bool = False
     count: _Few | Literal["all", "activationCount"] | tuple[Literal["activationCount"], _Few] = "all"
     most: _Few | None = None
     amount: Amount = 0

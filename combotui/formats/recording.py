@@ -20,6 +20,7 @@ from urllib.parse import quote
 
 from pydantic import Field
 
+from combotui.formats._assumptions import Setting
 from combotui.formats._items import ItemRow
 from combotui.formats.advice import Advice
 from combotui.formats.base import MAX_BYTES, InputError, M, Model, validate
@@ -46,7 +47,7 @@ class Ruleset(Model):
     rules: Rules
     model: Literal["full", "simple"]
     corrections: dict[str, Row]
-    assumptions: dict[str, bool] = Field(default_factory=dict)  # a switch that is absent has its default
+    assumptions: dict[str, Setting] = Field(default_factory=dict)  # a switch that is absent has its default
     item_corrections: dict[str, ItemRow] = Field(default_factory=dict)
 
 

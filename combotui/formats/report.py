@@ -52,3 +52,4 @@ class Report(Model):
     score: Difference
     chose_differently: float
     wins: Difference | None = None
+    rank: int | None = None

@@ -64,7 +64,7 @@ class Building(InputModel):
     tag: Tag
     x: int
     y: int
-    multiplier: Number | None = None
+    multiplier: Points | None = None
     range: Range | None = None
     cooldown: Whole | None = None
     categories: Annotated[tuple[Whole, ...], Field(max_length=64)] | None = None
@@ -127,12 +127,13 @@ class Heirloom(InputModel):
     left: Count | None = None  # charges, or what is left of its countdown
     categories: _Rolled = ()
     sell: _Size | None = None
-    multiplier: Number | None = None
+    multiplier: Points | None = None
 
 
 class Consumable(InputModel):
     tag: Tag
     amount: _Size | None = None
+    sell: _Size | None = None  # it can be sold only where this is given
 
     @model_validator(mode="before")
     @classmethod
@@ -193,8 +194,17 @@ class Milestone(InputModel):
     assumed_ranks: tuple[Rank, Rank] | None = None  # whose targets `upcoming` has, while the player's are unknown
 
     @property
+    def is_met(self) -> bool:
+        return self.score >= self.target
+
+    @property
     def is_over(self) -> bool:
-        return self.score >= self.target or not self.weeks_left
+        return self.is_met or not self.weeks_left
+
+    @property
+    def is_won(self) -> bool:
+        """Whether the run is: the endless rounds come only after a win."""
+        return self.endless is not None or (self.last and self.is_met)
 
 
 class PoolCard(InputModel):
@@ -213,8 +223,8 @@ class State(InputModel):
     placing: Placing | None = None
     rerolls: Count = 0
     removes: Count = 0
-    gold: Number = 0
-    enchant: Annotated[float, Field(ge=0, le=1e6)] = 1
+    gold: Points = 0
+    enchant: Annotated[float, Field(ge=0, le=1e30)] = 1
     heirlooms: Annotated[tuple[_Held, ...], Field(max_length=MAX_HEIRLOOMS)] = ()
     heirloom_value: Number | None = None
     milestone: Milestone
@@ -223,7 +233,7 @@ class State(InputModel):
     clamped: Annotated[tuple[Text, ...], Field(max_length=MAX_WARNINGS)] = ()  # what was past our limits
     consumables: Annotated[tuple[Consumable, ...], Field(max_length=MAX_CONSUMABLES)] = ()
     votes: Annotated[dict[Name, _Votes], Field(max_length=MAX_COUNCILLORS)] | None = None
-    vote_mult: Annotated[dict[Name, Number], Field(max_length=MAX_COUNCILLORS)] | None = None  # of one vote
+    vote_mult: Annotated[dict[Name, Number], Field(max_length=MAX_COUNCILLORS)] | None = None  # of one step
     shop: Annotated[tuple[Ware, ...], Field(max_length=MAX_STOCK)] = ()
     dismisses: Count = 0
     heirloom_slots: Count | None = None
@@ -262,12 +272,12 @@ class State(InputModel):
 
     @property
     def shopping(self) -> bool:
-        return self.phase in ("shop", "pack")
+        return self.phase in ("door", "shop", "pack")
 
     @property
     def opens_milestone(self) -> bool:
         """Whether the milestone has yet to start. A pack can also open in the middle of one."""
-        return self.phase == "shop" or (self.phase == "pack" and not self.offers and not self.milestone.score)
+        return self.shopping and (self.phase != "pack" or not (self.offers or self.milestone.score))
 
     @property
     def may_skip(self) -> bool:
@@ -276,8 +286,7 @@ class State(InputModel):
 
     @property
     def may_finish(self) -> bool:
-        met = self.milestone.score >= self.milestone.target
-        return bool(self.can_finish) and met and self.phase == "choosing" and self.placing is None
+        return bool(self.can_finish) and self.milestone.is_met and self.phase == "choosing" and self.placing is None
 
     @property
     def in_extra_week(self) -> bool:

@@ -16,8 +16,8 @@ class IllegalMove(Exception):
 class Action:
     """`place` is a card and spends the week; `blueprint` spends a use; `free` is any building, for nothing.
 
-    `use`, `buy` and `sell` name an item of the state. `take` is any item, for nothing, and `drop` gives one up for
-    nothing. `unknown` stands for whatever two states do not settle, and cannot be played.
+    `use`, `buy`, `sell` and `sell-consumable` name an item of the state. `take` is any item, for nothing, and `drop`
+    gives one up for nothing. `unknown` stands for whatever two states do not settle, and cannot be played.
     """
 
     kind: ActionKind
@@ -34,9 +34,8 @@ def move_of(advice: Advice) -> Action:
     """The advised move, with every copy's tile."""
     if advice.move is None:
         return Action("skip")
-    tiles = (
-        () if advice.advised is None or advice.move.action in ("buy", "sell") else advice.options[advice.advised].tiles
-    )
+    on_tiles = advice.move.action in ("place", "blueprint", "use")
+    tiles = advice.options[advice.advised].tiles if on_tiles and advice.advised is not None else ()
     return Action(advice.move.action, advice.move.tag, tiles, advice.move.index)
 
 

@@ -13,7 +13,7 @@ from combotui.formats.base import InputError, nearest
 from combotui.formats.effects import Effect
 from combotui.game._items import ROLLED
 from combotui.game._kernels.layout import MAX_RINGS
-from combotui.game.catalog import Catalog, sample_rules, unknown_name
+from combotui.game.catalog import Catalog, shipped_rules, unknown_name
 
 
 def _gifts(catalog: Catalog) -> list[str]:
@@ -25,7 +25,7 @@ def _names_a_gift(catalog: Catalog, name: str) -> bool:
 
 
 def check_corrections(catalog: Catalog) -> None:
-    terrains = [*catalog.terrains.values(), *sample_rules().tile_types.values()]
+    terrains = [*catalog.terrains.values(), *shipped_rules().tile_types.values()]
     for name, row in catalog.corrections.items():
         for effect in row.does:
             for terrain in effect.terrain:
@@ -46,7 +46,7 @@ def check_corrections(catalog: Catalog) -> None:
 def _unknown_names(catalog: Catalog, effect: Effect) -> Iterator[tuple[str, list[str]]]:
     """Each with the names that could stand in its place."""
     buildings, categories = [entry.name for entry in catalog.entries], list(catalog.categories.values())
-    terrains = [*catalog.terrains.values(), *sample_rules().tile_types.values()]
+    terrains = [*catalog.terrains.values(), *shipped_rules().tile_types.values()]
     for name in filter(None, (*effect.only, *effect.to, effect.into)):
         if not catalog.has_building(name):
             yield name, buildings

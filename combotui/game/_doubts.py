@@ -36,9 +36,6 @@ def item_warnings(inventory: Inventory) -> list[str]:
     if not inventory.modelled:
         return []
     state, found = inventory.state, standing_doubts(inventory)
-    for item in map(inventory.items.at, inventory.councillors()):
-        if inventory.is_withheld(item):
-            found.append((item, "the Mult of a vote is unknown, so new buildings are given none"))
     in_hand = [inventory.of_sort(one.tag, heirloom=False) for one in state.consumables]
     on_sale = [inventory.items[ware.tag] for ware in state.shop if not inventory.is_blueprint(ware)]
     found += [(item, item.caveat or "") for item in (*in_hand, *on_sale) if item.basis == "missing"]

@@ -1,7 +1,5 @@
 """Bonuses that a state does not list, worked out from what placed buildings have left unexplained."""
 
-from collections import Counter
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,7 +20,7 @@ def _named(effect: np.void, placed: NDArray[np.void]) -> NDArray[np.bool_]:
 
 def may_have_grown(rulebook: Rulebook, placed: NDArray[np.void], held: tuple[int, ...] = ()) -> NDArray[np.bool_]:
     """For each placed building, whether something on the board, or one of those items, could have raised its stats."""
-    grown: NDArray[np.bool_] = rulebook.kinds["feeds"][placed["kind"]].astype(bool)
+    grown: NDArray[np.bool_] = rulebook.kinds["eats_on"][placed["kind"]].astype(bool)
     for kind in np.unique(placed["kind"]).tolist():
         for effect in rulebook.effects[rulebook.kinds["first"][kind] : rulebook.kinds["end"][kind]]:
             if effect["action"] in (GROW, WIDEN, HASTEN):
@@ -58,14 +56,3 @@ def standing_bonus(
         int(shared(placed["own_range"], kin & (base["range"] > 0))) if piece.range > 0 else 0,
         -int(shared(-placed["own_cooldown"], kin & (base["cooldown"] > 0))) if piece.cooldown > 0 else 0,
     )
-
-
-def vote_mult(witnesses: NDArray[np.void], favours: int, others: int, votes: int) -> float | None:
-    """A councillor's Mult for one vote: what most of those that it favours share, or else the least that they have.
-
-    Any that `others`, whose Mult is not known either, also favour tell nothing.
-    """
-    favoured = (witnesses["categories"] & favours != 0) & (witnesses["categories"] & (others | L.WILD) == 0)
-    own = Counter(witnesses["own_mult"][favoured].round(6).tolist())
-    size = min(own, key=lambda mult: (-own[mult], mult), default=0.0)
-    return float(size) / votes if size > 0 and own.total() >= FEWEST_WITNESSES else None

@@ -26,7 +26,6 @@ class Inventory:
         self.modelled = self.catalog.model == "full"
         self.trusts_placeholders = state.simulated
         self._sources: list[Source] = []
-        self.vote_mult = {i.index: size for name, size in (state.vote_mult or {}).items() if (i := self.seat(name))}
         self.run["heirloom_slots"] = HEIRLOOM_SLOTS if state.heirloom_slots is None else state.heirloom_slots
         self.run["hand_slots"] = CONSUMABLE_SLOTS if state.consumable_slots is None else state.consumable_slots
         if self.modelled:
@@ -34,10 +33,7 @@ class Inventory:
 
     def is_unsized(self, item: Item, amount: float | None = None) -> bool:
         """Whether what it does rests on a number of our own."""
-        if councillor := self.items.councillor_of(item):
-            return self.is_unsized(councillor)
-        size = item.is_placeholder(item.facts.size) and amount is None and item.index not in self.vote_mult
-        return size or item.is_placeholder(item.facts.weeks)
+        return (item.is_placeholder(item.facts.size) and amount is None) or item.is_placeholder(item.facts.weeks)
 
     def is_withheld(self, item: Item, amount: float | None = None) -> bool:
         """Whether it is unsized, in a state that must not be advised by our own numbers."""
@@ -98,8 +94,9 @@ class Inventory:
         state, run = self.state, self.run
         held = [self._record(self.of_sort(one.tag, heirloom=True), one) for one in state.held]
         seats = self.councillors()
-        for item in map(self.items.at, dict.fromkeys([*seats, *self.vote_mult])):
-            size = self._standing_size(item, self.vote_mult.get(item.index))
+        steps = {item.index: size for name, size in (state.vote_mult or {}).items() if (item := self.seat(name))}
+        for item in map(self.items.at, dict.fromkeys([*seats, *steps])):
+            size = steps.get(item.index, item.number(item.facts.size))
             seat = {"kind": item.index, "copies": min(L.MAX_VOTES, seats[item.index]), "size": size, "mult": 1.0}
             held += [records(L.HELD, [seat])[0]] * (len(held) < L.MAX_HELD)
         run["held_count"] = len(held)
@@ -161,6 +158,12 @@ class Inventory:
         one = one.model_copy(update=changes)
         return one.tag if one == Heirloom(tag=one.tag) else one
 
+    def _consumable(self, record: np.void) -> Consumable:
+        source = self._sources[record["origin"] - 1] if record["origin"] else None
+        if isinstance(source, Consumable):
+            return source
+        return Consumable(tag=self._tag(record), amount=getattr(source, "amount", None))
+
     def changes(self) -> dict[str, object]:
         """The fields of the state that hold its items, as they are now."""
         state, run = self.state, self.run
@@ -172,20 +175,12 @@ class Inventory:
         if Counter({item.index: count for item, count in seats if count}) != self.councillors():
             strangers = {name: n for name, n in (votes or {}).items() if self.seat(name) is None}
             votes = strangers | {item.name: count for item, count in seats if count}
-        amounts = [
-            getattr(self._sources[r["origin"] - 1], "amount", None) if r["origin"] else None for r in run["hand"]
-        ]
         slots = int(run["heirloom_slots"])
         return {
             "heirlooms": tuple(self._heirloom(n, r) for n, r in enumerate(held) if groups[r["kind"]] & L.HEIRLOOMS),
             "heirloom_value": None if state.heirloom_value is None else float(run["heirloom_value"]),
             "heirloom_slots": None if state.heirloom_slots is None and slots == HEIRLOOM_SLOTS else slots,
-            "consumables": tuple(
-                Consumable(tag=self._tag(r), amount=n) for r, n in zip(run["hand"], amounts, strict=True) if r["kind"]
-            ),
+            "consumables": tuple(self._consumable(record) for record in run["hand"] if record["kind"]),
             "votes": votes,
-            # Once a Mult is explained it is written on no building, so it could not be worked out again.
-            "vote_mult": {i.name: self.vote_mult[i.index] for i, _ in seats if i.index in self.vote_mult}
-            or state.vote_mult,
             "shop": tuple(ware for slot, ware in enumerate(state.shop) if not run["bought"] >> slot & 1),
         }

@@ -81,6 +81,13 @@ def _buy(board: Board, move: Action) -> None:
     board.act("buy", slot=slot)
 
 
+def _sell_consumable(board: Board, move: Action) -> None:
+    slot = place_in(board, board.state.consumables, move, "that item is not in hand")
+    if board.state.consumables[slot].sell is None:
+        raise IllegalMove("what it sells for is not known")
+    board.act("sell-consumable", slot=slot)
+
+
 def _take(board: Board, move: Action) -> None:
     state, item = board.state, _modelled(board.inventory.items[move.tag or 0])
     if not (item.is_heirloom or item.is_consumable):
@@ -101,6 +108,8 @@ def deal(board: Board, move: Action, tiles: list[int]) -> Gain:
         gain = _use(board, move, tiles)
     elif move.kind == "buy":
         _buy(board, move)
+    elif move.kind == "sell-consumable":
+        _sell_consumable(board, move)
     elif move.kind == "take":
         _take(board, move)
     else:

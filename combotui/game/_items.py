@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import get_args
 
+from combotui.formats._assumptions import Assumptions
 from combotui.formats._items import CONSUMABLES, HEIRLOOMS, ItemRow, ItemTable, shipped_items
 from combotui.formats._verbs import TRAITS
 from combotui.formats.effects import Amount, Effect, Row, _Rarity
@@ -11,6 +12,7 @@ from combotui.game._entry import Entry, from_rules, resolve, spaced
 from combotui.game._kernels.layout import UNKNOWN_ITEM
 
 ROLLED = "randomcategory1", "randomcategory2"
+DARK_PAINT = "BsNegBlackPaint"
 
 
 @dataclass(frozen=True)
@@ -93,8 +95,9 @@ def _is_certain(item: Piece, effect: Effect) -> bool:
 class Items:
     """A name resolves in any letter case, and so does the game's label for it."""
 
-    def __init__(self, rules: Rules, corrections: ItemTable) -> None:
-        shipped = {name.lower(): (name, row) for name, row in shipped_items().items()}
+    def __init__(self, rules: Rules, corrections: ItemTable, assumptions: Assumptions) -> None:
+        dark = shipped_items()[DARK_PAINT].model_copy(update={"weeks": ("cooldown", assumptions.dark_paint_weeks)})
+        shipped = {name.lower(): (name, row) for name, row in (shipped_items() | {DARK_PAINT: dark}).items()}
         own = {name.lower(): (shipped.get(name.lower(), (name,))[0], row) for name, row in corrections.items()}
         self._pieces = {piece.name.lower(): piece for piece in rules.items}
         self._names = {piece.tag: piece.display or piece.name for piece in rules.items}

@@ -10,7 +10,7 @@ from combotui.formats.state import Spot, State
 from combotui.game import descriptions
 from combotui.game._amendments import amenders
 from combotui.game._estimates import gain
-from combotui.game._guesses import may_have_grown, standing_bonus, vote_mult
+from combotui.game._guesses import standing_bonus
 from combotui.game._inventory import Inventory
 from combotui.game._itembook import records
 from combotui.game._kernels import areas, legality, loading, undo
@@ -132,25 +132,8 @@ class Board:
                 self.rulebook._category_numbers(filter(None, lent))
             )[0]
         self._held_at_first = tuple(item.index for item in self.inventory.in_force())
-        mults = self._run["held"]["mult"].copy()
         loading.work_out_stats(self.world)
-        if self._size_votes(tiles[[t for t, b in self.loaded.items() if b.multiplier is not None]]):
-            self._run["held"]["mult"] = mults
-            loading.work_out_stats(self.world)
         self._as_loaded = tiles[at]
-
-    def _size_votes(self, shown: L.Fields) -> bool:
-        """Works out each councillor's Mult that no one has given, from the live Mult of placed buildings."""
-        inventory, held, favours = self.inventory, self._run["held"], self.rulebook._items["favours"]
-        seats = [n for n in range(self._run["held_count"]) if favours[held["kind"][n]] and not held["size"][n]]
-        seats = [n for n in seats if held["copies"][n] and held["kind"][n] not in inventory.vote_mult]
-        witnesses = shown[~may_have_grown(self.rulebook, shown, self._held_at_first)] if seats else shown
-        for slot in seats:
-            kind = int(held["kind"][slot])
-            others = int(np.bitwise_or.reduce([0, *(favours[held["kind"][n]] for n in seats if n != slot)]))
-            if size := vote_mult(witnesses, int(favours[kind]), others, int(held["copies"][slot])):
-                inventory.vote_mult[kind] = held["size"][slot] = size
-        return bool(held["size"][seats].any())
 
     def tile(self, spot: Spot) -> int:
         return spot[1] * self.width + spot[0]

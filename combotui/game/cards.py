@@ -6,12 +6,12 @@ from functools import cache, cached_property
 from combotui.game._itembook import records
 from combotui.game._items import Item, Items
 from combotui.game._kernels import layout as L
-from combotui.game.catalog import Entry, sample_rules
+from combotui.game.catalog import Catalog, Entry, shipped_rules
 
 
 @cache
 def _public_items() -> Items:
-    return Items(sample_rules(), {})
+    return Catalog(shipped_rules())._items
 
 
 def drawback_stats(item: Item) -> tuple[float, int, int]:

@@ -1,12 +1,12 @@
 """The player's rules joined to the table of effects: names, glyphs, and what each piece does. Needs no Numba."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
 from functools import cache, cached_property
 from typing import Literal
 
-from combotui.formats._assumptions import Assumptions
+from combotui.formats._assumptions import Assumptions, Setting
 from combotui.formats._items import ItemTable
 from combotui.formats._verbs import TRAITS
 from combotui.formats.base import InputError, nearest, shipped
@@ -31,7 +31,7 @@ _GAME_TRIGGERS: dict[str, Trigger] = {
 
 
 @cache
-def sample_rules() -> Rules:
+def shipped_rules() -> Rules:
     return read_rules(shipped("sample-rules.json"))
 
 
@@ -73,8 +73,8 @@ class Catalog:
         self.item_corrections = item_corrections or {}
         self._real_placement = real_placement
         self._table = shipped_table() | self.corrections
-        self.categories = sample_rules().categories | rules.categories
-        self.terrains = rules.tile_types or sample_rules().tile_types
+        self.categories = shipped_rules().categories | rules.categories
+        self.terrains = rules.tile_types or shipped_rules().tile_types
         self._index([self._entry(index, piece) for index, piece in enumerate(rules.pieces)])
         self._check_corrections()
 
@@ -90,15 +90,22 @@ class Catalog:
 
     @cached_property
     def _items(self) -> Items:
-        return Items(self.rules, self.item_corrections)
+        return Items(self.rules, self.item_corrections, self.assumptions)
 
-    def assuming(self, settings: dict[str, bool]) -> "Catalog":
+    def assuming(self, settings: Mapping[str, Setting]) -> "Catalog":
         """The same catalog with some switches set."""
         if (assumptions := self.assumptions.with_settings(settings)) == self.assumptions:
             return self
         other = copy(self)
         other.assumptions = assumptions
+        if assumptions.dark_paint_weeks != self.assumptions.dark_paint_weeks:
+            vars(other).pop("_items", None)
         return other
+
+    @property
+    def is_shipped(self) -> bool:
+        """Whether the rules are the published ones, and not those of the player's own game."""
+        return self.rules is shipped_rules()
 
     @cached_property
     def placeholder(self) -> bool:

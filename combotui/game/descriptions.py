@@ -149,6 +149,7 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
         _STATS[effect.stat] if effect.stat.startswith("own") else f"{amount:+g} {_STATS.get(effect.stat, effect.stat)}"
     )
     change = _STATES.get(effect.stat, f"counts as {effect.category}" if effect.category else f"gets {bonus}")
+    took = f" {amount:+g}, if it took {'a ' + whom if effect.of else 'no ' + ' or '.join(effect.but)}"
     if effect.do == "score" and effect.per in _PER:
         return f"Pays {amount:g}{_PER[effect.per].format(area=area)}"
     if effect.do == "score":
@@ -165,9 +166,11 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
         "swap": f"Swaps {some} for another of its rarity",
         "grow": f"Gives {amount:+g} Mult for good to {some}",
         "become": "Ripens" if into == entry.label else f"Becomes {into}" if into else "Is then gone",
-        "yield": f"Gives {gift(catalog, effect)}",
+        "yield": f"Gives {gift(catalog, effect)}" + took * (effect.when == "took"),
         "widen": "Its range then grows",
-        "aura": f"Any {whom} {area} {change}" + ", and in that of all its kind" * effect.spreads,
+        "aura": f"Any {whom} {area} {change}"
+        + ", and in that of all its kind" * effect.spreads
+        + ", once however many give it" * bool(effect.once and catalog.assumptions.alike_auras_count_once),
         "feed": f"Eats any {whom} beside it for {bonus}",
         "ring": f"Anything inside a closed ring {change}" + f" for every {count} tiles in it" * (count != "all"),
         "foundation": "Can be built over"

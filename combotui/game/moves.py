@@ -95,14 +95,20 @@ def _dismiss(board: Board, move: Action) -> dict[str, object]:
 def _leave(board: Board) -> dict[str, object]:
     if not board.state.shopping:
         raise IllegalMove("no shop or pack is open")
-    if board.state.phase == "shop":
+    if board.state.phase != "pack":
         board.act("start")
     return {"phase": "choosing", "shop": ()}
 
 
+def _enter(state: State) -> dict[str, object]:
+    if state.phase != "door":
+        raise IllegalMove("this is not the shop's door")
+    return {"phase": "shop"}
+
+
 def _finish(state: State) -> dict[str, object]:
     if not state.may_finish:
-        why = "the target is not met" if state.milestone.score < state.milestone.target else "a card is half placed"
+        why = "the target is not met" if not state.milestone.is_met else "a card is half placed"
         raise IllegalMove(why if state.can_finish else "finishing early is not open")
     return {"phase": "menu", "offers": ()}
 
@@ -114,14 +120,16 @@ def play(board: Board, move: Action, expected_score: bool = False) -> Outcome:
     """
     gains, run, changes = list[Gain](), board.memory["run"], dict[str, object]()
     if board.state.shopping and move.kind in ("place", "reroll", "skip", "finish"):
-        raise IllegalMove(f"leave the {board.state.phase} first")
+        raise IllegalMove(f"leave the {'pack' if board.state.phase == 'pack' else 'shop'} first")
     match move.kind:
-        case "use" | "buy" | "sell" | "take" | "drop":
+        case "use" | "buy" | "sell" | "sell-consumable" | "take" | "drop":
             gains = [_item_moves.deal(board, move, _tiles(board, move.tiles) if move.tiles else [])]
         case "dismiss":
             changes = _dismiss(board, move)
         case "leave":
             changes = _leave(board)
+        case "enter":
+            changes = _enter(board.state)
         case "finish":
             changes = _finish(board.state)
         case "place" | "blueprint" | "free":

@@ -1,12 +1,14 @@
 """Compiles a catalog to the arrays that the kernels read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
+from itertools import cycle
 from typing import Any, get_args
 
 import numpy as np
 
 from combotui.formats import effects
+from combotui.formats._assumptions import Setting
 from combotui.formats._items import CONSUMABLES, HEIRLOOMS, Group
 from combotui.formats._verbs import TRAITS
 from combotui.formats.base import InputError
@@ -78,6 +80,7 @@ class Rulebook:
         self.tag_pay = np.full((count, count), np.nan)
         self.rings: list[tuple[int, int]] = []
         self._effects: list[np.void] = []
+        self._once = cycle(1 << bit for bit in range(L.SLOTS))
         for entry in [*entries, catalog["\0"]]:
             self._compile_kind(entry)
         self.effects = np.array(self._effects, L.EFFECT)
@@ -91,10 +94,12 @@ class Rulebook:
         )
         self._follow_transformations()
 
-    def assuming(self, settings: dict[str, bool]) -> "Rulebook":
-        """Switches are read at run time, so nothing needs compiling again."""
+    def assuming(self, settings: Mapping[str, Setting]) -> "Rulebook":
+        """Switches are read at run time, so the buildings need no compiling again."""
         other = copy(self._plain)
         other.catalog, other._plain, other._amended = other.catalog.assuming(settings), other, {}
+        if other.catalog._items is not self._plain.catalog._items:
+            other._items, other._item_effects = compile_items(other.catalog._items, other._effect_fields)
         return other
 
     def _amended_by(self, held: Amenders) -> "Rulebook":
@@ -281,8 +286,10 @@ class Rulebook:
             case "aura":
                 kind["gives_range"] |= effect.stat in ("range", "own-range")
                 kind["shares_range"] |= effect.spreads
+                compiled["once"] = next(self._once) if effect.once else 0
             case "feed":
-                kind["feeds"] = True
+                on_building = L.ON_BUILT * ("built" in entry.row.fires)
+                kind["eats_on"] = L.ON_FOOD | L.ON_WEEK | L.ON_COUNTDOWN | L.ON_WOKEN | on_building
             case "listen":
                 layers += [L.HEARS + _code(effects.Event, event) for event in effect.events]
             case "ring" if len(self.rings) < L.MAX_RINGS:

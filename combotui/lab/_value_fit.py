@@ -8,7 +8,6 @@ import numpy as np
 from rich.table import Table
 
 from combotui import tables
-from combotui.formats._ladder import shipped_ladder
 from combotui.formats._value import Value
 from combotui.formats.base import InputError
 from combotui.lab.arena import Score, Setup, referee, seeds_of
@@ -109,8 +108,8 @@ def runs_played(games: int) -> tuple[int, int]:
 
 def self_play(setup: Setup, games: int, seed: int, workers: int | None, progress: Callable[[], object]) -> list[Score]:
     scores, arm = list[Score](), Arm.parse(f"search:effort={EFFORT}")
-    for ladder, count in zip((None, shipped_ladder()), runs_played(games), strict=True):
-        with referee(replace(setup, whole_runs=True, ladder=ladder, varied=True), workers) as play:
+    for milestones, count in zip((5, 9), runs_played(games), strict=True):
+        with referee(replace(setup, milestones=milestones, varied=True), workers) as play:
             for score in play([(arm, n) for n in seeds_of("dev", count, seed + len(scores))]):
                 scores.append(score)
                 progress()

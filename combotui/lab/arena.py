@@ -14,25 +14,24 @@ from importlib.metadata import version
 from statistics import NormalDist, fmean, stdev
 
 from combotui.formats._items import ItemTable
-from combotui.formats._ladder import Ladder
+from combotui.formats._ladder import shipped_ladder
 from combotui.formats.effects import Table
 from combotui.formats.report import Band, Difference, Report, Side
 from combotui.formats.rules import Rules
-from combotui.game._run.practice import Game
-from combotui.game._run.whole_run import WholeRun
+from combotui.formats.state import MAX_RANK
+from combotui.game._run.practice import PracticeRun
 from combotui.game.catalog import Catalog, ScoringModel
-from combotui.lab._variety import varied_game, varied_rules
+from combotui.lab._variety import varied_ladder, varied_rules
 from combotui.lab.players import Arm, Log, play_out
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 
 # Tune on the first set, and publish from the second.
 SEED_SETS = {"dev": 0, "fresh": 1_000_000}
-MAX_GAMES = 100_000
 # Each takes a few hundred megabytes.
 USUAL_WORKERS = 16
-# A single milestone is the second of a run: the first is played for both arms by `greedy`.
-SINGLE_STAGE = 1
+# A single milestone is the third of a run, the first with the whole pool. `greedy` plays those before for both arms.
+SINGLE_STAGE = 2
 BANDS = 5
 
 
@@ -41,10 +40,10 @@ class Setup:
     rules: Rules
     corrections: Table
     model: ScoringModel = "full"
-    whole_runs: bool = False
+    milestones: int | None = None  # of a run; with none, a game is a single milestone
     size: tuple[int, int] = (24, 16)
     item_corrections: ItemTable | None = None
-    ladder: Ladder | None = None  # for runs with the real run's shape
+    rank: int = MAX_RANK
     varied: bool = False  # each run has points and targets of its own
 
 
@@ -70,18 +69,17 @@ class Venue:
     def _catalog(self, rules: Rules) -> Catalog:
         return Catalog(rules, self.setup.model, self.setup.corrections, item_corrections=self.setup.item_corrections)
 
-    def game(self, seed: int) -> Game:
-        size = self.setup.size
-        if self.setup.varied:
-            return varied_game(self._catalog(varied_rules(self.setup.rules, seed)), seed, size, self.setup.ladder)
-        if self.setup.ladder:
-            return WholeRun(self.catalog, seed, size, self.setup.ladder)
-        if self.setup.whole_runs:
-            return Game(self.catalog, seed, size)
-        game = Game(self.catalog, seed, size, milestones=SINGLE_STAGE + 1, stop_early=False)
-        play_out(game, self.opener, until=lambda game: game.stage == SINGLE_STAGE)
+    def game(self, seed: int) -> PracticeRun:
+        setup, catalog = self.setup, self.catalog
+        ladder = shipped_ladder().first(setup.milestones or SINGLE_STAGE + 1)
+        if setup.varied:
+            catalog, ladder = self._catalog(varied_rules(setup.rules, seed)), varied_ladder(ladder, seed)
+        if setup.milestones:
+            return PracticeRun(catalog, seed, setup.size, ladder, setup.rank)
+        plain = {"can_finish": False, "start": ladder.start.model_copy(update={"extra_weeks": 0})}
+        game = PracticeRun(catalog, seed, setup.size, ladder.model_copy(update=plain), setup.rank, plays_all_weeks=True)
+        play_out(game, self.opener, until=lambda game: game.stage == SINGLE_STAGE and not game.state.shopping)
         if game.result:
-            game.result = None
             game.begin_milestone(SINGLE_STAGE)
         game.finished.clear()
         return game
@@ -93,7 +91,7 @@ class Venue:
         first = game.stage
         log = play_out(game, arm.advisor(game.catalog) if self.setup.varied else self._advisors[arm], arm.random)
         goals = [state.milestone for state in game.finished]
-        met = [goal.score >= goal.target for goal in goals]
+        met = [goal.is_met for goal in goals]
         cleared = (False,) * first + tuple(ok and n not in log.overtime for n, ok in enumerate(met, first))
         margin = 100 * (goals[-1].score / goals[-1].target - 1)
         return Score(sum(met), margin, sum(goal.score for goal in goals), log, cleared, game.result == "won")
@@ -215,7 +213,8 @@ def _report(
         version=version("combotui"),
         rules_hash=hashlib.sha256((setup.rules.model_dump_json() + repr(setup.corrections)).encode()).hexdigest()[:16],
         model=setup.model,
-        mode="nine-milestone runs" if setup.ladder else "whole runs" if setup.whole_runs else "single milestones",
+        mode={None: "single milestones", 9: "nine-milestone runs"}.get(setup.milestones, "whole runs"),
+        rank=setup.rank,
         size=setup.size,
         seed_set=seed_set,
         seeds=(seeds[0], seeds[-1]),

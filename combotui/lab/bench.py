@@ -21,7 +21,7 @@ from rich.table import Table
 from combotui import tables
 from combotui.formats.state import State
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog, shipped_rules
 from combotui.lab.accuracy import LARGE_BOARDS, SMALL_BOARDS, samples_by_stage
 from combotui.lab.arena import seeds_of
 from combotui.lab.scenes import equipped, in_a_shop, late_boards, mixed_board, tiled
@@ -115,8 +115,8 @@ def _peak_bytes(advisor: Advisor, state: State) -> int:
 
 
 def speed(repeats: int) -> Iterator[Table]:
-    full = Advisor(Catalog(sample_rules()), Strategy("greedy"))
-    simple = Advisor(Catalog(sample_rules(), "simple"), Strategy("lookahead"))
+    full = Advisor(Catalog(shipped_rules()), Strategy("greedy"))
+    simple = Advisor(Catalog(shipped_rules(), "simple"), Strategy("lookahead"))
     search = Advisor(full.catalog)
     states = [mixed_board(full.rulebook, SEED, count) for count in BUILDINGS]
     states.append(mixed_board(full.rulebook, HARD_SEED, BUILDINGS[-1]))
@@ -220,7 +220,7 @@ def _items(advisor: Advisor) -> Table:
 
 
 def accuracy(seeds: Literal["dev", "fresh"] = "fresh") -> Iterator[Table]:
-    rulebook, found = Advisor(Catalog(sample_rules())).rulebook, defaultdict(list)
+    rulebook, found = Advisor(Catalog(shipped_rules())).rulebook, defaultdict(list)
     for sizes in SMALL_BOARDS, LARGE_BOARDS:
         for stage, sample in samples_by_stage(rulebook, seeds_of(seeds, ACCURACY_BOARDS // 2), sizes):
             found[stage, f"{sizes[0]} to {sizes[-1]}"].append(sample)

@@ -12,7 +12,7 @@ from combotui.formats.advice import Advice
 from combotui.formats.base import InputError
 from combotui.formats.weights import read_weights
 from combotui.game._action import Action, advised_move
-from combotui.game._run.practice import Game
+from combotui.game._run.practice import PracticeRun
 from combotui.game.catalog import Catalog, ScoringModel
 from combotui.game.moves import IllegalMove
 from combotui.lab._rivals import OtherRelease, PlainShopper
@@ -125,7 +125,7 @@ def _advised_plays(advice: Advice) -> list[Action]:
     return [move] if move.kind == "use" else [Action(move.kind, move.tag, (spot,)) for spot in move.tiles] or [move]
 
 
-def _play(game: Game, plays: list[Action], passes_up_copies: bool) -> None:
+def _play(game: PracticeRun, plays: list[Action], passes_up_copies: bool) -> None:
     before = game.state.board.standing()
     game.play(plays[0])
     for later in plays[1:]:
@@ -137,7 +137,7 @@ def _play(game: Game, plays: list[Action], passes_up_copies: bool) -> None:
         game.play(Action("skip"))
 
 
-def _pass(game: Game, analysis: Analysis, dice: np.random.Generator) -> None:
+def _pass(game: PracticeRun, analysis: Analysis, dice: np.random.Generator) -> None:
     """Gives up the week, or the shop, as cheaply as the game allows."""
     try:
         game.play(Action("leave" if game.state.shopping else "skip"))
@@ -146,10 +146,10 @@ def _pass(game: Game, analysis: Analysis, dice: np.random.Generator) -> None:
 
 
 def play_out(
-    game: Game,
+    game: PracticeRun,
     advisor: Advisor,
     random: bool = False,
-    until: Callable[[Game], bool] = lambda game: False,
+    until: Callable[[PracticeRun], bool] = lambda game: False,
     watch: Callable[[Analysis], None] = lambda analysis: None,
 ) -> Log:
     """Follows the advice to the end of the game. An illegal move is counted and costs the week."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from combotui.formats.state import MAX_BLUEPRINTS, Blueprint, BoardState, Consumable, Heirloom, Offer, State, Ware
 from combotui.game._items import Item
-from combotui.game._run.practice import Game
+from combotui.game._run.practice import PracticeRun
 from combotui.game.board import Board
 from combotui.game.rulebook import Rulebook
 
@@ -22,7 +22,9 @@ def mixed_board(
     tags: Iterable[int | str] | None = None,
 ) -> State:
     """A practice island with so many buildings beside its scenery, drawn by the pool's odds or else from `tags`."""
-    state = Game(rulebook.catalog, seed, size).state
+    run = PracticeRun(rulebook.catalog, seed, size)
+    run.begin_milestone(len(run.ladder.early_cards))
+    state = run.state
     board, random = Board(rulebook, state), np.random.default_rng(seed)
     pool = [(tag, 1.0) for tag in tags] if tags else [(card.tag, card.weight) for card in state.pool]
     cards, weights = [board.card(tag) for tag, _ in pool], np.array([weight for _, weight in pool])

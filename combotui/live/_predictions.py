@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from combotui.formats.advice import Difference
+from combotui.formats.advice import SINGLE_PRECISION, Difference
 from combotui.formats.state import State
 from combotui.game import _effort
 from combotui.game._doubts import standing_doubts
@@ -24,7 +24,8 @@ PLAYS = 100
 PLAYS_MS = 40
 FEWEST_PLAYS = 20
 HURRIED_MS = 2  # once a newer state is waiting
-RUN_FIGURES = "points", "gold", "rerolls", "removes"
+RUN_FIGURES = "points", "gold", "rerolls", "removes", "cards refused"
+_COUNTERS = RUN_FIGURES[1:-1]
 # A building's field in a state: its field on a tile, and its name on screen.
 BUILDING_FIGURES = {
     "countdown": ("countdown", "countdown"),
@@ -32,10 +33,12 @@ BUILDING_FIGURES = {
     "range": ("range", "range"),
     "cooldown": ("cooldown", "cooldown"),
     "stored": ("stored", "stored points"),
+    "paint_weeks": ("paint_left", "weeks of paint"),
 }
 _TILE_FIELDS = [field for field, _ in BUILDING_FIGURES.values()]
 
 Flags = NDArray[np.bool_]
+_Step = tuple[str, int, Card | None]
 
 
 @dataclass(frozen=True)
@@ -113,9 +116,9 @@ def _rests_on_guesses(board: Board, seen: Observation) -> bool:
     return vague or bool(standing_doubts(inventory))
 
 
-def _steps(board: Board, seen: Observation) -> list[tuple[str, int, Card | None]]:
+def _steps(board: Board, seen: Observation) -> list[_Step]:
     modifiers = {board.catalog.key(offer.tag): offer.modifier for offer in seen.before.offers}
-    steps: list[tuple[str, int, Card | None]] = []
+    steps: list[_Step] = []
     for action in seen.turn.actions:
         if action.kind == "use":
             used, tile = aim(board, action, [board.tile(spot) for spot in action.tiles])
@@ -130,6 +133,13 @@ def _steps(board: Board, seen: Observation) -> list[tuple[str, int, Card | None]
     return steps + [("week-end", L.NONE, None)] * seen.week_ended
 
 
+def _refused(board: Board, steps: list[_Step]) -> float:
+    """Whether we would have refused the turn's one card. Where more was done, the order is not known."""
+    (kind, tile, card), *rest = steps
+    alone = kind == "place" and all(later == "week-end" for later, *_ in rest)
+    return float(not board.is_legal(card, tile)) if alone and card and not card.entry.uncheckable else np.nan
+
+
 def _observed(board: Board, seen: Observation, kinds: L.Ints) -> L.Floats:
     before, after = seen.before, seen.after
     points = after.milestone.score - (0 if seen.new_milestone else before.milestone.score)
@@ -138,15 +148,15 @@ def _observed(board: Board, seen: Observation, kinds: L.Ints) -> L.Floats:
     buildings = np.array([[getattr(b, field) for field in BUILDING_FIGURES] for b in after.board.standing().values()])
     buildings = buildings.astype(float).reshape(-1, len(BUILDING_FIGURES))
     base = board.rulebook.kinds[kinds]
-    countdown, _, reach, cooldown, _ = buildings.T
+    countdown, _, reach, cooldown, *_ = buildings.T
     countdown[:] = np.where(base["triggers"] & L.ON_COUNTDOWN, countdown.clip(1), np.nan)
     reach[base["range"] <= 0] = np.nan
     # An irrigated crop's may or may not show as 1.
     cooldown[:] = np.where((base["cooldown"] > 0) & ~base["one_shot"].astype(bool), cooldown.clip(1), np.nan)
     if seen.new_milestone:  # a shop and its rewards lie in between
         buildings[:, 1:] = np.nan
-        return np.concatenate([[points, np.nan, np.nan, np.nan], buildings.ravel()])
-    return np.concatenate([[points, after.gold, after.rerolls, after.removes], buildings.ravel()])
+        return np.concatenate([[points, np.nan, np.nan, np.nan, 0], buildings.ravel()])
+    return np.concatenate([[points, after.gold, after.rerolls, after.removes, 0], buildings.ravel()])
 
 
 def predict(
@@ -161,12 +171,12 @@ def predict(
     if _rests_on_guesses(board, seen):
         return None
     steps, run, start = _steps(board, seen), board.memory["run"], _effort.work_done(board)
-    plays, full = [], rulebook.catalog.model == "full"
+    plays, full, refused = [], rulebook.catalog.model == "full", _refused(board, steps)
     for play in range(PLAYS if full else 1):
         with board.trial():
             board.seed(play)
             points = sum(board.act(*step) for step in steps)
-            tiles, held = board.tiles[at], [float(run[name]) for name in RUN_FIGURES[1:]]
+            tiles, held = board.tiles[at], [*(float(run[name]) for name in _COUNTERS), refused]
         if seen.new_milestone:
             points = max(0.0, points - float(run["needed"])) * assumed.surplus_carries_over
             if not assumed.counters_carry_over:
@@ -184,4 +194,4 @@ def predict(
     slack = np.full(len(observed), 0.005)
     # The game's score is whole, and where it rounds Enchantment is not known.
     slack[0] = 0.005 if seen.before.enchant == 1 == seen.after.enchant else 1 + len(steps)
-    return Prediction(seen, observed, np.array(plays), slack + 1e-6 * abs(np.nan_to_num(observed)) * (slack >= 1))
+    return Prediction(seen, observed, np.array(plays), slack + SINGLE_PRECISION * abs(np.nan_to_num(observed)))

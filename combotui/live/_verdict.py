@@ -13,7 +13,10 @@ HOPELESS = 0.1
 def _ending(last: State) -> tuple[str, bool | None]:
     """In words, and whether it was won. None if the states stop before the end."""
     goal, name = last.milestone, milestone_name(last.milestone)
-    if goal.score >= goal.target:
+    if goal.endless is not None:
+        score = f"{points(goal.score)} of {points(goal.target)}"
+        return f"Won, and reached endless round {goal.endless + 1}: {name}, on {score}.", True
+    if goal.is_met:
         spare = f"{name}, with {points(goal.score - goal.target)} to spare."
         return (f"Won at {spare}", True) if goal.last else (f"Unfinished: it cleared {spare}", None)
     if goal.weeks_left or last.in_extra_week:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 
-from combotui.formats.advice import Advice
+from combotui.formats.advice import UNADVISED, Advice
 from combotui.formats.base import InputError, shipped
 from combotui.formats.recording import SUFFIX, FrameRow, Recording, Summary, is_recording
 from combotui.formats.state import State, read_state
 from combotui.game.catalog import Catalog
 from combotui.live.recorder import runs_folder
-from combotui.live.rulefinder import RuleFinder, require_real_rules
+from combotui.live.rulefinder import RuleFinder
 
 _NOT_STATES = {"rules.json", "cursor.json", "diagnostics.json", "weights.json", "learned.json"}
 
@@ -57,14 +57,14 @@ def recorded_frames(path: Path) -> list[Frame]:
         return made.assuming(found.assumptions)
 
     def load(row: FrameRow) -> Snapshot:
-        return Snapshot(catalog(row.ruleset), *recording.load(row))
+        state, advice = recording.load(row)
+        return Snapshot(catalog(row.ruleset), state, None if advice.planner == UNADVISED else advice)
 
     return [Frame(row.summary, partial(load, row)) for row in rows]
 
 
 def _state_frame(path: Path, finder: RuleFinder) -> Frame:
     state, catalog = read_state(path), finder.catalog(path.parent)
-    require_real_rules(catalog, state, str(path))
     return Frame(Summary.of(state), lambda: Snapshot(catalog, read_state(path)))
 
 
@@ -104,9 +104,9 @@ class Listing:
     @property
     def result(self) -> str:
         goal = self.summary.milestone
-        if goal.score >= goal.target:
-            return "won" if goal.last else "cleared"
-        return "unfinished" if goal.weeks_left else "lost"
+        if goal.is_won:
+            return "won" if goal.endless is None else f"won, endless round {goal.endless + 1}"
+        return "cleared" if goal.is_met else "unfinished" if goal.weeks_left else "lost"
 
 
 def list_runs() -> list[Listing]:

@@ -16,10 +16,10 @@ from combotui.formats._lessons import lessons_path
 from combotui.formats.base import InputError
 from combotui.formats.config import data_folder
 from combotui.formats.state import read_state
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog, shipped_rules
 from combotui.live._log import log_path
 from combotui.live.doctor import Finding
-from combotui.live.rulefinder import RuleFinder, require_real_rules
+from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 
 LOG_TAIL = 100_000
@@ -67,7 +67,7 @@ def _readable(name: str, text: str) -> object:
 def _scrubbed(files: dict[str, str], game: Path | None) -> Iterator[tuple[str, str]]:
     contents = {name: _readable(name, text) for name, text in files.items()}
     names = _user_names(c if isinstance(c, str) else json.dumps(c, ensure_ascii=False) for c in contents.values())
-    buildings = {name for entry in Catalog(sample_rules()).entries for name in (entry.name, entry.label)}
+    buildings = {name for entry in Catalog(shipped_rules()).entries for name in (entry.name, entry.label)}
 
     # A building's name is spared, unless it is spelt just like a user's and stands in a sentence.
     word = re.compile(rf"(?<![^\W_])(?:(?P<building>{_any_of(buildings - names)})|(?i:{_any_of(names)}))(?![^\W_])")
@@ -89,7 +89,6 @@ def _advice(game: Path) -> str:
     """The advice for the present state, which holds the self-check."""
     try:
         state, catalog = read_state(exports_folder(game) / "state.json"), RuleFinder(game=game).catalog(None)
-        require_real_rules(catalog, state, "state.json")
     except InputError:
         return ""
     from combotui.live.recorder import Recorder, runs_folder

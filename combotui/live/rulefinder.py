@@ -11,14 +11,8 @@ from combotui.formats.base import InputError
 from combotui.formats.config import config_folder, read_config
 from combotui.formats.effects import Table, read_table
 from combotui.formats.rules import read_rules
-from combotui.formats.state import State
 from combotui.game._corrections import check_corrections, check_items
-from combotui.game.catalog import Catalog, ScoringModel, sample_rules
-
-NO_REAL_RULES = (
-    "This state is from the real game, but no rules.json of the game's was found, and the sample's points are not the "
-    "game's. Start a run so that the exporter writes one, or pass --rules FILE. `combotui doctor` checks this."
-)
+from combotui.game.catalog import Catalog, ScoringModel, shipped_rules
 
 
 @dataclass
@@ -43,7 +37,7 @@ class RuleFinder:
     def catalog(self, beside: Path | None) -> Catalog:
         if beside not in self._found:
             path = self.named or next(filter(Path.is_file, self.rule_files(beside)), None)
-            rules = read_rules(path) if path else sample_rules()
+            rules = read_rules(path) if path else shipped_rules()
             corrections: Table = {}
             for table in filter(Path.is_file, self.table_files(beside)):
                 corrections |= read_table(table)
@@ -55,13 +49,8 @@ class RuleFinder:
                 check_items(catalog, table, rows)
             with suppress(InputError):  # the advice goes on without them, and `Session` says why
                 catalog = catalog.assuming({lesson.switch: lesson.on for lesson in read_lessons(rules)})
-            self._found[beside] = catalog.assuming(read_config().assumptions)
+            self._found[beside] = catalog.assuming(read_config().switches)
         return self._found[beside]
 
     def forget(self) -> None:
         self._found.clear()
-
-
-def require_real_rules(catalog: Catalog, state: State, source: str) -> None:
-    if state.from_game and catalog.placeholder:
-        raise InputError(f"{source}: {NO_REAL_RULES}")

@@ -20,6 +20,7 @@ PLAYS = _predictions.PLAYS
 WEEKS_KEPT = 6
 MISSES_TO_WARN = 3  # of the last four weeks
 MISMATCH_NOTE = "a placed one does not match the game's own sum"
+UNPUBLISHED_WARNING = "The game's points differ from the published ones for {}, and no rules.json was found."
 
 
 def compare_previews(catalog: Catalog, state: State, advice: Advice) -> tuple[int, list[Mismatch]]:
@@ -113,6 +114,10 @@ class Checker:
                 self.learner.note(found)
         self._last = state
 
+    def _unpublished(self) -> str | None:
+        labels = sorted(self.catalog[tag].label for tag in self.distrusted)
+        return UNPUBLISHED_WARNING.format(", ".join(labels)) if labels and self.catalog.is_shipped else None
+
     def annotate(self, state: State, advice: Advice, lessons: tuple[Lesson, ...] = ()) -> Advice:
         """Adds the tally, and stops calling a kind exact once one of them has mismatched in this run."""
         compared, mismatches = compare_previews(self.catalog, state, advice) if state.phase != "busy" else (0, [])
@@ -140,5 +145,5 @@ class Checker:
             options = [
                 o.model_copy(update={"fidelity": "approximate"}) if o.fidelity == "exact" else o for o in options
             ]
-        warnings = (*filter(None, [off]), *wrong, *advice.warnings)
+        warnings = (*filter(None, [self._unpublished(), off]), *wrong, *advice.warnings)
         return advice.with_options(options).model_copy(update={"check": check, "warnings": warnings})

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from combotui.formats._assumptions import Lesson
 from combotui.formats._lessons import read_lessons
+from combotui.formats.advice import UNADVISED, Advice
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
 from combotui.formats.state import State
@@ -19,7 +20,7 @@ from combotui.planner.turns import is_step
 
 
 def _beside_config(lesson: Lesson) -> Lesson:
-    return lesson.model_copy(update={"overruled": read_config().assumptions.get(lesson.switch, lesson.on) != lesson.on})
+    return lesson.model_copy(update={"overruled": read_config().switches.get(lesson.switch, lesson.on) != lesson.on})
 
 
 class Session:
@@ -58,16 +59,36 @@ class Session:
         effort_factor: int = 1,
     ) -> Iterator[Analysis]:
         """Yields each stage of the advice. A stage is recorded once the caller has shown it and asks for more."""
-        advisor, previous = self.advisor(catalog), self._previous
-        if previous is None or previous.run != state.run:
+        try:
+            yield from self._follow(catalog, state, stamp, cancelled, effort_factor)
+        except Exception:
+            self.record_unadvised(catalog, state, stamp)
+            raise
+
+    def record_unadvised(self, catalog: Catalog, state: State, stamp: int) -> None:
+        """Advice that was recorded for it already stays."""
+        self._enter_run(state)
+        if self.recorder and is_step(state):
+            blank = Advice(model=catalog.model, planner=UNADVISED, provisional=True, week=0)
+            self.recorder.record(catalog, Analysis(state, blank, (), self.history), stamp)
+
+    def _enter_run(self, state: State) -> None:
+        if self._previous is None or self._previous.run != state.run:
             self.history, self._checker = self.recorder.recall(state) if self.recorder else History(), None
+        self._previous = state
+
+    def _follow(
+        self, catalog: Catalog, state: State, stamp: int, cancelled: Callable[[], bool], effort_factor: int
+    ) -> Iterator[Analysis]:
+        advisor = self.advisor(catalog)
+        self._enter_run(state)
         if self._checker is None or self._checker.catalog is not advisor.catalog:
             earlier, self._checker = self._checker, Checker(advisor.rulebook)
             if earlier:
                 self._checker.take_over(earlier)
             if state.from_game:
                 self._recall_lessons(catalog)
-        self._previous, checker, history = state, self._checker, self.history
+        checker, history = self._checker, self.history
         checker.follow(state, cancelled)
         yield from self._stages(advisor, checker, state, stamp, cancelled, effort_factor, [])
         if news := self._learn(catalog, checker, cancelled):

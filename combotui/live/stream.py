@@ -7,7 +7,7 @@ from typing import BinaryIO
 from combotui.formats.base import MAX_BYTES, InputError
 from combotui.formats.state import parse_state, read_state
 from combotui.live.archive import Snapshot
-from combotui.live.rulefinder import RuleFinder, require_real_rules
+from combotui.live.rulefinder import RuleFinder
 
 STDIN = Path("-")
 
@@ -30,7 +30,6 @@ def read_states(paths: list[Path], stdin: BinaryIO, finder: RuleFinder) -> Itera
             name = str(path) if line is None else f"standard input, line {number} (it takes one state a line)"
             try:
                 state = read_state(path) if line is None else parse_state(line, name)
-                require_real_rules(catalog, state, name)
             except InputError as error:
                 yield error
             else:

@@ -75,8 +75,12 @@ def dealings(catalog: Catalog, before: State, after: State, new: dict[Spot, int 
     actions += [Action("buy", catalog.key(items.key(ware.tag))) for ware in bought]
     had = [*(one.tag for one in before.consumables), *(w.tag for w in bought if items[w.tag].is_consumable)]
     used = list((_count(catalog, had) - _count(catalog, (one.tag for one in after.consumables))).elements())
+    takings = after.gold - before.gold + sum(ware.price or 0 for ware in bought)
+    prices = {items.key(one.tag): one.sell for one in before.consumables}
+    if before.shopping and len(used) == 1 and takings and prices.get(used[0]) == takings:
+        actions.insert(0, Action("sell-consumable", used.pop()))
     for tag in used:
         aimed = items[tag].is_aimed and used.count(tag) == 1
         actions.append(Action("use", tag, _target(catalog, items[tag], before, after, new) if aimed else ()))
-    closed = before.shopping and not after.shopping and (before.phase == "shop" or not bought)
+    closed = before.shopping and not after.shopping and (before.phase != "pack" or not bought)
     return actions + [Action("leave")] * closed

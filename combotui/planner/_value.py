@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from combotui.formats._ladder import shipped_ladder
+from combotui.formats._ladder import ENDLESS_GROWTH, shipped_ladder
 from combotui.formats._value import Value
 from combotui.formats.state import State
 
@@ -33,6 +33,7 @@ class Setting(NamedTuple):
     targets: Any  # of the later milestones
     weeks: Any
     known: Any = False  # whether those are the state's own
+    to_win: Any = 0  # how many of those the chance for the run counts
     plays_on: Any = False  # a milestone's weeks can all be played
     has_shop: Any = False
     payout: Any = 0.0  # gold
@@ -65,15 +66,18 @@ def setting_of(state: State) -> Setting:
     if not known:
         count = min(ASSUMED_MILESTONES, len(ladder.milestones) - (goal.index or 0))
         later = [(goal.target * ladder.assumed_growth**n, usual_weeks) for n in range(1, 1 + max(1, count))]
-    later = [] if goal.last else later
-    # Only the five-milestone run is simulated, and has items but no shop.
-    signs = state.from_game or state.shopping or (state.heirlooms and not state.simulated)
+    to_win = 0 if goal.last else len(later)
+    if goal.last:
+        rounds = range(0 if goal.endless_target is None else ASSUMED_MILESTONES)
+        later = [((goal.endless_target or 0) * ENDLESS_GROWTH**n, usual_weeks) for n in rounds]
+    signs = state.from_game or state.shopping or state.heirlooms
     payout = goal.payout or ladder.payout
     return Setting(
         targets=np.array([max(target, _TINY) for target, _ in later]),
         weeks=np.array([weeks for _, weeks in later], float),
         known=known,
-        plays_on=state.can_finish or (state.can_finish is None and state.from_game and goal.score >= goal.target),
+        to_win=to_win,
+        plays_on=state.can_finish or (state.can_finish is None and state.from_game and goal.is_met),
         has_shop=bool(goal.payout or signs),
         payout=payout.gold,
         payout_a_week=goal.payout.gold_a_week if goal.payout else 0.0,  # no week is given up for gold on a guess
@@ -139,11 +143,13 @@ def stages(value: Value, setting: Setting, positions: Figures) -> Iterator[Stage
 
 
 def appraise(value: Value, setting: Setting, positions: Figures) -> tuple[Figures, Figures]:
-    """For each position: the chance of clearing every later milestone, and a worth to rank by, of about 0 to 1."""
-    winning, reached, slope = np.ones(len(positions)), np.ones(len(positions)), np.zeros(len(positions))
-    for stage in stages(value, setting, positions):
-        winning = winning * stage.chance
-        reached += winning
+    """For each position: the chance of winning the run, and a worth to rank by, of about 0 to 1."""
+    winning = lasting = np.ones(len(positions))
+    reached, slope = np.ones(len(positions)), np.zeros(len(positions))
+    for number, stage in enumerate(stages(value, setting, positions)):
+        lasting = lasting * stage.chance
+        winning = lasting if number < setting.to_win else winning
+        reached += lasting
         slope += 0.5 + np.arctan(stage.lead) / np.pi
     count = len(setting.targets)
     return winning, (1 - PROGRESS) * winning + PROGRESS * reached / (count + 1) + SLOPE * slope / count

@@ -1,6 +1,7 @@
 """State in, advice out. The screen, `advise`, replay and the arena all come through here."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from math import inf
@@ -12,13 +13,13 @@ from combotui.game._kernels import layout as L
 from combotui.game.board import Board
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
-from combotui.planner import _mapping, _moves, lookahead
+from combotui.planner import _clearing, _mapping, _moves, lookahead
 from combotui.planner._hand import CHECKS_MS, Hand, heat, shares
 from combotui.planner._items import choices as item_choices
-from combotui.planner._items.inventory import FIRST, ONLY, REFINED, Valuation, Valuer
-from combotui.planner._report import options
+from combotui.planner._items.inventory import FIRST, ONLY, REFINED, Allowance, Valuation, Valuer
+from combotui.planner._report import options, reasons
 from combotui.planner._report.landmarks import Landmarks
-from combotui.planner._search.entrants import Items
+from combotui.planner._search.entrants import Items, purchase
 from combotui.planner._search.runner import Step
 from combotui.planner._search.search import Question, Search
 from combotui.planner._search.verdict import Verdict
@@ -31,12 +32,15 @@ from combotui.planner.turns import is_decision
 
 # After a blueprint, a card is looked at again within this range of it, besides on its own best tiles.
 BLUEPRINT_REACH = 5
+# With no tile for any card, a reroll comes before a remove if more than this share of the pool has one.
+LIKELY_TILE = 0.5
 # Milliseconds of work for checking the refined advice in the simulator.
 REFINED_CHECKS_MS = 200
 # Rollouts slower than this could not be cancelled in time, and too few would fit to tell anything.
 SLOWEST_PLAY_MS = 40
 SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
 WEEKS_WARNING = "The later milestones' weeks are not given, so the chance for the run and the pace rest on a guess."
+RANKS_WARNING = "Later targets are assumed to be those of ranks {} to {}, until the next milestone shows yours."
 UNSEARCHED_WARNING = "The chance of clearing is not worked out: this board is too slow to play. --effort forces it."
 
 
@@ -60,12 +64,32 @@ class Advisor:
     ) -> Iterator[Analysis]:
         """First advice at once and, with `search`, refined advice after it unless cancelled."""
         position = Position(self, state, history or History(), peek, cancelled)
+        if removal := position.clearing():
+            yield self._after_clearing(position, removal, cancelled)
+            return
         searching = self.strategy.planner == "search" and position.can_search()
         yield position.analysis(None, provisional=searching)
         if searching and not cancelled():
             search = Search(position.board, position.history, self.strategy, effort_factor, cancelled)
             if found := search.answer(position.question()):
                 yield position.analysis(found, provisional=False)
+
+    def _after_clearing(self, position: "Position", removal: Removal, cancelled: Callable[[], bool]) -> Analysis:
+        """The cards and the move are those of the board that the removal leaves."""
+        now, board = position.analysis(None, provisional=False), Board(self.rulebook, position.state)
+        board.remove(board.tile((removal.x, removal.y)))
+        advisor = copy(self)
+        advisor.strategy = replace(self.strategy, planner="greedy", reroll="never")
+        cleared = board.to_state().changed(blueprints=(), consumables=(), removes=0)
+        then = Position(advisor, cleared, History(), cancelled=cancelled).analysis(None, provisional=False)
+        note = f"once {removal.label} is removed"
+        changes = {
+            "offers": tuple(o.model_copy(update={"notes": (note, *o.notes)}) for o in then.advice.offers),
+            "move": then.advice.move,
+            "reroll": now.advice.reroll.model_copy(update={"draw_value": then.advice.reroll.draw_value}),
+            "removal": removal.model_copy(update={"advised": True, "reason": reasons.no_tile(position.state)}),
+        }
+        return replace(now, advice=now.advice.model_copy(update=changes), maps=then.maps + now.maps[len(then.maps) :])
 
 
 class Position:
@@ -120,9 +144,32 @@ class Position:
     def _too_slow_to_search(self) -> bool:
         return self._hand.checker.play_ms > SLOWEST_PLAY_MS and self.strategy.effort is None
 
+    @property
+    def _is_stuck(self) -> bool:
+        """Whether a card has to be placed, and none has a tile."""
+        state = self.state
+        placeable = any(p.source == "offer" for p in self.prospects)
+        return is_decision(state) and bool(state.offers) and not (placeable or state.may_skip)
+
+    def clearing(self) -> Removal | None:
+        """The removal that frees a tile, where nothing else gets the week played."""
+        if not (self._is_stuck and self.state.removes and self.first_step().action == "skip"):
+            return None
+        cards = [p.card for p in self.offers if not p.card.entry.uncheckable]
+        return _clearing.best_clearing(self.board, cards, self.landmarks, self._cancelled)
+
+    @cached_property
+    def _way_out(self) -> Step:
+        """A reroll that is likely to fail comes after a remove."""
+        state = self.state
+        if state.rerolls and _clearing.share_with_a_tile(self.board) > (LIKELY_TILE if state.removes else 0):
+            return Step("reroll")
+        return Step("finish" if state.may_finish and not state.removes else "skip")
+
     def can_search(self) -> bool:
         state = self.state
         in_a_week = is_decision(state) and bool(state.offers or self.prospects or state.may_finish)
+        in_a_week &= not self._is_stuck
         in_a_shop = state.opens_milestone and bool(state.shop and state.pool) and self.board.inventory.modelled
         return (in_a_week or in_a_shop) and self.board.weeks > 0 and not self._too_slow_to_search
 
@@ -133,10 +180,7 @@ class Position:
         first = [Step("use", index=due)] if due is not None and first[0].action != "blueprint" else first
         if self.state.shopping:
             ranked = enumerate(item_choices.with_gaps([ware.option for ware in wares], False))
-            buying = [
-                [Step("sell", index=ware.sell_first), Step("buy", index=n)] for n, ware in ranked if ware.gap == 0
-            ]
-            first = [step for steps in buying for step in steps if step.index is not None] or [Step("leave")]
+            first = [step for n, ware in ranked if ware.gap == 0 for step in purchase(n, ware)] or [Step("leave")]
         poor = self.reroll.suggest or self.reroll.withheld is not None
         return Question(
             self.prospects, tuple(first), poor, self.unrated, [*self._removals], Items(heirlooms, uses, wares), played
@@ -150,6 +194,8 @@ class Position:
         return max(allowed, key=lambda p: (self.choices[p].worth, self.choices[p].plan.gain.weekly), default=None)
 
     def _ending(self) -> Step:
+        if self._is_stuck:
+            return self._way_out
         if self.reroll.suggest and self.strategy.reroll != "never":
             return Step("reroll")
         card = self._best("offer")
@@ -185,16 +231,28 @@ class Position:
         then = self._after_blueprint(step) if plans_ahead else found.then if found else None
         return _moves.move_for(self.board, self.landmarks, step, then)
 
+    def _value_items(self, allowance: Allowance) -> Valuation:
+        """A blueprint frees its slot only if every building of it finds a tile."""
+        held = self.state.blueprints if self.state.shopping else ()
+        spare = [
+            p
+            for p in self.prospects
+            if held and p.source == "blueprint" and options.uses_left(p) == 1 and not p.best.harmful
+            if len(p.best.tiles) == p.card.copies
+        ]
+        best = max(spare, key=lambda p: (p.best.gain.weekly, -p.best.gain.value), default=None)
+        return self._valuer.value(allowance, best.index if best else None)
+
     @cached_property
     def _refined_items(self) -> Valuation:
-        return self._valuer.value(REFINED.cut_to(self.strategy._thrift))
+        return self._value_items(REFINED.cut_to(self.strategy._thrift))
 
     def _with_items(
         self, advice: Advice, found: Verdict | None, step: Step, provisional: bool
     ) -> tuple[Advice, list[HeatMaps], list[HeatMaps]]:
         """The advice with its items and whatever move they call for, and the maps of the wares and the consumables."""
         state, board, move, by_value = self.state, self.board, advice.move, self.strategy.planner == "greedy"
-        heirlooms, uses, wares = self._refined_items if found else self._valuer.value(FIRST if provisional else ONLY)
+        heirlooms, uses, wares = self._refined_items if found else self._value_items(FIRST if provisional else ONLY)
         judged = found.items if found else {}
         chosen = {s.action: s.index for s in (found.step, found.then) if s} if found else {}
         consumables = tuple(use.option.model_copy(update=judged.get(("use", n))) for n, use in enumerate(uses))
@@ -288,6 +346,7 @@ class Position:
         warnings += [UNSEARCHED_WARNING] * (self._too_slow_to_search and self.strategy.planner == "search")
         unsaid = any(one.weeks is None for one in state.milestone.upcoming or ()) and not state.milestone.last
         warnings += [WEEKS_WARNING] * (found is not None and unsaid)
+        warnings += [RANKS_WARNING.format(*ranks)] if (ranks := state.milestone.assumed_ranks) else []
         warnings += options.hazard_warnings(board, step.plan.tiles) if step.plan and choosing else []
         figures = zip(
             survey.tiles.tolist(), survey.raw.tolist(), survey.scored.tolist(), survey.per_week.tolist(), strict=True

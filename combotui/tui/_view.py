@@ -35,6 +35,7 @@ class View:
     waiting: list[str] = field(default_factory=list)
     trouble: str | None = None
     refusal: str | None = None
+    failure: str | None = None  # why the latest request got no advice, or only the first
     pointer: Cursor = field(default_factory=Cursor)
 
     # What-if
@@ -135,6 +136,11 @@ class View:
     def shown_mistake(self) -> ReviewedMove | None:
         """On the board, until the player looks at something else."""
         return self.mistake if self.following and not self.hidden else None
+
+    @property
+    def fault(self) -> str | None:
+        """What the banner says."""
+        return self.trouble or self.refusal or self.failure
 
     @property
     def at_present(self) -> bool:

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from combotui.formats._ladder import shipped_ladder
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
-from combotui.game._run.practice import Game
-from combotui.game._run.whole_run import WholeRun
+from combotui.game._run.practice import PracticeRun
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder, runs_folder
 from combotui.live.rulefinder import RuleFinder
@@ -27,10 +27,20 @@ def watch(path: Path, finder: RuleFinder, strategy: Strategy, record: bool, hint
 
 
 def practise(
-    finder: RuleFinder, strategy: Strategy, seed: int | None, record: bool, greeting: str = "", whole: bool = False
+    finder: RuleFinder,
+    strategy: Strategy,
+    seed: int | None,
+    record: bool,
+    greeting: str = "",
+    rank: int = 0,
+    milestones: int | None = None,
 ) -> int:
-    game = (WholeRun if whole else Game)(finder.catalog(None), secrets.randbelow(10**6) if seed is None else seed)
-    greeting = f"{greeting}A simulated practice run, seed {game.seed}: {', '.join(game.guilds)}."
+    ladder = shipped_ladder().first(milestones) if milestones else None
+    game = PracticeRun(
+        finder.catalog(None), secrets.randbelow(10**6) if seed is None else seed, ladder=ladder, rank=rank
+    )
+    greeting += f"A simulated practice run at rank {rank}, seed {game.seed}: {', '.join(game.guilds)}. "
+    greeting += "Its gold, its shop and its upgrades' sizes are assumed."
     return _run(PracticeFeed(game, greeting), strategy, secrets.token_hex(4) if record else None)
 
 

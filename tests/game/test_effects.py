@@ -1,12 +1,12 @@
 """Each effect kind, with values worked out by hand, in the estimates and in the simulator."""
 
 import pytest
-from support import LODGE, OCEAN, SAND, board, catalog, gain, simulated, state
+from support import LODGE, OCEAN, SAND, board, catalog, fixed_rules, gain, simulated, state
 
 from combotui.formats.effects import shipped_table
 from combotui.formats.rules import Piece
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
 
 TREES = [("Trees", 4, 5), ("Trees", 4, 4)]
@@ -155,7 +155,7 @@ def test_a_borrowed_live_category_goes_with_its_lender():
 
 
 def test_wild_matches_every_category():
-    rules = sample_rules().model_copy(update={"categories": sample_rules().categories | {99: "Wild"}})
+    rules = fixed_rules().model_copy(update={"categories": fixed_rules().categories | {99: "Wild"}})
     on = Board(Rulebook(Catalog(rules)), state([("Barn", 5, 5), ("Rocks", 6, 5, {"categories": [99]})]))
     assert on.survey().week == 10
 
@@ -203,7 +203,7 @@ def test_what_buildings_have_grown_is_no_standing_bonus():
 )
 def test_a_building_that_the_table_lacks(triggers, weekly, value):
     new = Piece(tag=999, name="Observatory", reach="SelfOnly", self_score=60, cooldown=3, triggers=triggers)
-    found = Catalog(sample_rules().model_copy(update={"pieces": (*sample_rules().pieces, new)}))
+    found = Catalog(fixed_rules().model_copy(update={"pieces": (*fixed_rules().pieces, new)}))
     assert gain(Board(Rulebook(found), state()), 999, 5, 5)[:2] == (weekly, value)
     assert "not in the table" in found[999].caveat
 
@@ -214,4 +214,4 @@ def test_the_table_covers_the_game():
     assert "unsupported" not in statuses
     assert {entry.basis for entry in catalog().entries} == {"table"}
     assert len({entry.glyph for entry in catalog().entries}) == 164
-    Catalog(sample_rules(), corrections=shipped_table())  # raises on a name that the rules lack
+    Catalog(fixed_rules(), corrections=shipped_table())  # raises on a name that the rules lack

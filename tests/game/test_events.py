@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from support import catalog, state
+from support import catalog, fixed_rules, state
 
 from combotui.formats.effects import Effect, Row
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
 
 LISTENERS = {entry.name: ear for entry in catalog().entries if (ear := entry.row.find("listen"))}
@@ -79,7 +79,7 @@ def test_a_listener_hears_its_own_events_and_no_others(listener):
     # Its own ear, but 1,000 points for whatever it hears.
     probe = Row(fires=("event",), does=(ear.model_copy(update={"chance": 1}), Effect(do="score", amount=1000)))
     for name, (cast, standing, card, events) in HAPPENINGS.items():
-        rules = Rulebook(Catalog(sample_rules(), corrections=cast | {listener.lower(): probe}))
+        rules = Rulebook(Catalog(fixed_rules(), corrections=cast | {listener.lower(): probe}))
         wanted = {catalog().category(category) for category in ear.of}
         pieces = [catalog()[piece].piece for event, piece in events.items() if event in ear.events]
         expected = sum(not wanted or bool(wanted & set(piece.categories)) for piece in pieces)

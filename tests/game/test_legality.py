@@ -1,9 +1,9 @@
 import pytest
-from support import GRASS, OCEAN, SAND, SHORE, advise, board, rulebook, state
+from support import GRASS, OCEAN, SAND, SHORE, advise, board, fixed_rules, rulebook, state
 
 from combotui.formats.rules import Piece
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog
 from combotui.planner.advisor import Advisor
 
 
@@ -80,5 +80,5 @@ def test_a_card_that_cannot_be_checked_is_never_the_move(card, planner):
 
 def test_a_placement_rule_that_only_the_game_knows():
     new = Piece(tag=999, name="Observatory", reach="SelfOnly", self_score=500, own_placement_rule=True)
-    found = Catalog(sample_rules().model_copy(update={"pieces": (*sample_rules().pieces, new)}))
+    found = Catalog(fixed_rules().model_copy(update={"pieces": (*fixed_rules().pieces, new)}))
     assert Advisor(found).advise(state(offers=[999, "Well"], weeks=1)).advice.move.text == "Place Well"

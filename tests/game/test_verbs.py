@@ -1,20 +1,20 @@
 """Every kind of effect has its branch and its phrase, and one without fails aloud."""
 
 import pytest
-from support import LODGE, state
+from support import LODGE, fixed_rules, state
 
 from combotui.formats._verbs import TRAITS, Traits
 from combotui.formats.effects import Effect, Row
 from combotui.game import descriptions
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
 
 
 def well_that_does(word):
     effect = Effect(do="wake", area="adjacent", amount=1).model_copy(update={"do": word})
     row = Row().model_copy(update={"fires": ("built",), "does": (effect,)})
-    return Catalog(sample_rules(), corrections={"well": row})
+    return Catalog(fixed_rules(), corrections={"well": row})
 
 
 def build_well(catalog):

@@ -6,12 +6,12 @@ import pytest
 from combotui.formats._value import Value
 from combotui.formats.base import InputError
 from combotui.formats.weights import Weights, read_weights
-from combotui.game.catalog import sample_rules
+from combotui.game.catalog import shipped_rules
 from combotui.lab import _value_fit, arena, trainer
 from combotui.lab.players import Arm
 from combotui.lab.trainer import Fit, Result
 
-SETUP = arena.Setup(sample_rules(), {}, size=(16, 12))
+SETUP = arena.Setup(shipped_rules(), {}, size=(16, 12))
 
 
 def match(a, b, games=4, workers=1, setup=SETUP):
@@ -35,7 +35,7 @@ def test_swapping_the_arms_flips_the_sign_whatever_the_workers():
 
 
 def test_planning_by_the_simple_model_still_places_legally():
-    report = match("greedy:model=simple", "random", 6, setup=arena.Setup(sample_rules(), {}, "full", True, (16, 12)))
+    report = match("greedy:model=simple", "random", 6, setup=arena.Setup(shipped_rules(), {}, "full", True, (16, 12)))
     assert (report.a.illegal_moves, report.b.illegal_moves) == (0, 0)
 
 
@@ -93,6 +93,6 @@ def test_another_program_chooses_an_arm_s_moves(tmp_path):
 def test_the_value_is_fitted_by_self_play_and_tested_on_other_runs(monkeypatch):
     monkeypatch.setattr(_value_fit, "EFFORT", 10)
     monkeypatch.setattr(_value_fit, "shipped_ladder", lambda: None)  # nine milestones take too long here
-    found = _value_fit.fit(_value_fit.self_play(arena.Setup(sample_rules(), {}), 3, 100, 1, lambda: None))
+    found = _value_fit.fit(_value_fit.self_play(arena.Setup(shipped_rules(), {}), 3, 100, 1, lambda: None))
     assert (found.runs, found.value != Value()) == ((3, 1), True)
     assert found.losses["The fit"][0] < found.losses["The guesses"][0]

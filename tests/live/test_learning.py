@@ -7,17 +7,18 @@ import zipfile
 
 import pytest
 from screens import watching
-from support import LODGE, state
+from support import LODGE, after, fixed_rules, state
 
 from combotui.formats._assumptions import SWITCHES, Assumptions, Lesson
+from combotui.formats._ladder import shipped_ladder
 from combotui.formats._lessons import lessons_path, save_lesson
 from combotui.formats.base import InputError
 from combotui.formats.config import config_folder
 from combotui.formats.state import Building, Offer
-from combotui.game._action import move_of
-from combotui.game._run.practice import Game
+from combotui.game._action import Action, move_of
+from combotui.game._run.practice import PracticeRun
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
 from combotui.live import bugreport
 from combotui.live.archive import recorded_frames
@@ -27,8 +28,7 @@ from combotui.live.session import Session
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 
-PIECES = tuple(piece.model_copy(update={"placeholder": False}) for piece in sample_rules().pieces)
-RULES = sample_rules().model_copy(update={"pieces": PIECES, "meta": {"game": "1.0"}})
+RULES = fixed_rules().model_copy(update={"meta": {"game": "1.0"}})
 OURS = Catalog(RULES)
 # For each switch, what a run must draw for it to show, and what else it needs.
 SHOWN_BY = {
@@ -59,9 +59,13 @@ def exported(catalog, position):
 
 def run_of(catalog, seed, names="", **fields):
     """The states of two milestones of greedy play, won or not. With `names`, those are offered in turn."""
-    game, player = Game(catalog, seed, (20, 14), 3, stop_early=False), Advisor(catalog, Strategy("greedy", "never"))
+    ladder = shipped_ladder().first(3).model_copy(update={"can_finish": False, "skip_from": 1, "early_cards": ()})
+    game = PracticeRun(catalog, seed, (20, 14), ladder, plays_all_weeks=True)
+    player = Advisor(catalog, Strategy("greedy", "never"))
     game.state = game.state.changed(**fields)
     for week in range(17):
+        while game.state.shopping:
+            game.play(Action("leave"))
         game.state = game.state.with_milestone(target=1 + game.stage).changed(blueprints=())
         if names:
             card = names.split()[week % 3]
@@ -88,7 +92,7 @@ def learnt(advice):
     return {lesson.switch: lesson.on for lesson in advice.check.lessons} if advice.check else {}
 
 
-@pytest.mark.parametrize("switch", SWITCHES)
+@pytest.mark.parametrize("switch", SHOWN_BY)
 def test_a_flipped_switch_is_found_within_two_milestones_and_said_once(switch):
     names, fields = SHOWN_BY[switch]
     shown = follow(run_of(flipped(switch), 1, names, **fields))
@@ -98,6 +102,44 @@ def test_a_flipped_switch_is_found_within_two_milestones_and_said_once(switch):
     assert "in the game, predicted" in lesson.evidence[0]
     assert not lessons_path().exists()
     assert learnt(follow(run_of(OURS, 1, names, **fields))[-1]) == {}
+
+
+# They leave a Mine at 6,6 no free tile but 5,6, beside the Smelter, once the card is down.
+HEMMED = [("Rocks", x, y) for x, y in ((7, 5), (7, 6), (7, 7), (6, 7), (5, 7))]
+RAILED = [("Rocks", 1, 5), *(("Rail", x, 5) for x in range(2, 6))]
+# For the switches that a run seldom meets: the board, the card, and where it goes.
+SHOWN_IN_ONE_TURN = {
+    "eaters_wait": (False, [("Smelter", 5, 5, {"countdown": 3}), ("Mine", 6, 6, {"countdown": 1}), *HEMMED], "Well"),
+    "alike_auras_count_once": (False, [("Campfire", 4, 5, {"countdown": 4}), ("Barn", 5, 5)], "Campfire"),
+    "needs_follow_links": (True, RAILED, "Mine"),
+    "dark_paint_weeks": (6, [], {"tag": "Barn", "modifier": "BsNegBlackPaint"}),
+}
+
+
+@pytest.mark.parametrize("switch", SHOWN_IN_ONE_TURN)
+def test_one_turn_settles_a_switch(switch):
+    setting, built, card = SHOWN_IN_ONE_TURN[switch]
+    game, before = OURS.assuming({switch: setting}), state(built, [card], votes={})
+    played = after(before, "place", before.offers[0].tag, (6, 5), rules=Rulebook(game))
+    states = [exported(game, position) for position in (before, played)]
+    ours = OURS.assuming({switch: False}) if setting is True else OURS
+    assert learnt(follow(states, ours)[-1]) == {switch: setting}
+    assert learnt(follow(states, game)[-1]) == {}
+
+
+def test_every_switch_has_a_test_that_settles_it():
+    assert SHOWN_BY.keys() | SHOWN_IN_ONE_TURN.keys() == SWITCHES.keys()
+
+
+def test_a_number_of_weeks_is_learnt_saved_and_set(folder):
+    save_lesson(RULES, lesson := Lesson(switch="dark_paint_weeks", on=5))
+    assert "Dark Paint lasts 5 weeks" in lesson.text
+    assert RuleFinder().catalog(folder)._items["Dark Paint"].facts.weeks == ("cooldown", 5)
+    configure("dark_paint_weeks = 12")
+    assert RuleFinder().catalog(folder).assumptions.dark_paint_weeks == 12
+    configure("dark_paint_weeks = true")
+    with pytest.raises(InputError, match="dark_paint_weeks"):
+        RuleFinder().catalog(folder)
 
 
 @pytest.mark.parametrize("seed", range(8))

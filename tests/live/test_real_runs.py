@@ -3,13 +3,13 @@
 import json
 
 import pytest
-from support import LODGE, advise, board, catalog, content, state
+from support import LODGE, advise, board, catalog, content, fixed_rules, state
 
 from combotui.formats.base import InputError
 from combotui.formats.state import parse_state
 from combotui.game import moves
 from combotui.game._action import Action
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
 from combotui.planner.turns import lapse
@@ -61,5 +61,5 @@ def test_a_new_endless_round_follows_the_last_whether_or_not_the_index_rises(ris
 def test_a_mismatch_is_remembered_when_the_rules_are_read_again():
     session = Session(Strategy("greedy"))
     [*_] = session.follow(catalog(), state([("Barn", 5, 5, {"preview": 55})], ["Barn"]))
-    (later,) = session.follow(Catalog(sample_rules()), state(offers=["Barn"], weeks=7))
+    (later,) = session.follow(Catalog(fixed_rules()), state(offers=["Barn"], weeks=7))
     assert later.advice.offers[0].fidelity == "approximate"

@@ -6,7 +6,7 @@ import pytest
 from support import LODGE, advise, after, catalog, rulebook, state
 
 from combotui.game._action import Action, move_of
-from combotui.game._run.practice import Game
+from combotui.game._run.practice import PracticeRun
 from combotui.lab.players import play_out
 from combotui.planner._report.explain import Explainer
 from combotui.planner.advisor import Advisor
@@ -181,7 +181,7 @@ def test_dealings_are_worked_out_from_two_states(start, action):
 
 
 def test_a_practice_run_plays_its_items_legally():
-    game = Game(catalog(), 4, (16, 12), milestones=2)
+    game = PracticeRun(catalog(), 4, (16, 12), milestones=2)
     hand = in_hand(MASONRY, "SpellNextRollIsRare").consumables
     game.state = game.state.changed(consumables=hand, heirlooms=("CrystalBall", "GemAquamarine"))
     game.play(Action("use", 916))

@@ -4,7 +4,7 @@ from support import LODGE, OCEAN, advise, catalog, custom, rulebook, state, tag,
 from combotui.formats.weights import Weights
 from combotui.game import moves
 from combotui.game._action import Action
-from combotui.game._run.practice import Game
+from combotui.game._run.practice import PracticeRun
 from combotui.game.board import Board
 from combotui.game.moves import IllegalMove
 from combotui.lab.players import play_out
@@ -81,7 +81,7 @@ def test_skip_when_nothing_is_legal_or_when_it_is_open_and_every_card_harms(plan
 
 def test_three_blueprints_finish_a_milestone_ahead_of_none():
     def final_score(seed, blueprints):
-        game = Game(catalog("simple"), seed, (24, 16), milestones=1, stop_early=False)
+        game = PracticeRun(catalog("simple"), seed, (24, 16), milestones=1, stop_early=False)
         game.state = game.state.changed(blueprints=state(blueprints=blueprints).blueprints)
         assert play_out(game, Advisor(catalog("simple"), Strategy("lookahead", "never"))).illegal == 0
         return game.state.milestone.score

@@ -3,13 +3,12 @@ from screens import opened
 from support import catalog
 
 from combotui.formats.state import Offer
-from combotui.game._run.practice import Game
-from combotui.game._run.whole_run import WholeRun
+from combotui.game._run.practice import PracticeRun
 from combotui.tui._background.feeds import PracticeFeed
 
 
 async def test_practice_to_the_end_with_the_advice_hidden():
-    async with opened(PracticeFeed(Game(catalog(), 1, (20, 14)))) as viewer:
+    async with opened(PracticeFeed(PracticeRun(catalog(), 1, (20, 14)))) as viewer:
         await viewer.press("r")
         assert "Rerolls 1" in viewer.text
         before = len(viewer.view.state.board.buildings)
@@ -22,7 +21,7 @@ async def test_practice_to_the_end_with_the_advice_hidden():
 
 @pytest.mark.parametrize(("pressed", "rerolls", "weeks"), [(["enter"], 1, 8), (["1", "enter"], 2, 7)])
 async def test_in_practice_enter_follows_the_headline_until_a_card_is_picked(pressed, rerolls, weeks):
-    game = Game(catalog(), 1, (20, 14))
+    game = PracticeRun(catalog(), 1, (20, 14))
     game.state = game.state.changed(offers=(Offer(tag="Well"),), blueprints=()).with_milestone(target=2000)
     async with opened(PracticeFeed(game), planner="search") as viewer:
         assert ("REROLL" in viewer.lines[1], "enter reroll" in viewer.lines[-1]) == (True, True)
@@ -31,7 +30,7 @@ async def test_in_practice_enter_follows_the_headline_until_a_card_is_picked(pre
 
 
 async def test_every_decision_of_a_whole_run_has_a_key():
-    game = WholeRun(catalog(), 1, (20, 14))
+    game = PracticeRun(catalog(), 1, (20, 14))
     game.state = game.state.changed(heirlooms=("Harpoon",)).with_milestone(score=10**6)
     async with opened(PracticeFeed(game)) as viewer:
         await viewer.press("2", "D", "F")
@@ -45,7 +44,7 @@ async def test_every_decision_of_a_whole_run_has_a_key():
 
 
 async def test_the_dismiss_key_follows_the_headline():
-    game = WholeRun(catalog(), 1, (20, 14))
+    game = PracticeRun(catalog(), 1, (20, 14))
     async with opened(PracticeFeed(game)) as viewer:
         view, last = viewer.view, game.state.offers[-1].tag
         move = view.advice.move.model_copy(update={"action": "dismiss", "index": 2, "tag": last})

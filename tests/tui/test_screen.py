@@ -12,7 +12,7 @@ from combotui.formats.base import InputError, shipped
 from combotui.game._estimates import gain
 from combotui.game._kernels.compiling.callgraph import KERNELS
 from combotui.game._kernels.compiling.progress import Workload
-from combotui.game._run.practice import Game
+from combotui.game._run.practice import PracticeRun
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
@@ -205,7 +205,7 @@ async def test_the_panel_names_unsupported_buildings_and_says_when_it_is_cut_sho
 async def test_random_keys_never_crash(path, seed, size):
     names = [key for action in keys.ACTIONS for key in action.keys.split(",") if action.id != "quit"]
     feeds = [
-        PracticeFeed(Game(catalog(), seed, (20, 14))),
+        PracticeFeed(PracticeRun(catalog(), seed, (20, 14))),
         ReplayFeed(open_run([shipped("sample-run.combo")], RuleFinder())),
     ]
     dice = random.Random(seed)

@@ -116,8 +116,7 @@ def pay(w: World, task: Task, points: float, at: int) -> None:
     if points != 0:
         credit(w, task, points)
         announce_here(w, task, L.SCORED, at)
-        if task.first == 0:
-            book_storing(w, task, points, at)
+        book_storing(w, task, points, at)
 
 
 @kernel

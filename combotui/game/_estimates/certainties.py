@@ -4,13 +4,13 @@ from combotui.formats import _verbs as V
 from combotui.game._estimates.item_effects import is_certain
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.alterations import alter, grow, is_alteration
-from combotui.game._kernels.areas import within_reach
+from combotui.game._kernels.areas import area_tiles, within_reach
 from combotui.game._kernels.compiling.jit import kernel
-from combotui.game._kernels.edits import clear, put_card
+from combotui.game._kernels.edits import clear, improve, put_card
 from combotui.game._kernels.holding import is_in_force
 from combotui.game._kernels.item_targets import item_amount, item_targets, notices
 from combotui.game._kernels.layout import Card, World
-from combotui.game._kernels.targets import hears, stacks_on, targets
+from combotui.game._kernels.targets import feeding_on, hears, stacks_on, targets
 from combotui.game._kernels.undo import save
 
 
@@ -66,10 +66,26 @@ def carry_out_certainties(w: World, t: int) -> None:
 
 
 @kernel
+def carry_out_meal(w: World, eater: int, food: int, at: int) -> None:
+    e, scratch = feeding_on(w, eater, food), w.scratch
+    if e != L.NONE:
+        scratch.meals[scratch.meal_count], scratch.meal_kinds[scratch.meal_count] = food, w.board.tiles[food].kind
+        scratch.meal_count += 1
+        clear(w, food, at)
+        improve(w, eater, w.rules.effects[e].stat, w.rules.effects[e].amount, at)
+
+
+@kernel
 def builds(w: World, t: int, card: Card) -> bool:
     """Puts a card down. False if that sets nothing off, as when it is stacked."""
     stacking = stacks_on(w, t, w.rules.kinds[card.kind].placed_as)
     put_card(w, t, card)
+    w.scratch.meal_count = 0
+    # An eater eats before it next fires, so it pays as though it had eaten at once.
+    end = area_tiles(w, t, L.ADJACENT, 0, L.OCCUPIED, 0) if w.board.members[L.DOES + V.FEED] and not stacking else 0
+    for i in range(end):
+        carry_out_meal(w, t, w.scratch.spots[i], end)
+        carry_out_meal(w, w.scratch.spots[i], t, end)
     if not stacking:
         carry_out_growths(w, t, L.PLACED)
     return not w.rules.simple and not stacking

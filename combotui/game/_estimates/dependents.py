@@ -94,11 +94,11 @@ def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> b
         effect.action == V.CONSUME or effect.action == V.HARVEST or effect.action == V.SPAWN
     ):
         return True
-    if effect.action == V.CONVERT:
+    if effect.action == V.CONVERT or effect.once:
         return bool(w.board.tiles[shaper].kind == tile.kind)
     if effect.action != V.SPAWN and effect.action != V.CONSUME:
         return False
-    if rules.feeds or rules.pays_terrain or rules.per == L.PER_KIND:
+    if rules.eats_on or rules.pays_terrain or rules.per == L.PER_KIND:
         return True
     subject = effect.into if effect.action == V.SPAWN else effect.only[0] if effect.only_count == 1 else L.NONE
     if rules.per != L.PER_TARGET or subject < 0:
@@ -151,11 +151,25 @@ def mark_changelings(w: World, t: int) -> None:
 
 
 @kernel
-def mark_warehouses(w: World, t: int) -> None:
-    """A warehouse depends on the scorers in its range, on what sets those off, and on what else that might pick."""
-    for i in range(within_reach(w, t, L.FAR_SIGHTED, w.bounds.span[L.LISTENERS] + 2 * w.bounds.span[L.ACTORS] + 2, 0)):
-        if w.rules.kinds[w.board.tiles[w.scratch.spots[i]].kind].per == L.PER_STORED:
+def mark_stored(w: World, t: int, warehouse: Tile, at: int) -> None:
+    """Those whose points a warehouse on t stores, or used to."""
+    rules = w.rules.kinds[warehouse.kind]
+    if rules.per == L.PER_STORED and rules.listen != L.NONE:
+        mark(w, t, 0)
+        for i in range(at, area_tiles(w, t, w.rules.effects[rules.listen].area, warehouse.radius, L.ACTORS, at)):
             mark(w, w.scratch.spots[i], 0)
+
+
+@kernel
+def mark_warehouses(w: World, t: int, tile: Tile) -> None:
+    """A warehouse's pay is booked with those in its range, so they depend on it and on whatever may wake it."""
+    if tile.kind == L.NONE:
+        return
+    mark_stored(w, t, tile, 0)
+    if w.rules.kinds[tile.kind].layers >> L.WAKERS & 1:
+        end = area_tiles(w, t, L.NEAR, tile.radius, L.FAR_SIGHTED, 0)
+        for i in range(end):
+            mark_stored(w, w.scratch.spots[i], w.board.tiles[w.scratch.spots[i]], end)
 
 
 @kernel
@@ -210,8 +224,9 @@ def mark_dependents(w: World) -> None:
             ):
                 mark_emitters(w, t, was, level)
             mark_earners(w, t)
+        if level <= 1 and (w.board.members[L.FAR_SIGHTED] or i < changed):
+            mark_warehouses(w, t, was)
+            mark_warehouses(w, t, w.board.tiles[t])
         i += 1
     for i in range(0 if w.scratch.rough else changed):
         mark_changelings(w, w.scratch.dirty[i])
-    for i in range(changed if w.board.members[L.FAR_SIGHTED] else 0):
-        mark_warehouses(w, w.scratch.dirty[i])

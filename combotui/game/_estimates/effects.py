@@ -17,6 +17,7 @@ from combotui.game._estimates.ledger import (
     pass_on,
     weight,
 )
+from combotui.game._estimates.warehouses import book_storing
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.areas import extent, own_area
 from combotui.game._kernels.compiling.jit import kernel
@@ -176,7 +177,9 @@ def expect_harvests(w: World, task: Task, effect: Effect) -> None:
         copy_record(picking, task)
         follow_countdown(picking, True, weeks, 1 if ripe else weeks_to_fire(w, bush))
         picking.share /= later_changes.pickers_of(w, bush, t, effect, end)
-        credit(w, picking, w.rules.kinds[task.kind].amount * w.board.tiles[t].mult)
+        points = w.rules.kinds[task.kind].amount * w.board.tiles[t].mult
+        credit(w, picking, points)
+        book_storing(w, picking, points, end)
         w.scratch.spots[end] = bush
         for _ in range(2):  # once when picked, once when regrown
             announce(w, picking, L.TRANSFORMED, end, end + 1, L.NONE, 1.0, extent(effect.area, w.board.tiles[t].radius))
@@ -200,7 +203,7 @@ def expect_score(w: World, task: Task) -> None:
         if taking.action == V.CONSUME:
             wanted = picks(w, t, taking, targets(w, t, taking, L.NONE, 0))
             pay_firing(w, task, rules.amount * wanted)
-    elif rules.per != L.PER_STORED or task.first == 0:  # book_warehouse has the wakes by countdown
+    elif rules.per != L.PER_STORED or task.first == 0:  # book_store has the wakes by countdown
         pay_firing(w, task, raw_now(w, t, task.kind, 0))
         if rules.per == L.PER_TARGET and (w.board.tiles[t].ripening != 0 or task.kind != w.board.tiles[t].kind):
             later_changes.book_ripening(w, task, 0)

@@ -28,7 +28,7 @@ from combotui.game._estimates.ledger import (
     schedule_countdown,
     schedule_once,
 )
-from combotui.game._estimates.warehouses import book_warehouse
+from combotui.game._estimates.warehouses import book_store, is_warehouse
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import copy_record
@@ -134,6 +134,11 @@ def expect_building(w: World, t: int) -> None:
     if w.board.tiles[t].kind == L.NONE:
         return
     rules = w.rules.kinds[w.board.tiles[t].kind]
+    if rules.eats_on or w.board.tiles[t].stored:
+        begin_moment(w, t, L.ON_WEEK)
+        later_changes.book_waiting_food(w, w.scratch.task)
+        if is_warehouse(w, t):
+            book_store(w, t, w.scratch.task, w.board.tiles[t].stored, 0)
     if rules.triggers & L.ON_COUNTDOWN:
         schedule_countdown(w, t)
     if rules.triggers & L.ON_WEEK:
@@ -145,8 +150,6 @@ def expect_building(w: World, t: int) -> None:
     if w.run.painted or w.run.has_countdowns:
         schedule_items(w, t)
     expect_queued(w)
-    if rules.per == L.PER_STORED and rules.listen != L.NONE:
-        book_warehouse(w, t, 0)
 
 
 @kernel

@@ -8,13 +8,13 @@ from combotui.game._estimates.depletion import weeks_until_depleted
 from combotui.game._estimates.ledger import book, is_slight, last_week, weight
 from combotui.game._estimates.upstream import countdowns_behind, repeats
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import covers, distance, extent, own_area, reaches, scan, within_reach
+from combotui.game._kernels.areas import area_tiles, covers, distance, extent, own_area, reaches, scan, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import copy_record
 from combotui.game._kernels.layout import Effect, Task, World
 from combotui.game._kernels.payout import counted_tiles, gain_on_ripening, payout, piece_rate, raw_now, tile_rate
 from combotui.game._kernels.stats import gather_bonuses, period, weeks_to_fire
-from combotui.game._kernels.targets import hears, is_served, matches, targets
+from combotui.game._kernels.targets import feeding_on, hears, is_served, matches, targets
 
 
 @kernel
@@ -126,19 +126,43 @@ def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
 
 
 @kernel
+def is_outlasted(w: World, t: int, kind: int, aura: Effect, receiver: int, at: int) -> bool:
+    """Whether another of that kind than the piece on t gives the receiver the same aura, and for longer."""
+    for i in range(at, within_reach(w, receiver, L.GIVERS, 0, at)):
+        other = w.scratch.spots[i]
+        if other != t and w.board.tiles[other].kind == kind and reaches(w, other, aura.area, receiver):
+            longer = weeks_to_fire(w, other) - weeks_to_fire(w, t)
+            if w.board.tiles[t].kind != kind or longer > 0 or (longer == 0 and other > t):
+                return True
+    return False
+
+
+@kernel
 def book_auras(w: World, task: Task, kind: int, sign: float, at: int) -> None:
     """The Mult that a kind gives from the task's tile starts (+1) or stops (-1)."""
     for e in range(w.rules.kinds[kind].first, w.rules.kinds[kind].end):
         aura = w.rules.effects[e]
         if aura.action == V.AURA and aura.stat == L.MULT:
             end = targets(w, task.tile, aura, L.NONE, at)
+            once = aura.once and w.rules.assumed.alike_auras_count_once
             for i in range(at, end):
-                book_mult(w, task, w.scratch.spots[i], sign * aura.amount, end)
+                if not (once and is_outlasted(w, task.tile, kind, aura, w.scratch.spots[i], end)):
+                    book_mult(w, task, w.scratch.spots[i], sign * aura.amount, end)
+
+
+@kernel
+def book_waiting_food(w: World, task: Task) -> None:
+    """What the task's piece gains by the food that lies beside it already."""
+    end = area_tiles(w, task.tile, L.ADJACENT, 0, L.OCCUPIED, 0)
+    for i in range(end):
+        e = feeding_on(w, task.tile, w.scratch.spots[i])
+        if e != L.NONE and w.rules.effects[e].stat == L.MULT:
+            book_mult(w, task, task.tile, w.rules.effects[e].amount, end)
 
 
 @kernel
 def book_meals(w: World, task: Task, start: int, end: int, product: int, chance: float) -> int:
-    """Spawns that land beside an eater are eaten at once. Moves those tiles to the back, and returns their start."""
+    """Spawns that land beside an eater are eaten. Moves those tiles to the back, and returns their start."""
     eaters, kept = within_reach(w, task.tile, L.DOES + V.FEED, max(1, w.board.tiles[task.tile].radius), end), end
     for j in range(end, eaters):
         eater = w.scratch.spots[j]

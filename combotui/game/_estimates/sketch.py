@@ -6,6 +6,7 @@ It takes how often each other building fires from the last survey, and follows o
 from combotui.formats import _verbs as V
 from combotui.game._estimates.expectation import expect_building
 from combotui.game._estimates.upstream import countdown_rate, firing_rate
+from combotui.game._estimates.warehouses import is_warehouse, sketch_warehouse
 from combotui.game._kernels import layout as L
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.layout import World
@@ -46,3 +47,5 @@ def sketch_newcomer(w: World, t: int) -> None:
     gain.weekly += w.scratch.sum.weekly + set_off
     gain.value += w.scratch.sum.value + set_off * w.run.weeks
     gain.once += w.scratch.sum.once
+    if is_warehouse(w, t):
+        sketch_warehouse(w, t)

@@ -10,7 +10,7 @@ from combotui.game._kernels.layout import Card, Tile, World
 from combotui.game._kernels.networks import could_close_ring, flood_rings, relink
 from combotui.game._kernels.payout import counted_tiles, gain_on_ripening, rate_for, raw_sum
 from combotui.game._kernels.stats import period, restat
-from combotui.game._kernels.targets import matches, stacks_on
+from combotui.game._kernels.targets import stacks_on
 from combotui.game._kernels.undo import file_under, save
 
 
@@ -227,24 +227,8 @@ def transform(w: World, t: int, kind: int, at: int) -> None:
 
 
 @kernel
-def feed(w: World, eater: int, food: int, at: int) -> None:
-    owner, meal = w.board.tiles[eater].kind, w.board.tiles[food]
-    if owner == L.NONE or meal.kind == L.NONE or not w.rules.kinds[owner].feeds:
-        return
-    for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
-        effect = w.rules.effects[e]
-        if effect.action == V.FEED and matches(effect, owner, meal.kind, meal.categories):
-            w.scratch.meals[w.scratch.meal_count], w.scratch.meal_kinds[w.scratch.meal_count] = food, meal.kind
-            w.scratch.meal_count += 1
-            clear(w, food, at)
-            improve(w, eater, effect.stat, effect.amount, at)
-            return
-
-
-@kernel
 def put(w: World, t: int, kind: int, mult: float, extra_range: int, extra_cooldown: int, at: int) -> None:
-    """Adds a piece: on an empty tile, over a foundation, or onto its own stack. Lists the meals that follow."""
-    w.scratch.meal_count = 0
+    """Adds a piece: on an empty tile, over a foundation, or onto its own stack."""
     begin_edit(w, t)
     tile, under = w.board.tiles[t], w.board.tiles[t].kind
     if stacks_on(w, t, kind):
@@ -260,13 +244,7 @@ def put(w: World, t: int, kind: int, mult: float, extra_range: int, extra_cooldo
     occupy(w, t, kind)
     tile.own_mult, tile.own_range, tile.own_cooldown = mult, extra_range, extra_cooldown
     settle(w, t, at)
-    if not w.rules.simple:
-        end = area_tiles(w, t, L.ADJACENT, 0, L.OCCUPIED, at)
-        for i in range(at, end):
-            feed(w, t, w.scratch.spots[i], end)
-            feed(w, w.scratch.spots[i], t, end)
-    if tile.kind == kind:
-        tile.countdown = period(w, t, kind) + (not w.rules.assumed.counter_ticks_when_built)
+    tile.countdown = period(w, t, kind) + (not w.rules.assumed.counter_ticks_when_built)
 
 
 @kernel
@@ -287,5 +265,5 @@ def put_card(w: World, t: int, card: Card) -> None:
         clear(w, t, 0)  # only a card that may go anywhere gets here
     w.run.anywhere = False
     put(w, t, kind, card.mult, card.range, card.cooldown, 0)
-    if card.paint != L.NO_ITEM and not stacking and w.board.tiles[t].kind == kind:
+    if card.paint != L.NO_ITEM and not stacking:
         paint(w, t, card.paint, 0.0, 0)

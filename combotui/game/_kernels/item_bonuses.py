@@ -24,8 +24,11 @@ def lend_categories(w: World, t: int, kind: int, categories: int, at: int) -> in
 
 
 @kernel
-def aura_amount(aura: Effect, held: Held) -> float:
-    return float((plain_amount(aura, held) + held.boost) * held.copies)
+def aura_amount(w: World, aura: Effect, held: Held) -> float:
+    """A councillor's second and fourth votes give a perk in place of a step of Mult."""
+    votes = w.rules.items[held.kind].group == L.COUNCILLOR
+    steps = max((held.copies + 1) // 2, held.copies - 2) if votes else held.copies
+    return float((plain_amount(aura, held) + held.boost) * steps)
 
 
 @kernel
@@ -57,7 +60,7 @@ def add_item_bonuses(w: World, t: int, kind: int, categories: int, own_range: in
                     if aura.when == L.ALWAYS or meets(w, aura.when, t, kind, categories, at):
                         radius = w.rules.kinds[kind].range + own_range + w.scratch.bonus.range
                         if times := counted(w, aura, t, radius, at) if counting else 1:
-                            apply_item_aura(w, aura, times * aura_amount(aura, held), kind)
+                            apply_item_aura(w, aura, times * aura_amount(w, aura, held), kind)
     w.scratch.work += w.run.held_count
 
 
@@ -70,5 +73,5 @@ def last_week_mult(w: World, t: int) -> float:
         for e in range(w.rules.items[held.kind].first, w.rules.items[held.kind].end):
             aura = w.rules.item_effects[e]
             if aura.action == V.AURA and aura.stat == L.MULT and aura.when == L.LAST_WEEK and is_in_force(w, slot):
-                extra += aura_amount(aura, held) * is_named(w, aura, held, L.NONE, tile.kind, tile.categories)
+                extra += aura_amount(w, aura, held) * is_named(w, aura, held, L.NONE, tile.kind, tile.categories)
     return extra

@@ -37,6 +37,7 @@ def _bits(words: object) -> list[int]:
 (
     ON_BUILT, ON_COUNTDOWN, ON_WEEK, ON_WOKEN, ON_EVENT, ON_REMOVED, ON_RIPENED, ON_USED, ON_SOLD, ON_WORN, ON_WORN_OFF,
 ) = _bits(effects.Trigger)  # fmt: skip
+ON_FOOD = ON_WORN_OFF << 1  # no row names this one: an eater only eats
 (
     BUILT, REMOVED, TRANSFORMED, GOT_GOLD, GOT_REROLL, GOT_REMOVE, SCORED, FIRED,
     PLACED, BLUEPRINTED, DEMOLISHED, UPGRADED, USED, REROLLED, DISMISSED, SKIPPED, STARTED, CLEARED,
@@ -60,7 +61,7 @@ def _bits(words: object) -> list[int]:
 FIRST_LAW = len(get_args(effects.Stat)) - len(get_args(effects._Law))
 (
     ALWAYS, PAINTED, RAISED, LAST_WEEK, ALONE, MIXED, PLANNED, OFFERED, FAVOURED, WAKEABLE, FULL,
-    HELD_ONE, RARER, AS_RARE,
+    HELD_ONE, RARER, AS_RARE, TOOK,
 ) = _codes(effects._Condition)  # fmt: skip
 HEIRLOOM, GEM, TOME, UPGRADE, PAINT, POTION, VOTE, DRAWBACK, COUNCILLOR, COUNTER, PACK = _bits(_items.Group)
 HEIRLOOMS, CONSUMABLES = HEIRLOOM | GEM | TOME, UPGRADE | PAINT | POTION | VOTE
@@ -106,6 +107,7 @@ EFFECT = record(
     action=i4, on=i4, area=i4, stat=i4, count=i4, most=i4, into=i4, events=i4,
     of=i8, but=i8, category=i8, terrain=i8, amount=f8, chance=f8,
     only=(i4, 4), only_count=i4, others=flag, lonely=flag, blind=flag, spreads=flag,
+    once=i8,  # a bit of its own, for an aura that counts once however many give it
     per=i4, when=i4, least=i4, item=i4, groups=i4, rarities=i8,
     counts=flag, counted_kind=i4, counted_of=i8, counted_terrain=i8,
     sized=flag, rolled_of=flag, rolled_category=flag,  # what the copy that is held fills in
@@ -130,7 +132,8 @@ WARE = record(item=HELD, blueprint=i8, price=f8)
 
 KIND = record(
     range=i4, cooldown=i4, count=i4, rarity=i4, categories=i8, order=i8, guild=i8, terrains=i8,
-    restricted=flag, wakeable=flag, stacks=flag, pays_terrain=flag, gives_range=flag, feeds=flag, fixed=flag,
+    restricted=flag, wakeable=flag, stacks=flag, pays_terrain=flag, gives_range=flag, fixed=flag,
+    eats_on=i4,  # triggers
     averaged=flag,  # the simple model ignores the live counter
     one_shot=flag,  # its countdown ends in a transformation
     link=i4, layers=i8, triggers=i4, emits=i4, cap=i4, priority=i4, served_by=i8,
@@ -162,7 +165,8 @@ TILE = record(
 
 LIVE = record(mult=f8, range=f8, cooldown=f8, count=f8, categories=i8, has_categories=flag)
 BONUS = record(
-    mult=f8, range=i8, cooldown=i8, count=i8, borrowed=i8, stripped=i8, status=i8, lenders=i8, lender_count=i8
+    mult=f8, range=i8, cooldown=i8, count=i8, borrowed=i8, stripped=i8, status=i8, lenders=i8, lender_count=i8,
+    counted=i8,  # the auras that count once, and have
 )  # fmt: skip
 # Whatever is played on a tile: a building, a consumable, or (of no kind) a removal.
 CARD = record(
@@ -201,7 +205,7 @@ ACTION = record(kind=i8, tile=i8, slot=i8, copies=i8, card=CARD)
 # What the rulebook compiled. No kernel changes it.
 RULES = record(
     kind_count=i8, simple=flag, wake_depth=i8, common=i8, providers=i8,
-    assumed=record(**dict.fromkeys(SWITCHES, flag)),
+    assumed=record(**dict.fromkeys(SWITCHES, i2)),
     ring_count=i8, ring_kinds=(i8, MAX_RINGS), ring_effects=(i8, MAX_RINGS),
     kinds=(KIND, MAX_KINDS), effects=(EFFECT, 16 * MAX_KINDS), tag_pay=(f8, MAX_KINDS * MAX_KINDS),
     item_count=i8, items=(ITEM, MAX_ITEMS), item_effects=(EFFECT, 8 * MAX_ITEMS),
@@ -255,9 +259,10 @@ SCRATCH = record(
     holder=HELD, gift=HELD,  # a paint on a building, or an item that is being given up; and one that is arriving
     wares=(WARE, MAX_STOCK + 1),  # the last is for a what-if
     cascades=i8, item_cascade=(i8, MAX_HELD), item_firings=(i8, MAX_HELD),  # of each slot, in the last that it met
+    taken=i8,  # the categories of what this firing has removed
     was_full=flag,  # the box or shelf that is being sold
     applying=flag,  # see a task's `applied`
-    meal_count=i8, meals=(i4, MAX_TILES), meal_kinds=(i4, MAX_TILES),  # what the last piece's arrival got eaten
+    meal_count=i8, meals=(i4, MAX_TILES), meal_kinds=(i4, MAX_TILES),  # what a card's arrival is expected to get eaten
     # Steps taken, which stand in for time so that advice repeats; and the count at which a map or a survey stops.
     work=i8, work_limit=i8,
     # How much of a value is worked out

@@ -14,10 +14,8 @@ LEGAL, BLOCKED, TAKEN, WRONG_TERRAIN, UNDER_BAN, TOO_CLOSE, UNMET_NEED, UNSUITED
 
 @kernel
 def need_is_met(w: World, t: int, kind: int, need: Effect) -> bool:
-    found = 0
-    for i in range(
-        area_tiles(w, t, need.area, w.rules.kinds[kind].range, L.EVERY_TILE if need.terrain else L.OCCUPIED, 0)
-    ):
+    found, area = 0, L.TOUCHING if need.area == L.ADJACENT and not w.rules.assumed.needs_follow_links else need.area
+    for i in range(area_tiles(w, t, area, w.rules.kinds[kind].range, L.EVERY_TILE if need.terrain else L.OCCUPIED, 0)):
         other = w.board.tiles[w.scratch.spots[i]]
         found += (
             need.terrain >> other.terrain & 1 if need.terrain else matches(need, kind, other.kind, other.categories)

@@ -51,7 +51,7 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
     bonus = w.scratch.bonus
     bonus.mult = 0.0
     bonus.range = bonus.cooldown = bonus.count = bonus.borrowed = bonus.stripped = bonus.status = 0
-    bonus.lenders = bonus.lender_count = 0
+    bonus.lenders = bonus.lender_count = bonus.counted = 0
     for ring in range(w.rules.ring_count):
         if w.board.tiles[t].rings >> ring & 1:
             effect = w.rules.effects[w.rules.ring_effects[ring]]
@@ -80,7 +80,8 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
                     reached = covers(w, t, L.IN_RANGE, reach, giver)
                 else:
                     reached = reaches(w, giver, aura.area, t)
-                if reached and matches(aura, owner, kind, categories):
+                if reached and not bonus.counted & aura.once and matches(aura, owner, kind, categories):
+                    bonus.counted |= aura.once if w.rules.assumed.alike_auras_count_once else 0
                     if lending_categories:
                         bonus.borrowed |= aura.category
                     else:

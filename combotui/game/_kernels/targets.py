@@ -83,6 +83,18 @@ def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
 
 
 @kernel
+def feeding_on(w: World, eater: int, food: int) -> int:
+    """The effect by which the piece on one tile would eat that on another, or NONE."""
+    owner, meal = w.board.tiles[eater].kind, w.board.tiles[food]
+    if owner == L.NONE or meal.kind == L.NONE or not w.rules.kinds[owner].eats_on:
+        return L.NONE
+    for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
+        if w.rules.effects[e].action == V.FEED and matches(w.rules.effects[e], owner, meal.kind, meal.categories):
+            return e
+    return L.NONE
+
+
+@kernel
 def around_cluster(w: World, t: int, area: int, at: int) -> int:
     """The piece on t, those of its kind that it is connected to, and the tiles in that area around any of them."""
     w.scratch.visit += 1

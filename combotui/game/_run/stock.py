@@ -3,11 +3,27 @@
 import numpy as np
 
 from combotui.formats._ladder import Ladder, Shelf
-from combotui.formats.state import State, Ware
+from combotui.formats.state import Consumable, State, Ware
 from combotui.game._items import Item
 from combotui.game.catalog import Catalog
 
 _Odds = list[tuple[Ware, float]]
+
+
+def _price(item: Item, shelf: Shelf) -> float:
+    return item.piece.price or item.facts.price or shelf.price
+
+
+def with_sell_prices(catalog: Catalog, ladder: Ladder, state: State) -> State:
+    """A consumable sells for half its price, rounded down."""
+    shelves = {group: shelf for shelf in ladder.shelves for group in shelf.groups}
+
+    def priced(one: Consumable) -> Consumable:
+        item = catalog._items[one.tag]
+        shelf = shelves.get(item.facts.group)
+        return one.model_copy(update={"sell": _price(item, shelf) // 2}) if shelf else one
+
+    return state.changed(consumables=tuple(map(priced, state.consumables)))
 
 
 class Stockist:
@@ -18,7 +34,7 @@ class Stockist:
 
     def _ware(self, item: Item, shelf: Shelf) -> Ware:
         rolled = self.random.permutation(self._categories)[: item.rolls].tolist()
-        return Ware(tag=item.key, price=item.piece.price or item.facts.price or shelf.price, categories=tuple(rolled))
+        return Ware(tag=item.key, price=_price(item, shelf), categories=tuple(rolled))
 
     def _on(self, shelf: Shelf) -> _Odds:
         if not shelf.groups:

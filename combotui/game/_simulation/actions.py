@@ -18,12 +18,15 @@ from combotui.game._simulation.item_actions import buy, sell, use
 from combotui.game._simulation.item_ears import tell_of_run
 
 # The week's end is the game's own move. It is due once `run.week_ending` is set, so that a caller may look first.
-PLACE, BLUEPRINT, FREE, REMOVE, REROLL, SKIP, WEEK_END, USE, BUY, SELL, DROP, DISMISS, START, FINISH = range(14)
+(
+    PLACE, BLUEPRINT, FREE, REMOVE, REROLL, SKIP, WEEK_END, USE, BUY, SELL, DROP, DISMISS, START, FINISH,
+    SELL_CONSUMABLE,
+) = range(15)  # fmt: skip
 ACTION_WORK = 200
 CODES = {
     "place": PLACE, "blueprint": BLUEPRINT, "free": FREE, "remove": REMOVE, "reroll": REROLL, "skip": SKIP,
     "week-end": WEEK_END, "use": USE, "buy": BUY, "sell": SELL, "drop": DROP, "dismiss": DISMISS, "start": START,
-    "finish": FINISH,
+    "finish": FINISH, "sell-consumable": SELL_CONSUMABLE,
 }  # fmt: skip
 
 
@@ -65,6 +68,9 @@ def play_off_the_board(w: World, action: Action) -> float:
         buy(w, action.slot)
     elif action.kind == SELL:
         sell(w, action.slot)
+    elif action.kind == SELL_CONSUMABLE:
+        run.gold += run.hand[action.slot].sell
+        run.hand[action.slot].kind = L.NO_ITEM
     elif action.kind == DROP:
         give_up(w, action.slot)
     elif action.kind == DISMISS:

@@ -2,7 +2,7 @@
 
 from combotui.formats import _verbs as V
 from combotui.game._kernels import layout as L
-from combotui.game._kernels.areas import reaches, within_reach
+from combotui.game._kernels.areas import area_tiles, reaches, within_reach
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.edits import clear, improve, put, transform
 from combotui.game._kernels.layout import Effect, World
@@ -10,10 +10,12 @@ from combotui.game._kernels.payout import payout, rounded
 from combotui.game._kernels.targets import (
     converted,
     event_of,
+    feeding_on,
     hears,
     is_resource,
     listeners_for,
     lots,
+    matches,
     picks,
     products,
     targets,
@@ -102,10 +104,26 @@ def turn_into(w: World, t: int, kind: int, at: int) -> None:
 
 @kernel
 def arrive(w: World, t: int, kind: int, at: int) -> None:
-    """Tells the listeners of a piece that has just been put down, and of whatever that got eaten."""
+    """Tells the listeners of a piece that has just been put down."""
     broadcast(w, t, L.BUILT, kind, 0.0, at)
-    for meal in range(w.scratch.meal_count):
-        broadcast(w, w.scratch.meals[meal], L.REMOVED, w.scratch.meal_kinds[meal], 0.0, at)
+    if not w.rules.assumed.eaters_wait:
+        for i in range(at, area_tiles(w, t, L.ADJACENT, 0, L.DOES + V.FEED, at)):
+            queue(w, w.scratch.spots[i], L.ON_FOOD, L.NONE)
+        if w.rules.kinds[kind].eats_on:
+            queue(w, t, L.ON_FOOD, L.NONE)
+
+
+@kernel
+def eat(w: World, t: int) -> bool:
+    """The piece on t gains by each food beside it, and queues its removal. False if there is none."""
+    end, ate = area_tiles(w, t, L.ADJACENT, 0, L.OCCUPIED, 0), False
+    for i in range(end):
+        e = feeding_on(w, t, w.scratch.spots[i])
+        if e != L.NONE:
+            queue(w, w.scratch.spots[i], L.ON_REMOVED, t)
+            improve(w, t, w.rules.effects[e].stat, w.rules.effects[e].amount, end)
+            ate = True
+    return ate
 
 
 @kernel
@@ -174,6 +192,8 @@ def swap(w: World, t: int, at: int) -> None:
 
 @kernel
 def collect(w: World, t: int, effect: Effect) -> None:
+    if effect.when == L.TOOK and not matches(effect, w.board.tiles[t].kind, L.NONE, w.scratch.taken):
+        return
     if not is_resource(effect.stat):
         give(w, effect, effect.amount, t, w.scratch.subject)
         return
@@ -203,6 +223,7 @@ def act(w: World, t: int, effect: Effect, waker: int) -> None:
         charge_fee(w, t, effect, end)
     elif effect.action == V.CONSUME:
         for i in range(pick_targets(w, t, effect, waker)):
+            w.scratch.taken |= w.board.tiles[picked[i]].categories
             queue(w, picked[i], L.ON_REMOVED, t)
     elif effect.action == V.CONVERT or effect.action == V.HARVEST:
         end = pick_targets(w, t, effect, waker)

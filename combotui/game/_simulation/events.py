@@ -11,7 +11,7 @@ from combotui.game._kernels.stats import period, weeks_to_fire
 from combotui.game._kernels.targets import is_served, stacks_on
 from combotui.game._kernels.undo import save
 from combotui.game._simulation.dice import roll
-from combotui.game._simulation.effects import act, arrive, broadcast, comes_off, queue, take_away
+from combotui.game._simulation.effects import act, arrive, broadcast, comes_off, eat, queue, take_away
 from combotui.game._simulation.item_ears import queue_item, tell_items, tell_of_piece
 from combotui.game._simulation.item_effects import fire_item
 
@@ -30,6 +30,7 @@ def fire(w: World, t: int, cause: int, waker: int) -> None:
     if tile.fired_in != w.run.clock:
         tile.fired_in, tile.fired = w.run.clock, 0
     w.scratch.firing += tile.fired << 4
+    w.scratch.taken = 0
     idle = cause == L.ON_WEEK and tile.raw == 0
     if tile.fired >= rules.cap and cause != L.ON_REMOVED and cause != L.ON_BUILT and waker != L.BY_HAND:
         return
@@ -60,9 +61,12 @@ def run_queue(w: World) -> None:
     for _ in range(MAX_FIRINGS):
         if w.scratch.top == 0:
             break
-        w.scratch.top -= 1
-        task = w.scratch.tasks[w.scratch.top]
+        task = w.scratch.tasks[w.scratch.top - 1]
         t, kind, cause = task.tile, task.kind, task.cause
+        if task.item == L.NO_ITEM and w.rules.kinds[kind].eats_on & cause and w.board.tiles[t].kind == kind:
+            if eat(w, t):
+                continue  # the task stays, and fires once the food has gone
+        w.scratch.top -= 1
         if task.item != L.NO_ITEM:
             w.scratch.work += TASK_WORK
             run_item_task(w, task)
@@ -129,7 +133,7 @@ def tick(w: World) -> int:
                 tile.countdown = weeks_to_fire(w, t) or 1 + int(roll(w, t, L.MAX_TILES) * weeks)
             ready = tile.countdown == 1
             tile.countdown = weeks if ready else tile.countdown - 1
-        if ready or rules.triggers & L.ON_WEEK:
+        if ready or (rules.triggers | rules.eats_on) & L.ON_WEEK:
             place, slot = rules.priority + 1000 * (tile.born == w.run.clock) + roll(w, t, L.MAX_TILES + 1), count
             while slot and places[slot - 1] > place:
                 due[slot], kinds[slot], places[slot] = due[slot - 1], kinds[slot - 1], places[slot - 1]

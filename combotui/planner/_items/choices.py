@@ -6,6 +6,8 @@ from combotui.formats._phrases import Deed
 from combotui.formats.advice import Advice, Move, Option
 from combotui.game.board import Board
 
+_Dealing = Literal["use", "blueprint", "buy", "sell", "sell-consumable"]
+
 
 def _worth(option: Option, by_value: bool) -> float | None:
     if option.fidelity == "unknown" or not option.checkable:
@@ -40,9 +42,9 @@ def _then(move: Move, follow_up: Deed | None) -> Move:
     return move.model_copy(update={"follow_up": follow_up, "text": move.deed.followed_by(follow_up)})
 
 
-def _move(action: Literal["use", "buy", "sell"], options: tuple[Option, ...], index: int, reason: str | None) -> Move:
+def _move(action: _Dealing, options: tuple[Option, ...], index: int, reason: str | None) -> Move:
     option = options[index]
-    place = {"x": option.x, "y": option.y, "where": option.where} if action == "use" else {}
+    place = {"x": option.x, "y": option.y, "where": option.where} if action in ("use", "blueprint") else {}
     deed = Deed(action=action, label=option.label, location=option.location if place else None)
     return Move(action=action, tag=option.tag, index=index, deed=deed, text=deed.text, reason=reason).model_copy(
         update=place
@@ -67,21 +69,23 @@ def due_use(board: Board, consumables: tuple[Option, ...], short: bool) -> int |
     return max(due, key=due.__getitem__, default=None)
 
 
-def _best_use(board: Board, consumables: tuple[Option, ...], short: bool) -> Move | None:
-    return None if (index := due_use(board, consumables, short)) is None else _use(board, consumables, index)
-
-
 def using_move(
     board: Board, consumables: tuple[Option, ...], short: bool, then: Move, chosen: int | None = None
 ) -> Move | None:
     """`chosen` is a search's."""
-    use = _best_use(board, consumables, short) if chosen is None else _use(board, consumables, chosen)
-    return use and _then(use, then.deed if then.deed and then.deed.passes != "nothing" else None)
+    if (index := due_use(board, consumables, short) if chosen is None else chosen) is None:
+        return None
+    return _then(_use(board, consumables, index), then.deed if then.deed and then.deed.passes != "nothing" else None)
 
 
-def _adds_a_slot(board: Board, option: Option) -> bool:
-    slots, does = board.memory["run"]["heirloom_slots"], board.inventory.items[option.tag].row.does
-    return any(effect.stat == "slot" and (effect.most is None or slots < effect.most) for effect in does)
+def _purchase(advice: Advice, index: int, why: str) -> Move:
+    """Or, before it, whatever frees its slot."""
+    buying, room = _move("buy", advice.shop, index, why), advice.shop[index].make_room
+    if room is None:
+        return buying
+    held = {"sell": advice.heirlooms, "blueprint": advice.blueprints}.get(room.action, advice.consumables)
+    cheapest = "earns least" if room.action.startswith("sell") else "makes one"
+    return _then(_move(room.action, held, room.index, f"no slot is free, and it {cheapest}"), buying.deed)
 
 
 def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Move:
@@ -89,12 +93,7 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Move:
     wares = advice.shop
     waiting = max((w for w in wares if w.needs_slot), key=lambda ware: _worth(ware, by_value) or 0, default=None)
     waiting = waiting if waiting and (_worth(waiting, by_value) or 0) > 0 else None
-    if waiting and (waiting.group == "blueprint" or board.inventory.items[waiting.tag].is_consumable):
-        if use := _best_use(board, advice.consumables, False):
-            return _then(use, Deed(action="buy", label=waiting.label))
-    harmless = [
-        n for n, ware in enumerate(wares) if ware.available and ware.sell_first is None and (ware.worth or 0) >= 0
-    ]
+    harmless = [n for n, ware in enumerate(wares) if ware.available and not ware.make_room and (ware.worth or 0) >= 0]
     unranked = [n for n in harmless if not wares[n].rated]
     if (
         board.state.phase == "pack"
@@ -119,6 +118,9 @@ def shopping_move(
     board: Board, advice: Advice, by_value: bool, sale: int | None = None, searched: bool = False
 ) -> Move:
     """Buys the ware whose gap is zero. `sale` is the heirloom that a search would sell first."""
+    if board.state.phase == "door":
+        deed = Deed(action="enter", label="the shop")
+        return Move(action="enter", deed=deed, text=deed.text, reason="its stock is unseen, and passing by is final")
     index = next((n for n, ware in enumerate(advice.shop) if ware.gap == 0), None)
     if index is None and sale is not None:
         return _move("sell", advice.heirlooms, sale, "its gold is likely to do more than it does")
@@ -128,12 +130,7 @@ def shopping_move(
     counted = "" if by_value or ware.worth == ware.value else ", counting the cards to come"
     priced = "for its price, " * (board.state.phase == "shop")
     why = f"{priced}it does most for the run" if searched else f"of what you can buy, it adds most{counted}"
-    buying = _move("buy", advice.shop, index, why)
-    if ware.sell_first is None:
-        return (
-            buying if sale is None else _then(_move("sell", advice.heirlooms, sale, "its gold is needed"), buying.deed)
-        )
-    potion = next((n for n, option in enumerate(advice.consumables) if _adds_a_slot(board, option)), None)
-    if potion is not None:
-        return _then(_move("use", advice.consumables, potion, "it adds the slot that is needed"), buying.deed)
-    return _then(_move("sell", advice.heirlooms, ware.sell_first, "no slot is free, and it earns least"), buying.deed)
+    buying = _purchase(advice, index, why)
+    if sale is None or ware.make_room:
+        return buying
+    return _then(_move("sell", advice.heirlooms, sale, "its gold is needed"), buying.deed)

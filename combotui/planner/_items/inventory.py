@@ -51,8 +51,8 @@ class Valuer:
     def _shop(self) -> Shop:
         return Shop(self._appraiser)
 
-    def value(self, allowance: Allowance) -> Valuation:
-        """A second call does only what the first had no time for."""
+    def value(self, allowance: Allowance, blueprint: int | None) -> Valuation:
+        """A second call does only what the first had no time for. Playing `blueprint` would free a slot."""
         state = self.state
         wares = state.shop if state.shopping else ()
         if not (state.heirlooms or state.consumables or wares):
@@ -70,9 +70,8 @@ class Valuer:
         ms = allowance.consumables / max(1, len(set(state.consumables)))
         uses = tuple(self._use(slot, ms, appraiser.spent_ms < end) for slot in range(len(state.consumables)))
         in_hand = [use.option for use in uses]
-        return Valuation(
-            heirlooms, uses, tuple(self._shop.value(slot, ware, heirlooms, in_hand) for slot, ware in enumerate(wares))
-        )
+        shop = tuple(self._shop.value(slot, ware, heirlooms, in_hand, blueprint) for slot, ware in enumerate(wares))
+        return Valuation(heirlooms, uses, shop)
 
     def _heirloom(self, slot: int, in_time: bool) -> Option:
         if slot in self._heirlooms:

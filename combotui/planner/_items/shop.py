@@ -2,11 +2,12 @@
 
 from functools import cached_property
 
-from combotui.formats.advice import Option
+from combotui.formats.advice import Option, RoomMaker
 from combotui.formats.state import Ware
 from combotui.game._doubts import heirloom_doubt
 from combotui.game._item_moves import lacks_slot
 from combotui.game._items import Item
+from combotui.planner._items import room
 from combotui.planner._items.appraisal import NOT_YET, Appraiser, Valued, acts_on_cards
 from combotui.planner._items.pool import Outlook, PoolGauge
 from combotui.planner._items.uses import PLACEHOLDER, describe, value_use
@@ -96,32 +97,40 @@ class Shop:
                     return Valued(option.model_copy(update={"sell_first": place, "notes": notes}), heat)
         return None
 
-    def value(self, slot: int, ware: Ware, heirlooms: tuple[Option, ...], in_hand: list[Option]) -> Valued:
-        appraiser, state, item = self.appraiser, self.state, self._inventory.items[ware.tag]
-        is_heirloom = item.is_heirloom and not self._inventory.is_blueprint(ware)
-        crowded, found = lacks_slot(appraiser.board, ware), None
+    def _with_room(
+        self, slot: int, ware: Ware, heirlooms: tuple[Option, ...], in_hand: list[Option], blueprint: int | None
+    ) -> tuple[Valued, RoomMaker | None]:
+        """Its figures, and what would free a slot for it if it lacks one."""
+        board, item = self.appraiser.board, self._inventory.items[ware.tag]
+        crowded = lacks_slot(board, ware)
         if self.appraiser.cancelled():
-            found = appraiser.blank(item, NOT_YET)
-        elif is_heirloom and crowded:
-            found = self._after_a_sale(slot, ware, item, heirlooms)
-        option, heat = found or (self._heirloom_ware if is_heirloom else self._other_ware)(slot, ware, item)
-        sold = None if option.sell_first is None else heirlooms[option.sell_first]
-        short = (ware.price or 0) - state.gold - ((sold.price or 0) if sold else 0)
-        spare = (
-            None
-            if is_heirloom
-            else min((o for o in in_hand if o.value is not None), key=lambda o: o.value or 0, default=None)
-        )
+            return self.appraiser.blank(item, NOT_YET), None
+        if not item.is_heirloom or self._inventory.is_blueprint(ware):
+            valued = self._other_ware(slot, ware, item)
+            return valued, room.in_the_hand(board, in_hand, blueprint, valued.option) if crowded else None
+        potion = room.by_a_potion(board, in_hand) if crowded else None
+        sale = self._after_a_sale(slot, ware, item, heirlooms) if crowded and not potion else None
+        if sale and sale.option.sell_first is not None:
+            return sale, RoomMaker(action="sell", index=sale.option.sell_first)
+        return self._heirloom_ware(slot, ware, item), potion
+
+    def value(
+        self, slot: int, ware: Ware, heirlooms: tuple[Option, ...], in_hand: list[Option], blueprint: int | None
+    ) -> Valued:
+        (option, heat), maker = self._with_room(slot, ware, heirlooms, in_hand, blueprint)
+        takings = None if option.sell_first is None else heirlooms[option.sell_first].price
+        short = (ware.price or 0) - self.state.gold - (takings or 0)
         obstacles = [
-            "no free slot" + (f": use or sell {spare.label}" if spare else "") if crowded and not sold else None,
+            "no free slot" if not maker and lacks_slot(self.appraiser.board, ware) else None,
             f"{short:g} gold short" if short > 0 and ware.price else None,
-            "its price could not be read" if ware.price is None and state.phase == "shop" else None,
+            "its price could not be read" if ware.price is None and self.state.phase == "shop" else None,
         ]
+        first = "a slot has to be freed first" if maker and maker.action != "sell" else None
         fields = {
             "price": ware.price,
             "available": not any(obstacles),
-            "notes": (*filter(None, obstacles), *option.notes),
+            "needs_slot": bool(obstacles[0] and not any(obstacles[1:])),
+            "make_room": maker,
+            "notes": (*filter(None, [*obstacles, first]), *option.notes),
         }
-        return Valued(
-            option.model_copy(update=fields | {"needs_slot": bool(obstacles[0] and not any(obstacles[1:]))}), heat
-        )
+        return Valued(option.model_copy(update=fields), heat)

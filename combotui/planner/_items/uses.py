@@ -117,7 +117,7 @@ def _best_offer(appraiser: Appraiser, ms: float) -> tuple[Gain, Maps | None]:
     return (best.maps.at(int(best.order[0])), best.maps) if best else (Gain(0.0, 0.0, 0.0), None)
 
 
-def _on_the_run(appraiser: Appraiser, card: ItemCard, unsized: bool, ms: float) -> Valued:
+def _on_the_run(appraiser: Appraiser, card: ItemCard, ms: float) -> Valued:
     """A vote, or a potion that needs no building."""
     board, item = appraiser.board, card.entry
     assert isinstance(item, Item)
@@ -126,15 +126,12 @@ def _on_the_run(appraiser: Appraiser, card: ItemCard, unsized: bool, ms: float) 
     # What it gives by luck is left out: an heirloom from a bottle has no value until it is known.
     lucky = any(effect.stat == "item" for effect in item.row.does)
     with board.trial():
-        if (seat := board.inventory.items.councillor_of(item)) and unsized:
-            held = board.memory["run"]["held"]
-            held["size"][held["kind"] == seat.index] = seat.number(seat.facts.size)  # to show whom it would help
-        before, count = appraiser.read() if unsized else appraiser.standing, board.memory["run"]["held_count"]
+        count = board.memory["run"]["held_count"]
         board.seed(appraiser.seed)
         paid = board.act("use", 0, card, card.slot)
         if lucky and board.memory["run"]["held_count"] > count:
             appraiser.act("drop", count)
-        option, heat = appraiser.compare(item, appraiser.read(paid), before)
+        option, heat = appraiser.compare(item, appraiser.read(paid), appraiser.standing)
         freed, maps = _best_offer(appraiser, ms / 2) if anywhere else (None, None)
     if plain and freed and maps:
         weekly, value, once = (round(a - b, 7) for a, b in zip(freed, plain, strict=True))
@@ -143,9 +140,8 @@ def _on_the_run(appraiser: Appraiser, card: ItemCard, unsized: bool, ms: float) 
             update=figures | {"fidelity": "approximate", "notes": ("for the best card on offer",)}
         )
         return Valued(option, appraiser.heat(maps.weekly, maps.value))
-    if seat:
-        inferred = seat.index in board.inventory.vote_mult and not board.state.vote_mult
-        notes = tuple(filter(None, ["its Mult is worked out from placed buildings" * inferred, seat.row.note]))
+    if seat := board.inventory.items.councillor_of(item):
+        notes = tuple(filter(None, [seat.row.note]))
         option = option.model_copy(update={"yields": (), "notes": notes, "fidelity": "approximate"})
     return Valued(option, heat)
 
@@ -159,7 +155,7 @@ def value_use(appraiser: Appraiser, slot: int, amount: float | None, ms: float) 
     unsized = board.inventory.is_unsized(item, amount)
     board.survey()  # the maps go by the last one
     if not item.is_aimed:
-        option, heat = _on_the_run(appraiser, card, unsized, ms)
+        option, heat = _on_the_run(appraiser, card, ms)
     elif item.is_paired:
         option, heat = _in_two_steps(appraiser, card, lambda source: replace(card, source=source), ms)
     elif any(effect.stat == "blueprint" and effect.area == "itself" for effect in item.row.does):

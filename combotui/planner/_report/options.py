@@ -15,7 +15,7 @@ from combotui.game.board import NO_CARD, Board, Gain
 from combotui.game.cards import Card, drawback_stats
 from combotui.game.catalog import Catalog, Entry
 from combotui.planner._checking import PlanChecker
-from combotui.planner._mapping import Mapper
+from combotui.planner._mapping import Mapper, Sheet
 from combotui.planner._report.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import Plan, Prospect
@@ -29,7 +29,8 @@ def yields(row: Row, catalog: Catalog | None = None) -> tuple[str, ...]:
     """What a building or an item gives besides points."""
     given = [e for e in row.does if e.do == "yield"]
     gifts = [(descriptions.gift(catalog, e) if catalog else e.what or e.stat, e.on or row.fires) for e in given]
-    return tuple(f"{gift} when {when[0]}" if when in (("removed",), ("sold",)) else gift for gift, when in gifts)
+    worded = (f"{gift} when {when[0]}" if when in (("removed",), ("sold",)) else gift for gift, when in gifts)
+    return tuple(dict.fromkeys(worded))
 
 
 def is_rated(catalog: Catalog, entry: Entry) -> bool:
@@ -167,7 +168,7 @@ def describe(prospect: Prospect, choice: Choice | None, landmarks: Landmarks) ->
     return option.model_copy(update=figures)
 
 
-def _removal(board: Board, landmarks: Landmarks, tile: int, gain: Gain) -> Removal:
+def removal_at(board: Board, landmarks: Landmarks, tile: int, gain: Gain) -> Removal:
     entry, (x, y) = board.catalog.entries[board.tiles["kind"][tile]], board.spot(tile)
     location = landmarks.locate((x, y))
     place = {"x": x, "y": y, "where": location.text, "location": location}
@@ -176,14 +177,18 @@ def _removal(board: Board, landmarks: Landmarks, tile: int, gain: Gain) -> Remov
     )
 
 
-def removals(board: Board, landmarks: Landmarks, cancelled: Callable[[], bool] = lambda: False) -> dict[int, Removal]:
-    """By tile: the removal that gains most, and the one that gains most a week, if they gain."""
+def removal_sheet(board: Board, cancelled: Callable[[], bool]) -> Sheet:
     removable = [e.index for e in board.catalog.entries if not e.row.fixed and e.fidelity != "unknown"]
     tiles = np.flatnonzero(np.isin(board.tiles["kind"], removable))
-    sheet = Mapper(board, REMOVALS_MS, 1, cancelled).map(NO_CARD, tiles=tiles, leader=True)
+    return Mapper(board, REMOVALS_MS, 1, cancelled).map(NO_CARD, tiles=tiles, leader=True)
+
+
+def removals(board: Board, landmarks: Landmarks, cancelled: Callable[[], bool] = lambda: False) -> dict[int, Removal]:
+    """By tile: the removal that gains most, and the one that gains most a week, if they gain."""
+    sheet = removal_sheet(board, cancelled)
     gains = (np.where(sheet.rough, np.nan, figures) for figures in (sheet.maps.value, sheet.maps.weekly))
     best = [int(np.nanargmax(figures)) for figures in gains if (figures > 0).any()]
-    return {tile: _removal(board, landmarks, tile, sheet.maps.at(tile)) for tile in best}
+    return {tile: removal_at(board, landmarks, tile, sheet.maps.at(tile)) for tile in best}
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:

@@ -13,6 +13,8 @@ LOOKS_BETTER = 1.15
 WEEK_SOONER = 0.3
 NEVER = 0.01
 MOST_DRAWS = 0.75
+# The field of a state that says whether an action is unlocked, and the action's name in a sentence.
+UNLOCKS = {"skip": ("canSkip", "skipping"), "finish": ("canFinish", "finishing early")}
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,15 @@ def _joined(*clauses: str | None) -> str | None:
     return "; ".join(filter(None, clauses)) or None
 
 
-def _lift(mine: _Raced, other: _Raced | None, name: str) -> str | None:
+def _lift(advice: Advice, mine: _Raced, other: _Raced | None, name: str) -> str | None:
     """Of either chance, where it is plain."""
     if other is None or mine.chance is None or other.chance is None:
         return None
     if mine.chance - other.chance >= CLEAR_LEAD:
         return f"clears {percent(mine.chance)} against {percent(other.chance)} {name}"
     if mine.run_chance is not None and mine.run_chance - (other.run_chance or 0) >= CLEAR_LEAD:
-        return f"wins {estimate(mine.run_chance)} against {estimate(other.run_chance or 0)} {name}"
+        chances = f"{estimate(mine.run_chance)} against {estimate(other.run_chance or 0)}"
+        return f"{advice.forecast.run_verb} {chances} {name}"
     return None
 
 
@@ -67,7 +70,7 @@ def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str 
         return "the only card that clears"
     richer = (rival.value or 0) > LOOKS_BETTER * max(0, mine.value or 0) + 1
     lasts_longer = (rival.weekly_delta or 0) > LOOKS_BETTER * max(0, mine.weekly_delta or 0) + 1
-    lift = _lift(mine, rival, f"for {rival.label}")
+    lift = _lift(advice, mine, rival, f"for {rival.label}")
     if (
         richer
         and (mine.weekly_delta or 0) > LOOKS_BETTER * max(0, rival.weekly_delta or 0) + 1
@@ -92,14 +95,14 @@ def _for_keeping(advice: Advice, mine: Option, evidence: Evidence) -> str | None
         return None
     if evidence.reroll_sooner >= WEEK_SOONER:
         return "no reroll, since a better card would end the milestone sooner and cost a placement"
-    lift = _lift(mine, reroll, "for a reroll")
+    lift = _lift(advice, mine, reroll, "for a reroll")
     return lift or f"{'the mean says reroll, but ' * reroll.suggest}a reroll is likely to do more in a later week"
 
 
 def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: bool) -> str | None:
     gift = f"it gives {mine.yields[0]}" if mine.yields else None
     if is_blueprint:
-        lift = evidence.over_the_played or _lift(mine, _best_card(advice), "without it")
+        lift = evidence.over_the_played or _lift(advice, mine, _best_card(advice), "without it")
         return _joined(evidence.cause or gift or evidence.follow_up(), lift)
     if evidence.over_the_played:
         return _joined(evidence.cause or gift or evidence.follow_up(), evidence.over_the_played)
@@ -119,15 +122,19 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     odds = f"{percent(reroll.odds_better or 0)} of draws beat this one, by {points(reroll.gain_if_better or 0)} a week"
     odds = f"the mean says keep, but {odds}" if reroll.draw_mean is not None and advice.draw_verdict == "Draw" else odds
     kept = _best_card(advice)
-    lead = evidence.over_the_played or _lift(reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
+    lead = evidence.over_the_played or _lift(advice, reroll, kept, "for keeping")
+    lead = lead or _outlasts(reroll, kept, "for keeping")
     return _joined(odds, f"a new one {lead}" if lead else "keeping it is not clearly better")
+
+
+def no_tile(state: State) -> str:
+    locked = "is locked" if state.can_skip is False and "canSkip" not in state.assumed else "is not known to be open"
+    return f"no card has a tile that is known to be legal, and skipping {locked}"
 
 
 def _for_a_skip(state: State, advice: Advice) -> str | None:
     if not state.offers:
         return None
-    if not state.may_skip:
-        return "no card has a tile that is known to be legal"
     if advice.forecast.chance is None or all(option.value is None or option.value < 0 for option in advice.offers):
         return "no card has a tile that is known to be legal and does no harm"
     gold = f"its {points(state.skip_gold)} gold is likely to do more than any of these cards"
@@ -138,7 +145,9 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     buying = advice.move is not None and advice.move.action == "buy"
     adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
     to_cards = f"adds {points(mine.pool_delta or 0)}/wk to each new card" if (mine.pool_delta or 0) >= 0.5 else None
-    lift = evidence.over_the_played or _lift(mine, evidence.leaving if buying else _best_card(advice), "without it")
+    lift = evidence.over_the_played or _lift(
+        advice, mine, evidence.leaving if buying else _best_card(advice), "without it"
+    )
     return _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not adds else None, lift)
 
 
@@ -147,7 +156,10 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     if (move := advice.move) is None:
         return None
     mine, found = None if advice.advised is None else advice.options[advice.advised], None
-    if move.action == "reroll":
+    is_stuck = state.offers and not state.may_skip and all(option.x is None for option in advice.offers)
+    if is_stuck and move.action in ("reroll", "skip", "finish"):
+        found = no_tile(state) + "; nothing that you hold frees one" * (move.action == "skip")
+    elif move.action == "reroll":
         found = _for_a_reroll(advice, evidence)
     elif move.action == "skip":
         found = _for_a_skip(state, advice)
@@ -166,12 +178,14 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
         found = _for_a_card(advice, mine, evidence, move.action == "blueprint")
     elif mine and move.action in ("use", "buy"):
         found = _for_an_item(advice, mine, evidence)
-    return _joined(found, move.reason)
+    flag, name = UNLOCKS.get(move.action, ("", ""))
+    guessed = flag in state.assumed and state.offers and not (is_stuck or state.placing)
+    return _joined(found, move.reason, f"this assumes that {name} is unlocked" if guessed else None)
 
 
 def for_the_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
     adds = f"adds {amount(removal.weekly_delta, removal.value)}"
-    lift = evidence.over_the_played or _lift(removal, _best_card(advice), "without it")
+    lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
     if removal.chance is None:
         return f"{adds}, which covers what is short of the target"
     if lift and evidence.shortfall is not None and evidence.shortfall <= removal.value:
@@ -180,7 +194,7 @@ def for_the_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str
 
 
 def over_the_played(advice: Advice, best: float, lost: float) -> str:
-    verb, chance = ("clears", percent) if advice.forecast.run_chance is None else ("wins", estimate)
+    verb, chance = ("clears", percent) if advice.forecast.run_chance is None else (advice.forecast.run_verb, estimate)
     return f"{verb} {chance(best)} against {chance(best - lost)} for the move played"
 
 
@@ -188,12 +202,11 @@ def situation(state: State, advice: Advice) -> str | None:
     goal, forecast = state.milestone, advice.forecast
     if advice.move is None or state.shopping:
         return None
-    if goal.score >= goal.target:
-        return (
-            "The run is won: only the score is left to raise."
-            if goal.last
-            else "Target met: only the next milestone matters now."
-        )
+    if goal.is_met and goal.last:
+        left = "the score is left to raise" if goal.endless_target is None else "the endless rounds matter now"
+        return f"The run is won: only {left}."
+    if goal.is_met:
+        return "Target met: only the next milestone matters now."
     if forecast.chance is None or forecast.chance >= NEVER:
         return None
     if (forecast.chance_with_extra_weeks or 0) >= NEVER:

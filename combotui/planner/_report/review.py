@@ -17,7 +17,7 @@ NOISE = {"exact": 0.05, "approximate": 0.15, "unknown": 1.0}
 COSTLY = 0.05
 # Passing over a reroll or a removal is costly from this fall in the chance of clearing.
 COSTLY_CHANCE = 0.1
-_DEALINGS = "use", "buy", "sell", "leave"
+_DEALINGS = "use", "buy", "sell", "sell-consumable", "leave"
 
 
 class Rating(NamedTuple):

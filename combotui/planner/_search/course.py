@@ -26,7 +26,7 @@ BATCH_MS = 4  # of work
 FIRST_ROLLOUTS = 2
 # Where a rollout takes more work than this, its tiles are only sketched.
 SLOWEST_FULL_MS = 8.0
-_DEALINGS = "buy", "sell", "dismiss"
+_DEALINGS = "buy", "sell", "sell-consumable", "dismiss"
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Course:
         self.needed = state.milestone.target - state.milestone.score
         self.setting = self._with_draws(setting_of(state)._replace(income=survey.week), deck.draws)
         self.looks_beyond = strategy.values_the_run and len(self.setting.targets) > 0
-        self.knows_the_run = self.setting.known and (self.looks_beyond or not len(self.setting.targets))
+        self.knows_the_run = self.setting.known and (self.looks_beyond or not self.setting.to_win)
         self.added_to_cards: dict[object, float] = {}  # by a purchase, to the best card of each later draw
         self.played, self.each_ms, self._points_scale, self._blur = 0, inf, 1.0, 1.0
         self._entries: dict[tuple[Step, ...], _Entry] = {}

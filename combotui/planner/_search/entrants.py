@@ -119,6 +119,14 @@ def dismissal(deck: Deck, kept: Step) -> list[Step]:
     )
 
 
+def purchase(slot: int, ware: Option) -> Steps:
+    """After the sale that it needs. Rollouts use what is held by themselves."""
+    buy, room = Step("buy", index=slot), ware.make_room
+    if room and (room.action == "sell" or room.action == "sell-consumable"):
+        return Step(room.action, index=room.index), buy
+    return (buy,)
+
+
 def dealings(board: Board, items: Items) -> list[Steps]:
     """In a shop or a pack: each ware that can be had, with the sale that it needs; and a sale by itself."""
     spare = sorted(
@@ -130,7 +138,7 @@ def dealings(board: Board, items: Items) -> list[Steps]:
         if not is_known(ware):
             continue
         if ware.available:
-            found.append((buy,) if ware.sell_first is None else (Step("sell", index=ware.sell_first), buy))
+            found.append(purchase(slot, ware))
         elif short > 0 and not lacks_slot(board, board.state.shop[slot]):
             found += [(Step("sell", index=n), buy) for n in spare if (items.heirlooms[n].price or 0) >= short][:1]
     return found

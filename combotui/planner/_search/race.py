@@ -11,7 +11,7 @@ BEATEN, ENOUGH = 3.0, 24
 
 # Standard errors by which a challenger has to lead, and one that gives something up for good.
 LIKELY, SURE = 0.5, 2.0
-_GIVING_UP = "remove", "dismiss", "sell"
+_GIVING_UP = "remove", "dismiss", "sell", "sell-consumable"
 
 Play = Callable[[list[Runner], int], None]
 

@@ -18,8 +18,9 @@ class Step:
     """One action. A card's comes with the maps that value it."""
 
     action: Literal[
-        "place", "blueprint", "reroll", "skip", "remove", "use", "buy", "sell", "leave", "dismiss", "finish"
-    ]
+        "place", "blueprint", "reroll", "skip", "remove", "use", "buy", "sell", "leave", "dismiss", "finish",
+        "sell-consumable",
+    ]  # fmt: skip
     prospect: Prospect | None = None
     plan: Plan | None = None
     index: int | None = None  # in the state's list of offers, consumables, wares or heirlooms

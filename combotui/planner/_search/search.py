@@ -81,8 +81,8 @@ class Search:
         given = (self.strategy.effort or 0) * min(1.0, TYPICAL_WEEKS / self.board.weeks)
         self.effort = (given or usual) * self._effort_factor
         course.play([plain], max(4, int(FIRST_LOOK * self.effort)))
-        # With no week or no milestone to come, nothing makes up for clearing less often.
-        final = not state.shopping and (self.board.weeks == 1 or not course.looks_beyond)
+        # With no week to come, or no later milestone to win, nothing makes up for clearing less often.
+        final = not state.shopping and (self.board.weeks == 1 or state.milestone.last or not course.looks_beyond)
         return Race(course.play, plain if final else None)
 
     def _in_a_week(self) -> Verdict:

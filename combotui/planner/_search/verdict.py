@@ -167,6 +167,7 @@ class Finish:
             "chance": best.chance,
             "chance_with_extra_weeks": float(best.results[:, SURVIVED].mean()) if goal.extra_weeks else None,
             "run_chance": self._run_chance(best),
+            "rounds_ahead": None if goal.endless is None else self.course.setting.to_win,
             "pace": self._pace(),
             "low": round(float(low)),
             "median": round(float(median)),

@@ -8,15 +8,16 @@ from typing import Literal
 from combotui.formats.base import InputError, parse_json
 from combotui.formats.state import Cursor, State, parse_state
 from combotui.game._action import Action
-from combotui.game._run.practice import Game
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game._run.practice import PracticeRun
+from combotui.game.catalog import Catalog, shipped_rules
 from combotui.game.moves import IllegalMove
 from combotui.live._log import report_fault
 from combotui.live.archive import Run, Snapshot
-from combotui.live.rulefinder import NO_REAL_RULES, RuleFinder
+from combotui.live.rulefinder import RuleFinder
 from combotui.live.watcher import Change, Watcher
 from combotui.tui._background.messages import Arrived, Noticed, Pointed, Post, Troubled, Waiting
 from combotui.tui._background.worker import Worker
+from combotui.wording import points
 
 
 class Feed:
@@ -75,10 +76,8 @@ class WatchFeed(Feed):
         if self.path in changed:
             self._faults["state"] = self._reload_state(changed[self.path])
         if self._state and (self._catalog is not before[0] or self._state is not before[1]):
-            catalog = self._catalog or Catalog(sample_rules())
-            refusal = NO_REAL_RULES if self._state.from_game and catalog.placeholder else None
-            refusal = refusal if self._catalog else self._faults["rules"]
-            self._post(Arrived(Snapshot(catalog, self._state), self._stamp, refusal))
+            refusal = None if self._catalog else self._faults["rules"]
+            self._post(Arrived(Snapshot(self._catalog or Catalog(shipped_rules()), self._state), self._stamp, refusal))
         if self._cursor_path in changed:
             try:
                 self._post(Pointed(parse_json(Cursor, changed[self._cursor_path].data or b"{}", "cursor.json")))
@@ -108,7 +107,7 @@ class WatchFeed(Feed):
 class PracticeFeed(Feed):
     mode = "practice"
 
-    def __init__(self, game: Game, greeting: str | None = None) -> None:
+    def __init__(self, game: PracticeRun, greeting: str | None = None) -> None:
         self.game, self.catalog, self._greeting = game, game.catalog, greeting
 
     def start(self, post: Post) -> None:
@@ -139,6 +138,7 @@ class PracticeFeed(Feed):
             return
         if game.finished[ended:] and not game.result:
             goal = game.finished[-1].milestone
-            self._post(Noticed(f"{goal.name} reached with {goal.score:,.0f} points."))
+            won = " The run is won, and the endless rounds begin." * goal.last
+            self._post(Noticed(f"{goal.name} reached with {points(goal.score)} points.{won}"))
             self._post(Arrived(Snapshot(self.catalog, game.finished[-1]), time.time_ns()))
         self._post(Arrived(Snapshot(self.catalog, game.state), time.time_ns()))

@@ -48,6 +48,14 @@ class Troubled(Message):
 
 
 @dataclass
+class Failed(Message):
+    """A request that will get no more advice."""
+
+    request: Request
+    reason: str
+
+
+@dataclass
 class Compiling(Message):
     share: float
 

@@ -22,6 +22,7 @@ from combotui.planner.strategy import Strategy
 from combotui.tui._background.messages import (
     Compiling,
     Explained,
+    Failed,
     Graded,
     Pooled,
     Post,
@@ -115,7 +116,10 @@ class BackgroundThreads:
         from combotui.tui._background.analyst import Analyst
 
         self._analyst = self._analyst or Analyst(self._strategy, self._recorder, self._post, self._advising.superseded)
-        self._analyst.answer(request)
+        try:
+            self._analyst.answer(request)
+        except Exception as error:
+            self._post(Failed(request, report_fault(error)))
         if not self._advising.superseded():
             _warm_up()
 

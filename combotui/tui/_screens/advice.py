@@ -102,7 +102,7 @@ class AdviceScreen(Screen[None]):
         view = self.view
         self.set_class(view.state is None, "-waiting")
         self.set_class(view.step is not None, "-history")
-        self.set_class(bool(view.trouble or view.refusal), "-trouble")
+        self.set_class(bool(view.fault), "-trouble")
         self._board.show()
         for name in only or self._lines:
             self._lines[name].show()
@@ -127,7 +127,7 @@ class AdviceScreen(Screen[None]):
             "hints",
             "outlook",
             *["timeline"] * (view.step is not None),
-            *["banner"] * bool(view.trouble),
+            *["banner"] * bool(view.fault),
         ]
         rows = (
             self.size.height
@@ -160,7 +160,7 @@ class AdviceScreen(Screen[None]):
         view, snapshot = self.view, self._snapshot()
         if snapshot is None:
             return
-        self.asked += 1
+        self.asked, view.failure = self.asked + 1, None
         if view.refusal is None or view.step is not None:
             place = view.plays, view.step, view.frames, view.stamp
             self.threads.advise(Request(self.asked, snapshot, view.at_present, *place, effort_factor, view.selected))
@@ -234,6 +234,13 @@ class AdviceScreen(Screen[None]):
         view.draw(message.catalog, analysis.state, analysis.advice, analysis.maps)
         self.ask_why()
         self.show()
+
+    def on_failed(self, message: messages.Failed) -> None:
+        if message.request.serial == self.asked:
+            self.view.failure, self.view.plays = message.reason, tuple(play for play, _ in self.view.trials)
+            if not message.request.plays:
+                self._show_unanswered(self.asked, message.request.snapshot)
+            self.show()
 
     def on_explained(self, message: messages.Explained) -> None:
         if message.serial > self._explained_after and self.answered == self.asked:

@@ -152,7 +152,7 @@ class RunList(ModalScreen[Path]):
             line(
                 (time.strftime("%Y-%m-%d %H:%M  ", time.localtime(run.time)), DIM),
                 Content.styled(milestone_name(run.summary.milestone), "bold").truncate(20, pad=True),
-                f"{run.result:<12}",
+                f"{run.result:<23}",
                 ("sample, " * run.sample + "simulated" * run.summary.simulated, DIM),
             )
             for run in self._listings

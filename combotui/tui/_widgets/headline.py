@@ -64,7 +64,7 @@ def _mistake(view: View, move: ReviewedMove) -> Rows:
 
 def _no_move(view: View) -> Content | None:
     state, advice = view.state, view.advice
-    if view.refusal:
+    if view.refusal or (view.failure and advice is None):
         return line(_badge("NO ADVICE", "$error"))  # the banner says why
     if advice is None and view.compiling is not None:
         return line(" Compiling, once only ", gauge(view.compiling, 20), f" {view.compiling:.0%}")
@@ -73,12 +73,13 @@ def _no_move(view: View) -> Content | None:
             (" " + (LOADING if state and not view.warmed_up else "Thinking…" if state else "No state yet"), DIM)
         )
     goal, ended = state.milestone, state.phase == "menu" or (view.in_later_week and not state.milestone.weeks_left)
-    if ended and goal.score >= goal.target:
+    if ended and goal.is_met:
         return line(
             _badge("WON" if goal.last else "CLEARED", "$success"), f"{points(goal.score - goal.target)} to spare"
         )
     if ended and goal.is_over:
-        return line(_badge("MISSED", "$error"), f"{points(goal.target - goal.score)} short")
+        badge = _badge("WON", "$success") if goal.is_won else _badge("MISSED", "$error")
+        return line(badge, f"{'The endless rounds end here, ' * goal.is_won}{points(goal.target - goal.score)} short")
     if advice.move is None or ended:
         return line((" The game is scoring" if state.phase == "busy" else " The game is in a menu", DIM))
     return line((" Advice is hidden", DIM)) if view.hidden else None

@@ -55,9 +55,13 @@ def _figure(option: Option, column: str) -> Content:
     return line(raced_figure(option, column))
 
 
+def _heading(advice: Advice, column: str) -> str:
+    return "▾" * (column == _ranking(advice)) + (advice.forecast.run_heading if column == "win" else column)
+
+
 def _in_columns(advice: Advice, cells: list[Content]) -> Content:
     ranking, columns = _ranking(advice), _columns(advice)
-    widths = {column: _WIDTHS.get(column, _LAST_WIDTH) + (column == ranking == "clear") for column in columns}
+    widths = {name: max(_WIDTHS.get(name, _LAST_WIDTH), 1 + len(_heading(advice, name))) for name in columns}
     padded = [
         cell.pad_left(max(0, widths[column] - cell.cell_length)) for column, cell in zip(columns, cells, strict=True)
     ]
@@ -72,7 +76,7 @@ def _at_the_right(figures: Content, width: int) -> Content:
 
 def heading(advice: Advice, width: int) -> Content:
     ranking = _ranking(advice)
-    names = [line((f"▾{name}", "$text-accent") if name == ranking else (name, DIM)) for name in _columns(advice)]
+    names = [line((_heading(advice, name), "$text-accent" if name == ranking else DIM)) for name in _columns(advice)]
     return _at_the_right(_in_columns(advice, names), width)
 
 

@@ -54,7 +54,8 @@ def _draw(view: View, advice: Advice, width: int) -> list[Content]:
     odds = [] if reroll.odds_better is None else [f"better {percent(reroll.odds_better)}"]
     if reroll.chance is not None:
         by_run = reroll.run_chance is not None and advice.ranked_by == "run_chance"
-        odds.append(f"wins {estimate(reroll.run_chance or 0)}" if by_run else f"clears {percent(reroll.chance)}")
+        winning = f"{advice.forecast.run_verb} {estimate(reroll.run_chance or 0)}"
+        odds.append(winning if by_run else f"clears {percent(reroll.chance)}")
     lines += wrapped(f"Redraw {', '.join(odds)}", DIM, width) if odds else []
     return lines + (wrapped(reroll.withheld, "$text-warning", width) if reroll.withheld else [])
 
@@ -63,7 +64,7 @@ def _forecast(state: State, advice: Advice, width: int) -> list[Content]:
     forecast, lines = advice.forecast, list[Content]()
     if forecast.low is not None and forecast.high is not None and not state.shopping:
         lines.append(line(("Likely score ", DIM), "–".join(dict.fromkeys(map(points, (forecast.low, forecast.high))))))
-    if forecast.clear_week and state.milestone.score < state.milestone.target and (forecast.chance or 0) >= 0.01:
+    if forecast.clear_week and not state.milestone.is_met and (forecast.chance or 0) >= 0.01:
         lines.append(
             line(
                 ("Clears " if (forecast.chance or 0) >= 0.5 else "With luck it clears ", DIM),

@@ -42,7 +42,7 @@ def status(view: View, width: int, _height: int) -> list[Content]:
         return [spread(line(("combotui", "bold")), right, width)]
     goal, advice = view.state.milestone, view.advice
     if view.catalog and view.catalog.placeholder:
-        right = line(("SAMPLE POINTS " if width >= 100 else "SAMPLE", "$text-warning"), " ", right)
+        right = line(("MADE-UP POINTS " if width >= 100 else "MADE-UP", "$text-warning"), " ", right)
     forecast = advice.forecast if advice and not view.hidden else None
     chance, purse = forecast and forecast.chance, _purse(view.state)
     winning = None if goal.last else forecast and forecast.run_chance
@@ -63,8 +63,8 @@ def status(view: View, width: int, _height: int) -> list[Content]:
         (2, line(("clear ", DIM), (percent(chance), "bold $text-accent")) if isinstance(chance, float) else None),
         (
             2,
-            line(("win ", DIM), (wording.estimate(winning), "bold $text-accent"))
-            if isinstance(winning, float)
+            line((f"{forecast.run_heading} ", DIM), (wording.estimate(winning), "bold $text-accent"))
+            if forecast and isinstance(winning, float)
             else None,
         ),
     ]
@@ -78,7 +78,7 @@ def status(view: View, width: int, _height: int) -> list[Content]:
 
 def banner(view: View, width: int, _height: int) -> list[Content]:
     """Why the board is stale or has no advice."""
-    return wrapped(text, "$text-error", width, 3) if (text := view.trouble or view.refusal) else []
+    return wrapped(text, "$text-error", width, 3) if (text := view.fault) else []
 
 
 def waiting(view: View, width: int, _height: int) -> list[Content]:

@@ -1,12 +1,12 @@
 """Upgrades, paints, potions and votes, and the drawbacks that come on cards."""
 
 import pytest
-from support import LODGE, after, board, catalog, gain, rulebook, simulated, state
+from support import LODGE, after, board, catalog, fixed_rules, gain, rulebook, simulated, state
 
 from combotui.formats.rules import Piece
 from combotui.game._item_moves import item_card
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog
 from combotui.game.moves import IllegalMove
 from combotui.game.rulebook import Rulebook
 
@@ -17,7 +17,7 @@ def holding(tag, pieces=LODGE, amount=None, **fields):
 
 def with_numbers(name, **numbers):
     piece = Piece(tag=catalog()._items[name].tag, name=name, **numbers)
-    return Rulebook(Catalog(sample_rules().model_copy(update={"items": (piece,)})))
+    return Rulebook(Catalog(fixed_rules().model_copy(update={"items": (piece,)})))
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """Items that fire: in the simulator, and in the maps."""
 
 import pytest
-from support import LODGE, OCEAN, SAND, after, board, catalog, gain, rulebook, simulated, state
+from support import LODGE, OCEAN, SAND, after, board, catalog, fixed_rules, gain, rulebook, simulated, state
 
 from combotui.formats._items import ItemRow
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, sample_rules
+from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
 
 TREES = LODGE[1:]
@@ -262,7 +262,7 @@ def test_two_items_do_not_feed_each_other_without_end():
         return ItemRow(tag=tag, fires=["event"], does=does)
 
     rows = {"Raze": on_event(1, "built", "consume"), "Raise": on_event(2, "removed", "spawn")}
-    rules = Rulebook(Catalog(sample_rules(), item_corrections=rows))
+    rules = Rulebook(Catalog(fixed_rules(), item_corrections=rows))
     start = state(heirlooms=["Raze", "Raise", "GemGarnet"])
     assert 50 < after(start, "free", "Well", (5, 5), rules=rules).milestone.score <= 100 * 50
 
