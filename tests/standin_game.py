@@ -20,7 +20,7 @@ TIMED = {
 }
 
 
-def build(folder, *game_options):
+def build(folder, *game_options, enums=SOURCES / "Enums.cs"):
     def mcs(out, sources, *options):
         references = [f"-r:{dll}" for dll in folder.glob("*.dll")]
         subprocess.run(["mcs", "-warn:0", f"-out:{folder / out}", *references, *options, *sources], check=True)
@@ -29,8 +29,9 @@ def build(folder, *game_options):
         mcs(f"{loader}.dll", [installer.BUILT.parent / "stubs" / f"{loader}.cs"], "-target:library")
     mcs("UnityEngine.CoreModule.dll", [SOURCES / "Unity.cs"], "-target:library")
     mcs("UnityEngine.IMGUIModule.dll", [SOURCES / "Gui.cs"], "-target:library")
-    mcs("Assembly-CSharp.dll", [SOURCES / "Game.cs", SOURCES / "Items.cs"], "-target:library", *game_options)
-    mcs("Host.exe", [SOURCES / name for name in ("Host.cs", "ItemCommands.cs", "GuiCommands.cs", "Fingerprint.cs")])
+    game = [enums, *(SOURCES / name for name in ("Game.cs", "Run.cs", "Items.cs"))]
+    mcs("Assembly-CSharp.dll", game, "-target:library", *game_options)
+    mcs("Host.exe", [SOURCES / "Host.cs", SOURCES / "Fingerprint.cs", *SOURCES.glob("*Commands.cs")])
     return folder / "Host.exe"
 
 

@@ -7,6 +7,12 @@ def host(tmp_path_factory):
     return build(tmp_path_factory.mktemp("standin"))
 
 
+@pytest.fixture(scope="session")
+def lucky_host(tmp_path_factory):
+    """A game in which every guessed name is right."""
+    return build(tmp_path_factory.mktemp("lucky"), "-define:GUESSED")
+
+
 @pytest.fixture
 def game(tmp_path):
     return game_folder(tmp_path / "Spiele für dich" / "Combolands")

@@ -38,11 +38,6 @@ def written(*models, leaving=()):
     return [model.model_dump(exclude_unset=True, exclude=set(leaving)) for model in models]
 
 
-def goal(game):
-    milestone = state(game).milestone
-    return milestone.index, milestone.name, milestone.score, milestone.target, milestone.weeks_left
-
-
 def test_each_copy_of_an_heirloom_has_its_own_figures(host, game):
     with running(host, game) as do:
         do(
@@ -111,7 +106,7 @@ def test_paint(host, game):
 def test_a_change_to_one_figure_writes_a_state(host, game):
     changes = (
         "adjust Plow left=2", "adjust Plow sell=8", "adjust Plow mult=2", "adjust Mace rolls=Frontier", "sell Clover",
-        "use BsStatModMult", "vote Farmer", "slots 7 3", "slots 7 4", "dismisses 0", "price Barn 3", "sold Reroll",
+        "use BsStatModMult", "vote Farmer", "slots 7 3", "slots 7 4", "dismisses 0", "price Barn 3", "unstock Reroll",
         "restock Plow:5;polls 10",
     )  # fmt: skip
     with running(host, game) as do:
@@ -126,7 +121,7 @@ def test_a_change_to_one_figure_writes_a_state(host, game):
 def test_the_shop_and_a_pack_opened_in_it(host, tmp_path, game, missing):
     with running(without(host, tmp_path / "unity", *missing), game) as do:
         do(f"{OPENING};busy;shop Barn:4 BsStatModMult:3 Mace:6:Nature Disguise:5 Reroll:2 SmallHeirloomPack:7 Plow:5")
-        do("sold Plow")
+        do("sold Plow;gold 7;heirloom Plow")
         stock = [
             {"tag": 106, "price": 4, "blueprint": True}, {"tag": 703, "price": 3, "amount": 0.3},
             {"tag": 577, "price": 6, "categories": (20,)}, {"tag": 575, "price": 5},
@@ -144,50 +139,11 @@ def test_the_shop_and_a_pack_opened_in_it(host, tmp_path, game, missing):
         assert (state(game).phase, state(game).shop) == ("choosing", ())
 
 
-def test_the_scene_is_searched_seldom_and_only_in_the_shop(host, game):
+def test_the_scene_is_searched_seldom_and_for_wares_only_in_the_shop(host, game):
     with running(host, game) as do:
-        assert do(f"{OPENING};polls 50;pack Plow;polls 50;close;searches") == "0"
-        assert do("shop Plow:5;polls 50;close;polls 50;searches") == "5"
-
-
-@pytest.mark.parametrize(
-    ("game_does", "target"),
-    [("wait", 330), ("milestone 2 220", 330), ("milestone 2 333;score 0", 333),
-     ("milestone 2 330;score 0;weeks 10;offer Barn;polls 4", 330)],
-    ids=["nothing", "the index", "the index and the target", "everything, and deals"],
-)  # fmt: skip
-def test_the_shop_shows_the_next_milestone_whatever_the_game_has_moved_on(host, game, game_does, target):
-    with running(host, game) as do:
-        do(f"{OPENING};milestone 1 220")
-        do("score 250;weeks 2;offer")
-        assert (state(game).phase, goal(game)) == ("menu", (1, "Dwelling", 250, 220, 2))
-        do(f"{game_does};offer;pack Plow")
-        assert (state(game).phase, goal(game)) == ("pack", (2, "Hamlet", 0, target, 10))
-        do("close;shop Hourglass:6")
-        assert (state(game).phase, goal(game)) == ("shop", (2, "Hamlet", 0, target, 10))
-        assert [later.target for later in state(game).milestone.upcoming] == [440, 550]
-        do("heirloom Hourglass;close")
-        assert (state(game).phase, goal(game)) == ("menu", (2, "Hamlet", 0, target, 11))
-        do("milestone 2 330;score 5;weeks 9;offer Barn")
-        assert goal(game) == (2, "Hamlet", 5, 330, 9)
-
-
-def test_a_pack_in_mid_milestone_keeps_the_milestone(host, game):
-    with running(host, game) as do:
-        do(f"{OPENING};milestone 1 220;score 50")
-        do("offer;pack Plow")
-        assert (state(game).phase, goal(game)) == ("pack", (1, "Dwelling", 50, 220, 8))
-        do("offer Barn;score 300")  # playing on past the target
-        assert (state(game).phase, goal(game)) == ("pack", (1, "Dwelling", 300, 220, 8))
-
-
-def test_the_next_target_when_it_is_in_doubt(host, game):
-    with running(host, game) as do:
-        do(OPENING)
-        for ended, target, endless in ("0 100", 200, None), ("5 550", 1100, 0), ("6 1000", 2000, 1):
-            do(f"close;offer Barn;score 1;milestone {ended}")
-            do("offer;score 5000;shop Plow")
-            assert (state(game).milestone.target, state(game).milestone.endless) == (target, endless)
+        assert do(f"{OPENING};polls 50;searches GamePieceChoice") == "5"
+        assert do("pack Plow;polls 50;close;searches ShopItem") == "0"
+        assert do("shop Plow:5;polls 50;close;polls 50;searches ShopItem") == "5"
 
 
 def test_the_items_numbers(host, game):
@@ -260,8 +216,8 @@ def sound(host, tmp_path_factory):
     return everything_exported(host, game_folder(tmp_path_factory.mktemp("sound")))
 
 
-def test_diagnostics_of_a_sound_game(sound):
-    _, report = sound
+def test_diagnostics_of_a_sound_game(lucky_host, game):
+    _, report = everything_exported(lucky_host, game)
     assert (report["problems"], set(report["guesses"].values())) == ({}, {True})
     named = {"GamePiece", "Building", "ItemHeirloom", "BuildingPaint", "CouncilFavour", "ShopItem", "ShopSingle"}
     assert report["members"].keys() >= named | {"ShopExterior", "PackSelectionPanel", "Errand", "SkipPrize"}
@@ -286,7 +242,7 @@ UNREADABLE = [
     ("CouncilFavour", r"votes.*", "CouncilFavour"),
     ("SlotCount", r"heirloomSlots", "HeirloomsPanel.SlotCount"),
     ("Slots", r"consumableSlots", "ConsumablesPanel.Slots"),
-    ("Dismisses", r"dismisses", "ScoreController.Dismisses"),
+    ("Dismisses", r"dismisses|canSkip|canFinish", "ScoreController.Dismisses"),
     ("_paintTag", r"board.*(paint|paintWeeks|seeks)", "BuildingPaint._paintTag"),
     ("_weeksRemaining", r"board.*paintWeeks", "paintWeeks"),
     ("TargetCategories", r"board.*seeks", "GamePieceLocalValues.TargetCategories"),

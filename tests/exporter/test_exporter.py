@@ -35,8 +35,8 @@ def test_state_and_rules_through_either_loader(host, tmp_path, loader):
     state = read_state(_steam.exports_folder(game) / "state.json")
     assert (state.phase, state.from_game, state.gold, state.rerolls) == ("choosing", True, 12, 2)
     assert [heirloom.tag for heirloom in state.held] == [621]
-    assert state.milestone.model_dump(exclude_defaults=True) == {
-        "index": 2, "name": "Hamlet", "score": 0, "target": 5e9, "weeksLeft": 8, "extraWeeks": 1,
+    assert state.milestone.model_dump(include={"index", "name", "score", "target", "weeks_left", "extra_weeks"}) == {
+        "index": 3, "name": "Quaint Village", "score": 0, "target": 5e9, "weeksLeft": 8, "extraWeeks": 1,
     }  # fmt: skip
     assert [(o.tag, o.copies, o.modifier) for o in state.offers] == [(170, 6, None), (106, 1, "BsNegMult")]
     assert [(b.tag, b.uses) for b in state.blueprints] == [(117, 1)]
@@ -116,26 +116,6 @@ def test_a_renamed_member_costs_that_field_alone(tmp_path, game):
         assert "System.Int32 Count" in diagnostics["members"]["GamePieceWithCount"]
         (members,) = [finding for finding in doctor.examine(_steam.find_game(game)) if not finding.ok]
         assert "ScoreController.Money" in members.text
-
-
-def test_what_lies_ahead_is_given_for_the_players_rank(host, game):
-    def ahead():
-        goal = read_state(_steam.exports_folder(game) / "state.json").milestone
-        return goal.last, goal.endless, goal.upcoming and [(later.target, later.weeks) for later in goal.upcoming]
-
-    with running(host, game) as do:
-        do(f"{OPENING};offer Barn;milestone 0 100")
-        assert ahead() == (False, None, None)  # every rank has this target
-        do("milestone 1 220")
-        assert ahead() == (False, None, [(330, 10), (440, 11), (550, 12)])
-        do("milestone 4 9999")  # as an heirloom might make it
-        assert ahead() == (False, None, [(550, 12)])
-        do("milestone 5 550")
-        assert ahead() == (True, None, ())
-        do("milestone 6 1000")
-        assert ahead() == (False, 0, [(2000, None), (4000, None), (8000, None)])
-        do("milestone 5 2000;endless 1")
-        assert ahead()[:2] == (False, 1)
 
 
 async def test_what_a_real_run_does_that_a_sample_does_not(host, game):

@@ -1,6 +1,7 @@
 // A stand-in for Assembly-CSharp: the type and member names that public mods use, with their documented traps.
 // Some methods have optional parameters, as the game's do: a mod's source does not show which.
 // The scoring is our own small imitation. Built with -define:RENAMED, it is the game after an update.
+// With -define:GUESSED it also has the members that the exporter hopes for and can do without.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -9,12 +10,9 @@ using Entities.BuildingBehaviours;
 using Environment;
 using Library;
 
-public enum TileType { None, Ocean = 7, Grass = 9 }
-public enum CitySize { None, Start, Dwelling, Hamlet, Village, CapitalCity, Metropolis }
-public enum TriggerType { OnActivate = 1, OnBuild = 2, OnEndOfTurn = 3 }
-public enum GameItemType { None, Blueprint, Heirloom, BuildingUpgrade, CouncilVote, Potion, Remove = 7, Reroll, Dismiss, SmallHeirloomPack = 20 }
-public enum ScorePreviewMode { None, InRange }
-public enum Rarity { None, Common }
+public enum TriggerType { OnActivate = 1, OnBuild, OnEndOfTurn, OnRemove }
+public enum ScorePreviewMode { None, InRange, Adjacent, SelfOnly }
+public enum Rarity { None, Common, Uncommon, Rare, Masterwork, Legendary }
 
 namespace Library
 {
@@ -35,20 +33,6 @@ namespace Library
 
 namespace Entities
 {
-    public enum GameTag
-    {
-        None, Trees = 1, Barn = 106, HuntingLodge = 109, AppleOrchard = 117, AppleOrchardEmpty = 118, Wall = 170,
-        Reliquary = 244, Obelisk = 265, Observatory = 300,
-        Plow = 500, HousingMandate = 508, GemEmerald = 512, PocketWatch = 528, LookingGlass = 529, BookFrontier = 541, Pontoon = 544,
-        Hourglass = 546, SlotMachine = 549, WeightedScale = 551, CheckeredFlag = 567, Disguise = 575, PiggyBank = 576, Mace = 577,
-        Alembic = 598, Clover = 621, PhilosophersStone = 629, RabbitsFoot = 636,
-        BsStatModRange = 702, BsStatModMult = 703, BsStatModCooldown = 704, BsRainbowPaint = 705, BsRedPaint = 708, BsGoldPaint = 709,
-        BsWhitePaint = 712, BsSpectralPaint = 713, BsStatModActivationCount = 714, BsNegBlackPaint = 716, BsNegRange = 717,
-        BsNegCooldown = 718, BsNegMult = 719, FavourFarmer = 804, FavourRanger = 806, SpellTrigger = 900, SpellMoveBuilding = 906,
-    }
-
-    public enum GamePieceCategory { None, Frontier = 13, Nature = 20, Husbandry = 25, Wild = 99, RandomCategory1, RandomCategory2 }
-
     public struct TargetCategory
     {
         public int TargetNumber, Score;
@@ -58,7 +42,12 @@ namespace Entities
     public class GamePieceLocalValues
     {
         public float upgrade;
-        public int reach;
+        public int reach, count;
+        // Where given, these replace what the stand-in would work out.
+        public float? mult;
+        public int? range, cooldown;
+        public HashSet<GamePieceCategory> categories;
+        public long StoredValue; // guessed
         public List<GamePieceCategory> TargetCategories { get; set; }
     }
 
@@ -93,6 +82,8 @@ namespace Entities
             _activationChance = chance;
         }
 
+        public void FireOn(IEnumerable<TriggerType> triggers) { _validTriggers = triggers == null ? null : new HashSet<TriggerType>(triggers); }
+
         public virtual int GetScoreParam(GamePiece piece) { return _baseScoreParam; }
         public float GetActivationChance(GamePiece piece) { return _activationChance * (1 + ItemHeirloomController.Copies(GameTag.WeightedScale)); }
         public int BaseRange() { return _range; }
@@ -114,11 +105,15 @@ namespace Entities
         public Tile Tile { get; set; }
         public int X { get { return Tile.X; } }
         public int Y { get { return Tile.Y; } }
-        public int Range { get { return Tile.X * 0 + Behaviour.BaseRange() + Values.reach; } }
-        public int Cooldown { get { return Behaviour.BaseCooldown(); } }
-        public HashSet<GamePieceCategory> Categories { get { return new HashSet<GamePieceCategory>(Behaviour.AllCategories()); } }
+        public int Range { get { return Tile.X * 0 + (Values.range ?? Behaviour.BaseRange() + Values.reach); } }
+        public int Cooldown { get { return Values.cooldown ?? Behaviour.BaseCooldown(); } }
+        public HashSet<GamePieceCategory> Categories { get { return Values.categories ?? new HashSet<GamePieceCategory>(Behaviour.AllCategories()); } }
         public BuildingPaint BuildingPaint = new BuildingPaint();
-        public float Multiplier { get { return 1 + Values.upgrade + 0.5f * (Around(3).Count(b => b.Tag == GameTag.Obelisk) + Tomes()); } }
+        public float Multiplier { get { return Values.mult ?? 1 + Values.upgrade + 0.5f * (Around(3).Count(b => b.Tag == GameTag.Obelisk) + Tomes()); } }
+        public bool fresh;
+#if GUESSED
+        public bool BuiltThisTurn { get { return fresh; } }
+#endif
 
         int Tomes() { return Tag == GameTag.HuntingLodge ? ItemHeirloomController.Copies(GameTag.BookFrontier) : 0; }
 
@@ -136,7 +131,12 @@ namespace Entities
 
     public class BuildingController : MonoSingleton<BuildingController>
     {
+        bool unbound;
         public List<Building> Buildings { get; set; }
+        public void SetCanPlaceNextBuildingAnywhere(bool can) { unbound = can; }
+#if GUESSED
+        public bool CanPlaceNextBuildingAnywhere { get { return unbound; } }
+#endif
     }
 
     public class BuildingData { public GameTag AlternatePlacedType; }
@@ -146,7 +146,7 @@ namespace Entities
         public static GamePieceDataHolder Instance { get { return new GamePieceDataHolder(); } }
         public BuildingData GetBuildingDataFor(GameTag tag)
         {
-            return new BuildingData { AlternatePlacedType = tag == GameTag.AppleOrchard ? GameTag.AppleOrchardEmpty : GameTag.None };
+            return new BuildingData { AlternatePlacedType = BuildingBehaviours.BuildingBehaviours.Instance.BuildingBehaviourDict[tag].placedAs };
         }
     }
 }
@@ -157,35 +157,44 @@ namespace Entities.BuildingBehaviours
     {
         public Dictionary<GameTag, int> tags = new Dictionary<GameTag, int>();
         public List<TargetCategory> categories = new List<TargetCategory>();
+        public Dictionary<Rarity, int> rarities = new Dictionary<Rarity, int>();
+        public Dictionary<TileType, int> terrains;
+        public HashSet<TileType> ground;
         public int secretBonus, _placementCount;
+        public bool previews = true;
+        public string label = "";
+        public GameTag placedAs;
 
         public List<GameTag> GetBehaviourTargetTags() { return tags.Keys.ToList(); }
         public List<TargetCategory> GetBehaviourTargetCategories() { return categories; }
-        public List<Rarity> GetBehaviourTargetRarities() { return new List<Rarity>(); }
-        public List<TileType> GetBehaviourTargetTileTypes() { return null; }
+        public List<Rarity> GetBehaviourTargetRarities() { return rarities.Keys.ToList(); }
+        public List<TileType> GetBehaviourTargetTileTypes() { return terrains == null ? null : terrains.Keys.ToList(); }
+        public int GetScoreForRarity(Rarity rarity) { return rarities[rarity]; }
+        public int GetScoreForTileType(TileType terrain) { return terrains[terrain]; }
         public virtual int GetScoreForTag(GamePiece piece, GameTag tag) { return tags[tag]; }
         public HashSet<TileType> GetTileTypesCanBePlacedOn(GameTag tag)
         {
             bool afloat = ItemHeirloomController.Copies(GameTag.Pontoon) > 0;
-            return new HashSet<TileType> { TileType.Grass, afloat ? TileType.Ocean : TileType.Grass };
+            return ground ?? new HashSet<TileType> { TileType.Grass, afloat ? TileType.Ocean : TileType.Grass };
         }
         public int GetActivationCount(GamePiece piece, bool other = true) { throw new InvalidOperationException("the wrong overload"); }
-        public int GetActivationCount(GamePiece piece) { return 0; }
+        public int GetActivationCount(GamePiece piece) { return piece.Values.count; }
         public virtual bool CanBeBuiltOn(Tile tile) { return true; }
 
         public Dictionary<Tile, long> GetScorePreview(Building building, Tile instead = null)
         {
-            if (BaseRange() == 0) return null;
+            if (BaseRange() == 0 || !previews) return null;
             return building.Around(building.Range * (building.Range + 1)).ToDictionary(other => other.Tile, other =>
                 (long)(tags.ContainsKey(other.Tag) ? tags[other.Tag] + secretBonus
                     : categories.Where(target => other.Categories.Contains(target.GamePieceCategory)).Sum(target => target.Score)));
         }
     }
 
-    public class Observatory : _BuildingBehaviour
+    public class Choosy : _BuildingBehaviour { public override bool CanBeBuiltOn(Tile tile) { return false; } }
+
+    public class Observatory : Choosy
     {
         public override int GetScoreForTag(GamePiece piece, GameTag tag) { return piece.Tag == tag ? 1 : 0; }
-        public override bool CanBeBuiltOn(Tile tile) { return false; }
     }
 
     public class Reliquary : _BuildingBehaviour
@@ -201,7 +210,7 @@ namespace Entities.BuildingBehaviours
     {
         public static BuildingBehaviours Instance { get; set; }
         public Dictionary<GameTag, _BuildingBehaviour> BuildingBehaviourDict { get; set; }
-        public float GetRollChanceFor(GameTag tag) { return tag == GameTag.Obelisk ? 0.24f : tag == GameTag.Observatory ? 0 : 0.7f; }
+        public float GetRollChanceFor(GameTag tag) { return BuildingPool.current.weights[tag]; }
     }
 }
 
@@ -214,6 +223,7 @@ namespace Environment
         public TileType Type { get; set; }
         public bool CantBuildOn { get; set; }
         public TileType PrevType;
+        public bool laid;
         public Building Building;
     }
 
@@ -229,72 +239,8 @@ namespace Environment
     public class MapController : MonoSingleton<MapController>
     {
         public Grid<Tile> Grid { get; set; }
-        public bool IsTileInCantBuildArea(int x, int y) { return y == 0; }
-    }
-}
-
-namespace GameState
-{
-    public class ScoreController : MonoSingleton<ScoreController>
-    {
-        public long Score { get; set; }
-        public int Rerolls { get; set; }
-        public int Rewinds { get { return 1; } }
-        public int Removes { get { return 0; } }
-        public int Dismisses { get; set; }
-        public float Enchant { get { return 1; } }
-#if RENAMED
-        public int Coins { get { return 12; } }
-#else
-        public int Money { get { return 12; } }
-#endif
-    }
-
-    public class GameController : MonoSingleton<GameController>
-    {
-        int _weeksAllowed { get { return MilestoneManager.current.CurrentMilestone.Weeks(); } }
-        public long ScoreRequired = 5000000000;
-        public int WeeksRemaining { get; set; }
-        public int WeeksAllowed { get { return _weeksAllowed + ItemHeirloomController.Copies(GameTag.Hourglass); } }
-        public bool FirstBuildingBuilt { get; set; }
-    }
-
-    public class Milestone
-    {
-        public CitySize CitySize;
-        int reward = 8, length;
-        int _scoreRequiredToComplete { get; set; }
-        public int ScoreRequiredToCompleteRankA { get; private set; }
-        public int ScoreRequiredToCompleteRankB { get; private set; }
-
-        public Milestone(CitySize size, int weeks, params int[] targets)
-        {
-            CitySize = size;
-            length = weeks;
-            _scoreRequiredToComplete = targets[0];
-            ScoreRequiredToCompleteRankA = targets[1];
-            ScoreRequiredToCompleteRankB = targets[2];
-        }
-
-        public int Weeks() { return length; }
-    }
-
-    public class MilestoneConfigLookup
-    {
-        static readonly MilestoneConfigLookup only = new MilestoneConfigLookup();
-        public static MilestoneConfigLookup Instance { get { return only; } }
-        public List<Milestone> Milestones = new List<Milestone> {
-            new Milestone(CitySize.Start, 8, 100, 100, 100), new Milestone(CitySize.Dwelling, 9, 200, 220, 240),
-            new Milestone(CitySize.Hamlet, 10, 300, 330, 360), null, new Milestone(CitySize.Village, 11, 400, 440, 480),
-            new Milestone(CitySize.CapitalCity, 12, 500, 550, 600), new Milestone(CitySize.Metropolis, 12, 0, 0, 0),
-        };
-    }
-
-    public class MilestoneManager : MonoSingleton<MilestoneManager>
-    {
-        public int CurrentMilestoneIndex { get; set; }
-        public int EndlessIndex { get; set; }
-        public Milestone CurrentMilestone { get { return MilestoneConfigLookup.Instance.Milestones[CurrentMilestoneIndex]; } }
+        public int border;
+        public bool IsTileInCantBuildArea(int x, int y) { return y == border; }
     }
 }
 
@@ -302,7 +248,11 @@ namespace UI
 {
     public class BuildingPlacementCount { public int PlacementCount; }
 
-    public class Drawback { public GameTag GetTag() { return GameTag.BsNegMult; } }
+    public class Drawback
+    {
+        public GameTag tag = GameTag.BsNegMult;
+        public GameTag GetTag() { return tag; }
+    }
 
     public class BuildingChoiceButton : UnityEngine.MonoBehaviour
     {
@@ -310,10 +260,11 @@ namespace UI
         public Drawback BuildingPlaceConsumableWhenCreated;
         public GameTag GameTag { get; private set; }
 
-        public BuildingChoiceButton(GameTag tag)
+        public BuildingChoiceButton(GameTag tag, int? copies = null)
         {
             GameTag = tag;
-            if (tag == GameTag.Wall) _placementCount = new BuildingPlacementCount { PlacementCount = 6 + ItemHeirloomController.Copies(GameTag.HousingMandate) };
+            int count = copies ?? (tag == GameTag.Wall ? 6 + ItemHeirloomController.Copies(GameTag.HousingMandate) : 1);
+            if (count > 1) _placementCount = new BuildingPlacementCount { PlacementCount = count };
         }
     }
 
@@ -350,6 +301,10 @@ namespace Interaction
 
     public class OpeningPack { }
 
+    public class Picking { }
+
+    public class CompletingMilestone { }
+
     public class PlacingBuilding
     {
         Building _currentlyPlacing;
@@ -377,7 +332,9 @@ namespace Interaction
         public static StringLookup Instance { get { return new StringLookup(); } }
         public bool GetNameForTag(GameTag tag, out string name, bool translated = true)
         {
-            name = translated && tag == GameTag.Barn ? "목장 [b]" : tag == GameTag.GemEmerald ? "Emerald" : null;
+            _BuildingBehaviour kind;
+            BuildingBehaviours.Instance.BuildingBehaviourDict.TryGetValue(tag, out kind);
+            name = translated && kind != null && kind.label != "" ? kind.label : tag == GameTag.GemEmerald ? "Emerald" : null;
             return name != null;
         }
     }
@@ -385,10 +342,11 @@ namespace Interaction
 
 public class BuildingPool : MonoSingleton<BuildingPool>
 {
-    public List<GameTag> GetCurrentlyDraftable
-    {
-        get { return new List<GameTag> { GameTag.HuntingLodge, GameTag.Barn, GameTag.Obelisk, GameTag.Wall, GameTag.Observatory }; }
-    }
+    public Dictionary<GameTag, float> weights = new Dictionary<GameTag, float> {
+        { GameTag.HuntingLodge, 0.7f }, { GameTag.Barn, 0.7f }, { GameTag.Obelisk, 0.24f }, { GameTag.Wall, 0.7f }, { GameTag.Observatory, 0 },
+    };
+    public List<GameTag> GetCurrentlyDraftable { get { return weights.Keys.ToList(); } }
+    public List<GameTag> GetAllInPool { get { return GetCurrentlyDraftable; } }
     public HashSet<GameTag> DismissedTags = new HashSet<GameTag> { GameTag.Wall };
     void RefreshPool() { Trap.Sprung("RefreshPool"); }
 }

@@ -52,7 +52,17 @@ static class Host
         onGui = melon != null ? typeof(MelonLoader.MelonBase).GetMethod("OnGUI") : type.GetMethod("OnGUI", Private);
     }
 
-    public static GameTag Tag(string name) { return (GameTag)Enum.Parse(typeof(GameTag), name.TrimEnd('-')); }
+    public static GameTag Tag(string name) { return Named<GameTag>(name.TrimEnd('-')); }
+
+    public static T Named<T>(string name) { return (T)Enum.Parse(typeof(T), name); }
+
+    public static double Real(string number) { return double.Parse(number, CultureInfo.InvariantCulture); }
+
+    // Options are written name=value.
+    public static string Option(string[] words, string name)
+    {
+        return words.Where(word => word.StartsWith(name + "=", StringComparison.Ordinal)).Select(word => word.Substring(name.Length + 1)).FirstOrDefault();
+    }
 
     public static Building At(string x, string y) { return MapController.current.Grid.GetTile(int.Parse(x), int.Parse(y)).Building; }
 
@@ -67,21 +77,14 @@ static class Host
             case "build":
                 GameController.current.FirstBuildingBuilt = true;
                 Fire(Put(Tag(words[1]), int.Parse(words[2]), int.Parse(words[3])));
+                At(words[2], words[3]).fresh = true;
                 break;
             case "destroy": At(words[1], words[2]).destroyed = true; break;
             case "upgrade": At(words[1], words[2]).Values.upgrade += 0.1f; break;
             case "patch": BuildingBehaviours.Instance.BuildingBehaviourDict[GameTag.HuntingLodge].secretBonus = 5; break;
             case "widen": At(words[1], words[2]).Values.reach += int.Parse(words[3]); break;
-            case "score": ScoreController.current.Score = long.Parse(words[1]); break;
-            case "dismisses": ScoreController.current.Dismisses = int.Parse(words[1]); break;
-            case "weeks": GameController.current.WeeksRemaining = int.Parse(words[1]); break;
-            case "milestone":
-                MilestoneManager.current.CurrentMilestoneIndex = int.Parse(words[1]);
-                GameController.current.ScoreRequired = long.Parse(words[2]);
-                break;
-            case "endless": MilestoneManager.current.EndlessIndex = int.Parse(words[1]); break;
+            case "store": At(words[1], words[2]).Values.StoredValue = long.Parse(words[3]); break;
             case "resize": Lay(int.Parse(words[1]), int.Parse(words[2]), 2); BuildingController.current.Buildings.Clear(); break;
-            case "reroll": ScoreController.current.Rerolls--; break;
             case "busy": hands.CanInteractWithUi = false; break;
             case "idle": hands.CanInteractWithUi = true; hands.CurrentInteractionState = new Idle(); break;
             case "mouse": hands.MouseCoords = new UnityEngine.Vector2Int { x = int.Parse(words[1]), y = int.Parse(words[2]) }; break;
@@ -102,6 +105,7 @@ static class Host
                 var held = new Building { Tag = Tag(words[1]), Values = new GamePieceLocalValues() };
                 BuildingController.current.Buildings.Add(held);
                 hands.PlacingBuilding.Hold(held, int.Parse(words[2]));
+                hands.PlacingBuilding.ConsumableToApplyWhenCreated = words.Length > 3 ? Tag(words[3]) : GameTag.None;
                 hands.CurrentInteractionState = hands.PlacingBuilding;
                 break;
             case "week":
@@ -111,7 +115,8 @@ static class Host
                         building.GamePieceWithCount.Count = building.Cooldown;
                         Fire(building);
                     }
-                GameController.current.WeeksRemaining--;
+                BuildingController.current.Buildings.ForEach(building => building.fresh = false);
+                GameController.current.WeeksSoFar++;
                 break;
             case "dialog": MessageDialog.current = new MessageDialog { IsShown = words[1] == "up" }; break;
             case "camera": GuiCommands.MoveCamera(words); break;
@@ -121,7 +126,7 @@ static class Host
             case "fingerprint": return Fingerprint.Take();
             case "polls": for (int n = int.Parse(words[1]); n > 0; n--) Poll()(); break;
             case "heartbeat": Exporter().GetType().GetField("nextHeartbeat", Private).SetValue(Exporter(), 0L); break;
-            default: return ItemCommands.Obey(words);
+            default: return ShowCommands.Obey(words);
         }
         return null;
     }
@@ -179,14 +184,14 @@ static class Host
         kinds[GameTag.HuntingLodge].tags[GameTag.Trees] = kinds[GameTag.Observatory].tags[GameTag.Trees] = 70;
         kinds[GameTag.Barn].Define(2, 4, 0, GamePieceCategory.Husbandry);
         kinds[GameTag.Barn].categories.Add(new TargetCategory { GamePieceCategory = GamePieceCategory.Husbandry, Score = 20 });
+        kinds[GameTag.Barn].label = "목장 [b]";
         kinds[GameTag.Wall]._placementCount = 6;
+        kinds[GameTag.AppleOrchard].placedAs = GameTag.AppleOrchardEmpty;
         BuildingBehaviours.Instance = new BuildingBehaviours { BuildingBehaviourDict = kinds };
 
         Lay(width, height, sea);
         BuildingController.current = new BuildingController { Buildings = new List<Building>() };
-        ScoreController.current = new ScoreController { Rerolls = 2 };
-        GameController.current = new GameController { WeeksRemaining = 8 };
-        MilestoneManager.current = new MilestoneManager { CurrentMilestoneIndex = 2 };
+        RunCommands.Start();
         BuildingChoiceBar.current = new BuildingChoiceBar();
         ConsumablesPanel.current = new ConsumablesPanel { Slots = new object[3].ToList() };
         BuildingPool.current = new BuildingPool();

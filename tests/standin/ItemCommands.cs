@@ -1,7 +1,6 @@
-// The host's commands for items. Options are written name=value. A ware is NAME[:PRICE[:CATEGORY,CATEGORY]].
+// The host's commands for items. A ware is NAME[:PRICE[:CATEGORY,CATEGORY]].
 using System;
 using System.Collections.Generic;
-using System.Globalization;
 using System.Linq;
 using Entities;
 using Entities.ItemBehaviours;
@@ -14,6 +13,7 @@ using UI.Shop;
 static class ItemCommands
 {
     static List<ShopItem> stock = new List<ShopItem>(), options = new List<ShopItem>();
+    static bool shopping;
 
     public static void Start()
     {
@@ -26,6 +26,7 @@ static class ItemCommands
         CouncilQuestTextArea.current = new CouncilQuestTextArea();
         stock.Clear();
         options.Clear();
+        shopping = false;
         UnityEngine.Object.everything.Clear();
         Shelve("Pontoon:1").prefab = true;
         Shelve("Hourglass:1").active = false;
@@ -47,24 +48,36 @@ static class ItemCommands
                     .Concat(words.Skip(1).Select(Host.Tag).Select(tag => new Consumable { GameTag = tag, ConsumableType = KindOf(tag) })).ToList();
                 break;
             case "use": ConsumablesPanel.current.held.Remove(ConsumablesPanel.current.held.First(item => item.GameTag == Host.Tag(words[1]))); break;
-            case "vote": CouncilFavour.current.Cast(Named<CouncilCharacter>(words[1]), words.Length > 2 ? int.Parse(words[2]) : 1); break;
+            case "vote": CouncilFavour.current.Cast(Host.Named<CouncilCharacter>(words[1]), words.Length > 2 ? int.Parse(words[2]) : 1); break;
             case "slots":
                 HeirloomsPanel.current.SlotCount = int.Parse(words[1]);
                 ConsumablesPanel.current.Slots = new object[int.Parse(words[2])].ToList();
                 break;
             case "paint":
                 Building building = Host.At(words[1], words[2]);
-                building.BuildingPaint.Apply(Host.Tag(words[3]), int.Parse(Option(words, "weeks") ?? "4"));
-                if (Option(words, "seeks") != null) building.Values.TargetCategories = Categories(Option(words, "seeks")).ToList();
+                building.BuildingPaint.Apply(Host.Tag(words[3]), int.Parse(Host.Option(words, "weeks") ?? "4"));
+                if (Host.Option(words, "seeks") != null) building.Values.TargetCategories = Categories(Host.Option(words, "seeks")).ToList();
                 break;
+            case "door": // the wares are already there, behind it
             case "shop":
                 Clear(stock);
                 stock.AddRange(words.Skip(1).Select(Shelve));
                 hands.CurrentInteractionState = hands.Shopping;
+                shopping = true;
+                ShopPanel.current.Exterior.IsShown = words[0] == "door";
+                ShopPanel.current.Exterior.Reward(true);
+                break;
+            case "pass": ShopPanel.current.Exterior.Reward(false); break; // the door stays in view until it fades
+            case "fade": ShopPanel.current.Exterior.IsShown = false; break;
+            case "unstock": OnSale(words[1]).destroyed = true; break;
+            case "pick":
+                UnityEngine.Object.everything.RemoveAll(widget => widget is GamePieceChoice);
+                UnityEngine.Object.everything.AddRange(words.Skip(1).Select(name => new GamePieceChoice(Host.Tag(name))));
+                hands.CurrentInteractionState = new Picking();
                 break;
             case "restock": stock.Add(Shelve(words[1])); break;
             case "price": OnSale(words[1]).PriceTag.Price = int.Parse(words[2]); break;
-            case "sold": OnSale(words[1]).IsSold = true; break;
+            case "sold": OnSale(words[1]).gone = true; break;
             case "pack":
                 Clear(options);
                 options.AddRange(words.Skip(1).Select(Shelve));
@@ -72,32 +85,28 @@ static class ItemCommands
                 hands.CurrentInteractionState = new OpeningPack();
                 break;
             case "close": // the pack if one is open, else the shop
-                Clear(hands.CurrentInteractionState is OpeningPack ? options : stock);
+                shopping &= hands.CurrentInteractionState is OpeningPack || hands.CurrentInteractionState is Picking;
+                if (!shopping) Clear(stock);
+                Clear(options);
+                foreach (GamePieceChoice widget in UnityEngine.Object.everything.OfType<GamePieceChoice>()) widget.active = false;
                 PackSelectionPanel.current.Show(null);
-                hands.CurrentInteractionState = stock.Count > 0 ? hands.Shopping : new Idle();
+                hands.CurrentInteractionState = shopping ? hands.Shopping : new Idle();
                 break;
-            case "searches": return UnityEngine.Resources.searches.ToString();
+            case "searches": return UnityEngine.Resources.searches.Count(type => type.Name == words[1]).ToString();
             case "wait": break;
             default: throw new ArgumentException("no such command: " + words[0]);
         }
         return null;
     }
 
-    static T Named<T>(string name) { return (T)Enum.Parse(typeof(T), name); }
-
-    static GamePieceCategory[] Categories(string names) { return names.Split(',').Select(Named<GamePieceCategory>).ToArray(); }
-
-    static string Option(string[] words, string name)
-    {
-        return words.Where(word => word.StartsWith(name + "=")).Select(word => word.Substring(name.Length + 1)).FirstOrDefault();
-    }
+    static GamePieceCategory[] Categories(string names) { return names.Split(',').Select(Host.Named<GamePieceCategory>).ToArray(); }
 
     static ItemHeirloom Adjust(ItemHeirloom item, string[] words)
     {
-        if (Option(words, "left") != null) item.GamePieceWithCount.Count = int.Parse(Option(words, "left"));
-        if (Option(words, "sell") != null) item.worth = int.Parse(Option(words, "sell"));
-        if (Option(words, "mult") != null) item.Values.upgrade = float.Parse(Option(words, "mult"), CultureInfo.InvariantCulture) - 1;
-        if (Option(words, "rolls") != null) item.rolled = Categories(Option(words, "rolls"));
+        if (Host.Option(words, "left") != null) item.GamePieceWithCount.Count = int.Parse(Host.Option(words, "left"));
+        if (Host.Option(words, "sell") != null) item.worth = int.Parse(Host.Option(words, "sell"));
+        if (Host.Option(words, "mult") != null) item.Values.upgrade = (float)Host.Real(Host.Option(words, "mult")) - 1;
+        if (Host.Option(words, "rolls") != null) item.rolled = Categories(Host.Option(words, "rolls"));
         return item;
     }
 
@@ -108,7 +117,10 @@ static class ItemCommands
             : number < 800 ? GameItemType.BuildingUpgrade : number < 900 ? GameItemType.CouncilVote : GameItemType.Potion;
     }
 
-    static ShopItem OnSale(string name) { return stock.First(item => item.Tag.ToString() == name || item._itemType.ToString() == name); }
+    static ShopItem OnSale(string name)
+    {
+        return stock.First(item => !item.gone && !item.destroyed && (item.Tag.ToString() == name || item._itemType.ToString() == name));
+    }
 
     static ShopItem Shelve(string ware)
     {
@@ -117,7 +129,7 @@ static class ItemCommands
         UnityEngine.Object.everything.Add(item);
         if (Enum.IsDefined(typeof(GameItemType), parts[0]))
         {
-            item._itemType = Named<GameItemType>(parts[0]);
+            item._itemType = Host.Named<GameItemType>(parts[0]);
             return item;
         }
         item.Tag = Host.Tag(parts[0]);

@@ -55,21 +55,15 @@ namespace Entities
 
     public class ConsumableBehaviour
     {
-        public static float GetBuildingSupplyParam(GameTag tag)
-        {
-            switch (tag)
-            {
-                case GameTag.BsStatModMult: return 0.3f;
-                case GameTag.BsStatModRange: case GameTag.BsStatModActivationCount: case GameTag.BsNegCooldown: return 1;
-                case GameTag.BsStatModCooldown: case GameTag.BsNegRange: return -1;
-                case GameTag.BsNegMult: return -0.5f;
-                case GameTag.BsWhitePaint: return 40;
-                case GameTag.BsGoldPaint: return 0;
-                default: throw new ArgumentOutOfRangeException("tag");
-            }
-        }
+        public static readonly Dictionary<GameTag, float> sizes = new Dictionary<GameTag, float> {
+            { GameTag.BsStatModMult, 0.3f }, { GameTag.BsStatModRange, 1 }, { GameTag.BsStatModActivationCount, 1 }, { GameTag.BsNegCooldown, 1 },
+            { GameTag.BsStatModCooldown, -1 }, { GameTag.BsNegRange, -1 }, { GameTag.BsNegMult, -0.5f }, { GameTag.BsWhitePaint, 40 },
+            { GameTag.BsGoldPaint, 0 },
+        };
+        public static readonly Dictionary<GameTag, int> weeks = new Dictionary<GameTag, int> { { GameTag.BsNegBlackPaint, 6 } };
 
-        public static int GetPaintCooldownParam(GameTag tag) { return tag == GameTag.BsNegBlackPaint ? 6 : 4; }
+        public static float GetBuildingSupplyParam(GameTag tag) { return sizes[tag]; } // it throws for the other paints
+        public static int GetPaintCooldownParam(GameTag tag) { return weeks.ContainsKey(tag) ? weeks[tag] : 4; }
     }
 }
 
@@ -114,6 +108,8 @@ namespace Entities.ItemBehaviours
             { GameTag.GemEmerald, new _ItemBehaviour(5, score: 50) },
             { GameTag.PocketWatch, new _ItemBehaviour(12, sooner: 1) },
             { GameTag.LookingGlass, new _ItemBehaviour(6, range: 1) },
+            { GameTag.GoldenHorseshoe, new _ItemBehaviour(5, money: 4) },
+            { GameTag.CoinBag, new _ItemBehaviour(4, money: 1) },
             { GameTag.BookFrontier, new _ItemBehaviour(5, mult: 0.5f) },
             { GameTag.Pontoon, new _ItemBehaviour(4) },
             { GameTag.Hourglass, new _ItemBehaviour(6, score: 1) },
@@ -173,6 +169,12 @@ namespace UI
         public void Show(List<Shop.ShopSingle> options) { _options = options; }
     }
 
+    public class GamePieceChoice : UnityEngine.MonoBehaviour
+    {
+        GameTag _type;
+        public GamePieceChoice(GameTag tag) { _type = tag; }
+    }
+
     public class ShopPanel : MonoSingleton<ShopPanel> { public Shop.ShopExterior Exterior = new Shop.ShopExterior(); }
 }
 
@@ -185,7 +187,10 @@ namespace UI.Shop
         public GameTag Tag { get; set; }
         public Tag PriceTag { get; set; }
         public GameItemType _itemType; // guessed
-        public bool IsSold { get; set; } // guessed
+        public bool gone; // a ware that has been bought stays on its shelf
+#if GUESSED
+        public bool IsSold { get { return gone; } }
+#endif
         public bool CanPurchase() { return Trap.Sprung("CanPurchase"); }
     }
 
@@ -198,7 +203,12 @@ namespace UI.Shop
 
     public class SkipPrize { public int Packs; }
 
-    public class ShopExterior { object _currentSkipReward = new SkipPrize(); }
+    public class ShopExterior
+    {
+        object _currentSkipReward = new SkipPrize();
+        public bool IsShown { get; set; }
+        public void Reward(bool waiting) { _currentSkipReward = waiting ? new SkipPrize() : null; }
+    }
 }
 
 namespace UI.Quests

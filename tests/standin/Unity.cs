@@ -23,11 +23,11 @@ namespace UnityEngine
 
     public static class Resources
     {
-        public static int searches;
+        public static readonly List<Type> searches = new List<Type>();
 
         public static Object[] FindObjectsOfTypeAll(Type type)
         {
-            searches++;
+            searches.Add(type);
             return Object.everything.Where(found => !found.destroyed && type.IsInstanceOfType(found)).ToArray();
         }
     }
