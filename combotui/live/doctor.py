@@ -22,6 +22,28 @@ HEARTBEAT_SECONDS = 15
 LONGEST_SITTING = 12 * 3600
 _LONGEST_PAUSE = 3600  # between the last heartbeat and quitting
 PAUSES = "The game pauses when unfocused unless its run-in-background setting is on."
+# For each of the exporter's guesses at a name in the game: what it is for, and what a miss means to the player.
+GUESSES = {
+    "blueprints.charges": ("how many buildings a blueprint has left", "each counts as one whole card"),
+    "builtThisWeek": ("which buildings were built this week", "it goes by what stood as the week began"),
+    "copies": ("how many copies a card places before it is dealt", "it uses the published counts"),
+    "heirloomValue": ("what your heirlooms sell for together", "it goes by their prices"),
+    "heirlooms.categories": ("the categories that an heirloom has rolled", "what rests on them is not counted"),
+    "heirlooms.left": ("what is left of an heirloom's charges or countdown", "they are taken to be full"),
+    "heirlooms.multiplier": ("an heirloom's own Mult", "what it has gained is not counted"),
+    "heirlooms.sell": ("what an heirloom sells for", "it goes by the price"),
+    "milestone.endless": ("which endless round this is", "it counts how often the target has doubled"),
+    "milestone.endlessTarget": ("the first endless target", "it is a guess until you have reached it once"),
+    "paintWeeks": ("the weeks left on a paint", "advice on painted buildings is less sure"),
+    "placeAnywhere": ("whether the next building may go anywhere", "it watches for the potion being used"),
+    "rank": ("your rank", "it goes by the targets, and in the first milestone by your last run"),
+    "rareDraw": ("whether the next draw is Rare or better", "it watches for the potion and the Inn"),
+    "shop.categories": ("the categories of an heirloom on sale", "what rests on them is not counted"),
+    "shop.sold": ("which wares have been sold", "it goes by what you paid and gained, and leaves out any in doubt"),
+    "shop.untagged": ("the shop's counters and sealed packs", "they get no advice"),
+    "stored": ("what a Warehouse has stored, or an Obelisk's stacks", "those points are not counted"),
+    "unlocks": ("whether skipping and finishing early are unlocked", "it goes by what your runs have shown"),
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +55,7 @@ class Finding:
 
 class Diagnostics(InputModel):
     problems: dict[Text, Text] = Field(default_factory=dict)
+    guesses: dict[Text, bool] = Field(default_factory=dict)  # whether each has ever given a value
     frame_failure: Text | None = None
 
 
@@ -110,6 +133,14 @@ def _rules(game: Path) -> Finding:
     return Finding("rules", True, f"{len(catalog.entries)} buildings")
 
 
+def _missed_guesses(guesses: dict[str, bool]) -> list[Finding]:
+    """They are not the player's to mend, and the advice goes on."""
+    missed = [GUESSES.get(field, (field, "it goes without")) for field, hit in guesses.items() if not hit]
+    texts = [f"The exporter cannot read {what}, so {instead}." for what, instead in missed]
+    texts += ["A report made with --zip would help us to read these."] if missed else []
+    return [Finding("guess", True, text) for text in texts]
+
+
 def _state(game: Path) -> list[Finding]:
     state, heartbeat = exports_folder(game) / "state.json", exports_folder(game) / "diagnostics.json"
     findings = []
@@ -118,6 +149,7 @@ def _state(game: Path) -> list[Finding]:
         if problems := noted.problems:
             text = f"Could not read {', '.join(list(problems)[:6])}. The game may have changed; report it with --zip."
             findings.append(Finding("members", False, text))
+        findings += _missed_guesses(noted.guesses)
         if noted.frame_failure:
             text = f"Off until the game restarts, after {noted.frame_failure}. Report it with --zip."
             findings.append(Finding("frame", False, text))

@@ -207,7 +207,8 @@ def everything_exported(host, game, *more):
     with running(host, game) as do:
         do(";".join((EVERYTHING, *more)))
         do("heartbeat")
-    content = {**written(state(game), leaving=["run"])[0], "items": {i.name: written(i)[0] for i in rules(game).items}}
+    (content,) = written(state(game), leaving=["run", "can_skip", "can_finish", "assumed"])  # which rest on the others
+    content["items"] = {item.name: written(item)[0] for item in rules(game).items}
     return leaves(content | {"pieces": written(*rules(game).pieces)}), diagnostics(game)
 
 
@@ -217,7 +218,7 @@ def sound(host, tmp_path_factory):
 
 
 def test_diagnostics_of_a_sound_game(lucky_host, game):
-    _, report = everything_exported(lucky_host, game)
+    _, report = everything_exported(lucky_host, game, "rank 0")
     assert (report["problems"], set(report["guesses"].values())) == ({}, {True})
     named = {"GamePiece", "Building", "ItemHeirloom", "BuildingPaint", "CouncilFavour", "ShopItem", "ShopSingle"}
     assert report["members"].keys() >= named | {"ShopExterior", "PackSelectionPanel", "Errand", "SkipPrize"}
@@ -242,7 +243,7 @@ UNREADABLE = [
     ("CouncilFavour", r"votes.*", "CouncilFavour"),
     ("SlotCount", r"heirloomSlots", "HeirloomsPanel.SlotCount"),
     ("Slots", r"consumableSlots", "ConsumablesPanel.Slots"),
-    ("Dismisses", r"dismisses|canSkip|canFinish", "ScoreController.Dismisses"),
+    ("Dismisses", r"dismisses", "ScoreController.Dismisses"),
     ("_paintTag", r"board.*(paint|paintWeeks|seeks)", "BuildingPaint._paintTag"),
     ("_weeksRemaining", r"board.*paintWeeks", "paintWeeks"),
     ("TargetCategories", r"board.*seeks", "GamePieceLocalValues.TargetCategories"),

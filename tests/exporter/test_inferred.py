@@ -1,10 +1,13 @@
 """Unlocks, payouts, potions and new buildings: read where a guessed name is right, and otherwise worked out."""
 
+import re
+
 import pytest
 from exports import begin, missed, needs_mono, opening, state
 from standin_game import running, without
 
-from combotui.exporter import _steam
+from combotui.exporter import _steam, installer
+from combotui.live import doctor
 
 pytestmark = needs_mono
 
@@ -157,9 +160,9 @@ def test_a_damaged_memory_is_no_memory(host, game):
 
 # What the doctor calls it, and the step after which there is something to read.
 GUESSES = {
+    "built this week": "build Barn 8 8",
     "a Warehouse": "put Warehouse 9 9",
     "a blueprint": "blueprint Wall",
-    "built this week": "build Barn 8 8",
     "go anywhere": "consumable SpellPlaceAnywhere;polls 4;use SpellPlaceAnywhere",
     "Rare or better": "build Inn 6 5",
     "endless round this is": begin(10, 18000),
@@ -176,6 +179,11 @@ def test_the_doctor_names_each_miss_once_there_is_something_to_read(host, tmp_pa
             assert words not in missed(game)
             do(f"{step};polls 4;heartbeat")
             assert words in missed(game)
+
+
+def test_the_doctor_has_words_for_every_guess():
+    sources = "".join(path.read_text() for path in (installer.BUILT.parent / "core").glob("*.cs"))
+    assert set(re.findall(r'(?:Guessed\(|new Boon\(game, )"([^"]+)"', sources)) == set(doctor.GUESSES)
 
 
 def test_the_doctor_names_no_guess_that_hit(lucky_host, game):

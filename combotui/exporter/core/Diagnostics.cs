@@ -11,7 +11,7 @@ namespace Combotui
             "GamePieceWithCount", "GamePieceLocalValues", "Consumable", "Milestone", "GameController", "InteractionController", "_GamePieceBehaviour",
             "ConsumableBehaviour", "BuildingPlacementCount", "ScoreController", "MilestoneManager", "UnlockStateController",
             "GamePiece", "Building", "ItemHeirloom", "_ItemBehaviour", "BuildingPaint", "CouncilFavour",
-            "ShopItem", "ShopSingle", "ShopExterior", "PackSelectionPanel",
+            "ShopItem", "ShopSingle", "ShopExterior", "PackSelectionPanel", "GamePieceChoice", "BuildingController", "BuildingChoiceBar",
         };
         static readonly string[] Enums = { "TileType", "CitySize", "TriggerType", "GameItemType", "CouncilCharacter" };
 
@@ -45,7 +45,7 @@ namespace Combotui
             };
         }
 
-        object SampleOf(string singleton) { return game.TypeNamed(singleton, false) == null ? null : game.Singleton(singleton); }
+        object SampleOf(string singleton) { return game.Singleton(singleton, false); }
 
         object FirstCounter(object pieces)
         {

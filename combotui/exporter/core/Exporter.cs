@@ -9,7 +9,7 @@ namespace Combotui
     // Decides when to read the game and what to write. It only reads: no patches, no calls that change the game, no network.
     public sealed class Exporter
     {
-        public const string Version = "0.2.0";
+        public const string Version = "0.3.0";
         const int PollMs = 50, HeartbeatMs = 5000;
         // An idle poll checks only so many buildings for changed live values, in turn.
         const int SpotChecks = 16;
@@ -21,12 +21,13 @@ namespace Combotui
         readonly HeirloomReader heirlooms;
         readonly InventoryReader inventory;
         readonly ShopReader shop;
-        readonly MilestoneReader milestones;
         readonly RulesReader rules;
         readonly Diagnostics diagnostics;
         readonly Marker marker = new Marker();
         Outbox outbox;
         RunIdentity identity;
+        Memory memory;
+        Run run;
         long nextPoll, nextHeartbeat;
         // The heirlooms that rules.json was read with: some change what stands where, or what it pays.
         string rulesReadWith;
@@ -47,7 +48,6 @@ namespace Combotui
             heirlooms = new HeirloomReader(game);
             inventory = new InventoryReader(game);
             shop = new ShopReader(game);
-            milestones = new MilestoneReader(game);
             rules = new RulesReader(game);
             diagnostics = new Diagnostics(game);
         }
@@ -94,11 +94,12 @@ namespace Combotui
             {
                 outbox = new Outbox(Path.Combine(Path.GetDirectoryName((string)game.Get(application, "dataPath")), "UserData", "combotui"));
                 identity = new RunIdentity(outbox);
+                memory = new Memory(outbox);
             }
             if (!reader.RunLoaded)
             {
                 rulesReadWith = null;
-                milestones.ForgetRun();
+                run = null;
                 Unsettled("menu");
                 return;
             }
@@ -114,9 +115,11 @@ namespace Combotui
             bool placing = doing != null && ReferenceEquals(doing, game.Get(interaction, "PlacingBuilding"));
             object held = placing ? game.Get(doing, "_currentlyPlacing") : null;
             WriteCursor(interaction, held);
-            bool blocked = true.Equals(game.Get(game.Singleton("MilestoneScreen"), "WaitingForClick"))
-                || true.Equals(game.Get(game.Singleton("MessageDialog"), "IsShown"));
-            WriteState(interaction, doing, held, blocked);
+            bool summary = true.Equals(game.Get(game.Singleton("MilestoneScreen"), "WaitingForClick"));
+            bool blocked = summary || true.Equals(game.Get(game.Singleton("MessageDialog"), "IsShown"));
+            var now = new Moment { Purse = reader.Purse(), Progress = MilestoneReader.Progress(game) };
+            if (run != null) run.Watch(now.Purse, now.Progress, held != null, summary || (doing != null && doing.GetType().Name == "CompletingMilestone"));
+            WriteState(now, interaction, doing, held, blocked);
             awaitsMove = !blocked && exported != null && writtenPhase == "choosing";
         }
 
@@ -145,7 +148,7 @@ namespace Combotui
             outbox.Put("state.json", written = "{\"phase\":\"" + phase + "\"," + body.Substring(1));
         }
 
-        void WriteState(object interaction, object doing, object held, bool blocked)
+        void WriteState(Moment now, object interaction, object doing, object held, bool blocked)
         {
             Json midway = null;
             if (held == null)
@@ -156,23 +159,21 @@ namespace Combotui
             }
             else if ((midway = Midway(doing, held)) == null && writtenPhase == "choosing") return; // Only picked up: nothing has changed yet.
 
-            List<Json> wares = null;
-            string shopping = blocked || held != null ? null : shop.Read(interaction, doing, out wares);
+            string shopping = blocked || held != null ? null : shop.Read(interaction, doing, offeredTags, now.Wares);
             if (!blocked && shopping == null && held == null && false.Equals(game.Get(interaction, "CanInteractWithUi")))
             {
                 Unsettled("busy");
                 return;
             }
-            string phase = shopping ?? (blocked || (held == null && offers.Count == 0) ? "menu" : "choosing");
-            Json state = reader.Counters();
+            now.Phase = shopping ?? (blocked || (held == null && offers.Count == 0) ? "menu" : "choosing");
+            Json state = reader.Counters(now.Purse, now.Holdings);
             state.Add("heirlooms", heirlooms.Read());
-            inventory.AddTo(state);
-            state.Add("shop", wares);
-            state.Add("milestone", milestones.Read(phase, offers.Count > 0));
+            inventory.AddTo(state, now.Holdings);
             state.Add("offers", offers);
             state.Add("placing", midway);
             IList buildings = reader.Buildings;
-            string glance = phase + buildings.Count + state;
+            string glance = now.Phase + buildings.Count + state + now.Progress + Json.Text(now.Wares.ConvertAll(ware => ware.Json))
+                + Boon.RareDraw(game).Flag + "," + Boon.PlaceAnywhere(game).Flag;
             if (glance == exported && !SpotCheckFails(buildings, held)) return;
 
             // The game has settled when a glance, and then the whole state, read the same twice running.
@@ -184,7 +185,7 @@ namespace Combotui
                 return;
             }
             long island;
-            state.Add("board", reader.Board(held, out island));
+            state.Add("board", reader.Board(held, now.Buildings, out island));
             state.Add("pool", reader.Pool(heirlooms.Tags));
             state.Add("heirloomValue", heirloomValue = heirlooms.Value(buildings));
             string text = state.ToString();
@@ -193,12 +194,19 @@ namespace Combotui
                 draft = text;
                 return;
             }
-            var head = new Json { { "version", 1 }, { "source", "game" }, { "run", identity.For(island, milestones.Index ?? 0) } };
-            body = head.ToString().TrimEnd('}') + "," + text.Substring(1);
+            string id = identity.For(island, now.Progress.Index ?? 0);
+            if (run == null || run.Id != id) run = new Run(id, game, memory);
+            now.Offers = offeredTags;
+            now.Placing = midway != null;
+            foreach (object tag in heirlooms.Tags) InventoryReader.Count(now.Holdings, tag.ToString(), 1);
+            var whole = new Json { { "version", 1 }, { "source", "game" }, { "run", id } };
+            run.AddTo(whole, now);
+            whole.AddAll(state);
+            body = whole.ToString();
             exported = glance;
             signatures = new int[buildings.Count];
             for (int i = 0; i < signatures.Length; i++) signatures[i] = Signature(buildings[i], held);
-            Send(phase);
+            Send(now.Phase);
         }
 
         // The rest of a card of several copies, once at least one is down.

@@ -22,6 +22,15 @@ namespace Combotui
 
         public List<object> Tags { get { return Mirror.Items((Held ?? new List<object>()).ConvertAll(item => game.Get(item, "Tag"))); } }
 
+        // What the copies held of one heirloom pay each time.
+        public long Gold(string name)
+        {
+            long gold = 0;
+            foreach (object item in Mirror.Items(Held))
+                if (Convert.ToString(game.Get(item, "Tag")) == name) gold += Mirror.Number(game.Get(game.Get(item, "Behaviour"), "_moneyCountParam")) ?? 0;
+            return gold;
+        }
+
         public List<Json> Read()
         {
             List<object> held = Held;
@@ -69,13 +78,12 @@ namespace Combotui
             var rolled = new List<object>();
             for (int n = 1; n <= count; n++) rolled.Add(game.Call(behaviour, "GetTargetCategoryByNumber", item, n));
             if (!rolled.TrueForAll(IsRolled)) rolled = Mirror.Items(game.Call(behaviour, "GetTargetCategories", item));
-            return game.Guessed("heirlooms.categories", rolled.Count == count && rolled.TrueForAll(IsRolled) ? rolled : null);
+            return game.Guessed("heirlooms.categories", rolled.Count == count && rolled.TrueForAll(IsRolled) ? rolled : null, !rolled.Exists(IsUnrolled));
         }
 
-        static bool IsRolled(object category)
-        {
-            return Mirror.IsTag(category) && !category.ToString().StartsWith("RandomCategory", StringComparison.Ordinal);
-        }
+        static bool IsRolled(object category) { return Mirror.IsTag(category) && !IsUnrolled(category); }
+
+        static bool IsUnrolled(object category) { return Convert.ToString(category).StartsWith("RandomCategory", StringComparison.Ordinal); }
 
         // What they would sell for together. It looks through the buildings, so it is not for every poll.
         public double? Value(IList buildings)

@@ -15,7 +15,8 @@ namespace Combotui
             kinds = new ItemKinds(game);
         }
 
-        public void AddTo(Json state)
+        // It also counts what it finds into `holdings`.
+        public void AddTo(Json state, Dictionary<string, long> holdings)
         {
             object panel = game.Singleton("ConsumablesPanel");
             List<Json> blueprints = new List<Json>(), consumables = new List<Json>();
@@ -23,7 +24,10 @@ namespace Combotui
             {
                 object tag = game.Get(item, "GameTag");
                 if (!Mirror.IsTag(tag)) continue;
-                if (ItemKinds.IsBlueprint(game.Get(item, "ConsumableType"), tag)) blueprints.Add(new Json { { "tag", tag }, { "charges", Charges(item) } });
+                bool blueprint = ItemKinds.IsBlueprint(game.Get(item, "ConsumableType"), tag);
+                object charges = blueprint ? game.Guessed("blueprints.charges", Charges(item)) : null;
+                Count(holdings, tag.ToString(), Mirror.Number(charges) ?? 1);
+                if (blueprint) blueprints.Add(new Json { { "tag", tag }, { "charges", charges } });
                 else consumables.Add(new Json { { "tag", tag }, { "amount", kinds.Amount(tag) } });
             }
             var slots = game.Get(panel, "Slots") as ICollection;
@@ -31,7 +35,12 @@ namespace Combotui
             state.Add("consumables", consumables);
             state.Add("consumableSlots", slots == null ? null : (object)slots.Count);
             state.Add("heirloomSlots", Mirror.Number(game.Get(game.Singleton("HeirloomsPanel"), "SlotCount")));
-            state.Add("votes", Votes());
+            state.Add("votes", Votes(holdings));
+        }
+
+        public static void Count(Dictionary<string, long> holdings, string name, long more)
+        {
+            holdings[name] = more + (holdings.ContainsKey(name) ? holdings[name] : 0);
         }
 
         // Single buildings, not whole cards. No source names the member, so a card's own is tried first.
@@ -46,7 +55,7 @@ namespace Combotui
         }
 
         // Null when unreadable: an empty council tells the engine that no vote is behind a building's Mult.
-        Json Votes()
+        Json Votes(Dictionary<string, long> holdings)
         {
             object council = game.Singleton("CouncilFavour");
             if (council == null) return null;
@@ -54,7 +63,12 @@ namespace Combotui
             if (cast == null) return game.IsNull(council, "_councilVotes") ? new Json() : null;
             var votes = new Json();
             foreach (DictionaryEntry entry in cast)
-                if (Mirror.IsTag(entry.Key) && Mirror.Number(entry.Value) > 0) votes.Add(entry.Key.ToString(), entry.Value);
+            {
+                if (!Mirror.IsTag(entry.Key) || !(Mirror.Number(entry.Value) > 0)) continue;
+                votes.Add(entry.Key.ToString(), entry.Value);
+                // As a ware, a vote is the same whether it is held or cast.
+                Count(holdings, "Favour" + entry.Key, Mirror.Number(entry.Value).Value);
+            }
             return votes;
         }
     }

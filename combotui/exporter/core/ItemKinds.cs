@@ -21,8 +21,6 @@ namespace Combotui
             return Mirror.IsTag(kind) ? kind.ToString() == "Blueprint" : Mirror.Number(tag) < FirstItemTag;
         }
 
-        public static bool IsCounterOrPack(string kind) { return kind == "Reroll" || kind == "Remove" || kind == "Dismiss" || kind.Contains("Pack"); }
-
         static bool IsPaint(object tag) { return Begins(tag, "Bs") && tag.ToString().EndsWith("Paint", StringComparison.Ordinal); }
 
         public static bool IsGhostPaint(object tag) { return tag.ToString() == "BsSpectralPaint"; }

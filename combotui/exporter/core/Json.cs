@@ -1,4 +1,3 @@
-using System;
 using System.Collections;
 using System.Collections.Generic;
 using System.Globalization;
@@ -39,9 +38,9 @@ namespace Combotui
             long? whole = Mirror.Number(value);
             if (whole != null) text.Append(whole.Value.ToString(CultureInfo.InvariantCulture));
             else if (value is bool) text.Append((bool)value ? "true" : "false");
-            else if (value is float || value is double)
+            else if (Mirror.Real(value) != null)
             {
-                double number = Convert.ToDouble(value, CultureInfo.InvariantCulture);
+                double number = Mirror.Real(value).Value;
                 // A float has seven digits: more would turn 1.1 into 1.10000002.
                 string digits = number.ToString(value is float ? "G7" : "R", CultureInfo.InvariantCulture);
                 text.Append(double.IsNaN(number) || double.IsInfinity(number) ? "null" : digits);

@@ -54,12 +54,12 @@ namespace Combotui
             return type;
         }
 
-        public object Singleton(string name)
+        public object Singleton(string name, bool expected = true)
         {
-            Type type = TypeNamed(name);
+            Type type = TypeNamed(name, expected);
             // Reading Instance when there is none makes Unity log an error.
             if (type == null || false.Equals(Guess(type, "HasInstance"))) return null;
-            return Get(type, "Instance");
+            return Read(type, "Instance", null, expected);
         }
 
         // A field or property. Pass a Type for a static one.
@@ -81,9 +81,10 @@ namespace Combotui
             return null;
         }
 
-        public T Guessed<T>(string field, T value)
+        // Finding nothing is a miss only where there was something to find.
+        public T Guessed<T>(string field, T value, bool expected = true)
         {
-            if (value != null || !Guesses.ContainsKey(field)) Guesses[field] = value != null;
+            if (value != null || (expected && !Guesses.ContainsKey(field))) Guesses[field] = value != null;
             return value;
         }
 
@@ -205,10 +206,11 @@ namespace Combotui
             return whole ? Convert.ToInt64(value, CultureInfo.InvariantCulture) : (long?)null;
         }
 
-        // Any kind of number, else null.
+        // Any kind of number, else null. Endless points outgrow a long, so a later game may keep them in something larger.
         public static double? Real(object value)
         {
-            return value is float || value is double ? Convert.ToDouble(value, CultureInfo.InvariantCulture) : (double?)Number(value);
+            if (value is float || value is double || value is ulong || value is decimal) return Convert.ToDouble(value, CultureInfo.InvariantCulture);
+            return Number(value);
         }
 
         // A guessed member may be of any type, and text where a number belongs would spoil the whole file.

@@ -112,7 +112,7 @@ namespace Combotui
                 { "fidelity", !readable || range == null ? "unknown" : inferred || Wakers.Contains(name) ? "approximate" : "exact" },
                 { "triggers", triggers == null ? null : Mirror.Items(triggers).ConvertAll(trigger => trigger.ToString()) },
                 { "multParam", game.Get(behaviour, "_multParam") }, { "activationChance", game.Get(behaviour, "_activationChance") },
-                { "copies", StateReader.Positive(game.Guess(behaviour, "_placementCount")) },
+                { "copies", StateReader.Positive(game.Guessed("copies", Mirror.Numeric(game.Guess(behaviour, "_placementCount")))) },
                 { "placedAs", PlacedAs(tag) }, { "ownPlacementRule", Overrides(behaviour.GetType(), "CanBeBuiltOn") },
             };
         }

@@ -3,58 +3,80 @@ using System.Collections.Generic;
 
 namespace Combotui
 {
-    // The shop's stock, and the options of an open pack.
+    // The shop's door and stock, and the options of an open pack or a pick.
     sealed class ShopReader
     {
-        // The game keeps no known list of the stock, and a search of the scene is slow.
-        const int PollsPerSearch = 10;
-        // No source names the flag. A sold item may simply be destroyed.
+        // No source names the flag. Without it, Purchases works out what is sold.
         static readonly string[] SoldFlags = { "IsSold", "Sold", "_isSold", "_sold", "_purchased" };
 
         readonly Mirror game;
         readonly ItemKinds kinds;
         readonly HeirloomReader heirlooms;
-        List<object> stock;
-        int pollsSinceSearch;
+        readonly SceneSearch stock, picks;
+        object lastDoing;
+        bool passedBy;
 
         public ShopReader(Mirror game)
         {
             this.game = game;
             kinds = new ItemKinds(game);
             heirlooms = new HeirloomReader(game);
+            stock = new SceneSearch(game, "ShopItem", OnShow);
+            picks = new SceneSearch(game, "GamePieceChoice", OnShow);
         }
 
-        // Gives "shop", "pack" or null, with what is on show. A pack opened in the shop comes first.
-        public string Read(object interaction, object doing, out List<Json> wares)
+        // Gives the phase, or null if none of these is up, and adds what is on show. A pack opened in the shop comes first.
+        public string Read(object interaction, object doing, List<object> offeredTags, List<Ware> wares)
         {
+            if (!ReferenceEquals(doing, lastDoing)) picks.Forget();
+            lastDoing = doing;
             List<object> options = Mirror.Items(game.List(game.Singleton("PackSelectionPanel"), "_options")).FindAll(OnShow);
-            bool pack = options.Count > 0 || (doing != null && doing.GetType().Name == "OpeningPack");
-            bool shop = !pack && doing != null && ReferenceEquals(doing, game.Get(interaction, "Shopping"));
-            if (!shop) stock = null;
-            wares = pack ? options.ConvertAll(single => Ware(Beside(single, "ShopItem"), single, 0))
-                : shop ? Stock().ConvertAll(item => Ware(item, Beside(item, "ShopSingle"), Price(item))) : null;
-            if (wares != null) wares.RemoveAll(ware => ware == null);
-            return pack ? "pack" : shop ? "shop" : null;
+            bool opening = options.Count > 0 || (doing != null && doing.GetType().Name == "OpeningPack");
+            bool shopping = !opening && doing != null && ReferenceEquals(doing, game.Get(interaction, "Shopping"));
+            object exterior = shopping ? game.Get(game.Singleton("ShopPanel"), "Exterior") : null;
+            var outside = game.Get(exterior, "IsShown") as bool?;
+            wares.AddRange(shopping && outside != true ? stock.Find().ConvertAll(OnSale)
+                : options.ConvertAll(single => Ware(Beside(single, "ShopItem"), single, 0)));
+            wares.RemoveAll(ware => ware == null);
+            // Bare shelves may be stocked at any moment.
+            if (!shopping || wares.Count == 0) stock.Forget();
+            passedBy &= shopping;
+            List<Ware> picked = options.Count > 0 ? null : Picks(offeredTags, wares);
+            string phase = opening || picked != null ? "pack" : shopping ? ShopPhase(exterior, outside, wares.Count > 0) : null;
+            if (picked != null) wares.Clear();
+            if (picked != null) wares.AddRange(picked);
+            return phase;
         }
 
-        List<object> Stock()
+        // The game is already Shopping at the door, where leaving is final.
+        string ShopPhase(object exterior, bool? outside, bool stocked)
         {
-            // When something has left the shelf, something else may have taken its place.
-            if (stock == null || ++pollsSinceSearch >= PollsPerSearch || !stock.TrueForAll(OnShow))
+            if (!(outside ?? !stocked)) return passedBy && !stocked ? "menu" : "shop";
+            // The door stays in view for a while after its reward has been taken.
+            passedBy = exterior != null && game.IsNull(exterior, "_currentSkipReward");
+            return passedBy ? "menu" : "door";
+        }
+
+        // Null for none. No source says where these are used, so any that only show the cards or the stock are no pick.
+        List<Ware> Picks(List<object> offeredTags, List<Ware> stocked)
+        {
+            var found = new List<Ware>();
+            bool anyOther = false;
+            foreach (object widget in picks.Find())
             {
-                pollsSinceSearch = 0;
-                stock = Mirror.Items(Search(game.TypeNamed("ShopItem"))).FindAll(OnShow);
+                object tag = game.Get(widget, "_type");
+                if (!Mirror.IsTag(tag)) continue;
+                found.Add(Tagged(widget, tag, null, 0));
+                anyOther |= !offeredTags.Contains(tag) && !stocked.Exists(ware => ware.Name == tag.ToString());
             }
-            return stock;
+            return anyOther ? found : null;
         }
 
-        object Search(Type type)
+        Ware OnSale(object item)
         {
-            if (type == null) return null;
-            // Sorted, or the same stock could read differently each time.
-            object order = game.Guess(game.TypeNamed("UnityEngine.FindObjectsSortMode", false), "InstanceID");
-            return order != null ? game.Call(game.TypeNamed("UnityEngine.Object"), "FindObjectsByType", type, order)
-                : game.Call(game.TypeNamed("UnityEngine.Resources"), "FindObjectsOfTypeAll", type);
+            Ware ware = Ware(item, Beside(item, "ShopSingle"), Mirror.Numeric(game.Get(game.Get(item, "PriceTag"), "Price")));
+            if (ware != null) ware.HasSoldFlag = game.Guessed("shop.sold", game.Guess(item, SoldFlags) as bool?) != null;
+            return ware;
         }
 
         // A prefab is in no scene, so it is never active.
@@ -69,23 +91,33 @@ namespace Combotui
             return type == null ? null : game.Call(component, "GetComponent", type);
         }
 
-        object Price(object item) { return Mirror.Numeric(game.Get(game.Get(item, "PriceTag"), "Price")); }
-
-        Json Ware(object item, object single, object price)
+        Ware Ware(object item, object single, object price)
         {
             if (item != null && !OnShow(item)) return null;
             object kind = game.Get(single, "ItemType") ?? game.Guess(item, "ItemType", "GameItemType", "_itemType");
             object tag = game.Get(single, "_tag");
             if (!Mirror.IsTag(tag)) tag = game.Guess(game.Guess(single, "Data"), "GameTag");
             if (!Mirror.IsTag(tag)) tag = game.Get(item, "Tag");
-            if (!Mirror.IsTag(tag))
-            {
-                string name = game.Guessed("shop.untagged", Mirror.IsTag(kind) ? kind.ToString() : null);
-                return name != null && ItemKinds.IsCounterOrPack(name) ? new Json { { "tag", name }, { "price", price } } : null;
-            }
-            return new Json {
-                { "tag", tag }, { "price", price }, { "blueprint", ItemKinds.IsBlueprint(kind, tag) ? (object)true : null },
-                { "amount", kinds.Amount(tag) }, { "categories", Rolled(single ?? item, tag) },
+            if (Mirror.IsTag(tag)) return Tagged(single ?? item, tag, kind, price);
+            string name = game.Guessed("shop.untagged", Mirror.IsTag(kind) ? kind.ToString() : null);
+            bool counter = name == "Reroll" || name == "Remove" || name == "Dismiss";
+            if (!counter && (name == null || !name.Contains("Pack"))) return null;
+            return new Ware {
+                Widget = item ?? single, Name = name, Price = Mirror.Real(price) ?? 0, Kind = counter ? WareKind.Counter : WareKind.Pack,
+                Json = new Json { { "tag", name }, { "price", price } },
+            };
+        }
+
+        Ware Tagged(object widget, object tag, object kind, object price)
+        {
+            bool blueprint = ItemKinds.IsBlueprint(kind, tag);
+            return new Ware {
+                Widget = widget, Name = tag.ToString(), Price = Mirror.Real(price) ?? 0,
+                Kind = blueprint ? WareKind.Blueprint : ItemKinds.IsConsumable(tag) ? WareKind.Consumable : WareKind.Heirloom,
+                Json = new Json {
+                    { "tag", tag }, { "price", price }, { "blueprint", blueprint ? (object)true : null },
+                    { "amount", kinds.Amount(tag) }, { "categories", Rolled(widget, tag) },
+                },
             };
         }
 

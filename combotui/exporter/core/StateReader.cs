@@ -31,7 +31,7 @@ namespace Combotui
         }
 
         // `island` sums up the terrain as it was before any Plateau or Canal.
-        public Json Board(object held, out long island)
+        public Json Board(object held, Dictionary<object, Json> standing, out long island)
         {
             object grid = Grid, map = game.Singleton("MapController");
             int width = (int)(Mirror.Number(game.Get(grid, "Width")) ?? 0), height = (int)(Mirror.Number(game.Get(grid, "Height")) ?? 0);
@@ -55,7 +55,7 @@ namespace Combotui
             foreach (object building in Buildings)
             {
                 Json read = ReferenceEquals(building, held) ? null : Building(building, width, height);
-                if (read != null) buildings.Add(read);
+                if (read != null) buildings.Add(standing[building] = read);
             }
             return new Json { { "width", width }, { "height", height }, { "terrain", terrain }, { "blocked", blocked }, { "buildings", buildings } };
         }
@@ -73,13 +73,15 @@ namespace Combotui
             object tag = game.Get(building, "Tag"), behaviour = game.Get(building, "Behaviour");
             long? x = Mirror.Number(game.Get(building, "X")), y = Mirror.Number(game.Get(building, "Y"));
             if (tag == null || !(x >= 0 && x < width && y >= 0 && y < height)) return null;
-            object stored = game.Guess(game.Get(building, "Values"), "StoredValue") ?? game.Guess(building, "StoredValue");
-            long? preview = null;
+            bool stacks = tag.ToString() == "Obelisk";
+            object store = game.Guess(game.Get(building, "Values"), "StoredValue") ?? game.Guess(building, "StoredValue");
+            double? stored = game.Guessed("stored", Mirror.Real(store), stacks || tag.ToString() == "Warehouse");
+            double? preview = null;
             var tiles = game.Call(behaviour, "GetScorePreview", building) as IDictionary;
             if (tiles != null)
             {
                 preview = 0;
-                foreach (object points in tiles.Values) preview += Mirror.Number(points) ?? 0;
+                foreach (object points in tiles.Values) preview += Mirror.Real(points) ?? 0;
             }
             var read = new Json {
                 { "tag", tag }, { "x", x }, { "y", y },
@@ -87,7 +89,7 @@ namespace Combotui
                 { "cooldown", game.Get(building, "Cooldown") }, { "categories", game.Get(building, "Categories") },
                 { "activationCount", game.Call(behaviour, "GetActivationCount", building) },
                 { "countdown", game.Get(game.Get(building, "GamePieceWithCount"), "Count") }, { "preview", preview },
-                { Positive(stored) != null && tag.ToString() == "Obelisk" ? "stacks" : "stored", Positive(stored) },
+                { stacks ? "stacks" : "stored", stored > 0 ? stored : null },
             };
             read.AddAll(paints.Read(building));
             return read;
@@ -123,13 +125,24 @@ namespace Combotui
             return offers;
         }
 
-        // What is quick to read and changes with almost every move.
-        public Json Counters()
+        public Purse Purse()
         {
             object score = game.Singleton("ScoreController");
+            return new Purse {
+                Gold = Mirror.Number(game.Get(score, "Money")), Rerolls = Mirror.Number(game.Get(score, "Rerolls")),
+                Removes = Mirror.Number(game.Get(score, "Removes")), Dismisses = Mirror.Number(game.Get(score, "Dismisses")),
+            };
+        }
+
+        // What is quick to read and changes with almost every move. The counters are also counted into `holdings`.
+        public Json Counters(Purse purse, Dictionary<string, long> holdings)
+        {
+            holdings["Reroll"] = purse.Rerolls ?? 0;
+            holdings["Remove"] = purse.Removes ?? 0;
+            holdings["Dismiss"] = purse.Dismisses ?? 0;
             return new Json {
-                { "rerolls", game.Get(score, "Rerolls") }, { "removes", game.Get(score, "Removes") },
-                { "gold", game.Get(score, "Money") }, { "enchant", game.Get(score, "Enchant") }, { "dismisses", game.Get(score, "Dismisses") },
+                { "rerolls", purse.Rerolls }, { "removes", purse.Removes }, { "gold", purse.Gold },
+                { "enchant", game.Get(game.Singleton("ScoreController"), "Enchant") }, { "dismisses", purse.Dismisses },
             };
         }
 

@@ -1,0 +1,132 @@
+using System;
+using System.Collections.Generic;
+
+namespace Combotui
+{
+    // Follows one run from moment to moment, for the fields of state.json that no single read can give.
+    sealed class Run
+    {
+        // No source names the member.
+        static readonly string[] BuiltFlags = { "BuiltThisTurn", "WasBuiltThisTurn", "_builtThisTurn", "_wasBuiltThisTurn" };
+
+        public readonly string Id;
+        readonly Mirror game;
+        readonly Ranks ranks;
+        readonly MilestoneReader milestones;
+        readonly Unlocks unlocks;
+        readonly Payouts payouts;
+        readonly Purchases purchases = new Purchases();
+        readonly Boon rareDraw, placeAnywhere;
+        // The last moment of all, the last with cards on offer, and the first of its week.
+        Moment before, played, weekStart;
+        // From the polls between moments: the latest, and the last before the milestone's summary.
+        Glimpse latest, beforePayout;
+        bool pickedUp; // any card, this week
+        long? firstGain; // of gold, since cards were last on offer
+
+        sealed class Glimpse
+        {
+            public Purse Purse;
+            public long WeeksLeft;
+        }
+
+        public Run(string id, Mirror game, Memory memory)
+        {
+            Id = id;
+            this.game = game;
+            var ladder = new Ladder(game);
+            ranks = new Ranks(game, ladder, memory);
+            milestones = new MilestoneReader(game, ladder, ranks, memory);
+            unlocks = new Unlocks(game, memory);
+            payouts = new Payouts(game, memory);
+            rareDraw = Boon.RareDraw(game);
+            placeAnywhere = Boon.PlaceAnywhere(game);
+        }
+
+        // Call on every poll. Only the order of gains tells a skip's gold or a payout from what the buildings paid.
+        public void Watch(Purse purse, Progress progress, bool holding, bool summary)
+        {
+            pickedUp |= holding;
+            if (played != null && firstGain == null && purse.Gold != played.Purse.Gold) firstGain = purse.Gold - played.Purse.Gold;
+            long weeksLeft = Math.Max(0, progress.WeeksLeft ?? 0);
+            if (summary && beforePayout == null && latest != null)
+                beforePayout = new Glimpse { Purse = latest.Purse, WeeksLeft = Math.Min(latest.WeeksLeft, weeksLeft) };
+            latest = new Glimpse { Purse = purse, WeeksLeft = weeksLeft };
+        }
+
+        public void AddTo(Json state, Moment now)
+        {
+            Json milestone = milestones.Read(now);
+            if (played != null && now.Stage.Follows(played.Stage) && (now.Between || beforePayout != null)) EndMilestone(now);
+            bool dealt = now.InPlay && WasDealt(now);
+            if (now.InPlay) Play(now);
+            milestone.Add("payout", payouts.Read(now));
+            state.Add("milestone", milestone);
+            state.Add("rank", ranks.Rank);
+            unlocks.AddTo(state, now, ranks);
+
+            List<object> built = now.BuiltSince(before ?? now);
+            bool innBuilt = built.Exists(building => Convert.ToString(game.Get(building, "Tag")) == "Inn");
+            rareDraw.AddTo(state, before, now, innBuilt, dealt || OpenedPackOfRarities(now));
+            placeAnywhere.AddTo(state, before, now, false, built.Count > 0);
+            MarkBuiltThisWeek(now);
+
+            List<Ware> wares = purchases.OnSale(before, now);
+            if (now.Phase == "shop" || now.Phase == "pack") state.Add("shop", wares.ConvertAll(ware => ware.Json));
+            state.Add("assumed", now.Assumed);
+            before = now;
+        }
+
+        void EndMilestone(Moment now)
+        {
+            long weeksUnused = Math.Max(0, (played.Progress.WeeksLeft ?? 0) - (played.Met ? 0 : 1));
+            // A bribe ends one early too, and costs gold.
+            if (!played.Met && weeksUnused > 0 && !(firstGain < 0)) unlocks.SawWhetherThePlayerChooses(false);
+            // If nothing has come since the summary, it was paid before.
+            Purse unpaid = beforePayout != null && now.Purse.Gold > beforePayout.Purse.Gold ? beforePayout.Purse : played.Purse;
+            // Endless play starts with no gold.
+            if (now.Stage.Round != 0)
+                payouts.Learn(unpaid, now.Purse, beforePayout == null ? weeksUnused : beforePayout.WeeksLeft, unlocks.Read("GoldPerWeekEarly"));
+            played = null;
+        }
+
+        void Play(Moment now)
+        {
+            long? weeks = now.WeeksSince(played);
+            if (weeks == 1 && !pickedUp && now.BuiltSince(weekStart).Count == 0) unlocks.SawSkip(now, firstGain ?? 0);
+            // In mid-week it shows nothing, since the game may look at the score only as the week ends.
+            if (weeks > 0 && now.Met && now.Progress.WeeksLeft > 0) unlocks.SawWhetherThePlayerChooses(true);
+            if (weeks != 0)
+            {
+                weekStart = now;
+                pickedUp = now.Placing;
+            }
+            played = now;
+            beforePayout = null;
+            firstGain = null;
+        }
+
+        // A dismiss changes the cards too.
+        bool WasDealt(Moment now)
+        {
+            return now.WeeksSince(played) != 0 || now.Purse.Rerolls < played.Purse.Rerolls
+                || (Json.Text(now.Offers) != Json.Text(played.Offers) && !(now.Purse.Dismisses < played.Purse.Dismisses));
+        }
+
+        bool OpenedPackOfRarities(Moment now)
+        {
+            return now.Phase == "pack" && now.Wares.Count > 0 && (before == null || !before.Wares.Exists(now.Wares[0].Is))
+                && now.Wares.TrueForAll(ware => ware.Kind == WareKind.Blueprint || ware.Kind == WareKind.Heirloom);
+        }
+
+        void MarkBuiltThisWeek(Moment now)
+        {
+            bool sameWeek = now.WeeksSince(weekStart) == 0;
+            foreach (KeyValuePair<object, Json> building in now.Buildings)
+            {
+                bool isNew = sameWeek && !weekStart.Buildings.ContainsKey(building.Key);
+                if (game.Guessed("builtThisWeek", game.Guess(building.Key, BuiltFlags) as bool?, isNew) ?? isNew) building.Value.Add("builtThisWeek", true);
+            }
+        }
+    }
+}
