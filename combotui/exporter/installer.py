@@ -15,7 +15,7 @@ from combotui.exporter._steam import EXE, exports_folder
 from combotui.formats.base import InputError
 
 BUILT = Path(__file__).parent / "bin"
-EXPORTS = ("state.json", "rules.json", "cursor.json", "diagnostics.json", "run.txt", "frame.txt")
+EXPORTS = ("state.json", "rules.json", "cursor.json", "diagnostics.json", "run.txt", "memory.txt", "frame.txt")
 _NAME_A_PROFILE = "`combotui install --profile FOLDER`"
 
 
@@ -31,8 +31,8 @@ def no_loader(game: Path) -> str:
         return f"{too_deep} Then run `combotui install`."
     if managers := sorted(set(_profiles.profiles().values())):
         return (
-            f"No profile of {' or '.join(managers)} has a mod loader. Install BepInExPack, version 5, there. "
-            "Then run `combotui install`."
+            f"No profile of {' or '.join(managers)} has a mod loader. Import {BEPINEX_DOWNLOAD} into one, or put its "
+            f"files beside {EXE} and start the game from Steam. Then run `combotui install`."
         )
     if inside(game, DOORSTOP_INI).exists() and not inside(game, "BepInEx/core").exists():
         return (
@@ -40,10 +40,10 @@ def no_loader(game: Path) -> str:
             f"{_NAME_A_PROFILE}. If you use no manager, put back the BepInEx folder of {BEPINEX_DOWNLOAD}"
         )
     return (
-        f"No mod loader in {game}. With a mod manager, name its profile: {_NAME_A_PROFILE}. Otherwise get "
-        f"{BEPINEX_DOWNLOAD} and unzip it into that folder, so that winhttp.dll lies beside {EXE}. "
-        "MelonLoader works too. Then run `combotui install`. On Linux or Steam Deck, also set the game's launch "
-        f"option in Steam to {LOADERS[0].launch_option}"
+        f"No mod loader in {game}. Get {BEPINEX_DOWNLOAD} and unzip it into that folder, so that winhttp.dll lies "
+        f"beside {EXE}. MelonLoader works too. Then run `combotui install`. If you already keep a loader in another "
+        f"folder, name it instead: {_NAME_A_PROFILE}. On Linux or Steam Deck, also set the game's launch option in "
+        f"Steam to {LOADERS[0].launch_option}"
     )
 
 
