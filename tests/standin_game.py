@@ -6,8 +6,14 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+import standin_states as commands_for
+
 from combotui.exporter import installer
 from combotui.exporter._sites import sites
+from combotui.exporter._steam import exports_folder
+from combotui.formats.state import read_state
+from combotui.game.board import Board
+from combotui.game.rulebook import Rulebook
 
 SOURCES = Path(__file__).parent / "standin"
 _TEN = "Plow GemEmerald BookFrontier Hourglass SlotMachine CheckeredFlag Disguise PiggyBank Mace Clover"
@@ -71,6 +77,62 @@ def running(host, game):
         yield do
         process.stdin.close()
         assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+def _pieces(state):
+    return {(building.x, building.y, building.stacks) for building in state.board.buildings}
+
+
+class Display:
+    """Makes the stand-in show one state after another, as a run in the game would."""
+
+    def __init__(self, do, game, catalog, rank, weeks):
+        self.do, self.game, self.exports = do, game, exports_folder(game)
+        self._catalog, self._rulebook, self._settings = catalog, Rulebook(catalog), f"rank {rank};allow {weeks}"
+        self._last, self._shelf = None, ()
+
+    def show(self, state, door=False):
+        """Returns the state that the DLL exports. With `door`, a state in the shop is shown from outside."""
+        state = state.changed(phase="door") if door else state
+        board, commands = Board(self._rulebook, state), []
+        if self._last is None or self._last.run != state.run:
+            commands += [f"start {board.width} {state.board.height} 0", self._settings]
+            commands += commands_for.rules(self._catalog)
+        elif self._last.phase == "choosing" and _pieces(state) - _pieces(self._last):
+            commands += ["hold Trees 1", "polls 1"]  # what is built was picked up first
+        commands += [*commands_for.buildings(board), *commands_for.holdings(board), *commands_for.cards(board)]
+        commands += [*commands_for.progress(state), *self._screen(state)]
+        self._last = state
+        answer = self.do(";".join(commands))
+        assert answer == "ok", answer
+        return read_state(self.exports / "state.json")
+
+    def _screen(self, state):
+        catalog, pack_is_open = self._catalog, self._last and self._last.phase == "pack"
+        if state.phase == "pack":
+            return ["summary down", commands_for.stock(catalog, "pack", state.shop)]
+        shelf, self._shelf = self._shelf, state.shop if state.phase == "shop" else ()
+        if state.phase == "shop" and (bought := commands_for.purchases(catalog, shelf, state.shop)) is not None:
+            return ["close"] * pack_is_open + bought
+        clear = ["close", "close", "summary down", "idle"]
+        if state.phase in ("shop", "door"):
+            return [*clear, commands_for.stock(catalog, state.phase, state.shop)]
+        if state.placing:
+            return clear + commands_for.placing(catalog, state.placing)
+        return clear + {"menu": ["busy", "polls 1", "summary up"], "busy": ["busy"], "choosing": []}[state.phase]
+
+
+@contextmanager
+def displaying(folder, catalog, rank, weeks=8, guessed=False):
+    """A stand-in with this catalog's rules and no previews, built in an empty folder. Yields its Display.
+
+    With `guessed`, every name that the exporter guesses is right. Otherwise it has to infer, as it will in the game.
+    """
+    (folder / "Enums.cs").write_text(commands_for.enums(catalog))
+    host = build(folder, "-define:HUGE", *["-define:GUESSED"] * guessed, enums=folder / "Enums.cs")
+    game = game_folder(folder / "game")
+    with running(host, game) as do:
+        yield Display(do, game, catalog, rank, weeks)
 
 
 if __name__ == "__main__":

@@ -32,6 +32,7 @@ static class RunCommands
             case "extra": counters.Rewinds = int.Parse(words[1]); break;
             case "enchant": counters.Enchant = (float)Host.Real(words[1]); break;
             case "weeks": run.WeeksRemaining = int.Parse(words[1]); break;
+            case "first": run.FirstBuildingBuilt = words[1] == "built"; break;
             case "allow": run.Allow(int.Parse(words[1])); break;
             case "milestone": // its number, from 1, and its target
                 MilestoneManager.current.CurrentMilestoneIndex = int.Parse(words[1]) - 1;

@@ -133,6 +133,7 @@ static class ShowCommands
         };
         building.GamePieceWithCount = figure("countdown") > 0 ? new GamePieceWithCount { Count = (int)figure("countdown") } : null;
         building.BuildingPaint = new BuildingPaint();
+        building.fresh = words.Contains("fresh");
         BuildingController.current.Buildings.Add(building);
     }
 }
