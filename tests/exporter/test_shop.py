@@ -100,3 +100,5 @@ def test_a_pick_is_a_pack(host, game):
         assert shown(game) == ("choosing", [])
         do("pick Barn")  # it only shows the card on offer
         assert shown(game) == ("choosing", [])
+        do("pick Plow;polls 4;hold Barn 1;polls 1;idle")  # it did not keep the player from the cards
+        assert shown(game) == ("choosing", [])

@@ -114,6 +114,7 @@ namespace Combotui
             if (doing != null) diagnostics.StatesSeen.Add(doing.GetType().Name);
             bool placing = doing != null && ReferenceEquals(doing, game.Get(interaction, "PlacingBuilding"));
             object held = placing ? game.Get(doing, "_currentlyPlacing") : null;
+            if (held != null) shop.CardPickedUp();
             WriteCursor(interaction, held);
             bool summary = true.Equals(game.Get(game.Singleton("MilestoneScreen"), "WaitingForClick"));
             bool blocked = summary || true.Equals(game.Get(game.Singleton("MessageDialog"), "IsShown"));
@@ -199,10 +200,13 @@ namespace Combotui
             now.Offers = offeredTags;
             now.Placing = midway != null;
             foreach (object tag in heirlooms.Tags) InventoryReader.Count(now.Holdings, tag.ToString(), 1);
-            var whole = new Json { { "version", 1 }, { "source", "game" }, { "run", id } };
-            run.AddTo(whole, now);
-            whole.AddAll(state);
-            body = whole.ToString();
+            var head = new Json { { "version", 1 }, { "source", "game" }, { "run", id } };
+            run.AddTo(head, now);
+            List<Json> built = run.BuiltThisWeek(now);
+            foreach (Json building in built) building.Add("builtThisWeek", true);
+            // Writing the board out is slow, so it is not done again unless it has changed.
+            string opening = head.ToString();
+            body = opening.Remove(opening.Length - 1) + "," + (built.Count > 0 ? state.ToString() : text).Substring(1);
             exported = glance;
             signatures = new int[buildings.Count];
             for (int i = 0; i < signatures.Length; i++) signatures[i] = Signature(buildings[i], held);

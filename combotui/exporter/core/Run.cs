@@ -69,7 +69,6 @@ namespace Combotui
             bool innBuilt = built.Exists(building => Convert.ToString(game.Get(building, "Tag")) == "Inn");
             rareDraw.AddTo(state, before, now, innBuilt, dealt || OpenedPackOfRarities(now));
             placeAnywhere.AddTo(state, before, now, false, built.Count > 0);
-            MarkBuiltThisWeek(now);
 
             List<Ware> wares = purchases.OnSale(before, now);
             if (now.Phase == "shop" || now.Phase == "pack") state.Add("shop", wares.ConvertAll(ware => ware.Json));
@@ -119,14 +118,17 @@ namespace Combotui
                 && now.Wares.TrueForAll(ware => ware.Kind == WareKind.Blueprint || ware.Kind == WareKind.Heirloom);
         }
 
-        void MarkBuiltThisWeek(Moment now)
+        // Call after AddTo.
+        public List<Json> BuiltThisWeek(Moment now)
         {
+            var built = new List<Json>();
             bool sameWeek = now.WeeksSince(weekStart) == 0;
             foreach (KeyValuePair<object, Json> building in now.Buildings)
             {
                 bool isNew = sameWeek && !weekStart.Buildings.ContainsKey(building.Key);
-                if (game.Guessed("builtThisWeek", game.Guess(building.Key, BuiltFlags) as bool?, isNew) ?? isNew) building.Value.Add("builtThisWeek", true);
+                if (game.Guessed("builtThisWeek", game.Guess(building.Key, BuiltFlags) as bool?, isNew) ?? isNew) built.Add(building.Value);
             }
+            return built;
         }
     }
 }

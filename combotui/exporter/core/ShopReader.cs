@@ -13,6 +13,8 @@ namespace Combotui
         readonly ItemKinds kinds;
         readonly HeirloomReader heirlooms;
         readonly SceneSearch stock, picks;
+        // The pick widgets of the last poll, and those that have turned out to be no pick.
+        List<object> picking = new List<object>(), scenery = new List<object>();
         object lastDoing;
         bool passedBy;
 
@@ -48,6 +50,9 @@ namespace Combotui
             return phase;
         }
 
+        // A pick would have kept the player from the cards.
+        public void CardPickedUp() { scenery = picking; }
+
         // The game is already Shopping at the door, where leaving is final.
         string ShopPhase(object exterior, bool? outside, bool stocked)
         {
@@ -62,10 +67,10 @@ namespace Combotui
         {
             var found = new List<Ware>();
             bool anyOther = false;
-            foreach (object widget in picks.Find())
+            foreach (object widget in picking = picks.Find())
             {
                 object tag = game.Get(widget, "_type");
-                if (!Mirror.IsTag(tag)) continue;
+                if (!Mirror.IsTag(tag) || scenery.Contains(widget)) continue;
                 found.Add(Tagged(widget, tag, null, 0));
                 anyOther |= !offeredTags.Contains(tag) && !stocked.Exists(ware => ware.Name == tag.ToString());
             }
