@@ -2,10 +2,9 @@
 
 import struct
 
-from support import LODGE, state
+from support import LODGE, state, write_rules
 
 from combotui.exporter import _steam
-from combotui.formats.base import shipped
 from combotui.live import doctor
 
 X86, X64 = 0x14C, 0x8664
@@ -53,7 +52,7 @@ def to_fix(game):
 
 def export(game):
     folder = _steam.exports_folder(game)
-    write(folder / "rules.json", shipped("sample-rules.json").read_text().replace(', "placeholder": true', ""))
     write(folder / "state.json", state([(*LODGE[0][:3], {"preview": 7}), *LODGE[1:]], source="game").to_json())
     write(folder / "diagnostics.json", "{}")
+    write_rules(folder)
     return folder

@@ -3,7 +3,7 @@
 import os
 from contextlib import asynccontextmanager
 
-from support import LODGE, fixed_rules, state
+from support import LODGE, state, write_rules
 
 from combotui.formats.base import shipped
 from combotui.formats.state import read_state
@@ -64,8 +64,8 @@ async def opened(feed, size=(120, 30), planner="greedy", **options):
 @asynccontextmanager
 async def watching(path, first=None, finder=None, **options):
     """By the tests' own rates, unless the test has brought rules."""
-    if finder is None and not (rules := path.with_name("rules.json")).exists() and path.parent.is_dir():
-        rules.write_text(fixed_rules().model_dump_json(exclude_defaults=True))
+    if finder is None and not path.with_name("rules.json").exists() and path.parent.is_dir():
+        write_rules(path.parent)
     if first:
         path.write_text(first.to_json(), encoding="utf-8")
     async with opened(WatchFeed(path, finder or RuleFinder()), **options) as viewer:

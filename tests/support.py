@@ -44,6 +44,11 @@ def fixed_rules():
     return shipped_rules().model_copy(update={"pieces": tuple(map(priced, shipped_rules().pieces))})
 
 
+def write_rules(folder):
+    (path := folder / "rules.json").write_text(fixed_rules().model_dump_json(exclude_defaults=True))
+    return path
+
+
 @cache
 def catalog(model="full"):
     return Catalog(fixed_rules(), model)

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import GUARDED, LODGE, state
+from support import GUARDED, LODGE, state, write_rules
 
 from combotui import api
 
@@ -21,18 +21,18 @@ def test_the_page_lists_every_name_and_its_example_runs(monkeypatch, capsys):
 def test_following_the_advice_places_every_copy():
     assistant, start = api.Assistant(planner="greedy"), state(LODGE, [{"tag": "Trees", "copies": 3}])
     after = assistant.play(start, api.advised_action(assistant.advise(start)))
-    assert (after.milestone.score, after.milestone.weeks_left, after.placing) == (5 * 45, 7, None)
-    assert assistant.advise(after).reroll.draw_mean == 45
+    assert (after.milestone.score, after.milestone.weeks_left, after.placing) == (5 * 10, 7, None)
+    assert assistant.advise(after).reroll.draw_mean == pytest.approx(10)
 
 
-def test_an_advised_removal_comes_first():
-    advice = api.Assistant(planner="greedy").advise(state(GUARDED, ["Plaza"], 1, target=250, removes=1))
+def test_an_advised_removal_comes_first(tmp_path):
+    advice = api.Assistant(write_rules(tmp_path), planner="greedy").advise(
+        state(GUARDED, ["Plaza"], 1, target=250, removes=1)
+    )
     assert (api.advised_action(advice).kind, api.advised_action(advice).tiles) == ("remove", ((8, 5),))
 
 
 def test_errors():
-    with pytest.raises(api.InputError, match="from the real game"):
-        api.Assistant().advise(state(source="game"))
     with pytest.raises(api.InputError, match=r"gone\.combo"):
         next(api.open_recording("gone.combo"))
     with pytest.raises(api.IllegalMove, match="too few removes"):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from standin_game import game_folder
-from support import LODGE, content
+from support import LODGE, content, write_rules
 
 from combotui.formats.base import shipped
 from combotui.game._kernels.compiling import jit
@@ -25,18 +25,20 @@ def written(path, document):
 
 
 def test_json_with_maps_for_a_run_of_files(tmp_path):
+    write_rules(tmp_path)
     first = written(tmp_path / "état [1].json", content(LODGE, ["Trees"]))
     second = written(tmp_path / "2.json", content([*LODGE, ("Trees", 6, 6)], ["Barn"], 7))
     code, out, _ = run("advise", first, second, "--json", "--maps", "--planner", "greedy")
     one, two = map(json.loads, out.splitlines())
-    assert (code, one["week"], one["sampleRules"], two["reroll"]["drawMean"]) == (0, 30, True, 15)
+    assert (code, one["week"], one["sampleRules"], two["reroll"]["drawMean"]) == (0, 30, False, 15)
     assert one["buildings"][0] == {"x": 5, "y": 5, "raw": 90, "scored": 90, "perWeek": 30}
     assert one["offers"][0]["weeklyMap"][5][3:7] == [15, None, None, 15]
 
 
-def test_standard_input_is_answered_line_by_line_bad_lines_included():
+def test_standard_input_is_answered_line_by_line_bad_lines_included(tmp_path):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*COMMAND, "advise", "-", "--json", "--effort", "20"], text=True, **pipes) as process:
+    command = [*COMMAND, "advise", "-", "--json", "--effort", "20", "--rules", write_rules(tmp_path)]
+    with subprocess.Popen(command, text=True, **pipes) as process:
         answers = []
         for line in json.dumps(content(LODGE)), "{", json.dumps(content()):
             print(line, file=process.stdin, flush=True)
@@ -69,7 +71,6 @@ def test_our_own_symbols_survive_a_narrow_code_page():
     ("arguments", "message"),
     [
         (["advise", "missing.json"], "missing.json: No such file"),
-        (["advise", "real.json"], "from the real game"),
         (["advise", "real.json", "--rules", "real.json"], "real.json: pieces"),
         (["review", "real.combo"], "not a recording"),
         (["replay", "missing"], "missing: No such file"),
@@ -91,7 +92,7 @@ def test_errors(tmp_path, arguments, message):
 def test_version_and_review():
     assert run("--version")[1].startswith("combotui 0.")
     review = json.loads(run("review", shipped("sample-run.combo"), "--json")[1])
-    assert (review["simulated"], review["milestones"][0]["name"]) == (True, "Dwelling")
+    assert (review["simulated"], review["milestones"][0]["name"]) == (True, "Isolated Dwelling")
 
 
 def test_install_readies_every_kernel_that_the_screen_uses(tmp_path):

@@ -15,6 +15,7 @@ from combotui.lab.players import Arm
 from combotui.planner._value import PAY, Figures, Foresight, Setting, stages
 
 EFFORT = 200
+LENGTHS = 5, 9  # of the runs, in milestones
 # A nine-milestone run takes so many times as long as one of five, so there are fewer of them.
 LONG_RUN = 4
 HELD_OUT = 5  # one run in so many
@@ -102,13 +103,13 @@ def fit_value(taught: list[Lessons]) -> Value:
 
 
 def runs_played(games: int) -> tuple[int, int]:
-    """Of five milestones, and of nine."""
+    """Of each length."""
     return games, max(1, games // LONG_RUN)
 
 
 def self_play(setup: Setup, games: int, seed: int, workers: int | None, progress: Callable[[], object]) -> list[Score]:
     scores, arm = list[Score](), Arm.parse(f"search:effort={EFFORT}")
-    for milestones, count in zip((5, 9), runs_played(games), strict=True):
+    for milestones, count in zip(LENGTHS, runs_played(games), strict=True):
         with referee(replace(setup, milestones=milestones, varied=True), workers) as play:
             for score in play([(arm, n) for n in seeds_of("dev", count, seed + len(scores))]):
                 scores.append(score)

@@ -4,7 +4,17 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from combotui.formats.state import MAX_BLUEPRINTS, Blueprint, BoardState, Consumable, Heirloom, Offer, State, Ware
+from combotui.formats.state import (
+    MAX_BLUEPRINTS,
+    Blueprint,
+    BoardState,
+    Consumable,
+    Heirloom,
+    Milestone,
+    Offer,
+    State,
+    Ware,
+)
 from combotui.game._items import Item
 from combotui.game._run.practice import PracticeRun
 from combotui.game.board import Board
@@ -21,7 +31,7 @@ def mixed_board(
     size: tuple[int, int] = (44, 27),
     tags: Iterable[int | str] | None = None,
 ) -> State:
-    """A practice island with so many buildings beside its scenery, drawn by the pool's odds or else from `tags`."""
+    """A milestone on its own, on an island with so many buildings, drawn by the pool's odds or else from `tags`."""
     run = PracticeRun(rulebook.catalog, seed, size)
     run.begin_milestone(len(run.ladder.early_cards))
     state = run.state
@@ -47,7 +57,9 @@ def mixed_board(
         board.end_week()
     board.set_weeks(state.milestone.weeks_left)
     target = round(1500 + 1.5 * float(board.survey().by_week.sum()), -1)
-    return board.to_state().with_milestone(target=target, upcoming=None).changed(rerolls=2)
+    goal = Milestone(index=state.milestone.index, score=0, target=target, weeks_left=state.milestone.weeks_left)
+    held = Blueprint(tag=state.pool[random.integers(len(state.pool))].tag)
+    return board.to_state().changed(milestone=goal, blueprints=(held,), rerolls=2, can_finish=None, skip_gold=0)
 
 
 def late_boards(rulebook: Rulebook, seed: int) -> dict[str, State]:

@@ -128,8 +128,12 @@ def _rules(game: Path) -> Finding:
         return Finding(
             "rules", False, f"{error}. Mend or delete the file; the exporter writes rules.json at each start."
         )
-    if catalog.placeholder:
-        return Finding("rules", False, "No rules.json yet. The exporter writes it once a run has begun.")
+    if catalog.is_shipped:
+        return Finding(
+            "rules",
+            False,
+            "No rules.json yet. The exporter writes it once a run has begun.",
+        )
     return Finding("rules", True, f"{len(catalog.entries)} buildings")
 
 

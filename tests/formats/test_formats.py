@@ -181,7 +181,7 @@ def test_where_rules_come_from(tmp_path):
     def first_tag(**options):
         return RuleFinder(game=tmp_path / "game", **options).catalog(tmp_path).entries[0].tag
 
-    assert RuleFinder().catalog(tmp_path).placeholder
+    assert RuleFinder().catalog(tmp_path).is_shipped
     write(mod_dump(tmp_path / "game"), '{"pieces": [{"tag": 7}]}')
     assert first_tag() == 7
     write(tmp_path / "rules.json", '{"pieces": [{"tag": 8}]}')

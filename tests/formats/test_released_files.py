@@ -55,7 +55,7 @@ def test_items_and_what_was_learned(monkeypatch):
     catalog = RuleFinder().catalog(SECOND)
     assert Advisor(catalog, Strategy("greedy")).advise(state(LODGE, heirlooms=["Lucky"])).advice.week == 30
     assert [(lesson.switch, lesson.on) for lesson in read_lessons(catalog.rules)] == [("counters_carry_over", False)]
-    assert (read_config().frame, read_config().assumptions) == (True, {"warehouse_empties": False})
+    assert (read_config().frame, read_config().switches) == (True, {"warehouse_empties": False})
     assert recall("profiles.txt") == recall("installs.txt") == [Path("/media/stick/profiles/Mine")]
 
 

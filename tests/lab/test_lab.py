@@ -35,7 +35,7 @@ def test_swapping_the_arms_flips_the_sign_whatever_the_workers():
 
 
 def test_planning_by_the_simple_model_still_places_legally():
-    report = match("greedy:model=simple", "random", 6, setup=arena.Setup(shipped_rules(), {}, "full", True, (16, 12)))
+    report = match("greedy:model=simple", "random", 6, setup=arena.Setup(shipped_rules(), {}, "full", 5, (16, 12)))
     assert (report.a.illegal_moves, report.b.illegal_moves) == (0, 0)
 
 
@@ -50,7 +50,7 @@ def test_the_interval_is_students():
 
 
 def test_fresh_seeds_are_apart_from_development_ones():
-    assert arena.seeds_of("dev", arena.MAX_GAMES, arena.MAX_GAMES)[-1] < arena.seeds_of("fresh", 1)[0]
+    assert arena.seeds_of("dev", 100_000, 100_000)[-1] < arena.seeds_of("fresh", 1)[0]
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_another_program_chooses_an_arm_s_moves(tmp_path):
 
 def test_the_value_is_fitted_by_self_play_and_tested_on_other_runs(monkeypatch):
     monkeypatch.setattr(_value_fit, "EFFORT", 10)
-    monkeypatch.setattr(_value_fit, "shipped_ladder", lambda: None)  # nine milestones take too long here
-    found = _value_fit.fit(_value_fit.self_play(arena.Setup(shipped_rules(), {}), 3, 100, 1, lambda: None))
+    monkeypatch.setattr(_value_fit, "LENGTHS", (3, 4))
+    found = _value_fit.fit(_value_fit.self_play(SETUP, 3, 100, 1, lambda: None))
     assert (found.runs, found.value != Value()) == ((3, 1), True)
     assert found.losses["The fit"][0] < found.losses["The guesses"][0]

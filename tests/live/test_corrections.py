@@ -1,7 +1,7 @@
 """A player's buildings.toml does what it says, or is refused by name."""
 
 import pytest
-from support import SAND, gain, state
+from support import SAND, gain, state, write_rules
 
 from combotui.formats.base import InputError
 from combotui.game.board import Board
@@ -11,6 +11,7 @@ from combotui.live.rulefinder import RuleFinder
 
 def corrected(folder, text):
     (folder / "buildings.toml").write_text(text)
+    write_rules(folder)
     return RuleFinder().catalog(folder)
 
 

@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from support import LODGE, after, catalog, content, state
+from support import LODGE, after, catalog, content, state, write_rules
 
-from combotui.formats.base import InputError, shipped
+from combotui.formats.base import InputError
 from combotui.formats.state import parse_state
 from combotui.game.rulebook import Rulebook
 from combotui.live.archive import open_run
@@ -21,7 +21,7 @@ TOME = (
 
 
 def corrected(folder, text):
-    (folder / "rules.json").write_bytes(shipped("sample-rules.json").read_bytes())
+    write_rules(folder)
     (folder / "items.toml").write_text(text, encoding="utf-8")
     return RuleFinder().catalog(folder)
 

@@ -106,12 +106,12 @@ def test_a_flipped_switch_is_found_within_two_milestones_and_said_once(switch):
 
 # They leave a Mine at 6,6 no free tile but 5,6, beside the Smelter, once the card is down.
 HEMMED = [("Rocks", x, y) for x, y in ((7, 5), (7, 6), (7, 7), (6, 7), (5, 7))]
-RAILED = [("Rocks", 1, 5), *(("Rail", x, 5) for x in range(2, 6))]
+RAILED = [("Trees", 1, 5), *(("Rail", x, 5) for x in range(2, 6))]
 # For the switches that a run seldom meets: the board, the card, and where it goes.
 SHOWN_IN_ONE_TURN = {
     "eaters_wait": (False, [("Smelter", 5, 5, {"countdown": 3}), ("Mine", 6, 6, {"countdown": 1}), *HEMMED], "Well"),
     "alike_auras_count_once": (False, [("Campfire", 4, 5, {"countdown": 4}), ("Barn", 5, 5)], "Campfire"),
-    "needs_follow_links": (True, RAILED, "Mine"),
+    "needs_follow_links": (True, RAILED, "Lumberyard"),
     "dark_paint_weeks": (6, [], {"tag": "Barn", "modifier": "BsNegBlackPaint"}),
 }
 

@@ -9,7 +9,7 @@ from combotui.formats.base import InputError
 from combotui.formats.state import parse_state
 from combotui.game import moves
 from combotui.game._action import Action
-from combotui.game.catalog import Catalog
+from combotui.game.catalog import Catalog, shipped_rules
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
 from combotui.planner.turns import lapse
@@ -42,7 +42,7 @@ def test_a_value_past_our_limits_is_clamped_only_from_the_game():
         parsed("simulated")
     clamped = parsed("game")
     assert (clamped.board.buildings[0].range, clamped.milestone.weeks_left) == (64, 200)
-    assert [warning.split("'")[2] for warning in advise(clamped).warnings[1:]] == ["range", "weeksLeft"]
+    assert [warning.split("'")[2] for warning in advise(clamped).warnings] == ["range", "weeksLeft"]
 
 
 def test_a_board_may_change_size_within_a_run():
@@ -63,3 +63,16 @@ def test_a_mismatch_is_remembered_when_the_rules_are_read_again():
     [*_] = session.follow(catalog(), state([("Barn", 5, 5, {"preview": 55})], ["Barn"]))
     (later,) = session.follow(Catalog(fixed_rules()), state(offers=["Barn"], weeks=7))
     assert later.advice.offers[0].fidelity == "approximate"
+
+
+@pytest.mark.parametrize(("preview", "warned"), [(20, False), (90, True)])
+def test_with_no_rules_of_its_own_a_game_that_pays_otherwise_is_named(preview, warned):
+    position = state([(*LODGE[0][:3], {"preview": preview}), *LODGE[1:]], ["HuntingLodge"], source="game")
+    (found,) = Session(Strategy("greedy")).follow(Catalog(shipped_rules()), position)
+    assert any("differ from the published ones for Hunting Lodge" in w for w in found.advice.warnings) == warned
+
+
+def test_the_last_milestone_looks_ahead_to_the_endless_rounds():
+    last = state(LODGE, ["Trees", "Well"], 1, target=50, pool=[{"tag": "Trees"}]).with_milestone(last=True)
+    aims = [advise(goal, "search", effort=40).forecast for goal in (last, last.with_milestone(endless_target=400))]
+    assert [(one.run_chance, one.pace and one.pace.needed) for one in aims] == [(1, None), (1, 50)]

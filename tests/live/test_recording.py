@@ -115,7 +115,7 @@ def test_a_full_disk_is_a_warning_and_recording_resumes(tmp_path):
 
     follow(week(0))
     recorder._open.file._db.execute("PRAGMA max_page_count = 1")
-    assert any("disk is full" in follow(week(1, score=n)).warnings[0] for n in range(40))
+    assert any("disk is full" in str(follow(week(1, score=n)).warnings) for n in range(40))
     recorder._open.file._db.execute("PRAGMA max_page_count = 100000")
     follow(week(2))
     assert (recorder.warning, reopened(tmp_path).frames[-1].load().state) == (None, week(2))

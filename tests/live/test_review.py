@@ -1,7 +1,7 @@
 """The review by chance of winning."""
 
 import pytest
-from support import LODGE, after, catalog, state
+from support import LODGE, after, catalog, state, write_rules
 
 from combotui import tables
 from combotui.formats.base import shipped
@@ -21,6 +21,7 @@ RAIL = {"tag": "Rail", "copies": 1}
 def reviewed(folder, *states):
     for number, one in enumerate(states):
         (folder / f"{number}.json").write_text(one.to_json())
+    write_rules(folder)
     return review_run(open_run([folder], RuleFinder()), STRATEGY)
 
 

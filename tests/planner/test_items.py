@@ -5,6 +5,7 @@ import json
 import pytest
 from support import LODGE, advise, after, catalog, rulebook, state
 
+from combotui.formats._ladder import shipped_ladder
 from combotui.game._action import Action, move_of
 from combotui.game._run.practice import PracticeRun
 from combotui.lab.players import play_out
@@ -63,7 +64,7 @@ def test_a_potion_waits_until_it_is_needed(weeks, target, action):
 
 
 def test_a_placeholder_is_never_ranked_by_on_a_real_state():
-    advice = advise(in_hand("BsStatModMult", "FavourRanger", source="game", votes={}))
+    advice = advise(in_hand("BsStatModMult", "BsRedPaint", source="game", votes={}))
     for option in advice.consumables:
         assert (option.value, option.weekly_delta, option.why_no_tile) == (None, None, "its size is unknown")
     assert (advice.consumables[0].tiles, advice.move.action) == (((5, 5),), "place")
@@ -73,7 +74,7 @@ def test_a_placeholder_is_never_ranked_by_on_a_real_state():
 
 
 def test_a_vote_is_worth_its_mult_on_the_favoured():
-    (vote,) = advise(in_hand("FavourRanger", votes={"Ranger": 1}, voteMult={"Ranger": 1}, source="game")).consumables
+    (vote,) = advise(in_hand("FavourRanger", votes={"Ranger": 2}, voteMult={"Ranger": 1}, source="game")).consumables
     assert (vote.weekly_delta, vote.x) == (45, None)
 
 
@@ -106,7 +107,6 @@ def test_what_each_heirloom_earns():
         ({"heirlooms": ["Mace"]}, "does not give its categories"),
         ({"heirlooms": ["Abacus"], "source": "game"}, "its size is unknown"),
         ({"votes": {"Jester": 1}}, "Jester: not in the table"),
-        ({"votes": {"Ranger": 1}, "source": "game"}, "Mult of a vote is unknown"),
     ],
 )
 def test_what_is_not_known_is_named_and_leaves_nothing_exact(fields, warning):
@@ -131,7 +131,7 @@ def test_blueprints_and_consumables_on_sale_need_a_slot():
     wares = {"tag": "Trees", "price": 4, "blueprint": True}, MASONRY | {"price": 3}
     advice = advise(shop(*wares))
     assert ([ware.weekly_delta for ware in advice.shop], advice.move.index) == ([15, 30], 1)
-    full = advise(shop(*wares, consumableSlots=1, blueprints=[{"tag": "Trees"}]))
+    full = advise(shop(*wares, consumableSlots=1, blueprints=[{"tag": "Trees", "uses": 2}]))
     assert ([ware.available for ware in full.shop], full.move.index) == ([True, False], 0)
 
 
@@ -181,14 +181,14 @@ def test_dealings_are_worked_out_from_two_states(start, action):
 
 
 def test_a_practice_run_plays_its_items_legally():
-    game = PracticeRun(catalog(), 4, (16, 12), milestones=2)
+    game = PracticeRun(catalog(), 4, (16, 12), shipped_ladder().first(2).model_copy(update={"early_cards": ()}))
     hand = in_hand(MASONRY, "SpellNextRollIsRare").consumables
     game.state = game.state.changed(consumables=hand, heirlooms=("CrystalBall", "GemAquamarine"))
     game.play(Action("use", 916))
-    game.reroll()
+    game.play(Action("reroll"))
     assert [catalog()[offer.tag].piece.rarity >= 3 for offer in game.state.offers] == [True] * 4
     game.begin_milestone(1)
-    assert (game.state.milestone.weeks_left, game.state.milestone.score) == (7, 500)
+    assert game.state.milestone.weeks_left == 7
     assert play_out(game, Advisor(catalog(), Strategy("greedy"))).illegal == 0
     assert hand[0] not in game.state.consumables
 
@@ -208,6 +208,25 @@ def test_a_slot_is_freed_by_using_what_is_in_hand():
         return advise(shop(ware, consumables=[held], consumableSlots=1, **fields)).move
 
     assert move(MASONRY | {"price": 4}, MASONRY).text == "Use Masonry, then buy Masonry"
-    assert move(MASONRY | {"price": 4}, "SpellTrigger").reason == "Masonry adds points, but has no free slot"
+    assert move(MASONRY | {"price": 4}, "SpellTrigger").text == "Use Activation Philtre, then buy Masonry"
+    assert move(MASONRY | {"price": 4}, "Nonsense").reason == "Masonry adds points, but has no free slot"
+    sold = move(MASONRY | {"price": 4}, {"tag": "Nonsense", "sell": 1})
+    assert (sold.action, sold.index, sold.follow_up.label) == ("sell-consumable", 0, "Masonry")
+    planned = advise(shop(MASONRY | {"price": 4}, blueprints=[{"tag": "Well"}], consumableSlots=1)).move
+    assert (planned.action, planned.follow_up.label, planned.x is None) == ("blueprint", "Masonry", False)
     full = {"heirlooms": ["BookAgri"], "heirloomSlots": 1}
     assert move("BookFrontier", "SpellGainHeirloomSlot", **full).text == "Use Negative Space, then buy Frontier Tome"
+
+
+@pytest.mark.parametrize("planner", ["greedy", "search"])
+def test_a_free_ware_is_taken_once_room_is_made(planner):
+    start = shop({"tag": "Trees", "blueprint": True}, phase="pack", consumables=[MASONRY] * 3, pool=[{"tag": "Well"}])
+    made = advise(start, planner, effort=50)
+    assert made.move.text == "Use Masonry, then buy Forest"
+    taken = advise(after(start, "use", made.move.tag, (made.move.x, made.move.y)), planner, effort=50)
+    assert taken.move.action == "buy"
+
+
+@pytest.mark.parametrize("planner", ["greedy", "lookahead", "search"])
+def test_a_shop_is_not_left_unseen(planner):
+    assert advise(shop(phase="door", gold=0, pool=[{"tag": "Well"}]), planner, effort=20).move.action == "enter"

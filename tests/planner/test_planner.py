@@ -1,6 +1,7 @@
 import pytest
 from support import LODGE, OCEAN, advise, catalog, custom, rulebook, state, tag, without_a_model
 
+from combotui.formats._ladder import shipped_ladder
 from combotui.formats.weights import Weights
 from combotui.game import moves
 from combotui.game._action import Action
@@ -81,7 +82,7 @@ def test_skip_when_nothing_is_legal_or_when_it_is_open_and_every_card_harms(plan
 
 def test_three_blueprints_finish_a_milestone_ahead_of_none():
     def final_score(seed, blueprints):
-        game = PracticeRun(catalog("simple"), seed, (24, 16), milestones=1, stop_early=False)
+        game = PracticeRun(catalog("simple"), seed, (24, 16), shipped_ladder().first(1), plays_all_weeks=True)
         game.state = game.state.changed(blueprints=state(blueprints=blueprints).blueprints)
         assert play_out(game, Advisor(catalog("simple"), Strategy("lookahead", "never"))).illegal == 0
         return game.state.milestone.score
@@ -137,9 +138,8 @@ def test_a_hazard_that_will_grow_over_the_advised_tile():
 def test_unsupported_unknown_and_resource_cards_say_so():
     position = state([*WOOD, ("Depot", 0, 0), (1234, 1, 1)], ["Grove", "Depot"])
     advice = Advisor(without_a_model("Depot"), Strategy("greedy")).advise(position).advice
-    assert advice.sample_rules
     assert (advice.offers[0].yields, advice.offers[1].fidelity) == (("rerolls",), "unknown")
-    assert [w.split(":")[0] for w in advice.warnings[1:]] == ["Depot", "#1234"]
+    assert [w.split(":")[0] for w in advice.warnings] == ["Depot", "#1234"]
 
 
 def test_an_exact_card_that_feeds_an_estimate_is_approximate():

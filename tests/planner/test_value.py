@@ -7,7 +7,7 @@ from combotui.lab._value_fit import Lessons, fit_value
 from combotui.planner import _value as F
 from combotui.planner._value import Setting, appraise, setting_of, stages
 
-SETTING = Setting(np.array([4000.0, 9000]), np.array([8.0, 8]), True, False, True, 8, 1, 200, 60, 20, 12)
+SETTING = Setting(np.array([4000.0, 9000]), np.array([8.0, 8]), True, 2, False, True, 8, 1, 200, 60, 20, 12)
 POSITION = np.array([250.0, 2000, 0, 2, 1, 1, 3, 0, 1, 1])
 
 
@@ -30,7 +30,11 @@ def test_it_is_the_same_on_any_scale_of_points():
 
 def test_unknown_targets_are_assumed_to_grow_and_a_plain_state_has_no_shop():
     setting = setting_of(state(target=100))
-    assert (setting.targets.tolist(), setting.known, setting.has_shop) == ([200, 400, 800], False, False)
+    assert (setting.targets.tolist(), setting.known, setting.has_shop) == (
+        pytest.approx([160, 256, 409.6]),
+        False,
+        False,
+    )
     assert setting_of(state(source="game")).has_shop
 
 

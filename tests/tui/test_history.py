@@ -1,5 +1,5 @@
 from screens import FIRST, SECOND, opened, watching
-from support import LODGE, state
+from support import LODGE, state, write_rules
 
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
@@ -22,6 +22,7 @@ async def test_the_draw_mean_of_a_step_does_not_depend_on_the_way_there(tmp_path
     third = state([*LODGE, ("Trees", 6, 6), ("Barn", 5, 6)], ["Well"], 6, run="r")
     for n, position in enumerate([FIRST, SECOND, third]):
         (tmp_path / f"{n}.json").write_text(position.to_json())
+    write_rules(tmp_path)
     async with opened(ReplayFeed(open_run([tmp_path], RuleFinder()))) as viewer:
         played = []
         for key in "end", "[", "home", "]", "]":

@@ -15,6 +15,7 @@ async def test_practice_to_the_end_with_the_advice_hidden():
         await viewer.press("enter", "a")
         assert len(viewer.view.state.board.buildings) > before
         assert "Advice is hidden" in viewer.text and "★" not in viewer.text and viewer.view.heat is None
+        viewer.app.feed.game.state = viewer.view.state.changed(can_skip=True)
         await viewer.press(*"s" * 18)
         assert "MISSED" in viewer.text
 
@@ -38,9 +39,9 @@ async def test_every_decision_of_a_whole_run_has_a_key():
         await viewer.press("s", "o", "enter")
         assert (game.state.phase, game.state.heirlooms) == ("shop", ())
         await viewer.press("6", "enter", "s")
-        gold = game.state.gold
+        gold, game.state = game.state.gold, game.state.changed(can_skip=True, skip_gold=2)
         await viewer.press("s")
-        assert (game.state.rerolls, game.state.gold, game.state.milestone.weeks_left) == (5, gold + 2, 5)
+        assert (game.state.rerolls, game.state.gold, game.state.milestone.weeks_left) == (5, gold + 2, 7)
 
 
 async def test_the_dismiss_key_follows_the_headline():

@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 from screens import FIRST, SAMPLE, SECOND, opened, watching
 from soak import soak
-from support import LODGE, catalog, state
+from support import LODGE, catalog, fixed_rules, state
 
 from combotui.formats.base import InputError, shipped
 from combotui.game._estimates import gain
@@ -29,7 +29,6 @@ async def test_advice_follows_the_file(path):
         path.write_text(FIRST.to_json())
         await viewer.sees("PLACE  Forest")
         for text in (
-            "SAMPLE POINTS",
             "8 wk left",
             "+30/wk",
             "+15/wk",
@@ -68,13 +67,19 @@ async def test_a_bad_file_leaves_the_last_good_state_up(path):
         assert "stale" not in viewer.text
 
 
-async def test_a_real_state_waits_for_real_rules_and_a_change_is_reloaded(path):
-    async with watching(path, FIRST.changed(source="game")) as viewer:
-        assert ("NO ADVICE" in viewer.text, "HL" in viewer.text, viewer.view.advice) == (True, True, None)
-        rules = shipped("sample-rules.json").read_text().replace(', "placeholder": true', "")
+async def test_a_real_state_has_the_published_points_until_its_own_come_and_a_change_is_reloaded(path):
+    async with watching(path, FIRST.changed(source="game"), RuleFinder()) as viewer:
+        assert ("+6.7/wk" in viewer.lines[0], viewer.view.advice.warnings) == (True, ())
+        rules = fixed_rules().model_dump_json(exclude_defaults=True)
         for rate in 300, 600:
-            path.with_name("rules.json").write_text(rules.replace('{"1": 45}', f'{{"1": {rate}}}'))
+            path.with_name("rules.json").write_text(rules.replace('{"1":45.0}', f'{{"1":{rate}}}'))
             await viewer.sees(f"+{2 * rate // 3}/wk")
+
+
+async def test_points_that_the_rules_call_made_up_are_marked(path):
+    path.with_name("rules.json").write_text(json.dumps({"pieces": [{"tag": 1, "placeholder": True}]}))
+    async with watching(path, state(offers=[1])) as viewer:
+        assert "MADE-UP POINTS" in viewer.lines[0]
 
 
 async def test_a_slow_old_analysis_never_replaces_a_newer_state(path, monkeypatch):
@@ -144,11 +149,10 @@ async def test_the_strip(path, size):
         assert "HL" not in viewer.text
 
 
-async def test_the_strip_shows_a_recording_fault_and_not_the_sample_warning(path):
+async def test_the_strip_shows_a_recording_fault(path):
     async with watching(path, FIRST, size=(79, 8), recorder=Recorder(path / "runs")) as viewer:
         path.write_text(SECOND.to_json())
         await viewer.sees("Not recording")
-        assert "sample rules" not in viewer.text
 
 
 async def test_a_small_terminal_scrolls_to_the_cursor(path):

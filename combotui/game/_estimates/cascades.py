@@ -67,14 +67,14 @@ def hold_to_cap(w: World, task: Task) -> None:
         load.source, load.first, load.from_source = w.scratch.source, task.first, 0.0
     task.share = min(task.share, cap - load.from_source)
     load.from_source += task.share
-    asked = refused = 0.0
+    # The cap is shared out as though nothing ran out, or the weekly rate would depend on what is left.
+    firings, asked, refused, expected = task.share * task.density, 0.0, 0.0, 0.0
     for week in range(task.first, last + 1, task.step):
-        firings = weight(task, week)
         total = w.scratch.asked[t, week] + firings
         asked, refused = asked + firings, refused + (min(firings, total - cap) if total > cap + SLACK else 0.0)
-        w.scratch.asked[t, week], load.peak = total, max(load.peak, total)
-    if refused > 0:
-        task.share *= 1 - refused / asked
-    load.firings, load.rate = load.firings + asked - refused, load.rate + task.share * task.rate
+        w.scratch.asked[t, week], load.peak, expected = total, max(load.peak, total), expected + weight(task, week)
+    allowed = 1 - refused / asked if refused > 0 else 1.0
+    task.share *= allowed
+    load.firings, load.rate = load.firings + expected * allowed, load.rate + task.share * task.rate
     in_trial = w.scratch.sign > 0 and w.scratch.surveyed != L.NONE
     w.scratch.sum.crowded |= w.scratch.standing[t].peak + in_trial * load.peak > cap + SLACK

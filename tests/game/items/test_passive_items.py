@@ -219,23 +219,18 @@ class TestVotes:
     def test_a_given_mult_goes_to_the_favoured_but_not_to_the_wild(self):
         pieces = [*LODGE, ("Barn", 9, 9, {"paint": "BsRainbowPaint"}), ("Well", 1, 1)]
         on = board(pieces, votes={"Ranger": 3}, voteMult={"ranger": 0.2})
-        assert [at(on, *spot)["mult"] for spot in [(5, 5), (9, 9), (1, 1)]] == [1.6, 1, 1]
+        assert [at(on, *spot)["mult"] for spot in [(5, 5), (9, 9), (1, 1)]] == [1.4, 1, 1]
 
-    def test_its_size_is_what_most_of_them_show_and_outlives_a_move(self):
-        barns = [("Barn", x, 11, {"multiplier": mult}) for x, mult in [(0, 1.5), (4, 1.5), (8, 1.0), (11, 2.5)]]
-        start = state([*TREES, *barns], votes={"Ranger": 2}, source="game")
-        assert gain(Board(rulebook(), start), "HuntingLodge", 5, 5).weekly == 45
-        assert after(start, "skip").vote_mult == {"Ranger": 0.25}
+    @pytest.mark.parametrize(("votes", "mult"), [(0, 1), (1, 1.25), (2, 1.25), (3, 1.5), (4, 1.5), (5, 1.75), (6, 2)])
+    def test_the_second_and_the_fourth_add_no_mult(self, votes, mult):
+        assert at(board(LODGE, votes={"Ranger": votes}, source="game"), 5, 5)["mult"] == mult
 
-    def test_nothing_else_is_guessed_and_no_placeholder_is_used(self):
+    def test_the_merchant_gives_none(self):
+        assert at(board([("GrocerStall", 5, 5)], votes={"Merchant": 3}), 5, 5)["mult"] == 1
+
+    def test_with_the_votes_known_no_other_bonus_is_guessed(self):
         lodges = [("Woodcutter", x, 11, {"multiplier": 2}) for x in (0, 8)]
-        assert gain(board([*TREES, *lodges], votes={"Ranger": 2}), "HuntingLodge", 5, 5).weekly == 30
-        assert gain(board(TREES, votes={"Ranger": 2}, source="simulated"), "HuntingLodge", 5, 5).weekly == 36
-
-    @pytest.mark.parametrize(("mults", "heirlooms"), [([2.1], []), ([1.5, 1.0], []), ([2.1, 2.1], ["Calipers"])])
-    def test_what_may_be_a_buildings_own_is_not_taken_for_a_vote(self, mults, heirlooms):
-        barns = [("Barn", 5 * n, 11, {"multiplier": mult}) for n, mult in enumerate(mults)]
-        assert board(barns, votes={"Ranger": 1}, heirlooms=heirlooms).inventory.vote_mult == {}
+        assert board([*TREES, *lodges], votes={"Ranger": 2}).card("HuntingLodge").bonus[0] == 0
 
 
 def test_what_an_item_has_grown_is_no_standing_bonus():
