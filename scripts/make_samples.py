@@ -3,8 +3,9 @@
 import tempfile
 from pathlib import Path
 
+from combotui.formats._ladder import shipped_ladder
 from combotui.formats.base import shipped
-from combotui.formats.state import State
+from combotui.formats.state import MAX_RANK, State
 from combotui.game._run.practice import PracticeRun
 from combotui.game.catalog import Catalog, shipped_rules
 from combotui.lab.players import play_out
@@ -19,7 +20,7 @@ SAMPLE_STEP = 9
 
 def main() -> None:
     catalog = Catalog(shipped_rules())
-    game, states = PracticeRun(catalog, SEED, milestones=MILESTONES), list[State]()
+    game, states = PracticeRun(catalog, SEED, ladder=shipped_ladder().first(MILESTONES), rank=MAX_RANK), list[State]()
 
     def keep(state: State) -> None:
         states.extend(ended for ended in game.finished if ended not in states)

@@ -59,7 +59,9 @@ def mixed_board(
     target = round(1500 + 1.5 * float(board.survey().by_week.sum()), -1)
     goal = Milestone(index=state.milestone.index, score=0, target=target, weeks_left=state.milestone.weeks_left)
     held = Blueprint(tag=state.pool[random.integers(len(state.pool))].tag)
-    return board.to_state().changed(milestone=goal, blueprints=(held,), rerolls=2, can_finish=None, skip_gold=0)
+    return board.to_state().changed(
+        milestone=goal, blueprints=(held,), rerolls=2, dismisses=0, can_finish=None, skip_gold=0
+    )
 
 
 def late_boards(rulebook: Rulebook, seed: int) -> dict[str, State]:

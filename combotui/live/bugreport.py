@@ -109,7 +109,9 @@ def write(path: Path, game: Path | None, findings: list[Finding]) -> None:
     sources = [log_path(), lessons_path()]
     if game:
         files["advice.json"] = _advice(game)
-        sources += [exports_folder(game) / name for name in ("state.json", "rules.json", "diagnostics.json")]
+        sources += [
+            exports_folder(game) / name for name in ("state.json", "rules.json", "diagnostics.json", "memory.txt")
+        ]
         sources += [site.log for site in reversed(sites(game))]  # of two with one name, the later run's is kept
     for source in sources:
         with contextlib.suppress(OSError):

@@ -26,6 +26,7 @@ PAUSES = "The game pauses when unfocused unless its run-in-background setting is
 GUESSES = {
     "blueprints.charges": ("how many buildings a blueprint has left", "each counts as one whole card"),
     "builtThisWeek": ("which buildings were built this week", "it goes by what stood as the week began"),
+    "consumables.sell": ("what a consumable sells for", "it assumes 2 gold"),
     "copies": ("how many copies a card places before it is dealt", "it uses the published counts"),
     "heirloomValue": ("what your heirlooms sell for together", "it goes by their prices"),
     "heirlooms.categories": ("the categories that an heirloom has rolled", "what rests on them is not counted"),

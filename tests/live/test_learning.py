@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import pytest
 from screens import watching
@@ -76,7 +77,9 @@ def run_of(catalog, seed, names="", **fields):
             return
         stage, weeks = game.stage, game.state.milestone.weeks_left
         while (game.stage, game.state.milestone.weeks_left) == (stage, weeks) and not game.result:
-            game.play(move_of(player.advise(game.state).advice))
+            move = move_of(player.advise(game.state).advice)
+            # The game lists buildings in the order of building, and these states list them row by row.
+            game.play(replace(move, tiles=tuple(sorted(move.tiles, key=lambda spot: spot[::-1]))))
 
 
 def flipped(switch):

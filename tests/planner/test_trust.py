@@ -76,7 +76,7 @@ def test_where_not_every_tile_fits_the_leaders_are_valued_in_full_and_the_rest_a
     board = Board(rulebook(), late["Long ranges"])
     _mapping.survey(board)
     card = board.card("Obelisk")
-    sheet = _mapping.Mapper(board, 30, 1).map(card.record, leader=True)
+    sheet = _mapping.Mapper(board, 80, 1).map(card.record, leader=True)
     best = int(np.nanargmax(np.where(sheet.rough, np.nan, sheet.maps.value)))
     assert sheet.rough.any() and sheet.maps.value[best] >= 0.8 * np.nanmax(board.maps(card).value)
     assert sheet.maps.at(best) == board.gain(card, best)

@@ -169,7 +169,7 @@ namespace Combotui
             now.Phase = shopping ?? (blocked || (held == null && offers.Count == 0) ? "menu" : "choosing");
             Json state = reader.Counters(now.Purse, now.Holdings);
             state.Add("heirlooms", heirlooms.Read());
-            inventory.AddTo(state, now.Holdings);
+            inventory.AddTo(state, now);
             state.Add("offers", offers);
             state.Add("placing", midway);
             IList buildings = reader.Buildings;

@@ -61,10 +61,12 @@ namespace Combotui
             return game.Guessed("heirlooms.left", count < 0 ? 0 : count);
         }
 
-        object Sell(object item)
+        object Sell(object item) { return game.Guessed("heirlooms.sell", SellValue(game, item)); }
+
+        public static object SellValue(Mirror game, object item)
         {
             object gold = Mirror.Numeric(game.Guess(item, "SellValue", "SellPrice") ?? game.Guess(game.Guess(item, "Values"), "SellValue"));
-            return game.Guessed("heirlooms.sell", Mirror.Real(gold) >= 0 ? gold : null);
+            return Mirror.Real(gold) >= 0 ? gold : null;
         }
 
         public static bool RollsCategories(object tag) { return Rolls.ContainsKey(tag.ToString()); }

@@ -6,6 +6,10 @@ namespace Combotui
     // What the player holds besides heirlooms: blueprints, consumables, slots and votes.
     sealed class InventoryReader
     {
+        // Half of what a consumable is taken to cost.
+        const int AssumedSellPrice = 2;
+        const string SellField = "consumables.sell";
+
         readonly Mirror game;
         readonly ItemKinds kinds;
 
@@ -15,9 +19,10 @@ namespace Combotui
             kinds = new ItemKinds(game);
         }
 
-        // It also counts what it finds into `holdings`.
-        public void AddTo(Json state, Dictionary<string, long> holdings)
+        // It also counts what it finds into the moment's holdings.
+        public void AddTo(Json state, Moment now)
         {
+            Dictionary<string, long> holdings = now.Holdings;
             object panel = game.Singleton("ConsumablesPanel");
             List<Json> blueprints = new List<Json>(), consumables = new List<Json>();
             foreach (object item in Mirror.Items(game.Call(panel, "GetCurrentConsumables")))
@@ -28,7 +33,7 @@ namespace Combotui
                 object charges = blueprint ? game.Guessed("blueprints.charges", Charges(item)) : null;
                 Count(holdings, tag.ToString(), Mirror.Number(charges) ?? 1);
                 if (blueprint) blueprints.Add(new Json { { "tag", tag }, { "charges", charges } });
-                else consumables.Add(new Json { { "tag", tag }, { "amount", kinds.Amount(tag) } });
+                else consumables.Add(new Json { { "tag", tag }, { "amount", kinds.Amount(tag) }, { "sell", Sell(item, now) } });
             }
             var slots = game.Get(panel, "Slots") as ICollection;
             state.Add("blueprints", blueprints);
@@ -41,6 +46,13 @@ namespace Combotui
         public static void Count(Dictionary<string, long> holdings, string name, long more)
         {
             holdings[name] = more + (holdings.ContainsKey(name) ? holdings[name] : 0);
+        }
+
+        object Sell(object item, Moment now)
+        {
+            object gold = game.Guessed(SellField, HeirloomReader.SellValue(game, item));
+            if (gold == null && !now.Assumed.Contains(SellField)) now.Assumed.Add(SellField);
+            return gold ?? AssumedSellPrice;
         }
 
         // Single buildings, not whole cards. No source names the member, so a card's own is tried first.

@@ -14,6 +14,7 @@ from combotui.game._estimates.ledger import (
     credit,
     delay,
     follow_countdown,
+    last_week,
     pass_on,
     weight,
 )
@@ -24,7 +25,7 @@ from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import copy_record
 from combotui.game._kernels.item_bonuses import last_week_mult
 from combotui.game._kernels.layout import Effect, Task, World
-from combotui.game._kernels.payout import raw_now, rounded
+from combotui.game._kernels.payout import counted_tiles, gain_on_ripening, raw_now, rounded
 from combotui.game._kernels.stats import period, weeks_to_fire
 from combotui.game._kernels.targets import (
     converted,
@@ -196,6 +197,32 @@ def pay_firing(w: World, task: Task, raw: float) -> None:
 
 
 @kernel
+def book_ripening(w: World, task: Task, at: int) -> None:
+    """What the task's piece pays for crops once they are ripe. The weekly rate counts them as ripe already."""
+    t, stored = task.tile, w.scratch.aside
+    end = counted_tiles(w, t, task.kind, at)
+    for i in range(at, end):
+        crop = w.scratch.spots[i]
+        points = gain_on_ripening(w, task.kind, w.board.tiles[crop]) * w.board.tiles[t].mult
+        if points == 0:
+            continue
+        known, weeks = weeks_to_fire(w, crop), period(w, crop, w.board.tiles[crop].kind)
+        before = w.scratch.sum.value
+        copy_record(stored, task)
+        stored.first += task.step * (task.first == 0)
+        for week in range(max(task.first, 1), last_week(w, task) + 1, task.step):
+            turns = week - later_changes.acts_after(w, crop, w.scratch.source, week)
+            ripe = min(1.0, max(0.0, turns - known + 1 if known else turns / weeks))
+            book(w, week, points * weight(task, week) * ripe)
+            stored.first += task.step * (ripe < 0.5)
+        w.scratch.sum.weekly += points * task.share * task.rate
+        if task.depth == 0:
+            w.scratch.sum.own_weekly += points * task.share * task.rate
+            w.scratch.sum.own_value += w.scratch.sum.value - before
+        book_storing(w, stored, points, end)
+
+
+@kernel
 def expect_score(w: World, task: Task) -> None:
     t, rules = task.tile, w.rules.kinds[task.kind]
     if rules.per == L.PER_TAKEN:
@@ -206,4 +233,4 @@ def expect_score(w: World, task: Task) -> None:
     elif rules.per != L.PER_STORED or task.first == 0:  # book_store has the wakes by countdown
         pay_firing(w, task, raw_now(w, t, task.kind, 0))
         if rules.per == L.PER_TARGET and (w.board.tiles[t].ripening != 0 or task.kind != w.board.tiles[t].kind):
-            later_changes.book_ripening(w, task, 0)
+            book_ripening(w, task, 0)

@@ -12,7 +12,7 @@ from combotui.game._kernels.areas import area_tiles, covers, distance, extent, o
 from combotui.game._kernels.compiling.jit import kernel
 from combotui.game._kernels.compiling.primitives import copy_record
 from combotui.game._kernels.layout import Effect, Task, World
-from combotui.game._kernels.payout import counted_tiles, gain_on_ripening, payout, piece_rate, raw_now, tile_rate
+from combotui.game._kernels.payout import payout, piece_rate, raw_now, tile_rate
 from combotui.game._kernels.stats import gather_bonuses, period, weeks_to_fire
 from combotui.game._kernels.targets import feeding_on, hears, is_served, matches, targets
 
@@ -281,25 +281,3 @@ def book_savings(w: World, task: Task, stat: int, amount: float, at: int) -> Non
             per == L.PER_REROLL and stat == L.REROLLS
         ):
             book_change(w, task, w.scratch.spots[i], amount * tile.raw * tile.mult, end)
-
-
-@kernel
-def book_ripening(w: World, task: Task, at: int) -> None:
-    """What the task's piece pays for crops once they are ripe. The weekly rate counts them as ripe already."""
-    t = task.tile
-    for i in range(at, counted_tiles(w, t, task.kind, at)):
-        crop = w.scratch.spots[i]
-        points = gain_on_ripening(w, task.kind, w.board.tiles[crop]) * w.board.tiles[t].mult
-        if points == 0:
-            continue
-        known, weeks = weeks_to_fire(w, crop), period(w, crop, w.board.tiles[crop].kind)
-        before = w.scratch.sum.value
-        for week in range(max(task.first, 1), last_week(w, task) + 1, task.step):
-            turns = week - acts_after(w, crop, w.scratch.source, week)
-            book(
-                w, week, points * weight(task, week) * min(1.0, max(0.0, turns - known + 1 if known else turns / weeks))
-            )
-        w.scratch.sum.weekly += points * task.share * task.rate
-        if task.depth == 0:
-            w.scratch.sum.own_weekly += points * task.share * task.rate
-            w.scratch.sum.own_value += w.scratch.sum.value - before
