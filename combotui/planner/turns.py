@@ -190,8 +190,10 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
     else:
         # A stack that the state does not count leaves no trace.
         traceless = any(catalog[tag].row.stacks and tag in _tags_on_board(catalog, after) for tag in cards)
-        finished = before.may_finish and before.milestone.weeks_left > 1 and moment(after)[0] > moment(before)[0]
-        ending = Action("unknown" if built or strays or rerolled or traceless else "finish" if finished else "skip")
+        finished = before.may_finish and moment(after)[0] > moment(before)[0]
+        # In a last week, skipping and finishing lead to the same next milestone.
+        unclear = built or strays or rerolled or traceless or (finished and before.milestone.weeks_left <= 1)
+        ending = Action("unknown" if unclear else "finish" if finished else "skip")
     return Turn("next week", (*actions, ending), played_draw=bool(built))
 
 

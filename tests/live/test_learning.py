@@ -251,3 +251,9 @@ async def test_watching_keeps_a_lesson_for_that_version_of_the_game(folder, path
     assert b"predicted 2" in zipfile.ZipFile(folder / "report.zip").read("learned.json")
     (folder / "rules.json").write_text(RULES.model_copy(update={"meta": {"game": "1.1"}}).model_dump_json())
     assert RuleFinder().catalog(folder).assumptions.counter_ticks_when_built
+
+
+def test_finishing_in_the_last_week_is_not_taken_for_a_week_played():
+    lodge = [("HuntingLodge", 5, 5, {"countdown": 3})]
+    last = state(lodge, ["Well"], 1, target=0, canFinish=True, source="game")
+    assert learnt(follow([last, state(lodge, ["Well"], index=2, source="game")])[-1]) == {}
