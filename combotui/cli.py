@@ -27,7 +27,7 @@ from combotui.formats.weights import Weights, read_weights
 from combotui.game._kernels.compiling.jit import compile_all
 from combotui.game._kernels.compiling.progress import reporting_to
 from combotui.game.catalog import ScoringModel
-from combotui.live._log import report_fault, start_logging
+from combotui.live._log import log_crashes, report_fault, start_logging
 from combotui.live.archive import Snapshot, open_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.stream import STDIN, read_states
@@ -94,13 +94,10 @@ def _complain(error: Exception) -> None:
 
 
 def _watch(path: Path | None, finder: RuleFinder, strategy: Strategy, record: bool) -> int:
-    from combotui.live.doctor import waiting_for
     from combotui.tui import launch
 
-    if path:
-        return launch.watch(path, finder, strategy, record)
-    game = finder.game or _game_folder(None)
-    return launch.watch(_steam.exports_folder(game) / "state.json", finder, strategy, record, waiting_for(game))
+    path = path or _steam.exports_folder(finder.game or _game_folder(None)) / "state.json"
+    return launch.watch(path, finder, strategy, record)
 
 
 @app.callback(invoke_without_command=True)
@@ -217,10 +214,12 @@ def advise(
                 if STDIN in states:
                     compile_all()  # or some later state would wait for a kernel that the first did not need
                 *_, analysis = follower.follow(found.catalog, found.state)
+            advice = analysis.advice_with_maps() if maps and as_json else analysis.advice
+            advice = advice.model_copy(update={"warnings": (*found.faults, *advice.warnings)})
             if as_json:
-                print((analysis.advice_with_maps() if maps else analysis.advice).to_json(), flush=True)
+                print(advice.to_json(), flush=True)
             else:
-                Console().print(tables.advice(found.state, analysis.advice), "")
+                Console().print(tables.advice(found.state, advice), "")
         except OSError:
             raise  # no one is listening any more
         except Exception as error:  # one state must not end the advice for the rest
@@ -425,6 +424,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="plainly")  # a pipe on Windows takes only the local code page
     start_logging()
+    log_crashes()
     try:
         app()
     except (InputError, OSError) as error:

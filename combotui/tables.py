@@ -174,6 +174,9 @@ def _reviewed_moves(found: Review) -> Table:
     for number, move in enumerate(found.moves):
         if number == 0 or found.moves[number - 1].milestone != move.milestone:
             add_row(moves, "", "", move.milestone, style="bold")
+        if move.gap:
+            add_row(moves, str(move.step + 1), f"{move.weeks_left} wk", f"Gap: {move.remark}", style="dim")
+            continue
         other = move.better or move.advised_as
         chance = (
             ("", "unrated")

@@ -14,10 +14,11 @@ APP_ID = "4075620"
 EXE = "Combolands.exe"
 HOW_TO_NAME = "Name the folder with --game, with COMBOLANDS_DIR, or with `game` in config.toml."
 _FLATPAK = ".var/app/com.valvesoftware.Steam"
+_SNAPS = "snap", ".snap/data"
 _HOMES = (
     *(".steam/steam", ".steam/root", ".steam/debian-installation", ".local/share/Steam"),
     *(f"{_FLATPAK}/.local/share/Steam", f"{_FLATPAK}/data/Steam", f"{_FLATPAK}/.steam/steam"),
-    *("snap/steam/common/.local/share/Steam", "snap/steam/common/.steam/steam"),
+    *(f"{snap}/steam/common/{steam}" for snap in _SNAPS for steam in (".local/share/Steam", ".steam/steam")),
 )
 _CARDS = Path("/run/media")
 _FULLY_INSTALLED = 4  # a bit of StateFlags

@@ -52,15 +52,15 @@ class GuardedRecording:
             self.file.close()
             self._open()
 
-    def append(self, ruleset: Ruleset, state: State, advice: Advice, memory: Memory, stamp: int) -> None:
+    def append(self, ruleset: Ruleset, state: State, advice: Advice, memory: Memory | None, stamp: int) -> None:
         try:
             self._mend()
-            self.file.append(ruleset, state, advice, memory, stamp)
+            newest = self.file.append(ruleset, state, advice, memory, stamp)
         except InputError:
             self._left_as = ()
             self._spare.append(ruleset, state, advice, memory, stamp)
             raise
-        self._spare.take_frames(self.file, only_last=True)
+        self._spare.take_frames(self.file, newest)
         self._left_as = _identity(self.file.path) or ()
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """The advice: what `advise --json` prints, the screen shows and a recording keeps. Fields are only ever added."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import Literal
 
@@ -322,6 +323,12 @@ class Advice(Model):
     def with_options(self, options: list[Option]) -> "Advice":
         rest, lists = iter(options), _SOURCES.values()
         return self.model_copy(update={name: tuple(islice(rest, len(getattr(self, name)))) for name in lists})
+
+    def with_nothing_exact(self) -> "Advice":
+        def doubted(options: Iterable[Option]) -> list[Option]:
+            return [o.model_copy(update={"fidelity": "approximate"}) if o.fidelity == "exact" else o for o in options]
+
+        return self.with_options(doubted(self.options)).model_copy(update={"heirlooms": tuple(doubted(self.heirlooms))})
 
     def to_json(self) -> str:
         absent = {"__all__": {"weekly_map", "value_map"}}

@@ -1,6 +1,7 @@
 """What every reader shares: the base model, size limits and error messages."""
 
 import json
+import os
 import tomllib
 import unicodedata
 from collections.abc import Iterable
@@ -92,6 +93,13 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
         raise InputError(f"{path}: {error.strerror or error}") from error
     check_size(data, str(path), limit)
     return data
+
+
+def read_file(path: Path) -> bytes:
+    """For a file that is followed. Opening a pipe or a device could wait for ever."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"{path}: not a regular file")
+    return read_bytes(path)
 
 
 def check_size(data: bytes, source: str, limit: int = MAX_BYTES) -> None:

@@ -11,6 +11,7 @@ import threading
 import time
 import uuid
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ from pydantic import Field
 
 from combotui.formats._assumptions import Setting
 from combotui.formats._items import ItemRow
-from combotui.formats.advice import Advice
+from combotui.formats.advice import UNADVISED, Advice, Difference, WeekCheck
 from combotui.formats.base import MAX_BYTES, InputError, M, Model, validate
 from combotui.formats.effects import Row
 from combotui.formats.rules import Rules
@@ -38,6 +39,10 @@ _SCHEMA = (
     f"PRAGMA user_version = {VERSION}",
 )
 _COPIED = "time, writer, stamp, summary, advice, ruleset, ground, state"  # the last three are blobs
+_SAME_STATE = (
+    "SELECT id, ruleset, advice FROM frames"
+    " WHERE id >= ? AND ground = ? AND state = ? AND (id = ? OR stamp = ?) ORDER BY id DESC LIMIT 1"
+)
 _GROUND = ("width", "height", "terrain", "blocked")
 
 
@@ -63,6 +68,15 @@ class Summary(Model):
         return cls(milestone=state.milestone, phase=state.phase, simulated=state.source == "simulated")
 
 
+class Verdicts(Model):
+    """What the self-check has found in a run. Each holds as long as the digest of the rules that it was found by."""
+
+    tables: str = ""
+    weeks: tuple[WeekCheck, ...] = ()
+    differences: tuple[Difference, ...] = ()
+    distrusted: tuple[tuple[Tag, str], ...] = ()
+
+
 class Memory(Model):
     """What the planner knew at the last frame, so that a restart can go on from there."""
 
@@ -70,6 +84,7 @@ class Memory(Model):
     seen: tuple[Tag, ...] = ()
     last: State | None = None
     last_value: float | None = None
+    verdicts: Verdicts = Verdicts()
 
 
 @dataclass(frozen=True)
@@ -112,7 +127,7 @@ class Recording:
 
     def __init__(self, path: Path, create: bool = False, writer: str | None = None) -> None:
         self.path, self._writer, self._lock = path, writer or uuid.uuid4().hex[:8], threading.RLock()
-        self._stored_rules: tuple[Ruleset, int] | None = None
+        self._stored_rules: deque[tuple[Ruleset, int]] = deque(maxlen=2)
         with self._guarded():
             uri = self._address(create)
             self._db = sqlite3.connect(uri, uri=True, timeout=2, isolation_level=None, check_same_thread=False)
@@ -169,55 +184,62 @@ class Recording:
     def _read(self, model: type[M], content: object) -> M:
         return validate(model, content, str(self.path))
 
-    def append(self, ruleset: Ruleset, state: State, advice: Advice, memory: Memory, stamp: int) -> None:
-        """Adds a frame, or refines the last one's advice. `stamp` is when the state was written, in nanoseconds."""
-        ground, rest = _split(state)
-        packed = _pack(_dump(advice.model_copy(update={"buildings": ()})))
-        if self._stored_rules is None or self._stored_rules[0] is not ruleset:
+    def _store_rules(self, ruleset: Ruleset) -> int:
+        if all(known is not ruleset for known, _ in self._stored_rules):
             with self._transaction():
                 blob = self._store(_dump(ruleset))
-            self._stored_rules = ruleset, blob
+            self._stored_rules.append((ruleset, blob))
+        return next(blob for known, blob in self._stored_rules if known is ruleset)
+
+    def append(self, ruleset: Ruleset, state: State, advice: Advice, memory: Memory | None, stamp: int) -> int:
+        """Adds a frame, or refines one's advice. `stamp` is when the state was written, in nanoseconds.
+
+        Returns how many of the newest frames reach back to that one.
+        """
+        ground, rest = _split(state)
+        packed = _pack(_dump(advice.model_copy(update={"buildings": ()})))
+        rules = self._store_rules(ruleset)
         with self._transaction():
-            ids = self._stored_rules[1], self._store(ground), self._store(rest)
-            last = self._db.execute(
-                "SELECT id, stamp, writer, ruleset, ground, state FROM frames ORDER BY id DESC LIMIT 1"
-            ).fetchone()
-            if last and tuple(last[4:]) == ids[1:]:
+            ids = rules, self._store(ground), self._store(rest)
+            last = self._db.execute("SELECT id, stamp, writer FROM frames ORDER BY id DESC LIMIT 1").fetchone()
+            # A state is recorded as it is read, so later ones may be in before its advice.
+            oldest = last and (1 if stamp and advice.planner != UNADVISED else last[0])
+            if last and (known := self._db.execute(_SAME_STATE, (oldest, *ids[1:], last[0], stamp)).fetchone()):
+                frame, rules_then, shown = known
+                is_first = self._unpack(shown)["planner"] == UNADVISED != advice.planner
                 # The game writes new rules just ahead of the first state that they hold for.
                 same_game = (
-                    last[3] == ids[0] or not state.from_game or self._blob(last[3])["rules"] == _dump(ruleset.rules)
+                    rules_then == ids[0]
+                    or not state.from_game
+                    or self._blob(rules_then)["rules"] == _dump(ruleset.rules)
                 )
-                if same_game and not advice.provisional:
-                    self._db.execute(
-                        "UPDATE frames SET ruleset = ?, advice = ? WHERE id = ?", (ids[0], packed, last[0])
-                    )
-                return
+                if is_first or (same_game and not advice.provisional):
+                    self._db.execute("UPDATE frames SET ruleset = ?, advice = ? WHERE id = ?", (ids[0], packed, frame))
+                    self._remember(memory)
+                return int(last[0] - frame + 1)
             if last and last[2] != self._writer and 0 <= last[1] - stamp < 60e9:
-                return  # a second instance has already got further
-            row = (
-                time.time(),
-                stamp,
-                self._writer,
-                Summary.of(state).model_dump_json(exclude_defaults=True),
-                *ids,
-                packed,
-            )
+                return 0  # a second instance has already got further
+            summary = Summary.of(state).model_dump_json(exclude_defaults=True)
+            row = time.time(), stamp, self._writer, summary, *ids, packed
             self._db.execute("INSERT INTO frames VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            self._remember(memory)
+            return 1
+
+    def _remember(self, memory: Memory | None) -> None:
+        if memory:
             self._db.execute("REPLACE INTO memory VALUES (1, ?)", (_pack(_dump(memory)),))
 
-    def take_frames(self, source: "Recording", only_last: bool = False) -> None:
-        """Those that this one lacks, or else the last one as it now is. A time and a writer name a frame."""
+    def take_frames(self, source: "Recording", newest: int | None = None) -> None:
+        """Those that this one lacks, or else so many of the newest as they now are. A time and a writer name one."""
 
         def blob(number: int) -> int:
             digest, data = source._db.execute("SELECT digest, data FROM blobs WHERE id = ?", (number,)).fetchone()
             return self._blob_id(digest, lambda: data)
 
-        newest_first = "FROM frames ORDER BY id DESC" + " LIMIT 1" * only_last
+        newest_first = f"FROM frames ORDER BY id DESC LIMIT {-1 if newest is None else newest}"
         with source._guarded(), self._transaction():
             known = {row[:2]: row[2] for row in self._db.execute(f"SELECT time, writer, id {newest_first}")}
-            rows = [
-                r for r in source._db.execute(f"SELECT {_COPIED} {newest_first}") if only_last or r[:2] not in known
-            ]
+            rows = [r for r in source._db.execute(f"SELECT {_COPIED} {newest_first}") if newest or r[:2] not in known]
             for row in reversed(rows):
                 values = known.get(row[:2]), *row[:5], *map(blob, row[5:])
                 self._db.execute(f"REPLACE INTO frames (id, {_COPIED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)

@@ -10,6 +10,7 @@ from combotui.formats.base import Model, Text
 from combotui.formats.state import Milestone, Spot
 
 WITHIN_NOISE = "no loss beyond the noise"
+GAP = "weeks went by unseen"
 
 
 Grade = Literal["inaccuracy", "mistake", "blunder"]
@@ -55,6 +56,7 @@ class ReviewedMove(Model):
     better: Deed | None = None  # of a graded move: the search's own, its tiles and its reason
     better_tiles: tuple[Spot, ...] = ()
     why: Text | None = None
+    gap: bool = False  # it stands for all that was played before the next state
 
     _upgrade = model_validator(mode="before")(_from_text.with_review_deeds)
 

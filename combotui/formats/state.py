@@ -244,6 +244,7 @@ class State(InputModel):
     skip_gold: _Size = 0
     rank: Rank | None = None
     assumed: Annotated[tuple[Name, ...], Field(max_length=MAX_WARNINGS)] = ()  # fields that the exporter inferred
+    unread: Annotated[tuple[Name, ...], Field(max_length=MAX_WARNINGS)] = ()  # what the exporter could not read
 
     @model_validator(mode="before")
     @classmethod

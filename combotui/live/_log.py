@@ -1,9 +1,15 @@
 """A small rotating log of what went wrong. Trouble with the log itself is never the player's."""
 
+import faulthandler
 import logging
+import os
+import sys
+import threading
+from contextlib import suppress
 from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from types import TracebackType
 
 from combotui.formats.base import InputError
 from combotui.formats.config import data_folder
@@ -15,6 +21,11 @@ _log = logging.getLogger("combotui")
 
 def log_path() -> Path:
     return data_folder() / "combotui.log"
+
+
+def crash_path() -> Path:
+    """A crash of the interpreter itself is written straight to an open file, which Windows could then not rotate."""
+    return data_folder() / "crash.log"
 
 
 class _QuietHandler(RotatingFileHandler):
@@ -34,8 +45,28 @@ def start_logging() -> logging.Handler:
     return handler
 
 
+def log_crashes() -> None:
+    """Whatever ends the program or one of its threads. Each is still printed as well."""
+    in_main, in_thread = sys.excepthook, threading.excepthook
+
+    def on_main(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, Exception):
+            report_fault(error)
+        in_main(kind, error, trace)
+
+    def on_thread(found: threading.ExceptHookArgs) -> None:
+        if isinstance(found.exc_value, Exception):
+            report_fault(found.exc_value)
+        in_thread(found)
+
+    sys.excepthook, threading.excepthook = on_main, on_thread
+    with suppress(OSError):
+        crash_path().parent.mkdir(parents=True, exist_ok=True)
+        faulthandler.enable(os.open(crash_path(), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666))
+
+
 def report_fault(error: Exception) -> str:
-    """Logs an exception that a thread has survived, and words it for the screen."""
+    """Logs an exception, and words it for the screen."""
     if isinstance(error, InputError):
         _log.warning("%s", error)
         return str(error)

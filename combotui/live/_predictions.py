@@ -60,7 +60,8 @@ class Observation:
     @property
     def playable(self) -> bool:
         known = all(action.kind == "skip" or action.tiles for action in self.turn.actions)
-        return bool(known and self.turn.actions and self.before.milestone.weeks_left)
+        whole = not (self.before.unread or self.after.unread)
+        return bool(known and whole and self.turn.actions and self.before.milestone.weeks_left)
 
 
 @dataclass(frozen=True)

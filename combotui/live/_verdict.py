@@ -24,14 +24,15 @@ def _ending(last: State) -> tuple[str, bool | None]:
     return f"Lost at {name}, {points(goal.target - goal.score)} short.", False
 
 
-def _what_decided(span: list[ReviewedMove], won: bool | None, subject: str) -> list[str]:
+def _what_decided(span: list[ReviewedMove], won: bool | None, subject: str, has_gap: bool) -> list[str]:
     """The chance at the start, less what the moves gave up, plus luck, is the outcome."""
     start, given_up = span[0].chance or 0, sum(move.chance_lost or 0 for move in span)
     end = (span[-1].chance or 0) - (span[-1].chance_lost or 0) if won is None else float(won)
     luck = end - start + given_up
     account = f"The chance of {subject} began at {percent(start)}. Moves gave up {100 * given_up:.0f} points in all, "
-    account += f"and the luck of the draws {'added' if luck >= 0 else 'took'} {abs(100 * luck):.0f}."
-    if won is not False:
+    cause = "luck, with the weeks that went unseen," if has_gap else "the luck of the draws"
+    account += f"and {cause} {'added' if luck >= 0 else 'took'} {abs(100 * luck):.0f}."
+    if won is not False or has_gap:
         return [account]
     if max(move.chance or 0 for move in span) < HOPELESS:
         return ["The board was too weak before that began.", account]
@@ -67,6 +68,7 @@ def verdict(moves: list[ReviewedMove], last: State, for_the_run: bool) -> tuple[
     (ending, won), name = _ending(last), milestone_name(last.milestone)
     rated = [move for move in moves if move.chance is not None]
     span = rated if for_the_run else [move for move in rated if move.milestone == name]
-    decided = _what_decided(span, won, "winning" if for_the_run else f"clearing {name}") if span else []
+    has_gap = bool(span) and any(move.gap and move.step >= span[0].step for move in moves)
+    decided = _what_decided(span, won, "winning" if for_the_run else f"clearing {name}", has_gap) if span else []
     suspects = span if won is False and span else rated
     return " ".join([ending, *decided[:-1]]), *decided[-1:], *(_costliest(suspects) if suspects else []), _unspent(last)

@@ -24,6 +24,7 @@ class Snapshot:
     catalog: Catalog
     state: State
     advice: Advice | None = None
+    faults: tuple[str, ...] = ()  # of the feed that it came by
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import contextlib
 import getpass
 import json
+import os
 import platform
 import re
 import zipfile
@@ -13,12 +14,12 @@ from pathlib import Path
 from combotui.exporter._sites import sites
 from combotui.exporter._steam import exports_folder
 from combotui.formats._lessons import lessons_path
-from combotui.formats.base import InputError
+from combotui.formats.base import InputError, read_file
 from combotui.formats.config import data_folder
-from combotui.formats.state import read_state
+from combotui.formats.state import parse_state
 from combotui.game.catalog import Catalog, shipped_rules
-from combotui.live._log import log_path
-from combotui.live.doctor import Finding
+from combotui.live._log import crash_path, log_path
+from combotui.live.health import Finding
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 
@@ -88,7 +89,8 @@ def _scrubbed(files: dict[str, str], game: Path | None) -> Iterator[tuple[str, s
 def _advice(game: Path) -> str:
     """The advice for the present state, which holds the self-check."""
     try:
-        state, catalog = read_state(exports_folder(game) / "state.json"), RuleFinder(game=game).catalog(None)
+        state = parse_state(read_file(exports_folder(game) / "state.json"), "state.json")
+        catalog = RuleFinder(game=game).catalog(None)
     except InputError:
         return ""
     from combotui.live.recorder import Recorder, runs_folder
@@ -106,14 +108,14 @@ def write(path: Path, game: Path | None, findings: list[Finding]) -> None:
     report = [f"combotui {version('combotui')}, Python {platform.python_version()}, {platform.platform()}"]
     report += [f"{'ok' if finding.ok else 'FIX'} {finding.link}: {finding.text}" for finding in findings]
     files = {"doctor.txt": "\n".join(report)}
-    sources = [log_path(), lessons_path()]
+    sources = [log_path(), crash_path(), lessons_path()]
     if game:
         files["advice.json"] = _advice(game)
         sources += [
             exports_folder(game) / name for name in ("state.json", "rules.json", "diagnostics.json", "memory.txt")
         ]
         sources += [site.log for site in reversed(sites(game))]  # of two with one name, the later run's is kept
-    for source in sources:
+    for source in filter(os.path.isfile, sources):
         with contextlib.suppress(OSError):
             # Cut again once scrubbed, so that no half of a name begins it.
             files[source.name] = source.read_text("utf-8-sig", "replace")[-2 * LOG_TAIL * (source.suffix == ".log") :]

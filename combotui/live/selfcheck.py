@@ -1,5 +1,6 @@
 """Checks our numbers against the game's, so that a game update which changes the arithmetic does not go unnoticed."""
 
+import hashlib
 from collections import deque
 from collections.abc import Callable
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from combotui.formats._assumptions import Lesson
 from combotui.formats.advice import Advice, BonusCheck, Difference, Mismatch, SelfCheck, WeekCheck
+from combotui.formats.recording import Verdicts
 from combotui.formats.state import State
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
@@ -75,25 +77,35 @@ def forecast_verdict(weeks: list[WeekCheck]) -> str | None:
     )
 
 
-class Checker:
-    """Follows one run."""
+def _digest(*rules: object) -> str:
+    return hashlib.sha256(repr(rules).encode()).hexdigest()[:12]
 
-    def __init__(self, rulebook: Rulebook) -> None:
-        self.rulebook, self.catalog = rulebook, rulebook.catalog
-        self.weeks: deque[WeekCheck] = deque(maxlen=WEEKS_KEPT)
-        self.distrusted: set[int | str] = set()
-        self.learner = Learner()
-        self._differences: tuple[Difference, ...] = ()
-        self._last: State | None = None
+
+class Checker:
+    """Follows one run, from what was found of it before a restart or before the rules were read again.
+
+    `last` is the decision that it goes on from. `outdated` is a state that was written for earlier rules.
+    """
+
+    def __init__(self, rulebook: Rulebook, earlier: Verdicts, last: State | None, outdated: State | None) -> None:
+        self.rulebook, self.catalog, self.learner = rulebook, rulebook.catalog, Learner()
+        # A player's correction clears the record, and new points clear that of their building.
+        self._tables = _digest(self.catalog.model, self.catalog.corrections, self.catalog.item_corrections)
+        earlier = earlier if earlier.tables == self._tables else Verdicts()
+        self.weeks = deque(earlier.weeks, maxlen=WEEKS_KEPT)
+        self.distrusted = {tag for tag, points in earlier.distrusted if points == self._points_of(tag)}
+        self._differences, self._last, self._outdated = earlier.differences, last, outdated
         self._bonuses: tuple[BonusCheck, ...] = ()
 
-    def take_over(self, earlier: "Checker") -> None:
-        """The rules were read again in mid-run. Only a player's correction clears the record."""
-        if all(
-            getattr(earlier.catalog, part) == getattr(self.catalog, part)
-            for part in ("model", "corrections", "item_corrections")
-        ):
-            self.distrusted, self.weeks, self._last = earlier.distrusted, earlier.weeks, earlier._last
+    def _points_of(self, tag: int | str) -> str:
+        return _digest(self.catalog[tag].piece.model_dump_json(exclude={"display"}))
+
+    @property
+    def verdicts(self) -> Verdicts:
+        distrusted = tuple((tag, self._points_of(tag)) for tag in self.distrusted)
+        return Verdicts(
+            tables=self._tables, weeks=tuple(self.weeks), differences=self._differences, distrusted=distrusted
+        )
 
     def adopt(self, rulebook: Rulebook, cancelled: Callable[[], bool]) -> None:
         """Goes on with a switch flipped. What missed under the old setting is no longer news."""
@@ -121,7 +133,7 @@ class Checker:
     def annotate(self, state: State, advice: Advice, lessons: tuple[Lesson, ...] = ()) -> Advice:
         """Adds the tally, and stops calling a kind exact once one of them has mismatched in this run."""
         compared, mismatches = compare_previews(self.catalog, state, advice) if state.phase != "busy" else (0, [])
-        self.distrusted |= {mismatch.tag for mismatch in mismatches}
+        self.distrusted |= {mismatch.tag for mismatch in mismatches if state != self._outdated}
         if not (compared or self.weeks or self.distrusted or self._differences or lessons or self._bonuses):
             return advice
         off = forecast_verdict(list(self.weeks))
@@ -137,13 +149,11 @@ class Checker:
         )
         options = [
             option.model_copy(update={"fidelity": "approximate", "notes": (*option.notes, MISMATCH_NOTE)})
-            if option.tag in self.distrusted
+            if option.tag in self.distrusted or any(option.tag == mismatch.tag for mismatch in mismatches)
             else option
             for option in advice.options
         ]
-        if wrong := [bonus.text for bonus in self._bonuses if not bonus.agrees]:
-            options = [
-                o.model_copy(update={"fidelity": "approximate"}) if o.fidelity == "exact" else o for o in options
-            ]
+        wrong = [bonus.text for bonus in self._bonuses if not bonus.agrees]
         warnings = (*filter(None, [self._unpublished(), off]), *wrong, *advice.warnings)
-        return advice.with_options(options).model_copy(update={"check": check, "warnings": warnings})
+        advice = advice.with_options(options).model_copy(update={"check": check, "warnings": warnings})
+        return advice.with_nothing_exact() if wrong else advice

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from combotui.formats._assumptions import Lesson
 from combotui.formats._lessons import read_lessons
-from combotui.formats.advice import UNADVISED, Advice
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
+from combotui.formats.recording import Verdicts
 from combotui.formats.state import State
 from combotui.game.catalog import Catalog
 from combotui.live.recorder import Recorder
@@ -16,7 +16,6 @@ from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis
 from combotui.planner.draws import History
 from combotui.planner.strategy import Strategy
-from combotui.planner.turns import is_step
 
 
 def _beside_config(lesson: Lesson) -> Lesson:
@@ -59,33 +58,15 @@ class Session:
         effort_factor: int = 1,
     ) -> Iterator[Analysis]:
         """Yields each stage of the advice. A stage is recorded once the caller has shown it and asks for more."""
-        try:
-            yield from self._follow(catalog, state, stamp, cancelled, effort_factor)
-        except Exception:
-            self.record_unadvised(catalog, state, stamp)
-            raise
-
-    def record_unadvised(self, catalog: Catalog, state: State, stamp: int) -> None:
-        """Advice that was recorded for it already stays."""
-        self._enter_run(state)
-        if self.recorder and is_step(state):
-            blank = Advice(model=catalog.model, planner=UNADVISED, provisional=True, week=0)
-            self.recorder.record(catalog, Analysis(state, blank, (), self.history), stamp)
-
-    def _enter_run(self, state: State) -> None:
-        if self._previous is None or self._previous.run != state.run:
-            self.history, self._checker = self.recorder.recall(state) if self.recorder else History(), None
-        self._previous = state
-
-    def _follow(
-        self, catalog: Catalog, state: State, stamp: int, cancelled: Callable[[], bool], effort_factor: int
-    ) -> Iterator[Analysis]:
         advisor = self.advisor(catalog)
-        self._enter_run(state)
+        if self._previous is None or self._previous.run != state.run:
+            self.history, verdicts = self.recorder.recall(state) if self.recorder else (History(), Verdicts())
+            self._checker = None
+        else:
+            verdicts = self._checker.verdicts if self._checker else Verdicts()
+        is_repeat, self._previous = state == self._previous, state
         if self._checker is None or self._checker.catalog is not advisor.catalog:
-            earlier, self._checker = self._checker, Checker(advisor.rulebook)
-            if earlier:
-                self._checker.take_over(earlier)
+            self._checker = Checker(advisor.rulebook, verdicts, self.history.last, state if is_repeat else None)
             if state.from_game:
                 self._recall_lessons(catalog)
         checker, history = self._checker, self.history
@@ -121,8 +102,8 @@ class Session:
             advice = advice.model_copy(update={"warnings": (*news, *advice.warnings)})
             trouble = filter(None, [self.recorder.warning if self.recorder else None, self._unread])
             yield replace(analysis, advice=advice.model_copy(update={"warnings": (*trouble, *advice.warnings)}))
-            if self.recorder and is_step(state):
-                self.recorder.record(advisor.catalog, replace(analysis, advice=advice), stamp)
+            if self.recorder:
+                self.recorder.record(advisor.catalog, replace(analysis, advice=advice), stamp, checker.verdicts)
 
     def _learn(self, catalog: Catalog, checker: Checker, cancelled: Callable[[], bool]) -> list[str]:
         """Adopts whatever the run has settled, and returns what there is to say of it."""

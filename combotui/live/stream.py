@@ -7,6 +7,7 @@ from typing import BinaryIO
 from combotui.formats.base import MAX_BYTES, InputError
 from combotui.formats.state import parse_state, read_state
 from combotui.live.archive import Snapshot
+from combotui.live.health import Health, Monitor
 from combotui.live.rulefinder import RuleFinder
 
 STDIN = Path("-")
@@ -33,4 +34,6 @@ def read_states(paths: list[Path], stdin: BinaryIO, finder: RuleFinder) -> Itera
             except InputError as error:
                 yield error
             else:
-                yield Snapshot(catalog, state)
+                # A position that was saved under another name is no feed.
+                health = Monitor(path, finder.game).look() if path.name.lower() == "state.json" else Health()
+                yield Snapshot(catalog, health.marked(state), faults=health.faults)

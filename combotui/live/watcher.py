@@ -14,10 +14,11 @@ from pathlib import Path
 from watchdog import events
 from watchdog.observers import Observer
 
-from combotui.formats.base import InputError, read_bytes
+from combotui.formats.base import InputError, read_file
 from combotui.live._log import report_fault
 
 POLL_SECONDS = 0.25
+STOP_SECONDS = 2
 # One save can be several writes.
 SETTLE_SECONDS = 0.015
 # A rewrite within the clock's resolution keeps the size and the time, so a fresh change is read again a few times.
@@ -51,15 +52,19 @@ class _Nudge(events.FileSystemEventHandler):
 
 
 class Watcher:
-    """Calls back on its own thread, with the changes in the order of `paths`, and only when content differs."""
+    """Calls back on its own thread, with the changes in the order of `paths`, and only when content differs.
+
+    `on_quiet` is called after each look that found none.
+    """
 
     def __init__(
         self,
         paths: list[Path],
         on_changes: Callable[[list[Change]], None],
         on_fault: Callable[[Exception], object] = report_fault,
+        on_quiet: Callable[[], object] = lambda: None,
     ) -> None:
-        self.paths, self._on_changes, self._on_fault = paths, on_changes, on_fault
+        self.paths, self._on_changes, self._on_fault, self._on_quiet = paths, on_changes, on_fault, on_quiet
         self._wake, self._stopped = threading.Event(), threading.Event()
         self._signatures: dict[Path, object] = {}
         self._rereads = dict.fromkeys(paths, 0)
@@ -73,8 +78,11 @@ class Watcher:
         self._thread.start()
 
     def stop(self) -> None:
+        """A state that has been read is given a moment to be recorded."""
         self._stopped.set()
         self._wake.set()
+        if self._thread.is_alive():
+            self._thread.join(STOP_SECONDS)
 
     def _run(self) -> None:
         with contextlib.suppress(OSError):
@@ -86,6 +94,8 @@ class Watcher:
                 if changes := [change for path in self.paths if (change := self._look(path))]:
                     self._on_changes(changes)
                     last_fault = None
+                else:
+                    self._on_quiet()
             except Exception as error:  # one bad look must not end the watching, nor a lasting one fill the log
                 if last_fault != (last_fault := repr(error)):
                     self._on_fault(error)
@@ -119,7 +129,7 @@ class Watcher:
                 return None
             self._signatures[path] = signature
             self._rereads[path] -= 1
-            change = Change(path, read_bytes(path), stamp=status.st_mtime_ns)
+            change = Change(path, read_file(path), stamp=status.st_mtime_ns)
             self._missed.discard(path)
         except (OSError, InputError) as error:
             self._signatures.pop(path, None)

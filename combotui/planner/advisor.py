@@ -41,6 +41,7 @@ SLOWEST_PLAY_MS = 40
 SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
 WEEKS_WARNING = "The later milestones' weeks are not given, so the chance for the run and the pace rest on a guess."
 RANKS_WARNING = "Later targets are assumed to be those of ranks {} to {}, until the next milestone shows yours."
+UNREAD_WARNING = "Not read from the game: {}. No figure is exact."
 UNSEARCHED_WARNING = "The chance of clearing is not worked out: this board is too slow to play. --effort forces it."
 
 
@@ -341,7 +342,8 @@ class Position:
         )
         choosing, choices = state.phase == "choosing", self._final_choices(found)
         warnings = [SAMPLE_WARNING] if self.catalog.placeholder else []
-        warnings += self.state.clamped
+        warnings += state.clamped
+        warnings += [UNREAD_WARNING.format(", ".join(state.unread))] * bool(state.unread)
         warnings += [SIMPLIFIED_WARNING] * _effort.is_simplified(board)
         warnings += [UNSEARCHED_WARNING] * (self._too_slow_to_search and self.strategy.planner == "search")
         unsaid = any(one.weeks is None for one in state.milestone.upcoming or ()) and not state.milestone.last
@@ -378,6 +380,7 @@ class Position:
         advice, wares, uses = self._with_items(advice, found, step, provisional)
         shown = replace(step, plan=choices[step.prospect].plan) if step.prospect and step.plan else step
         advice = _moves.explained(board, advice, shown, self.first_step(), found)
+        advice = advice.with_nothing_exact() if state.unread else advice
         # Work that was cancelled may have been cut short, so it must not be kept as the last word.
         advice = advice.model_copy(update={"provisional": provisional or self._cancelled()})
         maps = *map(heat, self.offers), *wares, *map(heat, self.blueprints), *uses

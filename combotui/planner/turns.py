@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from combotui.formats._ladder import shipped_ladder
 from combotui.formats.state import Offer, PoolCard, Spot, State
 from combotui.game._action import Action
 from combotui.game._amendments import amended_for
@@ -48,13 +49,21 @@ def moment(state: State) -> Moment:
     return stage, -milestone.weeks_left
 
 
+def _opens_the_next(before: State, after: State) -> bool:
+    """Whether the later state stands at the very start of the milestone that follows the earlier one's."""
+    old, new = before.milestone, after.milestone
+    if old.index is not None and ((new.index or 0) > old.index + 1 or (new.endless or 0) > (old.endless or 0) + 1):
+        return False
+    weeks = old.upcoming[0].weeks if old.upcoming else None
+    return after.opens_milestone or new.weeks_left >= (weeks or (shipped_ladder().weeks if new.score else 0))
+
+
 def lapse(before: State, after: State) -> Lapse:
     if before.run != after.run:
         return "new run"
     (stage, week), (new_stage, new_week) = moment(before), moment(after)
     if new_stage != stage:
-        skipped = before.milestone.index is not None and new_stage >= stage + 2
-        return "earlier" if new_stage < stage else "later" if skipped else "next week"
+        return "earlier" if new_stage < stage else "next week" if _opens_the_next(before, after) else "later"
     if new_week > week and before.shopping:
         return "same week"  # a Crystal Ball takes one away
     if new_week > week:
@@ -179,13 +188,16 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
     spawnable = _spawnable(catalog, after)
     certain = {tag: spots for tag, spots in built.items() if not cards[tag] & spawnable}
     strays = [tag for spot, tag in new.items() if tag not in spawnable and not any(spot in s for s in built.values())]
+    # Only a count of weeks that has gone down by one shows that no more than one was played.
+    if strays and (moment(after)[0] != moment(before)[0] or not before.milestone.weeks_left or passed == "same week"):
+        return Turn("later", (Action("unknown"),))
     if len(certain) == 1 and not rerolled:
         ((tag, spots),) = certain.items()
-        # More of them than a card places: an item has added a twin.
+        # More of them than a card places: an item has added a twin, or a week went unseen.
         most = max(
             offer.copies or catalog.copies(catalog[tag]) for offer in before.offers if catalog.key(offer.tag) == tag
         )
-        shared = any(action.tag == tag for action in actions) or (bool(before.heirlooms) and len(spots) > most)
+        shared = any(action.tag == tag for action in actions) or len(spots) > most
         ending = Action("place", tag, () if shared else spots)
     else:
         # A stack that the state does not count leaves no trace.

@@ -1,6 +1,7 @@
 """Everything that is on screen, as plain data. The main screen changes it and the widgets read it."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from combotui.formats.advice import Advice, Option
@@ -10,6 +11,7 @@ from combotui.game._action import Action, move_of
 from combotui.game.catalog import Catalog
 from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
+from combotui.live.health import PAUSES, Health
 from combotui.planner.analysis import HeatMaps, Why
 
 MapKind = Literal["value", "weekly", "off"]
@@ -32,7 +34,8 @@ class View:
     frames: tuple[Frame, ...] = ()
     step: int | None = None  # the frame looked at, or None for the present
     review: Review | None = None
-    waiting: list[str] = field(default_factory=list)
+    path: Path | None = None  # of the file that is watched
+    health: Health = field(default_factory=Health)
     trouble: str | None = None
     refusal: str | None = None
     failure: str | None = None  # why the latest request got no advice, or only the first
@@ -139,8 +142,18 @@ class View:
 
     @property
     def fault(self) -> str | None:
-        """What the banner says."""
+        """Why the board is stale or has no advice."""
         return self.trouble or self.refusal or self.failure
+
+    @property
+    def banner(self) -> list[str]:
+        return [*filter(None, [self.fault]), *(self.health.faults if self.state else ())]
+
+    @property
+    def waiting(self) -> list[str]:
+        """What stands between the player and a first state."""
+        hints = f"Start the game and begin a run. {PAUSES}", "`combotui play` opens a practice run, with no game."
+        return [f"Waiting for {self.path}", *self.health.setup_faults, *hints] if self.path else []
 
     @property
     def at_present(self) -> bool:

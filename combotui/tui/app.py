@@ -1,21 +1,21 @@
-"""The app: theme, key bindings, command palette, and which screen opens first."""
+"""The app: theme, key bindings, and which screen opens first."""
 
 import sys
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.driver import Driver
 from textual.filter import LineFilter
-from textual.screen import Screen
+from textual.widget import AwaitMount
 from textual.widgets import Input
 
 from combotui.formats.base import InputError
 from combotui.formats.config import Config
+from combotui.live._log import report_fault
 from combotui.live.archive import list_runs, open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
@@ -25,13 +25,14 @@ from combotui.tui._background.feeds import Feed, ReplayFeed
 from combotui.tui._layouts import meant
 from combotui.tui._screens.dialogs import RunList
 from combotui.tui._screens.main import MainScreen
-from combotui.tui.keys import ACTIONS, Keymap
+from combotui.tui.keys import Keymap
 
 
 class ComboApp(App[None]):
     """With no feed, it first lists the recorded runs."""
 
     TITLE = "combotui"
+    ENABLE_COMMAND_PALETTE = False  # Textual's own fails on keys that come while it opens or closes
     CSS_PATH = Path(__file__).with_name("app.tcss")
 
     def __init__(
@@ -60,8 +61,10 @@ class ComboApp(App[None]):
         return TolerantDriver
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded and not isinstance(self.focused, Input):
-            event = self._as_meant(event)
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if not self.screen.is_mounted:  # a key waits for the dialog that it is meant for
+                await AwaitMount(self.screen, [self.screen])
+            event = event if isinstance(self.focused, Input) else self._as_meant(event)
         await super().on_event(event)
 
     def _as_meant(self, event: events.Key) -> events.Key:
@@ -104,9 +107,6 @@ class ComboApp(App[None]):
             self.notify(str(error), markup=False, severity="error")
             self.push_screen(RunList(list_runs()), self._open_recording)
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for action in ACTIONS if screen is self.main else ():
-            yield SystemCommand(
-                action.description, f"Key: {self.keymap.all(action.id)}", partial(screen.run_action, action.action)
-            )
-        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
+    def _handle_exception(self, error: Exception) -> None:
+        report_fault(error)
+        super()._handle_exception(error)

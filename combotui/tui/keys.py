@@ -75,7 +75,8 @@ GROUPS: dict[str, list[Command]] = {
 }
 CARD_KEYS = [Command(f"card_{n}", str(n), f"card({n - 1})", f"Select card {n}") for n in range(1, 10)]
 ACTIONS = [*(action for group in GROUPS.values() for action in group), *CARD_KEYS]
-BINDINGS = [Binding(action.keys, action.action, action.description, show=False, id=action.id) for action in ACTIONS]
+# With priority, a key acts before the next is read, so that one finds the dialog that this has opened.
+BINDINGS = [Binding(one.keys, one.action, one.description, show=False, priority=True, id=one.id) for one in ACTIONS]
 
 
 _RESERVED = {"ctrl+p": "the command palette", "ctrl+q": "quit"}

@@ -4,7 +4,6 @@ import os
 import secrets
 import signal
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from combotui.formats._ladder import shipped_ladder
@@ -19,11 +18,11 @@ from combotui.tui._background.feeds import Feed, PracticeFeed, ReplayFeed, Watch
 from combotui.tui.app import ComboApp
 
 
-def watch(path: Path, finder: RuleFinder, strategy: Strategy, record: bool, hints: Sequence[str] = ()) -> int:
+def watch(path: Path, finder: RuleFinder, strategy: Strategy, record: bool) -> int:
     path = path.absolute() / "state.json" if path.is_dir() else path.absolute()
     if finder.named:
         finder.catalog(path.parent)  # a wrong --rules is better told here than on a waiting screen
-    return _run(WatchFeed(path, finder, hints), strategy, str(path) if record else None)
+    return _run(WatchFeed(path, finder), strategy, str(path) if record else None)
 
 
 def practise(

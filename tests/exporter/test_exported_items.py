@@ -83,6 +83,7 @@ def test_consumables_votes_and_slots(host, game):
     assert [(item.tag, item.amount) for item in now.consumables] == [
         (703, 0.3), (704, 1), (712, 40), (709, None), (708, None), (804, None), (900, None),
     ]  # fmt: skip
+    assert ({item.sell for item in now.consumables}, "consumables.sell" in now.assumed) == ({2}, True)
     assert written(*now.blueprints) == [{"tag": 170, "charges": 2}]
     assert (now.votes, now.heirloom_slots, now.consumable_slots, now.dismisses) == ({"Farmer": 2, "Ranger": 4}, 7, 8, 2)
     assert diagnostics(game)["problems"] == {}

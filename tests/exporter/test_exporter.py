@@ -8,7 +8,7 @@ from screens import watching
 from standin_game import build, game_folder, running
 
 from combotui.exporter import _steam
-from combotui.exporter.installer import LOADERS
+from combotui.exporter.installer import LOADERS, VERSION
 from combotui.formats.rules import read_rules
 from combotui.formats.state import read_state
 from combotui.live import doctor
@@ -104,7 +104,22 @@ def test_the_doctor_finds_nothing_wrong_with_a_sound_game(host, game):
     with running(host, game) as do:
         do(f"{OPENING};put HuntingLodge 5 5;offer Barn")
         assert exported(game, "diagnostics.json")["problems"] == {}
+        assert exported(game, "diagnostics.json")["exporter"] == VERSION
         assert [finding for finding in doctor.examine(_steam.find_game(game)) if not finding.ok] == []
+
+
+def test_the_rules_are_exported_again_when_points_or_names_change(host, game):
+    def lodge():
+        (piece,) = (piece for piece in exported(game, "rules.json")["pieces"] if piece["name"] == "HuntingLodge")
+        return piece["tagScores"]["1"], piece.get("display"), exported(game)["board"]["buildings"][-1]["preview"]
+
+    with running(host, game) as do:
+        do(f"{OPENING};put HuntingLodge 5 5;offer Barn")
+        assert lodge() == (70, None, 140)
+        do("reprice 90;polls 40")
+        assert lodge() == (90, None, 180)
+        do("rename Cabane;polls 40")
+        assert lodge() == (90, "Cabane", 180)
 
 
 def test_a_renamed_member_costs_that_field_alone(tmp_path, game):
@@ -115,7 +130,7 @@ def test_a_renamed_member_costs_that_field_alone(tmp_path, game):
         assert diagnostics["problems"]["ScoreController.Money"] == "missing"
         assert "System.Int32 Count" in diagnostics["members"]["GamePieceWithCount"]
         (members,) = [finding for finding in doctor.examine(_steam.find_game(game)) if not finding.ok]
-        assert "ScoreController.Money" in members.text
+        assert "cannot read gold" in members.text
 
 
 async def test_what_a_real_run_does_that_a_sample_does_not(host, game):

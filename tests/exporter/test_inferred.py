@@ -7,7 +7,7 @@ from exports import begin, missed, needs_mono, opening, state
 from standin_game import running, without
 
 from combotui.exporter import _steam, installer
-from combotui.live import doctor
+from combotui.formats import diagnostics
 
 pytestmark = needs_mono
 
@@ -183,7 +183,7 @@ def test_the_doctor_names_each_miss_once_there_is_something_to_read(host, tmp_pa
 
 def test_the_doctor_has_words_for_every_guess():
     sources = "".join(path.read_text() for path in (installer.BUILT.parent / "core").glob("*.cs"))
-    assert set(re.findall(r'(?:Guessed\(|new Boon\(game, )"([^"]+)"', sources)) == set(doctor.GUESSES)
+    assert set(re.findall(r'(?:Guessed\(|new Boon\(game, )"([^"]+)"', sources)) == set(diagnostics.GUESSES)
 
 
 def test_the_doctor_names_no_guess_that_hit(lucky_host, game):

@@ -41,6 +41,7 @@ def libraries(tmp_path, home, monkeypatch):
         "player/.steam/debian-installation",
         "player/.var/app/com.valvesoftware.Steam/.local/share/Steam",
         "player/snap/steam/common/.local/share/Steam",
+        "player/.snap/data/steam/common/.local/share/Steam",
         "media/mmcblk0p1",
         "media/deck/My Card",
     ],

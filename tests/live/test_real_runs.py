@@ -76,3 +76,14 @@ def test_the_last_milestone_looks_ahead_to_the_endless_rounds():
     last = state(LODGE, ["Trees", "Well"], 1, target=50, pool=[{"tag": "Trees"}]).with_milestone(last=True)
     aims = [advise(goal, "search", effort=40).forecast for goal in (last, last.with_milestone(endless_target=400))]
     assert [(one.run_chance, one.pace and one.pace.needed) for one in aims] == [(1, None), (1, 50)]
+
+
+@pytest.mark.parametrize("state_first", [True, False])
+def test_points_that_change_in_mid_run_leave_no_distrust(state_first):
+    def at(preview):
+        return state([(*LODGE[0][:3], {"preview": preview}), *LODGE[1:]], ["HuntingLodge"], source="game", votes={})
+
+    old, new, session = Catalog(shipped_rules()), catalog(), Session(Strategy("greedy"))
+    for rules, position in (old, at(20)), (old, at(90)) if state_first else (new, at(20)), (new, at(90)):
+        (found,) = session.follow(rules, position)
+    assert found.advice.offers[0].fidelity == "exact"

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import LODGE, catalog, rulebook, state
+from support import LODGE, SAND, catalog, rulebook, state
 
+from combotui import tables
 from combotui.formats.base import InputError, shipped
 from combotui.formats.recording import Recording
 from combotui.game.board import Board
@@ -257,7 +258,7 @@ def test_the_review_rates_a_move_against_the_advice(tmp_path):
     [
         (week(1), "no loss beyond the noise"),
         (state([*LODGE, ("GoldPan", 3, 3)], weeks=7, run="r"), "points do not measure this card"),
-        (week(3), "the states do not show what was played"),
+        (state([*LODGE, ("Barn", 3, 3)], weeks=7, run="r"), "the states do not show what was played"),
     ],
 )
 def test_what_is_not_rated(tmp_path, after, remark):
@@ -285,3 +286,65 @@ def test_a_folder_of_recordings_says_what_to_do(tmp_path):
     record(tmp_path, week(0))
     with pytest.raises(InputError, match="only recordings"):
         open_run([tmp_path], RuleFinder())
+
+
+PLANTED = [*LODGE, ("Trees", 6, 6)]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (week(0), week(3)),
+        (week(0), state(PLANTED, weeks=3, index=2, score=700, run="r")),
+        (week(0), state([*PLANTED, ("Barn", 1, 1)], index=2, run="r")),
+        (state(LODGE, ["Trees"], 0, run="r"), state([*PLANTED, ("Barn", 1, 1)], ["Well"], 0, run="r")),
+    ],
+    ids=["in one milestone", "into the next", "to the start of the next", "in extra weeks"],
+)
+def test_weeks_that_were_missed_are_a_gap_and_no_move(tmp_path, before, after):
+    review = reviewed(tmp_path, before, after)
+    (move,) = review.moves
+    assert (move.gap, move.played_tiles, move.lost, move.chance_lost) == (True, (), None, None)
+    assert "Gap: weeks went by unseen" in tables.review(review).renderables[-1].columns[2]._cells[-1].plain
+
+
+def test_the_last_move_of_a_milestone_is_no_gap(tmp_path):
+    (move,) = reviewed(tmp_path, week(0), state(PLANTED, index=2, run="r")).moves
+    assert (move.gap, move.played) == (False, "Place Forest")
+
+
+def test_a_run_without_an_id_is_one_recording_across_midnight_and_a_restart(tmp_path, monkeypatch):
+    for day, n in ("01", 0), ("02", 1):
+        monkeypatch.setattr(time, "strftime", lambda _, day=day: f"2030-01-{day}")
+        record(tmp_path, week(2 * n, run=None), week(2 * n + 1, run=None))
+    assert len(reopened(tmp_path).frames) == 4
+    record(tmp_path, state(ground=SAND))
+    assert len([*tmp_path.glob("*.combo")]) == 2
+
+
+@needs_posix
+def test_advice_that_comes_late_joins_its_own_state(tmp_path):
+    recorder = Recorder(tmp_path)
+    for n in range(4):
+        recorder.record_unadvised(catalog(), week(n), n + 1)
+    session = Session(GREEDY, recorder)
+    for n in 0, 2:
+        [*_] = session.follow(catalog(), week(n), n + 1)
+    recorder.path_for(week(0)).unlink()  # the spare copy has to have followed
+    recorder.close()
+    found = [frame.load() for frame in reopened(tmp_path).frames]
+    assert [(one.state, bool(one.advice)) for one in found] == [(week(n), n % 2 == 0) for n in range(4)]
+
+
+def far_off(n, **lodge):
+    return state(
+        [("HuntingLodge", 5, 5, lodge), *LODGE[1:]], ["HuntingLodge"], 8 - n, score=999 * n, run="r", source="game"
+    )
+
+
+def test_a_restart_restores_the_self_check(tmp_path):
+    before = record(tmp_path, far_off(0, preview=7), *map(far_off, (1, 2, 3)))[-1]
+    (again,) = record(tmp_path, far_off(3))
+    assert "The forecast is off" in again.warnings[0]
+    assert (again.check, again.offers[0].fidelity) == (before.check, "approximate")
+    assert len(record(tmp_path, far_off(4))[0].check.weeks) == 4

@@ -278,6 +278,9 @@ namespace UI
         public GameTag GameTag;
         public BuildingPlacementCount _placementCount;
         public GameItemType ConsumableType { get; set; }
+#if GUESSED
+        public int SellValue { get { return 3; } }
+#endif
     }
 
     public class ConsumablesPanel : MonoSingleton<ConsumablesPanel>

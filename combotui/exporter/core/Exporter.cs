@@ -103,10 +103,12 @@ namespace Combotui
                 Unsettled("menu");
                 return;
             }
-            string rulesKey = Json.Text(heirlooms.Tags) + rules.ItemsKnown;
-            if (rulesKey != rulesReadWith)
+            string rulesKey = Json.Text(heirlooms.Tags) + rules.Counts;
+            if (rulesKey != rulesReadWith || rules.SpotCheckFails())
             {
                 Json read = rules.Read(game.Get(application, "version"));
+                // The buildings' own sums have changed with the rules.
+                if (read != null && rulesKey == rulesReadWith) exported = null;
                 if (read != null) outbox.Put("rules.json", read.ToString());
                 rulesReadWith = read == null ? null : rulesKey;
             }

@@ -8,7 +8,6 @@ namespace Combotui
     {
         // Half of what a consumable is taken to cost.
         const int AssumedSellPrice = 2;
-        const string SellField = "consumables.sell";
 
         readonly Mirror game;
         readonly ItemKinds kinds;
@@ -50,8 +49,8 @@ namespace Combotui
 
         object Sell(object item, Moment now)
         {
-            object gold = game.Guessed(SellField, HeirloomReader.SellValue(game, item));
-            if (gold == null && !now.Assumed.Contains(SellField)) now.Assumed.Add(SellField);
+            object gold = game.Guessed("consumables.sell", HeirloomReader.SellValue(game, item));
+            if (gold == null && !now.Assumed.Contains("consumables.sell")) now.Assumed.Add("consumables.sell");
             return gold ?? AssumedSellPrice;
         }
 

@@ -37,25 +37,24 @@ namespace Combotui
             }
         }
 
-        public List<Json> Read(Func<object, string> display)
+        object BehaviourOf(object tag)
         {
-            Type tags = game.TypeNamed("GameTag");
-            if (tags == null || !tags.IsEnum) return null;
             IDictionary behaviours = Behaviours;
-            var items = new List<Json>();
-            var seen = new HashSet<object>(); // two names may share a number
-            foreach (object tag in Enum.GetValues(tags))
-            {
-                object behaviour = behaviours != null && behaviours.Contains(tag) ? behaviours[tag] : null;
-                // A consumable may have no behaviour.
-                if (Mirror.IsTag(tag) && (behaviour != null || ItemKinds.IsConsumable(tag)) && seen.Add(tag))
-                    items.Add(Item(tag, behaviour, display(tag)));
-            }
-            return items;
+            return behaviours != null && behaviours.Contains(tag) ? behaviours[tag] : null;
         }
 
-        Json Item(object tag, object behaviour, string display)
+        public List<object> Tags()
         {
+            Type type = game.TypeNamed("GameTag");
+            var seen = new HashSet<object>(); // two names may share a number
+            // A consumable may have no behaviour.
+            return Mirror.Items(type != null && type.IsEnum ? Enum.GetValues(type) : null)
+                .FindAll(tag => Mirror.IsTag(tag) && (BehaviourOf(tag) != null || ItemKinds.IsConsumable(tag)) && seen.Add(tag));
+        }
+
+        public Json Item(object tag, string display)
+        {
+            object behaviour = BehaviourOf(tag);
             var item = new Json { { "tag", tag }, { "name", tag.ToString() }, { "display", display } };
             for (int i = 0; i < Numbers.GetLength(0); i++)
             {

@@ -15,6 +15,7 @@ namespace Combotui
 
         readonly Mirror game;
         readonly ItemRulesReader items;
+        readonly Rows pieces = new Rows(), itemRows = new Rows();
 
         public RulesReader(Mirror game)
         {
@@ -22,21 +23,26 @@ namespace Combotui
             items = new ItemRulesReader(game);
         }
 
-        public int ItemsKnown { get { return items.Known; } }
+        IDictionary Behaviours { get { return game.Get(game.Singleton("BuildingBehaviours"), "BuildingBehaviourDict") as IDictionary; } }
+
+        // The game may fill the items in later than the buildings, and a mod may add to either.
+        public string Counts { get { return items.Known + "," + (Behaviours ?? new Hashtable()).Count; } }
+
+        // A mod can change points, and the player the language, at any time. Each call looks at one more of each sort.
+        public bool SpotCheckFails() { return pieces.NextHasChanged() | itemRows.NextHasChanged(); }
 
         // Null until a run has filled the behaviours in.
         public Json Read(object gameVersion)
         {
-            var behaviours = game.Get(game.Singleton("BuildingBehaviours"), "BuildingBehaviourDict") as IDictionary;
+            IDictionary behaviours = Behaviours;
             if (behaviours == null || behaviours.Count == 0) return null;
-            var pieces = new List<Json>();
-            foreach (DictionaryEntry entry in behaviours)
-                if (Mirror.IsTag(entry.Key) && entry.Value != null) pieces.Add(Piece(entry.Key, entry.Value));
+            var tags = Mirror.Items(behaviours.Keys).FindAll(tag => Mirror.IsTag(tag) && behaviours[tag] != null);
             return new Json {
                 { "meta", new Json { { "game", gameVersion }, { "exporter", Exporter.Version } } },
                 { "categories", Names(game.TypeNamed("GamePieceCategory")) },
                 { "tileTypes", Names(game.TypeNamed("TileType")) },
-                { "pieces", pieces }, { "items", items.Read(Display) },
+                { "pieces", pieces.Read(tags, tag => Piece(tag, (Behaviours ?? behaviours)[tag] ?? behaviours[tag])) },
+                { "items", itemRows.Read(items.Tags(), tag => items.Item(tag, Display(tag))) },
             };
         }
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from combotui.formats._phrases import Deed
 from combotui.formats.advice import Advice, Option
-from combotui.formats.review import WITHIN_NOISE, ReviewedMove, milestone_name
+from combotui.formats.review import GAP, WITHIN_NOISE, ReviewedMove, milestone_name
 from combotui.game._action import Action, IllegalMove, advised_move, is_advised
 from combotui.game._item_moves import aim
 from combotui.game.board import Board
@@ -119,7 +119,7 @@ def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[Revie
     advised = advised_move(advice)[1]
     with board.trial():
         for action in turn.actions:
-            lost, remark, within_noise = _rate(board, advice, action)
+            lost, remark, within_noise = Rating(None, GAP) if turn.lapse == "later" else _rate(board, advice, action)
             costly = (lost or 0) >= COSTLY * max(1, goal.target)
             if passed_over := _passed_over(advice, turn, action):
                 lost, remark, costly = lost or None, passed_over[0], costly or passed_over[1]
@@ -145,6 +145,7 @@ def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[Revie
                 lost=lost,
                 remark=remark,
                 costly=costly,
+                gap=turn.lapse == "later",
             )
             moves.append(move)
     return moves

@@ -1,7 +1,6 @@
 """Where states come from: a watched file, a practice run, or the past."""
 
 import time
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -13,19 +12,25 @@ from combotui.game.catalog import Catalog, shipped_rules
 from combotui.game.moves import IllegalMove
 from combotui.live._log import report_fault
 from combotui.live.archive import Run, Snapshot
+from combotui.live.health import Health, Monitor
+from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.watcher import Change, Watcher
-from combotui.tui._background.messages import Arrived, Noticed, Pointed, Post, Troubled, Waiting
+from combotui.tui._background.messages import Arrived, Examined, Noticed, Pointed, Post, Troubled
 from combotui.tui._background.worker import Worker
 from combotui.wording import points
+
+EXAM_SECONDS = 3
 
 
 class Feed:
     mode: Literal["live", "practice", "replay"]
     _post: Post
+    _recorder: Recorder | None
 
-    def start(self, post: Post) -> None:
+    def start(self, post: Post, recorder: Recorder | None) -> None:
         """Begins posting messages, from any thread."""
+        self._post, self._recorder = post, recorder
 
     def stop(self) -> None:
         """Stops posting."""
@@ -33,6 +38,12 @@ class Feed:
     @property
     def busy(self) -> bool:
         return False
+
+    def _deliver(self, snapshot: Snapshot, stamp: int, refusal: str | None = None) -> None:
+        """It is recorded here, since the advice may come late or never."""
+        self._post(Arrived(snapshot, stamp, refusal))
+        if self._recorder:
+            self._recorder.record_unadvised(snapshot.catalog, snapshot.state, stamp)
 
     def _fault(self, error: Exception) -> None:
         self._post(Troubled(report_fault(error)))
@@ -48,22 +59,25 @@ class ReplayFeed(Feed):
 class WatchFeed(Feed):
     mode = "live"
 
-    def __init__(self, path: Path, finder: RuleFinder, hints: Sequence[str] = ()) -> None:
-        self.path, self.finder, self._hints = path, finder, hints
+    def __init__(self, path: Path, finder: RuleFinder) -> None:
+        self.path, self.finder = path, finder
+        self._monitor, self._health, self._next_exam = Monitor(path, finder.game), Health(), 0.0
         self._cursor_path = path.with_name("cursor.json")
         self._rule_paths = [*finder.rule_files(path.parent), *finder.table_files(path.parent)]
         self._rule_paths += finder.table_files(path.parent, "items.toml")
         self._watcher = Watcher(
-            list(dict.fromkeys([*self._rule_paths, self._cursor_path, path])), self._on_changes, self._fault
+            list(dict.fromkeys([*self._rule_paths, self._cursor_path, path])),
+            self._on_changes,
+            self._fault,
+            self._on_quiet,
         )
         self._catalog: Catalog | None = None
         self._state: State | None = None
         self._stamp = 0
         self._faults: dict[str, str | None] = {}
 
-    def start(self, post: Post) -> None:
-        self._post = post
-        post(Waiting([f"Waiting for {self.path}", *self._hints]))
+    def start(self, post: Post, recorder: Recorder | None) -> None:
+        super().start(post, recorder)
         self._watcher.start()
 
     def stop(self) -> None:
@@ -75,9 +89,9 @@ class WatchFeed(Feed):
             self._faults["rules"] = self._reload_rules()
         if self.path in changed:
             self._faults["state"] = self._reload_state(changed[self.path])
-        if self._state and (self._catalog is not before[0] or self._state is not before[1]):
-            refusal = None if self._catalog else self._faults["rules"]
-            self._post(Arrived(Snapshot(self._catalog or Catalog(shipped_rules()), self._state), self._stamp, refusal))
+        is_news = self._examine(at_once=self.path in changed and self._health.status != "live")
+        if is_news or self._catalog is not before[0] or self._state is not before[1]:
+            self._deliver_state()
         if self._cursor_path in changed:
             try:
                 self._post(Pointed(parse_json(Cursor, changed[self._cursor_path].data or b"{}", "cursor.json")))
@@ -85,6 +99,24 @@ class WatchFeed(Feed):
                 self._post(Pointed(Cursor()))
         if changed.keys() != {self._cursor_path}:
             self._post(Troubled(next(filter(None, self._faults.values()), None)))
+
+    def _on_quiet(self) -> None:
+        if self._examine():
+            self._deliver_state()
+
+    def _examine(self, at_once: bool = False) -> bool:
+        """Returns whether what the exporter cannot read has changed."""
+        if time.monotonic() < self._next_exam and not at_once:
+            return False
+        before, self._health = self._health, self._monitor.look()
+        self._next_exam = time.monotonic() + EXAM_SECONDS
+        self._post(Examined(self._health))
+        return self._health.unread != before.unread
+
+    def _deliver_state(self) -> None:
+        if self._state:
+            snapshot = Snapshot(self._catalog or Catalog(shipped_rules()), self._health.marked(self._state))
+            self._deliver(snapshot, self._stamp, None if self._catalog else self._faults["rules"])
 
     def _reload_rules(self) -> str | None:
         self.finder.forget()
@@ -110,8 +142,8 @@ class PracticeFeed(Feed):
     def __init__(self, game: PracticeRun, greeting: str | None = None) -> None:
         self.game, self.catalog, self._greeting = game, game.catalog, greeting
 
-    def start(self, post: Post) -> None:
-        self._post = post
+    def start(self, post: Post, recorder: Recorder | None) -> None:
+        super().start(post, recorder)
         self._worker: Worker[Action | None] = Worker(self._step, self._fault, 8)
         self._worker.submit(None)
         if self._greeting:
@@ -140,5 +172,5 @@ class PracticeFeed(Feed):
             goal = game.finished[-1].milestone
             won = " The run is won, and the endless rounds begin." * goal.last
             self._post(Noticed(f"{goal.name} reached with {points(goal.score)} points.{won}"))
-            self._post(Arrived(Snapshot(self.catalog, game.finished[-1]), time.time_ns()))
-        self._post(Arrived(Snapshot(self.catalog, game.state), time.time_ns()))
+            self._deliver(Snapshot(self.catalog, game.finished[-1]), time.time_ns())
+        self._deliver(Snapshot(self.catalog, game.state), time.time_ns())

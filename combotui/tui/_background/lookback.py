@@ -44,6 +44,10 @@ class Lookback:
         """The steps that an earlier sitting recorded before this state."""
         try:
             frames = recorded_frames(self._recorder.path_for(state)) if self._recorder else []
-            return tuple(frames[:-1] if frames and frames[-1].load().state == state else frames)
+            # This state, and any that have come since, are recorded already.
+            recent = range(len(frames) - 1, max(0, len(frames) - MAX_FRAMES) - 1, -1)
+            summary = Summary.of(state)
+            same = (n for n in recent if frames[n].summary == summary and frames[n].load().state == state)
+            return tuple(frames[: next(same, None)])
         except InputError:
             return ()

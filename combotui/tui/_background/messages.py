@@ -11,6 +11,7 @@ from combotui.game._action import Action
 from combotui.game.catalog import Catalog
 from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
+from combotui.live.health import Health
 from combotui.planner.analysis import Analysis, HeatMaps, Why, _PoolRow
 
 Post = Callable[[Message], object]
@@ -48,6 +49,11 @@ class Troubled(Message):
 
 
 @dataclass
+class Examined(Message):
+    health: Health
+
+
+@dataclass
 class Failed(Message):
     """A request that will get no more advice."""
 
@@ -58,11 +64,6 @@ class Failed(Message):
 @dataclass
 class Compiling(Message):
     share: float
-
-
-@dataclass
-class Waiting(Message):
-    lines: list[str]
 
 
 @dataclass

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from combotui.planner._report.explain import Explainer
     from combotui.tui._background.analyst import Analyst
 
-# Real states that may wait their turn. Each is needed for the draw mean, but the newest matters most.
+# Real states that may wait for advice. Each is needed for the draw mean, but the newest matters most.
 BACKLOG = 4
 
 Question = tuple[int, Catalog, State, Spot, Action | None]

@@ -1,5 +1,6 @@
 """The main screen: lays out the widgets, takes in what the threads report, and asks them for advice."""
 
+from collections.abc import Callable
 from functools import partial
 
 from textual import events
@@ -19,6 +20,7 @@ from combotui.tui._background import messages
 from combotui.tui._background.feeds import Feed, ReplayFeed, WatchFeed
 from combotui.tui._background.messages import Request
 from combotui.tui._background.threads import BackgroundThreads
+from combotui.tui._screens.dialog import Choice, Dialog
 from combotui.tui._view import View
 from combotui.tui._widgets import panel, status_lines
 from combotui.tui._widgets.board_view import WIDEST_TILE, BoardView
@@ -44,8 +46,9 @@ class AdviceScreen(Screen[None]):
     def __init__(self, feed: Feed, strategy: Strategy, recorder: Recorder | None, keymap: Keymap) -> None:
         super().__init__()
         self.feed, self.keymap, self.view = feed, keymap, View(feed.mode)
+        self.view.path = feed.path if isinstance(feed, WatchFeed) else None
         self.threads = BackgroundThreads(strategy, recorder, self.post_message)
-        self.asked = self.answered = 0
+        self._recorder, self.asked, self.answered = recorder, 0, 0
         self._marker = Marker(feed.path.parent) if isinstance(feed, WatchFeed) and read_config().frame else None
         self._decision: Snapshot | None = None  # the latest real state at rest
         self._questions = self._explained_after = 0
@@ -70,7 +73,7 @@ class AdviceScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._board, self._lines = self.query_one(BoardView), {widget.id: widget for widget in self.query(Lines)}
-        self.feed.start(self.post_message)
+        self.feed.start(self.post_message, self._recorder)
         if self.view.mode == "live":
             self.set_interval(1, self._lines["status"].show)
         if self._marker:
@@ -102,7 +105,7 @@ class AdviceScreen(Screen[None]):
         view = self.view
         self.set_class(view.state is None, "-waiting")
         self.set_class(view.step is not None, "-history")
-        self.set_class(bool(view.fault), "-trouble")
+        self.set_class(bool(view.banner), "-trouble")
         self._board.show()
         for name in only or self._lines:
             self._lines[name].show()
@@ -127,7 +130,7 @@ class AdviceScreen(Screen[None]):
             "hints",
             "outlook",
             *["timeline"] * (view.step is not None),
-            *["banner"] * bool(view.fault),
+            *["banner"] * bool(view.banner),
         ]
         rows = (
             self.size.height
@@ -141,6 +144,11 @@ class AdviceScreen(Screen[None]):
 
     def say(self, text: str) -> None:
         self.notify(text, markup=False, timeout=3 + len(text) / 25)
+
+    def open(self, dialog: Dialog[Choice], then: Callable[[Choice | None], None] | None = None) -> None:
+        """Not over another, which a slow answer or a quick key could ask for."""
+        if self.app.screen is self:
+            self.app.push_screen(dialog, then)
 
     @property
     def settled(self) -> bool:
@@ -266,13 +274,14 @@ class AdviceScreen(Screen[None]):
             self.view.trouble = message.reason
             self.show()
 
+    def on_examined(self, message: messages.Examined) -> None:
+        before, self.view.health = self.view.health, message.health
+        if (before.status, before.faults) != (message.health.status, message.health.faults):
+            self.show()
+
     def on_compiling(self, message: messages.Compiling) -> None:
         self.view.compiling = message.share if message.share < 1 else None
         self.show("headline")
-
-    def on_waiting(self, message: messages.Waiting) -> None:
-        self.view.waiting = message.lines
-        self.show()
 
     def on_noticed(self, message: messages.Noticed) -> None:
         self.say(message.text)

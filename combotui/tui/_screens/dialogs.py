@@ -1,18 +1,14 @@
-"""Screens that open over the board: a page of text, the reference, the heirlooms, and the list of runs."""
+"""Screens that open over the board: a page of text, the reference, the commands, the heirlooms and the list of runs."""
 
 import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from rich.console import RenderableType
-from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
-from textual.fuzzy import Matcher
-from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from combotui.formats.advice import Option
@@ -22,11 +18,12 @@ from combotui.game.catalog import Catalog, Entry
 from combotui.live.archive import Listing
 from combotui.tui import palette
 from combotui.tui._screens import pages
+from combotui.tui._screens.dialog import Dialog, SearchDialog, matching, unaccented
 from combotui.tui._widgets import item_lines
 from combotui.tui._widgets.lines import DIM, line
 
 
-class Page(ModalScreen[None]):
+class Page(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,question_mark,d,v", "dismiss", "Close")]
 
     def __init__(self, title: str, body: RenderableType | Content) -> None:
@@ -39,22 +36,15 @@ class Page(ModalScreen[None]):
             yield Static(self._body, markup=False)
 
 
-class Reference(ModalScreen[Entry]):
+class Reference(SearchDialog[Entry]):
     """Fuzzy search over the buildings and items. Choosing one tries it."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss", "Close"),
-        Binding("down", "shift(1)", show=False),
-        Binding("up", "shift(-1)", show=False),
-    ]
 
     def __init__(self, catalog: Catalog, first: Entry | None) -> None:
         super().__init__()
-        self.catalog, self._first = catalog, first
+        self.catalog, self.first, self._about = catalog, first, Static(id="entry", markup=False)
         unripe = {catalog.placed_as(entry).index for entry in catalog.entries if catalog.placed_as(entry) is not entry}
         self._all = sorted((entry for entry in catalog.entries if entry.index not in unripe), key=lambda e: e.label)
         self._all += sorted((i for i in catalog._items.entries if i.facts.group != "pack"), key=lambda item: item.label)
-        self._found = self._all
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
@@ -65,14 +55,10 @@ class Reference(ModalScreen[Entry]):
             yield Input(placeholder="Type a name, a category or a sort of item", compact=True)
             with Horizontal():
                 yield OptionList(id="found", compact=True)
-                yield Static(id="entry", markup=False)
+                yield self._about
 
-    def on_mount(self) -> None:
-        self.query_one(Input).cursor_blink = False
-        self._search("")
-
-    def _search(self, query: str) -> None:
-        match: Callable[[str], float] = Matcher(query).match
+    def find(self, query: str) -> list[Entry]:
+        match = matching(query)
 
         def score(entry: Entry) -> float:
             sorts = (
@@ -80,40 +66,50 @@ class Reference(ModalScreen[Entry]):
                 if isinstance(entry, Item)
                 else map(self.catalog.category_name, entry.piece.categories)
             )
-            in_category = any(query.lower() in sort.lower() for sort in sorts)
-            starts = entry.label.lower().startswith(query[:1].lower())
-            return max(match(entry.label), match(entry.name)) * (1 + starts) or 1e-3 * in_category
+            in_category = any(unaccented(query) in unaccented(sort) for sort in sorts)
+            return max(match(entry.label), match(entry.name) / 2) or 1e-3 * in_category
 
-        self._found = sorted(filter(score, self._all), key=lambda e: (-score(e), len(e.label))) if query else self._all
-        found = self.query_one(OptionList)
-        found.set_options(
-            line((entry.glyph or "  ", palette.letters(entry)), " ", entry.label) for entry in self._found
-        )
-        if self._found:
-            found.highlighted = self._found.index(self._first) if not query and self._first in self._found else 0
-        else:
-            self.query_one("#entry", Static).update(line(("Nothing matches.", DIM)))
+        found = sorted(filter(score, self._all), key=lambda e: (-score(e), len(e.label))) if query else self._all
+        if not found:
+            self._about.update(line(("Nothing matches.", DIM)))
+        return found
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self._search(event.value.strip()[:24])
-
-    def action_shift(self, by: int) -> None:
-        found = self.query_one(OptionList)
-        if self._found:
-            found.highlighted = ((found.highlighted or 0) + by) % len(self._found)
+    def row(self, choice: Entry) -> Content:
+        return line((choice.glyph or "  ", palette.letters(choice)), " ", choice.label)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        if event.option_index < len(self._found):
-            self.query_one("#entry", Static).update(pages.entry(self.catalog, self._found[event.option_index]))
-
-    @on(Input.Submitted)
-    @on(OptionList.OptionSelected)
-    def _choose(self) -> None:
-        if (index := self.query_one(OptionList).highlighted) is not None and self.is_current:
-            self.dismiss(self._found[index])
+        if event.option_index < len(self.found):
+            self._about.update(pages.entry(self.catalog, self.found[event.option_index]))
 
 
-class Heirlooms(ModalScreen[int]):
+class Command(NamedTuple):
+    name: str
+    hint: str
+    action: str
+
+
+class Commands(SearchDialog[Command]):
+    """Any action, by name."""
+
+    def __init__(self, commands: list[Command]) -> None:
+        super().__init__()
+        self._all = commands
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title, box.border_subtitle = Content("Commands"), Content("enter does it, esc closes")
+            yield Input(placeholder="Type what you want to do", compact=True)
+            yield OptionList(id="ranked", compact=True)
+
+    def find(self, query: str) -> list[Command]:
+        match = matching(query)
+        return sorted((c for c in self._all if not query or match(c.name)), key=lambda command: -match(command.name))
+
+    def row(self, choice: Command) -> Content:
+        return line(choice.name, (f"  {choice.hint}", DIM))
+
+
+class Heirlooms(Dialog[int]):
     """What each heirloom earns. Choosing one tries the run without it or, in practice, sells it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,o", "dismiss", "Close")]
@@ -121,6 +117,7 @@ class Heirlooms(ModalScreen[int]):
     def __init__(self, catalog: Catalog, held: tuple[Option, ...], sells: bool = False) -> None:
         super().__init__()
         self.catalog, self._held, self._sells = catalog, held, sells
+        self._about = Static(id="about", markup=False)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
@@ -128,19 +125,18 @@ class Heirlooms(ModalScreen[int]):
             box.border_title, box.border_subtitle = Content("Heirlooms"), Content(f"enter {deed}, esc closes")
             yield Static(item_lines.HEIRLOOM_HEADINGS, markup=False)
             yield OptionList(*map(item_lines.heirloom_row, self._held), id="held", compact=True)
-            yield Static(id="about", markup=False)
+            yield self._about
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         held = self._held[event.option_index]
         lines = [pages.entry(self.catalog, self.catalog._items[held.tag]), *map(Content, held.notes)]
-        self.query_one("#about", Static).update(Content("\n").join(lines))
+        self._about.update(Content("\n").join(lines))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if self.is_current:
-            self.dismiss(event.option_index)
+        self.dismiss(event.option_index)
 
 
-class RunList(ModalScreen[Path]):
+class RunList(Dialog[Path]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "app.quit", "Quit")]
 
     def __init__(self, listings: list[Listing]) -> None:

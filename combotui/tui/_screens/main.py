@@ -1,11 +1,14 @@
 """What each key and click does to the main screen."""
 
 import itertools
+from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 
+from combotui.formats.config import data_folder
+from combotui.formats.state import State
 from combotui.game._action import Action
 from combotui.game._items import Item
 from combotui.game.catalog import Entry
@@ -13,7 +16,7 @@ from combotui.tui import keys
 from combotui.tui._background import messages
 from combotui.tui._background.feeds import PracticeFeed
 from combotui.tui._screens import pages, rankings
-from combotui.tui._screens.dialogs import Heirlooms, Page, Reference
+from combotui.tui._screens.dialogs import Command, Commands, Heirlooms, Page, Reference
 from combotui.tui._screens.past import PastScreen
 from combotui.tui._widgets.board_view import BoardView
 from combotui.tui._widgets.options_table import OptionsPanel
@@ -22,8 +25,19 @@ THINK_FACTOR = 4
 MOST_THOUGHT = 64
 
 
+def _save(state: State, folder: Path) -> Path:
+    """Under the first name that is free."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in itertools.count(1):
+        path = folder.absolute() / f"position-{number}.json"
+        with suppress(FileExistsError), path.open("x", encoding="utf-8") as file:
+            file.write(state.to_json() + "\n")
+            break
+    return path
+
+
 class MainScreen(PastScreen, inherit_bindings=False):
-    BINDINGS: ClassVar[list[BindingType]] = list(keys.BINDINGS)
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.BINDINGS, Binding("ctrl+p", "commands", priority=True)]
 
     _thought = 0, 1  # the request that was last thought about, and how hard
 
@@ -84,7 +98,7 @@ class MainScreen(PastScreen, inherit_bindings=False):
                     view.move_to(spot)
                     self._looked()
 
-            self.app.push_screen(ranking, go)
+            self.open(ranking, go)
 
     def action_pool(self) -> None:
         if self.view.catalog and self.view.state and self.view.advice:
@@ -98,8 +112,8 @@ class MainScreen(PastScreen, inherit_bindings=False):
 
         if not message.rows:
             self.say("This state does not say what can be drawn.")
-        elif catalog and self.is_current and state is self.view.state:
-            self.app.push_screen(rankings.pool(catalog, state, message.rows), dismiss)
+        elif catalog and state is self.view.state:
+            self.open(rankings.pool(catalog, state, message.rows), dismiss)
 
     def action_think(self) -> None:
         if self.view.advice and self.view.advice.planner == "search":
@@ -124,10 +138,23 @@ class MainScreen(PastScreen, inherit_bindings=False):
         self.action_card(event.index)
 
     def action_help(self) -> None:
-        self.app.push_screen(Page("Keys", pages.keys(self.keymap, self.size.width)))
+        self.open(Page("Keys", pages.keys(self.keymap, self.size.width)))
+
+    def action_commands(self) -> None:
+        commands = [Command(one.description, f"Key: {self.keymap.all(one.id)}", one.action) for one in keys.ACTIONS]
+        commands += [Command(f"Theme: {name}", "", f"theme({name!r})") for name in sorted(self.app.available_themes)]
+
+        def run(command: Command | None) -> None:
+            if command:
+                self.call_later(self.run_action, command.action)
+
+        self.open(Commands(commands), run)
+
+    def action_theme(self, name: str) -> None:
+        self.app.theme = name
 
     def action_details(self) -> None:
-        self.app.push_screen(Page("Details", pages.details(self.view)))
+        self.open(Page("Details", pages.details(self.view)))
 
     def action_reference(self) -> None:
         view = self.view
@@ -135,7 +162,7 @@ class MainScreen(PastScreen, inherit_bindings=False):
             item = view.catalog._items.find(view.option.tag) if view.option and view.option.group else None
             shown = view.state.board.standing().get(view.cursor) or view.option
             first = item or (view.catalog.find(shown.tag) if shown else None)
-            self.app.push_screen(Reference(view.catalog, first), self._try_entry)
+            self.open(Reference(view.catalog, first), self._try_entry)
 
     def action_heirlooms(self) -> None:
         view = self.view
@@ -152,7 +179,7 @@ class MainScreen(PastScreen, inherit_bindings=False):
             if index is not None:
                 self._do(Action("sell" if sells else "drop", held[index].tag, index=index))
 
-        self.app.push_screen(Heirlooms(view.catalog, view.advice.heirlooms, sells), part_with)
+        self.open(Heirlooms(view.catalog, view.advice.heirlooms, sells), part_with)
 
     # What-if and practice
 
@@ -222,7 +249,7 @@ class MainScreen(PastScreen, inherit_bindings=False):
 
     def action_try_any(self) -> None:
         if self.view.catalog:
-            self.app.push_screen(Reference(self.view.catalog, None), self._try_entry)
+            self.open(Reference(self.view.catalog, None), self._try_entry)
 
     def action_try_removal(self) -> None:
         self._try(Action("remove", tiles=(self.view.cursor,)))
@@ -277,15 +304,11 @@ class MainScreen(PastScreen, inherit_bindings=False):
     def action_save(self) -> None:
         if self.view.state is None:
             return
-        for number in itertools.count(1):
-            path = Path(f"position-{number}.json").absolute()
+        trouble = ""
+        for folder in Path(), data_folder():
             try:
-                with path.open("x", encoding="utf-8") as file:
-                    file.write(self.view.state.to_json() + "\n")
-            except FileExistsError:
-                continue
+                self.say(f"{trouble}Saved {_save(self.view.state, folder)}")
+                return
             except OSError as error:
-                self.say(f"Could not save {path}: {error.strerror}")
-            else:
-                self.say(f"Saved {path}")
-            return
+                trouble += f"Could not save in {'this folder' if folder == Path() else folder}: {error.strerror}. "
+        self.say(trouble)

@@ -126,7 +126,7 @@ def entry(catalog: Catalog, found: Entry) -> Content:
 def details(view: View) -> Content:
     """Everything that the panel may have had to cut short."""
     advice, state, catalog = view.advice, view.state, view.catalog
-    lines = [line((text, "$text-error")) for text in (view.trouble, view.refusal) if text]
+    lines = [line((text, "$text-error")) for text in view.banner]
     if advice and state and catalog:
         if advice.warnings:
             lines += [rule("Warnings", WIDTH), *map(Content, advice.warnings), rule("Options", WIDTH)]

@@ -72,12 +72,12 @@ class PastScreen(AdviceScreen):
         self.view.reviewing = None
         self.show()
         then, self._after_review = self._after_review, None
-        if then and self.is_current:
+        if then and self.app.screen is self:
             then(message.review)
 
     def action_review(self) -> None:
         def open_page(review: Review) -> None:
-            self.app.push_screen(Page("Review", tables.review(review)))
+            self.open(Page("Review", tables.review(review)))
 
         self._with_review(open_page)
 

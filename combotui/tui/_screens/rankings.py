@@ -7,13 +7,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
 from combotui.formats.advice import Advice, Standing
 from combotui.formats.state import Spot, State
 from combotui.game.catalog import Catalog
 from combotui.planner.analysis import _PoolRow
+from combotui.tui._screens.dialog import Dialog
 from combotui.tui._widgets.lines import DIM, line
 from combotui.wording import percent, signed
 
@@ -29,7 +29,7 @@ def _row(name: str, *figures: str, style: str = "", remark: str = "") -> Content
     )
 
 
-class Ranking(ModalScreen[int]):
+class Ranking(Dialog[int]):
     """Gives the number of the row that is chosen."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,p,y", "dismiss", "Close")]
@@ -46,8 +46,7 @@ class Ranking(ModalScreen[int]):
             yield Static(line((self._texts[2], DIM)), markup=False)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if self.is_current:
-            self.dismiss(event.option_index)
+        self.dismiss(event.option_index)
 
 
 def earners(catalog: Catalog, state: State, advice: Advice) -> tuple[Ranking, list[Spot | None]]:

@@ -15,9 +15,12 @@ from combotui.tui._widgets.panel import verdict_line
 from combotui.tui.keys import Keymap
 from combotui.wording import percent, points, signed
 
+BANNER_ROWS = 4
+
 
 def _source(view: View, narrow: bool) -> Content:
-    since = wording.age(time.time() - view.stamp / 1e9)
+    seconds = time.time() - view.stamp / 1e9
+    since = wording.age(seconds)
     if view.step is not None:
         simulated = "simulated " if view.frames[view.step].summary.simulated and not narrow else ""
         return line((f"{simulated}step {view.step + 1}/{len(view.frames)}", "$text-primary"))
@@ -27,6 +30,9 @@ def _source(view: View, narrow: bool) -> Content:
         return line(("waiting", "$text-warning"))
     if view.trouble:
         return line((f"! stale {since}", "bold $text-error"))
+    if (status := view.health.status) != "live":
+        when = "from the future" if seconds < -1 else since if narrow else f"{since} ago"
+        return line((f"! old, {when}", "bold $text-warning") if status == "old" else (f"paused, {when}", DIM))
     return line(("● ", "$text-success"), (since if narrow else f"live, {since} ago", DIM))
 
 
@@ -77,8 +83,7 @@ def status(view: View, width: int, _height: int) -> list[Content]:
 
 
 def banner(view: View, width: int, _height: int) -> list[Content]:
-    """Why the board is stale or has no advice."""
-    return wrapped(text, "$text-error", width, 3) if (text := view.fault) else []
+    return [row for text in view.banner for row in wrapped(text, "$text-error", width, 3)][:BANNER_ROWS]
 
 
 def waiting(view: View, width: int, _height: int) -> list[Content]:
