@@ -1,5 +1,7 @@
 """Runs that each have points, targets and counters of their own, so that a fit learns none of them by heart."""
 
+from itertools import starmap
+
 import numpy as np
 
 from combotui.formats._ladder import Ladder, Rung
@@ -7,6 +9,8 @@ from combotui.formats.rules import Piece, Rules
 
 # Standard deviations of logarithms.
 POINTS_SPREAD, LEVEL_SPREAD, TARGET_SPREAD = 0.25, 0.4, 0.1
+# The most that a target's logarithm gains with each milestone. The game's own loses too few runs to learn from.
+STEEPEST = 0.6
 _RATES = "tag_scores", "category_scores", "rarity_scores", "tile_type_scores"
 
 
@@ -22,15 +26,15 @@ def varied_rules(rules: Rules, seed: int) -> Rules:
 
 def varied_ladder(ladder: Ladder, seed: int) -> Ladder:
     random = np.random.default_rng([seed, 1])
-    level = random.normal(0, LEVEL_SPREAD)
+    level, climb = random.normal(0, LEVEL_SPREAD), random.uniform(0, STEEPEST)
 
-    def moved(rung: Rung) -> Rung:
-        factor = random.lognormal(level, TARGET_SPREAD)
+    def moved(stage: int, rung: Rung) -> Rung:
+        factor = random.lognormal(level + climb * stage, TARGET_SPREAD)
         return rung.model_copy(update={"targets": tuple(round(target * factor) for target in rung.targets)})
 
     counters = {"rerolls": int(random.integers(0, 7)), "removes": int(random.integers(0, 4))}
     changes = {
-        "milestones": tuple(map(moved, ladder.milestones)),
+        "milestones": tuple(starmap(moved, enumerate(ladder.milestones))),
         "start": ladder.start.model_copy(update=counters),
         "payout": ladder.payout.model_copy(update={"gold": float(random.integers(3, 14))}),
         "can_finish": bool(random.random() < 0.7),
