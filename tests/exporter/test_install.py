@@ -1,5 +1,4 @@
 import os
-from pathlib import Path
 
 import pytest
 from machines import export, files, to_fix
@@ -67,5 +66,5 @@ def test_a_running_exporter_vouches_for_its_loader(tmp_path, absent):
 def test_the_doctor_survives_the_moment_when_a_file_is_being_replaced(tmp_path, monkeypatch):
     game = game_folder(tmp_path / "game")
     export(game)
-    monkeypatch.setattr(doctor, "read_state", Path.unlink)
+    monkeypatch.setattr(doctor, "read_file", lambda path: (path.read_bytes(), path.unlink())[0])
     assert "state" not in to_fix(game)

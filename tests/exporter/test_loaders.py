@@ -73,9 +73,8 @@ def test_six_laid_over_five_and_five_over_six(game):
     assert "BepInEx 6 is what would run" in to_fix(game)["loader"]
     with pytest.raises(InputError, match="needs 5"):
         installer.install(game)
-    assert installer.find_loader(game) is None
     with_bepinex(game)
-    assert ("loader" in to_fix(game), installer.find_loader(game).name) == (False, "BepInEx 5")
+    assert ("loader" in to_fix(game), "Combotui.BepInEx.dll" in installer.install(game)) == (False, True)
 
 
 def test_a_renamed_proxy_is_found_and_its_launch_option_given(game):

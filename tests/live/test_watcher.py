@@ -58,9 +58,9 @@ def test_the_same_bytes_are_reported_once(watch):
 
 
 def test_our_own_reads_do_not_wake_us(watch, events_only, monkeypatch):
-    reads, read_file = [], watcher.read_bytes
+    reads, read_file = [], watcher.read_file
     monkeypatch.setattr(watcher, "REREADS", 10**6)
-    monkeypatch.setattr(watcher, "read_file", lambda path: reads.append(path) or read_bytes(path))
+    monkeypatch.setattr(watcher, "read_file", lambda path: reads.append(path) or read_file(path))
     _, wait_for = watch()
     wait_for(b"first")
     with pytest.raises(queue.Empty):

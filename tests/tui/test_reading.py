@@ -5,7 +5,7 @@ from rich.color import ColorSystem
 from rich.segment import Segment
 from rich.style import Style
 from screens import FIRST, opened, watching
-from support import LODGE, after, catalog, state
+from support import LODGE, after, catalog, state, write_rules
 
 from combotui.live.archive import open_run
 from combotui.live.rulefinder import RuleFinder
@@ -68,6 +68,7 @@ async def test_a_mistake_shows_both_tiles_and_can_be_retried_without_its_answer(
     start = state(LODGE, [{"tag": "Rail", "copies": 1}, "Trees"], 1, target=130, pool=[{"tag": "Rail"}])
     for number, one in enumerate([start, after(start, "place", "Rail", (0, 0)).changed(phase="menu")]):
         (tmp_path / f"{number}.json").write_text(one.to_json())
+    write_rules(tmp_path)
     async with opened(ReplayFeed(open_run([tmp_path], RuleFinder()))) as viewer:
         await viewer.press("end", "N")
         better = viewer.view.mistake.better_tiles[0]

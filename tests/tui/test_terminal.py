@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -12,6 +13,7 @@ from screens import PATIENCE
 
 from combotui.formats.base import shipped
 from combotui.formats.recording import Recording
+from combotui.live.archive import list_runs
 from combotui.live.recorder import runs_folder
 
 termios = pytest.importorskip("termios")
@@ -78,8 +80,9 @@ def test_a_closed_terminal_ends_the_app():
 
 def test_a_recording_that_was_deleted_is_back_after_quitting():
     with in_a_terminal() as (terminal, process):
-        os.write(terminal, b"v")  # the review waits until the state is recorded
-        read_until(terminal, b"Review")
+        deadline = time.monotonic() + PATIENCE
+        while not list_runs()[1:] and time.monotonic() < deadline:  # the sample is always listed
+            time.sleep(0.05)
         (recording,) = runs_folder().glob("*.combo")
         recording.unlink()
         process.terminate()

@@ -144,11 +144,12 @@ class RunList(Dialog[Path]):
         self._listings = listings
 
     def compose(self) -> ComposeResult:
+        width = 2 + max((len(run.result) for run in self._listings), default=0)
         rows = (
             line(
                 (time.strftime("%Y-%m-%d %H:%M  ", time.localtime(run.time)), DIM),
                 Content.styled(milestone_name(run.summary.milestone), "bold").truncate(20, pad=True),
-                f"{run.result:<23}",
+                run.result.ljust(width),
                 ("sample, " * run.sample + "simulated" * run.summary.simulated, DIM),
             )
             for run in self._listings
