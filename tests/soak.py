@@ -1,9 +1,10 @@
 """Writes states at 20 a second, some of them broken, while keys are pressed and the terminal is resized.
 
-The test suite runs a short soak. `uv run python tests/soak.py [STATES]` runs 5,000 and reports memory (Linux).
+The test suite runs a short soak. `uv run python tests/soak.py [STATES]` runs 20,000 and reports memory (Linux).
 """
 
 import asyncio
+import os
 import random
 import sys
 import tempfile
@@ -26,6 +27,7 @@ from combotui.planner.strategy import Strategy
 from combotui.tui.headless import settle, until
 
 KEYS = "left right up down tab 1 2 3 t u x escape m [ ] end b g c enter s z D".split()
+LAPS_A_RUN = 10  # which makes each recording several times as long as a real one
 
 
 def whole_run_states():
@@ -41,7 +43,8 @@ def whole_run_states():
 def write_states(path, states, count, samples):
     dice = random.Random(0)
     for n in range(1, count + 1):
-        data = states[n % len(states)].changed(gold=n).to_json().encode()
+        lap, state = n // len(states), states[n % len(states)]
+        data = state.changed(gold=n, run=f"{state.run}-{lap // LAPS_A_RUN}").to_json().encode()
         if n < count and dice.random() < 0.15:
             data = dice.choice([b"", data[: dice.randrange(len(data))], dice.randbytes(200)])
         if dice.random() < 0.5:
@@ -49,13 +52,13 @@ def write_states(path, states, count, samples):
         else:
             path.with_suffix(".tmp").write_bytes(data)
             replace(path.with_suffix(".tmp"), path)
-        if n % 500 == 0:
+        if n % 1000 == 0:
             samples.append(resident_megabytes())
         time.sleep(0.05)
 
 
 async def soak(folder, count):
-    """Returns resident memory after each 500 states."""
+    """Returns resident memory after each 1,000 states."""
     path, samples, dice = folder / "state.json", [], random.Random(1)
     sample = [frame.load().state for frame in open_run([shipped("sample-run.combo")], RuleFinder()).frames]
     states = [*whole_run_states(), *sample]
@@ -76,5 +79,6 @@ async def soak(folder, count):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        samples = asyncio.run(soak(Path(name), int(sys.argv[1]) if sys.argv[1:] else 5000))
-        print("MB after each 500 states:", [round(sample) for sample in samples])
+        os.environ["COMBOTUI_HOME"] = name
+        samples = asyncio.run(soak(Path(name), int(sys.argv[1]) if sys.argv[1:] else 20_000))
+        print("MB after each 1,000 states:", [round(sample) for sample in samples])

@@ -35,6 +35,7 @@ def test_json_with_maps_for_a_run_of_files(tmp_path):
     assert one["offers"][0]["weeklyMap"][5][3:7] == [15, None, None, 15]
 
 
+@pytest.mark.main_job
 def test_standard_input_is_answered_line_by_line_bad_lines_included(tmp_path):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [*COMMAND, "advise", "-", "--json", "--effort", "20", "--rules", write_rules(tmp_path)]

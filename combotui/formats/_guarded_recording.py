@@ -65,6 +65,6 @@ class GuardedRecording:
 
     def close(self) -> None:
         with closing(self._spare), suppress(InputError):
-            if self._spare.frames(only_last=True):
+            if self._spare.frames(newest=1):
                 self._mend()
         self.file.close()

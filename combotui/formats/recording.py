@@ -31,6 +31,7 @@ from combotui.formats.state import Milestone, State, Tag
 
 SUFFIX = ".combo"
 VERSION = 1
+CACHE_KB = 256  # SQLite's usual 2 MB fills slowly, for each of the three connections that a followed run has
 _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS blobs (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, data BLOB)",
     "CREATE TABLE IF NOT EXISTS frames (id INTEGER PRIMARY KEY, time REAL, stamp INTEGER, writer TEXT,"
@@ -131,6 +132,7 @@ class Recording:
         with self._guarded():
             uri = self._address(create)
             self._db = sqlite3.connect(uri, uri=True, timeout=2, isolation_level=None, check_same_thread=False)
+            self._db.execute(f"PRAGMA cache_size = -{CACHE_KB}")
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
                 raise InputError(f"{path}: recorded by a later combotui; this one reads version {VERSION}")
@@ -236,20 +238,24 @@ class Recording:
             digest, data = source._db.execute("SELECT digest, data FROM blobs WHERE id = ?", (number,)).fetchone()
             return self._blob_id(digest, lambda: data)
 
-        newest_first = f"FROM frames ORDER BY id DESC LIMIT {-1 if newest is None else newest}"
         with source._guarded(), self._transaction():
-            known = {row[:2]: row[2] for row in self._db.execute(f"SELECT time, writer, id {newest_first}")}
-            rows = [r for r in source._db.execute(f"SELECT {_COPIED} {newest_first}") if newest or r[:2] not in known]
-            for row in reversed(rows):
-                values = known.get(row[:2]), *row[:5], *map(blob, row[5:])
+            known = {row[:2]: row[2] for row in self._newest("time, writer, id", newest)}
+            taken = False
+            # A row at a time: a long run's would otherwise all be in memory at once.
+            for row in (row for row in source._newest(_COPIED, newest) if newest or row[:2] not in known):
+                values, taken = (known.get(row[:2]), *row[:5], *map(blob, row[5:])), True
                 self._db.execute(f"REPLACE INTO frames (id, {_COPIED}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
-            if rows:
+            if taken:
                 self._db.executemany("REPLACE INTO memory VALUES (?, ?)", source._db.execute("SELECT * FROM memory"))
 
-    def frames(self, only_last: bool = False) -> list[FrameRow]:
-        query = "SELECT id, time, summary, ruleset FROM frames ORDER BY id" + " DESC LIMIT 1" * only_last
+    def _newest(self, columns: str, count: int | None) -> sqlite3.Cursor:
+        """So many frames, or all, from the oldest on."""
+        ids = f"SELECT id FROM frames ORDER BY id DESC LIMIT {-1 if count is None else count}"
+        return self._db.execute(f"SELECT {columns} FROM frames WHERE id IN ({ids}) ORDER BY id")
+
+    def frames(self, newest: int | None = None) -> list[FrameRow]:
         with self._guarded():
-            rows = self._db.execute(query).fetchall()
+            rows = self._newest("id, time, summary, ruleset", newest)
             return [FrameRow(i, float(t), self._read(Summary, json.loads(s)), int(r)) for i, t, s, r in rows]
 
     def ruleset(self, row: FrameRow) -> Ruleset:

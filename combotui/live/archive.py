@@ -46,9 +46,9 @@ def natural_order(path: Path) -> list[tuple[int, str]]:
     return [(int(part), "") if part.isdecimal() else (-1, part) for part in re.split(r"(\d+)", path.name.lower())]
 
 
-def recorded_frames(path: Path) -> list[Frame]:
+def recorded_frames(path: Path, newest: int | None = None) -> list[Frame]:
     recording = Recording(path)
-    rows = recording.frames()
+    rows = recording.frames(newest)
     first_use = {row.ruleset: row for row in reversed(rows)}
 
     @cache
@@ -116,7 +116,7 @@ def list_runs() -> list[Listing]:
     for path in [*runs_folder().glob(f"*{SUFFIX}"), shipped(f"sample-run{SUFFIX}")]:
         try:
             recording = Recording(path)
-            listings += [Listing(path, row.time, row.summary) for row in recording.frames(only_last=True)]
+            listings += [Listing(path, row.time, row.summary) for row in recording.frames(newest=1)]
             recording.close()
         except InputError:
             continue  # `combotui replay FILE` says what is wrong with it

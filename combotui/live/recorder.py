@@ -40,7 +40,7 @@ def _same_island(one: BoardState, other: BoardState) -> bool:
 
 def _last_step(path: Path) -> tuple[State, Advice] | None:
     with suppress(InputError), closing(Recording(path)) as recording:
-        return next(map(recording.load, recording.frames(only_last=True)), None)
+        return next(map(recording.load, recording.frames(newest=1)), None)
     return None
 
 

@@ -23,6 +23,8 @@ from combotui.tui._background.feeds import PracticeFeed
 from combotui.tui._screens.main import MainScreen
 from combotui.tui.headless import settle, until
 
+pytestmark = pytest.mark.main_job
+
 AROUND_DIALOGS = "d i y y p p o f v question_mark ctrl+p down t 1 enter enter enter escape escape escape".split()
 
 

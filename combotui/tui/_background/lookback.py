@@ -43,10 +43,9 @@ class Lookback:
     def _recalled(self, state: State) -> tuple[Frame, ...]:
         """The steps that an earlier sitting recorded before this state."""
         try:
-            frames = recorded_frames(self._recorder.path_for(state)) if self._recorder else []
+            frames = recorded_frames(self._recorder.path_for(state), MAX_FRAMES) if self._recorder else []
             # This state, and any that have come since, are recorded already.
-            recent = range(len(frames) - 1, max(0, len(frames) - MAX_FRAMES) - 1, -1)
-            summary = Summary.of(state)
+            recent, summary = reversed(range(len(frames))), Summary.of(state)
             same = (n for n in recent if frames[n].summary == summary and frames[n].load().state == state)
             return tuple(frames[: next(same, None)])
         except InputError:
