@@ -54,6 +54,7 @@ class Diagnostics(InputModel):
     exporter: Text | None = None  # its version
     problems: dict[Text, Text] = Field(default_factory=dict)
     guesses: dict[Text, bool] = Field(default_factory=dict)  # whether each has ever given a value
+    state_written: bool = True  # since the game was started
     frame_failure: Text | None = None
 
     @property

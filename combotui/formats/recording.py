@@ -40,10 +40,6 @@ _SCHEMA = (
     f"PRAGMA user_version = {VERSION}",
 )
 _COPIED = "time, writer, stamp, summary, advice, ruleset, ground, state"  # the last three are blobs
-_SAME_STATE = (
-    "SELECT id, ruleset, advice FROM frames"
-    " WHERE id >= ? AND ground = ? AND state = ? AND (id = ? OR stamp = ?) ORDER BY id DESC LIMIT 1"
-)
 _GROUND = ("width", "height", "terrain", "blocked")
 
 
@@ -204,9 +200,7 @@ class Recording:
         with self._transaction():
             ids = rules, self._store(ground), self._store(rest)
             last = self._db.execute("SELECT id, stamp, writer FROM frames ORDER BY id DESC LIMIT 1").fetchone()
-            # A state is recorded as it is read, so later ones may be in before its advice.
-            oldest = last and (1 if stamp and advice.planner != UNADVISED else last[0])
-            if last and (known := self._db.execute(_SAME_STATE, (oldest, *ids[1:], last[0], stamp)).fetchone()):
+            if known := self._frame_of(ids[1:], stamp if advice.planner != UNADVISED else None):
                 frame, rules_then, shown = known
                 is_first = self._unpack(shown)["planner"] == UNADVISED != advice.planner
                 # The game writes new rules just ahead of the first state that they hold for.
@@ -226,6 +220,12 @@ class Recording:
             self._db.execute("INSERT INTO frames VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row)
             self._remember(memory)
             return 1
+
+    def _frame_of(self, state: tuple[int, ...], stamp: int | None) -> tuple[int, int, bytes] | None:
+        """The last frame or, since later states may be in before this one's advice, the last as of its stamp."""
+        query = "SELECT id, ruleset, advice, ground, state FROM frames WHERE ?1 IS NULL OR stamp <= ?1 ORDER BY id DESC"
+        rows = (self._db.execute(f"{query} LIMIT 1", (as_of,)).fetchone() for as_of in dict.fromkeys([stamp, None]))
+        return next((row[:3] for row in rows if row and row[3:] == state), None)
 
     def _remember(self, memory: Memory | None) -> None:
         if memory:

@@ -45,7 +45,8 @@ class Health:
 
     @property
     def setup_faults(self) -> tuple[str, ...]:
-        return self._failing("loader", "plugin", "members")
+        """A loader that has only just gone silent is not at fault, whatever its files say."""
+        return self._failing(*["loader"] * (self.status == "old"), "plugin", "members")
 
     @property
     def faults(self) -> tuple[str, ...]:
@@ -83,7 +84,7 @@ def _loader_finding(site: Site, beat: float, running: bool) -> Finding:
     return Finding("loader", True, f"{name}, last run {_ago(ran)}")
 
 
-def _plugin_finding(site: Site, among: list[Site], beat: float, version_running: str | None) -> Finding:
+def _plugin_finding(site: Site, among: list[Site], beat: float, version_run: str | None) -> Finding:
     name = site.name if [other.name.lower() for other in among].count(site.name.lower()) == 1 else site.root
     command = f'`combotui install --profile "{name}"`' if among[1:] else "`combotui install`"
     installed, ran = written(site.plugin), written(site.log)
@@ -91,14 +92,14 @@ def _plugin_finding(site: Site, among: list[Site], beat: float, version_running:
         return Finding("plugin", False, f"The exporter is not installed in {site.label}. Run {command}.")
     if not installer.is_current(site.loader, site.root):
         return Finding("plugin", False, f"The exporter is another version's. Quit the game and run {command}.")
-    if version_running not in (None, installer.VERSION):
-        return Finding("plugin", False, "The game is still running the exporter that it started with. Restart it.")
+    if version_run not in (None, installer.VERSION):
+        return Finding("plugin", False, "The game was last started with another version's exporter. Start it again.")
     # The exporter writes its diagnostics in the game's first frames, before any run.
     if ran and ran > installed and beat < ran - _LONGEST_PAUSE:
         remedy = f"{site.loader.if_silent}, or else " if site.loader.if_silent else ""
         text = (
             f"{site.loader.name} has run, but the exporter has written nothing. Unless the game is still loading, "
-            f"restart it. If that does not help, {remedy}report it with `combotui doctor --zip report.zip`."
+            f"restart it. If that does not help, {remedy}{REPORT.lower()}"
         )
         return Finding("plugin", False, text)
     return Finding("plugin", True, str(site.plugin))
@@ -106,11 +107,13 @@ def _plugin_finding(site: Site, among: list[Site], beat: float, version_running:
 
 def _loader(game: Path, beat: float, running: bool, version: str | None) -> list[Finding]:
     """Of several, the one that ran last, unless the exporter has been put into another since."""
-    found = sites(game)
-    if not found:
-        return [Finding("loader", False, installer.no_loader(game))]
-    site = max(found, key=lambda site: site.last_used)
-    return [_loader_finding(site, beat, running), _plugin_finding(site, found, beat, version if running else None)]
+    try:
+        if not (found := sites(game)):
+            return [Finding("loader", False, installer.no_loader(game))]
+        site = max(found, key=lambda site: site.last_used)
+        return [_loader_finding(site, beat, running), _plugin_finding(site, found, beat, version)]
+    except OSError as error:
+        return [Finding("plugin", False, f"Could not check {error.filename}: {error.strerror}")]
 
 
 def _reading(noted: Diagnostics) -> list[Finding]:
@@ -175,8 +178,17 @@ class Monitor:
                 return [Finding("members", False, f"{error}. {REPORT}")]
         return _reading(self._noted)
 
+    @property
+    def _is_left_over(self) -> bool:
+        """From before the game was last started."""
+        return not self._noted.state_written and (self._state.stamp or 0) <= (self._beat.stamp or 0)
+
     def _status(self, running: bool) -> Status:
-        if running or self._state.since_seen < HEARTBEAT_SECONDS:
+        if self._state.since_seen < HEARTBEAT_SECONDS:
+            return "live"
+        if self._is_left_over:
+            return "old"
+        if running:
             return "live"
         if self._beat.stamp is None:  # whatever writes the state gives no other sign
             return "live" if self._state.silence < PAUSE_SECONDS else "old"
@@ -185,6 +197,8 @@ class Monitor:
     def _state_finding(self, running: bool) -> Finding:
         if (stamp := self._state.stamp) is None:
             return Finding("state", False, f"No state yet. Start the game and begin a run. {PAUSES}")
+        if running and self._is_left_over:
+            return Finding("state", False, f"The state was written {_ago(stamp)}, and no run has been loaded since.")
         if running:
             return Finding("state", True, f"Written {_ago(stamp)}, and the exporter is running.")
         return Finding(

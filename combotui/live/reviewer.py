@@ -17,7 +17,7 @@ from combotui.live.archive import Run
 from combotui.live.selfcheck import check_week
 from combotui.live.session import Session
 from combotui.planner import _mapping, turns
-from combotui.planner._report.review import rate_turn
+from combotui.planner._report.review import gap_after, rate_turn
 from combotui.planner.strategy import Strategy
 
 
@@ -102,6 +102,8 @@ def review_run(
         turn = turns.what_happened(catalog, previous[0], state) if previous else None
         if previous and turn and turn.actions:
             _review_step(steps[-1], session.advisor(catalog).rulebook, *previous, state, turn, rater)
+        if latest and not previous and turns.lapse(latest, state) == "later":
+            steps[-1].moves.append(gap_after(latest, steps[-1].index))
         if latest and turns.lapse(latest, state) == "earlier":
             kept = [step for step in steps if step.run != state.run or step.when < turns.moment(state)]
             steps, abandoned = kept, abandoned + len(steps) - len(kept)

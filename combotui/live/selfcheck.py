@@ -12,13 +12,11 @@ from combotui.formats.recording import Verdicts
 from combotui.formats.state import State
 from combotui.game.catalog import Catalog
 from combotui.game.rulebook import Rulebook
-from combotui.live import _predictions
 from combotui.live._bonus_check import check_bonuses
 from combotui.live._learning import Learner
 from combotui.live._predictions import RUN_FIGURES, Observation, Prediction, predict
 from combotui.planner.turns import Turn, is_decision, what_happened
 
-PLAYS = _predictions.PLAYS
 WEEKS_KEPT = 6
 MISSES_TO_WARN = 3  # of the last four weeks
 MISMATCH_NOTE = "a placed one does not match the game's own sum"

@@ -152,20 +152,27 @@ class Position:
         placeable = any(p.source == "offer" for p in self.prospects)
         return is_decision(state) and bool(state.offers) and not (placeable or state.may_skip)
 
-    def clearing(self) -> Removal | None:
-        """The removal that frees a tile, where nothing else gets the week played."""
-        if not (self._is_stuck and self.state.removes and self.first_step().action == "skip"):
+    @cached_property
+    def _share_with_a_tile(self) -> float:
+        return _clearing.share_with_a_tile(self.board) if self.state.rerolls else 0.0
+
+    @cached_property
+    def _freeing(self) -> Removal | None:
+        """It comes before a reroll that is likely to fail."""
+        if not (self._is_stuck and self.state.removes) or self._share_with_a_tile > LIKELY_TILE:
             return None
         cards = [p.card for p in self.offers if not p.card.entry.uncheckable]
         return _clearing.best_clearing(self.board, cards, self.landmarks, self._cancelled)
 
-    @cached_property
+    def clearing(self) -> Removal | None:
+        """The removal that frees a tile, where nothing else gets the week played."""
+        return self._freeing if self._is_stuck and self.first_step().action != "blueprint" else None
+
+    @property
     def _way_out(self) -> Step:
-        """A reroll that is likely to fail comes after a remove."""
-        state = self.state
-        if state.rerolls and _clearing.share_with_a_tile(self.board) > (LIKELY_TILE if state.removes else 0):
-            return Step("reroll")
-        return Step("finish" if state.may_finish and not state.removes else "skip")
+        if self._freeing:
+            return Step("skip")  # the card is chosen on the board that the removal leaves
+        return Step("reroll" if self._share_with_a_tile else "finish" if self.state.may_finish else "skip")
 
     def can_search(self) -> bool:
         state = self.state

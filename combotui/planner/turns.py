@@ -65,7 +65,8 @@ def lapse(before: State, after: State) -> Lapse:
     if new_stage != stage:
         return "earlier" if new_stage < stage else "next week" if _opens_the_next(before, after) else "later"
     if new_week > week and before.shopping:
-        return "same week"  # a Crystal Ball takes one away
+        # A Crystal Ball takes one away.
+        return "same week" if new_week == week + 1 and after.milestone.score == before.milestone.score else "later"
     if new_week > week:
         return "next week" if new_week == week + 1 else "later"
     if new_week < week:

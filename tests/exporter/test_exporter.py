@@ -122,6 +122,17 @@ def test_the_rules_are_exported_again_when_points_or_names_change(host, game):
         assert lodge() == (90, "Cabane", 180)
 
 
+def test_a_getter_that_has_stopped_throwing_is_no_longer_a_problem(host, game):
+    def problems(commands):
+        do(f"{commands};polls 6;heartbeat;polls 6;heartbeat")
+        return list(exported(game, "diagnostics.json")["problems"])
+
+    with running(host, game) as do:
+        assert (problems("wait"), exported(game, "diagnostics.json")["stateWritten"]) == ([], False)
+        assert problems(f"{OPENING};offer Barn;throwing on") == ["BuildingChoiceBar.Choices"]
+        assert (problems("throwing off"), exported(game, "diagnostics.json")["stateWritten"]) == ([], True)
+
+
 def test_a_renamed_member_costs_that_field_alone(tmp_path, game):
     with running(build(tmp_path, "-define:RENAMED"), game) as do:
         do(f"{OPENING};offer Barn")

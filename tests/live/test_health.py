@@ -70,6 +70,7 @@ async def test_a_leftover_state_is_old_with_the_doctors_cause(game, path, second
 
 @pytest.mark.parametrize(("seconds", "status"), [(-5, "live"), (-60, "paused"), (-HOUR, "old")])
 def test_a_pause_is_no_fault(game, path, seconds, status):
+    (game / "BepInEx/LogOutput.log").unlink()
     dated(game, seconds)
     found = Monitor(path).look()
     assert (found.status, bool(found.faults)) == (status, status == "old")
@@ -81,6 +82,21 @@ def test_a_heartbeat_that_is_seen_counts_whatever_its_date(game, path):
     assert monitor.look().status == "old"
     dated(game, HOUR + 5)
     assert monitor.look().status == "live"
+
+
+def test_the_last_sittings_state_is_old_while_the_game_is_at_its_menu(game, path):
+    dated(game, -HOUR)
+    beat(path, stateWritten=False)
+    found = Monitor(path).look()
+    assert (found.status, "no run has been loaded since" in found.faults[0]) == ("old", True)
+
+
+async def test_a_plugin_that_cannot_be_read_costs_no_state(game, path):
+    sites(game)[0].plugin.unlink()
+    sites(game)[0].plugin.mkdir()
+    async with watching(path) as viewer:
+        await viewer.sees("PLACE")
+        assert "Could not check" in viewer.text
 
 
 def test_a_file_with_no_exporter_goes_by_its_own_age(tmp_path):
@@ -117,7 +133,7 @@ async def test_the_notice_to_reinstall_stays_until_the_game_runs_this_exporter(g
         assert "combotui install" in viewer.text
         installer.install(game)
         beat(path, exporter="0.1.0")
-        await viewer.sees("Restart it")
+        await viewer.sees("Start it again")
         beat(path, exporter=installer.VERSION)
         await until(lambda: not viewer.view.banner, 20)
 

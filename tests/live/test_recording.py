@@ -298,8 +298,17 @@ PLANTED = [*LODGE, ("Trees", 6, 6)]
         (week(0), state(PLANTED, weeks=3, index=2, score=700, run="r")),
         (week(0), state([*PLANTED, ("Barn", 1, 1)], index=2, run="r")),
         (state(LODGE, ["Trees"], 0, run="r"), state([*PLANTED, ("Barn", 1, 1)], ["Well"], 0, run="r")),
+        (state(LODGE, phase="shop", run="r"), state(PLANTED, ["Well"], 2, score=500, run="r")),
+        (week(0, phase="menu", target=0), state(PLANTED, ["Well"], index=4, run="r")),
     ],
-    ids=["in one milestone", "into the next", "to the start of the next", "in extra weeks"],
+    ids=[
+        "in one milestone",
+        "into the next",
+        "to the start of the next",
+        "in extra weeks",
+        "from a shop",
+        "from an end",
+    ],
 )
 def test_weeks_that_were_missed_are_a_gap_and_no_move(tmp_path, before, after):
     review = reviewed(tmp_path, before, after)
@@ -326,10 +335,11 @@ def test_a_run_without_an_id_is_one_recording_across_midnight_and_a_restart(tmp_
 def test_advice_that_comes_late_joins_its_own_state(tmp_path):
     recorder = Recorder(tmp_path)
     for n in range(4):
-        recorder.record_unadvised(catalog(), week(n), n + 1)
+        for again in 1, 2:  # as after a busy spell
+            recorder.record_unadvised(catalog(), week(n), 2 * n + again)
     session = Session(GREEDY, recorder)
     for n in 0, 2:
-        [*_] = session.follow(catalog(), week(n), n + 1)
+        [*_] = session.follow(catalog(), week(n), 2 * n + 2)
     recorder.path_for(week(0)).unlink()  # the spare copy has to have followed
     recorder.close()
     found = [frame.load() for frame in reopened(tmp_path).frames]

@@ -28,3 +28,8 @@ def test_a_remove_frees_the_tile_where_the_card_does_most(planner):
 )
 def test_with_no_remove_it_takes_the_way_out_that_there_is(fields, action):
     assert advise(stuck(**fields)).move.action == action
+
+
+def test_a_remove_that_frees_no_tile_does_not_stand_in_the_way_of_a_reroll():
+    pool = [{"tag": tag} for tag in ("Galleon", "FishingBoat", "Well")]
+    assert advise(state(LODGE, ["Galleon"], canSkip=False, removes=3, rerolls=2, pool=pool)).move.action == "reroll"

@@ -270,7 +270,9 @@ namespace UI
 
     public class BuildingChoiceBar : MonoSingleton<BuildingChoiceBar>
     {
-        public List<BuildingChoiceButton> Choices { get; set; }
+        public static bool throwing;
+        List<BuildingChoiceButton> buttons;
+        public List<BuildingChoiceButton> Choices { get { return throwing ? throw new InvalidOperationException() : buttons; } set { buttons = value; } }
     }
 
     public class Consumable

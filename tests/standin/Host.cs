@@ -84,6 +84,7 @@ static class Host
             case "patch": BuildingBehaviours.Instance.BuildingBehaviourDict[GameTag.HuntingLodge].secretBonus = 5; break;
             case "reprice": BuildingBehaviours.Instance.BuildingBehaviourDict[GameTag.HuntingLodge].tags[GameTag.Trees] = int.Parse(words[1]); break;
             case "rename": BuildingBehaviours.Instance.BuildingBehaviourDict[GameTag.HuntingLodge].label = words[1]; break;
+            case "throwing": BuildingChoiceBar.throwing = words[1] == "on"; break;
             case "widen": At(words[1], words[2]).Values.reach += int.Parse(words[3]); break;
             case "store": At(words[1], words[2]).Values.StoredValue = long.Parse(words[3]); break;
             case "resize": Lay(int.Parse(words[1]), int.Parse(words[2]), 2); BuildingController.current.Buildings.Clear(); break;

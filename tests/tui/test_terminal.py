@@ -17,6 +17,7 @@ from combotui.live.archive import list_runs
 from combotui.live.recorder import runs_folder
 
 termios = pytest.importorskip("termios")
+pytestmark = pytest.mark.main_job
 
 LEAVE_SCREEN, SHOW_CURSOR, MOUSE_OFF = b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?1000l"
 

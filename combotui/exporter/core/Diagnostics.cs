@@ -23,7 +23,7 @@ namespace Combotui
 
         public Diagnostics(Mirror game) { this.game = game; }
 
-        public Json Read(string writeFailure, string frameFailure)
+        public Json Read(bool stateWritten, string writeFailure, string frameFailure)
         {
             if (enums == null) ListNamedTypes();
             object counter = FirstCounter(new StateReader(game).Buildings);
@@ -38,7 +38,7 @@ namespace Combotui
             return new Json {
                 { "exporter", Exporter.Version }, { "game", game.Get(application, "version") },
                 { "runInBackground", game.Guess(application, "runInBackground") },
-                { "problems", problems }, { "guesses", guesses },
+                { "stateWritten", stateWritten }, { "problems", problems }, { "guesses", guesses },
                 { "lastWriteFailure", writeFailure }, { "frameFailure", frameFailure }, { "interactionStates", StatesSeen },
                 { "milestones", Mirror.Items(game.Guess(SampleOf("MilestoneConfigLookup"), "Milestones")).ConvertAll(Numbers) },
                 { "aCounter", Numbers(counter) }, { "anItemCounter", Numbers(itemCounter) }, { "members", members }, { "enums", enums },

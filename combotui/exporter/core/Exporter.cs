@@ -35,6 +35,8 @@ namespace Combotui
         string glanced, exported, draft, body, written, writtenPhase;
         // Whether this poll found the game waiting for a move in the state last written.
         bool awaitsMove;
+        // Whether this poll found that state still true, and could read it again.
+        bool atRest;
         int[] signatures = new int[0];
         int nextSpotCheck, pollsSinceValuation;
         double? heirloomValue;
@@ -65,7 +67,7 @@ namespace Combotui
 
         public void Poll()
         {
-            awaitsMove = false;
+            awaitsMove = atRest = false;
             Guarded(Export);
             if (outbox == null) return;
             marker.Follow(outbox.Folder, awaitsMove ? written : null);
@@ -83,7 +85,9 @@ namespace Combotui
         {
             nextHeartbeat = clock.ElapsedMilliseconds + HeartbeatMs;
             outbox.RestoreMissing();
-            outbox.Put("diagnostics.json", diagnostics.Read(outbox.LastFailure, marker.Failure).ToString(), true);
+            outbox.Put("diagnostics.json", diagnostics.Read(body != null, outbox.LastFailure, marker.Failure).ToString(), true);
+            // A getter may throw once, as a scene changes. Everything is read again, so a lasting fault is noted again.
+            if (atRest && game.ForgetExceptions()) exported = rulesReadWith = null;
         }
 
         void Export()
@@ -124,6 +128,7 @@ namespace Combotui
             if (run != null) run.Watch(now.Purse, now.Progress, held != null, summary || (doing != null && doing.GetType().Name == "CompletingMilestone"));
             WriteState(now, interaction, doing, held, blocked);
             awaitsMove = !blocked && exported != null && writtenPhase == "choosing";
+            atRest = exported != null && held == null;
         }
 
         void WriteCursor(object interaction, object held)

@@ -100,6 +100,12 @@ namespace Combotui
             }
         }
 
+        // Returns whether there were any.
+        public bool ForgetExceptions()
+        {
+            return new List<string>(Problems.Keys).RemoveAll(name => Problems[name] != "missing" && Problems.Remove(name)) > 0;
+        }
+
         // Null in the game, as opposed to unreadable.
         public bool IsNull(object owner, string name)
         {

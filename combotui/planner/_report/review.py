@@ -5,6 +5,7 @@ from typing import NamedTuple
 from combotui.formats._phrases import Deed
 from combotui.formats.advice import Advice, Option
 from combotui.formats.review import GAP, WITHIN_NOISE, ReviewedMove, milestone_name
+from combotui.formats.state import State
 from combotui.game._action import Action, IllegalMove, advised_move, is_advised
 from combotui.game._item_moves import aim
 from combotui.game.board import Board
@@ -113,13 +114,32 @@ def _passed_over(advice: Advice, turn: Turn, action: Action) -> tuple[str, bool]
     return f"{remark}, for {100 * (hoped - kept):.0f} points more chance", True
 
 
+def gap_after(state: State, step: int) -> ReviewedMove:
+    goal, unknown = state.milestone, Deed(action="unknown")
+    return ReviewedMove(
+        step=step,
+        milestone=milestone_name(goal),
+        weeks_left=goal.weeks_left,
+        played=unknown.text,
+        played_as=unknown,
+        played_where=None,
+        advised="",
+        advised_where=None,
+        lost=None,
+        remark=GAP,
+        gap=True,
+    )
+
+
 def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[ReviewedMove]:
     """One rating for each action. The board is that of the earlier state."""
+    if turn.lapse == "later":
+        return [gap_after(board.state, step)]
     landmarks, goal, moves = Landmarks(board.catalog, board.state.board), board.state.milestone, []
     advised = advised_move(advice)[1]
     with board.trial():
         for action in turn.actions:
-            lost, remark, within_noise = Rating(None, GAP) if turn.lapse == "later" else _rate(board, advice, action)
+            lost, remark, within_noise = _rate(board, advice, action)
             costly = (lost or 0) >= COSTLY * max(1, goal.target)
             if passed_over := _passed_over(advice, turn, action):
                 lost, remark, costly = lost or None, passed_over[0], costly or passed_over[1]
@@ -145,7 +165,6 @@ def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[Revie
                 lost=lost,
                 remark=remark,
                 costly=costly,
-                gap=turn.lapse == "later",
             )
             moves.append(move)
     return moves

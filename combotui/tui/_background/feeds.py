@@ -89,9 +89,12 @@ class WatchFeed(Feed):
             self._faults["rules"] = self._reload_rules()
         if self.path in changed:
             self._faults["state"] = self._reload_state(changed[self.path])
-        is_news = self._examine(at_once=self.path in changed and self._health.status != "live")
-        if is_news or self._catalog is not before[0] or self._state is not before[1]:
-            self._deliver_state()
+        is_news = self._catalog is not before[0] or self._state is not before[1]
+        try:
+            is_news |= self._examine(at_once=self.path in changed and self._health.status != "live")
+        finally:
+            if is_news:
+                self._deliver_state()
         if self._cursor_path in changed:
             try:
                 self._post(Pointed(parse_json(Cursor, changed[self._cursor_path].data or b"{}", "cursor.json")))
@@ -108,8 +111,8 @@ class WatchFeed(Feed):
         """Returns whether what the exporter cannot read has changed."""
         if time.monotonic() < self._next_exam and not at_once:
             return False
-        before, self._health = self._health, self._monitor.look()
         self._next_exam = time.monotonic() + EXAM_SECONDS
+        before, self._health = self._health, self._monitor.look()
         self._post(Examined(self._health))
         return self._health.unread != before.unread
 
