@@ -8,14 +8,14 @@ from combotui.formats.base import shipped
 from combotui.formats.state import MAX_RANK, State
 from combotui.game._run.practice import PracticeRun
 from combotui.game.catalog import Catalog, shipped_rules
-from combotui.lab.players import play_out
+from combotui.lab.players import Arm, play_out
 from combotui.live.recorder import Recorder
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
 
-SEED = 14
+SEED = 10
 MILESTONES = 5
-SAMPLE_STEP = 9
+SAMPLE_WEEK = 4, 6  # a milestone, and its weeks left
 
 
 def main() -> None:
@@ -27,10 +27,8 @@ def main() -> None:
         states.append(state)
 
     # The player is weaker than the adviser, so that the review has something to say.
-    player = Session(
-        Strategy("lookahead", "never", weights=Strategy().weights.model_copy(update={"potential_flat": 3}))
-    )
-    play_out(game, player.advisor(catalog), watch=lambda analysis: keep(analysis.state))
+    player = Arm.parse("greedy:model=simple,reroll=never").advisor(catalog)
+    play_out(game, player, watch=lambda analysis: keep(analysis.state))
     states.append(game.state)
     with tempfile.TemporaryDirectory() as folder:
         recorder = Recorder(Path(folder))
@@ -39,7 +37,8 @@ def main() -> None:
             [*_] = session.follow(catalog, state, stamp)
         recorder.close()
         shipped("sample-run.combo").write_bytes(recorder.path_for(states[0]).read_bytes())
-    shipped("sample-state.json").write_text(states[SAMPLE_STEP].to_json() + "\n", encoding="utf-8")
+    sample = next(state for state in states if (state.milestone.index, state.milestone.weeks_left) == SAMPLE_WEEK)
+    shipped("sample-state.json").write_text(sample.to_json() + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

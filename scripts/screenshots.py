@@ -59,8 +59,8 @@ def lead_up() -> list[State]:
 
 def with_items() -> State:
     hand = Consumable(tag="BsStatModMult", amount=0.5), Consumable(tag="SpellTrigger")
-    held = "BookMarine", "Millstone", "GemAmethyst", "Plow"
-    state = read_state(shipped("sample-state.json")).with_milestone(target=7500)
+    held = "BookAgri", "Millstone", "GemAmethyst", "Plow"
+    state = read_state(shipped("sample-state.json"))
     return state.changed(heirlooms=held, consumables=hand, votes={}, enchant=1.2)
 
 
@@ -80,8 +80,8 @@ def shopping() -> State:
 
 def late_board() -> State:
     state = mixed_board(Rulebook(Catalog(shipped_rules())), 4, 250)
-    later = (Upcoming(target=round(1.6 * state.milestone.target, -3), weeks=8),)
-    return state.with_milestone(index=8, name="Capital City", upcoming=later)
+    later = Upcoming(target=25_000, weeks=8), Upcoming(target=40_000, weeks=8)
+    return state.with_milestone(index=7, name="Big City", target=12_000, upcoming=later)
 
 
 def watching(folder: str, state: State) -> WatchFeed:
@@ -97,7 +97,9 @@ def sample_run() -> Run:
 def arena(path: Path) -> None:
     console = Console(record=True, width=100, file=io.StringIO(), force_terminal=True)
     console.print(tables.arena(Report.model_validate_json((ROOT / "screenshots/arena.json").read_bytes())))
-    save(console.export_svg(title="combotui arena search lookahead --runs --seeds fresh", theme=MONOKAI), path)
+    save(
+        console.export_svg(title="combotui arena search:effort=200 lookahead --nine --seeds fresh", theme=MONOKAI), path
+    )
 
 
 async def main(out: Path, everything: bool) -> None:

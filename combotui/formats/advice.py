@@ -314,10 +314,10 @@ class Advice(Model):
         """The mean's word on the draw. It never says to reroll, or to keep, against the move."""
         reroll, move = self.reroll, self.move
         rerolling = move is not None and (move.follow_up or move).action == "reroll"
-        if reroll.suggest and (rerolling or move is None):
+        if reroll.suggest and move is None:
             return "Reroll"
         if reroll.threshold is not None and reroll.threshold > max(0, reroll.draw_value or 0):
-            return "Poor"
+            return "Reroll" if rerolling else "Poor"
         return "Draw" if rerolling else "Keep"
 
     def with_options(self, options: list[Option]) -> "Advice":

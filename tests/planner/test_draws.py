@@ -1,6 +1,7 @@
 import pytest
 from support import catalog, custom, state, tag, without_a_model
 
+from combotui.formats.advice import Advice, Move, Reroll
 from combotui.game._action import Action
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
@@ -96,3 +97,11 @@ def test_no_reroll_just_because_a_card_counted_as_zero(card, suggest):
 )
 def test_what_happened(before, after, actions):
     assert list(what_happened(catalog(), before, after).actions) == actions
+
+
+@pytest.mark.parametrize(("action", "word"), [("reroll", "Reroll"), ("place", "Poor")])
+def test_the_word_on_a_poor_draw_agrees_with_the_move_even_where_the_mean_has_no_say(action, word):
+    withheld = Reroll(draw_value=1, draw_mean=10, threshold=7, withheld="Inn has other uses")
+    assert (
+        Advice(model="full", planner="search", week=0, reroll=withheld, move=Move(action=action)).draw_verdict == word
+    )
