@@ -15,12 +15,15 @@ from combotui.planner.strategy import Strategy
 
 SEED = 10
 MILESTONES = 5
-SAMPLE_WEEK = 4, 6  # a milestone, and its weeks left
+SAMPLE_WEEK = 4, 3  # a milestone, and its weeks left
 
 
 def main() -> None:
     catalog = Catalog(shipped_rules())
-    game, states = PracticeRun(catalog, SEED, ladder=shipped_ladder().first(MILESTONES), rank=MAX_RANK), list[State]()
+    ladder = shipped_ladder().first(MILESTONES)
+    # As for a new player, who has not unlocked dismissing.
+    locked = {part: getattr(ladder, part).model_copy(update={"dismisses": 0}) for part in ("start", "payout")}
+    game, states = PracticeRun(catalog, SEED, ladder=ladder.model_copy(update=locked), rank=MAX_RANK), list[State]()
 
     def keep(state: State) -> None:
         states.extend(ended for ended in game.finished if ended not in states)
