@@ -4,7 +4,7 @@ import json
 
 import pytest
 from screens import FIRST, SECOND, watching
-from support import LODGE, after, state, write_rules
+from support import LODGE, advise, after, state, write_rules
 from typer.testing import CliRunner
 
 from combotui import cli
@@ -77,3 +77,12 @@ async def test_an_internal_error_is_shown_and_its_state_is_recorded(path, first_
         (FIRST, True),
         (SECOND, False),
     ]
+
+
+def test_out_of_reach_the_options_are_compared_in_points():
+    advice = advise(
+        endless(1e13).with_milestone(target=1e19).changed(blueprints=(), consumables=()), "search", effort=60
+    )
+    forest, well = advice.offers
+    assert (forest.leaves, well.gap) == (None, pytest.approx(forest.ends - well.ends))
+    assert well.gap == pytest.approx(forest.value, rel=0.5)

@@ -98,7 +98,7 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 def read_file(path: Path) -> bytes:
     """For a file that is followed. Opening a pipe or a device could wait for ever."""
     if os.path.exists(path) and not os.path.isfile(path):
-        raise InputError(f"{path}: not a regular file")
+        raise InputError(f"{path}: not a regular file, so nothing can be written in its place. Delete it")
     return read_bytes(path)
 
 

@@ -201,6 +201,8 @@ class Monitor:
             return Finding("state", False, f"The state was written {_ago(stamp)}, and no run has been loaded since.")
         if running:
             return Finding("state", True, f"Written {_ago(stamp)}, and the exporter is running.")
+        if self._status(running) == "paused":
+            return Finding("state", True, f"Written {_ago(stamp)}, and the game is paused or just closed. {PAUSES}")
         return Finding(
             "state", False, f"The state was written {_ago(stamp)}, and the game is closed or paused. {PAUSES}"
         )

@@ -41,6 +41,7 @@ SLOWEST_PLAY_MS = 40
 SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
 WEEKS_WARNING = "The later milestones' weeks are not given, so the chance for the run and the pace rest on a guess."
 RANKS_WARNING = "Later targets are assumed to be those of ranks {} to {}, until the next milestone shows yours."
+STUCK_WARNING = "The chance of clearing is not worked out until a card has a tile."
 UNREAD_WARNING = "Not read from the game: {}. No figure is exact."
 UNSEARCHED_WARNING = "The chance of clearing is not worked out: this board is too slow to play. --effort forces it."
 
@@ -353,6 +354,7 @@ class Position:
         warnings += [UNREAD_WARNING.format(", ".join(state.unread))] * bool(state.unread)
         warnings += [SIMPLIFIED_WARNING] * _effort.is_simplified(board)
         warnings += [UNSEARCHED_WARNING] * (self._too_slow_to_search and self.strategy.planner == "search")
+        warnings += [STUCK_WARNING] * (self._is_stuck and self.strategy.planner == "search")
         unsaid = any(one.weeks is None for one in state.milestone.upcoming or ()) and not state.milestone.last
         warnings += [WEEKS_WARNING] * (found is not None and unsaid)
         warnings += [RANKS_WARNING.format(*ranks)] if (ranks := state.milestone.assumed_ranks) else []

@@ -19,7 +19,7 @@ from combotui.tui.app import ComboApp
 
 
 def watch(path: Path, finder: RuleFinder, strategy: Strategy, record: bool) -> int:
-    path = path.absolute() / "state.json" if path.is_dir() else path.absolute()
+    path = (path / "state.json" if path.is_dir() and path.name.lower() != "state.json" else path).absolute()
     if finder.named:
         finder.catalog(path.parent)  # a wrong --rules is better told here than on a waiting screen
     return _run(WatchFeed(path, finder), strategy, str(path) if record else None)

@@ -15,6 +15,9 @@ from combotui.exporter import _steam, installer
 from combotui.exporter._sites import sites
 from combotui.live import health
 from combotui.live.health import Monitor
+from combotui.live.rulefinder import RuleFinder
+from combotui.planner.strategy import Strategy
+from combotui.tui import launch
 from combotui.tui._background import feeds
 from combotui.tui.headless import until
 
@@ -74,6 +77,7 @@ def test_a_pause_is_no_fault(game, path, seconds, status):
     dated(game, seconds)
     found = Monitor(path).look()
     assert (found.status, bool(found.faults)) == (status, status == "old")
+    assert ("state" in to_fix(game)) == (status == "old")
 
 
 def test_a_heartbeat_that_is_seen_counts_whatever_its_date(game, path):
@@ -149,3 +153,11 @@ async def test_a_pipe_in_a_files_place_is_named_and_blocks_nothing(game, path, n
         assert "not a regular file" in str(to_fix(game))
         write(path.with_name("next"), SECOND.to_json()).replace(path)
         await viewer.sees("7 wk left")
+
+
+@pytest.mark.parametrize("named", ["", "state.json"])
+def test_a_folder_in_the_states_place_is_not_searched_for_another(path, monkeypatch, named):
+    path.unlink()
+    path.mkdir()
+    monkeypatch.setattr(launch, "_run", lambda feed, *_: feed.path)
+    assert launch.watch(path.parent / named, RuleFinder(), Strategy(), record=False) == path

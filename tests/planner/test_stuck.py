@@ -15,7 +15,7 @@ def test_a_remove_frees_the_tile_where_the_card_does_most(planner):
     advice = advise(stuck(removes=3), planner, effort=20)
     removal, move = advice.first_removal, advice.move
     assert (removal.label, move.action, (move.x, move.y)) == ("Well", "place", (removal.x, removal.y))
-    assert advice.offers[0].weekly_delta == 15
+    assert (advice.offers[0].weekly_delta, "not worked out" in str(advice.warnings)) == (15, planner == "search")
 
 
 @pytest.mark.parametrize(

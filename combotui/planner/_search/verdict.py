@@ -89,8 +89,13 @@ class Finish:
     def _mean(self, runner: Runner, column: int) -> float:
         return self._beside_the_best(runner.results[:, column], self.best.results[:, column])
 
+    @property
+    def _goes_on(self) -> bool:
+        """Whether a next milestone is ever reached, so that a move can leave it something."""
+        return self.course.looks_beyond and bool(self.best.results[:, SURVIVED].any())
+
     def _points(self, runner: Runner) -> float:
-        if self.course.looks_beyond:
+        if self._goes_on:
             return float(self._income(runner) - self.course.setting.income) * TYPICAL_WEEKS
         return self._mean(runner, SCORE)
 
@@ -137,7 +142,7 @@ class Finish:
 
     def _figures(self, runner: Runner) -> dict[str, object]:
         figures: dict[str, object] = {"chance": self._chance(runner), "run_chance": self._run_chance(runner)}
-        if self.course.looks_beyond:
+        if self._goes_on:
             return figures | {"leaves": round(self._income(runner), 2)}
         return figures | {"ends": round(self.course.board.state.milestone.score + self._mean(runner, SCORE), 2)}
 
