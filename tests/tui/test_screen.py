@@ -244,7 +244,7 @@ async def test_the_key_to_the_letters_fills_when_the_terminal_grows(path):
             await viewer.pilot.resize_terminal(*size)
             await settle(viewer.pilot)
             await viewer.pilot.pause()
-            assert ("Wo Woodcutter" in viewer.text) == (size[1] > 30), size
+            assert ("HL Hunting Lodge" in viewer.text) == (size[1] > 30), size
 
 
 async def test_the_strip_does_not_offer_the_card_after_a_blueprint_as_an_alternative(path):
