@@ -11,7 +11,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from screens import opened
+from screens import PATIENCE, opened
 from standin_game import displaying
 
 from combotui.formats.state import MAX_RANK
@@ -34,7 +34,7 @@ async def play(folder, seed, is_done):
 
             async def advice_for(state, door=False):
                 exported = display.show(state, door)
-                await until(lambda: viewer.view.state == exported and viewer.view.advice, 60)
+                await until(lambda: viewer.view.state == exported and viewer.view.advice, PATIENCE)
                 await settle(viewer.pilot)
                 assert viewer.view.fault is None, viewer.text
                 warnings.update(viewer.view.advice.warnings)

@@ -79,7 +79,7 @@ def run_of(catalog, seed, names="", **fields):
         while (game.stage, game.state.milestone.weeks_left) == (stage, weeks) and not game.result:
             move = move_of(player.advise(game.state).advice)
             # The game lists buildings in the order of building, and these states list them row by row.
-            game.play(replace(move, tiles=tuple(sorted(move.tiles, key=lambda spot: spot[::-1]))))
+            game.play(replace(move, tiles=tuple(sorted(move.tiles, key=lambda spot: spot[::-1]))) if names else move)
 
 
 def flipped(switch):
