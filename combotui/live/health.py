@@ -167,8 +167,9 @@ class Monitor:
         beat, running = self._beat.stamp or 0, self._beat.silence < HEARTBEAT_SECONDS
         reading, noted = self._read_diagnostics(), self._noted
         loader = _loader(self._game, beat, running, noted.exporter) if self._game else []
-        findings = *loader, *reading, *([self._state_finding(running)] if beat or self._game else [])
-        return Health(self._status(running), findings, noted.unread)
+        status = self._status(running)
+        findings = *loader, *reading, *([self._state_finding(running, status)] if beat or self._game else [])
+        return Health(status, findings, noted.unread)
 
     def _read_diagnostics(self) -> list[Finding]:
         try:
@@ -194,14 +195,14 @@ class Monitor:
             return "live" if self._state.silence < PAUSE_SECONDS else "old"
         return "paused" if min(self._beat.silence, self._state.since_seen) < PAUSE_SECONDS else "old"
 
-    def _state_finding(self, running: bool) -> Finding:
+    def _state_finding(self, running: bool, status: Status) -> Finding:
         if (stamp := self._state.stamp) is None:
             return Finding("state", False, f"No state yet. Start the game and begin a run. {PAUSES}")
         if running and self._is_left_over:
             return Finding("state", False, f"The state was written {_ago(stamp)}, and no run has been loaded since.")
         if running:
             return Finding("state", True, f"Written {_ago(stamp)}, and the exporter is running.")
-        if self._status(running) == "paused":
+        if status == "paused":
             return Finding("state", True, f"Written {_ago(stamp)}, and the game is paused or just closed. {PAUSES}")
         return Finding(
             "state", False, f"The state was written {_ago(stamp)}, and the game is closed or paused. {PAUSES}"

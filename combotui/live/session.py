@@ -58,15 +58,14 @@ class Session:
         effort_factor: int = 1,
     ) -> Iterator[Analysis]:
         """Yields each stage of the advice. A stage is recorded once the caller has shown it and asks for more."""
-        advisor = self.advisor(catalog)
-        if self._previous is None or self._previous.run != state.run:
-            self.history, verdicts = self.recorder.recall(state) if self.recorder else (History(), Verdicts())
+        advisor, previous, verdicts = self.advisor(catalog), self._previous, Verdicts()
+        if previous is None or previous.run != state.run:
+            self.history, verdicts = self.recorder.recall(state) if self.recorder else (History(), verdicts)
             self._checker = None
-        else:
-            verdicts = self._checker.verdicts if self._checker else Verdicts()
-        is_repeat, self._previous = state == self._previous, state
+        self._previous = state
         if self._checker is None or self._checker.catalog is not advisor.catalog:
-            self._checker = Checker(advisor.rulebook, verdicts, self.history.last, state if is_repeat else None)
+            verdicts = self._checker.verdicts if self._checker else verdicts
+            self._checker = Checker(advisor.rulebook, verdicts, self.history.last, state if state == previous else None)
             if state.from_game:
                 self._recall_lessons(catalog)
         checker, history = self._checker, self.history

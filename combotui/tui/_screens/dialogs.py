@@ -2,7 +2,7 @@
 
 import time
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from rich.console import RenderableType
 from textual.app import ComposeResult
@@ -21,6 +21,7 @@ from combotui.tui._screens import pages
 from combotui.tui._screens.dialog import Dialog, SearchDialog, matching, unaccented
 from combotui.tui._widgets import item_lines
 from combotui.tui._widgets.lines import DIM, line
+from combotui.tui.keys import Command
 
 
 class Page(Dialog[None]):
@@ -82,12 +83,6 @@ class Reference(SearchDialog[Entry]):
             self._about.update(pages.entry(self.catalog, self.found[event.option_index]))
 
 
-class Command(NamedTuple):
-    name: str
-    hint: str
-    action: str
-
-
 class Commands(SearchDialog[Command]):
     """Any action, by name."""
 
@@ -103,10 +98,11 @@ class Commands(SearchDialog[Command]):
 
     def find(self, query: str) -> list[Command]:
         match = matching(query)
-        return sorted((c for c in self._all if not query or match(c.name)), key=lambda command: -match(command.name))
+        found = (command for command in self._all if not query or match(command.description))
+        return sorted(found, key=lambda command: -match(command.description))
 
     def row(self, choice: Command) -> Content:
-        return line(choice.name, (f"  {choice.hint}", DIM))
+        return line(choice.description, (f"  Key: {choice.keys}", DIM) if choice.keys else None)
 
 
 class Heirlooms(Dialog[int]):

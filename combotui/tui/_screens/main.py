@@ -16,7 +16,7 @@ from combotui.tui import keys
 from combotui.tui._background import messages
 from combotui.tui._background.feeds import PracticeFeed
 from combotui.tui._screens import pages, rankings
-from combotui.tui._screens.dialogs import Command, Commands, Heirlooms, Page, Reference
+from combotui.tui._screens.dialogs import Commands, Heirlooms, Page, Reference
 from combotui.tui._screens.past import PastScreen
 from combotui.tui._widgets.board_view import BoardView
 from combotui.tui._widgets.options_table import OptionsPanel
@@ -141,10 +141,11 @@ class MainScreen(PastScreen, inherit_bindings=False):
         self.open(Page("Keys", pages.keys(self.keymap, self.size.width)))
 
     def action_commands(self) -> None:
-        commands = [Command(one.description, f"Key: {self.keymap.all(one.id)}", one.action) for one in keys.ACTIONS]
-        commands += [Command(f"Theme: {name}", "", f"theme({name!r})") for name in sorted(self.app.available_themes)]
+        commands = [keys.Command(one.id, self.keymap.all(one.id), one.action, one.description) for one in keys.ACTIONS]
+        themes = sorted(self.app.available_themes)
+        commands += [keys.Command(name, "", f"theme({name!r})", f"Theme: {name}") for name in themes]
 
-        def run(command: Command | None) -> None:
+        def run(command: keys.Command | None) -> None:
             if command:
                 self.call_later(self.run_action, command.action)
 
