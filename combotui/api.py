@@ -11,12 +11,12 @@ from combotui.formats.base import InputError
 from combotui.formats.recording import Recording
 from combotui.formats.state import State
 from combotui.game import moves
-from combotui.game._action import Action, move_of
+from combotui.game.action import Action, move_of
 from combotui.game.board import Board
 from combotui.game.moves import IllegalMove
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.session import Session
-from combotui.planner import _mapping
+from combotui.planner import mapping
 from combotui.planner.strategy import PlannerName, Strategy
 
 __all__ = [
@@ -69,6 +69,6 @@ class Assistant:
         if action.kind == "remove" and len(action.tiles) > state.removes:
             raise IllegalMove("too few removes are held")
         board = Board(self._session.advisor(self._catalog).rulebook, state)
-        _mapping.survey(board)  # a busy board then spends no time on values that are not returned
+        mapping.survey(board)  # a busy board then spends no time on values that are not returned
         board.seed(seed)
         return moves.play(board, action).state

@@ -18,23 +18,23 @@ from rich.progress import Progress
 from rich.prompt import IntPrompt
 from rich.text import Text
 
-from combotui import tables, wording
-from combotui.exporter import _steam
+from combotui.catalog.catalog import ScoringModel
+from combotui.exporter import steam
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
 from combotui.formats.state import MAX_RANK
 from combotui.formats.weights import Weights, read_weights
-from combotui.game._kernels.compiling.jit import compile_all
-from combotui.game._kernels.compiling.progress import reporting_to
-from combotui.game.catalog import ScoringModel
-from combotui.live._log import log_crashes, report_fault, start_logging
+from combotui.jit.decorators import compile_all
+from combotui.jit.progress import reporting_to
 from combotui.live.archive import Snapshot, open_run
+from combotui.live.log import log_crashes, report_fault, start_logging
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.stream import STDIN, read_states
 from combotui.planner.strategy import PlannerName, Strategy
+from combotui.text import tables, wording
 
 if TYPE_CHECKING:
-    from combotui.exporter._sites import Site
+    from combotui.exporter.sites import Site
     from combotui.lab.arena import Setup
     from combotui.live.session import Session
 
@@ -64,8 +64,8 @@ def _strategy(planner: PlannerName, weights: Path | None, effort: int | None, se
     return Strategy(planner, weights=chosen, effort=effort, seed=seed)
 
 
-def _search(game: Path | None) -> _steam.Search:
-    return _steam.find_game(game, read_config().game)
+def _search(game: Path | None) -> steam.Search:
+    return steam.find_game(game, read_config().game)
 
 
 def _game_folder(game: Path | None) -> Path:
@@ -96,7 +96,7 @@ def _complain(error: Exception) -> None:
 def _watch(path: Path | None, finder: RuleFinder, strategy: Strategy, record: bool) -> int:
     from combotui.tui import launch
 
-    path = path or _steam.exports_folder(finder.game or _game_folder(None)) / "state.json"
+    path = path or steam.exports_folder(finder.game or _game_folder(None)) / "state.json"
     return launch.watch(path, finder, strategy, record)
 
 
@@ -253,7 +253,7 @@ def review(
 ) -> None:
     """Print where a run was won or lost."""
     run = open_run(paths, _finder(rules, game, model))
-    from combotui.live.reviewer import review_run
+    from combotui.review.reviewer import review_run
 
     with _progress() as progress:
         task = progress.add_task("Reviewing", total=len(run.frames))
@@ -360,13 +360,13 @@ def arena(
 
 
 def _train_value(setup: "Setup", games: int, seed: int, workers: int | None, out: Path) -> None:
-    from combotui.lab import _value_fit
+    from combotui.lab import value_fit
 
     with _progress() as progress:
-        task = progress.add_task("Playing", total=sum(_value_fit.runs_played(games)))
-        found = _value_fit.fit(_value_fit.self_play(setup, games, seed, workers, lambda: progress.advance(task)))
+        task = progress.add_task("Playing", total=sum(value_fit.runs_played(games)))
+        found = value_fit.fit(value_fit.self_play(setup, games, seed, workers, lambda: progress.advance(task)))
     out.write_text(found.value.model_dump_json(indent=2) + "\n", encoding="utf-8")
-    Console().print(_value_fit.table(found))
+    Console().print(value_fit.table(found))
     print(f"Wrote {out}. The search uses it once it takes the place of rules/value.json.")
 
 

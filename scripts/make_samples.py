@@ -3,11 +3,11 @@
 import tempfile
 from pathlib import Path
 
-from combotui.formats._ladder import shipped_ladder
+from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.formats.base import shipped
+from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import MAX_RANK, State
-from combotui.game._run.practice import PracticeRun
-from combotui.game.catalog import Catalog, shipped_rules
+from combotui.game.practice.run import PracticeRun
 from combotui.lab.players import Arm, play_out
 from combotui.live.recorder import Recorder
 from combotui.live.session import Session

@@ -11,20 +11,20 @@ import resvg_py
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 
-from combotui import tables
+from combotui.catalog.catalog import Catalog, shipped_rules
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.base import shipped
 from combotui.formats.config import Config
 from combotui.formats.report import Report
 from combotui.formats.state import Consumable, State, Upcoming, Ware, read_state
-from combotui.game._run.practice import PracticeRun
-from combotui.game.catalog import Catalog, shipped_rules
-from combotui.game.rulebook import Rulebook
+from combotui.game.practice.run import PracticeRun
 from combotui.lab.scenes import mixed_board
 from combotui.live.archive import Run, open_run
 from combotui.live.rulefinder import RuleFinder
-from combotui.tui._background.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
+from combotui.text import tables
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import settle, until
+from combotui.tui.workers.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from combotui.exporter import _profiles
+from combotui.exporter import profiles
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -14,7 +14,7 @@ def private_home(tmp_path, monkeypatch):
     """No test sees the developer's config, recordings, game or mod profiles."""
     monkeypatch.setenv("COMBOTUI_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COMBOLANDS_DIR", str(tmp_path / "no-game"))
-    monkeypatch.setattr(_profiles, "_app_folders", lambda: [tmp_path / "apps"])
+    monkeypatch.setattr(profiles, "_app_folders", lambda: [tmp_path / "apps"])
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
 

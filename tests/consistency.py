@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from combotui.game._kernels import layout as L
+from combotui.engine.world import layout as L
 from combotui.game.board import Board
 
 DERIVED = "kind", "terrain", "mult", "range", "categories", "rarity", "status", "raw", "linked", "rings"

@@ -4,7 +4,7 @@ import struct
 
 from support import LODGE, state, write_rules
 
-from combotui.exporter import _steam
+from combotui.exporter import steam
 from combotui.live import doctor
 
 X86, X64 = 0x14C, 0x8664
@@ -47,11 +47,11 @@ def files(folder):
 
 
 def to_fix(game):
-    return {finding.link: finding.text for finding in doctor.examine(_steam.find_game(game)) if not finding.ok}
+    return {finding.link: finding.text for finding in doctor.examine(steam.find_game(game)) if not finding.ok}
 
 
 def export(game):
-    folder = _steam.exports_folder(game)
+    folder = steam.exports_folder(game)
     write(folder / "state.json", state([(*LODGE[0][:3], {"preview": 7}), *LODGE[1:]], source="game").to_json())
     write(folder / "diagnostics.json", "{}")
     write_rules(folder)

@@ -9,9 +9,9 @@ from combotui.formats.base import shipped
 from combotui.formats.state import read_state
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
-from combotui.tui._background.feeds import WatchFeed
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import settle, until
+from combotui.tui.workers.feeds import WatchFeed
 
 # Long enough for the engine to compile on a fresh machine.
 PATIENCE = int(os.environ.get("TEST_PATIENCE", "400"))

@@ -6,10 +6,10 @@ After a deliberate change, `uv run python tests/signature.py` rewrites tests/sig
 from functools import partial
 from pathlib import Path
 
-from combotui.formats._ladder import shipped_ladder
-from combotui.game._run.practice import PracticeRun
-from combotui.game.catalog import Catalog, shipped_rules
-from combotui.game.rulebook import Rulebook
+from combotui.catalog.catalog import Catalog, shipped_rules
+from combotui.catalog.rulebook import Rulebook
+from combotui.formats.ladder import shipped_ladder
+from combotui.game.practice.run import PracticeRun
 from combotui.lab.players import Arm, play_out
 from combotui.lab.scenes import equipped, in_a_shop, mixed_board
 

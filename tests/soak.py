@@ -16,7 +16,7 @@ from screens import SAMPLE, watching
 from support import catalog, replace
 
 from combotui.formats.base import shipped
-from combotui.game._run.practice import PracticeRun
+from combotui.game.practice.run import PracticeRun
 from combotui.lab.bench_screen import resident_megabytes
 from combotui.lab.players import play_out
 from combotui.live.archive import open_run

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import standin_states as commands_for
 
+from combotui.catalog.rulebook import Rulebook
 from combotui.exporter import installer
-from combotui.exporter._sites import sites
-from combotui.exporter._steam import exports_folder
+from combotui.exporter.sites import sites
+from combotui.exporter.steam import exports_folder
 from combotui.formats.state import read_state
 from combotui.game.board import Board
-from combotui.game.rulebook import Rulebook
 
 SOURCES = Path(__file__).parent / "standin"
 _TEN = "Plow GemEmerald BookFrontier Hourglass SlotMachine CheckeredFlag Disguise PiggyBank Mace Clover"

@@ -31,7 +31,7 @@ def _command(*words, **options):
 
 
 def _tagged_items(catalog):
-    return [item for item in catalog._items.entries if item.tag]
+    return [item for item in catalog.items.entries if item.tag]
 
 
 def enums(catalog):
@@ -40,7 +40,7 @@ def enums(catalog):
     def enum(name, members):
         return f"public enum {name} {{ {', '.join(f'{k} = {v}' for k, v in ({'None': 0} | members).items())} }}\n"
 
-    untagged = [item.name for item in catalog._items.entries if item.facts.group in ("counter", "pack")]
+    untagged = [item.name for item in catalog.items.entries if item.facts.group in ("counter", "pack")]
     kinds = ["Blueprint", "Heirloom", "BuildingUpgrade", "CouncilVote", "Potion", *untagged]
     tags = {"Observatory": 499} | {entry.name: entry.tag for entry in (*catalog.entries, *_tagged_items(catalog))}
     categories = {"RandomCategory1": 101, "RandomCategory2": 102} | {v: k for k, v in catalog.categories.items()}
@@ -115,7 +115,7 @@ def buildings(board):
             stored=building.stacks or building.stored,
         )
         if building.paint:
-            paint = catalog._items[building.paint].name
+            paint = catalog.items[building.paint].name
             yield _command("paint", *spot, paint, weeks=building.paint_weeks, seeks=building.seeks)
 
 
@@ -123,15 +123,15 @@ def holdings(board):
     catalog, state = board.catalog, board.state
     yield "disown"
     for held in state.held:
-        item = catalog._items[held.tag]
+        item = catalog.items[held.tag]
         sell, rolls = int(item.sell if held.sell is None else held.sell), _list(held.categories) or None
         yield _command("heirloom", item.name, left=held.left, sell=sell, mult=held.multiplier, rolls=rolls)
         if item.name == "CheckeredFlag":
             yield _command("first", "built" if held.left == 0 else "unbuilt")
-    yield _command("consumable", *(catalog._items[held.tag].name for held in state.consumables))
+    yield _command("consumable", *(catalog.items[held.tag].name for held in state.consumables))
     for held in state.blueprints:
         yield _command("blueprint", catalog[held.tag].name, held.charges or held.uses * board.card(held.tag).copies)
-    yield from (_command("vote", catalog._items[name].name, votes) for name, votes in (state.votes or {}).items())
+    yield from (_command("vote", catalog.items[name].name, votes) for name, votes in (state.votes or {}).items())
     yield _command("slots", state.heirloom_slots or 6, state.consumable_slots or 3)
 
 
@@ -164,7 +164,7 @@ def placing(catalog, card):
 
 
 def ware_name(catalog, ware):
-    return (catalog[ware.tag] if ware.blueprint else catalog._items[ware.tag]).name
+    return (catalog[ware.tag] if ware.blueprint else catalog.items[ware.tag]).name
 
 
 def stock(catalog, command, wares):
@@ -180,6 +180,6 @@ def purchases(catalog, shelf, wares):
         if left and ware_name(catalog, left[0]) == name:
             commands.append(_command("price", name, int(left.pop(0).price or 0)))
         else:
-            is_counter = not ware.blueprint and catalog._items[name].facts.group == "counter"
+            is_counter = not ware.blueprint and catalog.items[name].facts.group == "counter"
             commands.insert(0, _command("unstock" if is_counter else "sold", name))
     return None if left or not shelf else commands

@@ -9,14 +9,14 @@ from functools import cache
 
 import numpy as np
 
+from combotui.catalog.catalog import Catalog, shipped_rules
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.effects import Row
 from combotui.formats.rules import Rules
 from combotui.formats.state import State
 from combotui.game import moves
-from combotui.game._action import Action
+from combotui.game.action import Action
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, shipped_rules
-from combotui.game.rulebook import Rulebook
 from combotui.lab.accuracy import simulated_points
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy

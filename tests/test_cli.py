@@ -8,7 +8,7 @@ from standin_game import game_folder
 from support import LODGE, content, write_rules
 
 from combotui.formats.base import shipped
-from combotui.game._kernels.compiling import jit
+from combotui.jit import decorators
 
 COMMAND = [sys.executable, "-m", "combotui"]
 
@@ -100,9 +100,9 @@ def test_install_readies_every_kernel_that_the_screen_uses(tmp_path):
     code = f"""
 import sys
 from combotui import cli
-from {jit.__name__} import _ENTRIES
+from {decorators.__name__} import _ENTRIES
 cli.install(cli.Path(sys.argv[1]))
-import combotui.tui._background.analyst, combotui.planner._report.explain, combotui.live.reviewer
+import combotui.tui.workers.analyst, combotui.planner.explain.tiles, combotui.review.reviewer
 print(min(compiled.cache_info().currsize for compiled in _ENTRIES.values()))
 """
     done = subprocess.run([sys.executable, "-c", code, game_folder(tmp_path / "game")], capture_output=True, text=True)

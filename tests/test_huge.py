@@ -12,7 +12,7 @@ from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.advisor import Advisor
-from combotui.wording import points
+from combotui.text.wording import points
 
 
 def endless(mult):

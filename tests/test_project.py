@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from combotui.formats._assumptions import SWITCHES
+from combotui.formats.assumptions import SWITCHES
 from combotui.tui.keys import GROUPS
 
 ROOT = Path(__file__).parents[1]

@@ -14,13 +14,13 @@ from pathlib import Path
 from screens import PATIENCE, opened
 from standin_game import displaying
 
+from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.formats.state import MAX_RANK
-from combotui.game._action import advised_move
-from combotui.game._run.practice import PracticeRun
-from combotui.game.catalog import Catalog, shipped_rules
+from combotui.game.action import advised_move
+from combotui.game.practice.run import PracticeRun
 from combotui.live.rulefinder import RuleFinder
-from combotui.tui._background.feeds import WatchFeed
 from combotui.tui.headless import settle, until
+from combotui.tui.workers.feeds import WatchFeed
 
 
 async def play(folder, seed, is_done):

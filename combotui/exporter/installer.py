@@ -6,12 +6,12 @@ import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from combotui.exporter import _profiles
-from combotui.exporter._anycase import children, inside
-from combotui.exporter._loaders import DOORSTOP_INI, LOADERS, Loader
-from combotui.exporter._remembered import INSTALLS, NAMED_PROFILES, recall, remember
-from combotui.exporter._sites import BEPINEX_DOWNLOAD, Site, site_in, sites
-from combotui.exporter._steam import EXE, exports_folder
+from combotui.exporter import profiles
+from combotui.exporter.anycase import children, inside
+from combotui.exporter.mod_loaders import DOORSTOP_INI, LOADERS, Loader
+from combotui.exporter.remembered import INSTALLS, NAMED_PROFILES, recall, remember
+from combotui.exporter.sites import BEPINEX_DOWNLOAD, Site, site_in, sites
+from combotui.exporter.steam import EXE, exports_folder
 from combotui.formats.base import InputError
 
 BUILT = Path(__file__).parent / "bin"
@@ -30,7 +30,7 @@ def _unzipped_too_deep(game: Path) -> str | None:
 def no_loader(game: Path) -> str:
     if too_deep := _unzipped_too_deep(game):
         return f"{too_deep} Then run `combotui install`."
-    if managers := sorted(set(_profiles.profiles().values())):
+    if managers := sorted(set(profiles.profiles().values())):
         return (
             f"No profile of {' or '.join(managers)} has a mod loader. Import {BEPINEX_DOWNLOAD} into one, or put its "
             f"files beside {EXE} and start the game from Steam. Then run `combotui install`."
@@ -66,7 +66,7 @@ def _named(game: Path, profile: str) -> list[Site]:
         return matching
     if folder.parent == game.absolute() and (too_deep := _unzipped_too_deep(game)):
         raise InputError(too_deep)
-    if site := site_in(folder, game, _profiles.SOME_MANAGER):
+    if site := site_in(folder, game, profiles.SOME_MANAGER):
         return [site]
     raise InputError(f"--profile {profile}: no profile of that name or folder has a mod loader.{_listed(found)}")
 
@@ -85,7 +85,7 @@ def _put(site: Site) -> str:
         plugin.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(BUILT / site.loader.dll, plugin)
     remember(INSTALLS, site.root)
-    if site.manager == _profiles.SOME_MANAGER:
+    if site.manager == profiles.SOME_MANAGER:
         remember(NAMED_PROFILES, site.root)
     return f"Installed {plugin}"
 
@@ -106,7 +106,7 @@ def install(game: Path, profile: str | None = None, choose: Callable[[list[Site]
 
 
 def uninstall(game: Path) -> str:
-    roots = dict.fromkeys([game, *_profiles.profiles(), *recall(INSTALLS)])
+    roots = dict.fromkeys([game, *profiles.profiles(), *recall(INSTALLS)])
     exports = [exports_folder(root) for root in roots]
     ours = [dll for root in roots for loader in LOADERS for end in ("", ".old") for dll in loader.copies(root, end)]
     ours += [folder / (name + end) for folder in exports for name in EXPORTS for end in ("", ".tmp")]

@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import model_validator
 
-from combotui.formats import _from_text
-from combotui.formats._assumptions import Lesson
-from combotui.formats._phrases import Deed, Location
+from combotui.formats import migrations
+from combotui.formats.assumptions import Lesson
 from combotui.formats.base import Model, Text
+from combotui.formats.phrases import Location, NamedAction
 from combotui.formats.rules import Fidelity
 from combotui.formats.state import Spot, Tag
 
@@ -33,7 +33,7 @@ class Standing(Model):
     per_week: float
 
 
-class _Raced(Model):
+class Chances(Model):
     """What the search's rollouts came to, with it played now."""
 
     chance: float | None = None  # of clearing
@@ -49,7 +49,7 @@ class RoomMaker(Model):
     index: int  # in the list that the action takes it from
 
 
-class Option(_Raced):
+class Option(Chances):
     """A card, a blueprint or an item at its best tile. The figures are None where no tile is known to be legal."""
 
     tag: Tag
@@ -89,7 +89,7 @@ class Option(_Raced):
     make_room: RoomMaker | None = None
     blank: Text | None = None  # why an item has no figures
 
-    _upgrade = model_validator(mode="before")(_from_text.with_location)
+    _upgrade = model_validator(mode="before")(migrations.with_location)
 
     @property
     def why_no_tile(self) -> str:
@@ -98,7 +98,7 @@ class Option(_Raced):
         return "cannot be advised" if not self.checkable else "no legal tile" if self.available else "not available now"
 
 
-class Reroll(_Raced):
+class Reroll(Chances):
     suggest: bool = False
     draw_value: float | None = None
     draw_mean: float | None = None
@@ -122,13 +122,13 @@ class Move(Model):
     text: Text = ""
     where: Text | None = None
     reason: Text | None = None
-    deed: Deed | None = None  # what `text` and `where` word
-    follow_up: Deed | None = None  # after a blueprint, an item or a sale
+    deed: NamedAction | None = None  # what `text` and `where` word
+    follow_up: NamedAction | None = None  # after a blueprint, an item or a sale
 
-    _upgrade = model_validator(mode="before")(_from_text.with_deeds)
+    _upgrade = model_validator(mode="before")(migrations.with_deeds)
 
 
-class Removal(_Raced):
+class Removal(Chances):
     tag: Tag
     label: Text
     x: int
@@ -140,7 +140,7 @@ class Removal(_Raced):
     location: Location | None = None
     reason: Text | None = None
 
-    _upgrade = model_validator(mode="before")(_from_text.with_location)
+    _upgrade = model_validator(mode="before")(migrations.with_location)
 
     @property
     def directions(self) -> str:
@@ -276,7 +276,7 @@ class Advice(Model):
     ranked_by: Ranking = "value"  # the options' figure that best shows why the advised one leads
     situation: Text | None = None  # that the milestone is cleared or out of reach, and what matters then
 
-    _upgrade = model_validator(mode="before")(_from_text.with_topics)
+    _upgrade = model_validator(mode="before")(migrations.with_topics)
 
     @property
     def options(self) -> tuple[Option, ...]:

@@ -7,7 +7,7 @@ from typing import Annotated
 import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from combotui.formats._assumptions import SWITCHES, Assumptions, Setting
+from combotui.formats.assumptions import SWITCHES, Assumptions, Setting
 from combotui.formats.base import Name, nearest, read_toml
 from combotui.formats.effects import Strict
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, RootModel, field_validator, model_validator
 
-from combotui.formats._verbs import TRAITS, RunEvent
-from combotui.formats._verbs import Event as Event
 from combotui.formats.base import Copies, Name, Number, nearest, read_toml, shipped
+from combotui.formats.verbs import TRAITS, RunEvent
+from combotui.formats.verbs import Event as Event
 
 _ItemTrigger = Literal["used", "sold", "worn", "worn-off"]
 Trigger = Literal["built", "countdown", "week", "woken", "event", "removed", "ripened", _ItemTrigger]
@@ -26,24 +26,24 @@ _ItemPer = Literal["slot", "unit"]
 Per = Literal[
     "nothing", "firing", "target", "terrain", "kind", "block", "taken", "reroll", "gold", "heirloom", "stored", _ItemPer
 ]
-_Gift = Literal[
+Gift = Literal[
     "gold", "rerolls", "removes", "enchant", "dismisses", "blueprint", "item", "vote", "rare-draw", "anywhere", "slot",
     "own-value", "heirloom-value",
 ]  # fmt: skip
-_Amendment = Literal["copies", "terrain", "chance", "penalty"]
-_Law = Literal[
+Amendment = Literal["copies", "terrain", "chance", "penalty"]
+RunRule = Literal[
     "on-build", "on-removal", "cards", "weeks", "paint-weeks", "revision", "gold-by-mult", "no-gold", "guilds",
     "leading-vote", "nesting",
 ]  # fmt: skip
 Stat = Literal[
     "none", "mult", "range", "cooldown", "count", "category", "common", "irrigated", "banned", "waived", "barren",
-    "own-mult", "own-range", _Gift, "sought", _Amendment, _Law,
+    "own-mult", "own-range", Gift, "sought", Amendment, RunRule,
 ]  # fmt: skip
-_Condition = Literal[
+Condition = Literal[
     "always", "painted", "raised", "last-week", "alone", "mixed", "planned", "offered", "favoured", "wakeable", "full",
     "held", "rarer", "as-rare", "took",
 ]  # fmt: skip
-_Rarity = Literal["common", "uncommon", "rare", "masterwork", "legendary"]
+Rarity = Literal["common", "uncommon", "rare", "masterwork", "legendary"]
 
 _FIELD_NAMES = (
     "selfScore", "multParam", "activationChance", "activationCount", "cooldown", "money", "rerolls", "removes",
@@ -52,10 +52,10 @@ _FIELD_NAMES = (
 _RULES_FIELDS = {sign + name.lower(): sign + name for name in _FIELD_NAMES for sign in ("", "-")}
 
 
-def _in_our_case(words: object) -> object:
+def in_our_case(words: object) -> object:
     """The table's own words, as players may have typed them."""
     if isinstance(words, list):
-        return [_in_our_case(word) for word in words]
+        return [in_our_case(word) for word in words]
     if not isinstance(words, str):
         return words
     word, dot, name = words.partition(".")
@@ -105,9 +105,9 @@ class Effect(Strict):
     events: tuple[Event, ...] = ()
     what: Name | None = None
     item: Name | None = None
-    when: _Condition = "always"
+    when: Condition = "always"
     # For items alone
-    rarity: tuple[_Rarity, ...] = ()
+    rarity: tuple[Rarity, ...] = ()
     counting: Name | None = None
     least: _Few = 0
     to: Annotated[Names, Field(max_length=4)] = ()
@@ -115,10 +115,10 @@ class Effect(Strict):
 
     _any_case = field_validator(
         "do", "on", "area", "count", "amount", "chance", "per", "stat", "events", "when", "rarity", mode="before"
-    )(_in_our_case)
+    )(in_our_case)
 
 
-def _words_for_items(effect: Effect) -> Iterator[str]:
+def words_for_items(effect: Effect) -> Iterator[str]:
     """Those in an effect that mean nothing to a building."""
     if "building" not in TRAITS[effect.do].owners:
         yield effect.do
@@ -150,7 +150,7 @@ class Row(Strict):
     uncheckable: bool = False
     misleading_preview: bool = False
 
-    _any_case = field_validator("status", "fires", "link", mode="before")(_in_our_case)
+    _any_case = field_validator("status", "fires", "link", mode="before")(in_our_case)
 
     @model_validator(mode="after")
     def _one_of_each(self) -> Self:
@@ -162,7 +162,7 @@ class Row(Strict):
     @model_validator(mode="after")
     def _suits_a_building(self) -> Self:
         words: list[str] = [word for word in self.fires if word in get_args(_ItemTrigger)]
-        words += [word for effect in self.does for word in (*_words_for_items(effect), *["to"] * bool(effect.to))]
+        words += [word for effect in self.does for word in (*words_for_items(effect), *["to"] * bool(effect.to))]
         if words:
             raise ValueError(f"'{words[0]}' is for items.toml, and does nothing in a building's row")
         return self

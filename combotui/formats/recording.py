@@ -21,11 +21,11 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from combotui.formats._assumptions import Setting
-from combotui.formats._items import ItemRow
 from combotui.formats.advice import UNADVISED, Advice, Difference, WeekCheck
+from combotui.formats.assumptions import Setting
 from combotui.formats.base import MAX_BYTES, InputError, M, Model, validate
 from combotui.formats.effects import Row
+from combotui.formats.items import ItemRow
 from combotui.formats.rules import Rules
 from combotui.formats.state import Milestone, State, Tag
 

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import model_validator
 
-from combotui.formats import _from_text
-from combotui.formats._phrases import Deed
+from combotui.formats import migrations
 from combotui.formats.base import Model, Text
+from combotui.formats.phrases import NamedAction
 from combotui.formats.state import Milestone, Spot
 
 WITHIN_NOISE = "no loss beyond the noise"
@@ -19,12 +19,12 @@ _GRADES: dict[Grade, tuple[float, str]] = {"blunder": (0.2, "X"), "mistake": (0.
 _SURE = 1.5  # standard errors
 
 
-class _Rating(Model):
+class Rating(Model):
     lost: float
     error: float = 0
     chance: float  # with the best move
     for_the_run: bool  # or else for the milestone
-    better: Deed | None = None
+    better: NamedAction | None = None
     better_tiles: tuple[Spot, ...] = ()
     why: Text | None = None
 
@@ -45,20 +45,20 @@ class ReviewedMove(Model):
     lost: float | None  # None when not rated
     remark: Text | None = None
     costly: bool = False
-    played_as: Deed | None = None
-    advised_as: Deed | None = None
+    played_as: NamedAction | None = None
+    advised_as: NamedAction | None = None
     within_noise: bool = False
     chance_lost: float | None = None  # None when not rated
     chance: float | None = None  # before the move, with the best play
     grade: Grade | None = None
     as_advised: bool = False
     played_tiles: tuple[Spot, ...] = ()
-    better: Deed | None = None  # of a graded move: the search's own, its tiles and its reason
+    better: NamedAction | None = None  # of a graded move: the search's own, its tiles and its reason
     better_tiles: tuple[Spot, ...] = ()
     why: Text | None = None
     gap: bool = False  # it stands for all that was played before the next state
 
-    _upgrade = model_validator(mode="before")(_from_text.with_review_deeds)
+    _upgrade = model_validator(mode="before")(migrations.with_review_deeds)
 
     @property
     def mark(self) -> str:

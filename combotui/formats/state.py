@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Discriminator, Field, PlainValidator, field_validator, model_validator
 from pydantic import Tag as Arm
 
-from combotui.formats._clamping import MAX_WARNINGS, clamp
 from combotui.formats.base import (
     MAX_PIECES,
     MAX_SIDE,
@@ -25,6 +24,7 @@ from combotui.formats.base import (
     read_bytes,
     validate,
 )
+from combotui.formats.clamping import MAX_WARNINGS, clamp
 
 MAX_CARDS = 12
 MAX_BLUEPRINTS = 64

@@ -1,1 +1,1 @@
-"""The board and its rules. Knows nothing of files, threads or the screen."""
+"""The engine's face in Python: a position, its legal actions, and what follows one."""

@@ -2,63 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 import numpy as np
 
+from combotui.catalog import descriptions
+from combotui.catalog.amendments import amenders
+from combotui.catalog.catalog import Entry
+from combotui.catalog.pool import reweighed
+from combotui.catalog.rulebook import Rulebook
+from combotui.engine.estimate import gain
+from combotui.engine.rules import legality, loading
+from combotui.engine.simulate.actions import CODES, play_actions
+from combotui.engine.world import areas, undo
+from combotui.engine.world import layout as L
+from combotui.engine.world.layout import Floats, Ints
 from combotui.formats.state import Spot, State
-from combotui.game import descriptions
-from combotui.game._amendments import amenders
-from combotui.game._estimates import gain
-from combotui.game._guesses import standing_bonus
-from combotui.game._inventory import Inventory
-from combotui.game._itembook import records
-from combotui.game._kernels import areas, legality, loading, undo
-from combotui.game._kernels import layout as L
-from combotui.game._kernels.layout import Floats, Ints
-from combotui.game._pool import reweighed
-from combotui.game._run_record import load_run, with_run
-from combotui.game._simulation.actions import CODES, play_actions
-from combotui.game._snapshot import buildings_of
-from combotui.game.cards import Card, ItemCard
-from combotui.game.catalog import Entry
-from combotui.game.rulebook import Rulebook
-
-NO_CARD = records(L.CARD, [{"kind": L.NONE}])[0]
-
-
-class Gain(NamedTuple):
-    weekly: float
-    value: float
-    once: float
-
-
-class Maps(NamedTuple):
-    """A figure for each tile asked about, NaN where the card is illegal."""
-
-    weekly: Floats
-    value: Floats
-    once: Floats
-
-    def at(self, index: int) -> Gain:
-        return Gain(float(self.weekly[index]), float(self.value[index]), float(self.once[index]))
-
-
-def _tidied(figures: L.FloatRows) -> Maps:
-    """Sums taken in another order differ in their last digits, which must not break a tie."""
-    return Maps(*(figures.round(7) + 0.0))
-
-
-class Survey(NamedTuple):
-    tiles: Ints
-    raw: Floats
-    scored: Floats
-    per_week: Floats
-    by_week: Floats  # what the board pays in each remaining week
-
-    @property
-    def week(self) -> float:
-        return float(self.per_week.sum())
+from combotui.game.cards import REMOVAL, Card, ItemCard
+from combotui.game.figures import Gain, Maps, Survey
+from combotui.game.guesses import standing_bonus
+from combotui.game.inventory import Inventory
+from combotui.game.run_record import load_run, with_run
+from combotui.game.tile_record import buildings_of
 
 
 class Board:
@@ -73,7 +37,7 @@ class Board:
         self._run, self._scratch, board = self.memory["run"], self.memory["scratch"], self.memory["board"]
         board["width"], board["height"], board["size"] = self.width, self.height, len(self.all_tiles)
         self.tiles = board["tiles"][: len(self.all_tiles)]
-        self.inventory = Inventory(rulebook._plain, state, self.memory)
+        self.inventory = Inventory(rulebook.plain, state, self.memory)
         self._load_rules(rulebook)
         load_run(self._run, self.catalog, state)
         self.loaded = {self.tile(spot): building for spot, building in state.board.standing().items()}
@@ -81,14 +45,14 @@ class Board:
         self._load_buildings()
 
     def _load_rules(self, rulebook: Rulebook) -> None:
-        self.rulebook = rulebook._amended_by(amenders(self.inventory.in_force()))
+        self.rulebook = rulebook.amended_by(amenders(self.inventory.in_force()))
         self.catalog = self.rulebook.catalog
         self.rulebook.load_into(self.memory["rules"])
 
     def _keep_rules_current(self) -> None:
         """An item that amends the rules takes effect here, between actions. The kernels cannot compile rules."""
-        if self._run["held_count"] or self.rulebook._amenders:
-            if amenders(self.inventory.in_force()) != self.rulebook._amenders:
+        if self._run["held_count"] or self.rulebook.amenders:
+            if amenders(self.inventory.in_force()) != self.rulebook.amenders:
                 self._load_rules(self.rulebook)
                 loading.take_up_rules(self.world)
 
@@ -129,7 +93,7 @@ class Board:
         for tile in np.flatnonzero(tiles["paint"] > L.UNKNOWN_ITEM).tolist():
             lent = [effect.category for effect in self.inventory.items.at(tiles["paint"][tile]).row.does]
             tiles["own_categories"][tile] |= self.rulebook.category_bits(
-                self.rulebook._category_numbers(filter(None, lent))
+                self.rulebook.category_numbers(filter(None, lent))
             )[0]
         self._held_at_first = tuple(item.index for item in self.inventory.in_force())
         loading.work_out_stats(self.world)
@@ -184,9 +148,9 @@ class Board:
 
     def survey(self) -> Survey:
         tiles = self.occupied()
-        figures = np.empty((3, len(tiles)))
-        gain.survey(self.world, tiles, figures)
-        return Survey(tiles, figures[0], figures[1], figures[2], self.traced_weeks())
+        found = np.empty(len(tiles), L.EARNING)
+        gain.survey(self.world, tiles, found)
+        return Survey(tiles, found["raw"], found["scored"], found["weekly"], self.traced_weeks())
 
     def traced_weeks(self) -> Floats:
         """The last trace's points by week, with those paid on building in the first."""
@@ -215,21 +179,17 @@ class Board:
         }.get(reason)
 
     def maps(self, card: Card, tiles: Ints | None = None) -> Maps:
-        return self._map(card.record, self.all_tiles if tiles is None else tiles)
-
-    def removal_maps(self, tiles: Ints) -> Maps:
-        return self._map(NO_CARD, tiles)
-
-    def _map(self, record: L.Card, tiles: Ints) -> Maps:
-        figures = np.empty((3, len(tiles)))
-        gain.map_card(self.world, record, tiles, figures)
-        return _tidied(figures)
+        """Under a limit on work, of the first tiles only."""
+        tiles = self.all_tiles if tiles is None else tiles
+        found = np.empty(len(tiles), L.WORTH)
+        return Maps.of(found[: gain.map_card(self.world, card.record, tiles, found)])
 
     def gain(self, card: Card, tile: int) -> Gain:
         return self.maps(card, np.array([tile], np.int64)).at(0)
 
-    def removal_gain(self, tile: int) -> Gain:
-        return self.removal_maps(np.array([tile], np.int64)).at(0)
+    def legal_tiles(self, card: Card, among: Ints | None = None) -> Ints:
+        tiles = (self.all_tiles if among is None else among).copy()
+        return tiles[: legality.list_legal(self.world, card.record, tiles)]
 
     def parts(self) -> dict[int, tuple[float, float]]:
         """The last gain, split by the building whose own firings it comes from: weekly delta and value."""
@@ -295,7 +255,7 @@ class Board:
         """Plays one step of an action in the simulator, unchecked, and returns the points paid at once."""
         if kind == "week-end" and self.catalog.model == "simple":
             self._run["rate"] = self.survey().week
-        copies, record = (card.copies, card.record) if card else (0, NO_CARD)
+        copies, record = (card.copies, card.record) if card else (0, REMOVAL.record)
         points = np.empty(1)
         play_actions(self.world, np.array([(CODES[kind], tile, slot, copies, record)], L.ACTION), points)
         self._keep_rules_current()

@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from combotui.game._itembook import records
-from combotui.game._items import Item, Items
-from combotui.game._kernels import layout as L
-from combotui.game.catalog import Catalog, Entry, shipped_rules
+from combotui.catalog.catalog import Catalog, Entry, shipped_rules
+from combotui.catalog.entry import UNNAMED
+from combotui.catalog.itembook import records
+from combotui.catalog.items import Item, Items
+from combotui.engine.world import layout as L
 
 
 @cache
 def _public_items() -> Items:
-    return Catalog(shipped_rules())._items
+    return Catalog(shipped_rules()).items
 
 
 def drawback_stats(item: Item) -> tuple[float, int, int]:
@@ -57,3 +58,14 @@ class ItemCard(Card):
     @cached_property
     def record(self) -> L.Card:
         return records(L.CARD, [{"kind": L.ITEM_CARD, "slot": self.slot, "other": self.source}])[0]
+
+
+class _Removal(Card):
+    """Taking a building away, which the maps value as they do a card."""
+
+    @cached_property
+    def record(self) -> L.Card:
+        return records(L.CARD, [{"kind": L.NONE}])[0]
+
+
+REMOVAL: Card = _Removal(0, UNNAMED)

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+from combotui.engine.world.layout import NONE
 from combotui.formats.base import MAX_COPIES
 from combotui.formats.state import Spot, State
-from combotui.game import _item_moves
-from combotui.game._action import Action
-from combotui.game._action import IllegalMove as IllegalMove
-from combotui.game._kernels.layout import NONE
-from combotui.game.board import Board, Gain
-from combotui.game.cards import Card
+from combotui.game import item_moves
+from combotui.game.action import Action
+from combotui.game.action import IllegalMove as IllegalMove
+from combotui.game.board import Board
+from combotui.game.cards import REMOVAL, Card
+from combotui.game.figures import Gain
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def _find_card(board: Board, move: Action) -> tuple[Card, int]:
 
 def card_for(board: Board, move: Action) -> Card:
     if move.kind == "use":
-        return _item_moves.aim(board, move, _tiles(board, move.tiles))[0]
+        return item_moves.aim(board, move, _tiles(board, move.tiles))[0]
     return _find_card(board, move)[0]
 
 
@@ -63,7 +64,7 @@ def _remove(board: Board, move: Action, imagined: bool) -> list[Gain]:
             raise IllegalMove("nothing stands there")
         if entry.row.fixed and not imagined:
             raise IllegalMove(f"{entry.label} cannot be removed")
-        gains.append(board.removal_gain(tile))
+        gains.append(board.gain(REMOVAL, tile))
         board.act("remove", tile)
     return gains
 
@@ -87,7 +88,7 @@ def _dismiss(board: Board, move: Action) -> dict[str, object]:
     state, key = board.state, board.catalog.key
     if not state.dismisses:
         raise IllegalMove("no dismiss is held")
-    gone = key(state.offers[_item_moves.place_in(board, state.offers, move, "that card is not on offer")].tag)
+    gone = key(state.offers[item_moves.place_in(board, state.offers, move, "that card is not on offer")].tag)
     board.act("dismiss")
     return {field: tuple(c for c in getattr(state, field) if key(c.tag) != gone) for field in ("offers", "pool")}
 
@@ -123,7 +124,7 @@ def play(board: Board, move: Action, expected_score: bool = False) -> Outcome:
         raise IllegalMove(f"leave the {'pack' if board.state.phase == 'pack' else 'shop'} first")
     match move.kind:
         case "use" | "buy" | "sell" | "sell-consumable" | "take" | "drop":
-            gains = [_item_moves.deal(board, move, _tiles(board, move.tiles) if move.tiles else [])]
+            gains = [item_moves.deal(board, move, _tiles(board, move.tiles) if move.tiles else [])]
         case "dismiss":
             changes = _dismiss(board, move)
         case "leave":

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from combotui.catalog.rulebook import Rulebook
+from combotui.engine.world.layout import Floats
 from combotui.formats.state import Offer, State
-from combotui.game._kernels.layout import Floats
 from combotui.game.board import Board
 from combotui.game.cards import Card
-from combotui.game.rulebook import Rulebook
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
 

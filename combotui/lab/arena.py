@@ -13,16 +13,16 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from statistics import NormalDist, fmean, stdev
 
-from combotui.formats._items import ItemTable
-from combotui.formats._ladder import shipped_ladder
+from combotui.catalog.catalog import Catalog, ScoringModel
 from combotui.formats.effects import Table
+from combotui.formats.items import ItemTable
+from combotui.formats.ladder import shipped_ladder
 from combotui.formats.report import Band, Difference, Report, Side
 from combotui.formats.rules import Rules
 from combotui.formats.state import MAX_RANK
-from combotui.game._run.practice import PracticeRun
-from combotui.game.catalog import Catalog, ScoringModel
-from combotui.lab._variety import varied_ladder, varied_rules
+from combotui.game.practice.run import PracticeRun
 from combotui.lab.players import Arm, Log, play_out
+from combotui.lab.variety import varied_ladder, varied_rules
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 

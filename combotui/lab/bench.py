@@ -18,10 +18,9 @@ from typing import Literal
 import numpy as np
 from rich.table import Table
 
-from combotui import tables
+from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.formats.state import State
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog, shipped_rules
 from combotui.lab.accuracy import LARGE_BOARDS, SMALL_BOARDS, samples_by_stage
 from combotui.lab.arena import seeds_of
 from combotui.lab.scenes import equipped, in_a_shop, late_boards, mixed_board, tiled
@@ -30,6 +29,7 @@ from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
+from combotui.text import tables
 
 BUILDINGS = (10, 60, 200, 500)
 SEED = 1

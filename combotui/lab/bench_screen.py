@@ -18,10 +18,10 @@ from textual import events
 from combotui.formats.state import read_state
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
-from combotui.tui._background.feeds import WatchFeed
-from combotui.tui._view import View
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import TIMEOUT_SECONDS, settle
+from combotui.tui.view import View
+from combotui.tui.workers.feeds import WatchFeed
 
 IDLE_SECONDS = 4
 MOVES = 20

@@ -8,19 +8,19 @@ from typing import Any, get_args
 
 import numpy as np
 
+from combotui.catalog.catalog import Catalog, ScoringModel
 from combotui.formats.advice import Advice
 from combotui.formats.base import InputError
 from combotui.formats.weights import read_weights
-from combotui.game._action import Action, advised_move
-from combotui.game._run.practice import PracticeRun
-from combotui.game.catalog import Catalog, ScoringModel
+from combotui.game.action import Action, advised_move
 from combotui.game.moves import IllegalMove
-from combotui.lab._rivals import OtherRelease, PlainShopper
-from combotui.planner._value import Foresight
+from combotui.game.practice.run import PracticeRun
+from combotui.lab.rivals import OtherRelease, PlainShopper
 from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis
 from combotui.planner.draws import History
 from combotui.planner.strategy import PlannerName, Strategy
+from combotui.planner.value import ValueInput
 
 PLANNERS = ("random", *reversed(get_args(PlannerName)))
 SWITCHES = (
@@ -105,7 +105,7 @@ class Log:
     weeks: dict[tuple[int, int], Action] = field(default_factory=dict)  # how each week was ended
     chances: list[tuple[int, float]] = field(default_factory=list)  # milestone, and the chance given for it
     run_chances: list[tuple[int, float]] = field(default_factory=list)
-    foresights: list[tuple[int, Foresight]] = field(default_factory=list)
+    value_inputs: list[tuple[int, ValueInput]] = field(default_factory=list)
     overtime: set[int] = field(default_factory=set)  # the milestones that drew on an extra week
     actions: Counter[str] = field(default_factory=Counter)
 
@@ -162,7 +162,7 @@ def play_out(
         in_time = None if state.in_extra_week else advice.forecast.chance
         for chances, chance in (log.chances, in_time), (log.run_chances, advice.forecast.run_chance):
             chances += [] if chance is None else [(game.stage, chance)]
-        log.foresights += [(game.stage, analysis.foresight)] if analysis.foresight else []
+        log.value_inputs += [(game.stage, analysis.value_input)] if analysis.value_input else []
         plays = _random_plays(analysis, dice) if random and not state.shopping else _advised_plays(advice)
         log.actions[plays[0].kind] += 1
         log.rerolls += plays[0].kind == "reroll"

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from combotui.catalog.items import Item
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.state import (
     MAX_BLUEPRINTS,
     Blueprint,
@@ -15,10 +17,8 @@ from combotui.formats.state import (
     State,
     Ware,
 )
-from combotui.game._items import Item
-from combotui.game._run.practice import PracticeRun
 from combotui.game.board import Board
-from combotui.game.rulebook import Rulebook
+from combotui.game.practice.run import PracticeRun
 
 # Buildings gather around this many centres on a 44x27 board, as a player's do.
 TOWNS = 4
@@ -111,7 +111,7 @@ def tiled(state: State, across: int, down: int) -> State:
 def equipped(rulebook: Rulebook, state: State, seed: int, heirlooms: int = 10, consumables: int = 3) -> State:
     """With so many heirlooms and consumables, each as likely as any other."""
     random, catalog = np.random.default_rng(seed), rulebook.catalog
-    items = [item for item in catalog._items.entries if item.facts.status == "modelled"]
+    items = [item for item in catalog.items.entries if item.facts.status == "modelled"]
     categories = sorted({number for b in state.board.buildings for number in catalog[b.tag].piece.categories} - {0})
 
     def any_of(among: list[Item], count: int) -> list[Item]:

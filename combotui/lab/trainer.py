@@ -8,12 +8,12 @@ from statistics import fmean
 import numpy as np
 from rich.table import Table
 
-from combotui import tables
 from combotui.formats.base import InputError
 from combotui.formats.weights import Weights
 from combotui.lab.arena import Referee, Setup, referee, seeds_of
 from combotui.lab.players import Arm
 from combotui.planner.strategy import Strategy
+from combotui.text import tables
 
 # How far the first generation strays from each default.
 SPREAD = {"potential_flat": 0.3, "potential_urgent": 0.3, "room_flat": 0.05, "room_urgent": 0.05, "reroll_below": 0.3}

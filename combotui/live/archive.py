@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 
+from combotui.catalog.catalog import Catalog
 from combotui.formats.advice import UNADVISED, Advice
 from combotui.formats.base import InputError, shipped
 from combotui.formats.recording import SUFFIX, FrameRow, Recording, Summary, is_recording
 from combotui.formats.state import State, read_state
-from combotui.game.catalog import Catalog
 from combotui.live.recorder import runs_folder
 from combotui.live.rulefinder import RuleFinder
 

@@ -11,15 +11,15 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from combotui.exporter._sites import sites
-from combotui.exporter._steam import exports_folder
-from combotui.formats._lessons import lessons_path
+from combotui.catalog.catalog import Catalog, shipped_rules
+from combotui.exporter.sites import sites
+from combotui.exporter.steam import exports_folder
 from combotui.formats.base import InputError, read_file
 from combotui.formats.config import data_folder
+from combotui.formats.lessons import lessons_path
 from combotui.formats.state import parse_state
-from combotui.game.catalog import Catalog, shipped_rules
-from combotui.live._log import crash_path, log_path
 from combotui.live.health import Finding
+from combotui.live.log import crash_path, log_path
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from combotui.exporter._anycase import written
-from combotui.exporter._steam import Search, exports_folder
+from combotui.exporter.anycase import written
+from combotui.exporter.steam import Search, exports_folder
 from combotui.formats.base import InputError, read_file
 from combotui.formats.state import parse_state
-from combotui.live._log import log_path
 from combotui.live.health import REPORT, Finding, Monitor
+from combotui.live.log import log_path
 from combotui.live.rulefinder import RuleFinder
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from combotui import wording
 from combotui.exporter import installer
-from combotui.exporter._anycase import written
-from combotui.exporter._sites import Site, sites
-from combotui.exporter._steam import exports_folder, is_game, last_played
+from combotui.exporter.anycase import written
+from combotui.exporter.sites import Site, sites
+from combotui.exporter.steam import exports_folder, is_game, last_played
 from combotui.formats.base import InputError, parse_json, read_file
 from combotui.formats.diagnostics import Diagnostics
 from combotui.formats.state import State
+from combotui.text import wording
 
 # The exporter rewrites its diagnostics every 5 seconds for as long as the game runs its frames.
 HEARTBEAT_SECONDS = 15

@@ -8,17 +8,17 @@ from collections import deque
 from contextlib import closing, suppress
 from pathlib import Path
 
-from combotui.exporter._anycase import written
-from combotui.formats._guarded_recording import GuardedRecording
+from combotui.catalog.catalog import Catalog
+from combotui.exporter.anycase import written
 from combotui.formats.advice import UNADVISED, Advice
 from combotui.formats.base import InputError
 from combotui.formats.config import data_folder
+from combotui.formats.guarded_recording import GuardedRecording
 from combotui.formats.recording import SUFFIX, Memory, Recording, Ruleset, Verdicts
 from combotui.formats.state import BoardState, State
-from combotui.game.catalog import Catalog
+from combotui.game.turns import is_step
 from combotui.planner.analysis import Analysis
 from combotui.planner.draws import History
-from combotui.planner.turns import is_step
 
 # A run without an id is known by its island, among so many of the latest. Canals and plateaus change a few tiles.
 UNNAMED_RUNS, SAME_TERRAIN = 4, 0.95

@@ -4,15 +4,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from combotui.exporter._steam import exports_folder, mod_dump
-from combotui.formats._items import read_items
-from combotui.formats._lessons import read_lessons
+from combotui.catalog.catalog import Catalog, ScoringModel, shipped_rules
+from combotui.catalog.corrections import check_corrections, check_items
+from combotui.exporter.steam import exports_folder, mod_dump
 from combotui.formats.base import InputError
 from combotui.formats.config import config_folder, read_config
 from combotui.formats.effects import Table, read_table
+from combotui.formats.items import read_items
+from combotui.formats.lessons import read_lessons
 from combotui.formats.rules import read_rules
-from combotui.game._corrections import check_corrections, check_items
-from combotui.game.catalog import Catalog, ScoringModel, shipped_rules
 
 
 @dataclass

@@ -6,16 +6,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from combotui.formats._assumptions import Lesson
+from combotui.catalog.catalog import Catalog
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.advice import Advice, BonusCheck, Difference, Mismatch, SelfCheck, WeekCheck
+from combotui.formats.assumptions import Lesson
 from combotui.formats.recording import Verdicts
 from combotui.formats.state import State
-from combotui.game.catalog import Catalog
-from combotui.game.rulebook import Rulebook
-from combotui.live._bonus_check import check_bonuses
-from combotui.live._learning import Learner
-from combotui.live._predictions import RUN_FIGURES, Observation, Prediction, predict
-from combotui.planner.turns import Turn, is_decision, what_happened
+from combotui.game.turns import Turn, is_decision, what_happened
+from combotui.live.bonus_check import check_bonuses
+from combotui.live.learning import Learner
+from combotui.live.predictions import RUN_FIGURES, Observation, Prediction, predict
 
 WEEKS_KEPT = 6
 MISSES_TO_WARN = 3  # of the last four weeks

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from combotui.formats._assumptions import Lesson
-from combotui.formats._lessons import read_lessons
+from combotui.catalog.catalog import Catalog
+from combotui.formats.assumptions import Lesson
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
+from combotui.formats.lessons import read_lessons
 from combotui.formats.recording import Verdicts
 from combotui.formats.state import State
-from combotui.game.catalog import Catalog
 from combotui.live.recorder import Recorder
 from combotui.live.selfcheck import Checker
 from combotui.planner.advisor import Advisor

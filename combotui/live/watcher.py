@@ -15,7 +15,7 @@ from watchdog import events
 from watchdog.observers import Observer
 
 from combotui.formats.base import InputError, read_file
-from combotui.live._log import report_fault
+from combotui.live.log import report_fault
 
 POLL_SECONDS = 0.25
 STOP_SECONDS = 2

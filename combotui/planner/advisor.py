@@ -6,29 +6,29 @@ from dataclasses import replace
 from functools import cached_property
 from math import inf
 
+from combotui.catalog.catalog import Catalog
+from combotui.catalog.rulebook import Rulebook
+from combotui.engine.world import layout as L
 from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Removal, Reroll, Standing
 from combotui.formats.state import State
-from combotui.game import _effort
-from combotui.game._kernels import layout as L
+from combotui.game import effort
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog
-from combotui.game.rulebook import Rulebook
-from combotui.planner import _clearing, _mapping, _moves, lookahead
-from combotui.planner._hand import CHECKS_MS, Hand, heat, shares
-from combotui.planner._items import choices as item_choices
-from combotui.planner._items.inventory import FIRST, ONLY, REFINED, Allowance, Valuation, Valuer
-from combotui.planner._report import options, reasons
-from combotui.planner._report.landmarks import Landmarks
-from combotui.planner._search.entrants import Items, purchase
-from combotui.planner._search.runner import Step
-from combotui.planner._search.search import Question, Search
-from combotui.planner._search.verdict import Verdict
-from combotui.planner.analysis import Analysis, HeatMaps, Peek
+from combotui.game.turns import is_decision
+from combotui.planner import clearing, lookahead, mapping
+from combotui.planner.analysis import Analysis, HeatMaps, Preview
 from combotui.planner.draws import History, verdict
+from combotui.planner.explain import moves, options, reasons
+from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.hand import CHECKS_MS, Hand, heat, shares
+from combotui.planner.items import choices as item_choices
+from combotui.planner.items.inventory import FIRST, ONLY, REFINED, Allowance, Valuation, Valuer
 from combotui.planner.lookahead import Choice
-from combotui.planner.plans import Check, Prospect
+from combotui.planner.plans import Check, MappedCard
+from combotui.planner.search.candidate import Step
+from combotui.planner.search.candidates import Items, purchase
+from combotui.planner.search.result import SearchResult
+from combotui.planner.search.search import Question, Search
 from combotui.planner.strategy import Strategy
-from combotui.planner.turns import is_decision
 
 # After a blueprint, a card is looked at again within this range of it, besides on its own best tiles.
 BLUEPRINT_REACH = 5
@@ -62,10 +62,10 @@ class Advisor:
         history: History | None = None,
         cancelled: Callable[[], bool] = lambda: False,
         effort_factor: int = 1,
-        peek: Peek | None = None,
+        preview: Preview | None = None,
     ) -> Iterator[Analysis]:
         """First advice at once and, with `search`, refined advice after it unless cancelled."""
-        position = Position(self, state, history or History(), peek, cancelled)
+        position = Position(self, state, history or History(), preview, cancelled)
         if removal := position.clearing():
             yield self._after_clearing(position, removal, cancelled)
             return
@@ -102,24 +102,24 @@ class Position:
         advisor: Advisor,
         state: State,
         history: History,
-        peek: Peek | None = None,
+        preview: Preview | None = None,
         cancelled: Callable[[], bool] = lambda: False,
     ) -> None:
         """Once cancelled it still ends, for the draw mean and the recording, but roughly and at once."""
         self.catalog, self.strategy, self.state, self._cancelled = advisor.catalog, advisor.strategy, state, cancelled
         self.board = board = Board(advisor.rulebook, state)
-        self.survey = _mapping.survey(board, cancelled)
-        self._hand = hand = Hand(board, self.strategy.seed, cancelled, peek)
-        self.offers, self.blueprints, self.prospects = hand.offers, hand.blueprints, hand.playable
+        self.survey = mapping.survey(board, cancelled)
+        self._hand = hand = Hand(board, self.strategy.seed, cancelled, preview)
+        self.offers, self.blueprints, self.mapped_cards = hand.offers, hand.blueprints, hand.playable
         self.distance, self.in_hand = hand.distance, hand.in_hand
         self.landmarks = Landmarks(self.catalog, state.board)
         self.choices = self._choose()
         self._valuer = Valuer(board, self.landmarks, self.strategy.seed, cancelled)
 
-        offered = [p for p in self.offers if p in self.prospects]
+        offered = [p for p in self.offers if p in self.mapped_cards]
         draw_value = max((p.draw_value for p in offered), default=0.0) if state.offers else None
         # A hurried sketch must not stay in the mean.
-        hurried = cancelled() and any(p.sheet.rough.any() for p in offered)
+        hurried = cancelled() and any(p.valued.rough.any() for p in offered)
         self.unrated = [
             p.card.entry.label
             for p in self.offers
@@ -129,9 +129,9 @@ class Position:
         self.reroll = verdict(history, self.strategy, state, draw_value, self.unrated)
         self.history = history.note(self.catalog, state, None if hurried else draw_value)
 
-    def _choose(self) -> dict[Prospect, Choice]:
+    def _choose(self) -> dict[MappedCard, Choice]:
         if self.strategy.planner != "lookahead":
-            return {prospect: lookahead.greedy(prospect) for prospect in self.prospects}
+            return {mapped: lookahead.greedy(mapped) for mapped in self.mapped_cards}
         urgent = lookahead.urgency(self.state, self.survey.week)
         cards = lookahead.follow_ups(self.board, self.state)
         # A blueprint's value is that of its best tile.
@@ -139,7 +139,7 @@ class Position:
             p: lookahead.look_ahead(p, self.strategy.weights, urgent, cards)
             if p.source == "offer"
             else lookahead.greedy(p)
-            for p in self.prospects
+            for p in self.mapped_cards
         }
 
     @property
@@ -150,12 +150,12 @@ class Position:
     def _is_stuck(self) -> bool:
         """Whether a card has to be placed, and none has a tile."""
         state = self.state
-        placeable = any(p.source == "offer" for p in self.prospects)
+        placeable = any(p.source == "offer" for p in self.mapped_cards)
         return is_decision(state) and bool(state.offers) and not (placeable or state.may_skip)
 
     @cached_property
     def _share_with_a_tile(self) -> float:
-        return _clearing.share_with_a_tile(self.board) if self.state.rerolls else 0.0
+        return clearing.share_with_a_tile(self.board) if self.state.rerolls else 0.0
 
     @cached_property
     def _freeing(self) -> Removal | None:
@@ -163,7 +163,7 @@ class Position:
         if not (self._is_stuck and self.state.removes) or self._share_with_a_tile > LIKELY_TILE:
             return None
         cards = [p.card for p in self.offers if not p.card.entry.uncheckable]
-        return _clearing.best_clearing(self.board, cards, self.landmarks, self._cancelled)
+        return clearing.best_clearing(self.board, cards, self.landmarks, self._cancelled)
 
     def clearing(self) -> Removal | None:
         """The removal that frees a tile, where nothing else gets the week played."""
@@ -177,7 +177,7 @@ class Position:
 
     def can_search(self) -> bool:
         state = self.state
-        in_a_week = is_decision(state) and bool(state.offers or self.prospects or state.may_finish)
+        in_a_week = is_decision(state) and bool(state.offers or self.mapped_cards or state.may_finish)
         in_a_week &= not self._is_stuck
         in_a_shop = state.opens_milestone and bool(state.shop and state.pool) and self.board.inventory.modelled
         return (in_a_week or in_a_shop) and self.board.weeks > 0 and not self._too_slow_to_search
@@ -192,10 +192,16 @@ class Position:
             first = [step for n, ware in ranked if ware.gap == 0 for step in purchase(n, ware)] or [Step("leave")]
         poor = self.reroll.suggest or self.reroll.withheld is not None
         return Question(
-            self.prospects, tuple(first), poor, self.unrated, [*self._removals], Items(heirlooms, uses, wares), played
+            self.mapped_cards,
+            tuple(first),
+            poor,
+            self.unrated,
+            [*self._removals],
+            Items(heirlooms, uses, wares),
+            played,
         )
 
-    def _best(self, source: str) -> Prospect | None:
+    def _best(self, source: str) -> MappedCard | None:
         forced = source == "offer" and not self.state.may_skip
         allowed = [
             p for p, choice in self.choices.items() if p.source == source and (forced or not choice.plan.harmful)
@@ -219,14 +225,14 @@ class Position:
 
     def _after_blueprint(self, step: Step) -> Step:
         """The week's card, chosen on the board that the blueprint leaves."""
-        assert step.prospect and step.plan
+        assert step.mapped and step.plan
         if self._ending().action == "reroll":
             return Step("reroll")
-        board, cards = self.board, [p for p in self.prospects if p.source == "offer"]
+        board, cards = self.board, [p for p in self.mapped_cards if p.source == "offer"]
         nearby = board.area(step.plan.tiles[0], L.IN_RANGE, BLUEPRINT_REACH)
         with board.trial():
             for tile in step.plan.tiles:
-                board.place(step.prospect.card, tile)
+                board.place(step.mapped.card, tile)
             values = {p: p.value_now(nearby) for p in cards}
         best = max(
             (p for p in cards if values[p] >= 0 or (values[p] > -inf and not self.state.may_skip)),
@@ -235,17 +241,17 @@ class Position:
         )
         return Step("place", best) if best else Step("skip")
 
-    def _move(self, step: Step, found: Verdict | None) -> Move:
+    def _move(self, step: Step, found: SearchResult | None) -> Move:
         plans_ahead = found is None and step.action == "blueprint" and bool(self.state.offers)
         then = self._after_blueprint(step) if plans_ahead else found.then if found else None
-        return _moves.move_for(self.board, self.landmarks, step, then)
+        return moves.move_for(self.board, self.landmarks, step, then)
 
     def _value_items(self, allowance: Allowance) -> Valuation:
         """A blueprint frees its slot only if every building of it finds a tile."""
         held = self.state.blueprints if self.state.shopping else ()
         spare = [
             p
-            for p in self.prospects
+            for p in self.mapped_cards
             if held and p.source == "blueprint" and options.uses_left(p) == 1 and not p.best.harmful
             if len(p.best.tiles) == p.card.copies
         ]
@@ -254,10 +260,10 @@ class Position:
 
     @cached_property
     def _refined_items(self) -> Valuation:
-        return self._value_items(REFINED.cut_to(self.strategy._thrift))
+        return self._value_items(REFINED.cut_to(self.strategy.effort_share))
 
     def _with_items(
-        self, advice: Advice, found: Verdict | None, step: Step, provisional: bool
+        self, advice: Advice, found: SearchResult | None, step: Step, provisional: bool
     ) -> tuple[Advice, list[HeatMaps], list[HeatMaps]]:
         """The advice with its items and whatever move they call for, and the maps of the wares and the consumables."""
         state, board, move, by_value = self.state, self.board, advice.move, self.strategy.planner == "greedy"
@@ -287,63 +293,63 @@ class Position:
         """The one that gains most, if any gains."""
         return next((removal for removal in self._removals.values() if removal.value > 0), None)
 
-    def _weighed_removal(self, found: Verdict | None, step: Step, projected: float) -> Removal | None:
+    def _weighed_removal(self, found: SearchResult | None, step: Step, projected: float) -> Removal | None:
         """Without a search, one is advised only to clear the milestone."""
         if found:
             return None if found.removed is None else self._removals[found.removed].model_copy(update=found.removal)
         short = self.state.milestone.target - projected - (step.plan.gain.value if step.plan else 0)
         return self.removal and self.removal.model_copy(update={"advised": 0 < short <= self.removal.value})
 
-    def _final_choices(self, found: Verdict | None) -> dict[Prospect, Choice]:
+    def _final_choices(self, found: SearchResult | None) -> dict[MappedCard, Choice]:
         """Each option's plan as it is shown: valued in full, and checked in the simulator while time lasts."""
         judged, checker, choices = found.options if found else {}, self._hand.checker, dict(self.choices)
-        end = checker.spent_ms + (REFINED_CHECKS_MS * self.strategy._thrift if found else CHECKS_MS / 2)
-        for place, prospect in enumerate(self.prospects):
-            choice = judged[prospect].choice if prospect in judged else choices[prospect]
+        end = checker.spent_ms + (REFINED_CHECKS_MS * self.strategy.effort_share if found else CHECKS_MS / 2)
+        for place, mapped in enumerate(self.mapped_cards):
+            choice = judged[mapped].choice if mapped in judged else choices[mapped]
             plan = choice.plan
-            if plan.tiles == prospect.best.tiles:
-                plan = prospect.best
-            elif prospect in judged and not self._cancelled():
-                plan = prospect.follow(plan.tiles, plan.note)  # the search valued later copies roughly
+            if plan.tiles == mapped.best.tiles:
+                plan = mapped.best
+            elif mapped in judged and not self._cancelled():
+                plan = mapped.follow(plan.tiles, plan.note)  # the search valued later copies roughly
             if found or plan.check is None:
-                ms = max(0.0, end - checker.spent_ms) * shares([prospect]) / shares(self.prospects[place:])
-                plan = checker.check(prospect, prospect.in_full(plan), ms)
-            choices[prospect] = Choice(replace(plan, check=plan.check or Check()), choice.worth)
+                ms = max(0.0, end - checker.spent_ms) * shares([mapped]) / shares(self.mapped_cards[place:])
+                plan = checker.check(mapped, mapped.in_full(plan), ms)
+            choices[mapped] = Choice(replace(plan, check=plan.check or Check()), choice.worth)
         return choices
 
     def _options(
-        self, prospects: list[Prospect], choices: dict[Prospect, Choice], found: Verdict | None
+        self, mapped_cards: list[MappedCard], choices: dict[MappedCard, Choice], found: SearchResult | None
     ) -> tuple[Option, ...]:
         judged = found.options if found else {}
         # Rollouts and maps are not one scale, so an option that the search left out is given no gap.
-        ranked = [p for p in prospects if p in (judged if any(p in judged for p in prospects) else choices)]
+        ranked = [p for p in mapped_cards if p in (judged if any(p in judged for p in mapped_cards) else choices)]
         ranked = [p for p in ranked if not (p in judged and judged[p].outclassed)]
         worths = [choices[p].worth for p in ranked]
-        described: dict[Prospect, Option] = {}
-        for prospect in prospects:
-            if first := self._hand.first_of.get(prospect):
-                described[prospect] = described[first].model_copy(update={"uses": options.uses_left(prospect)})
+        described: dict[MappedCard, Option] = {}
+        for mapped in mapped_cards:
+            if first := self._hand.first_of.get(mapped):
+                described[mapped] = described[first].model_copy(update={"uses": options.uses_left(mapped)})
                 continue
-            choice = choices.get(prospect)
-            extra: dict[str, object] = {"available": self._hand.available(prospect)}
-            if choice and prospect in ranked:
+            choice = choices.get(mapped)
+            extra: dict[str, object] = {"available": self._hand.available(mapped)}
+            if choice and mapped in ranked:
                 extra["gap"] = round(max(worths) - choice.worth, 4)
-            if prospect in judged:
-                extra |= {"chance": judged[prospect].chance, "too_close": judged[prospect].too_close}
-                extra |= judged[prospect].figures
+            if mapped in judged:
+                extra |= {"chance": judged[mapped].chance, "too_close": judged[mapped].too_close}
+                extra |= judged[mapped].figures
             if self._cancelled():
-                prospect.give_up()
-            described[prospect] = options.describe(prospect, choice, self.landmarks).model_copy(update=extra)
+                mapped.give_up()
+            described[mapped] = options.describe(mapped, choice, self.landmarks).model_copy(update=extra)
         return tuple(described.values())
 
-    def _reroll(self, found: Verdict | None) -> Reroll:
+    def _reroll(self, found: SearchResult | None) -> Reroll:
         if found is None:
             return self.reroll
         kept_for = found.then or found.step
-        picked = kept_for.prospect and kept_for.prospect.card.entry.label in self.unrated
+        picked = kept_for.mapped and kept_for.mapped.card.entry.label in self.unrated
         return self.reroll.model_copy(update=found.odds | ({} if picked else {"withheld": None}))
 
-    def analysis(self, found: Verdict | None, provisional: bool) -> Analysis:
+    def analysis(self, found: SearchResult | None, provisional: bool) -> Analysis:
         board, survey, state = self.board, self.survey, self.state
         step = (
             self.first_step() if not found else found.then if found.step.action == "use" and found.then else found.step
@@ -352,7 +358,7 @@ class Position:
         warnings = [SAMPLE_WARNING] if self.catalog.placeholder else []
         warnings += state.clamped
         warnings += [UNREAD_WARNING.format(", ".join(state.unread))] * bool(state.unread)
-        warnings += [SIMPLIFIED_WARNING] * _effort.is_simplified(board)
+        warnings += [SIMPLIFIED_WARNING] * effort.is_simplified(board)
         warnings += [UNSEARCHED_WARNING] * (self._too_slow_to_search and self.strategy.planner == "search")
         warnings += [STUCK_WARNING] * (self._is_stuck and self.strategy.planner == "search")
         unsaid = any(one.weeks is None for one in state.milestone.upcoming or ()) and not state.milestone.last
@@ -387,11 +393,11 @@ class Position:
             warning_topics=options.warning_topics(board),
         )
         advice, wares, uses = self._with_items(advice, found, step, provisional)
-        shown = replace(step, plan=choices[step.prospect].plan) if step.prospect and step.plan else step
-        advice = _moves.explained(board, advice, shown, self.first_step(), found)
+        shown = replace(step, plan=choices[step.mapped].plan) if step.mapped and step.plan else step
+        advice = moves.explained(board, advice, shown, self.first_step(), found)
         advice = advice.with_nothing_exact() if state.unread else advice
         # Work that was cancelled may have been cut short, so it must not be kept as the last word.
         advice = advice.model_copy(update={"provisional": provisional or self._cancelled()})
         maps = *map(heat, self.offers), *wares, *map(heat, self.blueprints), *uses
         history = replace(self.history, pool_maps=found.pool_maps) if found else self.history
-        return Analysis(state, advice, maps, history, found.foresight if found else None)
+        return Analysis(state, advice, maps, history, found.value_input if found else None)

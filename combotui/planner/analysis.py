@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from combotui.formats.advice import Advice, Grid
 from combotui.formats.state import Spot, State
-from combotui.planner._value import Foresight
 from combotui.planner.draws import History
+from combotui.planner.value import ValueInput
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class HeatMaps:
 
 
 @dataclass(frozen=True)
-class Peek:
+class Preview:
     """Asks for one option's maps as soon as they are made, ahead of the advice."""
 
     option: int
@@ -34,7 +34,7 @@ class Analysis:
     advice: Advice
     maps: tuple[HeatMaps, ...]  # one for each of `advice.options`
     history: History  # with this state noted
-    foresight: Foresight | None = None  # what the fitted value was asked
+    value_input: ValueInput | None = None  # what the fitted value was asked
 
     def advice_with_maps(self) -> Advice:
         options = zip(self.advice.options, self.maps, strict=True)
@@ -79,7 +79,7 @@ class Why:
 
 
 @dataclass(frozen=True)
-class _PoolRow:
+class PoolRow:
     """A card that can be drawn, at one copy's best tile on this board."""
 
     tag: int | str

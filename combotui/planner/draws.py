@@ -7,24 +7,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from combotui.catalog.catalog import Catalog
 from combotui.formats.advice import Reroll
 from combotui.formats.state import State
-from combotui.game.catalog import Catalog
+from combotui.game.figures import Maps
+from combotui.game.turns import Moment, is_decision, moment, what_happened
 from combotui.planner.strategy import Strategy
-from combotui.planner.turns import Moment, is_decision, moment, what_happened
-
-# A draw's one-off points count as though spread over this many weeks.
-ONE_OFF_WEEKS = 8
 
 
-class _KeptMaps(NamedTuple):
+class KeptMaps(NamedTuple):
     """The pool's maps, and the position that they were last brought up to."""
 
     rules: object  # all besides the tiles that they hold for
     tiles: NDArray[np.void]
     weeks: int
     updates: int
-    figures: dict[int | str, NDArray[np.float32]]  # weekly delta, value and one-off points, by tile
+    maps: dict[int | str, Maps]  # in single precision
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class History:
     seen: frozenset[int | str] = frozenset()
     last: State | None = None  # the latest decision
     last_value: float | None = None
-    pool_maps: _KeptMaps | None = field(default=None, compare=False, repr=False)
+    pool_maps: KeptMaps | None = field(default=None, compare=False, repr=False)
 
     def arrive(self, catalog: Catalog, state: State) -> "History":
         """The history as it stands when a state comes in, before that state's own draw is known."""

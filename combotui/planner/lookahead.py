@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from combotui.engine.world import layout as L
 from combotui.formats.state import State
 from combotui.formats.weights import Weights
-from combotui.game._kernels import layout as L
 from combotui.game.board import Board
 from combotui.game.cards import Card
-from combotui.planner.plans import Plan, Prospect
+from combotui.planner.plans import MappedCard, Plan
 
 TILES_A_CARD = 12
 FOLLOW_UPS = 8
@@ -25,8 +23,8 @@ class Choice:
     worth: float
 
 
-def greedy(prospect: Prospect) -> Choice:
-    return Choice(prospect.best, prospect.best.gain.value)
+def greedy(mapped: MappedCard) -> Choice:
+    return Choice(mapped.best, mapped.best.gain.value)
 
 
 def urgency(state: State, week: float) -> float:
@@ -55,31 +53,31 @@ def follow_ups(board: Board, state: State) -> list[Card]:
     return [board.card(tag) for tag in useful[:FOLLOW_UPS]]
 
 
-def _potential(prospect: Prospect, plan: Plan, cards: list[Card]) -> float:
+def _potential(mapped: MappedCard, plan: Plan, cards: list[Card]) -> float:
     """The best follow-up nearby, over the weeks after this one."""
-    board = prospect.board
+    board = mapped.board
     if board.weeks <= 1:
         return 0.0
-    with board.trial(), prospect.trying(TILES_A_CARD * FOLLOW_UP_TILES * len(cards) // 4):
+    with board.trial(), mapped.trying(TILES_A_CARD * FOLLOW_UP_TILES * len(cards) // 4):
         for tile in plan.tiles:
-            board.place(prospect.card, tile)
+            board.place(mapped.card, tile)
         board.set_weeks(board.weeks - 1)
         nearby = board.area(plan.tiles[0], L.IN_RANGE, FOLLOW_UP_RANGE)
-        return max((float(np.fmax.reduce(board.maps(card, nearby).value, initial=0)) for card in cards), default=0.0)
+        return max((board.maps(card, nearby).best_value for card in cards), default=0.0)
 
 
-def look_ahead(prospect: Prospect, weights: Weights, urgent: float, cards: list[Card]) -> Choice:
-    board = prospect.board
+def look_ahead(mapped: MappedCard, weights: Weights, urgent: float, cards: list[Card]) -> Choice:
+    board = mapped.board
     if not board.state.pool:
-        cards = [card for card in cards if card.tag != prospect.card.tag]
+        cards = [card for card in cards if card.tag != mapped.card.tag]
     if weights.potential_flat + weights.potential_urgent * urgent == 0:
         cards = []
-    plans = [prospect.best]
-    if prospect.card.copies == 1:
-        plans += [prospect.plan_from(tile) for tile in prospect.shortlist(TILES_A_CARD) if tile != plans[0].tiles[0]]
+    plans = [mapped.best]
+    if mapped.card.copies == 1:
+        plans += [mapped.plan_from(tile) for tile in mapped.shortlist(TILES_A_CARD) if tile != plans[0].tiles[0]]
     choices = [
         Choice(
-            plan, worth(weights, urgent, plan.gain.value, _potential(prospect, plan, cards), board.room(plan.tiles[0]))
+            plan, worth(weights, urgent, plan.gain.value, _potential(mapped, plan, cards), board.room(plan.tiles[0]))
         )
         for plan in plans
     ]

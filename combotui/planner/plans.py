@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from combotui.game import _effort
-from combotui.game._kernels import layout as L
-from combotui.game._kernels.layout import Floats, Ints
-from combotui.game.board import Board, Gain, Maps
+from combotui.engine.world import layout as L
+from combotui.engine.world.layout import Floats, Ints
+from combotui.game import effort
+from combotui.game.board import Board
 from combotui.game.cards import Card
-from combotui.planner._mapping import Sheet
-from combotui.planner.draws import ONE_OFF_WEEKS
+from combotui.game.figures import Gain, Maps, total
+from combotui.planner.mapping import CardMaps
 from combotui.planner.rings import ring_layouts
 
 # Later copies are tried on this many of the first copy's best tiles, and around the copies already down.
@@ -41,10 +41,6 @@ class Plan:
     def harmful(self) -> bool:
         return (self.gain.value, self.gain.weekly) < (0, 0)
 
-    @property
-    def draw_value(self) -> float:
-        return self.gain.weekly + self.gain.once / ONE_OFF_WEEKS
-
 
 def town_distance(board: Board) -> Floats:
     """Squared distance of each tile from the middle of what has been built. Ties go to the nearer tile."""
@@ -57,7 +53,7 @@ def town_distance(board: Board) -> Floats:
 
 def ranked(maps: Maps, distance: Floats) -> Ints:
     """The legal places of a map, best first: by value, weekly delta, nearness to town, and then number."""
-    legal = np.flatnonzero(~np.isnan(maps.value))
+    legal = maps.legal
     return legal[np.lexsort((distance[legal], -maps.weekly[legal], -maps.value[legal]))]
 
 
@@ -74,7 +70,7 @@ def spread_out(board: Board, tiles: Ints, values: Floats, count: int, apart: int
     return chosen
 
 
-class Prospect:
+class MappedCard:
     """One card's maps, and the plans that can be made from them."""
 
     def __init__(
@@ -84,28 +80,28 @@ class Prospect:
         distance: Floats,
         source: str = "offer",
         index: int = 0,
-        sheet: Sheet | None = None,
+        valued: CardMaps | None = None,
     ) -> None:
         self.board, self.card, self.distance, self.source, self.index = board, card, distance, source, index
-        if sheet is None:
+        if valued is None:
             unknown = card.entry.basis == "missing"
-            maps = Maps(*np.full((3, len(board.all_tiles)), np.nan)) if unknown else board.maps(card)
-            sheet = Sheet(maps, np.zeros(len(board.all_tiles), bool), 0.0, inf)
-        self.sheet, self.maps = sheet, sheet.maps
-        self.order = ranked(self.maps, distance + sheet.rough * distance.max())
+            maps = Maps.blank(len(board.all_tiles)) if unknown else board.maps(card)
+            valued = CardMaps(maps, np.zeros(len(board.all_tiles), bool), 0.0, inf)
+        self.valued, self.maps = valued, valued.maps
+        self.order = ranked(self.maps, distance + valued.rough * distance.max())
 
     def affords(self, tries: int) -> bool:
         """Whether there is time to value so many more tiles in full."""
-        return not tries or tries * self.sheet.try_ms <= self.sheet.ms / 2
+        return not tries or tries * self.valued.try_ms <= self.valued.ms / 2
 
     def give_up(self) -> None:
         """No more tiles are valued. The simple model has no limit on work, and needs none."""
-        if self.sheet.ms < inf:
-            self.sheet = self.sheet._replace(try_ms=inf)
+        if self.valued.ms < inf:
+            self.valued = self.valued._replace(try_ms=inf)
 
     def trying(self, tries: int) -> AbstractContextManager[None]:
         """Gains taken inside are sketches, if so many cannot be afforded."""
-        return _effort.sketching(self.board, not self.affords(tries))
+        return effort.sketching(self.board, not self.affords(tries))
 
     @property
     def playable(self) -> bool:
@@ -124,7 +120,7 @@ class Prospect:
     @cached_property
     def best(self) -> Plan:
         plan = self.in_full(self.plan_from(int(self.order[0])))
-        if self.card.entry.row.find("ring") and self.sheet.try_ms < inf:
+        if self.card.entry.row.find("ring") and self.valued.try_ms < inf:
             layouts = ring_layouts(self.board, self.card, self.maps.value)
             for tiles, note in layouts if self.affords(len(layouts) * self.card.copies) else layouts[:1]:
                 ring = self.follow(tiles, note)
@@ -135,11 +131,11 @@ class Prospect:
     @cached_property
     def draw_value(self) -> float:
         """The best that the card offers on any tile, whatever the weeks left."""
-        figures = self.maps.weekly + self.maps.once / ONE_OFF_WEEKS
-        if not self.sheet.rough[self.order].all():
-            figures = np.where(self.sheet.rough, np.nan, figures)
-        best = self.plan_from(int(np.nanargmax(figures))).draw_value
-        return max(best, self.best.draw_value)
+        figures = self.maps.draw_value
+        if not self.valued.rough[self.order].all():
+            figures = np.where(self.valued.rough, np.nan, figures)
+        best = self.plan_from(int(np.nanargmax(figures))).gain.draw_value
+        return max(best, self.best.gain.draw_value)
 
     def value_now(self, nearby: Ints) -> float:
         """Roughly the card's best value on a board that has changed around some tiles. -inf if it has no tile there."""
@@ -153,7 +149,7 @@ class Prospect:
         board, card = self.board, self.card
         tiles, gains = [tile], [self.maps.at(tile)]
         tries = 2 * RETRIED_TILES * (card.copies - 1)
-        if card.copies > 1 and self.sheet.try_ms < inf:
+        if card.copies > 1 and self.valued.try_ms < inf:
             retried = self.order[:RETRIED_TILES]
             with board.trial(), self.trying(tries):
                 while len(tiles) < card.copies:
@@ -170,7 +166,7 @@ class Prospect:
                         break
                     tiles.append(int(retried[order[0]]))
                     gains.append(maps.at(order[0]))
-        return Plan(tuple(tiles), _total(gains), rough=bool(self.sheet.rough[tile]) or not self.affords(tries))
+        return Plan(tuple(tiles), total(gains), rough=bool(self.valued.rough[tile]) or not self.affords(tries))
 
     def in_full(self, plan: Plan) -> Plan:
         """The same plan, valued properly if it was rough and there is time."""
@@ -187,8 +183,4 @@ class Prospect:
                 gains.append(self.board.gain(card, tile))
                 self.board.place(card, tile)
                 card = card.later_copy()
-        return Plan(tiles[: len(gains)], _total(gains), note, not self.affords(len(tiles)))
-
-
-def _total(gains: list[Gain]) -> Gain:
-    return Gain(*(round(sum(figures), 7) for figures in zip(Gain(0.0, 0.0, 0.0), *gains, strict=True)))
+        return Plan(tiles[: len(gains)], total(gains), note, not self.affords(len(tiles)))

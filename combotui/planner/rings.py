@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from combotui.game._kernels.layout import Floats
+from combotui.engine.world.layout import Floats
 from combotui.game.board import Board
 from combotui.game.cards import Card
-from combotui.wording import counted
+from combotui.text.wording import counted
 
 MAX_OUTER_SIDE = 7
 CLOSED_RINGS_TRIED = 6

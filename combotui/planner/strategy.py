@@ -22,6 +22,6 @@ class Strategy:
     values_the_run: bool = True  # off, a search weighs this milestone alone
 
     @property
-    def _thrift(self) -> float:
+    def effort_share(self) -> float:
         """The share that a low `effort` leaves of the search's other allowances of work."""
         return min(1.0, max(0.1, (self.effort or _FULL_EFFORT) / _FULL_EFFORT))

@@ -15,17 +15,17 @@ from textual.widgets import Input
 
 from combotui.formats.base import InputError
 from combotui.formats.config import Config
-from combotui.live._log import report_fault
 from combotui.live.archive import list_runs, open_run
+from combotui.live.log import report_fault
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 from combotui.tui import palette
-from combotui.tui._background.feeds import Feed, ReplayFeed
-from combotui.tui._layouts import meant
-from combotui.tui._screens.dialogs import RunList
-from combotui.tui._screens.main import MainScreen
 from combotui.tui.keys import Keymap
+from combotui.tui.layouts import meant
+from combotui.tui.screens.dialogs import RunList
+from combotui.tui.screens.main import MainScreen
+from combotui.tui.workers.feeds import Feed, ReplayFeed
 
 
 class ComboApp(App[None]):
@@ -56,7 +56,7 @@ class ComboApp(App[None]):
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
             return super().get_driver_class()
-        from combotui.tui._terminal import TolerantDriver
+        from combotui.tui.terminal import TolerantDriver
 
         return TolerantDriver
 

@@ -52,7 +52,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("back", "b", "bring_back", "Bring cleared trials back"),
         Command("reroll", "r", "reroll", "Practice: reroll"),
         Command("dismiss", "D", "dismiss_card", "Dismiss the card"),
-        Command("finish", "F", "finish", "Finish the milestone early"),
+        Command("finish", "F", "finish", "Standings the milestone early"),
         Command("demolish", "X", "demolish", "Practice: spend a remove"),
     ],
     "History": [

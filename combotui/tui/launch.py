@@ -6,16 +6,16 @@ import signal
 import sys
 from pathlib import Path
 
-from combotui.formats._ladder import shipped_ladder
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
-from combotui.game._run.practice import PracticeRun
+from combotui.formats.ladder import shipped_ladder
+from combotui.game.practice.run import PracticeRun
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder, runs_folder
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
-from combotui.tui._background.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
 from combotui.tui.app import ComboApp
+from combotui.tui.workers.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
 
 
 def watch(path: Path, finder: RuleFinder, strategy: Strategy, record: bool) -> int:

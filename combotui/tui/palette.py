@@ -13,8 +13,8 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
-from combotui import wording
-from combotui.game.catalog import Entry
+from combotui.catalog.catalog import Entry
+from combotui.text import wording
 
 THEME = Theme(
     name="combotui",

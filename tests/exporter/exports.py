@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from combotui.exporter import _steam
+from combotui.exporter import steam
 from combotui.formats.state import read_state
 from combotui.live import doctor
 
@@ -21,9 +21,9 @@ def begin(number, target):
 
 
 def state(game):
-    return read_state(_steam.exports_folder(game) / "state.json")
+    return read_state(steam.exports_folder(game) / "state.json")
 
 
 def missed(game):
     """What the doctor says of the guesses."""
-    return " ".join(finding.text for finding in doctor.examine(_steam.find_game(game)) if finding.link == "guess")
+    return " ".join(finding.text for finding in doctor.examine(steam.find_game(game)) if finding.link == "guess")

@@ -7,7 +7,7 @@ import shutil
 import pytest
 from standin_game import game_folder, running, without
 
-from combotui.exporter import _steam
+from combotui.exporter import steam
 from combotui.formats.rules import read_rules
 from combotui.formats.state import read_state
 
@@ -23,15 +23,15 @@ EVERYTHING = (
 
 
 def state(game):
-    return read_state(_steam.exports_folder(game) / "state.json")
+    return read_state(steam.exports_folder(game) / "state.json")
 
 
 def rules(game):
-    return read_rules(_steam.exports_folder(game) / "rules.json")
+    return read_rules(steam.exports_folder(game) / "rules.json")
 
 
 def diagnostics(game):
-    return json.loads((_steam.exports_folder(game) / "diagnostics.json").read_bytes())
+    return json.loads((steam.exports_folder(game) / "diagnostics.json").read_bytes())
 
 
 def written(*models, leaving=()):
@@ -176,7 +176,7 @@ def test_the_items_numbers(host, game):
 
 
 def test_rules_follow_the_heirlooms_for_terrain_alone(host, game):
-    path = _steam.exports_folder(game) / "rules.json"
+    path = steam.exports_folder(game) / "rules.json"
     with running(host, game) as do:
         do(OPENING)
         before = path.read_bytes()

@@ -7,8 +7,9 @@ import pytest
 from screens import watching
 from standin_game import build, game_folder, running
 
-from combotui.exporter import _steam
-from combotui.exporter.installer import LOADERS, VERSION
+from combotui.exporter import steam
+from combotui.exporter.installer import VERSION
+from combotui.exporter.mod_loaders import LOADERS
 from combotui.formats.rules import read_rules
 from combotui.formats.state import read_state
 from combotui.live import doctor
@@ -22,7 +23,7 @@ OPENING = "start 12 10 2;put Trees 6 5;put Trees 6 6;put Trees 10 8"
 
 
 def exported(game, name="state.json"):
-    return json.loads((_steam.exports_folder(game) / name).read_bytes())
+    return json.loads((steam.exports_folder(game) / name).read_bytes())
 
 
 @pytest.mark.parametrize("loader", LOADERS, ids=lambda loader: loader.name)
@@ -30,9 +31,9 @@ def test_state_and_rules_through_either_loader(host, tmp_path, loader):
     game = game_folder(tmp_path / "game", loader)
     with running(host, game) as do:
         do("wait")
-        assert not (_steam.exports_folder(game) / "state.json").exists()
+        assert not (steam.exports_folder(game) / "state.json").exists()
         do(f"{OPENING};put HuntingLodge 5 5;put Obelisk 4 4;destroy 10 8;offer Wall Barn-;blueprint AppleOrchard")
-    state = read_state(_steam.exports_folder(game) / "state.json")
+    state = read_state(steam.exports_folder(game) / "state.json")
     assert (state.phase, state.from_game, state.gold, state.rerolls) == ("choosing", True, 12, 2)
     assert [heirloom.tag for heirloom in state.held] == [621]
     assert state.milestone.model_dump(include={"index", "name", "score", "target", "weeks_left", "extra_weeks"}) == {
@@ -48,7 +49,7 @@ def test_state_and_rules_through_either_loader(host, tmp_path, loader):
         "activationCount": 0, "countdown": 3, "preview": 140,
     }  # fmt: skip
 
-    rules = read_rules(_steam.exports_folder(game) / "rules.json")
+    rules = read_rules(steam.exports_folder(game) / "rules.json")
     pieces = {piece.name: piece for piece in rules.pieces}
     assert (rules.meta["game"], rules.tile_types[9], rules.categories[99]) == ('stand-in "1"', "Grass", "Wild")
     assert (pieces["HuntingLodge"].tag_scores, pieces["HuntingLodge"].triggers) == ({1: 70}, ("OnBuild", "OnEndOfTurn"))
@@ -60,7 +61,7 @@ def test_state_and_rules_through_either_loader(host, tmp_path, loader):
 
 
 def test_it_writes_only_what_has_changed_and_settled(host, game):
-    path = _steam.exports_folder(game) / "state.json"
+    path = steam.exports_folder(game) / "state.json"
     with running(host, game) as do:
         do(f"{OPENING};put HuntingLodge 5 5;offer Wall Barn")
         written = path.stat().st_mtime_ns
@@ -91,7 +92,7 @@ def test_the_run_id_survives_quitting_and_changes_with_the_island(host, game):
 def test_a_refused_write_is_tried_again(host, game):
     with running(host, game) as do:
         do(f"{OPENING};offer Barn")
-        obstacle = _steam.exports_folder(game) / "state.json.tmp"
+        obstacle = steam.exports_folder(game) / "state.json.tmp"
         obstacle.mkdir()
         assert do("reroll;offer Wall") == "ok"
         assert exported(game)["rerolls"] == 2
@@ -105,7 +106,7 @@ def test_the_doctor_finds_nothing_wrong_with_a_sound_game(host, game):
         do(f"{OPENING};put HuntingLodge 5 5;offer Barn")
         assert exported(game, "diagnostics.json")["problems"] == {}
         assert exported(game, "diagnostics.json")["exporter"] == VERSION
-        assert [finding for finding in doctor.examine(_steam.find_game(game)) if not finding.ok] == []
+        assert [finding for finding in doctor.examine(steam.find_game(game)) if not finding.ok] == []
 
 
 def test_the_rules_are_exported_again_when_points_or_names_change(host, game):
@@ -140,12 +141,12 @@ def test_a_renamed_member_costs_that_field_alone(tmp_path, game):
         diagnostics = exported(game, "diagnostics.json")
         assert diagnostics["problems"]["ScoreController.Money"] == "missing"
         assert "System.Int32 Count" in diagnostics["members"]["GamePieceWithCount"]
-        (members,) = [finding for finding in doctor.examine(_steam.find_game(game)) if not finding.ok]
+        (members,) = [finding for finding in doctor.examine(steam.find_game(game)) if not finding.ok]
         assert "cannot read gold" in members.text
 
 
 async def test_what_a_real_run_does_that_a_sample_does_not(host, game):
-    path = _steam.exports_folder(game) / "state.json"
+    path = steam.exports_folder(game) / "state.json"
     recorder = Recorder(game / "runs")
     with running(host, game) as do:
         async with watching(path, finder=RuleFinder(game=game), recorder=recorder) as viewer:
@@ -171,7 +172,7 @@ async def test_what_a_real_run_does_that_a_sample_does_not(host, game):
 
 async def test_from_the_game_to_the_screen(host, game):
     with running(host, game) as do:
-        async with watching(_steam.exports_folder(game) / "state.json", finder=RuleFinder(game=game)) as viewer:
+        async with watching(steam.exports_folder(game) / "state.json", finder=RuleFinder(game=game)) as viewer:
             await viewer.sees("Waiting for")
             do(f"{OPENING};offer Barn HuntingLodge")
             await viewer.sees("PLACE  Hunting Lodge")
@@ -198,7 +199,7 @@ async def test_from_the_game_to_the_screen(host, game):
 
 async def test_items_and_the_shop_from_the_game_to_the_screen(host, game):
     with running(host, game) as do:
-        async with watching(_steam.exports_folder(game) / "state.json", finder=RuleFinder(game=game)) as viewer:
+        async with watching(steam.exports_folder(game) / "state.json", finder=RuleFinder(game=game)) as viewer:
             do(f"{OPENING};put HuntingLodge 5 5;offer Barn;heirloom BookFrontier;consumable BsStatModMult")
             await viewer.sees("USE  ")
             advice = viewer.view.advice

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 import pytest
 from standin_game import game_folder, running, without
 
-from combotui.exporter import _steam, installer
+from combotui.exporter import installer, steam
 from combotui.formats.state import read_state
 from combotui.live import doctor
-from combotui.live._marker import MAX_TILES, Marker
+from combotui.live.marker import MAX_TILES, Marker
 
 pytestmark = pytest.mark.skipif(not (shutil.which("mono") and shutil.which("mcs")), reason="needs Mono (mono-mcs)")
 
@@ -20,7 +20,7 @@ HOSTS_COLOR = [0.25, 0.5, 0.75, 1]
 
 class Scene:
     def __init__(self, game, do):
-        self.do, self.folder = do, _steam.exports_folder(game)
+        self.do, self.folder = do, steam.exports_folder(game)
         self.marker, self.file = Marker(self.folder), self.folder / "frame.txt"
 
     @property
@@ -144,7 +144,7 @@ def test_an_error_turns_the_frame_off_for_good_and_exporting_goes_on(host, game)
         assert (scene.after(), scene.state.rerolls) == ([], 1)
         noted = scene.diagnostics()
         assert (noted["frameFailure"], noted["problems"]) == ("ArgumentException", {})
-    (finding,) = (finding for finding in doctor.examine(_steam.find_game(game)) if finding.link == "frame")
+    (finding,) = (finding for finding in doctor.examine(steam.find_game(game)) if finding.link == "frame")
     assert not finding.ok and "ArgumentException" in finding.text
 
 

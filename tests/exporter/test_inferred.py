@@ -6,7 +6,7 @@ import pytest
 from exports import begin, missed, needs_mono, opening, state
 from standin_game import running, without
 
-from combotui.exporter import _steam, installer
+from combotui.exporter import installer, steam
 from combotui.formats import diagnostics
 
 pytestmark = needs_mono
@@ -151,8 +151,8 @@ def test_what_was_built_this_week(request, game, standin):
 
 
 def test_a_damaged_memory_is_no_memory(host, game):
-    _steam.exports_folder(game).mkdir(parents=True)
-    (_steam.exports_folder(game) / "memory.txt").write_bytes(b"band=7\nskipGold=-3\nskips=NaN\n\xff\npayout.gold=1e99")
+    steam.exports_folder(game).mkdir(parents=True)
+    (steam.exports_folder(game) / "memory.txt").write_bytes(b"band=7\nskipGold=-3\nskips=NaN\n\xff\npayout.gold=1e99")
     with running(host, game) as do:
         do(opening(1, 500))
     assert (state(game).milestone.assumed_ranks, state(game).skip_gold, payout(game)) == ((7, 10), 0, None)

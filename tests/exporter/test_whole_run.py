@@ -5,8 +5,8 @@ from exports import needs_mono
 from standin_game import displaying
 from support import LODGE, catalog, state, tag
 
+from combotui.catalog.catalog import Catalog
 from combotui.formats.rules import read_rules
-from combotui.game.catalog import Catalog
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 

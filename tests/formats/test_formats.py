@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import LODGE, catalog, content, state
 
-from combotui.exporter._steam import mod_dump
+from combotui.catalog.catalog import Catalog
+from combotui.exporter.steam import mod_dump
 from combotui.formats.base import MAX_BYTES, InputError, parse_json, shipped
 from combotui.formats.config import config_folder, read_config
 from combotui.formats.rules import Rules
 from combotui.formats.state import parse_state
 from combotui.formats.weights import read_weights
-from combotui.game.catalog import Catalog
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy

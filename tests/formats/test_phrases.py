@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import LODGE, advise, custom, state
 
-from combotui.formats import _from_text
-from combotui.formats._phrases import Location
+from combotui.formats import migrations
 from combotui.formats.advice import Advice
+from combotui.formats.phrases import Location
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 
@@ -38,7 +38,7 @@ def test_a_place_in_words(fields, text, short):
 @given(st.integers(-255, 255), st.integers(-255, 255), st.sampled_from([None, "topmost", "bottom right"]))
 def test_an_old_place_is_read_back(right, up, which):
     location = Location(landmark="Far from Home", which=which, right=right, up=up)
-    assert _from_text.location(location.text) == location
+    assert migrations.location(location.text) == location
 
 
 @pytest.mark.parametrize(

@@ -5,17 +5,17 @@ from pathlib import Path
 import pytest
 from support import state
 
-from combotui.exporter._remembered import recall
-from combotui.formats._lessons import read_lessons
+from combotui.exporter.remembered import recall
 from combotui.formats.config import read_config
+from combotui.formats.lessons import read_lessons
 from combotui.formats.recording import Recording
 from combotui.formats.state import read_state
 from combotui.formats.weights import read_weights
 from combotui.live.archive import open_run
-from combotui.live.reviewer import review_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
+from combotui.review.reviewer import review_run
 from combotui.tui.app import ComboApp
 
 RELEASED = Path(__file__).parents[1] / "released"

@@ -3,11 +3,12 @@
 import pytest
 from support import LODGE, OCEAN, SAND, board, catalog, fixed_rules, gain, simulated, state
 
+from combotui.catalog.catalog import Catalog
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.effects import shipped_table
 from combotui.formats.rules import Piece
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog
-from combotui.game.rulebook import Rulebook
+from combotui.game.cards import REMOVAL
 
 TREES = [("Trees", 4, 5), ("Trees", 4, 4)]
 SOON = {"countdown": 1}
@@ -144,14 +145,14 @@ def test_a_live_value_keeps_only_what_givers_do_not_explain():
         [("HuntingLodge", 5, 5, {"multiplier": 2.5, "cooldown": 2}), *TREES, ("Obelisk", 6, 6), ("Lamppost", 6, 5)]
     )
     assert on.survey().week == 90 * 2.5 / 2
-    assert on.removal_gain(on.tile((6, 6))).weekly == -90 * 0.5 / 2
-    assert on.removal_gain(on.tile((6, 5))).weekly == pytest.approx(225 / 3 - 225 / 2)
+    assert on.gain(REMOVAL, on.tile((6, 6))).weekly == -90 * 0.5 / 2
+    assert on.gain(REMOVAL, on.tile((6, 5))).weekly == pytest.approx(225 / 3 - 225 / 2)
 
 
 def test_a_borrowed_live_category_goes_with_its_lender():
     rocks = ("Rocks", 7, 5, {"categories": [0, 21, 25]})
     on = board([("Barn", 5, 5), rocks, ("Trapper", 8, 5)])
-    assert on.removal_gain(on.tile((8, 5))).weekly == -10
+    assert on.gain(REMOVAL, on.tile((8, 5))).weekly == -10
 
 
 def test_wild_matches_every_category():
@@ -162,7 +163,7 @@ def test_wild_matches_every_category():
 
 def test_removing_a_banner_adds_mult():
     on = board([*LODGE, ("Banner", 6, 6)])
-    assert on.removal_gain(on.tile((6, 6))).value == pytest.approx(3 * 27)
+    assert on.gain(REMOVAL, on.tile((6, 6))).value == pytest.approx(3 * 27)
     on.remove(on.tile((6, 6)))
     assert simulated(on) == 3 * 117
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from support import catalog, fixed_rules, state
 
+from combotui.catalog.catalog import Catalog
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.effects import Effect, Row
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog
-from combotui.game.rulebook import Rulebook
 
-LISTENERS = {entry.name: ear for entry in catalog().entries if (ear := entry.row.find("listen"))}
+LISTENERS = {entry.name: listen for entry in catalog().entries if (listen := entry.row.find("listen"))}
 EAR, SOURCE = (1, 2), (1, 1)  # adjacent, in range, and directly below
 DUE = {"countdown": 1}
 
@@ -69,19 +69,19 @@ HAPPENINGS = {
 
 
 def test_the_grid_has_every_event():
-    heard = {event for ear in LISTENERS.values() for event in ear.events}
+    heard = {event for listen in LISTENERS.values() for event in listen.events}
     assert heard == {event for *_, events in HAPPENINGS.values() for event in events}
 
 
 @pytest.mark.parametrize("listener", LISTENERS)
 def test_a_listener_hears_its_own_events_and_no_others(listener):
-    ear = LISTENERS[listener]
-    # Its own ear, but 1,000 points for whatever it hears.
-    probe = Row(fires=("event",), does=(ear.model_copy(update={"chance": 1}), Effect(do="score", amount=1000)))
+    listen = LISTENERS[listener]
+    # Its own listen, but 1,000 points for whatever it hears.
+    probe = Row(fires=("event",), does=(listen.model_copy(update={"chance": 1}), Effect(do="score", amount=1000)))
     for name, (cast, standing, card, events) in HAPPENINGS.items():
         rules = Rulebook(Catalog(fixed_rules(), corrections=cast | {listener.lower(): probe}))
-        wanted = {catalog().category(category) for category in ear.of}
-        pieces = [catalog()[piece].piece for event, piece in events.items() if event in ear.events]
+        wanted = {catalog().category(category) for category in listen.of}
+        pieces = [catalog()[piece].piece for event, piece in events.items() if event in listen.events]
         expected = sum(not wanted or bool(wanted & set(piece.categories)) for piece in pieces)
         position = state([(listener, *EAR), *standing], weeks=1, size=3)
         shut = position.board.model_copy(update={"blocked": ((0, 0), (2, 0))})

@@ -1,9 +1,9 @@
 import pytest
 from support import GRASS, OCEAN, SAND, SHORE, advise, board, fixed_rules, rulebook, state
 
+from combotui.catalog.catalog import Catalog
 from combotui.formats.rules import Piece
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog
 from combotui.planner.advisor import Advisor
 
 

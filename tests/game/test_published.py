@@ -3,7 +3,7 @@
 import pytest
 from support import LODGE, after, board, catalog, gain, simulated, state
 
-from combotui.game.catalog import Catalog, shipped_rules
+from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 

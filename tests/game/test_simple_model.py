@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from plain_scorer import PlainScorer
 from support import board, custom, state
 
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.state import Building, State
 from combotui.game.board import Board
-from combotui.game.rulebook import Rulebook
 
 TAGS, SIDE = range(1, 6), 6
 rates = st.sampled_from([0, 10, 25, -15])

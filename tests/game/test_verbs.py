@@ -3,12 +3,12 @@
 import pytest
 from support import LODGE, fixed_rules, state
 
-from combotui.formats._verbs import TRAITS, Traits
+from combotui.catalog import descriptions
+from combotui.catalog.catalog import Catalog
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.effects import Effect, Row
-from combotui.game import descriptions
+from combotui.formats.verbs import TRAITS, Traits
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog
-from combotui.game.rulebook import Rulebook
 
 
 def well_that_does(word):

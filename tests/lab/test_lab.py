@@ -3,11 +3,11 @@ import sys
 import numpy as np
 import pytest
 
-from combotui.formats._value import Value
+from combotui.catalog.catalog import shipped_rules
 from combotui.formats.base import InputError
+from combotui.formats.value import Value
 from combotui.formats.weights import Weights, read_weights
-from combotui.game.catalog import shipped_rules
-from combotui.lab import _value_fit, arena, trainer
+from combotui.lab import arena, trainer, value_fit
 from combotui.lab.players import Arm
 from combotui.lab.trainer import Fit, Result
 
@@ -92,8 +92,8 @@ def test_another_program_chooses_an_arm_s_moves(tmp_path):
 
 
 def test_the_value_is_fitted_by_self_play_and_tested_on_other_runs(monkeypatch):
-    monkeypatch.setattr(_value_fit, "EFFORT", 10)
-    monkeypatch.setattr(_value_fit, "LENGTHS", (3, 4))
-    found = _value_fit.fit(_value_fit.self_play(SETUP, 3, 100, 1, lambda: None))
+    monkeypatch.setattr(value_fit, "EFFORT", 10)
+    monkeypatch.setattr(value_fit, "LENGTHS", (3, 4))
+    found = value_fit.fit(value_fit.self_play(SETUP, 3, 100, 1, lambda: None))
     assert (found.runs, found.value != Value()) == ((3, 1), True)
     assert found.losses["The fit"][0] < found.losses["The guesses"][0]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from machines import bare_game, export, with_bepinex, write
 
-from combotui.exporter import _steam
+from combotui.exporter import steam
 from combotui.live import bugreport, doctor
 
 
@@ -16,7 +16,7 @@ def reported(tmp_path, monkeypatch, user, file, text):
     game = with_bepinex(bare_game(Path.home() / "games/Combolands"))
     export(game)
     write(game / file, text)
-    bugreport.write(tmp_path / "report.zip", game, doctor.examine(_steam.find_game(game)))
+    bugreport.write(tmp_path / "report.zip", game, doctor.examine(steam.find_game(game)))
     with zipfile.ZipFile(tmp_path / "report.zip") as bundle:
         texts = {name: bundle.read(name).decode() for name in bundle.namelist()}
     return {name: json.loads(text) if name.endswith(".json") else text for name, text in texts.items()}

@@ -3,9 +3,9 @@
 import pytest
 from support import SAND, gain, state, write_rules
 
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.base import InputError
 from combotui.game.board import Board
-from combotui.game.rulebook import Rulebook
 from combotui.live.rulefinder import RuleFinder
 
 

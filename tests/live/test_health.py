@@ -11,15 +11,15 @@ from screens import FIRST, SECOND, watching
 from typer.testing import CliRunner
 
 from combotui import cli
-from combotui.exporter import _steam, installer
-from combotui.exporter._sites import sites
+from combotui.exporter import installer, steam
+from combotui.exporter.sites import sites
 from combotui.live import health
 from combotui.live.health import Monitor
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 from combotui.tui import launch
-from combotui.tui._background import feeds
 from combotui.tui.headless import until
+from combotui.tui.workers import feeds
 
 HOUR = 3600
 
@@ -36,7 +36,7 @@ def game(tmp_path, monkeypatch):
 
 @pytest.fixture
 def path(game):
-    return _steam.exports_folder(game) / "state.json"
+    return steam.exports_folder(game) / "state.json"
 
 
 def dated(folder, seconds):

@@ -5,15 +5,15 @@ import json
 import pytest
 from support import LODGE, after, catalog, content, state, write_rules
 
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.base import InputError
 from combotui.formats.state import parse_state
-from combotui.game.rulebook import Rulebook
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
-from combotui.live.reviewer import review_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
+from combotui.review.reviewer import review_run
 
 TOME = (
     '[bookfrontier]\ngroup = "Tome"\ndoes = [\n    { do = "aura", stat = "mult", of = ["frontier"], amount = 2 },\n]\n'

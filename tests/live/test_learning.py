@@ -10,17 +10,17 @@ import pytest
 from screens import watching
 from support import LODGE, after, fixed_rules, state
 
-from combotui.formats._assumptions import SWITCHES, Assumptions, Lesson
-from combotui.formats._ladder import shipped_ladder
-from combotui.formats._lessons import lessons_path, save_lesson
+from combotui.catalog.catalog import Catalog
+from combotui.catalog.rulebook import Rulebook
+from combotui.formats.assumptions import SWITCHES, Assumptions, Lesson
 from combotui.formats.base import InputError
 from combotui.formats.config import config_folder
+from combotui.formats.ladder import shipped_ladder
+from combotui.formats.lessons import lessons_path, save_lesson
 from combotui.formats.state import Building, Offer
-from combotui.game._action import Action, move_of
-from combotui.game._run.practice import PracticeRun
+from combotui.game.action import Action, move_of
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog
-from combotui.game.rulebook import Rulebook
+from combotui.game.practice.run import PracticeRun
 from combotui.live import bugreport
 from combotui.live.archive import recorded_frames
 from combotui.live.recorder import Recorder
@@ -137,7 +137,7 @@ def test_every_switch_has_a_test_that_settles_it():
 def test_a_number_of_weeks_is_learnt_saved_and_set(folder):
     save_lesson(RULES, lesson := Lesson(switch="dark_paint_weeks", on=5))
     assert "Dark Paint lasts 5 weeks" in lesson.text
-    assert RuleFinder().catalog(folder)._items["Dark Paint"].facts.weeks == ("cooldown", 5)
+    assert RuleFinder().catalog(folder).items["Dark Paint"].facts.weeks == ("cooldown", 5)
     configure("dark_paint_weeks = 12")
     assert RuleFinder().catalog(folder).assumptions.dark_paint_weeks == 12
     configure("dark_paint_weeks = true")

@@ -5,16 +5,17 @@ from pathlib import Path
 import pytest
 from screens import FIRST, SECOND, watching
 
-from combotui.exporter import _steam
-from combotui.live import _log, bugreport, doctor
+from combotui.exporter import steam
+from combotui.live import bugreport, doctor
+from combotui.live.log import log_path, start_logging
 from combotui.planner.advisor import Advisor
-from combotui.tui._background import feeds
+from combotui.tui.workers import feeds
 
 
 @pytest.fixture
 def log():
-    handler = _log.start_logging()
-    yield _log.log_path()
+    handler = start_logging()
+    yield log_path()
     logging.getLogger("combotui").removeHandler(handler)
     handler.close()
 
@@ -34,20 +35,20 @@ async def test_a_fault_in_a_thread_is_logged_and_shown_and_the_watching_goes_on(
 
 def test_the_log_stays_small(log):
     for _ in range(100):
-        _log.report_fault(ValueError("x" * 10_000))
+        log.report_fault(ValueError("x" * 10_000))
     sizes = [file.stat().st_size for file in log.parent.iterdir()]
-    assert (len(sizes), max(sizes) <= _log.MAX_BYTES) == (2, True)
+    assert (len(sizes), max(sizes) <= log.MAX_BYTES) == (2, True)
 
 
 def test_a_log_that_cannot_be_written_says_nothing(log, capsys):
     log.parent.touch()
-    assert "internal error" in _log.report_fault(ValueError())
+    assert "internal error" in log.report_fault(ValueError())
     assert capsys.readouterr().err == ""
 
 
 def test_the_doctor_names_the_log_and_bundles_it_without_the_home_folder(tmp_path, log):
-    _log.report_fault(ValueError(f"in {Path.home() / 'secret'}"))
-    findings = doctor.examine(_steam.find_game())
+    log.report_fault(ValueError(f"in {Path.home() / 'secret'}"))
+    findings = doctor.examine(steam.find_game())
     assert findings[-1].text == str(log)
     bugreport.write(tmp_path / "report.zip", None, findings)
     assert "ValueError: in <home>" in zipfile.ZipFile(tmp_path / "report.zip").read(log.name).decode()

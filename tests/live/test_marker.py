@@ -8,11 +8,11 @@ import pytest
 from standin_game import game_folder
 from support import LODGE, state
 
-from combotui.exporter import _steam, installer
+from combotui.exporter import installer, steam
 from combotui.formats.config import config_folder, read_config
 from combotui.formats.state import read_state
-from combotui.live._marker import Marker
 from combotui.live.archive import open_run
+from combotui.live.marker import Marker
 from combotui.live.rulefinder import RuleFinder
 
 
@@ -28,7 +28,7 @@ def names(folder):
 
 @pytest.fixture
 def folder(tmp_path):
-    return _steam.exports_folder(game_folder(tmp_path / "game"))
+    return steam.exports_folder(game_folder(tmp_path / "game"))
 
 
 def test_it_is_off_until_config_asks():

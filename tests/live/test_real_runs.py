@@ -5,14 +5,14 @@ import json
 import pytest
 from support import LODGE, advise, board, catalog, content, fixed_rules, state
 
+from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.formats.base import InputError
 from combotui.formats.state import parse_state
 from combotui.game import moves
-from combotui.game._action import Action
-from combotui.game.catalog import Catalog, shipped_rules
+from combotui.game.action import Action
+from combotui.game.turns import lapse
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
-from combotui.planner.turns import lapse
 
 
 @pytest.mark.parametrize(("held", "copies", "uses"), [({"charges": 1}, 1, 1), ({"charges": 10}, 9, 2), ({}, 9, 1)])

@@ -12,17 +12,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import LODGE, SAND, catalog, rulebook, state
 
-from combotui import tables
 from combotui.formats.base import InputError, shipped
 from combotui.formats.recording import Recording
 from combotui.game.board import Board
 from combotui.lab.scenes import mixed_board
 from combotui.live.archive import list_runs, open_run
 from combotui.live.recorder import Recorder, runs_folder
-from combotui.live.reviewer import review_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
+from combotui.review.reviewer import review_run
+from combotui.text import tables
 
 GREEDY = Strategy("greedy")
 SPOTS = [(6, 6), (6, 5), (6, 4), (5, 6), (5, 4)]

@@ -3,15 +3,15 @@
 import pytest
 from support import LODGE, after, catalog, state, write_rules
 
-from combotui import tables
 from combotui.formats.base import shipped
 from combotui.formats.state import Upcoming
-from combotui.game._action import Action
-from combotui.live import _ratings
+from combotui.game.action import Action
 from combotui.live.archive import open_run
-from combotui.live.reviewer import review_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
+from combotui.review import rater
+from combotui.review.reviewer import review_run
+from combotui.text import tables
 
 STRATEGY = Strategy(effort=200)
 RAILS = [{"tag": "Rail"}]
@@ -59,7 +59,7 @@ def test_with_the_later_targets_known_the_chance_is_the_runs(tmp_path):
 
 
 def rating(position, *move):
-    return _ratings.Rater(STRATEGY).move(catalog(), position.with_milestone(last=True), Action(*move))
+    return rater.Rater(STRATEGY).move(catalog(), position.with_milestone(last=True), Action(*move))
 
 
 @pytest.mark.parametrize(
@@ -93,6 +93,6 @@ def test_nine_in_ten_of_the_samples_moves_are_rated_and_the_ratings_are_kept(mon
 
     first = review()
     assert sum(move.chance_lost is not None for move in first.moves) >= 0.9 * len(first.moves) > 10
-    monkeypatch.setattr(_ratings, "rate", None)
+    monkeypatch.setattr(rater, "rate", None)
     assert review() == first
     assert any("█" in str(part) for part in tables.review(first).renderables)

@@ -2,10 +2,10 @@ import pytest
 from support import catalog, custom, state, tag, without_a_model
 
 from combotui.formats.advice import Advice, Move, Reroll
-from combotui.game._action import Action
+from combotui.game.action import Action
+from combotui.game.turns import what_happened
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
-from combotui.planner.turns import what_happened
 
 # Each card is worth its tag a week, anywhere.
 WORTHS = custom([{"tag": n, "reach": "SelfOnly", "selfScore": n} for n in (10, 50, 69, 70, 100, 200)])

@@ -5,14 +5,14 @@ import json
 import pytest
 from support import LODGE, advise, after, catalog, rulebook, state
 
-from combotui.formats._ladder import shipped_ladder
-from combotui.game._action import Action, move_of
-from combotui.game._run.practice import PracticeRun
+from combotui.formats.ladder import shipped_ladder
+from combotui.game.action import Action, move_of
+from combotui.game.practice.run import PracticeRun
+from combotui.game.turns import what_happened
 from combotui.lab.players import play_out
-from combotui.planner._report.explain import Explainer
 from combotui.planner.advisor import Advisor
+from combotui.planner.explain.tiles import Explainer
 from combotui.planner.strategy import Strategy
-from combotui.planner.turns import what_happened
 
 # The second Lodge pays 45.
 TWO = [*LODGE, ("HuntingLodge", 10, 10, {"countdown": 1}), ("Trees", 11, 11)]

@@ -1,18 +1,18 @@
 import pytest
 from support import LODGE, OCEAN, advise, catalog, custom, rulebook, state, tag, without_a_model
 
-from combotui.formats._ladder import shipped_ladder
+from combotui.formats.ladder import shipped_ladder
 from combotui.formats.weights import Weights
 from combotui.game import moves
-from combotui.game._action import Action
-from combotui.game._run.practice import PracticeRun
+from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.moves import IllegalMove
+from combotui.game.practice.run import PracticeRun
 from combotui.lab.players import play_out
 from combotui.lab.scenes import mixed_board
-from combotui.planner._report.explain import Explainer
-from combotui.planner._report.landmarks import Landmarks
 from combotui.planner.advisor import Advisor
+from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.explain.tiles import Explainer
 from combotui.planner.lookahead import urgency, worth
 from combotui.planner.strategy import Strategy
 

@@ -7,11 +7,11 @@ from support import GUARDED, LODGE, advise, catalog, custom, rulebook, state
 
 from combotui.formats.state import Upcoming
 from combotui.lab.scenes import mixed_board
-from combotui.planner._report.landmarks import Landmarks
-from combotui.planner._report.reasons import ranking
 from combotui.planner.advisor import Advisor
+from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.explain.reasons import ranking
 from combotui.planner.strategy import Strategy
-from combotui.wording import brief, counted, percent, points
+from combotui.text.wording import brief, counted, percent, points
 
 WOOD = [("Trees", x, 5) for x in range(2, 10)]
 RAILS = [{"tag": "Rail"}]

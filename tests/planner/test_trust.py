@@ -6,10 +6,10 @@ from support import LODGE, advise, catalog, rulebook, state
 
 from combotui.formats.state import Offer
 from combotui.game import moves
-from combotui.game._action import Action, move_of
+from combotui.game.action import Action, move_of
 from combotui.game.board import Board
 from combotui.lab.scenes import late_boards, mixed_board
-from combotui.planner import _mapping
+from combotui.planner import mapping
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 
@@ -74,9 +74,9 @@ def test_where_not_every_tile_fits_the_leaders_are_valued_in_full_and_the_rest_a
     advice = advise(late["Long ranges"])
     assert all(option.rough_tiles > 0 for option in advice.offers if option.tiles and option.value)
     board = Board(rulebook(), late["Long ranges"])
-    _mapping.survey(board)
+    mapping.survey(board)
     card = board.card("Obelisk")
-    sheet = _mapping.Mapper(board, 80, 1).map(card.record, leader=True)
+    sheet = mapping.Mapper(board, 80, 1).map(card.record, leader=True)
     best = int(np.nanargmax(np.where(sheet.rough, np.nan, sheet.maps.value)))
     assert sheet.rough.any() and sheet.maps.value[best] >= 0.8 * np.nanmax(board.maps(card).value)
     assert sheet.maps.at(best) == board.gain(card, best)
@@ -94,8 +94,8 @@ def test_cancelled_advice_is_never_the_last_word():
 
 
 def test_equal_blueprints_are_mapped_once(monkeypatch):
-    mapped, real = [], _mapping.Mapper.map
-    monkeypatch.setattr(_mapping.Mapper, "map", lambda *a, **k: mapped.append(a[1]["kind"]) or real(*a, **k))
+    mapped, real = [], mapping.Mapper.map
+    monkeypatch.setattr(mapping.Mapper, "map", lambda *a, **k: mapped.append(a[1]["kind"]) or real(*a, **k))
     hand = [{"tag": "Obelisk", "uses": 1 + n % 2} for n in range(64)]
     advice = Advisor(catalog(), Strategy("greedy")).advise(state(LODGE, blueprints=hand)).advice
     assert (len(mapped), [(o.value, o.uses) for o in advice.blueprints]) == (1, [(135, 1), (135, 2)] * 32)

@@ -4,7 +4,7 @@ from support import LODGE, state, write_rules
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
-from combotui.tui._background.feeds import ReplayFeed
+from combotui.tui.workers.feeds import ReplayFeed
 
 
 async def test_looking_back_and_a_restart(path, tmp_path):

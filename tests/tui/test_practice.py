@@ -3,8 +3,8 @@ from screens import opened
 from support import catalog
 
 from combotui.formats.state import Offer
-from combotui.game._run.practice import PracticeRun
-from combotui.tui._background.feeds import PracticeFeed
+from combotui.game.practice.run import PracticeRun
+from combotui.tui.workers.feeds import PracticeFeed
 
 
 async def test_practice_to_the_end_with_the_advice_hidden():

@@ -10,7 +10,7 @@ from support import LODGE, after, catalog, state, write_rules
 from combotui.live.archive import open_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.tui import palette
-from combotui.tui._background.feeds import ReplayFeed
+from combotui.tui.workers.feeds import ReplayFeed
 
 POOL = [{"tag": tag} for tag in ("Trees", "Barn", "Plaza", "Rail")]
 

@@ -14,14 +14,14 @@ from textual import events
 
 from combotui.formats.config import data_folder
 from combotui.formats.state import read_state
-from combotui.game._run.practice import PracticeRun
-from combotui.live import _log
+from combotui.game.practice.run import PracticeRun
+from combotui.live import log
 from combotui.live.archive import recorded_frames
 from combotui.live.recorder import Recorder
 from combotui.planner.advisor import Advisor
-from combotui.tui._background.feeds import PracticeFeed
-from combotui.tui._screens.main import MainScreen
 from combotui.tui.headless import settle, until
+from combotui.tui.screens.main import MainScreen
+from combotui.tui.workers.feeds import PracticeFeed
 
 pytestmark = pytest.mark.main_job
 
@@ -70,22 +70,22 @@ async def test_a_name_is_found_whatever_its_accents(path, label, typed):
 
 
 async def test_a_crash_of_the_screen_reaches_the_log(path, monkeypatch):
-    handler = _log.start_logging()
+    handler = log.start_logging()
     monkeypatch.setattr(MainScreen, "action_zoom", lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         async with watching(path, FIRST) as viewer:
             await viewer.pilot.press("z")
     logging.getLogger("combotui").removeHandler(handler)
     handler.close()
-    assert "ZeroDivisionError" in _log.log_path().read_text()
+    assert "ZeroDivisionError" in log.log_path().read_text()
 
 
 @pytest.mark.parametrize(
     ("crash", "log", "sign"),
     [
-        ("1 / 0", _log.log_path, "ZeroDivisionError"),
-        ("threading.Thread(target=lambda: 1 / 0).start()", _log.log_path, "ZeroDivisionError"),
-        ("os.abort()", _log.crash_path, "Fatal Python error"),
+        ("1 / 0", log.log_path, "ZeroDivisionError"),
+        ("threading.Thread(target=lambda: 1 / 0).start()", log.log_path, "ZeroDivisionError"),
+        ("os.abort()", log.crash_path, "Fatal Python error"),
     ],
 )
 def test_any_other_crash_reaches_a_log(crash, log, sign):

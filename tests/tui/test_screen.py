@@ -8,19 +8,19 @@ from screens import FIRST, SAMPLE, SECOND, opened, watching
 from soak import soak
 from support import LODGE, catalog, fixed_rules, state
 
+from combotui.engine.estimate import gain
 from combotui.formats.base import InputError, shipped
-from combotui.game._estimates import gain
-from combotui.game._kernels.compiling.callgraph import KERNELS
-from combotui.game._kernels.compiling.progress import Workload
-from combotui.game._run.practice import PracticeRun
+from combotui.game.practice.run import PracticeRun
+from combotui.jit.callgraph import KERNELS
+from combotui.jit.progress import Workload
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.advisor import Advisor
 from combotui.tui import keys
-from combotui.tui._background.feeds import PracticeFeed, ReplayFeed
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import settle, until
+from combotui.tui.workers.feeds import PracticeFeed, ReplayFeed
 
 
 async def test_advice_follows_the_file(path):

@@ -7,9 +7,9 @@ from combotui.formats.config import Config
 from combotui.live.archive import open_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.tui import palette
-from combotui.tui._background.feeds import ReplayFeed
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import settle, until
+from combotui.tui.workers.feeds import ReplayFeed
 
 
 async def test_help_palette_and_config(path):

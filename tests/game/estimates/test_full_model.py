@@ -5,7 +5,7 @@ import pytest
 from consistency import assert_consistent
 from support import catalog, rulebook, simulated, state
 
-from combotui.game._kernels import layout as L
+from combotui.engine.world import layout as L
 from combotui.game.board import Board
 from combotui.lab.accuracy import samples
 from combotui.lab.scenes import mixed_board

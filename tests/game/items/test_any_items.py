@@ -7,17 +7,17 @@ import pytest
 from consistency import assert_consistent, position
 from support import catalog, rulebook, simulated
 
-from combotui.formats._items import HEIRLOOMS
+from combotui.catalog import item_descriptions
+from combotui.engine.world import layout as L
+from combotui.formats.items import HEIRLOOMS
 from combotui.formats.state import State
-from combotui.game import _item_descriptions
-from combotui.game._item_moves import item_card
-from combotui.game._kernels import layout as L
 from combotui.game.board import Board
+from combotui.game.item_moves import item_card
 from combotui.lab.scenes import equipped, mixed_board
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 
-ITEMS = catalog()._items.entries
+ITEMS = catalog().items.entries
 EVERY_BUILDING = [entry.tag for entry in catalog().entries if entry.guild and not entry.uncheckable]
 
 
@@ -46,7 +46,7 @@ def act_at_random(on, random):
             card = item_card(on, int(random.choice(slots)), int(random.choice(on.occupied())))
             tiles = [t for t in random.permutation(on.all_tiles).tolist() if on.is_legal(card, t)]
             on.act("use", tiles[0] if tiles else 0, card, card.slot) if tiles or not card.entry.is_aimed else None
-        case "sell" if len(slots := np.flatnonzero(on.rulebook._items["group"][run["held"]["kind"]] & L.HEIRLOOMS)):
+        case "sell" if len(slots := np.flatnonzero(on.rulebook.items["group"][run["held"]["kind"]] & L.HEIRLOOMS)):
             on.act("sell", slot=int(random.choice(slots)))
         case "week-end" | "skip" | "start" | "finish" as kind:
             on.act(kind)
@@ -62,9 +62,9 @@ def test_the_table_covers_the_game():
 
 def test_every_effect_has_its_phrase():
     for item in ITEMS:
-        lines = _item_descriptions.effects(catalog(), item)
+        lines = item_descriptions.effects(catalog(), item)
         assert len(lines) == sum(effect.do != "listen" for effect in item.facts.does), item.name
-        assert "None" not in " ".join(lines) + _item_descriptions.timing(catalog(), item), item.name
+        assert "None" not in " ".join(lines) + item_descriptions.timing(catalog(), item), item.name
 
 
 @pytest.mark.property
@@ -77,7 +77,7 @@ def test_actions_keep_the_board_consistent_and_are_undone(seed):
             act_at_random(on, random)
         assert_consistent(on)
         State.model_validate_json(on.to_state().to_json())
-    if on.rulebook._amenders:  # taking the rules up again may widen a bound
+    if on.rulebook.amenders:  # taking the rules up again may widen a bound
         assert on.to_state() == Board(rulebook(), scene(seed)).to_state()
     else:
         assert position(on) == before

@@ -3,12 +3,12 @@
 import pytest
 from support import LODGE, after, board, catalog, fixed_rules, gain, rulebook, simulated, state
 
+from combotui.catalog.catalog import Catalog
+from combotui.catalog.rulebook import Rulebook
 from combotui.formats.rules import Piece
-from combotui.game._item_moves import item_card
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog
+from combotui.game.item_moves import item_card
 from combotui.game.moves import IllegalMove
-from combotui.game.rulebook import Rulebook
 
 
 def holding(tag, pieces=LODGE, amount=None, **fields):
@@ -16,7 +16,7 @@ def holding(tag, pieces=LODGE, amount=None, **fields):
 
 
 def with_numbers(name, **numbers):
-    piece = Piece(tag=catalog()._items[name].tag, name=name, **numbers)
+    piece = Piece(tag=catalog().items[name].tag, name=name, **numbers)
     return Rulebook(Catalog(fixed_rules().model_copy(update={"items": (piece,)})))
 
 

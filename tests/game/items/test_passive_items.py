@@ -155,8 +155,8 @@ def test_what_runs_twice():
 def test_chances_are_doubled_once_for_buildings_and_items():
     def chances(*heirlooms):
         book = board(heirlooms=heirlooms).rulebook
-        fountain, shears = book.kinds[catalog()["Fountain"].index], book._items[catalog()._items["Shears"].index]
-        return book.effects[fountain["listen"]]["chance"], book._item_effects[shears["listen"]]["chance"]
+        fountain, shears = book.kinds[catalog()["Fountain"].index], book.items[catalog().items["Shears"].index]
+        return book.effects[fountain["listen"]]["chance"], book.item_effects[shears["listen"]]["chance"]
 
     assert [chances(), chances("WeightedScale"), chances(*["WeightedScale"] * 2)] == [
         (0.1, 0.3),

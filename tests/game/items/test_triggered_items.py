@@ -3,10 +3,11 @@
 import pytest
 from support import LODGE, OCEAN, SAND, after, board, catalog, fixed_rules, gain, rulebook, simulated, state
 
-from combotui.formats._items import ItemRow
+from combotui.catalog.catalog import Catalog
+from combotui.catalog.rulebook import Rulebook
+from combotui.formats.items import ItemRow
 from combotui.game.board import Board
-from combotui.game.catalog import Catalog
-from combotui.game.rulebook import Rulebook
+from combotui.game.cards import REMOVAL
 
 TREES = LODGE[1:]
 ESTATE = "HouseResidence"  # pays 250 when woken
@@ -22,7 +23,7 @@ def names(found):
 
 
 def in_hand(found):
-    items = catalog()._items
+    items = catalog().items
     return [items[one.tag].facts.group for one in found.consumables] + [
         (catalog()[b.tag].name, b.left) for b in found.blueprints
     ]
@@ -137,7 +138,7 @@ def test_a_certain_growth_is_in_the_weekly_delta():
         68 / 3
     )
     on = board([*LODGE, ("Well", 6, 6)], heirlooms=["Heraldry"])
-    assert on.removal_gain(on.tile((6, 6))).weekly == 3
+    assert on.gain(REMOVAL, on.tile((6, 6))).weekly == 3
 
 
 def test_changes_to_the_board():
@@ -205,7 +206,7 @@ def test_other_gifts():
     votes = {
         one.tag for seed in range(20) for one in after(voter, "free", "HuntingLodge", (5, 5), seed=seed).consumables
     }
-    assert votes == {catalog()._items["FavourRanger"].tag}
+    assert votes == {catalog().items["FavourRanger"].tag}
 
 
 def test_selling():
@@ -218,7 +219,7 @@ def test_selling():
     assert names(sold("TreasureMap", ground=SAND)) == ["TreasureChest"] * 3
     assert len(sold("Bookshelf", *["BookAgri"] * 7, heirloomSlots=10).heirlooms) == 7
     assert (
-        catalog()._items[sold("Bookshelf", *["BookAgri"] * 8, heirloomSlots=10).heirlooms[-1]].facts.rarity
+        catalog().items[sold("Bookshelf", *["BookAgri"] * 8, heirloomSlots=10).heirlooms[-1]].facts.rarity
         == "legendary"
     )
     chip = after(state(heirlooms=["PokerChip"], rerolls=1), "reroll")

@@ -12,14 +12,14 @@ import pytest
 from support import board
 
 import combotui
-from combotui.game._kernels import areas, layout
-from combotui.game._kernels.compiling import cache, jit, progress
-from combotui.game._kernels.compiling.callgraph import KERNELS
-from combotui.game._kernels.compiling.compiler import cache_key
+from combotui.engine.world import areas, layout
+from combotui.jit import cache, decorators, progress
+from combotui.jit.callgraph import KERNELS
+from combotui.jit.compiler import cache_key
 
 INNER = """
 import numpy as np
-from combotui.game._kernels.compiling.jit import kernel
+from combotui.jit.decorators import kernel
 
 FACTOR = 2
 TABLE = np.array([1, 2])
@@ -31,7 +31,7 @@ def scaled(x: int) -> int:
 """
 OUTER = """
 from deep.down import inner
-from combotui.game._kernels.compiling.jit import entry
+from combotui.jit.decorators import entry
 
 @entry
 def answer(x: int) -> int:
@@ -49,7 +49,7 @@ def root(tmp_path, monkeypatch):
 def load(tmp_path, monkeypatch):
     """Imports the kernels afresh, as a new start would."""
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr("combotui.game._kernels.compiling.jit._ENTRIES", {})
+    monkeypatch.setattr("combotui.jit.decorators._ENTRIES", {})
 
     def load(inner=INNER, copy="first"):
         (tmp_path / copy / "deep/down").mkdir(parents=True, exist_ok=True)
@@ -87,7 +87,7 @@ def test_another_copy_reuses_the_cache_whatever_its_comments(root, load):
 def keys(prelude="", **environment):
     """Of the product's own entry points, as a new process works them out."""
     code = f"{prelude}import combotui.planner.advisor; from {cache_key.__module__} import *; "
-    code += f"from {jit.__name__} import _ENTRIES; print(*map(cache_key, _ENTRIES))"
+    code += f"from {decorators.__name__} import _ENTRIES; print(*map(cache_key, _ENTRIES))"
     options = {"env": os.environ | environment, "capture_output": True, "text": True, "check": True}
     return set(subprocess.run([sys.executable, "-c", code], **options).stdout.split())
 

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from support import catalog, rulebook
 
-from combotui.formats._ladder import Rung, shipped_ladder
+from combotui.catalog.catalog import Catalog, shipped_rules
+from combotui.formats.ladder import Rung, shipped_ladder
 from combotui.formats.state import Building, Consumable, State, Ware
-from combotui.game._action import Action, IllegalMove
-from combotui.game._run.practice import PracticeRun
-from combotui.game._run.stock import Stockist
-from combotui.game.catalog import Catalog, shipped_rules
+from combotui.game.action import Action, IllegalMove
+from combotui.game.practice.run import PracticeRun
+from combotui.game.practice.shop import Shop
+from combotui.game.turns import what_happened
 from combotui.lab.players import Arm, play_out
 from combotui.lab.scenes import mixed_board
-from combotui.planner.turns import what_happened
 
 LADDER = shipped_ladder()
 
@@ -119,9 +119,9 @@ def test_a_reroll_does_not_shift_later_cards():
 
 
 def test_heirlooms_are_stocked_at_the_games_odds():
-    game, items = run(), catalog()._items
+    game, items = run(), catalog().items
     shelf = LADDER.model_copy(update={"shelves": LADDER.shelves[:1], "shop_size": 1, "counters": {}})
-    stockists = (Stockist(catalog(), shelf, game.state, np.random.default_rng(seed)) for seed in range(400))
+    stockists = (Shop(catalog(), shelf, game.state, np.random.default_rng(seed)) for seed in range(400))
     drawn = Counter(items[stockist.shop()[0].tag].facts.rarity for stockist in stockists)
     sold = Counter(item.facts.rarity for item in items.entries if item.is_heirloom and item.facts.status == "modelled")
     weights = {rarity: odds * sold[rarity] for rarity, odds in (("common", 0.6), ("uncommon", 0.3), ("rare", 0.1))}
@@ -193,7 +193,7 @@ def test_a_shop_never_offers_a_ware_twice_or_an_heirloom_that_is_held(seed):
     game.state = game.state.changed(heirlooms=("Millstone", "Clover", "Hourglass"))
     finish(game).play(Action("leave"))
     tags = [ware.tag for ware in game.state.shop]
-    assert len(set(tags)) == 28 and not set(tags) & {catalog()._items.key(held) for held in game.state.heirlooms}
+    assert len(set(tags)) == 28 and not set(tags) & {catalog().items.key(held) for held in game.state.heirlooms}
     assert all(isinstance(ware, Ware) and ware.price for ware in game.state.shop)
 
 

@@ -3,11 +3,11 @@ import pytest
 from consistency import assert_consistent, position
 from support import LODGE, board, catalog, rulebook, state, tag
 
+from combotui.engine.simulate.actions import CODES, play_actions
+from combotui.engine.world import layout as L
 from combotui.formats.state import State
 from combotui.game import moves
-from combotui.game._action import Action
-from combotui.game._kernels import layout as L
-from combotui.game._simulation.actions import CODES, play_actions
+from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.moves import IllegalMove
 from combotui.lab.scenes import mixed_board

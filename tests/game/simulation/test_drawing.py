@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from combotui.game._simulation.draws import draw, draw_many
+from combotui.engine.simulate.draws import draw, draw_many
 
 pytestmark = pytest.mark.property
 

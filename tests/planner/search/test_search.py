@@ -2,7 +2,7 @@ import pytest
 from support import GUARDED, advise, catalog, custom, rulebook, state
 
 from combotui.game import moves
-from combotui.game._action import move_of
+from combotui.game.action import move_of
 from combotui.game.board import Board
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor

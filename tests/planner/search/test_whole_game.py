@@ -5,12 +5,12 @@ from support import LODGE, catalog, custom, rulebook, state
 
 from combotui.formats.state import Payout, Upcoming
 from combotui.game import moves
-from combotui.game._action import move_of
+from combotui.game.action import move_of
 from combotui.game.board import Board
 from combotui.lab.scenes import equipped, in_a_shop, mixed_board
-from combotui.planner._search.deck import Deck
 from combotui.planner.advisor import Advisor
 from combotui.planner.draws import History
+from combotui.planner.search.deck import Deck
 from combotui.planner.strategy import Strategy
 
 WORTHS = custom([{"tag": n, "reach": "SelfOnly", "selfScore": n} for n in (1, 2, 3, 90, 100, 101, 102)])

@@ -1,0 +1,1 @@
+"""Buildings and items: from their tables to arrays, and to descriptions."""

@@ -1,0 +1,1 @@
+"""The kernels, which play the game and estimate it. `jit` turns them into machine code."""

@@ -1,0 +1,80 @@
+"""Keeps a cascade of expected firings within bounds: like firings merge, and no piece passes its weekly cap.
+
+The sources of one pass share the cap, first come first served. Where they might compete for it, a value is marked
+crowded, and only a pass over the whole board gives it.
+"""
+
+from combotui.engine.estimate.ledger import last_week, weight
+from combotui.engine.world import layout as L
+from combotui.engine.world.layout import Task, World
+from combotui.jit.decorators import kernel
+from combotui.jit.primitives import copy_record
+
+TWINS_TRIED = 4
+# Sums of shares may pass a cap by this much from rounding alone.
+SLACK = 1e-4
+
+
+@kernel
+def are_twins(a: Task, b: Task, whoever_woke: bool) -> bool:
+    return bool(
+        (a.kind, a.cause, a.first, a.step, a.last) == (b.kind, b.cause, b.first, b.step, b.last)
+        and (a.density, a.rate, a.once, a.remaining, a.drain) == (b.density, b.rate, b.once, b.remaining, b.drain)
+        and (whoever_woke or a.waker == b.waker)
+        and a.item == b.item
+        and (a.item == L.NO_ITEM or (a.slot, a.event, a.units, a.applied) == (b.slot, b.event, b.units, b.applied))
+    )
+
+
+@kernel
+def merge_new_tasks(w: World, head: int, start: int, whoever_woke: bool) -> None:
+    """Folds each task from `start` on into a like one that is still waiting, so that faint shares add up."""
+    tasks, kept = w.scratch.tasks, start
+    for i in range(start, w.scratch.top):
+        task = tasks[i]
+        task.earlier = w.scratch.last_task[task.tile]
+        # Only a waker cares who woke it.
+        anyone = whoever_woke or task.item != L.NO_ITEM or not w.rules.kinds[task.kind].layers >> L.WAKERS & 1
+        twin = task.earlier
+        for _ in range(TWINS_TRIED):
+            if not head <= twin < kept or tasks[twin].tile != task.tile:
+                break
+            if are_twins(tasks[twin], task, anyone):
+                tasks[twin].share, task.share = tasks[twin].share + task.share, 0.0
+                break
+            twin = tasks[twin].earlier
+        if task.share > 0:
+            w.scratch.last_task[task.tile] = kept
+            if kept < i:
+                copy_record(tasks[kept], task)
+            kept += 1
+    w.scratch.work += 3 * (w.scratch.top - start)
+    w.scratch.top = kept
+
+
+@kernel
+def hold_to_cap(w: World, task: Task) -> None:
+    """Cuts a task's share to what its piece's weekly cap still allows, and counts its firings."""
+    t, cap = task.tile, w.rules.kinds[task.kind].cap
+    load, last = w.scratch.load[t], min(last_week(w, task), L.CAPPED_WEEKS - 1)
+    if load.pass_number != w.scratch.pass_number:
+        load.pass_number, load.source = w.scratch.pass_number, L.NONE
+        load.firings = load.rate = load.peak = 0.0
+        for week in range(min(w.run.weeks + 1, L.CAPPED_WEEKS)):
+            w.scratch.asked[t, week] = 0.0
+    # One cascade falls in one week, even when it is not known which.
+    if load.source != w.scratch.source or load.first != task.first:
+        load.source, load.first, load.from_source = w.scratch.source, task.first, 0.0
+    task.share = min(task.share, cap - load.from_source)
+    load.from_source += task.share
+    # The cap is shared out as though nothing ran out, or the weekly rate would depend on what is left.
+    firings, asked, refused, expected = task.share * task.density, 0.0, 0.0, 0.0
+    for week in range(task.first, last + 1, task.step):
+        total = w.scratch.asked[t, week] + firings
+        asked, refused = asked + firings, refused + (min(firings, total - cap) if total > cap + SLACK else 0.0)
+        w.scratch.asked[t, week], load.peak, expected = total, max(load.peak, total), expected + weight(task, week)
+    allowed = 1 - refused / asked if refused > 0 else 1.0
+    task.share *= allowed
+    load.firings, load.rate = load.firings + expected * allowed, load.rate + task.share * task.rate
+    in_trial = w.scratch.sign > 0 and w.scratch.surveyed != L.NONE
+    w.scratch.sum.crowded |= w.scratch.standing[t].peak + in_trial * load.peak > cap + SLACK

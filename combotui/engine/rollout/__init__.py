@@ -1,0 +1,1 @@
+"""Quick plays to a milestone's end, for the search."""

@@ -1,0 +1,196 @@
+"""How a rollout plays a week: for points as far as the milestone needs them, and otherwise for income."""
+
+import math
+
+import numpy as np
+
+from combotui.engine.rollout.job import MAX_PLACED, Job, Notes
+from combotui.engine.rollout.tiles import find_tile, promise
+from combotui.engine.simulate.actions import BLUEPRINT, PLACE, REROLL, SKIP, USE, play_action
+from combotui.engine.simulate.dice import roll
+from combotui.engine.simulate.draws import LAST_RESORT, RARE, draw
+from combotui.engine.world import layout as L
+from combotui.engine.world.layout import World
+from combotui.jit.decorators import kernel
+from combotui.jit.primitives import copy_record
+
+# Each week has this many streams of chance: one for each redraw, and the last for what happens on the board.
+STREAMS = 64
+MOST_HELD_PLAYS = 16  # in a week
+INCOME_WEEKS = 8.0  # what a point a week counts for, in points
+# What a point counts for: with a target that needs all the cards to come; at most; and where it costs no week.
+URGENCY, MOST_URGENT, FREE_POINTS = 4.0, 8.0, 0.3
+WITHIN_REACH = 0.5  # of a usual card's value: the most headroom that a card is likely to use up at once
+RELIED_ON = 0.9  # of what the board is expected to pay
+
+
+@kernel
+def take(w: World, notes: Notes, kind: int, tile: int) -> None:
+    """Plays an action that needs no card."""
+    notes.cardless.kind, notes.cardless.tile = kind, tile
+    play_action(w, notes.cardless)
+
+
+@kernel
+def seed_stream(w: World, job: Job, rollout: int, stream: int) -> None:
+    """Chance depends on the week and the redraw alone, so every candidate meets the same cards."""
+    place = np.uint64((rollout * 512 + w.run.clock) * STREAMS + stream)
+    w.scratch.random = np.uint64(job.seed) + place * np.uint64(0xDB4F0B9175AE2165)
+
+
+@kernel
+def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
+    seed_stream(w, job, rollout, redraws)
+    for row in range(len(job.weights)):
+        job.clocks[row] = -math.log(1 - roll(w, 0, row))
+        if w.run.rare_draw and job.weights[row] and w.rules.kinds[job.actions[row].card.kind].tier < RARE:
+            job.clocks[row] *= LAST_RESORT
+    w.run.rare_draw = False
+    draw(job.weights, job.clocks, job.hand)
+    for place in range(min(len(job.hand), L.MAX_CARDS)):
+        row = job.hand[place]
+        w.run.offered[place] = L.NONE if row == L.NONE else w.rules.kinds[job.actions[row].card.kind].placed_as
+    seed_stream(w, job, rollout, STREAMS - 1)
+
+
+@kernel
+def set_aim(w: World, job: Job) -> None:
+    """The more of the cards to come that the target needs, the more that points count beside income."""
+    notes = job.notes
+    notes.by_points, notes.by_income, notes.headroom = 1.0, 0.0, math.inf
+    if notes.next_weeks:
+        run, to_come = w.run, job.to_come[min(w.run.weeks, len(job.to_come) - 1)]
+        expected = notes.standing[run.weeks] + notes.added * run.weeks
+        short = (run.needed - run.scored - RELIED_ON * expected) / (1e-9 + to_come)
+        least = FREE_POINTS if notes.plays_on or run.weeks == 1 else 0.0
+        notes.by_points, notes.by_income = min(MOST_URGENT, max(least, URGENCY * short)), INCOME_WEEKS
+        left = run.needed - run.scored - expected + notes.standing[run.weeks - 1] + notes.added * (run.weeks - 1)
+        notes.headroom = (
+            left if 0 < left < WITHIN_REACH * job.to_come[1] * notes.opening_weeks and least == 0 else math.inf
+        )
+
+
+@kernel
+def start_looking(notes: Notes, least: float) -> None:
+    notes.pick, notes.pick_merit = L.NONE, least
+
+
+@kernel
+def build_on_pick(w: World, job: Job) -> None:
+    """Plays `notes.action`."""
+    notes = job.notes
+    notes.action.tile = notes.pick
+    play_action(w, notes.action)
+    w.run.rate += notes.pick_weekly
+    notes.added += (notes.pick_value - notes.pick_once) / w.run.weeks
+    if notes.placed_count < MAX_PLACED:
+        notes.placed[notes.placed_count] = notes.pick
+        notes.placed_count += 1
+
+
+@kernel
+def pass_up_the_rest(w: World, notes: Notes) -> None:
+    if w.run.copies_left or (notes.action.kind == PLACE and not w.run.week_ending):
+        take(w, notes, SKIP, L.NONE)
+
+
+@kernel
+def build_copies(w: World, job: Job, row: int) -> None:
+    """Builds on the pick, then finds tiles for further copies while they pay."""
+    notes = job.notes
+    for copy in range(notes.action.copies):
+        if copy:
+            start_looking(notes, 0.0)
+            find_tile(w, job, row)
+        if notes.pick == L.NONE:
+            break
+        build_on_pick(w, job)
+    pass_up_the_rest(w, notes)
+
+
+@kernel
+def is_worth_spending(notes: Notes) -> bool:
+    """Of a held card's pick. What it pays once would count as much in the next milestone."""
+    forgone = (max(0.0, notes.pick_once) if notes.pick_weekly > 0 else notes.pick_value) if notes.next_weeks else 0.0
+    return bool(notes.pick != L.NONE and notes.pick_value > 0 and notes.by_points * notes.pick_value > forgone)
+
+
+@kernel
+def play_if_worth_it(w: World, job: Job, row: int, kind: int, slot: int, keeps: bool) -> bool:
+    notes = job.notes
+    if kind == USE:
+        job.actions[row].card.slot = slot
+    start_looking(notes, 0.0)
+    find_tile(w, job, row)
+    if notes.pick == L.NONE or (keeps and not is_worth_spending(notes)):
+        return False
+    copy_record(notes.action, job.actions[row])
+    notes.action.kind, notes.action.slot, notes.action.card.blueprint = kind, slot, kind == BLUEPRINT
+    if kind == BLUEPRINT and w.run.charged[slot]:
+        notes.action.copies = 1  # each charge is played by itself
+    build_copies(w, job, row)
+    return True
+
+
+@kernel
+def use_what_is_held(w: World, job: Job, keeps: bool) -> None:
+    """Blueprints and then consumables. With `keeps`, those that would do more in the next milestone are held."""
+    plays = MOST_HELD_PLAYS if job.notes.by_points > 0 else 0
+    for slot in range(w.run.blueprint_count):
+        row = job.blueprint_rows[w.run.blueprint_kinds[slot]]
+        while plays and row != L.NONE and w.run.uses[slot] > 0 and not job.notes.abandoned:
+            if not play_if_worth_it(w, job, row, BLUEPRINT, slot, keeps):
+                break
+            plays -= 1
+    for slot in range(L.MAX_CONSUMABLES if plays else 0):
+        row = job.item_rows[w.run.hand[slot].kind]
+        if row != L.NONE and w.run.hand[slot].origin:  # a gift's size may be only a placeholder
+            play_if_worth_it(w, job, row, USE, slot, keeps)
+
+
+@kernel
+def pick_card(w: World, job: Job) -> int:
+    """The row of the best card on offer, with its tile picked. The likeliest goes first, to spare the others' tries."""
+    hand, notes, best = job.hand, job.notes, L.NONE
+    lead, most = 0, -math.inf
+    for place in range(len(hand)):
+        if hand[place] != L.NONE and job.tops[hand[place], 0] != L.NONE:
+            hope = promise(w, job, hand[place], job.tops[hand[place], 0])
+            lead, most = place if hope > most else lead, max(hope, most)
+    start_looking(notes, -1e-9 if notes.may_skip else -math.inf)
+    for turn in range(len(hand)):
+        row, before = hand[(lead + turn) % len(hand)], notes.pick_merit
+        if row != L.NONE:
+            find_tile(w, job, row)
+            best = row if notes.pick_merit > before else best
+    return best
+
+
+@kernel
+def reroll_threshold(w: World, job: Job, held: int) -> float:
+    """The merit under which a new draw does more than the reroll would in a later week, or a later milestone."""
+    notes, thresholds = job.notes, job.reroll_thresholds
+    here = thresholds[min(w.run.weeks, len(thresholds) - 1), min(held, thresholds.shape[1] - 1)]
+    if here == -math.inf:
+        return -math.inf
+    later = (notes.card - notes.reroll_gain / (1 + held / 6) ** 2) / (1 + (notes.headroom < math.inf))
+    return float(notes.by_points * here + notes.by_income * later)
+
+
+@kernel
+def play_a_card(w: World, job: Job, rollout: int, may_reroll: bool) -> None:
+    notes = job.notes
+    set_aim(w, job)
+    use_what_is_held(w, job, True)
+    for redraws in range(1, STREAMS):
+        set_aim(w, job)
+        row, held = pick_card(w, job), int(w.run.rerolls) if may_reroll and redraws < STREAMS - 1 else 0
+        if held == 0 or notes.pick_merit >= reroll_threshold(w, job, held):
+            if row == L.NONE:
+                take(w, notes, SKIP, L.NONE)
+            else:
+                copy_record(notes.action, job.actions[row])
+                build_copies(w, job, row)
+            return
+        take(w, notes, REROLL, L.NONE)
+        deal(w, job, rollout, redraws)

@@ -1,0 +1,35 @@
+"""The one way that cards are drawn: without replacement, each by its weight.
+
+Every card gets an exponential clock, divided by its weight, and the soonest are drawn. The caller brings the clocks,
+so that a practice run and a rollout can each keep their own stream of chance.
+"""
+
+import math
+
+from combotui.engine.world import layout as L
+from combotui.engine.world.layout import FloatRows, Floats, IntRows, Ints
+from combotui.jit.decorators import entry, kernel
+
+CARDS_A_DRAW = 3
+# In a draw of Rare or better, the clocks of the other cards are slowed so much that they only fill it up.
+RARE, LAST_RESORT = 3, 1e12
+
+
+@kernel
+def draw(weights: Floats, clocks: Floats, hand: Ints) -> None:
+    """Fills the hand with places in the pool, and with NONE once that runs out. The clocks are used up."""
+    for card in range(len(weights)):
+        clocks[card] = clocks[card] / weights[card] if weights[card] > 0 else math.inf
+    for i in range(len(hand)):
+        hand[i], soonest = L.NONE, math.inf
+        for card in range(len(weights)):
+            if clocks[card] < soonest:
+                hand[i], soonest = card, clocks[card]
+        if hand[i] != L.NONE:
+            clocks[hand[i]] = math.inf
+
+
+@entry
+def draw_many(weights: Floats, clocks: FloatRows, hands: IntRows) -> None:
+    for n in range(len(hands)):
+        draw(weights, clocks[n], hands[n])

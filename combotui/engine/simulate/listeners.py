@@ -1,0 +1,80 @@
+"""How held items hear of events in the simulator."""
+
+from combotui.engine.rules.holding import is_in_force
+from combotui.engine.rules.item_targets import notices
+from combotui.engine.simulate.dice import roll
+from combotui.engine.world import layout as L
+from combotui.engine.world.layout import Held, World
+from combotui.formats import verbs as V
+from combotui.jit.decorators import kernel
+
+MOST_AT_ONCE = 100
+# Firings in one cascade of an item that acts on buildings. New buildings have new caps, so two items could feed each
+# other for ever.
+ITEM_CAP = 100
+SPREADING = 1 << V.WAKE | 1 << V.SPAWN | 1 << V.MOVE | 1 << V.CONVERT | 1 << V.CONSUME
+
+
+@kernel
+def queue_item(w: World, item: int, slot: int, cause: int, event: int, t: int, kind: int, units: float) -> None:
+    """A paint has no slot, and its size for `units`."""
+    if w.scratch.top < L.MAX_TASKS:
+        task = w.scratch.tasks[w.scratch.top]
+        task.item, task.slot, task.cause, task.event, task.tile, task.kind = item, slot, cause, event, t, kind
+        task.units, task.first = units, (w.scratch.firing * 131 + t) * 131 + slot * 32 + w.scratch.top % 32
+        w.scratch.top += 1
+
+
+@kernel
+def count_down(w: World, held: Held, units: float) -> int:
+    """Spends a charge, or runs its counter down by so much. Returns how often that makes it fire."""
+    item = w.rules.items[held.kind]
+    if item.charges:
+        held.left -= 1
+        w.run.bonuses_changed |= held.left <= 0
+    elif item.every and not item.triggers & L.ON_COUNTDOWN:
+        held.left -= units
+        times = int(-held.left / item.every) + 1 if held.left <= 0 else 0
+        held.left += times * item.every
+        return min(times, MOST_AT_ONCE)
+    return 1
+
+
+@kernel
+def is_under_cap(w: World, slot: int) -> bool:
+    """Counts one more firing."""
+    scratch = w.scratch
+    if scratch.item_cascade[slot] != scratch.cascades:
+        scratch.item_cascade[slot], scratch.item_firings[slot] = scratch.cascades, 0
+    scratch.item_firings[slot] += 1
+    return bool(scratch.item_firings[slot] <= ITEM_CAP or not w.rules.items[w.run.held[slot].kind].verbs & SPREADING)
+
+
+@kernel
+def tell_items(w: World, event: int, t: int, kind: int, categories: int, units: float, at: int) -> None:
+    """An item never hears of what one of its own kind has just done."""
+    for slot in range(w.run.held_count if w.run.hears & event else 0):
+        held = w.run.held[slot]
+        item = w.rules.items[held.kind]
+        if not item.hears & event or held.kind == w.scratch.acting:
+            continue
+        if item.reset != L.NONE and notices(w, w.rules.item_effects[item.reset], held, event, t, kind, categories, at):
+            w.run.bonuses_changed |= held.left <= 0
+            held.left = item.charges + item.every
+        if item.listen == L.NONE or not is_in_force(w, slot):
+            continue
+        listen = w.rules.item_effects[item.listen]
+        if notices(w, listen, held, event, t, kind, categories, at):
+            if roll(w, w.scratch.firing + event * L.MAX_TILES, ~(t * L.MAX_HELD + slot)) < listen.chance:
+                for _ in range(count_down(w, held, units) if is_under_cap(w, slot) else 0):
+                    queue_item(w, held.kind, slot, L.ON_EVENT, event, t, kind, units)
+
+
+@kernel
+def tell_of_piece(w: World, event: int, t: int) -> None:
+    tell_items(w, event, t, w.board.tiles[t].kind, w.board.tiles[t].categories, 1.0, 0)
+
+
+@kernel
+def tell_of_run(w: World, event: int, units: float) -> None:
+    tell_items(w, event, 0, L.NONE, 0, units, 0)

@@ -1,0 +1,109 @@
+"""Shapes made of many pieces: rail lines, portals, and closed rings of wall."""
+
+from combotui.engine.world import layout as L
+from combotui.engine.world.areas import distance, scan, tile_at
+from combotui.engine.world.layout import World
+from combotui.engine.world.undo import save
+from combotui.jit.decorators import kernel
+
+
+@kernel
+def label_line(w: World, start: int, at: int) -> None:
+    w.scratch.spots[at] = start
+    w.scratch.seen[start] = w.scratch.visit
+    end = at + 1
+    while end > at:
+        end -= 1
+        t = w.scratch.spots[end]
+        save(w, t)
+        w.board.tiles[t].net = start + 1
+        w.bounds.link_hop = max(w.bounds.link_hop, 2 * distance(w, start, t) + 2)
+        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+            u = tile_at(w, t, dx, dy)
+            if u != L.NONE and w.scratch.seen[u] != w.scratch.visit and w.board.tiles[u].kind != L.NONE:
+                if w.rules.kinds[w.board.tiles[u].kind].link == L.LINE_LINK:
+                    w.scratch.seen[u] = w.scratch.visit
+                    w.scratch.spots[end] = u
+                    end += 1
+
+
+@kernel
+def relink(w: World, changed: int, at: int) -> int:
+    """Renumbers the lines after a link came or went. Lists the tiles whose neighbours may now differ."""
+    w.scratch.visit += 1
+    links, portal = scan(w, changed, L.LINKS, L.MAX_SIDE, at), L.NONE
+    for i in range(at, links):
+        t = w.scratch.spots[i]
+        if w.rules.kinds[w.board.tiles[t].kind].link == L.GLOBAL_LINK:
+            save(w, t)
+            w.board.tiles[t].net = -1
+            portal = t if portal == L.NONE else portal
+            w.bounds.link_hop = max(w.bounds.link_hop, 2 * distance(w, portal, t) + 2)
+        elif w.scratch.seen[t] != w.scratch.visit:
+            label_line(w, t, links)
+    w.scratch.visit += 1
+    w.scratch.spots[links] = changed
+    end = links + 1
+    for i in range(at, links + 1):
+        for j in range(end, scan(w, w.scratch.spots[i], L.EVERY_TILE, 1, end)):
+            u = w.scratch.spots[j]
+            if w.scratch.seen[u] != w.scratch.visit:
+                w.scratch.seen[u] = w.scratch.visit
+                w.scratch.spots[end] = u
+                end += 1
+    for i in range(links + 1, end):
+        u = w.scratch.spots[i]
+        save(w, u)
+        tile = w.board.tiles[u]
+        tile.a_net = tile.net_bits = 0
+        for j in range(end, scan(w, u, L.LINKS, 1, end)):
+            if w.scratch.spots[j] != u:
+                net = w.board.tiles[w.scratch.spots[j]].net
+                tile.a_net, tile.net_bits = net, tile.net_bits | 1 << net % 61
+        tile.linked = tile.net_bits != 0
+    return end
+
+
+@kernel
+def could_close_ring(w: World, t: int) -> bool:
+    """A ring passes through a piece only if it joins two others, or the edge of the map."""
+    joins = 0
+    for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+        u = tile_at(w, t, dx, dy)
+        joins += u == L.NONE or w.board.tiles[u].kind == w.board.tiles[t].kind
+    return joins >= 2
+
+
+@kernel
+def flood_rings(w: World, ring: int, at: int) -> int:
+    """Floods in from the edge, diagonals included: what stays dry is enclosed. Lists the tiles that changed."""
+    wall = w.rules.ring_kinds[ring]
+    w.scratch.visit += 1
+    end = at
+    for t in range(w.board.size):
+        tile = w.board.tiles[t]
+        if (
+            tile.x == 0 or tile.y == 0 or tile.x == w.board.width - 1 or tile.y == w.board.height - 1
+        ) and tile.kind != wall:
+            w.scratch.seen[t] = w.scratch.visit
+            w.scratch.spots[end] = t
+            end += 1
+    while end > at:
+        end -= 1
+        t = w.scratch.spots[end]
+        for cell in range(9):
+            u = tile_at(w, t, cell % 3 - 1, cell // 3 - 1)
+            if u != L.NONE and w.scratch.seen[u] != w.scratch.visit and w.board.tiles[u].kind != wall:
+                w.scratch.seen[u] = w.scratch.visit
+                w.scratch.spots[end] = u
+                end += 1
+    by_size, w.run.enclosed[ring] = w.rules.effects[w.rules.ring_effects[ring]].count > 0, 0
+    for t in range(w.board.size):
+        inside = w.scratch.seen[t] != w.scratch.visit and w.board.tiles[t].kind != wall
+        w.run.enclosed[ring] += inside
+        if inside != bool(w.board.tiles[t].rings >> ring & 1) or (inside and by_size):
+            save(w, t)
+            w.board.tiles[t].rings = w.board.tiles[t].rings & ~(1 << ring) | inside << ring
+            w.scratch.spots[end] = t
+            end += 1
+    return end

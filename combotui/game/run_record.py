@@ -1,0 +1,62 @@
+"""From a state to the kernels' record of the run, and back."""
+
+from combotui.catalog.catalog import Catalog
+from combotui.engine.world.layout import NONE, Fields
+from combotui.formats.state import Blueprint, Placing, State
+
+
+def load_run(run: Fields, catalog: Catalog, state: State) -> None:
+    run["weeks"], run["needed"] = (
+        state.milestone.weeks_left + state.in_extra_week,
+        state.milestone.target - state.milestone.score,
+    )
+    run["enchant"] = 1 if catalog.model == "simple" else state.enchant
+    run["rerolls"], run["removes"], run["gold"] = state.rerolls, state.removes, state.gold
+    run["skip_gold"] = state.skip_gold
+    run["uses"][: len(state.blueprints)] = [held.left for held in state.blueprints]
+    run["blueprint_count"] = len(state.blueprints)
+    run["blueprint_kinds"][: len(state.blueprints)] = [catalog[held.tag].index for held in state.blueprints]
+    run["charged"][: len(state.blueprints)] = [held.charges is not None for held in state.blueprints]
+    run["dismisses"], run["rare_draw"], run["anywhere"] = state.dismisses, state.rare_draw, state.place_anywhere
+    run["slot"] = run["offered"] = NONE
+    run["offered"][: len(state.offers)] = [catalog.placed_as(catalog[offer.tag]).index for offer in state.offers]
+    if state.placing:
+        run["copies_left"], run["from_blueprint"] = state.placing.remaining, state.placing.blueprint
+
+
+def _placing(loaded: State, run: Fields, catalog: Catalog) -> Placing | None:
+    left, slot, from_blueprint = int(run["copies_left"]), int(run["slot"]), bool(run["from_blueprint"])
+    if left == 0:
+        return None
+    card = loaded.placing if slot == NONE else (loaded.blueprints if from_blueprint else loaded.offers)[slot]
+    if card is None or (card is loaded.placing and left == card.remaining):
+        return loaded.placing
+    modifier = getattr(card, "modifier", None) if catalog.assumptions.drawback_on_every_copy else None
+    return Placing(tag=catalog.key(card.tag), remaining=left, modifier=modifier, blueprint=from_blueprint)
+
+
+def with_run(loaded: State, run: Fields, catalog: Catalog) -> State:
+    """The state that the record was loaded from, with the run as it is now."""
+    blueprints, uses = loaded.blueprints, run["uses"][: len(loaded.blueprints)].tolist()
+    if uses != [held.left for held in blueprints]:
+        blueprints = tuple(
+            held.model_copy(update={"uses" if held.charges is None else "charges": n})
+            for held, n in zip(blueprints, uses, strict=True)
+            if n
+        )
+    for slot in range(len(loaded.blueprints), run["blueprint_count"]):
+        kind, charges = run["blueprint_kinds"][slot], min(10**9, int(run["uses"][slot]))
+        tag = catalog.entries[kind].tag if kind < len(catalog.entries) else 0
+        blueprints += (Blueprint(tag=tag, charges=charges),) * (charges > 0)
+    score = round(loaded.milestone.score + float(run["scored"]), 2) if run["scored"] else loaded.milestone.score
+    return loaded.changed(
+        rerolls=int(run["rerolls"]),
+        removes=int(run["removes"]),
+        gold=float(run["gold"]),
+        enchant=loaded.enchant if catalog.model == "simple" else round(float(run["enchant"]), 6),
+        dismisses=int(run["dismisses"]),
+        rare_draw=bool(run["rare_draw"]),
+        place_anywhere=bool(run["anywhere"]),
+        blueprints=blueprints,
+        placing=_placing(loaded, run, catalog),
+    ).with_milestone(weeks_left=0 if loaded.in_extra_week else int(run["weeks"]), score=score)

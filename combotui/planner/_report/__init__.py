@@ -1,1 +1,0 @@
-"""Plans and past moves, described for the player."""

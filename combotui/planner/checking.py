@@ -1,0 +1,150 @@
+"""Holds a plan's value to the simulator before it is shown.
+
+The same weeks are played with and without the plan, on the same luck. The maps' figure stands unless the plays
+contradict it, because where it is right it has no noise.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from combotui.engine.simulate.actions import FREE, USE, WEEK_END, play_actions
+from combotui.engine.world import layout as L
+from combotui.engine.world import undo
+from combotui.game import effort
+from combotui.game.board import Board
+from combotui.game.cards import REMOVAL, Card, ItemCard
+from combotui.game.caveats import leaves_exact
+from combotui.planner.plans import Check, MappedCard, Plan
+
+# A value is exact only if so many plays all give it.
+EXACT_PLAYS = 6
+# An estimate is judged after each of these counts, until it is settled or the time is up.
+PLAYS = 24, 72, 216, 648, 1944
+CLOSE_ENOUGH = 0.02
+STANDARD_ERRORS = 2.5
+PYTHON_MS = 0.008  # of each play
+# A tile that the simulator marks down by this much has the next best checked too.
+MARKED_DOWN = 0.9
+TILES_CHECKED = 3
+
+
+def noise(totals: L.Floats) -> float:
+    return float(STANDARD_ERRORS * float(totals.std(ddof=1)) / len(totals) ** 0.5)
+
+
+def contradicts(totals: L.Floats, estimate: float) -> bool:
+    mean = float(totals.mean())
+    return abs(mean - estimate) > max(noise(totals), CLOSE_ENOUGH * abs(mean), 1e-6)
+
+
+class PlanChecker:
+    def __init__(self, board: Board, seed: int, cancelled: Callable[[], bool] = lambda: False) -> None:
+        self.board, self.cancelled = board, cancelled
+        self._seeds = np.random.SeedSequence([abs(seed), 1]).generate_state(PLAYS[-1], np.uint64)
+        self._played: dict[tuple[object, ...], L.FloatRows] = {}
+        self.simulates = board.catalog.model == "full" and board.weeks > 0
+        start = effort.work_done(board)
+        if self.simulates:
+            with board.trial():
+                board.act("week-end")
+        self.play_ms = (effort.work_done(board) - start) * board.weeks + PYTHON_MS
+        self.spent_ms = 0.0
+
+    def _actions(self, card: Card | None, tiles: tuple[int, ...]) -> L.Actions:
+        rows = []
+        for tile in tiles if card else ():
+            assert card
+            rows.append((USE if isinstance(card, ItemCard) else FREE, tile, L.NONE, 1, card.record))
+            card = card.later_copy()
+        return np.array(rows + [(WEEK_END, L.NONE, L.NONE, 0, REMOVAL.record)] * self.board.weeks, L.ACTION)
+
+    def _plays(self, actions: L.Actions, count: int) -> L.FloatRows:
+        """Points by week in each of the first plays. Fewer if the work is cancelled."""
+        world, scratch, weeks = self.board.world, self.board.memory["scratch"], self.board.weeks
+        key = tuple(actions[:-weeks][["tile", "card"]].tolist())
+        known = self._played.get(key, np.empty((0, weeks)))
+        points, start = np.empty((max(0, count - len(known)), len(actions))), effort.work_done(self.board)
+        for n, row in enumerate(points):
+            if self.cancelled() and len(known) + n >= (EXACT_PLAYS if self.play_ms < 0.5 else 0):
+                points = points[:n]
+                break
+            undo.push(world)
+            scratch["random"] = self._seeds[len(known) + n]
+            play_actions(world, actions, row)
+            undo.pop(world)
+        self.spent_ms += effort.work_done(self.board) - start + PYTHON_MS * len(points)
+        points[:, -weeks] += points[:, :-weeks].sum(axis=1)
+        self._played[key] = known = np.concatenate([known, points[:, -weeks:]])
+        return known[:count]
+
+    def totals(self, count: int) -> L.Floats:
+        """The points of the first plays of the board as it is now, with nothing built."""
+        self._played.clear()
+        totals: L.Floats = self._plays(self._actions(None, ()), count).sum(axis=1)
+        return totals
+
+    def _gains(self, card: Card, plan: Plan, count: int) -> L.FloatRows:
+        built, bare = self._plays(self._actions(card, plan.tiles), count), self._plays(self._actions(None, ()), count)
+        return built[: len(bare)] - bare[: len(built)]
+
+    def _rests_on_certainties(self, mapped: MappedCard, plan: Plan) -> bool:
+        """Whether only exact kinds of effect can have a part in it."""
+        board = self.board
+        if (
+            plan.rough
+            or mapped.card.entry.fidelity != "exact"
+            or effort.is_simplified(board)
+            or not mapped.affords(1)
+            or not leaves_exact(board.inventory, mapped.card.entry)
+        ):
+            return False
+        board.gain(mapped.card, plan.tiles[0])
+        scratch = board.memory["scratch"]
+        touched = (board.entry_at(tile) for tile in scratch["dirty"][: scratch["dirty_count"]].tolist())
+        return all(entry is None or entry.fidelity != "approximate" for entry in touched)
+
+    def check(self, mapped: MappedCard, plan: Plan, ms: float) -> Plan:
+        """The plan with its `check`, and with the simulator's value if that contradicts the maps'."""
+        if plan.check and plan.check.exact:
+            return plan
+        if not self.simulates:
+            return replace(plan, check=Check(exact=not plan.rough))
+        estimate = plan.check.estimate if plan.check and plan.check.estimate is not None else plan.gain.value
+        affordable, checked = int(ms / self.play_ms), replace(plan, check=plan.check or Check())
+        if affordable < EXACT_PLAYS:
+            return plan  # a later stage may have the time
+        if plan.check is None and self._rests_on_certainties(mapped, plan):
+            totals = self._gains(mapped.card, plan, EXACT_PLAYS).sum(axis=1)
+            if len(totals) == EXACT_PLAYS and np.allclose(totals, estimate, rtol=1e-9, atol=1e-6):
+                return replace(plan, check=Check(exact=True))
+        for count in PLAYS if affordable >= PLAYS[0] else ():
+            gains = self._gains(mapped.card, plan, min(count, affordable))
+            if len(gains) < PLAYS[0]:
+                break
+            totals = gains.sum(axis=1)
+            mean = float(totals.mean())
+            if contradicted := contradicts(totals, estimate):
+                check = Check(estimate=estimate, pays=tuple((gains.mean(axis=0).round(2) + 0.0).tolist()))
+                checked = replace(plan, gain=plan.gain._replace(value=round(mean, 2)), check=check)
+            else:
+                checked = replace(plan, gain=plan.gain._replace(value=estimate), check=Check())
+            # Plays that all agree may yet have missed a rare event.
+            if count >= affordable or (
+                noise(totals) <= CLOSE_ENOUGH * abs(mean) and (count >= PLAYS[2] or not contradicted)
+            ):
+                break
+        return checked
+
+    def best_plan(self, mapped: MappedCard, ms: float) -> Plan:
+        """The card's best plan once checked. If that falls well short of its map, the next tiles are checked too."""
+        end, best = self.spent_ms + ms, self.check(mapped, mapped.best, ms / 2)
+        for tile in mapped.shortlist(TILES_CHECKED)[1:] if mapped.card.copies == 1 else ():
+            if best.gain.value >= MARKED_DOWN * mapped.maps.value[tile] or best.check is None or not best.check.pays:
+                break
+            if (end - self.spent_ms) / self.play_ms < PLAYS[0]:
+                break
+            other = self.check(mapped, mapped.plan_from(tile), min(ms / 2, end - self.spent_ms))
+            best = max(best, other, key=lambda plan: plan.gain.value)
+        return best

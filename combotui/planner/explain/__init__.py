@@ -1,0 +1,1 @@
+"""Plans, described for the player."""

@@ -1,0 +1,131 @@
+"""What a placement does, in a few words, from the ledger of its gain."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from combotui.engine.rules import payout
+from combotui.engine.world import layout as L
+from combotui.formats.state import Spot
+from combotui.game.board import Board
+from combotui.game.cards import Card
+from combotui.planner.draws import KeptMaps
+from combotui.planner.mapping import Mapper
+from combotui.planner.plans import MappedCard, Plan
+from combotui.text.wording import counted, points, signed
+
+FOLLOW_UP_MS, FOLLOW_UP_RANGE, FOLLOW_UP_CARDS, FOLLOW_UPS_CHECKED = 25, 3, 64, 2
+WORTH_NAMING = 1.15  # times a follow-up's best value anywhere else
+_VERBS = ("cooldown", -1, "speeds up"), ("mult", 1, "boosts"), ("range", 1, "widens"), ("raw", 1, "raises the pay of")
+
+
+class _Part(NamedTuple):
+    text: str
+    weekly: float
+    value: float
+
+
+def paying_targets(board: Board, tile: int) -> tuple[Counter[tuple[str, float]], set[Spot]]:
+    """What one firing of a building is paid for, by name and rate; and where those stand."""
+    record, targets, paying = board.tiles[tile], Counter[tuple[str, float]](), set[Spot]()
+    kind_index = int(board.rulebook.kinds[record["kind"]]["ripe"])
+    kind = board.rulebook.kinds[kind_index]
+    end, flat = payout.counted_tiles(board.world, tile, kind_index, 0), kind["per"] in (L.PER_KIND, L.PER_TAKEN)
+    for other in board.memory["scratch"]["spots"][:end].tolist():
+        if (
+            rate := float(kind["amount"])
+            if flat
+            else payout.rate_for(board.world, record, kind_index, board.tiles[other])
+        ):
+            (x, y), there = board.spot(other), board.entry_at(other)
+            name = there.label if there else board.catalog.terrain_name(board.state.board.terrain[y][x])
+            targets["kinds" if kind["per"] == L.PER_KIND else name, rate] += 1
+            paying.add((x, y))
+    return targets, paying
+
+
+def _named(labels: Counter[str], sort: str) -> str:
+    return (
+        " and ".join(counted(n, label) for label, n in labels.most_common())
+        if len(labels) <= 2
+        else f"{labels.total()} {sort}"
+    )
+
+
+def _parts(board: Board, card: Card, tiles: tuple[int, ...]) -> list[_Part]:
+    """Its own score, what it sets off, and each way in which it helps the others."""
+    own, total, others = np.zeros(2), np.zeros(2), defaultdict[int, L.Floats](lambda: np.zeros(2))
+    before, scored = board.tiles[[field for field, *_ in _VERBS]].copy(), Counter[str]()
+    with board.trial():
+        for tile in tiles:
+            total += board.gain(card, tile)[:2]
+            own += board.own_part(tile)
+            for source, figures in board.parts().items():
+                others[source] += np.array(figures) * (source not in tiles)
+            board.place(card, tile)
+            card = card.later_copy()
+            targets = paying_targets(board, tile)[0] if board.entry_at(tile) else Counter()
+            scored |= Counter(name for name, rate in targets.elements() if rate > 0)  # copies may share their targets
+        helped: dict[str, list[int]] = defaultdict(list)
+        for source in (source for source, figures in others.items() if figures.max() > 0 and board.entry_at(source)):
+            changed = (
+                verb for field, sign, verb in _VERBS if sign * (board.tiles[field][source] - before[field][source]) > 0
+            )
+            helped[next(changed, "helps")].append(source)
+        labels = {s: entry.label for s in others if (entry := board.entry_at(s))}
+    rest = total - own - sum(others.values())
+    parts = [_Part(f"scores from {_named(+scored, 'targets')}" if +scored else "scores by itself", *own)]
+    parts.append(_Part("wakes the buildings around it" if card.entry.row.find("wake") else "sets others off", *rest))
+    for verb, sources in helped.items():
+        whom = _named(Counter(labels[source] for source in sources), "buildings")
+        parts.append(_Part(f"{verb} {whom}", *np.sum([others[source] for source in sources], axis=0)))
+    return parts
+
+
+def amount(weekly: float, value: float) -> str:
+    return f"{signed(weekly)}/wk" if weekly >= 0.5 and 20 * weekly >= value else f"{signed(value)} pts"
+
+
+def cause(mapped: MappedCard, plan: Plan) -> str | None:
+    """The largest part of its gain. None if it gains nothing."""
+    gain = plan.gain
+    if gain.value < 0.5 and gain.weekly < 0.5:
+        return plan.note
+    if plan.note or plan.rough or not mapped.affords(len(plan.tiles)):
+        return ", ".join(filter(None, [plan.note, amount(gain.weekly, gain.value)]))
+    part = max(_parts(mapped.board, mapped.card, plan.tiles), key=lambda part: part.value + 4 * part.weekly)
+    if plan.check is not None and plan.check.estimate is not None:
+        return f"{part.text}, {amount(gain.weekly, gain.value)} in all"  # the simulator's value has no parts
+    # A part that others take from must not promise more than the whole.
+    return f"{part.text}, {amount(min(part.weekly, gain.weekly), min(part.value, gain.value))}"
+
+
+def follow_up(
+    board: Board, change: Callable[[], object], around: int, kept: KeptMaps, cards: Iterable[tuple[Card, float]]
+) -> str | None:
+    """The card of the pool that a change makes most of, allowing for its odds."""
+    likeliest = sorted((pair for pair in cards if pair[0].tag in kept.maps), key=lambda pair: -pair[1])[
+        :FOLLOW_UP_CARDS
+    ]
+    nearby = np.union1d(board.area(around, L.IN_RANGE, FOLLOW_UP_RANGE), [around])
+    usual = [kept.maps[card.tag].best_value for card, _ in likeliest]
+    with board.trial(), board.roughly():
+        change()
+        after = _best_values(board, [card for card, _ in likeliest], nearby)
+    gains = [weight * (best - was) for (_, weight), best, was in zip(likeliest, after, usual, strict=True)]
+    # The pool's maps may be only sketched, so the few leaders are valued on the same tiles without the change too.
+    for n in np.argsort(gains)[::-1][:FOLLOW_UPS_CHECKED].tolist():
+        card = likeliest[n][0]
+        with board.roughly():
+            was = max(usual[n], board.maps(card, nearby).best_value)
+        if after[n] > WORTH_NAMING * was + 1:
+            return f"a later {card.entry.label} is worth {points(after[n])} there, up from {points(was)}"
+    return None
+
+
+def _best_values(board: Board, cards: list[Card], tiles: L.Ints) -> list[float]:
+    mapper = Mapper(board, FOLLOW_UP_MS, len(cards))
+    found = (mapper.map(card, tiles=tiles) for card in cards)
+    return [one.maps.among(np.flatnonzero(~one.rough)).best_value for one in found]

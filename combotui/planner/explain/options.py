@@ -1,0 +1,234 @@
+"""Describes a plan for the player: its figures, its place, and what the figures leave out."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from combotui.catalog import descriptions
+from combotui.catalog.catalog import Catalog, Entry
+from combotui.engine.world import layout as L
+from combotui.formats.advice import SAMPLE_WARNING, Option, Removal
+from combotui.formats.effects import Row
+from combotui.formats.rules import Fidelity
+from combotui.game.board import Board
+from combotui.game.cards import REMOVAL, Card, drawback_stats
+from combotui.game.caveats import item_warnings, leaves_exact
+from combotui.game.figures import Gain
+from combotui.planner.checking import PlanChecker
+from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.lookahead import Choice
+from combotui.planner.mapping import CardMaps, Mapper
+from combotui.planner.plans import MappedCard, Plan
+
+BEST_TILES = 5
+# Milliseconds of work: for finding the best removal, and for checking a plan that comes unchecked.
+REMOVALS_MS, UNCHECKED_MS = 30, 5
+
+
+def yields(row: Row, catalog: Catalog | None = None) -> tuple[str, ...]:
+    """What a building or an item gives besides points."""
+    given = [e for e in row.does if e.do == "yield"]
+    gifts = [(descriptions.gift(catalog, e) if catalog else e.what or e.stat, e.on or row.fires) for e in given]
+    worded = (f"{gift} when {when[0]}" if when in (("removed",), ("sold",)) else gift for gift, when in gifts)
+    return tuple(dict.fromkeys(worded))
+
+
+def is_rated(catalog: Catalog, entry: Entry) -> bool:
+    """False for a card that counts as zero only because points do not measure it."""
+    if catalog.model == "simple":
+        return True
+    return entry.fidelity != "unknown" and not (yields(entry.row) and entry.row.find("score") is None)
+
+
+def _lacks_heirloom_value(board: Board, entry: Entry) -> bool:
+    score = entry.row.find("score")
+    return (
+        score is not None
+        and score.per == "heirloom"
+        and board.state.heirloom_value is None
+        and not board.state.heirlooms
+    )
+
+
+def _stats(mult: float, reach: int, cooldown: int) -> str:
+    return ", ".join(f"{n:+g} {name}" for n, name in ((mult, "Mult"), (reach, "range"), (cooldown, "cooldown")) if n)
+
+
+def _drawback(board: Board, card: Card) -> tuple[str | None, bool]:
+    """A note of it, and whether the value counts it in full."""
+    if card.modifier is None:
+        return None, True
+    item = board.inventory.items[card.modifier]
+    if item.facts.group != "drawback":
+        return f"unknown drawback {card.modifier}", False
+    if item.row.find("consume") is None:
+        return f"drawback: {_stats(*drawback_stats(item))}", True
+    if card.drawback is None or not board.inventory.modelled:
+        return "drawback: removed later, which the value does not count", False
+    return f"drawback: removed after {item.number(item.facts.weeks):g} wk", not item.is_placeholder(item.facts.weeks)
+
+
+def _roughness(mapped: MappedCard, plan: Plan | None) -> str | None:
+    rough = int(mapped.valued.rough.sum())
+    if plan and plan.rough:
+        return "its value is rough: the board is too busy to work it out in full"
+    tiles = len(mapped.order)
+    return f"{tiles - rough} of its {tiles} tiles valued in full; the rest are rough" if rough and plan else None
+
+
+def _notes(mapped: MappedCard, plan: Plan | None) -> tuple[str, ...]:
+    board, card, entry = mapped.board, mapped.card, mapped.card.entry
+    estimate = plan.check.estimate if plan and plan.check else None
+    shared, sums = _stats(*card.bonus), entry.row.find("score")
+    summed = sums and sums.per == "heirloom" and board.state.heirlooms and board.state.heirloom_value is None
+    notes = [
+        entry.caveat,
+        "its placement rule cannot be checked, so it is never the move" if entry.uncheckable else None,
+        "the state does not give the heirlooms' value" if _lacks_heirloom_value(board, entry) else None,
+        "takes the heirlooms' value from their prices" if summed else None,
+        _drawback(board, card)[0],
+        f"assumes the {shared} that its placed kin share" if shared else None,
+        plan and plan.note,
+        None if estimate is None else f"valued in the simulator; its map says {estimate:,.0f}",
+        _roughness(mapped, plan),
+        f"only {len(plan.tiles)} of {card.copies} copies help" if plan and len(plan.tiles) < card.copies else None,
+    ]
+    return tuple(note for note in notes if isinstance(note, str))
+
+
+def _fidelity(mapped: MappedCard, plan: Plan | None) -> Fidelity:
+    board, card = mapped.board, mapped.card
+    if card.entry.fidelity == "unknown" or _lacks_heirloom_value(board, card.entry):
+        return "unknown"
+    guessed = any(card.bonus) or not _drawback(board, card)[1] or not leaves_exact(board.inventory, card.entry)
+    if plan:
+        check = plan.check or PlanChecker(board, 0).check(mapped, plan, UNCHECKED_MS).check
+        guessed |= not (check and check.exact)
+    return "approximate" if guessed else card.entry.fidelity
+
+
+def uses_left(mapped: MappedCard) -> int | None:
+    """How often a blueprint can be played with the copies shown. Charges are single buildings."""
+    if mapped.source != "blueprint":
+        return None
+    held = mapped.board.state.blueprints[mapped.index]
+    return held.uses if held.charges is None else -(-held.charges // mapped.card.copies)
+
+
+def _pays(mapped: MappedCard, plan: Plan) -> tuple[float, ...]:
+    board, card = mapped.board, mapped.card
+    if plan.check and plan.check.pays:
+        return plan.check.pays
+    if plan.rough or not mapped.affords(2 * len(plan.tiles)):
+        return ()
+    with board.trial(), board.tracing():
+        for tile in plan.tiles:
+            board.gain(card, tile)
+            board.place(card, tile)
+            card = card.later_copy()
+        return tuple((board.traced_weeks().round(2) + 0.0).tolist())
+
+
+def describe(mapped: MappedCard, choice: Choice | None, landmarks: Landmarks) -> Option:
+    board, card, plan = mapped.board, mapped.card, choice.plan if choice else None
+    fidelity = _fidelity(mapped, plan)
+    option = Option(
+        tag=card.tag,
+        name=card.entry.name,
+        label=card.entry.label,
+        fidelity=fidelity,
+        copies=card.copies,
+        uses=uses_left(mapped),
+        modifier=card.modifier,
+        yields=yields(card.entry.row, board.catalog),
+        notes=_notes(mapped, plan),
+        checkable=not card.entry.uncheckable,
+        rated=is_rated(board.catalog, card.entry) and not _lacks_heirloom_value(board, card.entry),
+    )
+    if choice is None or plan is None:
+        return option
+    first = plan.tiles[0]
+    best_tiles = dict.fromkeys([first, *mapped.shortlist(BEST_TILES)])
+    location = landmarks.locate(board.spot(first))
+    figures = {
+        "x": board.spot(first)[0],
+        "y": board.spot(first)[1],
+        "weekly_delta": plan.gain.weekly,
+        "value": plan.gain.value,
+        "one_off": plan.gain.once,
+        "room": board.room(first),
+        "where": location.text,
+        "location": location,
+        "tiles": tuple(map(board.spot, plan.tiles)),
+        "best_tiles": tuple(map(board.spot, best_tiles))[:BEST_TILES],
+        "worth": round(choice.worth, 4),
+        "rough_tiles": int(mapped.valued.rough.sum()),
+        "pays": _pays(mapped, plan),
+    }
+    return option.model_copy(update=figures)
+
+
+def removal_at(board: Board, landmarks: Landmarks, tile: int, gain: Gain) -> Removal:
+    entry, (x, y) = board.catalog.entries[board.tiles["kind"][tile]], board.spot(tile)
+    location = landmarks.locate((x, y))
+    place = {"x": x, "y": y, "where": location.text, "location": location}
+    return Removal.model_validate(
+        {"tag": entry.tag, "label": entry.label, "weekly_delta": gain.weekly, "value": gain.value, **place}
+    )
+
+
+def removal_maps(board: Board, cancelled: Callable[[], bool]) -> CardMaps:
+    removable = [e.index for e in board.catalog.entries if not e.row.fixed and e.fidelity != "unknown"]
+    tiles = np.flatnonzero(np.isin(board.tiles["kind"], removable))
+    return Mapper(board, REMOVALS_MS, 1, cancelled).map(REMOVAL, tiles=tiles, leader=True)
+
+
+def removals(board: Board, landmarks: Landmarks, cancelled: Callable[[], bool] = lambda: False) -> dict[int, Removal]:
+    """By tile: the removal that gains most, and the one that gains most a week, if they gain."""
+    valued = removal_maps(board, cancelled)
+    gains = (np.where(valued.rough, np.nan, figures) for figures in (valued.maps.value, valued.maps.weekly))
+    best = [int(np.nanargmax(figures)) for figures in gains if (figures > 0).any()]
+    return {tile: removal_at(board, landmarks, tile, valued.maps.at(tile)) for tile in best}
+
+
+def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:
+    """Hazards that reach the advised tiles now, or will before the milestone ends."""
+    warnings = []
+    growing = [entry.index for entry in board.catalog.entries if entry.row.find("widen")]
+    for hazard in np.flatnonzero(np.isin(board.tiles["kind"], growing)).tolist():
+        record, entry = board.tiles[hazard], board.catalog.entries[board.tiles["kind"][hazard]]
+        radius, period = int(record["range"]), max(1, int(record["cooldown"]))
+        # With no counter in the state, warn of the earliest week.
+        for weeks in (0, *range(int(record["countdown"]) or 1, board.weeks + 1, period)):
+            if np.isin(tiles, board.area(hazard, L.IN_RANGE, radius)).any():
+                when = f"will grow over the advised tile in {weeks} wk" if weeks else "reaches the advised tile"
+                warnings.append(f"{entry.label} {when}")
+                break
+            radius += 1
+    return warnings
+
+
+def _in_play(board: Board) -> list[Entry]:
+    state, catalog = board.state, board.catalog
+    tags = [*dict.fromkeys(building.tag for building in board.loaded.values()), *(offer.tag for offer in state.offers)]
+    tags += [blueprint.tag for blueprint in state.blueprints] + ([state.placing.tag] if state.placing else [])
+    return [catalog[tag] for tag in dict.fromkeys(map(catalog.key, tags))]
+
+
+def _warning(entry: Entry) -> str:
+    return f"{entry.label}: {entry.caveat}"
+
+
+def board_warnings(board: Board) -> list[str]:
+    return [_warning(entry) for entry in _in_play(board) if entry.caveat] + item_warnings(board.inventory)
+
+
+def unsupported(board: Board) -> tuple[str, ...]:
+    return tuple(entry.label for entry in _in_play(board) if entry.row.status == "unsupported")
+
+
+def warning_topics(board: Board) -> tuple[tuple[str, Any], ...]:
+    """The warnings that the screen shows in another way."""
+    gaps = [_warning(entry) for entry in _in_play(board) if entry.row.status == "unsupported"]
+    return (*[(SAMPLE_WARNING, "sample")] * board.catalog.placeholder, *((text, "unsupported") for text in gaps))

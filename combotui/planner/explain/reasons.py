@@ -1,0 +1,236 @@
+"""Why the move is the move, from its difference to the runner-up. Every figure quoted is one of the advice's own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from combotui.formats.advice import Advice, Chances, Option, Ranking, Removal
+from combotui.formats.state import State
+from combotui.planner.explain.causes import amount
+from combotui.text.wording import estimate, percent, points
+
+CLEAR_LEAD = 0.03  # in chance
+LOOKS_BETTER = 1.15
+WEEK_SOONER = 0.3
+NEVER = 0.01
+MOST_DRAWS = 0.75
+# The field of a state that says whether an action is unlocked, and the action's name in a sentence.
+UNLOCKS = {"skip": ("canSkip", "skipping"), "finish": ("canFinish", "finishing early")}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    cause: str | None = None
+    follow_up: Callable[[], str | None] = lambda: None  # worked out only if it is needed
+    weeks_sooner: dict[int, float] = field(default_factory=dict)  # by offer: that it would end the milestone
+    reroll_sooner: float = 0.0
+    shortfall: float | None = None
+    held_blueprint: str | None = None  # that the first advice would have played
+    leaving: Chances | None = None  # the shop
+    over_the_played: str | None = None  # in a review, the one comparison that matters
+
+
+def _joined(*clauses: str | None) -> str | None:
+    return "; ".join(filter(None, clauses)) or None
+
+
+def _lift(advice: Advice, mine: Chances, other: Chances | None, name: str) -> str | None:
+    """Of either chance, where it is plain."""
+    if other is None or mine.chance is None or other.chance is None:
+        return None
+    if mine.chance - other.chance >= CLEAR_LEAD:
+        return f"clears {percent(mine.chance)} against {percent(other.chance)} {name}"
+    if mine.run_chance is not None and mine.run_chance - (other.run_chance or 0) >= CLEAR_LEAD:
+        chances = f"{estimate(mine.run_chance)} against {estimate(other.run_chance or 0)}"
+        return f"{advice.forecast.run_verb} {chances} {name}"
+    return None
+
+
+def _best_card(advice: Advice) -> Option | None:
+    return min((option for option in advice.offers if option.gap is not None), key=lambda o: o.gap or 0, default=None)
+
+
+def _outlasts(mine: Chances, rival: Chances | None, name: str) -> str | None:
+    if rival is None:
+        return None
+    if mine.leaves is not None and rival.leaves is not None and round(mine.leaves) > round(rival.leaves):
+        return f"is worth about {points(mine.leaves)}/wk to the next milestone, against {points(rival.leaves)} {name}"
+    if mine.ends is not None and rival.ends is not None and round(mine.ends) > round(rival.ends):
+        return f"ends on {points(mine.ends)} against {points(rival.ends)} {name}"
+    return None
+
+
+def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
+    """The rival is the card that looks best at a glance."""
+    others = {n: o for n, o in enumerate(advice.offers) if o is not mine and o.value is not None and o.available}
+    if not others:
+        return None
+    index = max(others, key=lambda n: (others[n].value or 0) + 4 * (others[n].weekly_delta or 0))
+    rival = others[index]
+    if (mine.chance or 0) >= 0.5 and all(o.chance is not None and o.chance < NEVER for o in others.values()):
+        return "the only card that clears"
+    richer = (rival.value or 0) > LOOKS_BETTER * max(0, mine.value or 0) + 1
+    lasts_longer = (rival.weekly_delta or 0) > LOOKS_BETTER * max(0, mine.weekly_delta or 0) + 1
+    lift = _lift(advice, mine, rival, f"for {rival.label}")
+    if (
+        richer
+        and (mine.weekly_delta or 0) > LOOKS_BETTER * max(0, rival.weekly_delta or 0) + 1
+        and advice.forecast.aim != "clear"
+    ):
+        return lift or f"more lasting income than {rival.label}"
+    if not (richer or (lasts_longer and not lift and rival.leaves is not None)):
+        return lift
+    if evidence.weeks_sooner.get(index, 0) >= WEEK_SOONER:
+        return f"{rival.label} would end the milestone sooner, so you would place fewer cards"
+    if advice.forecast.chance is None:
+        return "it has more room and a better follow-up" if advice.planner == "lookahead" else None
+    outlasts = None if rival.too_close else _outlasts(mine, rival, f"for {rival.label}")
+    lead = lift or (outlasts and f"it {outlasts}")
+    return _joined(evidence.follow_up(), lead) or f"too close to call against {rival.label}"
+
+
+def _for_keeping(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
+    """Only where the draw looks poor."""
+    reroll = advice.reroll
+    if reroll.chance is None or not (reroll.suggest or (reroll.odds_better or 0) >= MOST_DRAWS):
+        return None
+    if evidence.reroll_sooner >= WEEK_SOONER:
+        return "no reroll, since a better card would end the milestone sooner and cost a placement"
+    lift = _lift(advice, mine, reroll, "for a reroll")
+    return lift or f"{'the mean says reroll, but ' * reroll.suggest}a reroll is likely to do more in a later week"
+
+
+def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: bool) -> str | None:
+    gift = f"it gives {mine.yields[0]}" if mine.yields else None
+    if is_blueprint:
+        lift = evidence.over_the_played or _lift(advice, mine, _best_card(advice), "without it")
+        return _joined(evidence.cause or gift or evidence.follow_up(), lift)
+    if evidence.over_the_played:
+        return _joined(evidence.cause or gift or evidence.follow_up(), evidence.over_the_played)
+    comparison = _against_the_rival(advice, mine, evidence)
+    own = _joined(evidence.cause, gift) or (None if comparison else evidence.follow_up() or "no card adds more")
+    kept = _for_keeping(advice, mine, evidence)
+    return _joined(
+        own, comparison, kept, evidence.held_blueprint and f"keep the {evidence.held_blueprint} blueprint for now"
+    )
+
+
+def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
+    reroll = advice.reroll
+    mean = f"this draw is worth {points(reroll.draw_value or 0)} against a mean of {points(reroll.draw_mean or 0)}"
+    if reroll.chance is None:
+        return mean
+    odds = f"{percent(reroll.odds_better or 0)} of draws beat this one, by {points(reroll.gain_if_better or 0)} a week"
+    odds = f"the mean says keep, but {odds}" if reroll.draw_mean is not None and advice.draw_verdict == "Draw" else odds
+    kept = _best_card(advice)
+    lead = evidence.over_the_played or _lift(advice, reroll, kept, "for keeping")
+    lead = lead or _outlasts(reroll, kept, "for keeping")
+    return _joined(odds, f"a new one {lead}" if lead else "keeping it is not clearly better")
+
+
+def no_tile(state: State) -> str:
+    locked = "is locked" if state.can_skip is False and "canSkip" not in state.assumed else "is not known to be open"
+    return f"no card has a tile that is known to be legal, and skipping {locked}"
+
+
+def _for_a_skip(state: State, advice: Advice) -> str | None:
+    if not state.offers:
+        return None
+    if advice.forecast.chance is None or all(option.value is None or option.value < 0 for option in advice.offers):
+        return "no card has a tile that is known to be legal and does no harm"
+    gold = f"its {points(state.skip_gold)} gold is likely to do more than any of these cards"
+    return gold if state.skip_gold else "these cards would end the milestone sooner, or get in the way"
+
+
+def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
+    buying = advice.move is not None and advice.move.action == "buy"
+    adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
+    to_cards = f"adds {points(mine.pool_delta or 0)}/wk to each new card" if (mine.pool_delta or 0) >= 0.5 else None
+    lift = evidence.over_the_played or _lift(
+        advice, mine, evidence.leaving if buying else _best_card(advice), "without it"
+    )
+    return _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not adds else None, lift)
+
+
+def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None:
+    """A reason that the move has already, for what no figure shows, comes last."""
+    if (move := advice.move) is None:
+        return None
+    mine, found = None if advice.advised is None else advice.options[advice.advised], None
+    is_stuck = state.offers and not state.may_skip and all(option.x is None for option in advice.offers)
+    if is_stuck and move.action in ("reroll", "skip", "finish"):
+        found = no_tile(state) + "; nothing that you hold frees one" * (move.action == "skip")
+    elif move.action == "reroll":
+        found = _for_a_reroll(advice, evidence)
+    elif move.action == "skip":
+        found = _for_a_skip(state, advice)
+    elif move.action == "finish":
+        gold = state.milestone.weeks_left * (state.milestone.payout.gold_a_week if state.milestone.payout else 0)
+        found = (
+            f"the weeks left pay {points(gold)} gold, which is likely to do more than their cards"
+            if gold
+            else "more cards would add nothing"
+        )
+    elif move.action == "dismiss" and evidence.over_the_played and move.follow_up:
+        found = f"with {move.follow_up.text} after it, it {evidence.over_the_played}"
+    elif move.action == "dismiss":
+        found = "it is common and adds little, so later draws are better without it"
+    elif mine and move.action in ("place", "blueprint"):
+        found = _for_a_card(advice, mine, evidence, move.action == "blueprint")
+    elif mine and move.action in ("use", "buy"):
+        found = _for_an_item(advice, mine, evidence)
+    flag, name = UNLOCKS.get(move.action, ("", ""))
+    guessed = flag in state.assumed and state.offers and not (is_stuck or state.placing)
+    return _joined(found, move.reason, f"this assumes that {name} is unlocked" if guessed else None)
+
+
+def for_the_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
+    adds = f"adds {amount(removal.weekly_delta, removal.value)}"
+    lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
+    if removal.chance is None:
+        return f"{adds}, which covers what is short of the target"
+    if lift and evidence.shortfall is not None and evidence.shortfall <= removal.value:
+        return _joined(f"{adds}, where many plays end only {points(evidence.shortfall)} short", lift)
+    return _joined(adds, evidence.follow_up(), lift)
+
+
+def over_the_played(advice: Advice, best: float, lost: float) -> str:
+    verb, chance = ("clears", percent) if advice.forecast.run_chance is None else (advice.forecast.run_verb, estimate)
+    return f"{verb} {chance(best)} against {chance(best - lost)} for the move played"
+
+
+def situation(state: State, advice: Advice) -> str | None:
+    goal, forecast = state.milestone, advice.forecast
+    if advice.move is None or state.shopping:
+        return None
+    if goal.is_met and goal.last:
+        left = "the score is left to raise" if goal.endless_target is None else "the endless rounds matter now"
+        return f"The run is won: only {left}."
+    if goal.is_met:
+        return "Target met: only the next milestone matters now."
+    if forecast.chance is None or forecast.chance >= NEVER:
+        return None
+    if (forecast.chance_with_extra_weeks or 0) >= NEVER:
+        return f"This needs an extra week, and then clears {percent(forecast.chance_with_extra_weeks or 0)}."
+    short = points(goal.target - (forecast.high or 0))
+    return f"Out of reach: a lucky finish is still {short} short, so only points now matter."
+
+
+def ranking(advice: Advice) -> Ranking:
+    """The first figure by which the advised move plainly leads the rest, or else the last that it has."""
+    if advice.forecast.chance is None:
+        return "value" if advice.planner == "greedy" or all(o.worth == o.value for o in advice.options) else "worth"
+    rerolls = advice.move is not None and advice.move.action == "reroll"
+    mine: Chances | None = (
+        advice.reroll if rerolls else _best_card(advice) if advice.advised is None else advice.options[advice.advised]
+    )
+    # After a remove or a dismiss, the star is on the best card, which need only lead the other cards.
+    card_comes_second = advice.first_removal or (advice.advised is None and not rerolls)
+    peers = advice.offers if card_comes_second and mine in advice.offers else advice.options
+    rest = [option for option in peers if option is not mine and option.chance is not None]
+    names: list[Ranking] = ["run_chance", "chance", "leaves", "ends"]
+    names = [name for name in names if any(getattr(option, name) is not None for option in advice.options)]
+    for name in names:
+        margin = 0.01 if name.endswith("chance") else 0.0
+        if mine and rest and all((getattr(mine, name) or 0) > (getattr(other, name) or 0) + margin for other in rest):
+            return name
+    return names[-1] if names else "value"

@@ -1,0 +1,136 @@
+"""Which item to use, buy or sell. Nothing whose size is unknown is ever chosen."""
+
+from typing import Literal
+
+from combotui.formats.advice import Advice, Move, Option
+from combotui.formats.phrases import NamedAction
+from combotui.game.board import Board
+
+_Trade = Literal["use", "blueprint", "buy", "sell", "sell-consumable"]
+
+
+def _worth(option: Option, by_value: bool) -> float | None:
+    if option.fidelity == "unknown" or not option.checkable:
+        return None
+    return option.value if by_value else option.worth
+
+
+def with_gaps(wares: list[Option], by_value: bool) -> tuple[Option, ...]:
+    """`by_value` leaves out what a ware adds to the cards to come. The cheaper of two equals leads."""
+    ranks = {
+        n: (worth, -(w.price or 0), -n)
+        for n, w in enumerate(wares)
+        if w.available and (worth := _worth(w, by_value)) is not None
+    }
+    best = max(ranks.values(), default=(0.0, 0.0, 0))
+    gaps = {n: max(round(best[0] - rank[0], 4), 1e-4 * (rank != best)) for n, rank in ranks.items() if best[0] > 0}
+    return tuple(ware.model_copy(update={"gap": gaps.get(n)}) for n, ware in enumerate(wares))
+
+
+def led_by(wares: tuple[Option, ...], index: int | None) -> tuple[Option, ...]:
+    """With the gaps of a search that chose that ware, or none."""
+    best = None if index is None else wares[index].worth or 0
+    gaps = [
+        None if best is None or w.gap is None or (w.worth or 0) >= best else round(best - (w.worth or 0), 4)
+        for w in wares
+    ]
+    return tuple(ware.model_copy(update={"gap": 0.0 if n == index else gaps[n]}) for n, ware in enumerate(wares))
+
+
+def _then(move: Move, follow_up: NamedAction | None) -> Move:
+    assert move.deed
+    return move.model_copy(update={"follow_up": follow_up, "text": move.deed.followed_by(follow_up)})
+
+
+def _move(action: _Trade, options: tuple[Option, ...], index: int, reason: str | None) -> Move:
+    option = options[index]
+    place = {"x": option.x, "y": option.y, "where": option.where} if action in ("use", "blueprint") else {}
+    deed = NamedAction(action=action, label=option.label, location=option.location if place else None)
+    return Move(action=action, tag=option.tag, index=index, deed=deed, text=deed.text, reason=reason).model_copy(
+        update=place
+    )
+
+
+def _use(board: Board, consumables: tuple[Option, ...], index: int) -> Move:
+    option = consumables[index]
+    paired = board.inventory.items[option.tag].is_paired
+    spent = "the milestone needs its points" if option.value and not option.weekly_delta else None
+    return _move("use", consumables, index, option.notes[0] if paired else spent)
+
+
+def due_use(board: Board, consumables: tuple[Option, ...], short: bool) -> int | None:
+    """What lasts is used at once. What does not is kept for the last weeks of a milestone that falls `short`."""
+    due = {}
+    for index, option in enumerate(consumables):
+        item = board.inventory.items[option.tag]
+        in_time = short and board.weeks <= max(1, item.number(item.facts.weeks))
+        if (value := _worth(option, True) or 0) > 0 and ((option.weekly_delta or 0) > 0 or in_time):
+            due[index] = value
+    return max(due, key=due.__getitem__, default=None)
+
+
+def using_move(
+    board: Board, consumables: tuple[Option, ...], short: bool, then: Move, chosen: int | None = None
+) -> Move | None:
+    """`chosen` is a search's."""
+    if (index := due_use(board, consumables, short) if chosen is None else chosen) is None:
+        return None
+    return _then(_use(board, consumables, index), then.deed if then.deed and then.deed.passes != "nothing" else None)
+
+
+def _purchase(advice: Advice, index: int, why: str) -> Move:
+    """Or, before it, whatever frees its slot."""
+    buying, room = _move("buy", advice.shop, index, why), advice.shop[index].make_room
+    if room is None:
+        return buying
+    held = {"sell": advice.heirlooms, "blueprint": advice.blueprints}.get(room.action, advice.consumables)
+    cheapest = "earns least" if room.action.startswith("sell") else "makes one"
+    return _then(_move(room.action, held, room.index, f"no slot is free, and it {cheapest}"), buying.deed)
+
+
+def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Move:
+    """Nothing that can be had ranks above zero."""
+    wares = advice.shop
+    waiting = max((w for w in wares if w.needs_slot), key=lambda ware: _worth(ware, by_value) or 0, default=None)
+    waiting = waiting if waiting and (_worth(waiting, by_value) or 0) > 0 else None
+    harmless = [n for n, ware in enumerate(wares) if ware.available and not ware.make_room and (ware.worth or 0) >= 0]
+    unranked = [n for n in harmless if not wares[n].rated]
+    if (
+        board.state.phase == "pack"
+        and not by_value
+        and (free := [n for n in unranked + harmless if not wares[n].price])
+    ):
+        return _move("buy", wares, free[0], "it is free. Points do not rank these, so take whichever you like")
+    reason = "nothing that you can buy is known to add points"
+    reason += f"; they do not measure {wares[unranked[0]].label}" if unranked else ""
+    if not by_value and any(wares[n].worth and wares[n].fidelity != "unknown" for n in harmless):
+        reason = "the gold is likely to do more in a later shop"
+    deed = NamedAction(action="leave")
+    return Move(
+        action="leave",
+        deed=deed,
+        text=deed.text,
+        reason=f"{waiting.label} adds points, but has no free slot" if waiting else reason,
+    )
+
+
+def shopping_move(
+    board: Board, advice: Advice, by_value: bool, sale: int | None = None, searched: bool = False
+) -> Move:
+    """Buys the ware whose gap is zero. `sale` is the heirloom that a search would sell first."""
+    if board.state.phase == "door":
+        deed = NamedAction(action="enter", label="the shop")
+        return Move(action="enter", deed=deed, text=deed.text, reason="its stock is unseen, and passing by is final")
+    index = next((n for n, ware in enumerate(advice.shop) if ware.gap == 0), None)
+    if index is None and sale is not None:
+        return _move("sell", advice.heirlooms, sale, "its gold is likely to do more than it does")
+    if index is None:
+        return _without_a_purchase(board, advice, by_value)
+    ware = advice.shop[index]
+    counted = "" if by_value or ware.worth == ware.value else ", counting the cards to come"
+    priced = "for its price, " * (board.state.phase == "shop")
+    why = f"{priced}it does most for the run" if searched else f"of what you can buy, it adds most{counted}"
+    buying = _purchase(advice, index, why)
+    if sale is None or ware.make_room:
+        return buying
+    return _then(_move("sell", advice.heirlooms, sale, "its gold is needed"), buying.deed)

@@ -1,0 +1,112 @@
+"""The items of one state, valued within an allowance of work."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from math import inf
+from typing import NamedTuple
+
+from combotui.formats.advice import Option
+from combotui.game.board import Board
+from combotui.game.caveats import heirloom_caveat
+from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.items.appraisal import NOT_YET, Appraiser, Valued, is_measured
+from combotui.planner.items.pool import Outlook
+from combotui.planner.items.shop import Shop
+from combotui.planner.items.uses import value_use
+
+
+class Allowance(NamedTuple):
+    """Milliseconds of work."""
+
+    heirlooms: float
+    consumables: float
+    may_wait: bool = False  # a later stage values the consumables that there is no time for
+
+    def cut_to(self, share: float) -> "Allowance":
+        return Allowance(self.heirlooms * share, self.consumables * share, self.may_wait)
+
+
+FIRST, ONLY, REFINED = Allowance(12, 15, True), Allowance(100, 60), Allowance(200, 400)
+
+
+class Valuation(NamedTuple):
+    heirlooms: tuple[Option, ...] = ()
+    consumables: tuple[Valued, ...] = ()
+    shop: tuple[Valued, ...] = ()
+
+
+class Valuer:
+    def __init__(self, board: Board, landmarks: Landmarks, seed: int, cancelled: Callable[[], bool]) -> None:
+        self.state, self._cancelled = board.state, cancelled
+        self._inventory = board.inventory
+        self._new_appraiser = partial(Appraiser, board, landmarks, seed, cancelled)
+        self._heirlooms: dict[int, Option] = {}
+        self._uses: dict[int, Valued] = {}
+
+    @cached_property
+    def _appraiser(self) -> Appraiser:
+        return self._new_appraiser()
+
+    @cached_property
+    def _shop(self) -> Shop:
+        return Shop(self._appraiser)
+
+    def value(self, allowance: Allowance, blueprint: int | None) -> Valuation:
+        """A second call does only what the first had no time for. Playing `blueprint` would free a slot."""
+        state = self.state
+        wares = state.shop if state.shopping else ()
+        if not (state.heirlooms or state.consumables or wares):
+            return Valuation()
+        appraiser, items = self._appraiser, self._inventory.items
+        if not self._inventory.modelled:
+            blanks = [
+                tuple(appraiser.blank(items[one.tag], "the simple model knows no items") for one in listed)
+                for listed in (state.held, state.consumables, wares)
+            ]
+            return Valuation(tuple(valued.option for valued in blanks[0]), blanks[1], blanks[2])
+        end = appraiser.spent_ms + allowance.heirlooms * (3 if wares else 1)
+        heirlooms = tuple(self._heirloom(slot, appraiser.spent_ms < end) for slot in range(len(state.heirlooms)))
+        end = appraiser.spent_ms + allowance.consumables if allowance.may_wait else inf
+        ms = allowance.consumables / max(1, len(set(state.consumables)))
+        uses = tuple(self._use(slot, ms, appraiser.spent_ms < end) for slot in range(len(state.consumables)))
+        in_hand = [use.option for use in uses]
+        shop = tuple(self._shop.value(slot, ware, heirlooms, in_hand, blueprint) for slot, ware in enumerate(wares))
+        return Valuation(heirlooms, uses, shop)
+
+    def _heirloom(self, slot: int, in_time: bool) -> Option:
+        if slot in self._heirlooms:
+            return self._heirlooms[slot]
+        appraiser, one = self._appraiser, self.state.held[slot]
+        item, held = self._inventory.of_sort(one.tag, heirloom=True), appraiser.board.memory["run"]["held"][slot]
+        left = f"{held['left']:g} left" if item.facts.charges or item.facts.every else None
+        rolled = [appraiser.board.rulebook.categories.numbers.get(int(held[n])) for n in ("rolled", "second_rolled")]
+        categories = ", ".join(appraiser.board.catalog.category_name(n) for n in rolled if n is not None)
+        caveat = heirloom_caveat(self._inventory, item, one.categories)
+        if caveat or not in_time or self._cancelled():
+            option = appraiser.blank(item, "not counted" if caveat else NOT_YET, caveat).option
+        else:
+            gauge = self._shop.gauge if self._shop.needs_a_sale and is_measured(item) else None
+            with appraiser.board.trial():
+                appraiser.act("drop", slot)
+                without, change = appraiser.read(), gauge.gain() if gauge else None
+            option = self._shop.with_pool(
+                appraiser.compare(item, appraiser.standing, without).option,
+                item,
+                change and Outlook(-change.draw_value, -change.points),
+            )
+        notes = (*filter(None, [left, categories]), *option.notes)
+        option = option.model_copy(update={"price": float(held["sell"]), "notes": notes})
+        if option.blank != NOT_YET:
+            self._heirlooms[slot] = option
+        return option
+
+    def _use(self, slot: int, ms: float, in_time: bool) -> Valued:
+        """Equal ones are valued once."""
+        one, known = self.state.consumables[slot], self._uses
+        if (first := self.state.consumables.index(one)) < slot:
+            return known[first]
+        if slot in known and known[slot].option.fidelity == "exact" and not known[slot].option.rough_tiles:
+            return known[slot]
+        if in_time and not self._cancelled():
+            known[slot] = value_use(self._appraiser, slot, one.amount, ms)
+        return known.setdefault(slot, self._appraiser.blank(self._inventory.in_hand(slot), NOT_YET))

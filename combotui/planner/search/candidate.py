@@ -1,0 +1,79 @@
+"""A candidate for the move, and what its rollouts came to."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from combotui.engine.rollout.job import RESULT, Results
+from combotui.engine.world.layout import Floats
+from combotui.planner.plans import MappedCard, Plan
+
+# A difference in the chance of clearing that no score makes up for.
+NEAR_TIE = 0.03
+
+
+@dataclass(frozen=True)
+class Step:
+    """One action. A card's comes with the maps that value it."""
+
+    action: Literal[
+        "place", "blueprint", "reroll", "skip", "remove", "use", "buy", "sell", "leave", "dismiss", "finish",
+        "sell-consumable",
+    ]  # fmt: skip
+    mapped: MappedCard | None = None
+    plan: Plan | None = None
+    index: int | None = None  # in the state's list of offers, consumables, wares or heirlooms
+    tile: int | None = None
+
+    @property
+    def option(self) -> object:
+        """The same for every tile of one card."""
+        return self.mapped or (self.action, self.index)
+
+
+@dataclass(eq=False)
+class Candidate:
+    """Rollout n of every candidate saw the same draws."""
+
+    steps: tuple[Step, ...]
+    results: Results = field(default_factory=lambda: np.empty(0, RESULT))
+    worths: Floats = field(default_factory=lambda: np.empty(0))
+    wins: Floats = field(default_factory=lambda: np.empty(0))  # the chance of winning the run
+
+    @property
+    def step(self) -> Step:
+        return self.steps[0]
+
+    @property
+    def option(self) -> object:
+        """What it is the candidate of: the purchase, if a sale or a use only makes room for one."""
+        return next((step for step in self.steps if step.action == "buy"), self.step).option
+
+    @property
+    def cleared(self) -> Floats:
+        cleared: Floats = np.isfinite(self.results["clear_week"]).astype(float)
+        return cleared
+
+    @property
+    def chance(self) -> float:
+        return float(self.cleared.mean())
+
+    @property
+    def never_failed(self) -> bool:
+        return bool(self.results["survived"].all())
+
+    def lead(self, other: "Candidate", first: int = 0) -> tuple[float, float]:
+        """How far it is ahead over the rollouts that both played, and the standard error of that."""
+        shared = min(len(self.worths), len(other.worths))
+        differences = self.worths[first:shared] - other.worths[first:shared]
+        # Sums taken in another order differ in their last digits, which must not break a tie.
+        differences[abs(differences) <= 1e-11 * abs(other.worths[first:shared])] = 0.0
+        return float(differences.mean()), float(differences.std(ddof=1) / np.sqrt(len(differences)))
+
+    def clears_less(self, other: "Candidate") -> bool:
+        """Whether it gets through the milestone clearly less often, over the rollouts that both played."""
+        shared = min(len(self.results), len(other.results))
+        losses = other.results["survived"][:shared] - self.results["survived"][:shared]
+        # No score makes up for any risk to what has never failed.
+        return bool(losses.mean() > (0 if other.never_failed else max(NEAR_TIE, losses.std() / np.sqrt(shared))))

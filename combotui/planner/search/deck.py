@@ -1,0 +1,166 @@
+"""The cards that a search may meet, with their opening maps, as the arrays that the rollouts read."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from combotui.engine.simulate.actions import BLUEPRINT, PLACE, USE
+from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, RARE, draw_many
+from combotui.engine.world import layout as L
+from combotui.formats.state import PoolCard
+from combotui.game.board import Board
+from combotui.game.cards import Card, ItemCard
+from combotui.game.figures import Maps
+from combotui.planner.draws import KeptMaps
+from combotui.planner.mapping import Mapper
+from combotui.planner.plans import MappedCard, spread_out
+from combotui.planner.search.pool_maps import PoolMaps
+
+TOP_TILES = 8  # by value, and as many by income
+SAMPLED_DRAWS = 512
+MAX_REROLLS = 8
+MAX_POOL = 200
+POOL_MS = 200  # of work, for mapping it
+
+
+class Cancelled(Exception):
+    """Newer work has made this search pointless."""
+
+
+class Usable(NamedTuple):
+    """A consumable, in hand or on sale, with its maps on the opening position."""
+
+    card: ItemCard
+    maps: Maps
+
+
+class Best(NamedTuple):
+    """The most that a card offers on any tile: for each of the deck's rows, or for each of many draws."""
+
+    value: L.Floats
+    weekly: L.Floats
+    draw_value: L.Floats
+
+
+class Deck:
+    """Rows are the given mapped_cards and usables, in order, and then the pool."""
+
+    def __init__(
+        self,
+        board: Board,
+        mapped_cards: list[MappedCard],
+        seen: Iterable[int | str],
+        seed: int,
+        cancelled: Callable[[], bool],
+        usables: Sequence[Usable] = (),
+        kept: KeptMaps | None = None,
+        ms: float = POOL_MS,
+    ) -> None:
+        self.board, self._seed, given = board, abs(seed), len(mapped_cards) + len(usables)
+        pool = self._pool(board, seen)
+        self.pool_rows = {card.tag: row for row, (card, _) in enumerate(pool, given)}
+        cards = [*(p.card for p in mapped_cards), *(usable.card for usable in usables), *(card for card, _ in pool)]
+        sources = [(BLUEPRINT if p.source == "blueprint" else PLACE, p.index) for p in mapped_cards]
+        sources += [(USE, usable.card.slot) for usable in usables] + [(PLACE, L.NONE)] * len(pool)
+        self.actions = np.array(
+            [(kind, L.NONE, slot, card.copies, card.record) for (kind, slot), card in zip(sources, cards, strict=True)],
+            L.ACTION,
+        )
+        for row, mapped in enumerate(mapped_cards):
+            if mapped.source == "blueprint" and board.state.blueprints[mapped.index].charges is not None:
+                self.actions["copies"][row] = 1  # each charge is played by itself
+        self._index_rows(cards, len(mapped_cards), given)
+        self.weights = np.array([0.0] * given + [weight for _, weight in pool], float)
+        self.hand_size = max(1, CARDS_A_DRAW + int(board.memory["run"]["run_rules"][L.MORE_CARDS]))
+        self.hand_size = max(self.hand_size, sum(mapped.source == "offer" for mapped in mapped_cards))
+
+        self.opening, self.incomes = np.zeros((2, len(cards), len(board.all_tiles)), np.float64)
+        self.tops = np.full((len(cards), 2 * TOP_TILES), L.NONE, np.int64)
+        self.best = Best(*np.zeros((3, len(cards))))
+        pool_maps = PoolMaps(board, Mapper(board, ms, len(pool), cancelled), kept)
+        known = [mapped.maps for mapped in mapped_cards] + [usable.maps for usable in usables]
+        for row, card in enumerate(cards):
+            if cancelled():
+                raise Cancelled
+            if not card.entry.uncheckable:
+                self._map(row, known[row] if row < given else pool_maps.map(card))
+        self.kept = pool_maps.kept
+        self.draws = self.sample_draws(self.weights, self.hand_size)
+
+    @staticmethod
+    def _pool(board: Board, seen: Iterable[int | str]) -> list[tuple[Card, float]]:
+        """The state's pool, or else the cards seen in the run, all equally likely. Then the blueprints on sale."""
+        state, weights = board.state, dict[int | str, float]()
+        for tag, weight in [(c.tag, c.weight) for c in state.pool] or [(t, 1.0) for t in sorted(seen, key=str)]:
+            weights[board.catalog.key(tag)] = weights.get(board.catalog.key(tag), 0) + weight
+        tags = [tag for tag in sorted(weights, key=lambda tag: -weights[tag])[:MAX_POOL] if weights[tag] > 0]
+        tags += [board.catalog.key(ware.tag) for ware in state.shop if board.inventory.is_blueprint(ware)]
+        return [(board.card(tag), weights.get(tag, 0.0)) for tag in dict.fromkeys(tags)]
+
+    def _index_rows(self, cards: list[Card], mapped_cards: int, given: int) -> None:
+        """A blueprint that arrives later is played as the pool's card. One in hand that has no row stays unplayed."""
+        self.blueprint_rows, self.item_rows = np.full(L.MAX_KINDS, L.NONE), np.full(L.MAX_ITEMS, L.NONE)
+        self.blueprint_rows[[card.entry.index for card in cards[given:]]] = range(given, len(cards))
+        self.blueprint_rows[[self.board.catalog[held.tag].index for held in self.board.state.blueprints]] = L.NONE
+        for row, card in enumerate(cards[:given]):
+            if row >= mapped_cards or card.blueprint:
+                (self.blueprint_rows if row < mapped_cards else self.item_rows)[card.entry.index] = row
+        for held in self.board.state.consumables:
+            if self.board.inventory.is_withheld(item := self.board.inventory.items[held.tag], held.amount):
+                self.item_rows[item.index] = L.NONE
+
+    def _map(self, row: int, maps: Maps) -> None:
+        legal = maps.legal
+        if not len(legal):
+            return
+        kind = self.actions["card"]["kind"][row]
+        lasts = kind < 0 or self.board.catalog.model == "simple" or not self.board.rulebook.kinds["one_shot"][kind]
+        self.opening[row, legal], self.incomes[row, legal] = maps.value[legal], maps.weekly[legal] * lasts
+        tops = dict[int, None]()
+        for figures in self.opening[row], self.incomes[row]:
+            order = legal[np.argsort(-figures[legal], kind="stable")[:100]]
+            tops |= dict.fromkeys(spread_out(self.board, order, figures[order], TOP_TILES))
+        self.tops[row, : len(tops)] = list(tops)
+        for best, figures in zip(self.best, (maps.value, self.incomes[row], maps.draw_value), strict=True):
+            best[row] = figures[legal].max()
+
+    def weights_of(self, pool: Iterable[PoolCard]) -> L.Floats:
+        """Of another pool, as far as the deck has its cards."""
+        weights = np.zeros(len(self.weights))
+        for card in pool:
+            if (row := self.pool_rows.get(self.board.catalog.key(card.tag))) is not None:
+                weights[row] += card.weight
+        return weights
+
+    def sample_draws(self, weights: L.Floats, hand_size: int, rare: bool = False) -> Best:
+        """Many fresh draws on the opening board."""
+        if not weights.any():
+            return Best(*np.zeros((3, 1)))
+        rows = np.array(list(self.pool_rows.values()))
+        hands = np.empty((SAMPLED_DRAWS, min(int(np.count_nonzero(weights)), hand_size)), np.int64)
+        clocks = np.random.default_rng(self._seed).exponential(size=(SAMPLED_DRAWS, len(rows)))
+        if rare:
+            clocks[:, self.board.rulebook.kinds["tier"][self.actions["card"]["kind"][rows]] < RARE] *= LAST_RESORT
+        draw_many(weights[rows], clocks, hands)
+        return Best(*(figures[rows[hands]].max(axis=1).clip(0) for figures in self.best))
+
+    @property
+    def to_come(self) -> L.Floats:
+        """By weeks left, the points that their cards are likely to add."""
+        weeks = self.board.weeks
+        points: L.Floats = (self.draws.value.mean() * np.arange(weeks + 1) / weeks).cumsum()
+        return points
+
+    def reroll_thresholds(self, rerolling: bool) -> L.FloatRows:
+        """For so many weeks and rerolls left, the value under which rerolling beats keeping the reroll for later."""
+        weeks = self.board.weeks
+        thresholds = np.zeros((weeks + 1, MAX_REROLLS + 1))
+        worth = np.zeros((weeks + 1, MAX_REROLLS + 1))
+        for left in range(1, weeks + 1 if rerolling else 0):
+            draws = self.draws.value * left / weeks
+            worth[left, 0] = draws.mean() + worth[left - 1, 0]
+            for held in range(1, MAX_REROLLS + 1):
+                thresholds[left, held] = worth[left, held - 1] - worth[left - 1, held]
+                worth[left, held] = np.maximum(draws, thresholds[left, held]).mean() + worth[left - 1, held]
+        return thresholds if rerolling else thresholds - np.inf

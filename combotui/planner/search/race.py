@@ -1,0 +1,79 @@
+"""Successive halving over shared draws, and a winner that has to hold on draws that did not pick it."""
+
+from collections.abc import Callable
+
+from combotui.planner.search.candidate import Candidate
+
+ROUNDS = 3
+KEPT_SHARE = 0.4
+# A candidate is out once it is so many standard errors behind, over so many rollouts.
+BEATEN, ENOUGH = 3.0, 24
+
+# Standard errors by which a challenger has to lead, and one that gives something up for good.
+LIKELY, SURE = 0.5, 2.0
+_GIVING_UP = "remove", "dismiss", "sell", "sell-consumable"
+
+Play = Callable[[list[Candidate], int], None]
+
+
+class Race:
+    """With a `floor`, no candidate that clears clearly less often than it can lead."""
+
+    def __init__(self, play: Play, floor: Candidate | None) -> None:
+        self._play, self._floor = play, floor
+        self.leaders: dict[object, Candidate] = {}  # each option's best
+
+    def _is_barred(self, candidate: Candidate) -> bool:
+        return self._floor is not None and candidate.clears_less(self._floor)
+
+    def _ranked(self, candidates: list[Candidate], total: int) -> list[Candidate]:
+        """Equals stay in their order."""
+        return sorted(candidates, key=lambda r: (self._is_barred(r), -float(f"{r.worths[:total].mean():.11e}")))
+
+    def run(self, candidates: list[Candidate], budget: float) -> Candidate:
+        """Each option's best stays in until it is clearly beaten."""
+        candidates = list(dict.fromkeys(candidates))
+        total, rounds = 0, min(ROUNDS, max(1, int(budget / 4 / len(candidates)))) * (len(candidates) > 1)
+        self.leaders |= {candidates[0].option: candidates[0]}
+        for left in range(rounds, 0, -1):
+            # Those that have played already need only catch up.
+            added = max(2, int(budget / left / len(candidates)))
+            total += added
+            budget -= sum(max(0, total - len(candidate.results)) for candidate in candidates)
+            self._play(candidates, total)
+            order = self._ranked(candidates, total)
+            leaders = {candidate.option: candidate for candidate in reversed(order)}
+            self.leaders |= leaders
+            kept = {*order[: max(2, int(len(order) * KEPT_SHARE))], *leaders.values()}
+            candidates = [r for r in order if r in kept and not (total >= ENOUGH and _is_beaten(r, order[0]))]
+            if len(candidates) == 1:
+                break
+        return candidates[0]
+
+    def confirm(self, candidates: list[Candidate], budget: float, fallback: Candidate | None = None) -> Candidate:
+        """Each takes over from those before it only if it leads on fresh draws too. The first is the default.
+
+        The `fallback` wins unless it is surely worse than that winner.
+        """
+        challengers, candidates = candidates[1:], [*dict.fromkeys(filter(None, [*candidates, fallback]))]
+        first = max(len(candidate.results) for candidate in candidates)
+        total = first + max(
+            4, int(budget / max(2, len(candidates))) - sum(first - len(r.results) for r in candidates) // 3
+        )
+        self._play(candidates, total)
+        winner = candidates[0]
+        for candidate in challengers:
+            lead, error = candidate.lead(winner)
+            needed = error * (SURE if candidate.step.action in _GIVING_UP else LIKELY)
+            if candidate.lead(winner, first)[0] > 0 and lead > needed and not self._is_barred(candidate):
+                winner = candidate
+        self.leaders[winner.option] = winner
+        if fallback and not fallback.clears_less(winner):
+            lead, error = winner.lead(fallback)
+            winner = winner if lead >= SURE * error else fallback
+        return winner
+
+
+def _is_beaten(candidate: Candidate, leader: Candidate) -> bool:
+    lead, error = leader.lead(candidate)
+    return candidate is not leader and lead >= BEATEN * error

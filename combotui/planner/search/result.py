@@ -1,0 +1,225 @@
+"""What a finished race has to tell: the move, each option's figures, and the forecast."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from combotui.engine.rollout.job import POSITION
+from combotui.engine.world.layout import Floats
+from combotui.formats.advice import Pace
+from combotui.formats.value import shipped_value
+from combotui.planner import value
+from combotui.planner.draws import KeptMaps
+from combotui.planner.lookahead import Choice
+from combotui.planner.plans import MappedCard
+from combotui.planner.search.candidate import Candidate, Step
+from combotui.planner.search.deck import Deck
+from combotui.planner.search.evaluator import Evaluator
+from combotui.planner.search.race import ENOUGH
+from combotui.planner.value import ValueInput
+
+SAFE = 0.95
+# Weekly income is shown as the points of so many weeks.
+TYPICAL_WEEKS = 10
+
+
+@dataclass(frozen=True)
+class Judgement:
+    choice: Choice
+    chance: float
+    too_close: bool
+    outclassed: bool = False  # it lost for all its points or income, so those are no measure of it
+    figures: dict[str, object] = field(default_factory=dict)  # fields of its option
+    weeks_sooner: float = 0.0  # than the winner, that it ends the milestone
+
+
+class Regret(NamedTuple):
+    """The chance that a played move gave up: for the run if that is known, and else for the milestone."""
+
+    lost: float
+    error: float  # its standard error
+    best: float  # the best move's chance
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    step: Step
+    then: Step | None
+    options: dict[MappedCard, Judgement]
+    forecast: dict[str, object]
+    odds: dict[str, object]
+    removal: dict[str, object] = field(default_factory=dict)
+    removed: int | None = None  # the tile that `removal` is about
+    items: dict[object, dict[str, object]] = field(default_factory=dict)  # by action and index: fields of the option
+    shortfall: float | None = None  # by how much the plain ending usually misses, where the winner clears
+    regret: Regret | None = None
+    value_input: ValueInput | None = None
+    pool_maps: KeptMaps | None = None
+    reroll_sooner: float = 0.0  # weeks by which a new draw would end the milestone before the winner
+
+
+def _a_chance(figure: float) -> float:
+    return round(min(1.0, max(0.0, figure)), 6)
+
+
+@dataclass(frozen=True)
+class Standings:
+    evaluator: Evaluator
+    best: Candidate
+    ending: Candidate  # the best way to end the week at once, or to leave the shop
+    leaders: dict[object, Candidate]
+    playing_on: Floats  # final scores
+
+    def _beside_the_best(self, figures: Floats, bests: Floats) -> float:
+        """A candidate's mean, from the winner's and their difference on the same draws."""
+        shared = min(len(figures), len(bests))
+        return float(bests.mean() + (figures[:shared] - bests[:shared]).mean())
+
+    def _run_chance(self, candidate: Candidate) -> float | None:
+        if not self.evaluator.knows_the_run:
+            return None
+        return _a_chance(self._beside_the_best(candidate.wins, self.best.wins))
+
+    def _chance(self, candidate: Candidate) -> float:
+        extreme = candidate.chance in (0, 1) and len(candidate.results) >= ENOUGH
+        return candidate.chance if extreme else _a_chance(self._beside_the_best(candidate.cleared, self.best.cleared))
+
+    def _mean(self, candidate: Candidate, field: str) -> float:
+        return self._beside_the_best(candidate.results[field], self.best.results[field])
+
+    @property
+    def _goes_on(self) -> bool:
+        """Whether a next milestone is ever reached, so that a move can leave it something."""
+        return self.evaluator.looks_beyond and bool(self.best.results["survived"].any())
+
+    def _points(self, candidate: Candidate) -> float:
+        if self._goes_on:
+            return float(self._income(candidate) - self.evaluator.setting.income) * TYPICAL_WEEKS
+        return self._mean(candidate, "score")
+
+    @cached_property
+    def _own_income(self) -> tuple[float, float]:
+        """The winner's, and the worth of each point of it."""
+        setting, richer = self.evaluator.setting, self.best.results.copy()
+        income = float(value.income_in_all(shipped_value(), setting, richer).mean())
+        more = max(1.0, 0.05 * income)
+        richer["weekly"] += more
+        richer["pay"] += more * setting.weeks[0]
+        gains = self.evaluator.judge(richer, setting)[1] - self.evaluator.judge(self.best.results, setting)[1]
+        return income, float(gains.mean()) / more
+
+    def _income(self, candidate: Candidate) -> float:
+        """Its worth as weekly income, so that the figure on screen ranks the moves as the race did."""
+        income, slope = self._own_income
+        return max(0.0, income + candidate.lead(self.best)[0] / slope) if slope > 0 else income
+
+    def _rival(self, candidate: Candidate) -> Candidate:
+        """Cards are compared with each other, whatever goes before them."""
+        return self.ending if candidate.step.action == "place" and self.best.step.action != "place" else self.best
+
+    def _is_close(self, candidate: Candidate) -> bool:
+        lead, error = candidate.lead(self._rival(candidate))
+        return candidate is not self._rival(candidate) and abs(lead) <= 2 * error
+
+    def _weeks_sooner(self, candidate: Candidate) -> float:
+        return self._mean(candidate, "unused_weeks") - self._mean(self.best, "unused_weeks")
+
+    def _judgement(self, mapped: MappedCard, candidate: Candidate) -> Judgement:
+        choice = Choice(candidate.step.plan or mapped.best, self._points(candidate))
+        rival = self._rival(candidate)
+        outclassed = choice.worth > self._points(rival) or (
+            candidate.chance < rival.chance and choice.worth == self._points(rival)
+        )
+        return Judgement(
+            choice,
+            self._chance(candidate),
+            self._is_close(candidate),
+            outclassed,
+            self._figures(candidate),
+            self._weeks_sooner(candidate),
+        )
+
+    def _figures(self, candidate: Candidate) -> dict[str, object]:
+        figures: dict[str, object] = {"chance": self._chance(candidate), "run_chance": self._run_chance(candidate)}
+        if self._goes_on:
+            return figures | {"leaves": round(self._income(candidate), 2)}
+        return figures | {"ends": round(self.evaluator.board.state.milestone.score + self._mean(candidate, "score"), 2)}
+
+    def _shortfall(self) -> float | None:
+        shared = min(len(self.best.results), len(self.ending.results))
+        saved = self.best.cleared[:shared] > self.ending.cleared[:shared]
+        return (
+            float(np.median(self.evaluator.needed - self.ending.results["score"][:shared][saved]))
+            if saved.any()
+            else None
+        )
+
+    def _value_input(self) -> ValueInput | None:
+        left = self.best.results[self.best.results["survived"] > 0]
+        if not (self.evaluator.looks_beyond and len(left)):
+            return None
+        means = tuple(left[field].mean() for field in POSITION.names or ())
+        return ValueInput(self.evaluator.setting, np.array([means], POSITION)[0])
+
+    def _pace(self) -> Pace | None:
+        setting, value_input = self.evaluator.setting, self._value_input()
+        if not (value_input and setting.known):
+            return None
+        weeks, paid = setting.weeks[0], value_input.position["pay"] + value_input.position["paid"]
+        return Pace(needed=round(setting.targets[0] / weeks, 2), expected=round(paid / weeks, 2))
+
+    def _forecast(self) -> dict[str, object]:
+        best, weeks = self.best, self.best.results["clear_week"]
+        goal = self.evaluator.board.state.milestone
+        low, median, high = goal.score + np.percentile(self.playing_on, [10, 50, 90])
+        return {
+            "chance": best.chance,
+            "chance_with_extra_weeks": float(best.results["survived"].mean()) if goal.extra_weeks else None,
+            "run_chance": self._run_chance(best),
+            "rounds_ahead": None if goal.endless is None else self.evaluator.setting.to_win,
+            "pace": self._pace(),
+            "low": round(float(low)),
+            "median": round(float(median)),
+            "high": round(float(high)),
+            "clear_week": int(np.median(weeks[np.isfinite(weeks)])) if best.chance else None,
+            "aim": "lasting income" if self.evaluator.looks_beyond and best.chance >= SAFE else "clear",
+            "rollouts": self.evaluator.played,
+        }
+
+    def verdict(self, mapped_cards: list[MappedCard], regret: Regret | None) -> SearchResult:
+        best, steps = self.best, [step for step in self.best.steps if step.action != "remove"]
+        removal, reroll = (self.leaders.get((action, None)) for action in ("remove", "reroll"))
+        return SearchResult(
+            step=steps[0],
+            then=steps[1] if steps[1:] else None,
+            options={key: self._judgement(key, r) for key, r in self.leaders.items() if isinstance(key, MappedCard)},
+            forecast=self._forecast(),
+            odds=_odds(self.evaluator.deck, mapped_cards) | (self._figures(reroll) if reroll else {}),
+            removal=self._figures(removal) | {"advised": removal is best} if removal else {},
+            removed=removal.step.tile if removal else None,
+            items={
+                key: self._figures(r) | {"too_close": self._is_close(r)}
+                for key, r in self.leaders.items()
+                if not isinstance(key, MappedCard)
+            },
+            shortfall=self._shortfall(),
+            regret=regret,
+            value_input=self._value_input(),
+            pool_maps=self.evaluator.deck.kept,
+            reroll_sooner=self._weeks_sooner(reroll) if reroll else 0.0,
+        )
+
+
+def _odds(deck: Deck, mapped_cards: list[MappedCard]) -> dict[str, object]:
+    """Of a new draw, against the one on offer."""
+    state = deck.board.state
+    if not state.offers:
+        return {}
+    draws = deck.sample_draws(deck.weights, deck.hand_size, rare=True) if state.rare_draw else deck.draws
+    margins = draws.draw_value - max(
+        (p.draw_value for p in mapped_cards if p.source == "offer" and not p.best.harmful), default=0.0
+    )
+    better = margins[margins > 1e-4 * (1 + abs(draws.draw_value))]  # the pool's maps are kept in single precision
+    return {"odds_better": len(better) / len(margins), "gain_if_better": float(better.mean()) if len(better) else 0.0}

@@ -1,0 +1,173 @@
+"""The `search` planner: every action in one race, judged by the chance of winning the run."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from combotui.game.board import Board
+from combotui.planner.draws import History
+from combotui.planner.plans import MappedCard
+from combotui.planner.search import candidates
+from combotui.planner.search.candidate import Candidate, Step
+from combotui.planner.search.candidates import Items, Steps
+from combotui.planner.search.deck import POOL_MS, Cancelled, Deck
+from combotui.planner.search.evaluator import Evaluator
+from combotui.planner.search.race import Race
+from combotui.planner.search.result import SAFE, TYPICAL_WEEKS, Regret, SearchResult, Standings
+from combotui.planner.search.workers import WorkerPool
+from combotui.planner.strategy import Strategy
+
+# The default effort: so many milliseconds of work, within these counts of rollouts.
+ROLLOUTS_MS, FEWEST_ROLLOUTS, MOST_ROLLOUTS = 1000, 24, 6000
+MOST_BLUEPRINTS = 6
+# Shares of the effort.
+FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.5, 0.04, 0.2
+RATING = 0.25  # besides, for a played move and again for the winner
+
+
+@dataclass(frozen=True)
+class Question:
+    mapped_cards: list[MappedCard]
+    first: Steps  # the first advice
+    poor_draw: bool = False  # by the running mean
+    unrated: Sequence[str] = ()  # labels of the cards on offer that points do not measure
+    removals: Sequence[int] = ()  # tiles
+    items: Items = field(default_factory=Items)
+    played: Step | None = None  # to be rated against the winner
+
+
+class Search:
+    def __init__(
+        self, board: Board, history: History, strategy: Strategy, effort_factor: int, cancelled: Callable[[], bool]
+    ) -> None:
+        self.board, self.history, self.strategy, self.cancelled = board, history, strategy, cancelled
+        self._effort_factor, self._candidates = effort_factor, dict[Steps, Candidate]()
+
+    def answer(self, question: Question) -> SearchResult | None:
+        """Improves on the first advice, or returns None if cancelled."""
+        held = sorted((p for p in question.mapped_cards if p.source == "blueprint"), key=lambda p: -p.best.gain.value)
+        left_out = [p for p in held[MOST_BLUEPRINTS:] if not (question.played and question.played.mapped is p)]
+        self.question, self.mapped_cards = question, [p for p in question.mapped_cards if p not in left_out]
+        workers = WorkerPool(self.board, self.strategy.threads, self.cancelled)
+        with self.board.roughly(), workers, suppress(Cancelled):
+            self._lay_out(workers)
+            return self._in_a_shop() if self.board.state.shopping else self._in_a_week()
+        return None
+
+    def _lay_out(self, workers: WorkerPool) -> None:
+        board, items, strategy = self.board, self.question.items, self.strategy
+        usables = {("use", n): candidates.usable(board, n, *one) for n, one in enumerate(items.consumables)}
+        usables |= {("ware", n): candidates.usable(board, 0, *one) for n, one in enumerate(items.wares)}
+        known = {key: usable for key, usable in usables.items() if usable}
+        seen, kept, ms = self.history.seen, self.history.pool_maps, POOL_MS * strategy.effort_share
+        self.deck = Deck(board, self.mapped_cards, seen, strategy.seed, self.cancelled, [*known.values()], kept, ms)
+        self._rows = {key: row for row, key in enumerate([*self.mapped_cards, *known])}
+        self.evaluator = Evaluator(self.deck, self._rows, workers, strategy)
+        added = {("buy", n): (o.pool_delta or 0.0) for n, (o, _) in enumerate(items.wares)}
+        self.evaluator.added_to_cards |= added | {
+            ("sell", n): -(o.pool_delta or 0.0) for n, o in enumerate(items.heirlooms)
+        }
+
+    def _candidate(self, *steps: Step) -> Candidate:
+        return self._candidates.setdefault(steps, Candidate(steps))
+
+    def _begin(self, plain: Candidate) -> Race:
+        """Fits the effort to the work that a rollout takes. That depends on no clock, so advice repeats."""
+        evaluator, state = self.evaluator, self.board.state
+        evaluator.measure(plain)
+        usual = min(MOST_ROLLOUTS, max(FEWEST_ROLLOUTS, ROLLOUTS_MS / evaluator.each_ms))
+        # A longer rollout counts as more than one.
+        given = (self.strategy.effort or 0) * min(1.0, TYPICAL_WEEKS / self.board.weeks)
+        self.effort = (given or usual) * self._effort_factor
+        evaluator.play([plain], max(4, int(FIRST_LOOK * self.effort)))
+        # With no week to come, or no later milestone to win, nothing makes up for clearing less often.
+        final = not state.shopping and (self.board.weeks == 1 or state.milestone.last or not evaluator.looks_beyond)
+        return Race(evaluator.play, plain if final else None)
+
+    def _in_a_week(self) -> SearchResult:
+        """A move that spends no week is raced with the best way to end the week, so that is found first."""
+        state, question = self.board.state, self.question
+        cards = [p for p in self.mapped_cards if p.source == "offer" and not p.best.harmful]
+        cards = cards or [p for p in self.mapped_cards if p.source == "offer" and not state.may_skip]
+        best_card = max(cards, key=lambda p: (p.best.gain.value, p.best.gain.weekly), default=None)
+        plain = self._candidate(Step("place", best_card, best_card.best) if best_card else Step("skip"))
+        race, looks_beyond = self._begin(plain), self.evaluator.looks_beyond
+
+        endings = candidates.placements(cards, ENDINGS * self.effort, looks_beyond, self.cancelled)
+        pays_to_skip = looks_beyond and (state.skip_gold or state.heirlooms or plain.chance >= SAFE)
+        endings += [Step("skip")] * bool(state.may_skip and pays_to_skip) + [Step("finish")] * state.may_finish
+        ending = race.run([plain, *map(self._candidate, endings)], ENDINGS * self.effort)
+
+        then = plain.step if ending.step.action == "finish" else ending.step
+        may_reroll = state.rerolls > 0 and bool(state.offers) and self.strategy.reroll != "never"
+        may_reroll &= not (self.board.weeks == 1 and not looks_beyond and ending.never_failed)  # it wins as it is
+        by_odds = may_reroll and self.strategy.reroll == "odds" and bool(state.pool)
+        rivals = [self._candidate(*steps) for steps in self._preludes(cards, then) + [(Step("reroll"),)] * by_odds]
+        leader = race.run([ending, *rivals], (1 - ENDINGS - CONFIRMING - FIRST_LOOK) * self.effort)
+
+        first = question.first[0]
+        default = next((r for r in rivals if r.option == first.option and first.action != "reroll"), plain)
+        # The next search will play a new draw better than a rollout does, so a poor draw has to earn its place.
+        draw_value = max((p.draw_value for p in cards), default=0)
+        poor = draw_value < self.strategy.weights.reroll_below * self.deck.draws.draw_value.mean()
+        fallback = self._candidate(Step("reroll")) if by_odds and poor and ending.step.action != "finish" else None
+        best = race.confirm([default, ending, leader], CONFIRMING * self.effort, fallback)
+        best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
+        return self._verdict(best, ending, race, plain)
+
+    def _preludes(self, cards: list[MappedCard], then: Step) -> list[Steps]:
+        blueprints = [p for p in self.mapped_cards if p.source == "blueprint" and not p.best.harmful]
+        paying = [p for p in blueprints if p.best.gain.value > 0 or p.best.gain.weekly > 0]
+        steps = candidates.placements(paying, 0.15 * self.effort, self.evaluator.looks_beyond, self.cancelled)
+        steps += candidates.uses(self.board, self.question.items, self._rows)
+        steps += [Step("remove", tile=tile) for tile in self.question.removals] + candidates.dismissal(self.deck, then)
+        return [*((step, then) for step in steps), *candidates.planned_pairs(blueprints, cards, self.cancelled)]
+
+    def _by_the_mean(self, best: Candidate) -> Candidate:
+        """Where the odds are not known or not wanted, a poor draw goes back, unless it is kept for a reason."""
+        reroll, card = self._candidate(Step("reroll")), best.steps[-1].mapped
+        self.evaluator.play([reroll], len(best.results))
+        risks_certainty = best.never_failed and not (self.evaluator.looks_beyond and reroll.never_failed)
+        is_picked = card is not None and card.card.entry.label in self.question.unrated
+        kept = risks_certainty or is_picked or reroll.clears_less(best) or best.step.action == "finish"
+        return best if kept else reroll
+
+    def _in_a_shop(self) -> SearchResult:
+        leave = Step("leave")
+        plain = self._candidate(leave)
+        race = self._begin(plain)
+        rivals = [self._candidate(*steps, leave) for steps in candidates.trades(self.board, self.question.items)]
+        leader = race.run([plain, *rivals], (1 - CONFIRMING - FIRST_LOOK) * self.effort)
+        default = self._candidates.get((*self.question.first, leave), plain)
+        return self._verdict(race.confirm([default, plain, leader], CONFIRMING * self.effort), plain, race, plain)
+
+    def _verdict(self, best: Candidate, ending: Candidate, race: Race, plain: Candidate) -> SearchResult:
+        playing_on = plain if best.step.action == "finish" else best
+        scores = self.evaluator.scores_playing_on(playing_on, max(8, int(PLAYING_ON * self.effort)))
+        regret = self._regret(self.question.played, best, ending) if self.question.played else None
+        return Standings(self.evaluator, best, ending, race.leaders, scores).verdict(self.mapped_cards, regret)
+
+    def _regret(self, step: Step, best: Candidate, ending: Candidate) -> Regret:
+        """A move that spends no week is given the best of what could follow it, the advised move included."""
+        evaluator, lines = self.evaluator, list[Steps]([(step,)])
+        if step.action not in ("place", "skip", "reroll", "finish", "leave"):
+            endings = (
+                candidate.steps for candidate in (ending, *self._candidates.values()) if len(candidate.steps) == 1
+            )
+            open_ = (steps for steps in endings if candidates.can_follow(self.board, step, steps))
+            lines = [(step, *next(open_, (Step("skip"),)))]
+            lines += [steps for steps in self._candidates if steps[0] == step]
+            lines += [(step, *best.steps)] * candidates.can_follow(self.board, step, best.steps)
+        runners, count = [self._candidate(*steps) for steps in lines], max(8, int(RATING * self.effort))
+        evaluator.play(runners, count)
+        played, first = max(runners, key=lambda candidate: candidate.worths[:count].mean()), len(best.results)
+        evaluator.play([*{best: None, played: None}], first + count)
+        # Draws that picked the best move would flatter it.
+        ours, theirs = (
+            (r.wins if evaluator.knows_the_run else r.results["survived"])[first : first + count]
+            for r in (best, played)
+        )
+        lost = ours - theirs
+        return Regret(
+            max(0.0, float(lost.mean())), float(lost.std(ddof=1)) / count**0.5, float(max(ours.mean(), theirs.mean()))
+        )

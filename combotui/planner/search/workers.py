@@ -1,0 +1,98 @@
+"""The threads that play rollouts, each on a board of its own. No result depends on which thread played it."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import nullcontext
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from combotui.engine.rollout.job import Job, Results
+from combotui.engine.rollout.rollouts import play_rollouts
+from combotui.game import effort
+from combotui.game.board import Board
+from combotui.planner.search.deck import Cancelled
+
+MOST_THREADS = 8
+# Seconds between two looks at whether the work is still wanted.
+WATCH = 0.004
+
+
+def usual_threads() -> int:
+    """A core is left to the game, where there are more than two."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(MOST_THREADS, cores - (cores > 2))
+
+
+class Batch(NamedTuple):
+    job: Job
+    # Played on the board first, as (action, slot). Rollouts cannot, because an item may change the rules themselves.
+    trades: tuple[tuple[str, int], ...]
+    first: int
+    results: Results
+
+
+class _Worker:
+    def __init__(self, model: Board, job: Job) -> None:
+        self.board = board = Board(model.rulebook, model.state)
+        for detail in "lean", "depth":
+            board.memory["scratch"][detail] = model.memory["scratch"][detail]
+        board.memory["run"]["rate"] = board.survey().week
+        self.notes = np.array([job.notes])[0]
+        self._space = {"actions": job.actions.copy(), "clocks": job.clocks.copy(), "heat": job.heat.copy()}
+
+    def play(self, batch: Batch, sketching: bool) -> float:
+        """Returns the milliseconds of work that the rollouts took."""
+        board, job = self.board, batch.job
+        for name in "next_weeks", "plays_on", "standing":
+            self.notes[name] = job.notes[name]
+        job = job._replace(hand=job.hand.copy(), notes=self.notes, **self._space)
+        with board.trial() if batch.trades else nullcontext():
+            for action, slot in batch.trades:
+                board.seed(job.seed)
+                board.act(action, slot=slot)
+            start = effort.work_done(board)
+            with board.roughly(), effort.sketching(board, sketching):
+                play_rollouts(board.world, job, batch.first, batch.results)
+            return round(effort.work_done(board) - start, 6)
+
+
+class WorkerPool:
+    def __init__(self, board: Board, threads: int | None, cancelled: Callable[[], bool]) -> None:
+        self._board, self._cancelled, self.sketching = board, cancelled, False
+        self._workers: list[_Worker | None] = [None] * (threads or usual_threads())
+        self._pool = ThreadPoolExecutor(len(self._workers), "combotui-rollouts")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown()
+
+    def _work(self, number: int, batches: deque[Batch]) -> float:
+        spent = 0.0
+        while True:
+            try:
+                batch = batches.popleft()
+            except IndexError:
+                return spent
+            worker = self._workers[number] = self._workers[number] or _Worker(self._board, batch.job)
+            spent += worker.play(batch, self.sketching)
+
+    def play(self, batches: list[Batch]) -> float:
+        """Fills in their results, and returns the milliseconds of work that it took."""
+        waiting = deque(batches)
+        tasks = [self._pool.submit(self._work, n, waiting) for n in range(min(len(self._workers), len(batches)))]
+        try:
+            while wait(tasks, WATCH).not_done and not self._cancelled():
+                pass
+            if self._cancelled():
+                raise Cancelled
+            return sum(task.result() for task in tasks)
+        except BaseException:
+            waiting.clear()
+            for worker in filter(None, self._workers):
+                worker.notes["abandoned"] = True
+            raise

@@ -1,0 +1,89 @@
+"""Rates the moves of a turn, and keeps each rating, since it takes a search."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import lru_cache
+from importlib.metadata import version
+
+from combotui.catalog.catalog import Catalog
+from combotui.formats.advice import Advice
+from combotui.formats.config import data_folder
+from combotui.formats.review import Rating
+from combotui.formats.state import State
+from combotui.formats.value import shipped_value
+from combotui.game import moves
+from combotui.game.action import Action, IllegalMove, is_advised
+from combotui.game.board import Board
+from combotui.planner.advisor import Advisor
+from combotui.planner.draws import History
+from combotui.planner.strategy import Strategy
+from combotui.review.chance_lost import rate
+
+EFFORT = 1000
+
+
+@lru_cache(maxsize=4)
+def _fingerprint(catalog: Catalog) -> str:
+    scoring = catalog.rules.model_dump_json(), catalog.model, catalog.corrections, catalog.item_corrections
+    return hashlib.sha256(
+        repr((scoring, catalog.assumptions, shipped_value(), version("combotui"))).encode()
+    ).hexdigest()
+
+
+def _database() -> sqlite3.Connection:
+    data_folder().mkdir(parents=True, exist_ok=True)
+    database = sqlite3.connect(data_folder() / "ratings.sqlite", timeout=1, isolation_level=None)
+    database.execute("CREATE TABLE IF NOT EXISTS ratings (key TEXT PRIMARY KEY, rating TEXT)")
+    return database
+
+
+def _as_advised(catalog: Catalog, advice: Advice, action: Action) -> Rating | None:
+    """A move that this search advised gave up nothing. That of 0.1.0, which had no such figures, could throw a win."""
+    forecast, figures = advice.forecast, (f for option in advice.options for f in (option.leaves, option.ends))
+    if all(figure is None for figure in figures) or not is_advised(catalog, advice, action):
+        return None
+    chances = forecast.run_chance, forecast.chance_with_extra_weeks, forecast.chance
+    return Rating(lost=0, chance=next(c for c in chances if c is not None), for_the_run=chances[0] is not None)
+
+
+class Rater:
+    """Trouble with the disk only means that a rating is worked out again."""
+
+    def __init__(self, strategy: Strategy, cancelled: Callable[[], bool] = lambda: False) -> None:
+        self._strategy = replace(strategy, planner="search", reroll="odds", effort=strategy.effort or EFFORT)
+        self._cancelled = cancelled
+        self._advisor: Advisor | None = None
+        self._seen = frozenset[int | str]()
+
+    def move(self, catalog: Catalog, state: State, action: Action, all_copies: bool = False) -> Rating | None:
+        if self._advisor is None or self._advisor.catalog is not catalog:
+            self._advisor = Advisor(catalog, self._strategy)
+        history = History(seen=frozenset() if state.pool else self._seen)
+        facts = _fingerprint(catalog), replace(self._strategy, threads=None), state.to_json(), action, all_copies
+        key = hashlib.sha256(repr((facts, sorted(history.seen, key=str))).encode()).hexdigest()
+        with suppress(sqlite3.Error, OSError, ValueError), closing(_database()) as database:
+            if kept := database.execute("SELECT rating FROM ratings WHERE key = ?", (key,)).fetchone():
+                return Rating.model_validate_json(kept[0])
+        if (
+            rating := rate(self._advisor, state, history, action, self._cancelled, all_copies)
+        ) and not self._cancelled():
+            with suppress(sqlite3.Error, OSError), closing(_database()) as database:
+                database.execute("REPLACE INTO ratings VALUES (?, ?)", (key, rating.model_dump_json()))
+        return rating
+
+    def turn(self, board: Board, advice: Advice, actions: tuple[Action, ...]) -> Iterator[Rating | None]:
+        """Each later action is rated on the position that the simulator makes of those before it."""
+        catalog, state = board.rulebook.plain.catalog, board.state
+        self._seen |= {catalog.key(offer.tag) for offer in state.offers}
+        reached: State | None = state
+        for number, action in enumerate(actions, 1):
+            advised = _as_advised(catalog, advice, action) if number == 1 else None
+            yield advised or (self.move(catalog, reached, action) if reached and not self._cancelled() else None)
+            try:
+                goes_on = reached and number < len(actions) and action.kind != "reroll"
+                reached = moves.play(Board(board.rulebook, reached), action).state if reached and goes_on else None
+            except IllegalMove:
+                reached = None

@@ -1,0 +1,124 @@
+"""Walks a past run and builds its review."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from combotui.catalog.rulebook import Rulebook
+from combotui.formats.advice import Advice, WeekCheck
+from combotui.formats.base import InputError
+from combotui.formats.review import Earner, Rating, Review, ReviewedMilestone, ReviewedMove, milestone_name
+from combotui.formats.state import Milestone, State
+from combotui.game import turns
+from combotui.game.board import Board
+from combotui.live.archive import Run
+from combotui.live.selfcheck import check_week
+from combotui.live.session import Session
+from combotui.planner import mapping
+from combotui.planner.strategy import Strategy
+from combotui.review.points_lost import gap_after, rate_turn
+from combotui.review.rater import Rater
+from combotui.review.verdict import verdict
+
+
+@dataclass
+class _Step:
+    index: int
+    run: str | None
+    when: turns.Moment
+    goal: Milestone
+    rerolls: int
+    moves: list[ReviewedMove] = field(default_factory=list)
+    earned: Counter[str] = field(default_factory=Counter)
+    week: WeekCheck | None = None
+    for_the_run: bool = True  # what its moves' chances are of
+
+
+def _with_chance(move: ReviewedMove, rating: Rating | None) -> ReviewedMove:
+    if rating is None:
+        return move
+    lesson = {name: getattr(rating, name) for name in ("better", "better_tiles", "why") if rating.grade}
+    return move.model_copy(update={"chance_lost": rating.lost, "chance": rating.chance, "grade": rating.grade} | lesson)
+
+
+def _review_step(
+    step: _Step, rulebook: Rulebook, before: State, advice: Advice, after: State, turn: turns.Turn, rater: Rater
+) -> None:
+    board = Board(rulebook, before)
+    mapping.survey(board)  # so that its detail is that of the advice
+    ratings = list(rater.turn(board, advice, turn.actions))
+    step.moves = [*map(_with_chance, rate_turn(board, advice, turn, step.index), ratings)]
+    step.for_the_run = all(rating.for_the_run for rating in ratings if rating)
+    if turn.lapse == "next week":
+        step.week = check_week(rulebook, before, after, turn)
+        survey = board.survey()
+        for tile, points in zip(survey.tiles.tolist(), survey.per_week.tolist(), strict=True):
+            if points and (entry := board.entry_at(tile)):
+                step.earned[entry.label] += points
+
+
+def _summarise(steps: list[_Step]) -> ReviewedMilestone:
+    goal, weeks = steps[-1].goal, [step.week for step in steps if step.week]
+    earned = sum((step.earned for step in steps), Counter[str]())
+    return ReviewedMilestone(
+        name=milestone_name(goal),
+        target=goal.target,
+        score=goal.score,
+        finished=goal.is_over,
+        margin=goal.score - goal.target,
+        lost=sum(move.lost or 0 for step in steps for move in step.moves),
+        rerolls_unspent=steps[-1].rerolls,
+        earners=tuple(Earner(label=label, points=round(points)) for label, points in earned.most_common(3)),
+        predicted=round(sum(week.expected for week in weeks)),
+        actual=sum(week.actual for week in weeks),
+        weeks_checked=len(weeks),
+        chance_lost=round(sum(move.chance_lost or 0 for step in steps for move in step.moves), 4),
+    )
+
+
+def review_run(
+    run: Run,
+    strategy: Strategy,
+    progress: Callable[[], object] = lambda: None,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> Review:
+    """States that were not recorded with their advice are advised here, by `strategy`. Cancelling cuts it short."""
+    session, steps, skipped, abandoned = Session(strategy), list[_Step](), list(run.skipped), 0
+    rater = Rater(strategy, cancelled)
+    latest: State | None = None
+    previous: tuple[State, Advice] | None = None
+    for index, frame in enumerate(run.frames):
+        if cancelled():
+            break
+        progress()
+        try:
+            found = frame.load()
+        except InputError as error:
+            skipped.append(str(error))
+            continue
+        state, catalog = found.state, found.catalog
+        if not (turns.is_decision(state) or state.shopping or turns.is_ending(state)):
+            continue
+        turn = turns.what_happened(catalog, previous[0], state) if previous else None
+        if previous and turn and turn.actions:
+            _review_step(steps[-1], session.advisor(catalog).rulebook, *previous, state, turn, rater)
+        if latest and not previous and turns.lapse(latest, state) == "later":
+            steps[-1].moves.append(gap_after(latest, steps[-1].index))
+        if latest and turns.lapse(latest, state) == "earlier":
+            kept = [step for step in steps if step.run != state.run or step.when < turns.moment(state)]
+            steps, abandoned = kept, abandoned + len(steps) - len(kept)
+        steps.append(_Step(index, state.run, turns.moment(state), state.milestone, state.rerolls))
+        latest, previous = state, None
+        if turns.is_decision(state) or state.shopping:
+            previous = state, found.advice or [*session.follow(catalog, state)][-1].advice
+    moves, for_the_run = [move for step in steps for move in step.moves], all(step.for_the_run for step in steps)
+    return Review(
+        simulated=run.frames[0].summary.simulated,
+        moves=tuple(moves),
+        milestones=tuple(_summarise(list(group)) for _, group in groupby(steps, lambda step: (step.run, step.when[0]))),
+        abandoned_steps=abandoned,
+        skipped=tuple(skipped),
+        chance_of="run" if for_the_run else "milestone",
+        verdict=verdict(moves, latest, for_the_run) if latest else (),
+    )

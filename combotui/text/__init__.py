@@ -1,0 +1,1 @@
+"""Figures and advice as words, for the commands and the screen."""

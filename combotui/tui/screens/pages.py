@@ -1,0 +1,163 @@
+"""The text of the dialogs."""
+
+from rich.table import Table
+from rich.text import Text
+from textual.content import Content
+
+from combotui.catalog import descriptions, item_descriptions
+from combotui.catalog.catalog import RARITIES, Catalog, Entry
+from combotui.catalog.items import Item
+from combotui.planner.explain.landmarks import Landmarks
+from combotui.text import wording
+from combotui.tui.keys import GROUPS, Keymap
+from combotui.tui.view import View
+from combotui.tui.widgets import options_table, panel
+from combotui.tui.widgets.lines import DIM, line, rule
+
+WIDTH = 72
+_MARKS = [
+    ("1 2 3", "best tiles, or each copy"),
+    (": + * #", "heat; -- does harm"),
+    ("[] 1<", "cursor; ' marks its reach"),
+    ("Ab", "underlined: pays or gains"),
+    ("A?", "a trial piece"),
+    ("()", "the game's mouse"),
+    ("≈ ?", "approximate, unknown"),
+    ("XX", "where a mistake was played"),
+    ("★", "the advised option"),
+    ("? ! X", "inaccuracy, mistake, blunder"),
+]
+_FIGURES = [
+    ("/wk", "lasting income that it adds"),
+    ("pts", "its points by the milestone's end"),
+    ("room", "free tiles within 2, of 20"),
+    ("clear", "chance for this milestone"),
+    ("win", "for the run; an estimate"),
+    ("next", "its worth to the next milestone, /wk"),
+    ("ends", "the mean final score"),
+    ("▾", "the figure that ranks them"),
+    ("Keep 82", "this draw, against those played"),
+]
+
+
+def keys(keymap: Keymap, width: int) -> Table:
+    def section(title: str, rows: list[tuple[str, str]]) -> Table:
+        table = Table.grid(padding=(0, 1))
+        table.title, table.title_justify, table.title_style = title, "left", "bold"
+        table.add_column(style="bold #3b8eea", no_wrap=True, min_width=9)
+        for key, meaning in [*rows, ("", "")]:
+            table.add_row(Text(key), Text(meaning))
+        return table
+
+    rows = {title: [(keymap.all(a.id), a.description) for a in group] for title, group in GROUPS.items()}
+    cursor_keys = {action.id for action in GROUPS["Look"][:8]}
+    rows["Look"] = [
+        (
+            " ".join(keymap.all(way).split()[-1] for way in ("left", "down", "up", "right")),
+            "Cursor" if keymap.changes.keys() & cursor_keys else "or arrows: cursor; shift: five",
+        ),
+        ("1-9", "Select a card, ware or item"),
+        *(rows["Look"][4:] if keymap.changes.keys() & cursor_keys else rows["Look"][8:]),
+    ]
+    rows["App"].append(("ctrl+p", "Command palette"))
+    rows["Marks"], rows["The panel"] = _MARKS, _FIGURES
+    columns = [["Look", "History", "The panel"], ["What-if and practice", "App", "Marks"]]
+    layout = Table.grid(padding=(0, 3))
+    stacks = []
+    for titles in columns if width >= 100 else [columns[0] + columns[1]]:
+        stacks.append(stack := Table.grid())
+        for title in titles:
+            stack.add_row(section(title, rows[title]))
+    layout.add_row(*stacks)
+    return layout
+
+
+def building(catalog: Catalog, entry: Entry) -> Content:
+    piece = entry.piece
+    kinds = [RARITIES.get(piece.rarity, ""), *(catalog.category_name(c) for c in piece.categories if c)]
+    ground = " or ".join(map(catalog.terrain_name, piece.tile_types)) or "any terrain"
+    apart = [f"no other within range {piece.range}"] if piece.same_type_restricted and piece.range > 0 else []
+    timing = descriptions.timing(catalog, entry)
+    payers = ", ".join(f"{other.label} {rate:g}" for other, rate in descriptions.payers(catalog, entry))
+    lines = [
+        line(
+            (entry.label, "bold $text-accent"),
+            (f"  {entry.name}", DIM) if entry.name != entry.label.replace(" ", "") else None,
+        ),
+        line((", ".join(filter(None, kinds)), DIM)),
+        Content(),
+        *(Content(text) for text in descriptions.effects(catalog, entry) or ["Does nothing itself."]),
+        line(("Fires ", DIM), timing) if timing else None,
+        line(("Stands on ", DIM), "; ".join([ground, *apart, *descriptions.needs(catalog, entry)])),
+        line(("A card places ", DIM), str(catalog.copies(entry))) if catalog.copies(entry) > 1 else None,
+        Content(),
+        line(("Paid for by ", DIM), payers or "nothing, by name or category"),
+        Content(),
+        line((entry.caveat or entry.row.note or "", "$text-warning")),
+        line(("Its points are placeholders, not the game's.", "$text-warning")) if piece.placeholder else None,
+    ]
+    return Content("\n").join(text for text in lines if text is not None)
+
+
+def _item(catalog: Catalog, item: Item) -> Content:
+    facts, timing = item.facts, item_descriptions.timing(catalog, item)
+    price = item.piece.price or facts.price
+    sort = [f"{(facts.rarity or '').title()} {facts.group}".strip().capitalize()] if item.basis != "missing" else []
+    ours = item.is_placeholder(facts.size) or item.is_placeholder(facts.weeks)
+    lines = [
+        line(
+            (item.label, "bold $text-accent"),
+            (f"  {item.name}", DIM) if item.name != item.label.replace(" ", "") else None,
+        ),
+        line((", ".join([*sort, *([f"costs {price}, sells for {item.sell}"] if price else [])]), DIM)),
+        Content(),
+        *map(Content, item_descriptions.effects(catalog, item) or ["Does nothing to points."] * (not item.caveat)),
+        line(("Fires ", DIM), timing) if timing else None,
+        line((note, "$text-warning")) if (note := item.caveat or item.row.note) else None,
+        line(("Its numbers are placeholders, unless the game gives them.", "$text-warning")) if ours else None,
+    ]
+    return Content("\n").join(text for text in lines if text is not None)
+
+
+def entry(catalog: Catalog, found: Entry) -> Content:
+    return _item(catalog, found) if isinstance(found, Item) else building(catalog, found)
+
+
+def details(view: View) -> Content:
+    """Everything that the panel may have had to cut short."""
+    advice, state, catalog = view.advice, view.state, view.catalog
+    lines = [line((text, "$text-error")) for text in view.banner]
+    if advice and state and catalog:
+        if advice.warnings:
+            lines += [rule("Warnings", WIDTH), *map(Content, advice.warnings), rule("Options", WIDTH)]
+        lines += [options_table.heading(advice, WIDTH)] if advice.options and not view.hidden else []
+        for index, option in enumerate(advice.options):
+            lines += options_table.option_lines(view, advice, index, WIDTH, 3)
+            lines += (
+                [line(("   by week ", DIM), wording.by_week(option.pays))]
+                if any(option.pays) and not view.hidden
+                else []
+            )
+        lines += (
+            [line(("Why: ", DIM), advice.move.reason)] if advice.move and advice.move.reason and not view.hidden else []
+        )
+        lines += panel.outlook(view, WIDTH, 0) + panel.why(view, WIDTH, 0)
+        if check := advice.check:
+            landmarks = Landmarks(catalog, state.board)
+            lines.append(rule("Self-check", WIDTH))
+            lines += [
+                Content(f"{m.label} ({landmarks.name((m.x, m.y))}): ours {m.ours:,g}, the game's {m.game:,g}")
+                for m in check.mismatches
+            ]
+            lines += [
+                line(
+                    (
+                        f"A week paid {w.actual:,.0f}; predicted {w.low:,.0f} to {w.high:,.0f}",
+                        "" if w.inside else "$text-warning",
+                    )
+                )
+                for w in check.weeks
+            ]
+            lines += [Content(f"{b.label}: {b.ours:+g} {b.what}, as in the game") for b in check.bonuses if b.agrees]
+            lines += map(Content, check.findings)
+    return Content("\n").join(lines or [Content("Nothing to show yet.")])

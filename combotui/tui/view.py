@@ -1,0 +1,230 @@
+"""Everything that is on screen, as plain data. The main screen changes it and the widgets read it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from combotui.catalog.catalog import Catalog
+from combotui.formats.advice import Advice, Option
+from combotui.formats.review import Review, ReviewedMove
+from combotui.formats.state import BoardState, Cursor, Spot, State
+from combotui.game.action import Action, move_of
+from combotui.game.moves import Outcome
+from combotui.live.archive import Frame, Snapshot
+from combotui.live.health import PAUSES, Health
+from combotui.planner.analysis import HeatMaps, Why
+
+MapKind = Literal["value", "weekly", "off"]
+
+
+def _bounds(board: BoardState) -> tuple[Spot, Spot]:
+    """Less a rim on which nothing stands or can stand."""
+    blocked, right, top = {*board.blocked} - {(b.x, b.y) for b in board.buildings}, board.width - 1, board.height - 1
+    rim = [(x, y) for x in range(right + 1) for y in (0, top)] + [(x, y) for y in range(top) for x in (0, right)]
+    return ((1, 1), (right - 1, top - 1)) if min(right, top) > 1 and blocked.issuperset(rim) else ((0, 0), (right, top))
+
+
+@dataclass
+class View:
+    mode: Literal["live", "practice", "replay"]
+
+    # The run
+    present: Snapshot | None = None
+    stamp: int = 0
+    frames: tuple[Frame, ...] = ()
+    step: int | None = None  # the frame looked at, or None for the present
+    review: Review | None = None
+    path: Path | None = None  # of the file that is watched
+    health: Health = field(default_factory=Health)
+    trouble: str | None = None
+    refusal: str | None = None
+    failure: str | None = None  # why the latest request got no advice, or only the first
+    pointer: Cursor = field(default_factory=Cursor)
+
+    # What-if
+    plays: tuple[Action, ...] = ()
+    undone: tuple[Action, ...] = ()
+    shelved: tuple[Action, ...] = ()
+    trials: tuple[tuple[Action, Outcome], ...] = ()
+
+    # The position drawn
+    catalog: Catalog | None = None
+    state: State | None = None
+    advice: Advice | None = None
+    maps: tuple[HeatMaps, ...] = ()
+    why: Why | None = None
+    warmed_up: bool = False
+
+    # The player's view of it
+    cursor: Spot = (0, 0)
+    selected: int = 0
+    following: bool = True  # the cursor and the selection track the advised move until the player takes them
+    map_kind: MapKind = "value"
+    hidden: bool = False
+
+    # Of a what-if whose advice is still to come, by option
+    early_maps: dict[int, HeatMaps] = field(default_factory=dict)
+
+    compiling: float | None = None  # the share done, while the engine is being compiled
+    anchor: Spot | None = None  # the building that a potion is to copy or move, until its second tile is picked
+    zoomed: bool = False
+    reviewing: float | None = None  # the share done
+    retrying: bool = False  # the mistakes are being played again, with their answers hidden
+    attempt: str | None = None  # how the last try at this one was rated
+    bounds: tuple[Spot, Spot] = (0, 0), (0, 0)  # the lowest and the highest tile that are drawn
+
+    def draw(self, catalog: Catalog, state: State, advice: Advice | None, maps: tuple[HeatMaps, ...] = ()) -> None:
+        if state is not self.state:
+            self.why = self.anchor = None
+        if self.state is None or state.board is not self.state.board:
+            self.bounds = _bounds(state.board)
+        if self.state is None:
+            self.cursor = state.board.width // 2, state.board.height // 2
+        self.catalog, self.state, self.advice, self.maps, self.early_maps = catalog, state, advice, maps, {}
+        self.selected = min(self.selected, max(0, len(self.options) - 1))
+        if self.following and not self.hidden:
+            self.follow_advice()
+            self.follow_hand()
+        self.move_to(self.cursor)
+
+    def follow_advice(self) -> None:
+        if (advice := self.advice) and not self.hidden:
+            best = (index for index, option in enumerate(advice.offers) if option.gap == 0)
+            better = mistake.better.label if (mistake := self.shown_mistake) and mistake.better else None
+            shown = (index for index, option in enumerate(advice.options) if option.label == better)
+            self.select(next(shown, advice.advised if advice.advised is not None else next(best, 0)))
+            self.move_to(
+                mistake.played_tiles[0] if mistake and mistake.played_tiles and not self.marks else self.cursor
+            )
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return self.advice.options if self.advice else ()
+
+    @property
+    def option(self) -> Option | None:
+        return self.options[self.selected] if self.selected < len(self.options) else None
+
+    @property
+    def heat(self) -> HeatMaps | None:
+        maps = self.early_maps or dict(enumerate(self.maps))
+        return None if self.hidden or self.map_kind == "off" else maps.get(self.selected)
+
+    @property
+    def marks(self) -> tuple[Spot, ...]:
+        """The numbered tiles: every copy of a card that has several, or else its best tiles."""
+        if mistake := self.shown_mistake:
+            return mistake.better_tiles
+        if (self.advice and not self.hidden and self.following) and (removal := self.advice.first_removal):
+            return ((removal.x, removal.y),)
+        if self.option is None or self.hidden or self.early_maps or (self.state and self.state.phase == "menu"):
+            return ()
+        return self.option.tiles if len(self.option.tiles) > 1 and not self.second_tile else self.option.best_tiles
+
+    @property
+    def second_tile(self) -> Spot | None:
+        """Where the selected potion's best building is to be copied or moved."""
+        option = self.option
+        paired = option and self.catalog and option.group == "potion" and self.catalog.items[option.tag].is_paired
+        return option.tiles[1] if paired and option and option.tiles and not self.hidden else None
+
+    @property
+    def mistake(self) -> ReviewedMove | None:
+        """The worst graded move of the step that is looked at."""
+        moves = self.review.moves if self.review and not self.plays else ()
+        graded = (move for move in moves if move.step == self.step and move.grade)
+        return max(graded, key=lambda move: move.chance_lost or 0, default=None)
+
+    @property
+    def shown_mistake(self) -> ReviewedMove | None:
+        """On the board, until the player looks at something else."""
+        return self.mistake if self.following and not self.hidden else None
+
+    @property
+    def fault(self) -> str | None:
+        """Why the board is stale or has no advice."""
+        return self.trouble or self.refusal or self.failure
+
+    @property
+    def banner(self) -> list[str]:
+        return [*filter(None, [self.fault]), *(self.health.faults if self.state else ())]
+
+    @property
+    def waiting(self) -> list[str]:
+        """What stands between the player and a first state."""
+        hints = f"Start the game and begin a run. {PAUSES}", "`combotui play` opens a practice run, with no game."
+        return [f"Waiting for {self.path}", *self.health.setup_faults, *hints] if self.path else []
+
+    @property
+    def at_present(self) -> bool:
+        return self.step is None and not self.plays
+
+    @property
+    def in_later_week(self) -> bool:
+        return any(outcome.week_ended for _, outcome in self.trials)
+
+    @property
+    def mouse(self) -> Spot | None:
+        """The tile under the game's own mouse."""
+        x, y = self.pointer.x, self.pointer.y
+        return (x, y) if self.at_present and x is not None and y is not None else None
+
+    @property
+    def trial_spots(self) -> frozenset[Spot]:
+        return frozenset(filter(None, [self.anchor, *(play.spot for play, _ in self.trials)]))
+
+    @property
+    def untouched_advice(self) -> Action | None:
+        """An advised step that is none of the options, for as long as the player has picked nothing else."""
+        advice = self.advice
+        if advice is None or advice.move is None or self.hidden or not self.following:
+            return None
+        if removal := advice.first_removal:
+            return Action("remove", tiles=(self.cursor,)) if self.cursor == (removal.x, removal.y) else None
+        return None if advice.move.action in ("place", "blueprint", "use", "buy") else move_of(advice)
+
+    def move_to(self, spot: Spot) -> None:
+        (left, bottom), (right, top) = self.bounds
+        self.cursor = min(max(spot[0], left), right), min(max(spot[1], bottom), top)
+
+    def select(self, index: int) -> None:
+        if index < len(self.options):
+            self.selected, self.anchor = index, self.anchor if index == self.selected else None
+            self.move_to(self.marks[0] if self.marks else self.cursor)
+
+    def follow_hand(self) -> None:
+        """Selects the card that the player is holding in the game."""
+        if self.catalog and self.at_present and self.pointer.holding is not None:
+            held = self.catalog.placed_as(self.catalog[self.pointer.holding]).name
+            for index, option in enumerate(self.options):
+                if self.catalog.placed_as(self.catalog[option.tag]).name == held:
+                    self.select(index)
+                    break
+
+    def selected_play(self) -> Action | None:
+        if self.advice is None or self.option is None:
+            return None
+        kind, index = self.advice.source(self.selected)
+        tiles = () if kind == "buy" else self._aim() if kind == "use" else (self.cursor,)
+        return Action(kind, self.option.tag, tiles, None if kind == "blueprint" else index)
+
+    def _aim(self) -> tuple[Spot, ...]:
+        """A consumable's tiles. One of two steps that is on its advised building takes the advised tile too."""
+        assert self.catalog and self.option
+        if not self.catalog.items[self.option.tag].is_aimed:
+            return ()
+        if self.anchor:
+            return self.anchor, self.cursor
+        return self.option.tiles if self.option.tiles[:1] == (self.cursor,) else (self.cursor,)
+
+    def explained_play(self) -> Action | None:
+        """What the tile under the cursor is explained by."""
+        play = self.selected_play()
+        if play and play.kind == "buy":
+            return (
+                Action("free", play.tag, (self.cursor,)) if self.option and self.option.group == "blueprint" else None
+            )
+        return play
+
+    def shelve_trials(self) -> None:
+        self.shelved, self.plays, self.undone, self.trials = self.plays or self.shelved, (), (), ()

@@ -1,0 +1,170 @@
+"""The side panel below the options: the draw, the outlook, and the tile under the cursor explained."""
+
+from textual.content import Content
+
+from combotui.formats.advice import Advice
+from combotui.formats.state import State
+from combotui.text import wording
+from combotui.text.wording import estimate, percent, points, signed
+from combotui.tui import palette
+from combotui.tui.view import View
+from combotui.tui.widgets import item_lines
+from combotui.tui.widgets.lines import DIM, line, rule, spread, wrapped
+from combotui.tui.widgets.options_table import FEWEST_ROWS
+
+TALL = 36
+FEWEST_DRAWS = 4  # that are worth drawing beside the mean
+OTHER_ROWS = 4  # of the screen, above and below the panel
+
+
+def verdict_line(view: View) -> Content | None:
+    if view.advice is None or (reroll := view.advice.reroll).draw_value is None:
+        return None
+    if view.in_later_week:
+        return line(("That week's draw is unknown", DIM))
+    word = view.advice.draw_verdict
+    verdict = f"{word} ", {"Keep": "bold $text-success", "Draw": "bold"}.get(word, "bold $text-warning")
+    versus = ", no mean yet" if reroll.draw_mean is None else f" vs mean {points(reroll.draw_mean)}"
+    return line(verdict, (points(reroll.draw_value), "bold"), (f"/wk{versus}", DIM))
+
+
+def _counters(state: State, width: int) -> list[Content]:
+    held = {"Removes": state.removes, "Dismisses": state.dismisses, "Extra weeks": state.milestone.extra_weeks}
+    named = [f"Rerolls {state.rerolls}", *(f"{name} {count}" for name, count in held.items() if count)]
+    fitting = max(
+        count for count in range(1, len(named) + 1) if count == 1 or len("  ".join(named[:count])) < width - 3
+    )
+    return [
+        rule("  ".join(named[:fitting]), width),
+        *([line(("  ".join(named[fitting:]), DIM))] if named[fitting:] else []),
+    ]
+
+
+def _draw(view: View, advice: Advice, width: int) -> list[Content]:
+    """The mean's verdict, the draws that make the mean, and what a new draw would do."""
+    reroll, verdict = advice.reroll, verdict_line(view)
+    if verdict is None or view.in_later_week:
+        return [verdict] if verdict else []
+    room = width - verdict.cell_length - 1
+    beside = room >= FEWEST_DRAWS
+    draws = [*reroll.played, reroll.draw_value or 0][-(room if beside else width) :]
+    spark = wording.sparkline(draws) if reroll.played else ""
+    recent = line((spark[:-1], "$text-primary"), (spark[-1:], "$text-accent"))
+    lines = [spread(verdict, recent, width)] if beside else [*verdict.wrap(width), *[recent] * bool(spark)]
+    odds = [] if reroll.odds_better is None else [f"better {percent(reroll.odds_better)}"]
+    if reroll.chance is not None:
+        by_run = reroll.run_chance is not None and advice.ranked_by == "run_chance"
+        winning = f"{advice.forecast.run_verb} {estimate(reroll.run_chance or 0)}"
+        odds.append(winning if by_run else f"clears {percent(reroll.chance)}")
+    lines += wrapped(f"Redraw {', '.join(odds)}", DIM, width) if odds else []
+    return lines + (wrapped(reroll.withheld, "$text-warning", width) if reroll.withheld else [])
+
+
+def _forecast(state: State, advice: Advice, width: int) -> list[Content]:
+    forecast, lines = advice.forecast, list[Content]()
+    if forecast.low is not None and forecast.high is not None and not state.shopping:
+        lines.append(line(("Likely score ", DIM), "–".join(dict.fromkeys(map(points, (forecast.low, forecast.high))))))
+    if forecast.clear_week and not state.milestone.is_met and (forecast.chance or 0) >= 0.01:
+        lines.append(
+            line(
+                ("Clears " if (forecast.chance or 0) >= 0.5 else "With luck it clears ", DIM),
+                "this week" if forecast.clear_week == 1 else f"in {forecast.clear_week} weeks",
+            )
+        )
+    if pace := forecast.pace:
+        lines += line(("Next needs ", DIM), points(pace.needed), ("/wk, has ", DIM), points(pace.expected)).wrap(width)
+    return lines
+
+
+def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
+    """Whole ones. Those that do not fit are counted."""
+    texts = [f"Unsupported: {', '.join(advice.unsupported)}"] if advice.unsupported else []
+    texts += [warning for warning in advice.cautions if (warning, "unsupported") not in advice.warning_topics]
+    blocks = [wrapped(text, "$text-warning", width) for text in texts]
+    fitting = max(
+        count
+        for count in range(len(blocks) + 1)
+        if not count or sum(map(len, blocks[:count])) + (count < len(blocks)) <= most
+    )
+    rest = f"{wording.counted(len(blocks) - fitting, 'more warning' if fitting else 'warning')} in the details"
+    return [text for block in blocks[:fitting] for text in block] + [line((rest, "bold $text-warning"))] * (
+        fitting < len(blocks)
+    )
+
+
+def _extras(advice: Advice, width: int, height: int) -> list[Content]:
+    """For a tall terminal, and for the details."""
+    lines = []
+    if removal := advice.removal:
+        lines += wrapped(f"Best removal {removal.label} {signed(removal.value)} pts {removal.directions}", DIM, width)
+    if any(advice.forecast.by_week):
+        lines += wrapped(f"Board pays by week {wording.by_week(advice.forecast.by_week)}", DIM, width)
+    return lines + item_lines.heirlooms(
+        advice.heirlooms, width, (height - 28) // 2 if height else len(advice.heirlooms)
+    )
+
+
+def outlook(view: View, width: int, height: int) -> list[Content]:
+    """With no height it is for the details, which list the warnings themselves."""
+    advice, state = view.advice, view.state
+    if advice is None or state is None:
+        return []
+    lines = _counters(state, width)
+    if view.hidden:
+        return lines
+    lines += _draw(view, advice, width) + _forecast(state, advice, width)
+    if (check := advice.check) and check.compared:
+        style = "$text-success" if check.matched == check.compared else "$text-warning"
+        lines.append(line((f"{check.matched} of {check.compared} match the game", style)))
+    lines += _warnings(advice, width, height - OTHER_ROWS - FEWEST_ROWS - len(lines)) if height else []
+    return lines + (_extras(advice, width, height) if not 0 < height < TALL else [])
+
+
+def why(view: View, width: int, height: int) -> list[Content]:
+    found = view.why
+    if found is None or view.state is None:
+        return []
+    headed = found.weekly is not None and not view.hidden
+    heading = line(("/wk    pts" * headed, DIM))
+    if len(found.title) + heading.cell_length < width:
+        lines = [spread(rule(found.title, width - heading.cell_length - headed), heading, width)]
+    else:
+        lines = [*wrapped(found.title, "bold $text-primary", width), *[spread(line(), heading, width)] * headed]
+    if found.refusal:
+        lines += wrapped(f"Illegal: {found.refusal}", "$text-warning", width)
+    lines += [Content(change) for change in found.changes or ()]
+    if found.weekly is not None and found.value is not None and not view.hidden:
+        rows = [
+            (part.label, part.weekly, part.value, "") for part in found.parts if len(found.parts) > 1 or not part.own
+        ]
+        rows = [
+            (
+                "total" if rows else "adds" if found.room is not None or found.changes is not None else "pays",
+                found.weekly,
+                found.value,
+                "bold",
+            ),
+            *rows,
+        ]
+        for label, weekly, value, style in rows:
+            figures = line((f"{signed(weekly, True):>6} {signed(value, True):>6}", style))
+            lines.append(spread(line((label, style or DIM)), figures, width))
+    if any(found.pays) and not view.hidden:
+        lines += wrapped(f"By week {wording.by_week(found.pays)}", DIM, width, 2)
+    for text in found.lines:
+        lines += wrapped(text, "", width, 3)
+    room = f", room {found.room}" if found.room is not None else ""
+    return lines + ([] if found.title_says_where else wrapped(f"{found.where}{room}", DIM, width))
+
+
+def legend(view: View, width: int, _height: int) -> list[Content]:
+    """What the letters on the board stand for. Only a tall terminal has room for it."""
+    if view.state is None or view.catalog is None:
+        return []
+    tags = {building.tag for building in view.state.board.buildings}
+    entries = sorted(
+        {view.catalog[tag].glyph: view.catalog[tag] for tag in tags}.values(), key=lambda e: e.glyph.lower()
+    )
+    cells = [line((e.glyph, palette.letters(e)), (f" {e.label}", DIM)).truncate(21, pad=True) + " " for e in entries]
+    columns = max(1, width // 22)
+    return [rule("On the board", width), *(line(*cells[n : n + columns]) for n in range(0, len(cells), columns))]

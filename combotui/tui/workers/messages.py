@@ -1,0 +1,131 @@
+"""What the screen asks of the background threads, and what they tell it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from textual.message import Message
+
+from combotui.catalog.catalog import Catalog
+from combotui.formats.review import Rating, Review
+from combotui.formats.state import Cursor, State
+from combotui.game.action import Action
+from combotui.game.moves import Outcome
+from combotui.live.archive import Frame, Snapshot
+from combotui.live.health import Health
+from combotui.planner.analysis import Analysis, HeatMaps, PoolRow, Why
+
+Post = Callable[[Message], object]
+
+
+@dataclass(frozen=True)
+class Request:
+    """A position to analyse. Only a `real` one reaches the draw mean and the recording."""
+
+    serial: int
+    snapshot: Snapshot
+    real: bool
+    plays: tuple[Action, ...] = ()
+    step: int | None = None
+    frames: tuple[Frame, ...] = ()
+    stamp: int = 0
+    effort_factor: int = 1
+    selected: int = 0
+
+
+@dataclass
+class Arrived(Message):
+    """A real state. With a `refusal`, the board is shown but gets no advice."""
+
+    snapshot: Snapshot
+    stamp: int
+    refusal: str | None = None
+
+
+@dataclass
+class Troubled(Message):
+    """Why the state on screen may be out of date, or None once that is mended."""
+
+    reason: str | None
+
+
+@dataclass
+class Examined(Message):
+    health: Health
+
+
+@dataclass
+class Failed(Message):
+    """A request that will get no more advice."""
+
+    request: Request
+    reason: str
+
+
+@dataclass
+class Compiling(Message):
+    share: float
+
+
+@dataclass
+class Pointed(Message):
+    cursor: Cursor
+
+
+@dataclass
+class Noticed(Message):
+    text: str
+
+
+@dataclass
+class Mapped(Message):
+    """A what-if's board and the selected option's maps, ahead of its advice."""
+
+    serial: int
+    state: State
+    trials: tuple[tuple[Action, Outcome], ...]
+    option: int
+    maps: HeatMaps
+
+
+@dataclass
+class Analysed(Message):
+    serial: int
+    catalog: Catalog
+    analysis: Analysis
+    trials: tuple[tuple[Action, Outcome], ...]
+
+
+@dataclass
+class Remembered(Message):
+    frames: tuple[Frame, ...]
+
+
+@dataclass
+class Explained(Message):
+    serial: int
+    why: Why
+
+
+@dataclass
+class Reviewed(Message):
+    review: Review
+    frames: tuple[Frame, ...]
+
+
+@dataclass
+class Reviewing(Message):
+    share: float
+
+
+@dataclass
+class Graded(Message):
+    """A move that was tried again."""
+
+    state: State
+    rating: Rating | None
+
+
+@dataclass
+class Pooled(Message):
+    state: State
+    rows: tuple[PoolRow, ...]

@@ -1,0 +1,146 @@
+"""The screen's background threads. Each imports the planner on first use, so the board never waits for it."""
+
+import gc
+import itertools
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache
+from typing import TYPE_CHECKING
+
+from textual.message import Message
+
+from combotui.catalog.catalog import Catalog
+from combotui.formats.state import Spot, State
+from combotui.game.action import Action
+from combotui.jit.decorators import compile_all
+from combotui.jit.progress import reporting_to
+from combotui.live.archive import Frame, Run
+from combotui.live.log import report_fault
+from combotui.live.recorder import Recorder
+from combotui.planner.strategy import Strategy
+from combotui.tui.workers.messages import (
+    Compiling,
+    Explained,
+    Failed,
+    Graded,
+    Pooled,
+    Post,
+    Request,
+    Reviewed,
+    Reviewing,
+    Troubled,
+)
+from combotui.tui.workers.worker import Worker
+
+if TYPE_CHECKING:
+    from combotui.planner.explain.tiles import Explainer
+    from combotui.tui.workers.analyst import Analyst
+
+# Real states that may wait for advice. Each is needed for the draw mean, but the newest matters most.
+BACKLOG = 4
+
+Question = tuple[int, Catalog, State, Spot, Action | None]
+
+
+@cache
+def _warm_up() -> None:
+    compile_all()
+    # A full collection would otherwise walk all of Numba and Textual, and stall the screen for a tenth of a second.
+    gc.collect()
+    gc.freeze()
+
+
+class BackgroundThreads:
+    def __init__(self, strategy: Strategy, recorder: Recorder | None, post: Post) -> None:
+        self._strategy, self._recorder, self._post = strategy, recorder, post
+        self._analyst: Analyst | None = None
+        self._explainer: Explainer | None = None
+        self._advising: Worker[Request] = Worker(self._advise, self._fault, BACKLOG)
+        self._explaining: Worker[Question] = Worker(self._explain, self._fault)
+        self._reviewing: Worker[tuple[Frame, ...]] = Worker(self._review, self._fault)
+        self._errands: Worker[Callable[[], Message]] = Worker(self._run_errand, self._fault)
+        self._workers = self._advising, self._explaining, self._reviewing, self._errands
+        self._listening = ExitStack()
+        self._listening.enter_context(reporting_to(lambda share: post(Compiling(share))))
+
+    def advise(self, request: Request) -> None:
+        self._advising.submit(request, keep=lambda waiting: waiting.real)
+
+    def explain(self, question: Question) -> None:
+        self._explaining.submit(question)
+
+    def review(self, frames: tuple[Frame, ...]) -> None:
+        self._reviewing.submit(frames)
+
+    def grade(self, catalog: Catalog, state: State, move: Action) -> None:
+        def errand() -> Message:
+            from combotui.review.rater import Rater
+
+            return Graded(state, Rater(self._strategy, self._errands.superseded).move(catalog, state, move, True))
+
+        self._errands.submit(errand)
+
+    def list_pool(self, catalog: Catalog, state: State) -> None:
+        def errand() -> Message:
+            from combotui.catalog.rulebook import Rulebook
+            from combotui.planner.explain.tiles import Explainer
+            from combotui.planner.pool_rows import pool_rows
+
+            return Pooled(state, pool_rows(Explainer(Rulebook(catalog), state).board))
+
+        self._errands.submit(errand)
+
+    @property
+    def busy(self) -> bool:
+        return any(worker.busy for worker in self._workers)
+
+    def stop(self) -> None:
+        self._listening.close()
+        for worker in self._workers:
+            worker.stop()
+
+    def finish(self, seconds: float) -> None:
+        """Gives a recording that is being written a moment to end."""
+        deadline = time.monotonic() + seconds
+        while self._advising.running and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    def _fault(self, error: Exception) -> None:
+        self._post(Troubled(report_fault(error)))
+
+    def _run_errand(self, errand: Callable[[], Message]) -> None:
+        self._post(errand())
+
+    def _advise(self, request: Request) -> None:
+        from combotui.tui.workers.analyst import Analyst
+
+        self._analyst = self._analyst or Analyst(self._strategy, self._recorder, self._post, self._advising.superseded)
+        try:
+            self._analyst.answer(request)
+        except Exception as error:
+            self._post(Failed(request, report_fault(error)))
+        if not self._advising.superseded():
+            _warm_up()
+
+    def _explain(self, question: Question) -> None:
+        from combotui.catalog.rulebook import Rulebook
+        from combotui.planner.explain.tiles import Explainer
+
+        serial, catalog, state, spot, move = question
+        board = self._explainer.board if self._explainer else None
+        if self._explainer is None or board is None or board.state is not state or board.catalog is not catalog:
+            self._explainer = Explainer(
+                board.rulebook if board and board.catalog is catalog else Rulebook(catalog), state
+            )
+        self._post(Explained(serial, self._explainer.why(spot, move)))
+
+    def _review(self, frames: tuple[Frame, ...]) -> None:
+        from combotui.review.reviewer import review_run
+
+        done, cancelled = itertools.count(), self._reviewing.superseded
+        found = review_run(
+            Run("", list(frames)), self._strategy, lambda: self._post(Reviewing(next(done) / len(frames))), cancelled
+        )
+        if not cancelled():
+            self._post(Reviewed(found, frames))
