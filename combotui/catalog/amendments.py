@@ -48,7 +48,7 @@ def concerns(catalog: Catalog, effect: Effect, entry: Entry) -> bool:
 
 def _with_effects(entry: Entry, does: Iterable[Effect]) -> Entry:
     row = entry.row.model_copy(update={"does": tuple(does)})
-    sure = entry.fidelity != "exact" or all(TRAITS[effect.do].exact for effect in row.does)
+    sure = entry.fidelity != "exact" or all(effect.is_exact for effect in row.does)
     return replace(entry, row=row, fidelity=entry.fidelity if sure else "approximate")
 
 

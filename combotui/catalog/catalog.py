@@ -14,7 +14,6 @@ from combotui.formats.base import InputError, nearest, shipped
 from combotui.formats.effects import Amount, Area, Effect, Row, Table, Trigger, shipped_table
 from combotui.formats.items import ItemTable
 from combotui.formats.rules import Fidelity, Piece, Rules, read_rules
-from combotui.formats.verbs import TRAITS
 
 ScoringModel = Literal["full", "simple"]
 
@@ -143,7 +142,7 @@ class Catalog:
     def _table_fidelity(piece: Piece, row: Row) -> Fidelity:
         if row.status == "unsupported" or (piece.fidelity == "unknown" and row.find("score")):
             return "unknown"
-        return "exact" if all(TRAITS[effect.do].exact for effect in row.does) else "approximate"
+        return "exact" if all(effect.is_exact for effect in row.does) else "approximate"
 
     def _check_corrections(self) -> None:
         for name, row in self.corrections.items():

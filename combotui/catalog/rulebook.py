@@ -70,16 +70,19 @@ class Rulebook:
         self.terrains = Slots("terrains", grounds, catalog.terrains)
         self._wild = catalog.category("Wild")
         self.plain, self.amenders, self._amended = self, Amenders(), dict[Amenders, Rulebook]()
-        self.items, self.item_effects = compile_items(catalog.items, self._effect_fields)
+        self.items, self._item_effects = compile_items(catalog.items, self._effect_fields)
         self._compile_buildings()
 
-    def _compile_buildings(self) -> None:
+    def _compile_buildings(self, luck: float = 1) -> None:
+        """Their effects follow the items' own, whose chances are so many times as high."""
         catalog, entries = self.catalog, self.catalog.entries
         count = len(entries) + 1  # the last kind stands for every tag that the rules lack
         self.kinds = np.zeros(count, L.KIND)
         self.tag_pay = np.full((count, count), np.nan)
         self.rings: list[tuple[int, int]] = []
-        self._effects: list[np.void] = []
+        lucky = self._item_effects.copy()
+        lucky["chance"] = np.where(lucky["chance"] < 1, lucky["chance"] * luck, 1).clip(0, 1)
+        self._effects: list[np.void] = list(lucky)
         self._once = cycle(1 << bit for bit in range(L.SLOTS))
         for entry in [*entries, catalog["\0"]]:
             self._compile_kind(entry)
@@ -99,7 +102,8 @@ class Rulebook:
         other = copy(self.plain)
         other.catalog, other.plain, other._amended = other.catalog.assuming(settings), other, {}
         if other.catalog.items is not self.plain.catalog.items:
-            other.items, other.item_effects = compile_items(other.catalog.items, other._effect_fields)
+            other.items, other._item_effects = compile_items(other.catalog.items, other._effect_fields)
+            other._compile_buildings()
         return other
 
     def amended_by(self, held: Amenders) -> "Rulebook":
@@ -110,11 +114,7 @@ class Rulebook:
         if (other := plain._amended.get(held)) is None:
             other = copy(plain)
             other.catalog, other.amenders = amended(plain.catalog, held), held
-            other._compile_buildings()
-            other.item_effects = effects = plain.item_effects.copy()
-            effects["chance"] = np.where(effects["chance"] < 1, effects["chance"] * luck(plain.catalog, held), 1).clip(
-                0, 1
-            )
+            other._compile_buildings(luck(plain.catalog, held))
             plain._amended = dict([*plain._amended.items()][-_AMENDMENTS_KEPT:]) | {held: other}
         return other
 
@@ -254,6 +254,7 @@ class Rulebook:
             "lonely": effect.lonely,
             "blind": effect.blind,
             "spreads": effect.spreads,
+            "by_item": isinstance(entry, Item),
             "sized": is_sized(effect),
             "rolled_of": ROLLED[0] in map(str.lower, effect.of),
             "rolled_category": (effect.category or "").lower() == ROLLED[1],
@@ -345,7 +346,6 @@ class Rulebook:
         w["tag_pay"][: self.tag_pay.size] = self.tag_pay.ravel()
         w["item_count"] = len(self.items)
         w["items"][: len(self.items)] = self.items
-        w["item_effects"][: len(self.item_effects)] = self.item_effects
         w["simple"] = self.catalog.model == "simple"
         w["wake_depth"] = 2 if self.catalog.model == "simple" else 16
         w["assumed"] = tuple(on for _, on in self.catalog.assumptions)

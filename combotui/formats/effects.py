@@ -117,6 +117,11 @@ class Effect(Strict):
         "do", "on", "area", "count", "amount", "chance", "per", "stat", "events", "when", "rarity", mode="before"
     )(in_our_case)
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether the estimate of it is what every play gives."""
+        return TRAITS[self.do].exact and (TRAITS[self.do].passive or self.chance == 1)
+
 
 def words_for_items(effect: Effect) -> Iterator[str]:
     """Those in an effect that mean nothing to a building."""

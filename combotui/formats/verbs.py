@@ -1,7 +1,6 @@
 """The kinds of effect that a row may name, with the traits of each.
 
-A new kind needs a row here, a branch in the simulator's `act`, and a phrase in `descriptions`. Both fail on a kind
-that they lack. A branch in the estimates is optional.
+docs/architecture.md walks through adding one.
 """
 
 from dataclasses import dataclass

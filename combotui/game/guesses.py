@@ -26,7 +26,7 @@ def may_have_grown(rulebook: Rulebook, placed: NDArray[np.void], held: tuple[int
             if effect["action"] in (GROW, WIDEN, HASTEN):
                 grown |= placed["kind"] == kind if effect["area"] == L.NOWHERE else _named(effect, placed)
     for item in rulebook.items[list(held)]:
-        for effect in rulebook.item_effects[item["first"] : item["end"]]:
+        for effect in rulebook.effects[item["first"] : item["end"]]:
             if effect["action"] == GROW or (effect["action"] == RULE and effect["stat"] == L.NESTING):
                 grown |= _named(effect, placed)
     return grown

@@ -1,11 +1,11 @@
 """What a move does to the board with nothing left to chance. The estimates make these changes for real."""
 
-from combotui.engine.estimate.item_effects import is_certain
-from combotui.engine.rules.alterations import alter, grow, is_alteration
+from combotui.engine.rules.alterations import alter, grow, is_alteration, is_certain
+from combotui.engine.rules.amounts import item_amount
 from combotui.engine.rules.edits import clear, improve, put_card
+from combotui.engine.rules.filters import notices
 from combotui.engine.rules.holding import is_in_force
-from combotui.engine.rules.item_targets import item_amount, item_targets, notices
-from combotui.engine.rules.targets import feeding_on, hears, stacks_on, targets
+from combotui.engine.rules.targets import feeding_on, find_targets, hears, stacks_on, targets
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles, within_reach
 from combotui.engine.world.layout import Card, World
@@ -23,13 +23,14 @@ def carry_out_growths(w: World, t: int, events: int) -> None:
         item = w.rules.items[held.kind]
         if item.listen == L.NONE or not is_in_force(w, slot):
             continue
-        if not notices(w, w.rules.item_effects[item.listen], held, events, t, tile.kind, tile.categories, 0):
+        if not notices(w, w.rules.effects[item.listen], held, events, t, tile.kind, tile.categories, 0):
             continue
         held.left -= item.charges > 0
         for e in range(item.first, item.end):
-            effect = w.rules.item_effects[e]
+            effect = w.rules.effects[e]
             if effect.on & L.ON_EVENT and is_certain(w, held.kind, effect):
-                amount, end = item_amount(w, effect, held, t, 1.0, 0), item_targets(w, effect, held, t, tile.kind, 0)
+                amount = item_amount(w, effect, held, t, 1.0)
+                end = find_targets(w, t, tile.kind, held.rolled, effect, L.NONE, 0)
                 for i in range(end):
                     grow(w, effect, amount, w.scratch.spots[i], end)
 
@@ -60,7 +61,7 @@ def carry_out_certainties(w: World, t: int) -> None:
     if rules.takes != L.NONE:
         effect = w.rules.effects[rules.takes]
         if effect.action == V.CONSUME and effect.count == L.ALL and effect.on & L.ON_BUILT:
-            end = targets(w, t, effect, L.NONE, 0)
+            end = targets(w, t, effect, 0)
             for i in range(end):
                 clear(w, w.scratch.spots[i], end)
 
@@ -95,9 +96,9 @@ def builds(w: World, t: int, card: Card) -> bool:
 def carry_out_use(w: World, t: int, card: Card) -> None:
     held = w.run.hand[card.slot]
     for e in range(w.rules.items[held.kind].first, w.rules.items[held.kind].end):
-        effect = w.rules.item_effects[e]
+        effect = w.rules.effects[e]
         if is_alteration(effect):
-            alter(w, effect, held, item_amount(w, effect, held, t, 1.0, 0), t, card.other)
+            alter(w, effect, held, item_amount(w, effect, held, t, 1.0), t, card.other)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Whose expectation an edit can have changed. The list may be too long but, for the weekly rate, never too short."""
 
+from combotui.engine.rules.filters import as_seen_by, matches
 from combotui.engine.rules.payout import piece_rate
-from combotui.engine.rules.targets import as_seen_by, matches
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles, distance, extent, reaches, scan, within_reach
 from combotui.engine.world.layout import Effect, Tile, World

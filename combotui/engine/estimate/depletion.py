@@ -2,7 +2,8 @@
 
 from combotui.engine.estimate.ledger import is_slight
 from combotui.engine.estimate.upstream import countdown_rate, firing_rate, reached_tiles
-from combotui.engine.rules.targets import matches, pick_chance, picks, targets
+from combotui.engine.rules.filters import matches
+from combotui.engine.rules.targets import pick_share, picks, targets
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import distance, extent, reaches, within_reach
 from combotui.engine.world.layout import Effect, Task, World
@@ -33,7 +34,7 @@ def flow(w: World, t: int, effect: Effect, action: int, at: int) -> tuple[float,
                     shared += effect.action == V.SPAWN or matches(
                         effect, w.board.tiles[t].kind, kind, w.rules.kinds[kind].categories
                     )
-            each_firing = shared * pick_chance(w, other, theirs, end - shapers)
+            each_firing = shared * theirs.chance * pick_share(w, other, theirs, end - shapers)
             weekly += each_firing * countdown_rate(w, other)
             now += each_firing * (
                 0.5 if other == w.scratch.building and theirs.on & L.ON_BUILT else -countdown_rate(w, other) / 2
@@ -73,7 +74,7 @@ def fade_with_depletion(w: World, task: Task, effect: Effect, available: int, at
 @kernel
 def weeks_until_depleted(w: World, t: int, effect: Effect, at: int) -> float:
     """Roughly the last week in which a consumer finds anything to take."""
-    available = targets(w, t, effect, L.NONE, at) - at
+    available = targets(w, t, effect, at) - at
     drain = firing_rate(w, t, at) * max(1, picks(w, t, effect, available)) - flow(w, t, effect, V.SPAWN, at)[1]
     return (available - (t == w.scratch.building)) / drain if drain > 0 else float(L.MAX_WEEKS)
 
@@ -99,8 +100,8 @@ def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
                     known = w.scratch.known[other]
                     if known.threat_at != w.scratch.edits or known.threat_of != e:
                         known.threat_at, known.threat_of = w.scratch.edits, e
-                        candidates = targets(w, other, effect, L.NONE, shapers) - shapers
-                        known.threat = pick_chance(w, other, effect, candidates)
+                        candidates = targets(w, other, effect, shapers) - shapers
+                        known.threat = effect.chance * pick_share(w, other, effect, candidates)
                     chance = known.threat
                     spared *= 1 - min(1.0, chance if at_once else chance * firing_rate(w, other, shapers))
     return 1 - spared

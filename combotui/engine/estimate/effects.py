@@ -1,22 +1,64 @@
-"""What each kind of effect is expected to do when a building fires."""
+"""What each kind of effect is expected to do, whether a building or an item owns it."""
 
 from combotui.engine.estimate import later_changes
 from combotui.engine.estimate.depletion import fade_with_depletion, setback_chance
 from combotui.engine.estimate.ledger import book, credit, delay, follow_countdown, last_week, pass_on, weight
-from combotui.engine.estimate.listeners import announce, announce_here, charge_fee, pay
+from combotui.engine.estimate.listeners import announce, announce_here, announce_to_buildings, announce_to_items
 from combotui.engine.estimate.warehouses import book_storing
-from combotui.engine.rules.item_bonuses import last_week_mult
-from combotui.engine.rules.payout import counted_tiles, gain_on_ripening, raw_now, rounded
+from combotui.engine.rules.alterations import is_alteration, is_certain
+from combotui.engine.rules.amounts import amount_of, earns_on_the_board, event_of, is_resource, points_for
+from combotui.engine.rules.auras import last_week_mult
+from combotui.engine.rules.payout import counted_tiles, gain_on_ripening, rounded
 from combotui.engine.rules.stats import period, weeks_to_fire
-from combotui.engine.rules.targets import converted, is_served, pick_chance, picks, products, targets, vacancies
+from combotui.engine.rules.targets import (
+    converted,
+    firing_targets,
+    has_an_area,
+    is_served,
+    pick_share,
+    picks,
+    products,
+    targets,
+    vacancies,
+)
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import extent, own_area
-from combotui.engine.world.layout import Effect, Task, World
+from combotui.engine.world.layout import Effect, Held, Task, World
 from combotui.formats import verbs as V
-from combotui.jit.decorators import kernel
+from combotui.jit.decorators import inlined, kernel
 from combotui.jit.primitives import copy_record
 
 MAX_TIERS = 8
+
+
+@kernel
+def pay(w: World, task: Task, points: float, at: int) -> None:
+    if points != 0:
+        credit(w, task, points)
+        if task.item == L.NO_ITEM:
+            announce_here(w, task, L.SCORED, at)
+            book_storing(w, task, points, at)
+
+
+@kernel
+def charge_fee(w: World, task: Task, points: float, times: float, at: int) -> None:
+    if points != 0:
+        copy_record(w.scratch.aside, task)
+        w.scratch.aside.share *= times
+        pay(w, w.scratch.aside, points, at)
+
+
+@inlined
+def may_pass_on(w: World, task: Task) -> bool:
+    """An item's own firing does not use up a cascade's depth."""
+    return bool(task.depth < w.scratch.depth + (task.item != L.NO_ITEM))
+
+
+@kernel
+def expected_share(w: World, t: int, effect: Effect, candidates: int) -> float:
+    """A building that takes or fills tiles gets all that it wants, and `fade_with_depletion` has it run short."""
+    fades = not effect.by_item and (effect.action == V.CONSUME or effect.action == V.SPAWN)
+    return picks(w, t, effect, candidates) / candidates if fades else pick_share(w, t, effect, candidates)
 
 
 @kernel
@@ -35,16 +77,6 @@ def wake_listed(w: World, task: Task, end: int, chance: float) -> None:
         while woken.first < tiers and kind != w.board.tiles[u].kind:
             woken.first += woken.step
         woken.waker = L.BY_HAND if task.cause == L.ON_USED else woken.waker
-
-
-@kernel
-def expect_wakes(w: World, task: Task, effect: Effect) -> None:
-    if task.depth >= w.scratch.depth:
-        return
-    end = targets(w, task.tile, effect, task.waker, 0)
-    chance = pick_chance(w, task.tile, effect, end)
-    charge_fee(w, task, effect, chance * end, end)
-    wake_listed(w, task, end, chance)
 
 
 @kernel
@@ -85,41 +117,49 @@ def expect_becoming(w: World, task: Task, into: int) -> None:
 
 
 @kernel
-def expect_consuming(w: World, task: Task, effect: Effect) -> None:
-    t = task.tile
-    end = targets(w, t, effect, L.NONE, 0)
-    if end == 0:
-        return
-    chance = effect.chance * max(1, picks(w, t, effect, end)) / end
-    radius = extent(effect.area, w.board.tiles[t].radius)
-    announce(w, task, L.REMOVED, 0, end, L.NONE, chance, radius)
+def expect_consuming(w: World, task: Task, effect: Effect, end: int, share: float) -> None:
+    radius = extent(effect.area, w.board.tiles[task.tile].radius)
+    announce(w, task, L.REMOVED, 0, end, L.NONE, share, radius)
     for i in range(end):
         kind = w.board.tiles[w.scratch.spots[i]].kind
-        if w.rules.kinds[kind].triggers & L.ON_REMOVED and task.depth < w.scratch.depth:
-            w.scratch.tasks[pass_on(w, task, w.scratch.spots[i], kind, L.ON_REMOVED, chance)].rate = 0.0
-    if not (task.cause == L.ON_BUILT and effect.count == L.ALL):  # gain.py clears those tiles for real
-        later_changes.book_swap(w, task, 0, end, L.NONE, chance, radius)
+        if w.rules.kinds[kind].triggers & L.ON_REMOVED and may_pass_on(w, task):
+            w.scratch.tasks[pass_on(w, task, w.scratch.spots[i], kind, L.ON_REMOVED, share)].rate = 0.0
+    if task.cause != L.ON_USED and not (task.cause == L.ON_BUILT and effect.count == L.ALL):  # those go for real
+        later_changes.book_swap(w, task, 0, end, L.NONE, share, radius)
+    if task.cause == L.ON_WORN_OFF:
+        later_changes.book_auras(w, task, task.kind, -1.0, 0)
 
 
 @kernel
-def expect_spawning(w: World, task: Task, effect: Effect) -> None:
+def expect_twin(w: World, task: Task, product: int, count: float) -> None:
+    """It is taken to earn what the building beside it does."""
+    rules = w.rules.kinds[product]
+    if w.board.tiles[task.tile].kind == product and task.first == 0 and rules.triggers & L.ON_COUNTDOWN:
+        later, weeks = pass_on(w, task, task.tile, product, L.ON_COUNTDOWN, count), period(w, task.tile, product)
+        follow_countdown(w.scratch.tasks[later], not rules.one_shot, weeks, weeks)
+
+
+@kernel
+def expect_spawning(w: World, task: Task, effect: Effect, fee: float) -> None:
     t = task.tile
-    radius, choices = extent(effect.area, w.board.tiles[t].radius), products(w, t, effect, 0)
+    radius, choices = extent(effect.area, w.board.tiles[t].radius), products(w, task, effect)
     for choice in range(choices):
         product = w.scratch.spots[choice]
         end = vacancies(w, t, effect, product, choices)
         if end == choices:
             continue
-        if choice == 0:
+        if choice == 0 and not effect.by_item:
             fade_with_depletion(w, task, effect, end - choices, end)
-        chance = effect.chance * picks(w, t, effect, end - choices) / (end - choices) / choices
-        announce(w, task, L.BUILT, choices, end, product, chance, radius)
-        charge_fee(w, task, effect, chance * (end - choices), end)
-        eaten = later_changes.book_meals(w, task, choices, end, product, chance)
+        share = expected_share(w, t, effect, end - choices) / choices
+        announce(w, task, L.BUILT, choices, end, product, share, radius)
+        charge_fee(w, task, fee, share * (end - choices), end)
+        eaten = later_changes.book_meals(w, task, choices, end, product, share)
         if eaten < end:
-            announce(w, task, L.REMOVED, eaten, end, product, chance, radius)
+            announce(w, task, L.REMOVED, eaten, end, product, share, radius)
         if eaten > choices:
-            later_changes.book_swap(w, task, choices, eaten, product, chance, radius)
+            later_changes.book_swap(w, task, choices, eaten, product, share, radius)
+        if effect.by_item and effect.into == L.NONE and not effect.of:
+            expect_twin(w, task, product, share * (end - choices))
 
 
 @kernel
@@ -129,17 +169,6 @@ def expect_wandering(w: World, task: Task, effect: Effect) -> None:
     if end:
         announce(w, task, L.BUILT, 0, end, task.kind, 1.0 / end, extent(effect.area, w.board.tiles[task.tile].radius))
         announce_here(w, task, L.REMOVED, 0)
-
-
-@kernel
-def expect_converting(w: World, task: Task, effect: Effect) -> None:
-    end = targets(w, task.tile, effect, L.NONE, 0)
-    chance = pick_chance(w, task.tile, effect, end)
-    announce(w, task, L.TRANSFORMED, 0, end, L.NONE, chance, extent(effect.area, w.board.tiles[task.tile].radius))
-    for i in range(end if task.depth < w.scratch.depth else 0):
-        start_life(
-            w, task, w.scratch.spots[i], converted(w, effect, w.board.tiles[w.scratch.spots[i]].kind), chance, end
-        )
 
 
 @kernel
@@ -202,14 +231,90 @@ def book_ripening(w: World, task: Task, at: int) -> None:
 
 
 @kernel
-def expect_score(w: World, task: Task) -> None:
+def expect_score(w: World, task: Task, raw: float) -> None:
     t, rules = task.tile, w.rules.kinds[task.kind]
     if rules.per == L.PER_TAKEN:
         taking = w.rules.effects[rules.takes]
         if taking.action == V.CONSUME:
-            wanted = picks(w, t, taking, targets(w, t, taking, L.NONE, 0))
+            wanted = picks(w, t, taking, targets(w, t, taking, 0))
             pay_firing(w, task, rules.amount * wanted)
     elif rules.per != L.PER_STORED or task.first == 0:  # book_store has the wakes by countdown
-        pay_firing(w, task, raw_now(w, t, task.kind, 0))
+        pay_firing(w, task, raw)
         if rules.per == L.PER_TARGET and (w.board.tiles[t].ripening != 0 or task.kind != w.board.tiles[t].kind):
             book_ripening(w, task, 0)
+
+
+@kernel
+def expect_earning(w: World, task: Task, stat: int, amount: float) -> None:
+    if earns_on_the_board(task):
+        w.scratch.spots[0] = task.tile
+        announce_to_buildings(w, task, event_of(stat), 0, 1, L.NONE, 1.0, 0)
+        announce_to_items(w, task, event_of(stat), 0, 1, L.NONE, 1.0, amount)
+    elif event_of(stat) != task.event:
+        announce_to_items(w, task, event_of(stat), 0, 0, L.NONE, 1.0, amount)
+    later_changes.book_savings(w, task, stat, amount, 0)
+
+
+@kernel
+def expect_picks(w: World, task: Task, effect: Effect, held: Held, amount: float) -> None:
+    """A branch for each verb that picks buildings."""
+    end = firing_targets(w, task, effect, held) if effect.action != V.WAKE or may_pass_on(w, task) else 0
+    if end == 0:
+        return
+    share = expected_share(w, task.tile, effect, end)
+    if effect.action == V.WAKE:
+        charge_fee(w, task, points_for(w, task, held, amount), share * end, end)
+        wake_listed(w, task, end, share)
+    elif effect.action == V.CONSUME:
+        expect_consuming(w, task, effect, end, share)
+    elif effect.action == V.CONVERT:
+        announce(w, task, L.TRANSFORMED, 0, end, L.NONE, share, extent(effect.area, w.board.tiles[task.tile].radius))
+        for i in range(end if may_pass_on(w, task) else 0):
+            u = w.scratch.spots[i]
+            start_life(w, task, u, converted(w, effect, w.board.tiles[u].kind), share, end)
+    elif effect.action == V.GROW and effect.stat <= L.MULT:
+        made = effect.by_item and task.applied and is_certain(w, held.kind, effect)
+        for i in range(0 if made else end):
+            later_changes.book_mult(w, task, w.scratch.spots[i], amount * share, end)
+
+
+@kernel
+def expect_effect(w: World, task: Task, effect: Effect, held: Held) -> None:
+    """A branch for each other verb. One that has none adds nothing, and is marked approximate."""
+    amount = amount_of(w, task, effect, held)
+    if effect.action == V.SCORE and effect.by_item:
+        pay(w, task, points_for(w, task, held, amount), 0)
+    elif effect.action == V.SCORE:
+        expect_score(w, task, amount)
+    elif effect.by_item and not may_pass_on(w, task):
+        return
+    elif effect.action == V.YIELD:
+        if is_resource(effect.stat) and amount > 0:
+            expect_earning(w, task, effect.stat, amount)
+    elif task.cause == L.ON_USED and is_alteration(effect):
+        if effect.action == V.COPY:
+            announce_here(w, task, L.TRANSFORMED, 0)
+    elif not has_an_area(task, effect):
+        return
+    elif effect.action == V.SPAWN:
+        expect_spawning(w, task, effect, points_for(w, task, held, amount))
+    elif effect.action == V.MOVE:
+        if (effect.by_item or effect.on != L.ON_EVENT) and task.kind != L.NONE != w.board.tiles[task.tile].kind:
+            expect_wandering(w, task, effect)
+    elif effect.action == V.HARVEST:
+        expect_harvests(w, task, effect)
+    elif effect.action == V.BECOME:
+        expect_becoming(w, task, effect.into)
+    elif effect.area != L.NOWHERE:
+        expect_picks(w, task, effect, held, amount)
+
+
+@kernel
+def expect_effects(w: World, task: Task, held: Held, first: int, end: int) -> None:
+    """Those that the task's cause sets off, each at its chance."""
+    share = task.share
+    for e in range(first, end):
+        effect = w.rules.effects[e]
+        if effect.on & task.cause:
+            task.share = share * effect.chance
+            expect_effect(w, task, effect, held)

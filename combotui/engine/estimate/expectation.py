@@ -3,27 +3,13 @@
 from combotui.engine.estimate import later_changes
 from combotui.engine.estimate.cascades import hold_to_cap, merge_new_tasks
 from combotui.engine.estimate.depletion import fade_with_depletion, setback_chance
-from combotui.engine.estimate.effects import (
-    expect_becoming,
-    expect_consuming,
-    expect_converting,
-    expect_harvests,
-    expect_score,
-    expect_spawning,
-    expect_wakes,
-    expect_wandering,
-)
-from combotui.engine.estimate.item_effects import expect_item, expect_paint, schedule_items
-from combotui.engine.estimate.ledger import pass_to_item, reset_sum, schedule_countdown, schedule_once
-from combotui.engine.estimate.listeners import (
-    announce,
-    announce_earning,
-    announce_here,
-    announce_to_buildings,
-    announce_to_items,
-)
+from combotui.engine.estimate.effects import expect_effects
+from combotui.engine.estimate.ledger import follow_countdown, pass_to_item, reset_sum, schedule_countdown, schedule_once
+from combotui.engine.estimate.listeners import announce, announce_here, announce_to_buildings, announce_to_items
 from combotui.engine.estimate.warehouses import book_store, is_warehouse
-from combotui.engine.rules.targets import is_resource, is_served, targets, yield_of
+from combotui.engine.rules.filters import is_named, meets
+from combotui.engine.rules.holding import is_in_force, pick_up_paint
+from combotui.engine.rules.targets import is_served, targets
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Held, Task, World
 from combotui.formats import verbs as V
@@ -52,40 +38,52 @@ def expect_firing(w: World, task: Task) -> None:
         and w.rules.effects[rules.takes].action == V.CONSUME
         and w.rules.effects[rules.takes].on & task.cause
     ):
-        available = targets(w, t, w.rules.effects[rules.takes], L.NONE, 0)
+        available = targets(w, t, w.rules.effects[rules.takes], 0)
         fade_with_depletion(w, task, w.rules.effects[rules.takes], available, 0)
     if task.cause != L.ON_WEEK or rules.served_by:
         announce_here(w, task, L.FIRED, 0)
         if w.rules.items[w.board.tiles[t].paint].triggers & L.ON_WORN:
             expect_paint(w, task)
-    for e in range(rules.first, rules.end):
-        effect = w.rules.effects[e]
-        if not effect.on & task.cause:
-            continue
-        if effect.action == V.SCORE:
-            expect_score(w, task)
-        elif effect.action == V.WAKE:
-            expect_wakes(w, task, effect)
-        elif effect.action == V.CONSUME:
-            expect_consuming(w, task, effect)
-        elif effect.action == V.SPAWN:
-            expect_spawning(w, task, effect)
-        elif effect.action == V.MOVE and effect.on != L.ON_EVENT:
-            expect_wandering(w, task, effect)
-        elif effect.action == V.CONVERT:
-            expect_converting(w, task, effect)
-        elif effect.action == V.HARVEST:
-            expect_harvests(w, task, effect)
-        elif effect.action == V.BECOME:
-            expect_becoming(w, task, effect.into)
-        elif effect.action == V.GROW:
-            end = targets(w, t, effect, L.NONE, 0)
-            for i in range(end):
-                later_changes.book_mult(w, task, w.scratch.spots[i], effect.amount, end)
-        elif effect.action == V.YIELD and is_resource(effect.stat):
-            amount = yield_of(w, t, effect, 0)
-            if amount > 0:
-                announce_earning(w, task, effect.stat, amount)
+    expect_effects(w, task, w.scratch.holder, rules.first, rules.end)
+
+
+@kernel
+def expect_item(w: World, task: Task) -> None:
+    if task.slot == L.NONE:
+        pick_up_paint(w, task.item, task.units)
+    held = w.scratch.holder if task.slot == L.NONE else w.run.held[task.slot]
+    expect_effects(w, task, held, w.rules.items[task.item].first, w.rules.items[task.item].end)
+
+
+@kernel
+def expect_paint(w: World, task: Task) -> None:
+    """What a timed paint makes of a firing. It wears off, so it is no part of the weekly rate."""
+    tile = w.board.tiles[task.tile]
+    worn = w.scratch.tasks[pass_to_item(w, task, tile.paint, L.NONE, L.ON_WORN, task.tile, task.kind, 1.0)]
+    worn.units = tile.paint_size
+    if tile.paint_left:
+        worn.last, worn.rate, worn.once = min(worn.last, tile.paint_left), 0.0, 0.0
+
+
+@kernel
+def schedule_items(w: World, t: int) -> None:
+    """Queues what befalls the piece on t at a set time: its paint wears off, or an item's countdown wakes it."""
+    tile = w.board.tiles[t]
+    if tile.paint_left and w.rules.items[tile.paint].triggers & L.ON_WORN_OFF:
+        task = w.scratch.tasks[schedule_once(w, t, L.ON_WORN_OFF, tile.paint_left)]
+        task.item, task.slot, task.units, task.event, task.applied = tile.paint, L.NONE, tile.paint_size, 0, False
+    for slot in range(w.run.held_count if w.run.has_countdowns and w.rules.kinds[tile.kind].wakeable else 0):
+        held = w.run.held[slot]
+        item = w.rules.items[held.kind]
+        for e in range(item.first, item.end):
+            effect = w.rules.effects[e]
+            if effect.action != V.WAKE or not effect.on & L.ON_COUNTDOWN or effect.count != L.ALL:
+                continue
+            if is_named(w, effect, held.rolled, L.NONE, tile.kind, tile.categories) and is_in_force(w, slot):
+                if meets(w, effect.when, t, tile.kind, tile.categories, 0):
+                    task = w.scratch.tasks[schedule_once(w, t, L.ON_WOKEN, 0)]
+                    follow_countdown(task, True, max(1, int(item.every)), max(1, int(held.left)))
+                    task.share, task.depth = effect.chance, 1
 
 
 @kernel

@@ -6,9 +6,11 @@ These are first-order estimates on today's board. But for ripening, they add to 
 from combotui.engine.estimate.depletion import weeks_until_depleted
 from combotui.engine.estimate.ledger import book, is_slight, last_week, weight
 from combotui.engine.estimate.upstream import countdowns_behind, repeats
+from combotui.engine.rules.auras import gather_bonuses
+from combotui.engine.rules.filters import matches
 from combotui.engine.rules.payout import payout, piece_rate, raw_now, tile_rate
-from combotui.engine.rules.stats import gather_bonuses, period, weeks_to_fire
-from combotui.engine.rules.targets import feeding_on, hears, is_served, matches, targets
+from combotui.engine.rules.stats import period, weeks_to_fire
+from combotui.engine.rules.targets import feeding_on, hears, is_served, targets
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles, covers, distance, extent, own_area, reaches, scan, within_reach
 from combotui.engine.world.layout import Effect, Task, World
@@ -109,7 +111,7 @@ def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
     end = at + 1
     for e in range(rules.first, rules.end):
         if w.rules.effects[e].action == V.AURA and w.rules.effects[e].stat == L.OWN_MULT:
-            end = targets(w, s, w.rules.effects[e], L.NONE, end)
+            end = targets(w, s, w.rules.effects[e], end)
     for i in range(at, end):
         u = w.scratch.spots[i]
         gainer = w.rules.kinds[w.board.tiles[u].kind]
@@ -143,7 +145,7 @@ def book_auras(w: World, task: Task, kind: int, sign: float, at: int) -> None:
     for e in range(w.rules.kinds[kind].first, w.rules.kinds[kind].end):
         aura = w.rules.effects[e]
         if aura.action == V.AURA and aura.stat == L.MULT:
-            end = targets(w, task.tile, aura, L.NONE, at)
+            end = targets(w, task.tile, aura, at)
             once = aura.once and w.rules.assumed.alike_auras_count_once
             for i in range(at, end):
                 if not (once and is_outlasted(w, task.tile, kind, aura, w.scratch.spots[i], end)):

@@ -1,17 +1,13 @@
 """Expected events, and who is expected to hear of them: listening buildings, and held items."""
 
-from combotui.engine.estimate import later_changes
-from combotui.engine.estimate.ledger import credit, pass_on, pass_to_item
-from combotui.engine.estimate.warehouses import book_storing
+from combotui.engine.estimate.ledger import pass_on, pass_to_item
+from combotui.engine.rules.filters import notices
 from combotui.engine.rules.holding import is_in_force
-from combotui.engine.rules.item_targets import notices
-from combotui.engine.rules.payout import rounded
-from combotui.engine.rules.targets import event_of, hears, listeners_for, might_hear
+from combotui.engine.rules.targets import hears, listeners_for, might_hear
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import within_reach
-from combotui.engine.world.layout import Effect, Task, World
+from combotui.engine.world.layout import Task, World
 from combotui.jit.decorators import kernel
-from combotui.jit.primitives import copy_record
 
 
 @kernel
@@ -26,7 +22,7 @@ def announce_to_items(
             continue
         if held.kind == task.item or not is_in_force(w, slot):
             continue
-        listen, place = w.rules.item_effects[item.listen], L.NONE
+        listen, place = w.rules.effects[item.listen], L.NONE
         counting = item.every and not item.triggers & L.ON_COUNTDOWN
         share = chance * listen.chance * (units / item.every if counting else 1.0)
         w.scratch.work += end - start
@@ -88,31 +84,6 @@ def announce(w: World, task: Task, event: int, start: int, end: int, kind: int, 
 
 
 @kernel
-def announce_earning(w: World, task: Task, stat: int, amount: float) -> None:
-    """The building on the task's tile earns a resource."""
-    w.scratch.spots[0] = task.tile
-    announce_to_buildings(w, task, event_of(stat), 0, 1, L.NONE, 1.0, 0)
-    announce_to_items(w, task, event_of(stat), 0, 1, L.NONE, 1.0, amount)
-    later_changes.book_savings(w, task, stat, amount, 0)
-
-
-@kernel
 def announce_here(w: World, task: Task, event: int, at: int) -> None:
     w.scratch.spots[at] = task.tile
     announce(w, task, event, at, at + 1, L.NONE, 1.0, 0)
-
-
-@kernel
-def pay(w: World, task: Task, points: float, at: int) -> None:
-    if points != 0:
-        credit(w, task, points)
-        announce_here(w, task, L.SCORED, at)
-        book_storing(w, task, points, at)
-
-
-@kernel
-def charge_fee(w: World, task: Task, effect: Effect, times: float, at: int) -> None:
-    if effect.amount != 0:
-        copy_record(w.scratch.aside, task)
-        w.scratch.aside.share *= times
-        pay(w, w.scratch.aside, rounded(w, effect.amount * w.board.tiles[task.tile].mult), at)

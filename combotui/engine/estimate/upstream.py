@@ -1,7 +1,7 @@
 """Looking upstream: which countdowns make a building fire, and how often."""
 
 from combotui.engine.rules.stats import period
-from combotui.engine.rules.targets import hears, might_hear, pick_chance, targets, vacancies
+from combotui.engine.rules.targets import hears, might_hear, pick_share, targets, vacancies
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import extent, reaches, within_reach
 from combotui.engine.world.layout import Effect, World
@@ -14,7 +14,7 @@ def reached_tiles(w: World, t: int, effect: Effect, at: int) -> int:
     """The tiles that a wake, a consumption or a spawn of a named kind picks from."""
     if effect.action == V.SPAWN:
         return vacancies(w, t, effect, effect.into, at) if effect.into != L.NONE else at
-    return targets(w, t, effect, L.NONE, at)
+    return targets(w, t, effect, at)
 
 
 @kernel
@@ -43,7 +43,7 @@ def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
                 hits += hears(w, s, L.BUILT, u, effect.into, w.rules.kinds[effect.into].categories)
             else:
                 hits += hears(w, s, L.REMOVED, u, w.board.tiles[u].kind, w.board.tiles[u].categories)
-        total += hits * pick_chance(w, source, effect, end - at)
+        total += hits * effect.chance * pick_share(w, source, effect, end - at)
     return total
 
 

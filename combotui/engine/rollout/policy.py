@@ -8,7 +8,7 @@ from combotui.engine.rollout.job import MAX_PLACED, Job, Notes
 from combotui.engine.rollout.tiles import find_tile, promise
 from combotui.engine.simulate.actions import BLUEPRINT, PLACE, REROLL, SKIP, USE, play_action
 from combotui.engine.simulate.dice import roll
-from combotui.engine.simulate.draws import LAST_RESORT, RARE, draw
+from combotui.engine.simulate.draws import LAST_RESORT, draw
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import World
 from combotui.jit.decorators import kernel
@@ -43,7 +43,7 @@ def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
     seed_stream(w, job, rollout, redraws)
     for row in range(len(job.weights)):
         job.clocks[row] = -math.log(1 - roll(w, 0, row))
-        if w.run.rare_draw and job.weights[row] and w.rules.kinds[job.actions[row].card.kind].tier < RARE:
+        if w.run.rare_draw and job.weights[row] and w.rules.kinds[job.actions[row].card.kind].tier < L.RARE:
             job.clocks[row] *= LAST_RESORT
     w.run.rare_draw = False
     draw(job.weights, job.clocks, job.hand)

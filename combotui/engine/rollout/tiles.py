@@ -8,10 +8,10 @@ import math
 
 from combotui.engine.estimate.gain import try_card
 from combotui.engine.rollout.job import Job, Notes
+from combotui.engine.rules.filters import matches
 from combotui.engine.rules.legality import LEGAL, refusal
 from combotui.engine.rules.payout import piece_rate, tile_rate
 from combotui.engine.rules.stats import period
-from combotui.engine.rules.targets import matches
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles, is_free
 from combotui.engine.world.layout import Card, Floats, World

@@ -117,3 +117,11 @@ def alter(w: World, effect: Effect, held: Held, amount: float, t: int, source: i
         duplicate(w, source, t, 0)
         if effect.action == V.MOVE:
             clear(w, source, 0)
+
+
+@kernel
+def is_certain(w: World, item: int, effect: Effect) -> bool:
+    """Whether an item's growth leaves nothing to chance, so that the estimates can make it for real."""
+    rules = w.rules.items[item]
+    sure = rules.listen == L.NONE or (w.rules.effects[rules.listen].chance >= 1 and not rules.every)
+    return bool(sure and effect.action == V.GROW and effect.count == L.ALL and effect.chance >= 1)

@@ -1,6 +1,6 @@
 """Changing the board. Each edit leaves every effective stat and raw sum current."""
 
-from combotui.engine.rules.item_targets import is_counted
+from combotui.engine.rules.filters import is_counted
 from combotui.engine.rules.payout import counted_tiles, gain_on_ripening, rate_for, raw_sum
 from combotui.engine.rules.stats import period, restat
 from combotui.engine.rules.targets import stacks_on
@@ -94,7 +94,7 @@ def enqueue_counters(w: World, t: int, was: Tile, queued: int, at: int) -> int:
     for slot in range(w.run.held_count if w.run.counts_neighbours else 0):
         item = w.rules.items[w.run.held[slot].kind]
         for e in range(item.first, item.end):
-            aura = w.rules.item_effects[e]
+            aura = w.rules.effects[e]
             if (
                 aura.action == V.AURA
                 and aura.counts

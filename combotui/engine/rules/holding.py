@@ -1,6 +1,6 @@
 """The items that a run holds: taking one on, giving one up, and what they add up to."""
 
-from combotui.engine.rules.item_targets import holds_blueprint
+from combotui.engine.rules.filters import holds_blueprint
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Effect, Held, World
 from combotui.formats import verbs as V
@@ -68,7 +68,7 @@ def tally(w: World) -> None:
             run.favoured |= item.favours
             run.has_countdowns |= item.triggers & L.ON_COUNTDOWN != 0
             for e in range(item.first, item.end):
-                note_effect(w, w.rules.item_effects[e], item.hears)
+                note_effect(w, w.rules.effects[e], item.hears)
     free = run.heirloom_slots
     for slot in range(run.held_count):
         free -= w.rules.items[run.held[slot].kind].group & L.HEIRLOOMS != 0 and not run.held[slot].stored
@@ -155,7 +155,7 @@ def fits(w: World, group: int, blueprint: int) -> bool:
         item = w.rules.items[held.kind]
         room -= held.stored and item.group == group
         for e in range(item.first, item.end):
-            effect = w.rules.item_effects[e]
+            effect = w.rules.effects[e]
             room += effect.count if effect.action == V.HOLD and effect.groups & group else 0
     return bool(room > 0 or w.run.free_slots > 0)
 

@@ -1,8 +1,9 @@
 """Where a card may go, and what a consumable may be used on."""
 
 from combotui.engine.rules.alterations import is_portable, suits
-from combotui.engine.rules.stats import gather_bonuses
-from combotui.engine.rules.targets import matches, stacks_on
+from combotui.engine.rules.auras import gather_bonuses
+from combotui.engine.rules.filters import matches
+from combotui.engine.rules.targets import stacks_on
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles, lender, own_area
 from combotui.engine.world.layout import Card, Effect, Ints, World
@@ -81,7 +82,7 @@ def use_refusal(w: World, t: int, card: Card) -> int:
         moved = w.board.tiles[card.other]
         return TAKEN if tile.kind != L.NONE else placement_refusal(w, t, moved.kind, moved.own_range, card.other)
     for e in range(rules.first, rules.end):
-        effect = w.rules.item_effects[e]
+        effect = w.rules.effects[e]
         if tile.kind == L.NONE or (effect.area == L.ITSELF and not suits(w, effect, item, t)):
             return UNSUITED
     return LEGAL

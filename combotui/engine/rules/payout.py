@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from combotui.engine.rules.targets import as_seen_by, picks, targets
+from combotui.engine.rules.filters import as_seen_by
+from combotui.engine.rules.targets import picks, targets
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles, own_area
 from combotui.engine.world.layout import Tile, World
@@ -86,7 +87,7 @@ def counted_tiles(w: World, t: int, kind: int, at: int) -> int:
     if rules.per == L.PER_BLOCK:
         return paying_block(w, t, kind, at)
     if rules.per == L.PER_TAKEN:
-        found = targets(w, t, w.rules.effects[rules.takes], L.NONE, at) - at
+        found = targets(w, t, w.rules.effects[rules.takes], at) - at
         return at + min(found, picks(w, t, w.rules.effects[rules.takes], found))
     end = at
     if rules.per == L.PER_KIND:

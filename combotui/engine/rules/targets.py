@@ -1,31 +1,12 @@
 """Whom an effect acts on, and who hears of it. The simulator and the estimates both ask these kernels."""
 
+from combotui.engine.rules.filters import as_seen_by, is_named, matches, meets
 from combotui.engine.world import layout as L
-from combotui.engine.world.areas import area_tiles, distance, extent, is_free, own_area, reaches, scan, within_reach
-from combotui.engine.world.layout import Effect, Tile, World
+from combotui.engine.world.areas import area_tiles, distance, effect_area, extent, is_free, reaches, scan, within_reach
+from combotui.engine.world.layout import Effect, Held, Task, World
 from combotui.formats import verbs as V
 from combotui.jit.decorators import inlined, kernel
 from combotui.jit.primitives import lowest_bit
-
-
-@kernel
-def matches(effect: Effect, owner: int, kind: int, categories: int) -> bool:
-    """Whether a piece passes the filter of an effect that belongs to the kind `owner`."""
-    if (effect.of and not categories & effect.of) or categories & effect.but or (effect.others and kind == owner):
-        return False
-    for i in range(effect.only_count):
-        if effect.only[i] == kind:
-            return True
-    return bool(effect.only_count == 0)
-
-
-@inlined
-def as_seen_by(w: World, viewer: Tile, categories: int) -> int:
-    """Ghost Paint has a building take the category that it seeks for the one that it used to look for."""
-    if viewer.seeks == 0:
-        return categories
-    old = w.rules.kinds[viewer.kind].looks_for
-    return int(categories & ~old | (old if categories >> viewer.seeks & 1 else 0))
 
 
 @kernel
@@ -45,19 +26,19 @@ def converted(w: World, effect: Effect, kind: int) -> int:
 
 
 @kernel
-def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
-    """The buildings that an effect of the piece on t may pick from."""
-    owner, end = w.board.tiles[t].kind, at
-    found = own_area(w, t, effect.area, L.OCCUPIED, at)
+def find_targets(w: World, t: int, owner: int, rolled: int, effect: Effect, waker: int, at: int) -> int:
+    """The buildings that an effect may pick from, around a piece of the kind `owner` on t."""
+    found, end = effect_area(w, t, effect.area, L.OCCUPIED, at), at
     for i in range(at, found):
         u = w.scratch.spots[i]
         other = w.board.tiles[u]
-        if not matches(effect, owner, other.kind, as_seen_by(w, w.board.tiles[t], other.categories)):
+        categories = other.categories if effect.by_item else as_seen_by(w, w.board.tiles[t], other.categories)
+        if not is_named(w, effect, rolled, owner, other.kind, categories):
             continue
         if effect.action == V.WAKE:
             if not w.rules.kinds[other.kind].wakeable:
                 continue
-            if not w.rules.kinds[owner].averaged:
+            if not (effect.by_item or w.rules.kinds[owner].averaged):
                 if u == waker or (w.rules.assumed.wakers_skip_own_type and other.kind == owner):
                     continue
         elif (effect.action == V.CONSUME or effect.action == V.SWAP) and w.rules.kinds[other.kind].fixed:
@@ -69,8 +50,38 @@ def targets(w: World, t: int, effect: Effect, waker: int, at: int) -> int:
         if effect.lonely and area_tiles(w, u, L.ADJACENT, 0, L.OCCUPIED, found) - found > 1:
             continue
         w.scratch.spots[end] = u
-        end += 1
-    return end
+        end += effect.when == L.ALWAYS or meets(w, effect.when, u, other.kind, other.categories, found)
+    return end if end - at >= effect.least else at
+
+
+@inlined
+def targets(w: World, t: int, effect: Effect, at: int) -> int:
+    """Of an effect of the building on t."""
+    return find_targets(w, t, w.board.tiles[t].kind, 0, effect, L.NONE, at)
+
+
+@inlined
+def firing_targets(w: World, task: Task, effect: Effect, held: Held) -> int:
+    owner = task.kind if effect.by_item else w.board.tiles[task.tile].kind
+    return find_targets(w, task.tile, owner, held.rolled, effect, task.waker, 0)
+
+
+@inlined
+def has_an_area(task: Task, effect: Effect) -> bool:
+    """An item's area lies around a piece, and some events befall none."""
+    return bool(task.kind != L.NONE or effect.area == L.MAP)
+
+
+@inlined
+def origin(task: Task) -> int:
+    """The waker of whatever a firing sets off."""
+    return int(task.tile if task.item == L.NO_ITEM else L.BY_HAND if task.cause == L.ON_USED else L.NONE)
+
+
+@inlined
+def moved_by(task: Task, effect: Effect) -> int:
+    """A building that listens fetches the piece that it heard of."""
+    return int(task.waker if effect.on == L.ON_EVENT and not effect.by_item else task.tile)
 
 
 @kernel
@@ -106,7 +117,9 @@ def around_cluster(w: World, t: int, area: int, at: int) -> int:
 def vacancies(w: World, t: int, effect: Effect, product: int, at: int) -> int:
     """The tiles on which the piece on t may spawn a product."""
     end, terrains = at, effect.terrain if effect.terrain else w.rules.kinds[product].terrains
-    found = around_cluster(w, t, effect.area, at) if effect.spreads else own_area(w, t, effect.area, L.EVERY_TILE, at)
+    found = (
+        around_cluster(w, t, effect.area, at) if effect.spreads else effect_area(w, t, effect.area, L.EVERY_TILE, at)
+    )
     for i in range(at, found):
         u = w.scratch.spots[i]
         if is_free(w, u) and terrains >> w.board.tiles[u].terrain & 1:
@@ -116,17 +129,32 @@ def vacancies(w: World, t: int, effect: Effect, product: int, at: int) -> int:
 
 
 @kernel
-def products(w: World, t: int, effect: Effect, at: int) -> int:
-    """The kinds that a spawner picks from: the one it names, or else those of its matching neighbours."""
-    if effect.into != L.NONE:
-        w.scratch.spots[at] = effect.into
-        return at + 1
-    end = at
-    for i in range(at, area_tiles(w, t, L.ADJACENT, 0, L.OCCUPIED, at)):
-        other = w.board.tiles[w.scratch.spots[i]]
-        if matches(effect, w.board.tiles[t].kind, other.kind, other.categories):
-            w.scratch.spots[end] = other.kind
-            end += 1
+def list_cards(w: World, categories: int, lowest: int, highest: int) -> int:
+    """The kinds that come as cards, of those categories and rarities."""
+    found = 0
+    for kind in range(w.rules.kind_count):
+        rules = w.rules.kinds[kind]
+        w.scratch.spots[found] = kind
+        found += rules.dealt and lowest <= rules.tier <= highest and rules.categories & categories != 0
+    return found
+
+
+@kernel
+def products(w: World, task: Task, effect: Effect) -> int:
+    """The kinds that a spawn picks from. If it names none: a building's neighbours, or an item's cards or twin."""
+    kinds, end = w.scratch.spots, 0
+    if effect.into != L.NONE or (effect.by_item and not effect.of):
+        kinds[0] = effect.into if effect.into != L.NONE else task.kind
+        end += kinds[0] != L.NONE
+    elif effect.by_item:
+        end = list_cards(w, effect.of, 0, L.LEGENDARY)
+    else:
+        for i in range(area_tiles(w, task.tile, L.ADJACENT, 0, L.OCCUPIED, 0)):
+            other = w.board.tiles[kinds[i]]
+            kinds[end] = other.kind
+            end += matches(effect, w.board.tiles[task.tile].kind, other.kind, other.categories)
+    for i in range(end if effect.by_item else 0):
+        kinds[i] = w.rules.kinds[kinds[i]].placed_as
     return end
 
 
@@ -148,9 +176,10 @@ def lots(effect: Effect, candidates: int) -> int:
 
 
 @kernel
-def pick_chance(w: World, t: int, effect: Effect, candidates: int) -> float:
+def pick_share(w: World, t: int, effect: Effect, candidates: int) -> float:
+    """Each candidate's chance of being picked, once the effect comes off."""
     among = lots(effect, candidates)
-    return float(effect.chance * min(picks(w, t, effect, among), among) / among) if candidates else 0.0
+    return float(min(picks(w, t, effect, among), among) / among) if candidates else 0.0
 
 
 @kernel
@@ -206,28 +235,3 @@ def is_served(w: World, t: int, kind: int, at: int) -> bool:
         known.served |= found
         known.lacking |= 0 if found else wanted
     return bool(wanted & known.served)
-
-
-@kernel
-def yield_of(w: World, t: int, effect: Effect, at: int) -> float:
-    """Gold, rerolls or removes from one firing. With an area, the amount for each full `count` of matching pieces."""
-    if w.board.tiles[t].status >> L.BARREN & 1:
-        return 0.0
-    amount = float(effect.amount)
-    if effect.stat == L.GOLD and w.run.run_rules[L.GOLD_BY_MULT]:
-        amount = float(int(amount * min(w.run.run_rules[L.GOLD_BY_MULT], w.board.tiles[t].mult)))
-    if effect.area == L.NOWHERE:
-        return amount
-    return amount * ((targets(w, t, effect, L.NONE, at) - at) // max(1, picks(w, t, effect, 1)))
-
-
-@inlined
-def is_resource(stat: int) -> bool:
-    return L.GOLD <= stat <= L.DISMISSES
-
-
-@kernel
-def event_of(stat: int) -> int:
-    if stat == L.GOLD:
-        return L.GOT_GOLD
-    return L.GOT_REROLL if stat == L.REROLLS else L.GOT_REMOVE if stat == L.REMOVES else 0

@@ -12,7 +12,7 @@ from combotui.jit.decorators import entry, kernel
 
 CARDS_A_DRAW = 3
 # In a draw of Rare or better, the clocks of the other cards are slowed so much that they only fill it up.
-RARE, LAST_RESORT = 3, 1e12
+LAST_RESORT = 1e12
 
 
 @kernel

@@ -1,39 +1,32 @@
-"""What each kind of effect does in the simulator, and who hears of it."""
+"""What each kind of effect does, whether a building or an item owns it."""
 
+from combotui.engine.rules.alterations import alter, grow, is_alteration
+from combotui.engine.rules.amounts import amount_of, earns_on_the_board, event_of, is_resource, points_for
 from combotui.engine.rules.edits import clear, improve, put, transform
-from combotui.engine.rules.payout import payout, rounded
+from combotui.engine.rules.filters import matches
 from combotui.engine.rules.targets import (
     converted,
-    event_of,
     feeding_on,
-    hears,
-    is_resource,
-    listeners_for,
+    firing_targets,
+    has_an_area,
     lots,
-    matches,
+    moved_by,
+    origin,
     picks,
     products,
-    targets,
     vacancies,
-    yield_of,
 )
 from combotui.engine.simulate.dice import roll
 from combotui.engine.simulate.gifts import earn, give
-from combotui.engine.simulate.listeners import tell_items
+from combotui.engine.simulate.listeners import broadcast, queue, tell_of_run
 from combotui.engine.world import layout as L
-from combotui.engine.world.areas import area_tiles, reaches, within_reach
-from combotui.engine.world.layout import Effect, World
-from combotui.engine.world.undo import save
+from combotui.engine.world.areas import area_tiles, reaches
+from combotui.engine.world.layout import Effect, Held, Task, World
 from combotui.formats import verbs as V
 from combotui.jit.decorators import kernel
 
 # What a firing rolls for, besides a tile.
 CHANCE, PRODUCT, MISSED_TILE = -1, -2, -3
-
-
-@kernel
-def comes_off(w: World, effect: Effect) -> bool:
-    return bool(effect.chance >= 1 or roll(w, w.scratch.firing, CHANCE) < effect.chance)
 
 
 @kernel
@@ -59,37 +52,10 @@ def choose(w: World, t: int, effect: Effect, end: int) -> int:
 
 
 @kernel
-def queue(w: World, t: int, cause: int, waker: int) -> None:
-    """The queue is a stack: whatever a firing sets off runs before anything that was already waiting."""
-    if w.scratch.top < L.MAX_TASKS and w.board.tiles[t].kind != L.NONE:
-        task = w.scratch.tasks[w.scratch.top]
-        task.tile, task.kind, task.cause, task.waker = t, w.board.tiles[t].kind, cause, waker
-        task.item, task.subject = L.NO_ITEM, w.board.tiles[waker].kind if waker >= 0 else L.NONE
-        w.scratch.top += 1
-
-
-@kernel
-def broadcast(w: World, t: int, event: int, kind: int, points: float, at: int) -> None:
-    """`points` is how much was scored or earned."""
-    categories = w.board.tiles[t].categories if w.board.tiles[t].kind == kind else w.rules.kinds[kind].categories
-    if w.run.hears & event:
-        tell_items(w, event, t, kind, categories, points if points > 0 else 1.0, at)
-    for i in range(at, within_reach(w, t, listeners_for(event), 0, at)):
-        listener = w.scratch.spots[i]
-        if hears(w, listener, event, t, kind, categories):
-            rules = w.rules.kinds[w.board.tiles[listener].kind]
-            if rules.per == L.PER_STORED:
-                save(w, listener)
-                w.board.tiles[listener].stored += points * (event == L.SCORED)
-            elif roll(w, w.scratch.firing, (t + 1) * L.MAX_TILES + listener) < w.rules.effects[rules.listen].chance:
-                queue(w, listener, L.ON_EVENT, t)
-
-
-@kernel
-def score(w: World, t: int, points: float, at: int) -> None:
-    if points != 0:
-        w.scratch.points += points
-        broadcast(w, t, L.SCORED, w.board.tiles[t].kind, points, at)
+def score(w: World, task: Task, points: float) -> None:
+    w.scratch.points += points
+    if points != 0 and task.item == L.NO_ITEM:
+        broadcast(w, task.tile, L.SCORED, w.board.tiles[task.tile].kind, points, 0)
 
 
 @kernel
@@ -133,9 +99,9 @@ def take_away(w: World, t: int, at: int) -> None:
 
 
 @kernel
-def charge_fee(w: World, t: int, effect: Effect, times: int) -> None:
-    for _ in range(times if effect.amount != 0 and w.board.tiles[t].kind != L.NONE else 0):
-        score(w, t, rounded(w, effect.amount * w.board.tiles[t].mult), 0)
+def charge_fee(w: World, task: Task, held: Held, amount: float, times: int) -> None:
+    for _ in range(times if amount != 0 else 0):
+        score(w, task, points_for(w, task, held, amount))
 
 
 @kernel
@@ -149,15 +115,16 @@ def sow(w: World, t: int, kind: int, at: int) -> None:
 
 
 @kernel
-def spawn(w: World, t: int, effect: Effect) -> None:
-    choices = products(w, t, effect, 0)
+def spawn(w: World, task: Task, effect: Effect) -> int:
+    """Returns how many it added."""
+    choices = products(w, task, effect)
     if choices == 0:
-        return
+        return 0
     product = w.scratch.spots[int(roll(w, w.scratch.firing, PRODUCT) * choices)]
-    end = choose(w, t, effect, vacancies(w, t, effect, product, 0))
+    end = choose(w, task.tile, effect, vacancies(w, task.tile, effect, product, 0))
     for i in range(end):
         sow(w, w.scratch.spots[i], product, end)
-    charge_fee(w, t, effect, end)
+    return end
 
 
 @kernel
@@ -191,60 +158,65 @@ def swap(w: World, t: int, at: int) -> None:
 
 
 @kernel
-def collect(w: World, t: int, effect: Effect) -> None:
-    if effect.when == L.TOOK and not matches(effect, w.board.tiles[t].kind, L.NONE, w.scratch.taken):
+def collect(w: World, task: Task, effect: Effect, held: Held, amount: float) -> None:
+    if effect.when == L.TOOK and not matches(effect, task.kind, L.NONE, w.scratch.taken):
         return
-    if not is_resource(effect.stat):
-        give(w, effect, effect.amount, t, w.scratch.subject)
+    if effect.when == L.FULL and not w.scratch.was_full:
         return
-    amount = yield_of(w, t, effect, 0)
-    if amount > 0:
+    if effect.stat == L.OWN_VALUE and effect.by_item:
+        held.sell += amount
+        w.run.heirloom_value += amount
+    elif not is_resource(effect.stat):
+        give(w, effect, amount, task.tile, task.subject)
+    elif amount > 0:
         earn(w, effect.stat, amount)
-        broadcast(w, t, event_of(effect.stat), w.board.tiles[t].kind, amount, 0)
+        if earns_on_the_board(task):
+            broadcast(w, task.tile, event_of(effect.stat), task.kind, amount, 0)
+        elif event_of(effect.stat) != task.event:  # more of the same is part of the one gain
+            tell_of_run(w, event_of(effect.stat), amount)
 
 
 @kernel
-def pick_targets(w: World, t: int, effect: Effect, waker: int) -> int:
-    return choose(w, t, effect, targets(w, t, effect, waker, 0))
-
-
-@kernel
-def act(w: World, t: int, effect: Effect, waker: int) -> None:
-    """One branch for each verb that a trigger can set off."""
-    tile, picked = w.board.tiles[t], w.scratch.spots
-    if effect.action == V.SCORE:
-        score(w, t, payout(w, t, tile.kind, 0), 0)
-        if w.rules.assumed.warehouse_empties:
-            tile.stored = 0.0
-    elif effect.action == V.WAKE:
-        end = pick_targets(w, t, effect, waker)
-        for i in range(end):
-            queue(w, picked[i], L.ON_WOKEN, t)
-        charge_fee(w, t, effect, end)
+def act_on(w: World, task: Task, effect: Effect, amount: float, u: int, at: int) -> None:
+    """A branch for each verb that picks buildings."""
+    if effect.action == V.WAKE:
+        queue(w, u, L.ON_WOKEN, origin(task))
     elif effect.action == V.CONSUME:
-        for i in range(pick_targets(w, t, effect, waker)):
-            w.scratch.taken |= w.board.tiles[picked[i]].categories
-            queue(w, picked[i], L.ON_REMOVED, t)
+        w.scratch.taken |= w.board.tiles[u].categories
+        queue(w, u, L.ON_REMOVED, origin(task))
     elif effect.action == V.CONVERT or effect.action == V.HARVEST:
-        end = pick_targets(w, t, effect, waker)
-        for i in range(end):
-            turn_into(w, picked[i], converted(w, effect, w.board.tiles[picked[i]].kind), end)
+        turn_into(w, u, converted(w, effect, w.board.tiles[u].kind), at)
     elif effect.action == V.GROW:
-        end = pick_targets(w, t, effect, waker)
-        for i in range(end):
-            improve(w, picked[i], L.MULT, effect.amount, end)
-    elif effect.action == V.SPAWN:
-        spawn(w, t, effect)
-    elif effect.action == V.MOVE:
-        move(w, t, effect, waker if effect.on == L.ON_EVENT else t)
+        grow(w, effect, amount, u, at)
     elif effect.action == V.SWAP:
-        end = pick_targets(w, t, effect, waker)
-        for i in range(end):
-            swap(w, picked[i], end)
+        swap(w, u, at)
+    elif effect.action != V.COPY and effect.action != V.PAINT:  # which only a player can aim
+        raise NotImplementedError("the simulator has no branch for this kind of effect")
+
+
+@kernel
+def act(w: World, task: Task, effect: Effect, held: Held) -> None:
+    """A branch for each other verb that a trigger can set off."""
+    t, tile, amount = task.tile, w.board.tiles[task.tile], amount_of(w, task, effect, held)
+    if effect.action == V.SCORE:
+        score(w, task, points_for(w, task, held, amount))
+        if w.rules.assumed.warehouse_empties and not effect.by_item:
+            tile.stored = 0.0
     elif effect.action == V.YIELD:
-        collect(w, t, effect)
+        collect(w, task, effect, held, amount)
+    elif task.cause == L.ON_USED and is_alteration(effect):
+        alter(w, effect, held, amount, t, task.source)
+        if effect.action == V.COPY:
+            broadcast(w, t, L.TRANSFORMED, tile.kind, 0.0, 0)
+    elif not has_an_area(task, effect):
+        return
+    elif effect.action == V.SPAWN:
+        charge_fee(w, task, held, amount, spawn(w, task, effect))
+    elif effect.action == V.MOVE:
+        if tile.kind == task.kind:
+            move(w, t, effect, moved_by(task, effect))
     elif effect.action == V.WIDEN:
-        improve(w, t, L.RANGE, effect.amount, 0)
+        improve(w, t, L.RANGE, amount, 0)
     elif effect.action == V.HASTEN:
         tile.countdown -= tile.countdown > 1
     elif effect.action == V.BECOME and effect.into != L.NONE:
@@ -252,4 +224,20 @@ def act(w: World, t: int, effect: Effect, waker: int) -> None:
     elif effect.action == V.BECOME:
         queue(w, t, L.ON_REMOVED, L.NONE)
     else:
-        raise NotImplementedError("the simulator has no branch for this kind of effect")
+        end = choose(w, t, effect, firing_targets(w, task, effect, held))
+        for i in range(end):
+            act_on(w, task, effect, amount, w.scratch.spots[i], end)
+        charge_fee(w, task, held, amount, end if effect.action == V.WAKE else 0)
+
+
+@kernel
+def fire_effects(w: World, task: Task, held: Held, first: int, end: int) -> None:
+    """Those that the task's cause sets off. A building that has gone, or changed its form, does no more."""
+    w.scratch.acting = task.item
+    for e in range(first, end):
+        effect = w.rules.effects[e]
+        w.scratch.firing += 1
+        if effect.on & task.cause and (effect.by_item or w.board.tiles[task.tile].kind == task.kind):
+            if effect.chance >= 1 or roll(w, w.scratch.firing, CHANCE) < effect.chance:
+                act(w, task, effect, held)
+    w.scratch.acting = L.NO_ITEM

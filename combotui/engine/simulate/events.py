@@ -6,14 +6,14 @@ from combotui.engine.rules.payout import enchantment
 from combotui.engine.rules.stats import period, weeks_to_fire
 from combotui.engine.rules.targets import is_served, stacks_on
 from combotui.engine.simulate.dice import roll
-from combotui.engine.simulate.effects import act, arrive, broadcast, comes_off, eat, queue, take_away
-from combotui.engine.simulate.item_effects import fire_item
-from combotui.engine.simulate.listeners import queue_item, tell_items, tell_of_piece
+from combotui.engine.simulate.effects import arrive, eat, fire_effects, take_away
+from combotui.engine.simulate.listeners import broadcast, queue, queue_item, tell_items, tell_of_piece
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import scan
 from combotui.engine.world.layout import Card, Task, World
 from combotui.engine.world.undo import save
 from combotui.jit.decorators import kernel
+from combotui.jit.primitives import copy_record
 
 # Only a table that makes buildings breed at once could pass this.
 MAX_FIRINGS = 1_000_000
@@ -21,7 +21,8 @@ TASK_WORK = 8
 
 
 @kernel
-def fire(w: World, t: int, cause: int, waker: int) -> None:
+def fire(w: World, task: Task) -> None:
+    t, cause, waker = task.tile, task.cause, task.waker
     tile, kind = w.board.tiles[t], w.board.tiles[t].kind
     rules = w.rules.kinds[kind]
     if not is_served(w, t, kind, 0):
@@ -41,47 +42,41 @@ def fire(w: World, t: int, cause: int, waker: int) -> None:
             queue_item(w, tile.paint, L.NONE, L.ON_WORN, 0, t, kind, tile.paint_size)
     if cause == L.ON_WOKEN and w.rules.assumed.waking_resets_counter:
         tile.countdown = period(w, t, kind)
-    for e in range(rules.first, rules.end):
-        w.scratch.firing += 1
-        if w.rules.effects[e].on & cause and tile.kind == kind and comes_off(w, w.rules.effects[e]):
-            act(w, t, w.rules.effects[e], waker)
+    fire_effects(w, task, w.scratch.holder, rules.first, rules.end)
 
 
 @kernel
-def run_item_task(w: World, task: Task) -> None:
-    w.scratch.firing = task.first
-    if task.slot == L.NONE:
-        pick_up_paint(w, task.item, task.units)
-    held = w.scratch.holder if task.slot == L.NONE else w.run.held[task.slot]
-    fire_item(w, held, task.cause, task.event, task.tile, task.kind, task.units, L.NONE)
-
-
-@kernel
-def run_queue(w: World) -> None:
-    for _ in range(MAX_FIRINGS):
-        if w.scratch.top == 0:
-            break
-        task = w.scratch.tasks[w.scratch.top - 1]
-        t, kind, cause = task.tile, task.kind, task.cause
-        if task.item == L.NO_ITEM and w.rules.kinds[kind].eats_on & cause and w.board.tiles[t].kind == kind:
-            if eat(w, t):
-                continue  # the task stays, and fires once the food has gone
-        w.scratch.top -= 1
-        if task.item != L.NO_ITEM:
-            w.scratch.work += TASK_WORK
-            run_item_task(w, task)
-            continue
-        if w.board.tiles[t].kind != kind:
-            continue
+def run_task(w: World, task: Task) -> None:
+    t, kind, cause = task.tile, task.kind, task.cause
+    if task.item != L.NO_ITEM:
+        w.scratch.work, w.scratch.firing = w.scratch.work + TASK_WORK, task.first
+        if task.slot == L.NONE:
+            pick_up_paint(w, task.item, task.units)
+        held = w.scratch.holder if task.slot == L.NONE else w.run.held[task.slot]
+        fire_effects(w, task, held, w.rules.items[held.kind].first, w.rules.items[held.kind].end)
+    elif w.board.tiles[t].kind == kind:
         w.scratch.work += TASK_WORK
-        waker, w.scratch.subject = task.waker, task.subject
         w.scratch.firing = (t << 8 | cause) << 12  # the piece's firings so far, and then the effect, go below
         if cause == L.ON_WOKEN or w.rules.kinds[kind].triggers & cause:
             for _ in range(1 + int(w.run.run_rules[L.MORE_ON_REMOVAL]) if cause == L.ON_REMOVED else 1):
                 if w.board.tiles[t].kind == kind:
-                    fire(w, t, cause, waker)
+                    fire(w, task)
         if cause == L.ON_REMOVED and w.board.tiles[t].kind != L.NONE:
             take_away(w, t, 0)
+
+
+@kernel
+def run_queue(w: World) -> None:
+    task = w.scratch.task
+    for _ in range(MAX_FIRINGS):
+        if w.scratch.top == 0:
+            break
+        copy_record(task, w.scratch.tasks[w.scratch.top - 1])
+        hungry = task.item == L.NO_ITEM and w.rules.kinds[task.kind].eats_on & task.cause != 0
+        # An eater's task stays, and fires once the food has gone.
+        if not (hungry and w.board.tiles[task.tile].kind == task.kind and eat(w, task.tile)):
+            w.scratch.top -= 1
+            run_task(w, task)
     w.scratch.top = 0
     w.scratch.cascades += 1
     if w.run.bonuses_changed:

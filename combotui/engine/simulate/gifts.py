@@ -1,6 +1,7 @@
 """What a building or an item gives besides points: resources, blueprints, items and votes."""
 
 from combotui.engine.rules.holding import add_blueprint, cast_vote, fits, make_new, retally, take_on
+from combotui.engine.rules.targets import list_cards
 from combotui.engine.simulate.dice import roll
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles
@@ -11,7 +12,6 @@ from combotui.jit.primitives import copy_record
 
 GIFT = -4  # what a firing rolls for
 MOST_GIFTS = 16
-LEGENDARY = 5
 
 
 @kernel
@@ -32,13 +32,7 @@ def any_listed(w: World, count: int) -> int:
 
 @kernel
 def any_card(w: World, categories: int, lowest: int, highest: int) -> int:
-    """A kind that comes as a card, of those categories and rarities."""
-    found = 0
-    for kind in range(w.rules.kind_count):
-        rules = w.rules.kinds[kind]
-        w.scratch.spots[found] = kind
-        found += rules.dealt and lowest <= rules.tier <= highest and rules.categories & categories != 0
-    return any_listed(w, found)
+    return any_listed(w, list_cards(w, categories, lowest, highest))
 
 
 @kernel
@@ -53,10 +47,10 @@ def blueprint_kind(w: World, effect: Effect, t: int, subject: int) -> int:
             found += other.categories & effect.of != 0
         return any_listed(w, found)
     if effect.of or subject == L.NONE:
-        return any_card(w, effect.of if effect.of else -1, 1, LEGENDARY - 1)
+        return any_card(w, effect.of if effect.of else -1, 1, L.LEGENDARY - 1)
     tier = w.rules.kinds[subject].tier
     if effect.when == L.RARER:
-        return any_card(w, -1, min(tier + 1, LEGENDARY - 1), LEGENDARY - 1)
+        return any_card(w, -1, min(tier + 1, L.LEGENDARY - 1), L.LEGENDARY - 1)
     return any_card(w, -1, max(1, tier), max(1, tier)) if effect.when == L.AS_RARE else subject
 
 
@@ -100,10 +94,10 @@ def any_item(w: World, effect: Effect, subject: int) -> int:
         item = w.rules.items[kind]
         if not (item.obtainable and item.group & effect.groups) or is_held(w, kind):
             continue
-        if favoured and (item.first == item.end or w.rules.item_effects[item.first].item != councillor):
+        if favoured and (item.first == item.end or w.rules.effects[item.first].item != councillor):
             continue
         w.scratch.spots[found] = kind
-        found += effect.rarities >> item.rarity & 1 != 0 if effect.rarities else item.rarity != LEGENDARY
+        found += effect.rarities >> item.rarity & 1 != 0 if effect.rarities else item.rarity != L.LEGENDARY
     return any_listed(w, found)
 
 

@@ -1,13 +1,23 @@
 """Using, buying and selling an item. Each leaves what it sets off in the queue."""
 
 from combotui.engine.rules.holding import add_blueprint, give_up, take_on
-from combotui.engine.simulate.item_effects import fire_item
+from combotui.engine.simulate.effects import fire_effects
 from combotui.engine.simulate.listeners import tell_of_piece, tell_of_run
 from combotui.engine.world import layout as L
-from combotui.engine.world.layout import Card, World
+from combotui.engine.world.layout import Card, Held, World
 from combotui.formats import verbs as V
 from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
+
+
+@kernel
+def fire_item(w: World, held: Held, cause: int, t: int, source: int) -> None:
+    """At once, on the building on t or (NONE) on none."""
+    task, item = w.scratch.task, w.rules.items[held.kind]
+    task.item, task.cause, task.event, task.units, task.source, task.waker = held.kind, cause, 0, 1.0, source, L.NONE
+    task.tile = max(0, t)
+    task.kind = task.subject = L.NONE if t == L.NONE else w.board.tiles[t].kind
+    fire_effects(w, task, held, item.first, item.end)
 
 
 @kernel
@@ -16,11 +26,10 @@ def use(w: World, t: int, card: Card) -> None:
     copy_record(held, w.run.hand[card.slot])
     w.run.hand[card.slot].kind = L.NO_ITEM
     item = w.rules.items[held.kind]
-    t = t if item.targeted else 0
     tell_of_run(w, L.USED, 1.0)
     if item.targeted and item.group & (L.UPGRADE | L.PAINT):
         tell_of_piece(w, L.UPGRADED, t)
-    fire_item(w, held, L.ON_USED, 0, t, w.board.tiles[t].kind if item.targeted else L.NONE, 1.0, card.other)
+    fire_item(w, held, L.ON_USED, t if item.targeted else L.NONE, card.other)
 
 
 @kernel
@@ -31,7 +40,7 @@ def buy(w: World, slot: int) -> None:
     if ware.blueprint != L.NONE:
         add_blueprint(w, ware.blueprint, w.rules.kinds[ware.blueprint].copies)
     elif w.rules.items[ware.item.kind].group & (L.COUNTER | L.PACK):
-        fire_item(w, ware.item, L.ON_USED, 0, 0, L.NONE, 1.0, L.NONE)
+        fire_item(w, ware.item, L.ON_USED, L.NONE, L.NONE)
     else:
         take_on(w, ware.item)
 
@@ -40,7 +49,7 @@ def buy(w: World, slot: int) -> None:
 def is_full(w: World, slot: int) -> bool:
     item, room = w.rules.items[w.run.held[slot].kind], 0
     for e in range(item.first, item.end):
-        effect = w.rules.item_effects[e]
+        effect = w.rules.effects[e]
         room += effect.count if effect.action == V.HOLD else 0
         for other in range(w.run.held_count if effect.action == V.HOLD else 0):
             room -= w.rules.items[w.run.held[other].kind].group & effect.groups != 0
@@ -52,4 +61,4 @@ def sell(w: World, slot: int) -> None:
     w.scratch.was_full = is_full(w, slot)
     give_up(w, slot)
     w.run.gold += w.scratch.holder.sell
-    fire_item(w, w.scratch.holder, L.ON_SOLD, 0, 0, L.NONE, 1.0, L.NONE)
+    fire_item(w, w.scratch.holder, L.ON_SOLD, L.NONE, L.NONE)

@@ -1,10 +1,13 @@
-"""How held items hear of events in the simulator."""
+"""The queue of firings, and who joins it on hearing of an event: listening buildings, and held items."""
 
+from combotui.engine.rules.filters import notices
 from combotui.engine.rules.holding import is_in_force
-from combotui.engine.rules.item_targets import notices
+from combotui.engine.rules.targets import hears, listeners_for
 from combotui.engine.simulate.dice import roll
 from combotui.engine.world import layout as L
+from combotui.engine.world.areas import within_reach
 from combotui.engine.world.layout import Held, World
+from combotui.engine.world.undo import save
 from combotui.formats import verbs as V
 from combotui.jit.decorators import kernel
 
@@ -16,11 +19,22 @@ SPREADING = 1 << V.WAKE | 1 << V.SPAWN | 1 << V.MOVE | 1 << V.CONVERT | 1 << V.C
 
 
 @kernel
+def queue(w: World, t: int, cause: int, waker: int) -> None:
+    """The queue is a stack: whatever a firing sets off runs before anything that was already waiting."""
+    if w.scratch.top < L.MAX_TASKS and w.board.tiles[t].kind != L.NONE:
+        task = w.scratch.tasks[w.scratch.top]
+        task.tile, task.kind, task.cause, task.waker = t, w.board.tiles[t].kind, cause, waker
+        task.item, task.subject = L.NO_ITEM, w.board.tiles[waker].kind if waker >= 0 else L.NONE
+        w.scratch.top += 1
+
+
+@kernel
 def queue_item(w: World, item: int, slot: int, cause: int, event: int, t: int, kind: int, units: float) -> None:
     """A paint has no slot, and its size for `units`."""
     if w.scratch.top < L.MAX_TASKS:
         task = w.scratch.tasks[w.scratch.top]
         task.item, task.slot, task.cause, task.event, task.tile, task.kind = item, slot, cause, event, t, kind
+        task.subject, task.waker, task.source = kind, L.NONE, L.NONE
         task.units, task.first = units, (w.scratch.firing * 131 + t) * 131 + slot * 32 + w.scratch.top % 32
         w.scratch.top += 1
 
@@ -58,12 +72,12 @@ def tell_items(w: World, event: int, t: int, kind: int, categories: int, units: 
         item = w.rules.items[held.kind]
         if not item.hears & event or held.kind == w.scratch.acting:
             continue
-        if item.reset != L.NONE and notices(w, w.rules.item_effects[item.reset], held, event, t, kind, categories, at):
+        if item.reset != L.NONE and notices(w, w.rules.effects[item.reset], held, event, t, kind, categories, at):
             w.run.bonuses_changed |= held.left <= 0
             held.left = item.charges + item.every
         if item.listen == L.NONE or not is_in_force(w, slot):
             continue
-        listen = w.rules.item_effects[item.listen]
+        listen = w.rules.effects[item.listen]
         if notices(w, listen, held, event, t, kind, categories, at):
             if roll(w, w.scratch.firing + event * L.MAX_TILES, ~(t * L.MAX_HELD + slot)) < listen.chance:
                 for _ in range(count_down(w, held, units) if is_under_cap(w, slot) else 0):
@@ -78,3 +92,20 @@ def tell_of_piece(w: World, event: int, t: int) -> None:
 @kernel
 def tell_of_run(w: World, event: int, units: float) -> None:
     tell_items(w, event, 0, L.NONE, 0, units, 0)
+
+
+@kernel
+def broadcast(w: World, t: int, event: int, kind: int, points: float, at: int) -> None:
+    """`points` is how much was scored or earned."""
+    categories = w.board.tiles[t].categories if w.board.tiles[t].kind == kind else w.rules.kinds[kind].categories
+    if w.run.hears & event:
+        tell_items(w, event, t, kind, categories, points if points > 0 else 1.0, at)
+    for i in range(at, within_reach(w, t, listeners_for(event), 0, at)):
+        listener = w.scratch.spots[i]
+        if hears(w, listener, event, t, kind, categories):
+            rules = w.rules.kinds[w.board.tiles[listener].kind]
+            if rules.per == L.PER_STORED:
+                save(w, listener)
+                w.board.tiles[listener].stored += points * (event == L.SCORED)
+            elif roll(w, w.scratch.firing, (t + 1) * L.MAX_TILES + listener) < w.rules.effects[rules.listen].chance:
+                queue(w, listener, L.ON_EVENT, t)

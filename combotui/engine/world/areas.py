@@ -110,7 +110,7 @@ def covers(w: World, t: int, area: int, radius: int, u: int) -> bool:
 @kernel
 def extent(area: int, radius: int) -> int:
     """How far an area reaches, links aside."""
-    return max(1, radius) if is_ranged(area) else 1
+    return max(1, radius) if is_ranged(area) else L.MAX_SIDE if area >= L.MAP else 1
 
 
 @entry
@@ -165,6 +165,39 @@ def own_area(w: World, t: int, area: int, layer: int, at: int) -> int:
         w.scratch.spots[end] = w.scratch.spots[i]
         end += reaches(w, t, area, w.scratch.spots[i])
     return end
+
+
+@kernel
+def beside_other_of(w: World, u: int, t: int, at: int) -> bool:
+    """Whether u is beside another of the kind on t, and not beside t."""
+    for i in range(at, at if covers(w, t, L.ADJACENT, 0, u) else area_tiles(w, u, L.ADJACENT, 0, L.OCCUPIED, at)):
+        if w.board.tiles[w.scratch.spots[i]].kind == w.board.tiles[t].kind and w.scratch.spots[i] != t:
+            return True
+    return False
+
+
+@kernel
+def around(w: World, t: int, area: int, radius: int, layer: int, at: int) -> int:
+    """As `area_tiles`, for the areas that are no shape too."""
+    if area == L.ITSELF:
+        w.scratch.spots[at] = t
+        return at + int(layer == L.EVERY_TILE or w.board.tiles[t].kind != L.NONE)
+    if area == L.MAP:
+        return scan(w, t, layer, L.MAX_SIDE, at)
+    if area != L.REACHING and area != L.BY_KIN:
+        return area_tiles(w, t, area, radius, layer, at)
+    found = within_reach(w, t, L.OCCUPIED, 0, at) if area == L.REACHING else scan(w, t, L.OCCUPIED, L.MAX_SIDE, at)
+    end = at
+    for i in range(at, found):
+        u = w.scratch.spots[end] = w.scratch.spots[i]
+        end += reaches(w, u, L.IN_RANGE, t) if area == L.REACHING else beside_other_of(w, u, t, found)
+    return end
+
+
+@inlined
+def effect_area(w: World, t: int, area: int, layer: int, at: int) -> int:
+    """The tiles that an effect acts on, from the piece on t."""
+    return own_area(w, t, area, layer, at) if area < L.REACHING else around(w, t, area, 0, layer, at)
 
 
 @kernel

@@ -79,6 +79,7 @@ BY_HAND = -2  # the waker of a piece that the player wakes
 NO_ITEM, UNKNOWN_ITEM = 0, 1  # the first two kinds of item
 ALL, LIVE_COUNT, LIVE_COUNT_OR_ALL = -1, -2, -3
 LINE_LINK, GLOBAL_LINK = 1, 2
+RARE, LEGENDARY = 3, 5  # as the game numbers rarities
 SLOTS = 62  # categories, rarities and terrains each fit one bit mask
 WILD = 1 << SLOTS
 ORDERED = 10  # categories whose order is kept, at six bits each
@@ -110,11 +111,12 @@ EFFECT = record(
     once=i8,  # a bit of its own, for an aura that counts once however many give it
     per=i4, when=i4, least=i4, item=i4, groups=i4, rarities=i8,
     counts=flag, counted_kind=i4, counted_of=i8, counted_terrain=i8,
+    by_item=flag,  # its owner has no tile, so its areas lie around the piece that it heard of
     sized=flag, rolled_of=flag, rolled_category=flag,  # what the copy that is held fills in
 )  # fmt: skip
 
 ITEM = record(
-    first=i4, end=i4, listen=i4, reset=i4,  # rows of `item_effects`
+    first=i4, end=i4, listen=i4, reset=i4,  # rows of `effects`
     group=i4, rarity=i4, triggers=i4, hears=i4, verbs=i8, unique=flag, obtainable=flag,
     targeted=flag, paired=flag,  # it is used on a building; and with a second tile
     local=flag,  # what it does on an event depends on where that was
@@ -196,7 +198,8 @@ TASK = record(
     earlier=i8,  # the task before it on the same tile
     share=f8, rate=f8, once=f8, first=i8, step=i8, last=i8, density=f8, remaining=f8, drain=f8, floor=f8,
     # An item's firing. Its tile and kind are those of the piece that the event befell.
-    item=i2, slot=i2, subject=i4, event=i4, units=f8, applied=flag,  # what it does for certain is on the board already
+    item=i2, slot=i2, event=i4, units=f8, applied=flag,  # what it does for certain is on the board already
+    subject=i2, source=i4,  # the kind of piece that the firing heard of; and the building that a use copies or moves
 )  # fmt: skip
 
 # One step of a player's action: a card of several copies takes one for each. `slot` is its place among the state's
@@ -208,8 +211,8 @@ RULES = record(
     kind_count=i8, simple=flag, wake_depth=i8, common=i8, providers=i8,
     assumed=record(**dict.fromkeys(SWITCHES, i2)),
     ring_count=i8, ring_kinds=(i8, MAX_RINGS), ring_effects=(i8, MAX_RINGS),
-    kinds=(KIND, MAX_KINDS), effects=(EFFECT, 16 * MAX_KINDS), tag_pay=(f8, MAX_KINDS * MAX_KINDS),
-    item_count=i8, items=(ITEM, MAX_ITEMS), item_effects=(EFFECT, 8 * MAX_ITEMS),
+    kinds=(KIND, MAX_KINDS), tag_pay=(f8, MAX_KINDS * MAX_KINDS), item_count=i8, items=(ITEM, MAX_ITEMS),
+    effects=(EFFECT, 8 * MAX_ITEMS + 16 * MAX_KINDS),
 )  # fmt: skip
 
 # All that an action changes besides the tiles. Push and pop save it whole, so an undo cannot forget a field.
@@ -256,7 +259,7 @@ SCRATCH = record(
     edits=i8,  # rises with every change to a tile, and with every undo
     epoch=i8, epochs=i8,  # names the position that a `memo` is of; pop goes back to the one before
     firing=i8,  # what the dice are being rolled for
-    subject=i8, acting=i8,  # the kind of piece that the firing heard of; and the kind of item, if it is an item's
+    acting=i8,  # the kind of item that is firing
     holder=HELD, gift=HELD,  # a paint on a building, or an item that is being given up; and one that is arriving
     wares=(WARE, MAX_STOCK + 1),  # the last is for a what-if
     cascades=i8, item_cascade=(i8, MAX_HELD), item_firings=(i8, MAX_HELD),  # of each slot, in the last that it met

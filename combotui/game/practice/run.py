@@ -9,7 +9,8 @@ from combotui.catalog.catalog import Catalog
 from combotui.catalog.pool import OPEN_GUILDS, run_rule
 from combotui.catalog.rulebook import Rulebook
 from combotui.engine.rules.stats import restart_counters
-from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, RARE, draw
+from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, draw
+from combotui.engine.world import layout as L
 from combotui.engine.world.layout import NONE
 from combotui.formats.base import MAX_WEEKS, InputError
 from combotui.formats.ladder import ENDLESS_GROWTH, Ladder, Start, shipped_ladder
@@ -120,7 +121,7 @@ class PracticeRun:
         state, count = self.state, min(MAX_CARDS, max(1, CARDS_A_DRAW + self._rule("cards")))
         weights, hand = np.array([card.weight for card in state.pool]), np.empty(count, np.int64)
         clocks = self._random(_DRAW, *self._week_keys(), self._redraws).exponential(size=len(weights))
-        clocks[[state.rare_draw and self.catalog[card.tag].piece.rarity < RARE for card in state.pool]] *= LAST_RESORT
+        clocks[[state.rare_draw and self.catalog[card.tag].piece.rarity < L.RARE for card in state.pool]] *= LAST_RESORT
         # Uncompiled, so that the first board need not wait for the engine.
         draw(weights, clocks, hand)
         offers = tuple(Offer(tag=state.pool[index].tag) for index in hand[hand != NONE])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from combotui.engine.simulate.actions import BLUEPRINT, PLACE, USE
-from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, RARE, draw_many
+from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, draw_many
 from combotui.engine.world import layout as L
 from combotui.formats.state import PoolCard
 from combotui.game.board import Board
@@ -141,7 +141,7 @@ class Deck:
         hands = np.empty((SAMPLED_DRAWS, min(int(np.count_nonzero(weights)), hand_size)), np.int64)
         clocks = np.random.default_rng(self._seed).exponential(size=(SAMPLED_DRAWS, len(rows)))
         if rare:
-            clocks[:, self.board.rulebook.kinds["tier"][self.actions["card"]["kind"][rows]] < RARE] *= LAST_RESORT
+            clocks[:, self.board.rulebook.kinds["tier"][self.actions["card"]["kind"][rows]] < L.RARE] *= LAST_RESORT
         draw_many(weights[rows], clocks, hands)
         return Best(*(figures[rows[hands]].max(axis=1).clip(0) for figures in self.best))
 

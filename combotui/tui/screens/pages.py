@@ -4,7 +4,7 @@ from rich.table import Table
 from rich.text import Text
 from textual.content import Content
 
-from combotui.catalog import descriptions, item_descriptions
+from combotui.catalog import descriptions
 from combotui.catalog.catalog import RARITIES, Catalog, Entry
 from combotui.catalog.items import Item
 from combotui.planner.explain.landmarks import Landmarks
@@ -100,7 +100,7 @@ def building(catalog: Catalog, entry: Entry) -> Content:
 
 
 def _item(catalog: Catalog, item: Item) -> Content:
-    facts, timing = item.facts, item_descriptions.timing(catalog, item)
+    facts, timing = item.facts, descriptions.timing(catalog, item)
     price = item.piece.price or facts.price
     sort = [f"{(facts.rarity or '').title()} {facts.group}".strip().capitalize()] if item.basis != "missing" else []
     ours = item.is_placeholder(facts.size) or item.is_placeholder(facts.weeks)
@@ -111,7 +111,7 @@ def _item(catalog: Catalog, item: Item) -> Content:
         ),
         line((", ".join([*sort, *([f"costs {price}, sells for {item.sell}"] if price else [])]), DIM)),
         Content(),
-        *map(Content, item_descriptions.effects(catalog, item) or ["Does nothing to points."] * (not item.caveat)),
+        *map(Content, descriptions.effects(catalog, item) or ["Does nothing to points."] * (not item.caveat)),
         line(("Fires ", DIM), timing) if timing else None,
         line((note, "$text-warning")) if (note := item.caveat or item.row.note) else None,
         line(("Its numbers are placeholders, unless the game gives them.", "$text-warning")) if ours else None,

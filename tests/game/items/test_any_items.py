@@ -7,7 +7,7 @@ import pytest
 from consistency import assert_consistent, position
 from support import catalog, rulebook, simulated
 
-from combotui.catalog import item_descriptions
+from combotui.catalog import descriptions
 from combotui.engine.world import layout as L
 from combotui.formats.items import HEIRLOOMS
 from combotui.formats.state import State
@@ -62,9 +62,9 @@ def test_the_table_covers_the_game():
 
 def test_every_effect_has_its_phrase():
     for item in ITEMS:
-        lines = item_descriptions.effects(catalog(), item)
+        lines = descriptions.effects(catalog(), item)
         assert len(lines) == sum(effect.do != "listen" for effect in item.facts.does), item.name
-        assert "None" not in " ".join(lines) + item_descriptions.timing(catalog(), item), item.name
+        assert "None" not in " ".join(lines) + descriptions.timing(catalog(), item), item.name
 
 
 @pytest.mark.property

@@ -1,0 +1,161 @@
+"""What its neighbours and the held items give to a piece."""
+
+from combotui.engine.rules.amounts import sized_amount
+from combotui.engine.rules.filters import counted, is_named, matches, meets
+from combotui.engine.rules.holding import is_in_force
+from combotui.engine.world import layout as L
+from combotui.engine.world.areas import covers, lender, reaches, scan, within_reach
+from combotui.engine.world.layout import Effect, Held, World
+from combotui.formats import verbs as V
+from combotui.jit.decorators import kernel
+
+
+@kernel
+def lend_categories(w: World, t: int, kind: int, categories: int, at: int) -> int:
+    """Returns the categories that the piece then has."""
+    for slot in range(w.run.held_count):
+        held = w.run.held[slot]
+        for e in range(w.rules.items[held.kind].first, w.rules.items[held.kind].end):
+            aura = w.rules.effects[e]
+            if (
+                aura.action == V.AURA
+                and aura.stat == L.CATEGORY
+                and is_named(w, aura, held.rolled, L.NONE, kind, categories)
+            ):
+                if is_in_force(w, slot) and meets(w, aura.when, t, kind, categories, at):
+                    lent = 1 << held.second_rolled & -2 if aura.rolled_category else aura.category
+                    w.scratch.bonus.borrowed |= lent
+                    categories |= lent
+    return categories
+
+
+@kernel
+def aura_amount(w: World, aura: Effect, held: Held) -> float:
+    """A councillor's second and fourth votes give a perk in place of a step of Mult."""
+    votes = w.rules.items[held.kind].group == L.COUNCILLOR
+    steps = max((held.copies + 1) // 2, held.copies - 2) if votes else held.copies
+    return float((sized_amount(aura, held) + held.boost) * steps)
+
+
+@kernel
+def add_bonus(w: World, stat: int, amount: float, kind: int) -> None:
+    """One aura's, to a piece of that kind."""
+    bonus, receiver = w.scratch.bonus, w.rules.kinds[kind]
+    if stat == L.MULT:
+        bonus.mult += amount
+    elif stat == L.RANGE:
+        bonus.range += int(amount) if receiver.range > 0 else 0
+    elif stat == L.COOLDOWN:
+        bonus.cooldown += int(amount) if receiver.cooldown > 0 else 0
+    elif stat == L.COUNT:
+        bonus.count += int(amount) + (receiver.count < 1 and bonus.count == 0)  # no count at all means one pick
+    else:
+        bonus.status |= 1 << stat
+
+
+@kernel
+def add_item_bonuses(w: World, t: int, kind: int, categories: int, own_range: int, at: int) -> None:
+    """Those that count neighbours come last, because they count in the range that the others leave."""
+    for counting in range(1 + w.run.counts_neighbours):
+        for slot in range(w.run.held_count):
+            held = w.run.held[slot]
+            for e in range(w.rules.items[held.kind].first, w.rules.items[held.kind].end):
+                aura = w.rules.effects[e]
+                if aura.action != V.AURA or aura.stat == L.CATEGORY or aura.counts != counting:
+                    continue
+                if is_named(w, aura, held.rolled, L.NONE, kind, categories) and is_in_force(w, slot):
+                    if aura.when == L.ALWAYS or meets(w, aura.when, t, kind, categories, at):
+                        radius = w.rules.kinds[kind].range + own_range + w.scratch.bonus.range
+                        if times := counted(w, aura, t, radius, at) if counting else 1:
+                            add_bonus(w, aura.stat, times * aura_amount(w, aura, held), kind)
+    w.scratch.work += w.run.held_count
+
+
+@kernel
+def last_week_mult(w: World, t: int) -> float:
+    """The Mult that the piece on t is still to gain, in the milestone's last week."""
+    tile, extra = w.board.tiles[t], 0.0
+    for slot in range(w.run.held_count if w.run.waits_for_last_week and w.run.weeks > 1 else 0):
+        held = w.run.held[slot]
+        for e in range(w.rules.items[held.kind].first, w.rules.items[held.kind].end):
+            aura = w.rules.effects[e]
+            if aura.action == V.AURA and aura.stat == L.MULT and aura.when == L.LAST_WEEK and is_in_force(w, slot):
+                extra += aura_amount(w, aura, held) * is_named(w, aura, held.rolled, L.NONE, tile.kind, tile.categories)
+    return extra
+
+
+@kernel
+def borrow_range(w: World, giver: int) -> None:
+    bonus = w.scratch.bonus
+    for number in range(bonus.lender_count):
+        if lender(bonus.lenders, number) == giver:
+            return
+    if w.board.tiles[giver].range > 0 and bonus.lender_count < L.MAX_LENDERS:
+        bonus.lenders |= giver << 16 * bonus.lender_count
+        bonus.lender_count += 1
+
+
+@kernel
+def apply_aura(w: World, giver: int, aura: Effect, kind: int, at: int) -> None:
+    bonus, source, receiver = w.scratch.bonus, w.board.tiles[giver], w.rules.kinds[kind]
+    # Ranges given by range could feed each other without end, so their givers take flat, adjacent bonuses only.
+    if aura.stat == L.RANGE and receiver.gives_range and aura.area != L.ADJACENT:
+        return
+    if aura.stat == L.OWN_MULT:
+        bonus.mult += source.mult - (not w.rules.assumed.lends_all_mult)
+    elif aura.stat == L.OWN_RANGE:
+        if receiver.range > 0 and not receiver.gives_range:
+            borrow_range(w, giver)
+            for i in range(at, scan(w, giver, L.GIVERS, L.MAX_SIDE, at) if aura.spreads else at):
+                if w.board.tiles[w.scratch.spots[i]].kind == source.kind:
+                    borrow_range(w, w.scratch.spots[i])
+    elif aura.stat != L.COOLDOWN or w.rules.assumed.cooldown_bonuses_stack or bonus.cooldown * aura.amount <= 0:
+        add_bonus(w, aura.stat, aura.amount * (source.stacks if aura.stat == L.MULT else 1), kind)
+
+
+@kernel
+def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int, at: int) -> None:
+    """Sets `w.scratch.bonus` to what a piece of that kind gets on t, whether or not it stands there yet."""
+    bonus = w.scratch.bonus
+    bonus.mult = 0.0
+    bonus.range = bonus.cooldown = bonus.count = bonus.borrowed = bonus.stripped = bonus.status = 0
+    bonus.lenders = bonus.lender_count = bonus.counted = 0
+    for ring in range(w.rules.ring_count):
+        if w.board.tiles[t].rings >> ring & 1:
+            effect = w.rules.effects[w.rules.ring_effects[ring]]
+            bonus.mult += effect.amount * (w.run.enclosed[ring] // effect.count if effect.count > 0 else 1)
+            if effect.stat == L.CATEGORY:
+                bonus.stripped = w.rules.kinds[kind].guild
+                bonus.borrowed |= effect.category
+    if w.run.has_auras:
+        categories = lend_categories(w, t, kind, categories, at)
+    reach = w.rules.kinds[kind].range + own_range + (w.run.extra_range if w.rules.kinds[kind].range > 0 else 0)
+    end = (
+        within_reach(w, t, L.GIVERS, 0, at)
+        if reach <= w.bounds.span[L.GIVERS]
+        else within_reach(w, t, L.GIVERS, reach, at)
+    )
+    # Categories come first, because the other bonuses are filtered by them.
+    for lending_categories in (True, False):
+        for i in range(at, end):
+            giver = w.scratch.spots[i]
+            owner = w.board.tiles[giver].kind
+            for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
+                aura = w.rules.effects[e]
+                if aura.action != V.AURA or (aura.stat == L.CATEGORY) != lending_categories:
+                    continue
+                if aura.area == L.REACHING:
+                    reached = covers(w, t, L.IN_RANGE, reach, giver)
+                else:
+                    reached = reaches(w, giver, aura.area, t)
+                if reached and not bonus.counted & aura.once and matches(aura, owner, kind, categories):
+                    bonus.counted |= aura.once if w.rules.assumed.alike_auras_count_once else 0
+                    if lending_categories:
+                        bonus.borrowed |= aura.category
+                    else:
+                        apply_aura(w, giver, aura, kind, end)
+        categories = categories & ~bonus.stripped | bonus.borrowed
+        if w.run.has_auras and lending_categories:
+            categories = lend_categories(w, t, kind, categories, end)
+    if w.run.has_auras:
+        add_item_bonuses(w, t, kind, categories, own_range, at)
