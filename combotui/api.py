@@ -11,12 +11,10 @@ from combotui.formats.base import InputError
 from combotui.formats.recording import Recording
 from combotui.formats.state import State
 from combotui.game import moves
-from combotui.game.action import Action, move_of
+from combotui.game.action import Action, IllegalMove, advised_action
 from combotui.game.board import Board
-from combotui.game.moves import IllegalMove
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.session import Session
-from combotui.planner import mapping
 from combotui.planner.strategy import PlannerName, Strategy
 
 __all__ = [
@@ -34,15 +32,6 @@ def open_recording(path: str | PathLike[str]) -> Iterator[tuple[State, Advice]]:
     with closing(Recording(Path(path))) as recording:
         for row in recording.frames():
             yield recording.load(row)
-
-
-def advised_action(advice: Advice) -> Action | None:
-    """What the headline says to do first. None unless the player is choosing."""
-    if advice.move is None:
-        return None
-    if removal := advice.first_removal:
-        return Action("remove", removal.tag, ((removal.x, removal.y),))
-    return move_of(advice)
 
 
 class Assistant:
@@ -69,6 +58,5 @@ class Assistant:
         if action.kind == "remove" and len(action.tiles) > state.removes:
             raise IllegalMove("too few removes are held")
         board = Board(self._session.advisor(self._catalog).rulebook, state)
-        mapping.survey(board)  # a busy board then spends no time on values that are not returned
         board.seed(seed)
-        return moves.play(board, action).state
+        return moves.apply(board, action).state

@@ -100,7 +100,7 @@ def after(start, kind, tag=None, *tiles, seed=0, rules=None):
     """The state that follows one action in the simulator."""
     on = Board(rules or rulebook(), start)
     on.seed(seed)
-    return moves.play(on, Action(kind, tag, tiles)).state
+    return moves.apply(on, Action(kind, tag, tiles)).state
 
 
 def advise(position, planner="greedy", model="full", **strategy):

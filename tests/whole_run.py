@@ -16,7 +16,7 @@ from standin_game import displaying
 
 from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.formats.state import MAX_RANK
-from combotui.game.action import advised_move
+from combotui.game.action import advised_action
 from combotui.game.practice.run import PracticeRun
 from combotui.live.rulefinder import RuleFinder
 from combotui.tui.headless import settle, until
@@ -42,7 +42,7 @@ async def play(folder, seed, is_done):
 
             while not (game.result or is_done(game)):
                 before, ended = game.state, len(game.finished)
-                move = advised_move(await advice_for(before))[0]
+                move = advised_action(await advice_for(before))
                 # The exporter leaves out wares in doubt, so its places in a list are not the run's.
                 game.play(replace(move, index=None, tiles=move.tiles[: 1 if move.kind != "use" else None]))
                 if game.finished[ended:]:

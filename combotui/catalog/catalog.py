@@ -182,8 +182,8 @@ class Catalog:
         return {entry.label.lower(): entry for entry in self.entries}
 
     def key(self, tag: int | str) -> int | str:
-        """One spelling for a tag, however the file wrote it."""
-        return entry.tag if (entry := self.find(tag)) else tag
+        """One spelling for the tag of a building or an item, however the file wrote it."""
+        return entry.tag if (entry := self.find(tag)) else self.items.key(tag)
 
     def category(self, name: str) -> int | None:
         if re.fullmatch(r"-?\d+", name):

@@ -230,7 +230,7 @@ class Rulebook:
         triggers = effect.on if effect.on is not None else (*entry.row.fires, "woken")
         lent = self.category_numbers([effect.category] if effect.category else [])
         fields: Values = {
-            "action": list(TRAITS).index(effect.do),
+            "verb": list(TRAITS).index(effect.do),
             "on": 0 if TRAITS[effect.do].passive else _mask(effects.Trigger, triggers),
             "area": _code(effects.Area, effect.area),
             "stat": _code(effects.Stat, effect.stat),
@@ -266,7 +266,7 @@ class Rulebook:
     def _note_effect(self, entry: Entry, effect: effects.Effect, index: int) -> None:
         """Records on the kind what the kernels would otherwise have to search its effects for."""
         kind, compiled, traits = self.kinds[entry.index], self._effects[index], TRAITS[effect.do]
-        layers = [L.DOES + int(compiled["action"]), *(_LAYERS[name] for name in traits.layers)]
+        layers = [L.DOES + int(compiled["verb"]), *(_LAYERS[name] for name in traits.layers)]
         kind["triggers"] |= compiled["on"]
         if L.ACTORS in layers:
             kind["emits"] |= L.FIRED | _mask(effects.Event, traits.emits) | _YIELD_EMITS.get(effect.stat, 0)

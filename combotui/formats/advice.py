@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import model_validator
 
 from combotui.formats import migrations
+from combotui.formats.actions import ActionKind
 from combotui.formats.assumptions import Lesson
 from combotui.formats.base import Model, Text
 from combotui.formats.phrases import Location, NamedAction
@@ -111,10 +112,7 @@ class Reroll(Chances):
 
 
 class Move(Model):
-    action: Literal[
-        "place", "blueprint", "reroll", "skip", "use", "buy", "sell", "leave", "dismiss", "finish", "enter",
-        "sell-consumable",
-    ]  # fmt: skip
+    action: ActionKind
     tag: Tag | None = None
     x: int | None = None
     y: int | None = None
@@ -308,6 +306,13 @@ class Advice(Model):
     @property
     def first_removal(self) -> Removal | None:
         return self.removal if self.removal and self.removal.advised else None
+
+    @property
+    def headline(self) -> tuple[NamedAction | None, str | None]:
+        """What to do first, and why."""
+        if removal := self.first_removal:
+            return NamedAction(action="remove", label=removal.label, location=removal.location), removal.reason
+        return (self.move.deed, self.move.reason) if self.move else (None, None)
 
     @property
     def draw_verdict(self) -> Literal["Reroll", "Keep", "Poor", "Draw"]:

@@ -19,9 +19,9 @@ Area = Literal[
     "none", "adjacent", "touching", "orthogonal", "range", "range-or-1", "near", "reaching", "above", "below", _ItemArea
 ]
 if TYPE_CHECKING:
-    Action = str
+    Verb = str
 else:
-    Action = Literal[tuple(TRAITS)]
+    Verb = Literal[tuple(TRAITS)]
 _ItemPer = Literal["slot", "unit"]
 Per = Literal[
     "nothing", "firing", "target", "terrain", "kind", "block", "taken", "reroll", "gold", "heirloom", "stored", _ItemPer
@@ -82,7 +82,7 @@ class Strict(BaseModel):
 
 
 class Effect(Strict):
-    do: Action
+    do: Verb
     on: tuple[Trigger, ...] | None = None
     area: Area = Field(default="none", alias="in")
     of: Names = ()
@@ -159,9 +159,9 @@ class Row(Strict):
 
     @model_validator(mode="after")
     def _one_of_each(self) -> Self:
-        for action in "score", "listen", "become":
-            if sum(effect.do == action for effect in self.does) > 1:
-                raise ValueError(f"a row may have one '{action}' effect")
+        for verb in "score", "listen", "become":
+            if sum(effect.do == verb for effect in self.does) > 1:
+                raise ValueError(f"a row may have one '{verb}' effect")
         return self
 
     @model_validator(mode="after")
@@ -172,8 +172,8 @@ class Row(Strict):
             raise ValueError(f"'{words[0]}' is for items.toml, and does nothing in a building's row")
         return self
 
-    def find(self, action: Action) -> Effect | None:
-        return next((effect for effect in self.does if effect.do == action), None)
+    def find(self, verb: Verb) -> Effect | None:
+        return next((effect for effect in self.does if effect.do == verb), None)
 
 
 Table = dict[str, Row]

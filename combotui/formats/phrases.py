@@ -1,15 +1,11 @@
-"""Places and deeds as fields, each worded here and nowhere else."""
+"""Places and actions as fields, each worded here and nowhere else."""
 
 from typing import Literal
 
+from combotui.formats.actions import ActionKind
 from combotui.formats.base import Model, Text
 
 THEN = ", then "
-
-ActionKind = Literal[
-    "place", "blueprint", "free", "remove", "reroll", "skip", "use", "buy", "sell", "leave", "dismiss", "take", "drop",
-    "finish", "enter", "sell-consumable", "unknown",
-]  # fmt: skip
 
 
 def _legs(right: int, up: int) -> list[tuple[int, str]]:

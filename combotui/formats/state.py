@@ -1,11 +1,12 @@
 """state.json, version 1: one moment of a run. y grows upward, as in the game."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, PlainValidator, field_validator, model_validator
 from pydantic import Tag as Arm
 
+from combotui.formats.actions import SHOPPING, Phase
 from combotui.formats.base import (
     MAX_PIECES,
     MAX_SIDE,
@@ -216,7 +217,7 @@ class State(InputModel):
     version: Annotated[int, Field(ge=1, le=1)]
     run: Annotated[Name, BeforeValidator(_as_text)] | None = None
     source: Name | None = None
-    phase: Literal["choosing", "busy", "menu", "door", "shop", "pack"] = "choosing"
+    phase: Phase = "choosing"
     board: BoardState
     offers: Annotated[tuple[Offer, ...], Field(max_length=MAX_CARDS)] = ()
     blueprints: Annotated[tuple[Blueprint, ...], Field(max_length=MAX_BLUEPRINTS)] = ()
@@ -273,7 +274,7 @@ class State(InputModel):
 
     @property
     def shopping(self) -> bool:
-        return self.phase in ("door", "shop", "pack")
+        return self.phase in SHOPPING
 
     @property
     def opens_milestone(self) -> bool:

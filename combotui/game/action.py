@@ -3,22 +3,21 @@
 from dataclasses import dataclass
 
 from combotui.catalog.catalog import Catalog
+from combotui.formats.actions import ACTIONS, IN_A_WEEK, SHOPPING, ActionKind, ActionTraits
 from combotui.formats.advice import Advice
-from combotui.formats.phrases import ActionKind, NamedAction
-from combotui.formats.state import Spot
+from combotui.formats.state import Spot, State
 
 
 class IllegalMove(Exception):
     pass
 
 
+OptionKey = tuple[str, int | None]
+
+
 @dataclass(frozen=True)
 class Action:
-    """`place` is a card and spends the week; `blueprint` spends a use; `free` is any building, for nothing.
-
-    `use`, `buy`, `sell` and `sell-consumable` name an item of the state. `take` is any item, for nothing, and `drop`
-    gives one up for nothing. `unknown` stands for whatever two states do not settle, and cannot be played.
-    """
+    """Its kinds are in formats/actions.py."""
 
     kind: ActionKind
     tag: int | str | None = None
@@ -29,29 +28,47 @@ class Action:
     def spot(self) -> Spot | None:
         return self.tiles[0] if self.tiles else None
 
+    @property
+    def traits(self) -> ActionTraits:
+        return ACTIONS.get(self.kind) or ActionTraits(self.kind, by="game")
 
-def move_of(advice: Advice) -> Action:
-    """The advised move, with every copy's tile."""
-    if advice.move is None:
-        return Action("skip")
-    on_tiles = advice.move.action in ("place", "blueprint", "use")
-    tiles = advice.options[advice.advised].tiles if on_tiles and advice.advised is not None else ()
-    return Action(advice.move.action, advice.move.tag, tiles, advice.move.index)
+    @property
+    def option(self) -> OptionKey:
+        """The same for every tile of one card."""
+        return self.kind, self.index
+
+
+def why_closed(state: State, kind: str, free_removes: bool = False) -> str | None:
+    """What rules out every action of a kind, if anything does."""
+    traits, goal = Action(kind).traits, state.milestone
+    if traits.by == "game":
+        return f"'{kind}' is not an action that can be played"
+    if state.phase not in traits.phases:
+        if traits.phases == IN_A_WEEK:
+            return f"leave the {'pack' if state.phase == 'pack' else 'shop'} first"
+        return "no shop or pack is open" if traits.phases == SHOPPING else f"that is for the {traits.phases[0]}"
+    if traits.spends and not (getattr(state, traits.spends) or (free_removes and kind == "remove")):
+        return f"no {kind} is held"
+    if kind == "reroll" and state.placing:
+        return "it is too late to reroll"
+    if kind == "finish" and not state.may_finish:
+        why = "a card is half placed" if goal.is_met else "the target is not met"
+        return why if state.can_finish else "finishing early is not open"
+    return None
+
+
+def advised_action(advice: Advice) -> Action | None:
+    """What the headline says to do first, with every copy's tile. None unless the player is choosing."""
+    if (move := advice.move) is None:
+        return None
+    if removal := advice.first_removal:
+        return Action("remove", removal.tag, ((removal.x, removal.y),))
+    on_tiles = ACTIONS[move.action].on_tiles and advice.advised is not None
+    return Action(move.action, move.tag, advice.options[advice.advised or 0].tiles if on_tiles else (), move.index)
 
 
 def is_advised(catalog: Catalog, advice: Advice, action: Action) -> bool:
-    advised = advised_move(advice)[0]
-    keys = [None if one.tag is None else catalog.key(catalog.items.key(one.tag)) for one in (advised, action)]
-    return advice.move is not None and (advised.kind, keys[0], {*advised.tiles}) == (
-        action.kind,
-        keys[1],
-        {*action.tiles},
-    )
+    def gist(one: Action) -> object:
+        return one.kind, one.tag is not None and catalog.key(one.tag), {*one.tiles}
 
-
-def advised_move(advice: Advice) -> tuple[Action, NamedAction | None, str | None]:
-    """What the headline says to do first, and why."""
-    if removal := advice.first_removal:
-        deed = NamedAction(action="remove", label=removal.label, location=removal.location)
-        return Action("remove", removal.tag, ((removal.x, removal.y),)), deed, removal.reason
-    return move_of(advice), advice.move.deed if advice.move else None, advice.move.reason if advice.move else None
+    return (advised := advised_action(advice)) is not None and gist(advised) == gist(action)

@@ -1,7 +1,7 @@
 """The board as Python sees it: a state loaded into a world, and the kernels behind plain methods."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import numpy as np
 
@@ -12,17 +12,19 @@ from combotui.catalog.pool import reweighed
 from combotui.catalog.rulebook import Rulebook
 from combotui.engine.estimate import gain
 from combotui.engine.rules import legality, loading
-from combotui.engine.simulate.actions import CODES, play_actions
+from combotui.engine.simulate.actions import play_actions
 from combotui.engine.world import areas, undo
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Floats, Ints
 from combotui.formats.state import Spot, State
-from combotui.game.cards import REMOVAL, Card, ItemCard
+from combotui.game.cards import REMOVAL, Card, ItemCard, steps
 from combotui.game.figures import Gain, Maps, Survey
 from combotui.game.guesses import standing_bonus
 from combotui.game.inventory import Inventory
 from combotui.game.run_record import load_run, with_run
 from combotui.game.tile_record import buildings_of
+
+STEPS_A_MS = 150_000
 
 
 class Board:
@@ -34,12 +36,12 @@ class Board:
         self.all_tiles: Ints = np.arange(self.width * self.height, dtype=np.int64)
         self.world = L.Memory.allocate()  # for kernels
         self.memory: L.Fields = np.frombuffer(self.world, L.WORLD)[0]  # the same bytes, by part and field
-        self._run, self._scratch, board = self.memory["run"], self.memory["scratch"], self.memory["board"]
+        self.run, self.scratch, board = self.memory["run"], self.memory["scratch"], self.memory["board"]
         board["width"], board["height"], board["size"] = self.width, self.height, len(self.all_tiles)
         self.tiles = board["tiles"][: len(self.all_tiles)]
         self.inventory = Inventory(rulebook.plain, state, self.memory)
         self._load_rules(rulebook)
-        load_run(self._run, self.catalog, state)
+        load_run(self.run, self.catalog, state)
         self.loaded = {self.tile(spot): building for spot, building in state.board.standing().items()}
         self._load_ground()
         self._load_buildings()
@@ -51,7 +53,7 @@ class Board:
 
     def _keep_rules_current(self) -> None:
         """An item that amends the rules takes effect here, between actions. The kernels cannot compile rules."""
-        if self._run["held_count"] or self.rulebook.amenders:
+        if self.run["held_count"] or self.rulebook.amenders:
             if amenders(self.inventory.in_force()) != self.rulebook.amenders:
                 self._load_rules(self.rulebook)
                 loading.take_up_rules(self.world)
@@ -67,7 +69,7 @@ class Board:
 
     def _load_buildings(self) -> None:
         at, buildings = list(self.loaded), list(self.loaded.values())
-        tiles, live = self.tiles, self._scratch["live"]
+        tiles, live = self.tiles, self.scratch["live"]
         tiles["kind"][at] = [self.catalog[b.tag].index for b in buildings]
         loading.raise_buildings(self.world)
         for field, values in (
@@ -80,9 +82,9 @@ class Board:
         tiles["countdown"][at] = [0 if b.countdown is None else max(1, b.countdown) for b in buildings]
         tiles["stacks"][at] = [b.stacks or 1 for b in buildings]
         tiles["stored"][at] = [b.stored or 0 for b in buildings]
-        tiles["born"][at] = [self._run["clock"] * bool(b.built_this_week) for b in buildings]
+        tiles["born"][at] = [self.run["clock"] * bool(b.built_this_week) for b in buildings]
         tiles["fired"][at] = [b.fired_this_week or 0 for b in buildings]
-        tiles["fired_in"][at] = self._run["clock"]
+        tiles["fired_in"][at] = self.run["clock"]
         lists = {b.categories for b in buildings if b.categories is not None}
         bits = {numbers: self.rulebook.category_bits(numbers) for numbers in lists}
         listed = {t: bits[b.categories] for t, b in self.loaded.items() if b.categories is not None}
@@ -121,10 +123,10 @@ class Board:
 
     @property
     def weeks(self) -> int:
-        return int(self._run["weeks"])
+        return int(self.run["weeks"])
 
     def set_weeks(self, weeks: int) -> None:
-        self._run["weeks"] = max(0, weeks)
+        self.run["weeks"] = max(0, weeks)
         undo.new_epoch(self.world)
 
     def card(
@@ -154,8 +156,8 @@ class Board:
 
     def traced_weeks(self) -> Floats:
         """The last trace's points by week, with those paid on building in the first."""
-        weeks: Floats = self._scratch["by_week"][1 : self.weeks + 1].copy()
-        weeks[:1] += self._scratch["by_week"][0]
+        weeks: Floats = self.scratch["by_week"][1 : self.weeks + 1].copy()
+        weeks[:1] += self.scratch["by_week"][0]
         return weeks
 
     def is_legal(self, card: Card, tile: int) -> bool:
@@ -164,6 +166,8 @@ class Board:
     def why_illegal(self, card: Card, tile: int) -> str | None:
         entry, there = card.entry, self.entry_at(tile)
         reason = legality.refusal(self.world, tile, card.record)
+        if card is REMOVAL:
+            return None if there else "nothing stands there"
         if reason == legality.UNSUITED:
             return f"{entry.label} cannot be used on {there.label if there else 'an empty tile'}"
         if isinstance(card, ItemCard):
@@ -193,43 +197,64 @@ class Board:
 
     def parts(self) -> dict[int, tuple[float, float]]:
         """The last gain, split by the building whose own firings it comes from: weekly delta and value."""
-        count = self._scratch["dirty_count"]
-        parts = self._scratch["parts"][:count]
+        count = self.scratch["dirty_count"]
+        parts = self.scratch["parts"][:count]
         rows = zip(
-            self._scratch["dirty"][:count].tolist(), parts["weekly"].tolist(), parts["value"].tolist(), strict=True
+            self.scratch["dirty"][:count].tolist(), parts["weekly"].tolist(), parts["value"].tolist(), strict=True
         )
         return {tile: (weekly, value) for tile, weekly, value in rows if abs(weekly) + abs(value) > 1e-7}
 
     def own_part(self, tile: int) -> tuple[float, float]:
         """What the building of the last gain scores itself, on building and after, apart from what it sets off."""
-        part = self._scratch["parts"][self._scratch["dirty"][: self._scratch["dirty_count"]].tolist().index(tile)]
-        return float(part["own_weekly"]), float(part["own_value"] + self._scratch["gain"]["own_value"])
+        part = self.scratch["parts"][self.scratch["dirty"][: self.scratch["dirty_count"]].tolist().index(tile)]
+        return float(part["own_weekly"]), float(part["own_value"] + self.scratch["gain"]["own_value"])
 
     @contextmanager
-    def tracing(self) -> Iterator[None]:
+    def _flagged(self, flag: str, on: bool = True) -> Iterator[None]:
+        before = bool(self.scratch[flag])
+        self.scratch[flag] = before or on
+        try:
+            yield
+        finally:
+            self.scratch[flag] = before
+
+    def tracing(self) -> AbstractContextManager[None]:
         """Gains taken inside add up their points by week, for `traced_weeks`."""
-        self._scratch["by_week"][:] = 0
-        self._scratch["tracing"] = True
-        try:
-            yield
-        finally:
-            self._scratch["tracing"] = False
+        self.scratch["by_week"][:] = 0
+        return self._flagged("tracing")
+
+    def roughly(self) -> AbstractContextManager[None]:
+        """Gains taken inside leave out what the edit does to spawners and the like: the slow, small terms."""
+        return self._flagged("rough")
+
+    def sketching(self, on: bool = True) -> AbstractContextManager[None]:
+        """Gains taken inside are quick, and first-order."""
+        return self._flagged("sketching", on)
+
+    @property
+    def work_done(self) -> float:
+        """Steps stand in for time, so that advice repeats. This is the milliseconds that they usually take."""
+        return int(self.scratch["work"]) / STEPS_A_MS
 
     @contextmanager
-    def roughly(self) -> Iterator[None]:
-        """Gains taken inside leave out what the edit does to spawners and the like: the slow, small terms."""
-        self._scratch["rough"] = True
+    def limited_to(self, ms: float) -> Iterator[None]:
+        """A map or a survey that is taken inside stops after so much work."""
+        self.scratch["work_limit"] = self.scratch["work"] + int(ms * STEPS_A_MS)
         try:
             yield
         finally:
-            self._scratch["rough"] = False
+            self.scratch["work_limit"] = L.NO_LIMIT
+
+    @property
+    def is_simplified(self) -> bool:
+        return bool(self.scratch["lean"])
 
     def room(self, tile: int) -> int:
         return areas.room(self.world, tile)
 
     def area(self, tile: int, area: int, radius: int) -> Ints:
         end = areas.area_tiles(self.world, tile, area, radius, L.EVERY_TILE, 0)
-        return np.array(self._scratch["spots"][:end], np.int64)
+        return np.array(self.scratch["spots"][:end], np.int64)
 
     @contextmanager
     def trial(self) -> Iterator[None]:
@@ -249,26 +274,25 @@ class Board:
         gain.place(self.world, tile, card.record)
 
     def seed(self, *keys: int) -> None:
-        self._scratch["random"] = np.random.SeedSequence([abs(key) for key in keys]).generate_state(1, np.uint64)[0]
+        self.scratch["random"] = np.random.SeedSequence([abs(key) for key in keys]).generate_state(1, np.uint64)[0]
 
-    def act(self, kind: str, tile: int = L.NONE, card: Card | None = None, slot: int = L.NONE) -> float:
+    def act(self, kind: str, tile: int = L.NONE, card: Card | None = None, slot: int | None = None) -> float:
         """Plays one step of an action in the simulator, unchecked, and returns the points paid at once."""
         if kind == "week-end" and self.catalog.model == "simple":
-            self._run["rate"] = self.survey().week
-        copies, record = (card.copies, card.record) if card else (0, REMOVAL.record)
+            self.run["rate"] = self.survey().week
         points = np.empty(1)
-        play_actions(self.world, np.array([(CODES[kind], tile, slot, copies, record)], L.ACTION), points)
+        play_actions(self.world, steps(kind, [tile], card, slot), points)
         self._keep_rules_current()
         return float(points[0])
 
     def _off_the_books(self, kind: str, tile: int = L.NONE, card: Card | None = None) -> float:
         """Spends nothing, and leaves the points to the caller."""
-        scored = self._run["scored"]
-        self._run["removes"] += kind == "remove"
+        scored = self.run["scored"]
+        self.run["removes"] += kind == "remove"
         points = self.act(kind, tile, card)
-        self._run["scored"] = scored
+        self.run["scored"] = scored
         # So that the same call, made again, rolls again.
-        self._scratch["random"] = (int(self._scratch["random"]) + 0x2545F4914F6CDD1D) % 2**64
+        self.scratch["random"] = (int(self.scratch["random"]) + 0x2545F4914F6CDD1D) % 2**64
         return points
 
     def play(self, card: Card, tile: int) -> float:
@@ -282,13 +306,13 @@ class Board:
         """Plays the week's end and returns its points. The simple model pays its steady rate."""
         return self._off_the_books("week-end")
 
-    def end_week_on_average(self) -> float:
-        """Plays the week's end, but returns its expected points, and counters that were not known stay so."""
-        expected = float(self.survey().by_week[0])
+    def end_week_on_average(self) -> None:
+        """The week pays its expected points, and counters that were not known stay so."""
         unknown, kinds = self.tiles["countdown"] == 0, self.tiles["kind"].copy()
-        self.end_week()
+        self.run["rate"] = self.survey().by_week[0]
+        with self._flagged("on_average"):
+            self.act("week-end")
         self.tiles["countdown"][unknown & (kinds == self.tiles["kind"])] = 0
-        return expected
 
     def to_state(self) -> State:
         """The state that the board was loaded from, with the board and the run as they are now."""
@@ -299,7 +323,7 @@ class Board:
             terrain[y][x] = self.rulebook.terrains.numbers[int(self.tiles["ground"][tile])]
         order = {tile: place for place, tile in enumerate(self.loaded)}
         at = sorted(self.occupied().tolist(), key=lambda t: order.get(t, len(order)))
-        buildings = buildings_of(self.rulebook, self.tiles[at], [self.tag_at(t) or 0 for t in at], self._run["clock"])
+        buildings = buildings_of(self.rulebook, self.tiles[at], [self.tag_at(t) or 0 for t in at], self.run["clock"])
         # A paint that the table lacks has no name among the tiles.
         unknown = (self.tiles["paint"][at] == L.UNKNOWN_ITEM).tolist()
         strange = {place: self.loaded.get(t) for place, t in enumerate(at) if unknown[place]}
@@ -307,5 +331,6 @@ class Board:
             b.model_copy(update={"paint": was.paint}) if (was := strange.get(n)) else b for n, b in enumerate(buildings)
         )
         board = old.board.model_copy(update={"terrain": terrain, "buildings": buildings})
-        new = with_run(old, self._run, self.catalog).changed(board=board, **self.inventory.changes())
-        return new.changed(pool=reweighed(self.catalog, old, new))
+        new = with_run(old, self.run, self.catalog).changed(board=board, **self.inventory.changes())
+        closed = old.shopping and new.phase != old.phase and (old.phase, new.phase) != ("door", "shop")
+        return new.changed(pool=reweighed(self.catalog, old, new), shop=() if closed else new.shop)

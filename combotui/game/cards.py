@@ -1,13 +1,17 @@
 """A card: a building that has no live values yet, or a consumable in hand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+
+import numpy as np
 
 from combotui.catalog.catalog import Catalog, Entry, shipped_rules
 from combotui.catalog.entry import UNNAMED
 from combotui.catalog.itembook import records
 from combotui.catalog.items import Item, Items
 from combotui.engine.world import layout as L
+from combotui.formats.actions import CODES
 
 
 @cache
@@ -69,3 +73,14 @@ class _Removal(Card):
 
 
 REMOVAL: Card = _Removal(0, UNNAMED)
+
+
+def steps(kind: str, tiles: Sequence[int] = (), card: Card | None = None, slot: int | None = None) -> L.Steps:
+    """An action as the kernels take it: a step for each tile, or one with none."""
+    rows = []
+    for tile in tiles or [L.NONE]:
+        rows.append(
+            (CODES[kind], tile, L.NONE if slot is None else slot, (card or REMOVAL).copies, (card or REMOVAL).record)
+        )
+        card = card and card.later_copy()
+    return np.array(rows, L.STEP)

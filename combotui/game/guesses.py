@@ -23,11 +23,11 @@ def may_have_grown(rulebook: Rulebook, placed: NDArray[np.void], held: tuple[int
     grown: NDArray[np.bool_] = rulebook.kinds["eats_on"][placed["kind"]].astype(bool)
     for kind in np.unique(placed["kind"]).tolist():
         for effect in rulebook.effects[rulebook.kinds["first"][kind] : rulebook.kinds["end"][kind]]:
-            if effect["action"] in (GROW, WIDEN, HASTEN):
+            if effect["verb"] in (GROW, WIDEN, HASTEN):
                 grown |= placed["kind"] == kind if effect["area"] == L.NOWHERE else _named(effect, placed)
     for item in rulebook.items[list(held)]:
         for effect in rulebook.effects[item["first"] : item["end"]]:
-            if effect["action"] == GROW or (effect["action"] == RULE and effect["stat"] == L.NESTING):
+            if effect["verb"] == GROW or (effect["verb"] == RULE and effect["stat"] == L.NESTING):
                 grown |= _named(effect, placed)
     return grown
 

@@ -1,154 +1,207 @@
-"""Checks a player's action against a state, and gives the state that follows."""
+"""A position's legal actions, and the state that follows one."""
 
+from collections.abc import Container
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from combotui.engine.world.layout import NONE
+from combotui.catalog.items import Item
+from combotui.engine.rules.holding import fits
+from combotui.engine.world import layout as L
+from combotui.formats.actions import ACTIONS
 from combotui.formats.base import MAX_COPIES
-from combotui.formats.state import Spot, State
-from combotui.game import item_moves
-from combotui.game.action import Action
-from combotui.game.action import IllegalMove as IllegalMove
+from combotui.formats.state import MAX_CONSUMABLES, MAX_HEIRLOOMS, State, Ware
+from combotui.game.action import Action, IllegalMove, why_closed
 from combotui.game.board import Board
-from combotui.game.cards import REMOVAL, Card
-from combotui.game.figures import Gain
+from combotui.game.cards import REMOVAL, Card, ItemCard
+from combotui.game.figures import Gain, total
+from combotui.game.inventory import TRIAL_WARE
 
 
 @dataclass(frozen=True)
 class Outcome:
     state: State
-    weekly: float = 0.0  # what the move was expected to add
-    value: float = 0.0
-    week_ended: bool = False
+    gain: Gain  # what an imagined action was expected to add
+    week_ended: bool
+    dealing: bool  # cards or wares are due
 
 
-def _find_card(board: Board, move: Action) -> tuple[Card, int]:
-    """The card, and its place among the offers or the blueprints."""
-    state, key = board.state, board.catalog.key
-    if move.tag is None:
+_ABSENT = {
+    "offers": "that card is not on offer",
+    "blueprints": "that blueprint is not in hand",
+    "consumables": "that item is not in hand",
+    "shop": "that is not on sale",
+    "held": "that heirloom is not held",
+}
+
+
+def located(board: Board, action: Action) -> Action:
+    """With its tag and its place in the state's list. The rest of a half placed card has no place."""
+    state, key, source = board.state, board.catalog.key, action.traits.source
+    if state.placing and action.kind in ("place", "blueprint"):
+        if action.tag is None or key(state.placing.tag) != key(action.tag):
+            raise IllegalMove(f"finish placing {board.catalog[state.placing.tag].label} first, or skip the rest")
+        return replace(action, index=None)
+    if source is None:
+        return action
+    for index, one in enumerate(getattr(state, source)):
+        named = action.index == index if action.tag is None else key(one.tag) == key(action.tag)
+        if named and action.index in (None, index) and (source != "blueprints" or one.left):
+            return replace(action, tag=key(one.tag), index=index)
+    raise IllegalMove(_ABSENT[source])
+
+
+def item_card(board: Board, slot: int, source: int = 0) -> ItemCard:
+    """For the consumable that is in that slot now."""
+    item = board.inventory.in_hand(slot)
+    return ItemCard(item.key, item, slot=slot, source=source)
+
+
+def _card(board: Board, action: Action) -> Card:
+    state, tag = board.state, action.tag
+    if tag is None:
         raise IllegalMove("no building was named")
-    if move.kind == "free":
-        return board.card(move.tag, 1), NONE
-    if placing := state.placing:
-        if key(placing.tag) != key(move.tag):
-            raise IllegalMove(f"finish placing {board.catalog[placing.tag].label} first, or skip the rest")
-        return board.card(move.tag, placing.remaining, placing.modifier, placing.blueprint), NONE
-    if move.kind == "blueprint":
-        for index, held in enumerate(state.blueprints):
-            if key(held.tag) == key(move.tag) and held.left:
-                return board.card(move.tag, held.charges and min(held.charges, MAX_COPIES), blueprint=True), index
-        raise IllegalMove("that blueprint is not in hand")
-    for index, offer in enumerate(state.offers):
-        if key(offer.tag) == key(move.tag) and move.index in (None, index):
-            return board.card(offer.tag, offer.copies, offer.modifier), index
-    raise IllegalMove("that card is not on offer")
+    if action.kind == "free":
+        return board.card(tag, 1)
+    if action.index is None:
+        assert state.placing
+        return board.card(tag, state.placing.remaining, state.placing.modifier, state.placing.blueprint)
+    if action.kind == "blueprint":
+        charges = state.blueprints[action.index].charges
+        return board.card(tag, charges and min(charges, MAX_COPIES), blueprint=True)
+    return board.card(tag, state.offers[action.index].copies, state.offers[action.index].modifier)
 
 
-def card_for(board: Board, move: Action) -> Card:
-    if move.kind == "use":
-        return item_moves.aim(board, move, _tiles(board, move.tiles))[0]
-    return _find_card(board, move)[0]
-
-
-def _tiles(board: Board, spots: tuple[Spot, ...]) -> list[int]:
-    if not spots:
-        raise IllegalMove("no tile was named")
-    if not all(0 <= x < board.width and 0 <= y < board.height for x, y in spots):
+def aim(board: Board, action: Action) -> tuple[Card, list[int]]:
+    """The card of an action, and its tiles. A consumable that copies or moves names that building first."""
+    if not all(0 <= x < board.width and 0 <= y < board.height for x, y in action.tiles):
         raise IllegalMove("that tile is off this board")
-    return [board.tile(spot) for spot in spots]
+    action, tiles = located(board, action), [board.tile(spot) for spot in action.tiles]
+    if action.kind != "use":
+        return REMOVAL if action.kind == "remove" else _card(board, action), tiles
+    item = _modelled(board.inventory.of_sort(action.tag or 0, heirloom=False))
+    if len(tiles) < item.is_aimed + item.is_paired:
+        raise IllegalMove(f"{item.label} needs a building{', and then a second tile' * item.is_paired}")
+    if item.is_paired and board.entry_at(tiles[0]) is None:
+        raise IllegalMove("nothing stands there")
+    card = item_card(board, action.index or 0, tiles[0] if item.is_paired else 0)
+    return card, [tiles[item.is_paired]] if item.is_aimed else []
 
 
-def _remove(board: Board, move: Action, imagined: bool) -> list[Gain]:
-    gains = []
-    for tile in _tiles(board, move.tiles):
-        if (entry := board.entry_at(tile)) is None:
-            raise IllegalMove("nothing stands there")
-        if entry.row.fixed and not imagined:
-            raise IllegalMove(f"{entry.label} cannot be removed")
-        gains.append(board.gain(REMOVAL, tile))
-        board.act("remove", tile)
-    return gains
+def lacks_slot(board: Board, ware: Ware) -> bool:
+    inventory = board.inventory
+    if inventory.is_blueprint(ware):
+        return not fits(board.world, L.CONSUMABLES, board.catalog[ware.tag].index)
+    item = inventory.items[ware.tag]
+    group = int(board.rulebook.items["group"][item.index])
+    return (item.is_heirloom or item.is_consumable) and not fits(board.world, group, L.NONE)
 
 
-def _build(board: Board, move: Action) -> list[Gain]:
-    tiles, (card, slot), gains = _tiles(board, move.tiles), _find_card(board, move), []
-    if len(tiles) > card.copies:
+def _modelled(item: Item) -> Item:
+    if item.caveat:
+        raise IllegalMove(f"{item.label} is {item.caveat}")
+    return item
+
+
+def checked(board: Board, action: Action) -> Action:
+    """The located action, unless something besides its tiles refuses it. As in a what-if, a remove is free."""
+    state, inventory = board.state, board.inventory
+    if reason := why_closed(state, action.kind, free_removes=True):
+        raise IllegalMove(reason)
+    if not inventory.modelled and (action.traits.source in ("consumables", "shop", "held") or action.kind == "take"):
+        raise IllegalMove("the simple model knows no items")
+    action = located(board, action)
+    match action.kind, action.index or 0:
+        case "use", slot:
+            item = _modelled(inventory.of_sort(action.tag or 0, heirloom=False))
+            if inventory.is_withheld(item, state.consumables[slot].amount):
+                raise IllegalMove(f"the size of {item.label} is not known")
+        case "buy", slot if (price := state.shop[slot].price) and price > state.gold:
+            raise IllegalMove(f"it costs {price:g} gold, and {state.gold:g} is held")
+        case "buy", slot if lacks_slot(board, state.shop[slot]):
+            raise IllegalMove("no slot is free for it")
+        case "sell-consumable", slot if state.consumables[slot].sell is None:
+            raise IllegalMove("what it sells for is not known")
+        case "take", _:
+            item = _modelled(inventory.items[action.tag or 0])
+            if not (item.is_heirloom or item.is_consumable):
+                raise IllegalMove(f"{item.label} is not something to hold")
+            if len(state.heirlooms) >= MAX_HEIRLOOMS or len(state.consumables) >= MAX_CONSUMABLES:
+                raise IllegalMove("too many items are held")
+    return action
+
+
+def check_in_a_run(board: Board, action: Action) -> None:
+    """Refuses what only a what-if may do."""
+    state = board.state
+    if reason := "only what is held can be played" if action.traits.by == "what-if" else why_closed(state, action.kind):
+        raise IllegalMove(reason)
+    if action.kind == "remove" and len(action.tiles) > state.removes:
+        raise IllegalMove("too few removes are held")
+    if action.kind == "skip" and not state.may_skip and legal_actions(board, ["place"]):
+        raise IllegalMove("skipping is not unlocked yet")
+
+
+def legal_actions(board: Board, kinds: Container[str] = ACTIONS) -> list[Action]:
+    """All that the player may do in a run, each once. One that is played on tiles comes without them."""
+    found, state = [], board.state
+    for kind, traits in ((kind, traits) for kind, traits in ACTIONS.items() if kind in kinds):
+        named = [Action(kind, index=n) for n in range(len(getattr(state, traits.source)))] if traits.source else []
+        if (placing := state.placing) and kind in ("place", "blueprint"):
+            named = [Action(kind, placing.tag)] * (placing.blueprint == (kind == "blueprint"))
+        for action in named if traits.source else [Action(kind)]:
+            with suppress(IllegalMove):
+                check_in_a_run(board, action)
+                action = checked(board, action)
+                if kind not in ("place", "blueprint", "remove") or len(board.legal_tiles(aim(board, action)[0])):
+                    found.append(action)
+    return found
+
+
+def _play_on_tiles(board: Board, action: Action, card: Card, tiles: list[int], imagined: bool) -> Gain:
+    if not tiles:
+        raise IllegalMove("no tile was named")
+    if card is not REMOVAL and len(tiles) > card.copies:
         raise IllegalMove(f"{len(tiles)} tiles were named, but the card places {card.copies}")
-    if move.kind == "blueprint" and slot != NONE and board.state.blueprints[slot].charges is not None:
+    if action.kind == "blueprint" and action.index is not None and board.state.blueprints[action.index].charges:
         card = replace(card, copies=1)  # each charge is played by itself
+    gains = []
     for tile in tiles:
         if reason := board.why_illegal(card, tile):
             raise IllegalMove(reason)
-        gains.append(board.gain(card, tile))
-        board.act(move.kind, tile, card, slot)
+        if card is REMOVAL and (there := board.entry_at(tile)) and there.row.fixed and not imagined:
+            raise IllegalMove(f"{there.label} cannot be removed")
+        gains += [board.gain(card, tile)] if imagined else []
+        board.act(action.kind, tile, card, action.index)
         card = card.later_copy()
-    return gains
+    return total(gains)
 
 
-def _dismiss(board: Board, move: Action) -> dict[str, object]:
-    state, key = board.state, board.catalog.key
-    if not state.dismisses:
-        raise IllegalMove("no dismiss is held")
-    gone = key(state.offers[item_moves.place_in(board, state.offers, move, "that card is not on offer")].tag)
-    board.act("dismiss")
-    return {field: tuple(c for c in getattr(state, field) if key(c.tag) != gone) for field in ("offers", "pool")}
+def _play_off_the_board(board: Board, action: Action, card: Card | None, imagined: bool) -> Gain:
+    before, slot = board.survey().gain() if imagined else Gain(), action.index
+    if action.kind == "take":
+        board.inventory.stock(slot := TRIAL_WARE, Ware(tag=action.tag or 0))
+    paid = board.act(action.kind, card=card, slot=slot)
+    return board.survey().gain(paid).less(before) if imagined else Gain()
 
 
-def _leave(board: Board) -> dict[str, object]:
-    if not board.state.shopping:
-        raise IllegalMove("no shop or pack is open")
-    if board.state.phase != "pack":
-        board.act("start")
-    return {"phase": "choosing", "shop": ()}
+def apply(board: Board, action: Action, imagined: bool = False) -> Outcome:
+    """Plays an action on a seeded board, which is used up. In an `imagined` one a week pays its mean, not its luck.
 
-
-def _enter(state: State) -> dict[str, object]:
-    if state.phase != "door":
-        raise IllegalMove("this is not the shop's door")
-    return {"phase": "shop"}
-
-
-def _finish(state: State) -> dict[str, object]:
-    if not state.may_finish:
-        why = "the target is not met" if not state.milestone.is_met else "a card is half placed"
-        raise IllegalMove(why if state.can_finish else "finishing early is not open")
-    return {"phase": "menu", "offers": ()}
-
-
-def play(board: Board, move: Action, expected_score: bool = False) -> Outcome:
-    """Plays a move on a seeded board, which is used up. With `expected_score`, a week pays its mean, not its luck.
-
-    The old cards stay on offer while there are weeks left: only a run knows what is drawn next.
+    Nothing is dealt, so the old cards stay on offer while the milestone lasts.
     """
-    gains, run, changes = list[Gain](), board.memory["run"], dict[str, object]()
-    if board.state.shopping and move.kind in ("place", "reroll", "skip", "finish"):
-        raise IllegalMove(f"leave the {'pack' if board.state.phase == 'pack' else 'shop'} first")
-    match move.kind:
-        case "use" | "buy" | "sell" | "sell-consumable" | "take" | "drop":
-            gains = [item_moves.deal(board, move, _tiles(board, move.tiles) if move.tiles else [])]
-        case "dismiss":
-            changes = _dismiss(board, move)
-        case "leave":
-            changes = _leave(board)
-        case "enter":
-            changes = _enter(board.state)
-        case "finish":
-            changes = _finish(board.state)
-        case "place" | "blueprint" | "free":
-            gains = _build(board, move)
-        case "remove":
-            gains = _remove(board, move, expected_score)
-        case "reroll" if board.state.placing or not board.state.rerolls:
-            raise IllegalMove("it is too late to reroll" if board.state.rerolls else "no reroll is held")
-        case "reroll" | "skip":
-            board.act(move.kind)
-        case _:
-            raise IllegalMove(f"'{move.kind}' is not an action that can be played")
-    if week_ended := bool(run["week_ending"]):
+    action = checked(board, action)
+    card, tiles = aim(board, action) if action.traits.on_tiles else (None, [])
+    if card and (tiles or action.kind != "use"):
+        gain = _play_on_tiles(board, action, card, tiles, imagined)
+    else:
+        gain = _play_off_the_board(board, action, card, imagined)
+    if week_ended := bool(board.run["week_ending"]):
         if board.weeks == 0:
             raise IllegalMove("no weeks are left")
-        if expected_score:
-            run["scored"] += board.end_week_on_average()
-        else:
-            board.act("week-end")
-    after = board.to_state().changed(**changes, **{"offers": ()} if week_ended and not board.weeks else {})
-    return Outcome(after, sum((g.weekly for g in gains), 0.0), sum((g.value for g in gains), 0.0), week_ended)
+        board.end_week_on_average() if imagined else board.act("week-end")
+    state = board.to_state()
+    for field in ("offers", "pool") if action.kind == "dismiss" else ():
+        state = state.changed(
+            **{field: tuple(c for c in getattr(state, field) if board.catalog.key(c.tag) != action.tag)}
+        )
+    return Outcome(state, gain, week_ended, bool(board.run["dealing"]))

@@ -1,15 +1,24 @@
 """From a state to the kernels' record of the run, and back."""
 
+from typing import get_args
+
 from combotui.catalog.catalog import Catalog
 from combotui.engine.world.layout import NONE, Fields
-from combotui.formats.state import Blueprint, Placing, State
+from combotui.formats.actions import Phase
+from combotui.formats.state import Blueprint, Milestone, Placing, State
+from combotui.game.ladder import Later, later_milestones, payout_of
+
+PHASES = get_args(Phase)
 
 
 def load_run(run: Fields, catalog: Catalog, state: State) -> None:
-    run["weeks"], run["needed"] = (
-        state.milestone.weeks_left + state.in_extra_week,
-        state.milestone.target - state.milestone.score,
-    )
+    goal = state.milestone
+    run["weeks"], run["needed"] = goal.weeks_left + state.in_extra_week, goal.target - goal.score
+    run["phase"], run["between"], run["plays_on"] = PHASES.index(state.phase), state.opens_milestone, True
+    run["overtime"], run["extra_weeks"] = state.in_extra_week, goal.extra_weeks or 0
+    run["next_target"], run["next_weeks"] = next(iter(later_milestones(goal)), Later(0, 1))
+    for name, amount in payout_of(state) or ():
+        run["payout"][name] = amount
     run["enchant"] = 1 if catalog.model == "simple" else state.enchant
     run["rerolls"], run["removes"], run["gold"] = state.rerolls, state.removes, state.gold
     run["skip_gold"] = state.skip_gold
@@ -35,6 +44,18 @@ def _placing(loaded: State, run: Fields, catalog: Catalog) -> Placing | None:
     return Placing(tag=catalog.key(card.tag), remaining=left, modifier=modifier, blueprint=from_blueprint)
 
 
+def _milestone(loaded: Milestone, run: Fields) -> Milestone:
+    """Of a later one, only what the engine knows. Whoever has the ladder gives it its name and its place."""
+    score, target = (0, float(run["needed"])) if run["stage"] else (loaded.score, loaded.target)
+    changes = {
+        "score": round(score + float(run["scored"]), 2) if run["scored"] else score,
+        "target": target,
+        "weeks_left": 0 if run["overtime"] else int(run["weeks"]),
+        "extra_weeks": loaded.extra_weeks and int(run["extra_weeks"]),
+    }
+    return loaded.model_copy(update=changes)
+
+
 def with_run(loaded: State, run: Fields, catalog: Catalog) -> State:
     """The state that the record was loaded from, with the run as it is now."""
     blueprints, uses = loaded.blueprints, run["uses"][: len(loaded.blueprints)].tolist()
@@ -48,8 +69,11 @@ def with_run(loaded: State, run: Fields, catalog: Catalog) -> State:
         kind, charges = run["blueprint_kinds"][slot], min(10**9, int(run["uses"][slot]))
         tag = catalog.entries[kind].tag if kind < len(catalog.entries) else 0
         blueprints += (Blueprint(tag=tag, charges=charges),) * (charges > 0)
-    score = round(loaded.milestone.score + float(run["scored"]), 2) if run["scored"] else loaded.milestone.score
+    phase = PHASES[run["phase"]]
     return loaded.changed(
+        phase=phase,
+        offers=() if phase == "menu" != loaded.phase else loaded.offers,
+        milestone=_milestone(loaded.milestone, run),
         rerolls=int(run["rerolls"]),
         removes=int(run["removes"]),
         gold=float(run["gold"]),
@@ -59,4 +83,4 @@ def with_run(loaded: State, run: Fields, catalog: Catalog) -> State:
         place_anywhere=bool(run["anywhere"]),
         blueprints=blueprints,
         placing=_placing(loaded, run, catalog),
-    ).with_milestone(weeks_left=0 if loaded.in_extra_week else int(run["weeks"]), score=score)
+    )

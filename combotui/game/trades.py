@@ -12,7 +12,7 @@ _SHOWS_IN = {"mult": "multiplier", "range": "range", "cooldown": "cooldown", "co
 
 
 def _count(catalog: Catalog, tags: Iterable[int | str]) -> Counter[int | str]:
-    return Counter(catalog.key(catalog.items.key(tag)) for tag in tags)
+    return Counter(catalog.key(tag) for tag in tags)
 
 
 def _sole(spots: Iterable[Spot]) -> tuple[Spot, ...]:
@@ -57,7 +57,7 @@ def _bought(catalog: Catalog, before: State, after: State) -> list[Ware]:
     else:
         held = [_held(before), _held(after)]
         taken = stock & (_count(catalog, held[1]) - _count(catalog, held[0]))
-    wares = {catalog.key(catalog.items.key(ware.tag)): ware for ware in before.shop}
+    wares = {catalog.key(ware.tag): ware for ware in before.shop}
     return [wares[tag] for tag in taken.elements()]
 
 
@@ -72,7 +72,7 @@ def trades(catalog: Catalog, before: State, after: State, new: dict[Spot, int | 
     actions = [
         Action("sell", tag) for tag in sold.elements() if not items[tag].facts.charges or after.gold > before.gold
     ]
-    actions += [Action("buy", catalog.key(items.key(ware.tag))) for ware in bought]
+    actions += [Action("buy", catalog.key(ware.tag)) for ware in bought]
     had = [*(one.tag for one in before.consumables), *(w.tag for w in bought if items[w.tag].is_consumable)]
     used = list((_count(catalog, had) - _count(catalog, (one.tag for one in after.consumables))).elements())
     takings = after.gold - before.gold + sum(ware.price or 0 for ware in bought)

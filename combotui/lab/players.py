@@ -12,8 +12,7 @@ from combotui.catalog.catalog import Catalog, ScoringModel
 from combotui.formats.advice import Advice
 from combotui.formats.base import InputError
 from combotui.formats.weights import read_weights
-from combotui.game.action import Action, advised_move
-from combotui.game.moves import IllegalMove
+from combotui.game.action import Action, IllegalMove, advised_action
 from combotui.game.practice.run import PracticeRun
 from combotui.lab.rivals import OtherRelease, PlainShopper
 from combotui.planner.advisor import Advisor
@@ -121,7 +120,7 @@ def _random_plays(analysis: Analysis, random: np.random.Generator) -> list[Actio
 
 
 def _advised_plays(advice: Advice) -> list[Action]:
-    move = advised_move(advice)[0]
+    move = advised_action(advice) or Action("skip")
     return [move] if move.kind == "use" else [Action(move.kind, move.tag, (spot,)) for spot in move.tiles] or [move]
 
 

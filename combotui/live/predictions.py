@@ -8,15 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from combotui.catalog.rulebook import Rulebook
-from combotui.engine.rules.stats import restart_counters
 from combotui.engine.world import layout as L
+from combotui.formats.actions import ACTIONS
 from combotui.formats.advice import SINGLE_PRECISION, Difference
 from combotui.formats.state import State
-from combotui.game import effort
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.game.caveats import standing_caveats
-from combotui.game.item_moves import aim
+from combotui.game.moves import aim
 from combotui.game.turns import Turn, moment
 
 PLAYS = 100
@@ -38,7 +37,7 @@ BUILDING_FIGURES = {
 _TILE_FIELDS = [field for field, _ in BUILDING_FIGURES.values()]
 
 Flags = NDArray[np.bool_]
-_Step = tuple[str, int, Card | None]
+_Step = tuple[str, int, Card | None]  # as `Board.act` takes it
 
 
 @dataclass(frozen=True)
@@ -122,8 +121,8 @@ def _steps(board: Board, seen: Observation) -> list[_Step]:
     steps: list[_Step] = []
     for action in seen.turn.actions:
         if action.kind == "use":
-            used, tile = aim(board, action, [board.tile(spot) for spot in action.tiles])
-            steps.append(("use", tile, used))
+            used, tiles = aim(board, action)
+            steps += [("use", tile, used) for tile in tiles]
             continue
         modifier = modifiers.get(action.tag) if action.tag and action.kind == "place" else None
         card = board.card(action.tag, len(action.tiles), modifier, action.kind == "blueprint") if action.tag else None
@@ -131,13 +130,14 @@ def _steps(board: Board, seen: Observation) -> list[_Step]:
             steps.append((action.kind, board.tile(spot), card))
             card = card and card.later_copy()
         steps += [("skip", L.NONE, None)] * (action.kind == "skip")
-    return steps + [("week-end", L.NONE, None)] * seen.week_ended
+    game_moves = ["week-end"] * seen.week_ended + ["next-milestone"] * seen.new_milestone
+    return steps + [(kind, L.NONE, None) for kind in game_moves]
 
 
 def _refused(board: Board, steps: list[_Step]) -> float:
     """Whether we would have refused the turn's one card. Where more was done, the order is not known."""
     (kind, tile, card), *rest = steps
-    alone = kind == "place" and all(later == "week-end" for later, *_ in rest)
+    alone = kind == "place" and all(ACTIONS[later].by == "game" for later, *_ in rest)
     return float(not board.is_legal(card, tile)) if alone and card and not card.entry.uncheckable else np.nan
 
 
@@ -166,27 +166,25 @@ def predict(
     """None if what was played is not known, or if the board is too slow to play it often enough."""
     if not seen.playable:
         return None
-    board, assumed, standing = Board(rulebook, seen.before), rulebook.catalog.assumptions, seen.after.board.standing()
+    board, standing = Board(rulebook, seen.before), seen.after.board.standing()
     at = np.array([board.tile(spot) for spot in standing], np.int64)
     kinds = np.array([board.catalog[building.tag].index for building in standing.values()], np.int64)
     if _rests_on_guesses(board, seen):
         return None
-    steps, run, start = _steps(board, seen), board.memory["run"], effort.work_done(board)
+    steps, run, start = _steps(board, seen), board.run, board.work_done
     plays, full, refused = [], rulebook.catalog.model == "full", _refused(board, steps)
     for play in range(PLAYS if full else 1):
         with board.trial():
             board.seed(play)
-            points = sum(board.act(*step) for step in steps)
+            for step in steps:
+                board.act(*step)
+            points = float(run["scored"])
             tiles, held = board.tiles[at], [*(float(run[name]) for name in _COUNTERS), refused]
-        if seen.new_milestone:
-            points = max(0.0, points - float(run["needed"])) * assumed.surplus_carries_over
-            if not assumed.counters_carry_over:
-                restart_counters(tiles)
         tiles["cooldown"] = tiles["cooldown"].clip(1)
         figures = np.column_stack([tiles[field] for field in _TILE_FIELDS])
         figures[(tiles["kind"] != kinds) | (not full)] = np.nan
         plays.append(np.concatenate([[points], held if full else [np.nan] * len(held), figures.ravel()]))
-        spent = effort.work_done(board) - start
+        spent = board.work_done - start
         if spent > ms * min(1, 2 * len(plays) / FEWEST_PLAYS) or (spent > HURRIED_MS and cancelled()):
             break
     if full and len(plays) < FEWEST_PLAYS:

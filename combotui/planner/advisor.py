@@ -9,22 +9,22 @@ from math import inf
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.rulebook import Rulebook
 from combotui.engine.world import layout as L
-from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Move, Option, Removal, Reroll, Standing
+from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Removal, Reroll, Standing
 from combotui.formats.state import State
-from combotui.game import effort
+from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.turns import is_decision
 from combotui.planner import clearing, lookahead, mapping
-from combotui.planner.analysis import Analysis, HeatMaps, Preview
+from combotui.planner.analysis import Analysis, Preview
 from combotui.planner.draws import History, verdict
 from combotui.planner.explain import moves, options, reasons
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.hand import CHECKS_MS, Hand, heat, shares
 from combotui.planner.items import choices as item_choices
+from combotui.planner.items.appraisal import Valued
 from combotui.planner.items.inventory import FIRST, ONLY, REFINED, Allowance, Valuation, Valuer
-from combotui.planner.lookahead import Choice
-from combotui.planner.plans import Check, MappedCard
-from combotui.planner.search.candidate import Step
+from combotui.planner.lookahead import Choice, Chosen
+from combotui.planner.plans import Check, MappedCard, Plan
 from combotui.planner.search.candidates import Items, purchase
 from combotui.planner.search.result import SearchResult
 from combotui.planner.search.search import Question, Search
@@ -44,6 +44,10 @@ RANKS_WARNING = "Later targets are assumed to be those of ranks {} to {}, until 
 STUCK_WARNING = "The chance of clearing is not worked out until a card has a tile."
 UNREAD_WARNING = "Not read from the game: {}. No figure is exact."
 UNSEARCHED_WARNING = "The chance of clearing is not worked out: this board is too slow to play. --effort forces it."
+
+
+def _index_of(kind: str, found: SearchResult | None) -> int | None:
+    return next((action.index for action in found.line if action.kind == kind), None) if found else None
 
 
 class Advisor:
@@ -137,7 +141,7 @@ class Position:
         # A blueprint's value is that of its best tile.
         return {
             p: lookahead.look_ahead(p, self.strategy.weights, urgent, cards)
-            if p.source == "offer"
+            if p.kind == "place"
             else lookahead.greedy(p)
             for p in self.mapped_cards
         }
@@ -150,7 +154,7 @@ class Position:
     def _is_stuck(self) -> bool:
         """Whether a card has to be placed, and none has a tile."""
         state = self.state
-        placeable = any(p.source == "offer" for p in self.mapped_cards)
+        placeable = any(p.kind == "place" for p in self.mapped_cards)
         return is_decision(state) and bool(state.offers) and not (placeable or state.may_skip)
 
     @cached_property
@@ -167,13 +171,13 @@ class Position:
 
     def clearing(self) -> Removal | None:
         """The removal that frees a tile, where nothing else gets the week played."""
-        return self._freeing if self._is_stuck and self.first_step().action != "blueprint" else None
+        return self._freeing if self._is_stuck and self.first_action().kind != "blueprint" else None
 
     @property
-    def _way_out(self) -> Step:
+    def _way_out(self) -> Action:
         if self._freeing:
-            return Step("skip")  # the card is chosen on the board that the removal leaves
-        return Step("reroll" if self._share_with_a_tile else "finish" if self.state.may_finish else "skip")
+            return Action("skip")  # the card is chosen on the board that the removal leaves
+        return Action("reroll" if self._share_with_a_tile else "finish" if self.state.may_finish else "skip")
 
     def can_search(self) -> bool:
         state = self.state
@@ -182,69 +186,64 @@ class Position:
         in_a_shop = state.opens_milestone and bool(state.shop and state.pool) and self.board.inventory.modelled
         return (in_a_week or in_a_shop) and self.board.weeks > 0 and not self._too_slow_to_search
 
-    def question(self, played: Step | None = None) -> Question:
+    def question(self, played: Action | None = None) -> Question:
         heirlooms, uses, wares = self._refined_items
-        first = [self.first_step()]
+        first = [self.first_action()]
         due = item_choices.due_use(self.board, tuple(use.option for use in uses), False)
-        first = [Step("use", index=due)] if due is not None and first[0].action != "blueprint" else first
+        first = [Action("use", index=due)] if due is not None and first[0].kind != "blueprint" else first
         if self.state.shopping:
             ranked = enumerate(item_choices.with_gaps([ware.option for ware in wares], False))
-            first = [step for n, ware in ranked if ware.gap == 0 for step in purchase(n, ware)] or [Step("leave")]
+            first = [one for n, ware in ranked if ware.gap == 0 for one in purchase(self.board, n, ware)]
         poor = self.reroll.suggest or self.reroll.withheld is not None
-        return Question(
-            self.mapped_cards,
-            tuple(first),
-            poor,
-            self.unrated,
-            [*self._removals],
-            Items(heirlooms, uses, wares),
-            played,
-        )
+        items = Items(heirlooms, uses, wares)
+        return Question(self.mapped_cards, tuple(first), poor, self.unrated, [*self._removals], items, played)
 
-    def _best(self, source: str) -> MappedCard | None:
-        forced = source == "offer" and not self.state.may_skip
-        allowed = [
-            p for p, choice in self.choices.items() if p.source == source and (forced or not choice.plan.harmful)
-        ]
+    def mapped_card(self, action: Action) -> MappedCard | None:
+        return next((mapped for mapped in self.mapped_cards if mapped.option == action.option), None)
+
+    def _best(self, kind: str) -> MappedCard | None:
+        forced = kind == "place" and not self.state.may_skip
+        allowed = [p for p, choice in self.choices.items() if p.kind == kind and (forced or not choice.plan.harmful)]
         return max(allowed, key=lambda p: (self.choices[p].worth, self.choices[p].plan.gain.weekly), default=None)
 
-    def _ending(self) -> Step:
+    def _ending(self) -> Action:
         if self._is_stuck:
             return self._way_out
         if self.reroll.suggest and self.strategy.reroll != "never":
-            return Step("reroll")
-        card = self._best("offer")
-        return Step("place", card, self.choices[card].plan) if card else Step("skip")
+            return Action("reroll")
+        card = self._best("place")
+        return card.action(self.choices[card].plan) if card else Action("skip")
 
-    def first_step(self) -> Step:
+    def first_action(self) -> Action:
         """Placing a card ends the week, so a blueprint that pays goes first."""
         blueprint = self._best("blueprint")
         if blueprint and self.choices[blueprint].plan.gain.value > 0:
-            return Step("blueprint", blueprint, self.choices[blueprint].plan)
+            return blueprint.action(self.choices[blueprint].plan)
         return self._ending()
 
-    def _after_blueprint(self, step: Step) -> Step:
+    def _after_blueprint(self, blueprint: MappedCard, plan: Plan) -> Action:
         """The week's card, chosen on the board that the blueprint leaves."""
-        assert step.mapped and step.plan
-        if self._ending().action == "reroll":
-            return Step("reroll")
-        board, cards = self.board, [p for p in self.mapped_cards if p.source == "offer"]
-        nearby = board.area(step.plan.tiles[0], L.IN_RANGE, BLUEPRINT_REACH)
+        if self._ending().kind == "reroll":
+            return Action("reroll")
+        board, cards = self.board, [p for p in self.mapped_cards if p.kind == "place"]
+        nearby = board.area(plan.tiles[0], L.IN_RANGE, BLUEPRINT_REACH)
         with board.trial():
-            for tile in step.plan.tiles:
-                board.place(step.mapped.card, tile)
+            for tile in plan.tiles:
+                board.place(blueprint.card, tile)
             values = {p: p.value_now(nearby) for p in cards}
-        best = max(
-            (p for p in cards if values[p] >= 0 or (values[p] > -inf and not self.state.may_skip)),
-            key=values.__getitem__,
-            default=None,
-        )
-        return Step("place", best) if best else Step("skip")
+        open_ = (p for p in cards if values[p] >= 0 or (values[p] > -inf and not self.state.may_skip))
+        best = max(open_, key=values.__getitem__, default=None)
+        return best.action() if best else Action("skip")
 
-    def _move(self, step: Step, found: SearchResult | None) -> Move:
-        plans_ahead = found is None and step.action == "blueprint" and bool(self.state.offers)
-        then = self._after_blueprint(step) if plans_ahead else found.then if found else None
-        return moves.move_for(self.board, self.landmarks, step, then)
+    def _in_a_week(self, line: list[Action], played: tuple[MappedCard, Plan] | None, searched: bool) -> Chosen:
+        action, then = line[0], line[1] if line[1:] and self.state.offers else None
+        if played is None:
+            return Chosen(action, then)
+        if action.kind == "blueprint" and self.state.offers and not searched:
+            then = self._after_blueprint(*played)
+        forced = played[1].harmful and not self.state.may_skip
+        reason = "every card does harm, and skipping is not known to be open" if forced else None
+        return Chosen(played[0].action(played[1]), then, reason)
 
     def _value_items(self, allowance: Allowance) -> Valuation:
         """A blueprint frees its slot only if every building of it finds a tile."""
@@ -252,7 +251,7 @@ class Position:
         spare = [
             p
             for p in self.mapped_cards
-            if held and p.source == "blueprint" and options.uses_left(p) == 1 and not p.best.harmful
+            if held and p.kind == "blueprint" and options.uses_left(p) == 1 and not p.best.harmful
             if len(p.best.tiles) == p.card.copies
         ]
         best = max(spare, key=lambda p: (p.best.gain.weekly, -p.best.gain.value), default=None)
@@ -262,59 +261,64 @@ class Position:
     def _refined_items(self) -> Valuation:
         return self._value_items(REFINED.cut_to(self.strategy.effort_share))
 
-    def _with_items(
-        self, advice: Advice, found: SearchResult | None, step: Step, provisional: bool
-    ) -> tuple[Advice, list[HeatMaps], list[HeatMaps]]:
-        """The advice with its items and whatever move they call for, and the maps of the wares and the consumables."""
-        state, board, move, by_value = self.state, self.board, advice.move, self.strategy.planner == "greedy"
-        heirlooms, uses, wares = self._refined_items if found else self._value_items(FIRST if provisional else ONLY)
-        judged = found.items if found else {}
-        chosen = {s.action: s.index for s in (found.step, found.then) if s} if found else {}
-        consumables = tuple(use.option.model_copy(update=judged.get(("use", n))) for n, use in enumerate(uses))
-        shop = item_choices.with_gaps(
-            [w.option.model_copy(update=judged.get(("buy", n))) for n, w in enumerate(wares)], by_value
-        )
-        shop = item_choices.led_by(shop, chosen.get("buy")) if found else shop
-        advice = advice.model_copy(update={"heirlooms": heirlooms, "consumables": consumables, "shop": shop})
+    def _with_items(self, advice: Advice, found: SearchResult | None, valued: Valuation) -> Advice:
+        def judged(kind: str, listed: tuple[Valued, ...]) -> list[Option]:
+            return [found.judged((kind, n), one.option) if found else one.option for n, one in enumerate(listed)]
+
+        shop = item_choices.with_gaps(judged("buy", valued.shop), self.strategy.planner == "greedy")
+        shop = item_choices.led_by(shop, _index_of("buy", found)) if found else shop
+        consumables = tuple(judged("use", valued.consumables))
+        return advice.model_copy(update={"heirlooms": valued.heirlooms, "consumables": consumables, "shop": shop})
+
+    def _chosen(
+        self, advice: Advice, found: SearchResult | None, line: list[Action], played: tuple[MappedCard, Plan] | None
+    ) -> Chosen | None:
+        """`line` is the week's moves, less any removal or use that goes before them."""
+        state, board = self.state, self.board
         if state.shopping:
-            move = item_choices.shopping_move(board, advice, by_value, chosen.get("sell"), found is not None)
-        elif move and is_decision(state) and ("use" in chosen if found else move.action != "blueprint"):
-            short = advice.forecast.projected + (step.plan.gain.value if step.plan else 0) < state.milestone.target
-            move = item_choices.using_move(board, consumables, short, move, chosen.get("use")) or move
-        return advice.model_copy(update={"move": move}), [ware.heat for ware in wares], [use.heat for use in uses]
+            if found and found.line[0].traits.source is None and found.line[0].kind != "leave":
+                return Chosen(found.line[0])
+            by_value = self.strategy.planner == "greedy"
+            return item_choices.shopping(board, advice, by_value, _index_of("sell", found), found is not None)
+        if state.phase != "choosing":
+            return None
+        chosen, use = self._in_a_week(line, played, found is not None), _index_of("use", found)
+        if not found and is_decision(state) and chosen.action.kind != "blueprint":
+            use = item_choices.due_use(board, advice.consumables, self._short_by(advice, played) > 0)
+        return chosen if use is None else item_choices.using(board, advice.consumables, use, chosen.action)
+
+    def _short_by(self, advice: Advice, played: tuple[MappedCard, Plan] | None) -> float:
+        return self.state.milestone.target - advice.forecast.projected - (played[1].gain.value if played else 0)
 
     @cached_property
-    def _removals(self) -> dict[int, Removal]:
+    def _removals(self) -> dict[Action, Removal]:
         may_remove = self.state.removes and is_decision(self.state) and not self._cancelled()
-        return options.removals(self.board, self.landmarks, self._cancelled) if may_remove else {}
+        found = options.removals(self.board, self.landmarks, self._cancelled) if may_remove else []
+        return {Action("remove", one.tag, ((one.x, one.y),)): one for one in found}
 
-    @property
-    def removal(self) -> Removal | None:
-        """The one that gains most, if any gains."""
-        return next((removal for removal in self._removals.values() if removal.value > 0), None)
-
-    def _weighed_removal(self, found: SearchResult | None, step: Step, projected: float) -> Removal | None:
+    def _weighed_removal(self, found: SearchResult | None, short: float) -> Removal | None:
         """Without a search, one is advised only to clear the milestone."""
-        if found:
-            return None if found.removed is None else self._removals[found.removed].model_copy(update=found.removal)
-        short = self.state.milestone.target - projected - (step.plan.gain.value if step.plan else 0)
-        return self.removal and self.removal.model_copy(update={"advised": 0 < short <= self.removal.value})
+        if found and (judgement := found.options.get(("remove", None))):
+            removal = found.judged(("remove", None), self._removals[judgement.action])
+            return removal.model_copy(update={"advised": found.line[0] == judgement.action})
+        best = None if found else next((removal for removal in self._removals.values() if removal.value > 0), None)
+        return best and best.model_copy(update={"advised": 0 < short <= best.value})
 
     def _final_choices(self, found: SearchResult | None) -> dict[MappedCard, Choice]:
         """Each option's plan as it is shown: valued in full, and checked in the simulator while time lasts."""
         judged, checker, choices = found.options if found else {}, self._hand.checker, dict(self.choices)
         end = checker.spent_ms + (REFINED_CHECKS_MS * self.strategy.effort_share if found else CHECKS_MS / 2)
         for place, mapped in enumerate(self.mapped_cards):
-            choice = judged[mapped].choice if mapped in judged else choices[mapped]
-            plan = choice.plan
-            if plan.tiles == mapped.best.tiles:
-                plan = mapped.best
-            elif mapped in judged and not self._cancelled():
-                plan = mapped.follow(plan.tiles, plan.note)  # the search valued later copies roughly
+            choice, judgement = choices[mapped], judged.get(mapped.option)
+            tiles = tuple(map(self.board.tile, judgement.action.tiles)) if judgement else choice.plan.tiles
+            if self._cancelled():
+                mapped.give_up()
+            # The search valued later copies roughly.
+            plan = mapped.best if tiles == mapped.best.tiles else mapped.follow(tiles) if judgement else choice.plan
             if found or plan.check is None:
                 ms = max(0.0, end - checker.spent_ms) * shares([mapped]) / shares(self.mapped_cards[place:])
                 plan = checker.check(mapped, mapped.in_full(plan), ms)
-            choices[mapped] = Choice(replace(plan, check=plan.check or Check()), choice.worth)
+            choices[mapped] = Choice(replace(plan, check=plan.check or Check()), (judgement or choice).worth)
         return choices
 
     def _options(
@@ -322,8 +326,8 @@ class Position:
     ) -> tuple[Option, ...]:
         judged = found.options if found else {}
         # Rollouts and maps are not one scale, so an option that the search left out is given no gap.
-        ranked = [p for p in mapped_cards if p in (judged if any(p in judged for p in mapped_cards) else choices)]
-        ranked = [p for p in ranked if not (p in judged and judged[p].outclassed)]
+        ranked = [p for p in mapped_cards if p.option in judged] or [p for p in mapped_cards if p in choices]
+        ranked = [p for p in ranked if not (p.option in judged and judged[p.option].outclassed)]
         worths = [choices[p].worth for p in ranked]
         described: dict[MappedCard, Option] = {}
         for mapped in mapped_cards:
@@ -334,37 +338,38 @@ class Position:
             extra: dict[str, object] = {"available": self._hand.available(mapped)}
             if choice and mapped in ranked:
                 extra["gap"] = round(max(worths) - choice.worth, 4)
-            if mapped in judged:
-                extra |= {"chance": judged[mapped].chance, "too_close": judged[mapped].too_close}
-                extra |= judged[mapped].figures
             if self._cancelled():
                 mapped.give_up()
-            described[mapped] = options.describe(mapped, choice, self.landmarks).model_copy(update=extra)
+            option = options.describe(mapped, choice, self.landmarks).model_copy(update=extra)
+            described[mapped] = found.judged(mapped.option, option) if found else option
         return tuple(described.values())
 
     def _reroll(self, found: SearchResult | None) -> Reroll:
         if found is None:
             return self.reroll
-        kept_for = found.then or found.step
-        picked = kept_for.mapped and kept_for.mapped.card.entry.label in self.unrated
-        return self.reroll.model_copy(update=found.odds | ({} if picked else {"withheld": None}))
+        picked = any(one.kind == "place" and self.catalog[one.tag or 0].label in self.unrated for one in found.line)
+        odds = {"odds_better": found.odds_better, "gain_if_better": found.gain_if_better}
+        return found.judged(("reroll", None), self.reroll).model_copy(
+            update=odds | ({} if picked else {"withheld": None})
+        )
+
+    def _warnings(self, searched: bool, tiles: tuple[int, ...]) -> tuple[str, ...]:
+        state, goal, searching = self.state, self.state.milestone, self.strategy.planner == "search"
+        warnings = [*[SAMPLE_WARNING] * self.catalog.placeholder, *state.clamped]
+        warnings += [UNREAD_WARNING.format(", ".join(state.unread))] * bool(state.unread)
+        warnings += [SIMPLIFIED_WARNING] * self.board.is_simplified
+        warnings += [UNSEARCHED_WARNING] * (self._too_slow_to_search and searching)
+        warnings += [STUCK_WARNING] * (self._is_stuck and searching)
+        warnings += [WEEKS_WARNING] * (searched and not goal.last and any(not u.weeks for u in goal.upcoming or ()))
+        warnings += [RANKS_WARNING.format(*goal.assumed_ranks)] if goal.assumed_ranks else []
+        warnings += options.hazard_warnings(self.board, tiles) if tiles and state.phase == "choosing" else []
+        return *warnings, *options.board_warnings(self.board)
 
     def analysis(self, found: SearchResult | None, provisional: bool) -> Analysis:
-        board, survey, state = self.board, self.survey, self.state
-        step = (
-            self.first_step() if not found else found.then if found.step.action == "use" and found.then else found.step
-        )
-        choosing, choices = state.phase == "choosing", self._final_choices(found)
-        warnings = [SAMPLE_WARNING] if self.catalog.placeholder else []
-        warnings += state.clamped
-        warnings += [UNREAD_WARNING.format(", ".join(state.unread))] * bool(state.unread)
-        warnings += [SIMPLIFIED_WARNING] * effort.is_simplified(board)
-        warnings += [UNSEARCHED_WARNING] * (self._too_slow_to_search and self.strategy.planner == "search")
-        warnings += [STUCK_WARNING] * (self._is_stuck and self.strategy.planner == "search")
-        unsaid = any(one.weeks is None for one in state.milestone.upcoming or ()) and not state.milestone.last
-        warnings += [WEEKS_WARNING] * (found is not None and unsaid)
-        warnings += [RANKS_WARNING.format(*ranks)] if (ranks := state.milestone.assumed_ranks) else []
-        warnings += options.hazard_warnings(board, step.plan.tiles) if step.plan and choosing else []
+        board, survey, state, choices = self.board, self.survey, self.state, self._final_choices(found)
+        line = [one for one in found.line if one.kind not in ("remove", "use")] if found else [self.first_action()]
+        mapped = self.mapped_card(line[0])
+        played = (mapped, choices[mapped].plan) if mapped else None
         figures = zip(
             survey.tiles.tolist(), survey.raw.tolist(), survey.scored.tolist(), survey.per_week.tolist(), strict=True
         )
@@ -372,10 +377,10 @@ class Position:
             tile: Standing(x=tile % board.width, y=tile // board.width, raw=raw, scored=scored, per_week=per_week)
             for tile, raw, scored, per_week in figures
         }
-        forecast = Forecast(
-            by_week=tuple(survey.by_week.round(2).tolist()),
-            projected=round(state.milestone.score + float(survey.by_week.sum()), 2),
-        )
+        as_built = {
+            "by_week": tuple(survey.by_week.round(2).tolist()),
+            "projected": round(state.milestone.score + float(survey.by_week.sum()), 2),
+        }
         advice = Advice(
             model=self.catalog.model,
             planner=self.strategy.planner,
@@ -385,16 +390,19 @@ class Position:
             offers=self._options(self.offers, choices, found),
             blueprints=self._options(self.blueprints, choices, found),
             reroll=self._reroll(found),
-            move=self._move(step, found) if choosing else None,
-            removal=None if provisional else self._weighed_removal(found, step, forecast.projected),
-            forecast=forecast.model_copy(update=found.forecast) if found else forecast,
-            warnings=(*warnings, *options.board_warnings(board)),
+            forecast=(found.forecast if found else Forecast()).model_copy(update=as_built),
+            warnings=self._warnings(found is not None, played[1].tiles if played else ()),
             unsupported=options.unsupported(board),
             warning_topics=options.warning_topics(board),
         )
-        advice, wares, uses = self._with_items(advice, found, step, provisional)
-        shown = replace(step, plan=choices[step.mapped].plan) if step.mapped and step.plan else step
-        advice = moves.explained(board, advice, shown, self.first_step(), found)
+        removal = None if provisional else self._weighed_removal(found, self._short_by(advice, played))
+        items = self._refined_items if found else self._value_items(FIRST if provisional else ONLY)
+        advice = self._with_items(advice, found, items)
+        chosen = self._chosen(advice, found, line, played)
+        move = moves.move_for(board, self.landmarks, chosen) if chosen else None
+        advice = advice.model_copy(update={"move": move, "removal": removal})
+        advice = moves.explained(board, advice, played, self.first_action(), found)
+        wares, uses = ([one.heat for one in listed] for listed in (items.shop, items.consumables))
         advice = advice.with_nothing_exact() if state.unread else advice
         # Work that was cancelled may have been cut short, so it must not be kept as the last word.
         advice = advice.model_copy(update={"provisional": provisional or self._cancelled()})

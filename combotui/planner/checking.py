@@ -9,12 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from combotui.engine.simulate.actions import FREE, USE, WEEK_END, play_actions
+from combotui.engine.simulate.actions import play_actions
 from combotui.engine.world import layout as L
 from combotui.engine.world import undo
-from combotui.game import effort
 from combotui.game.board import Board
-from combotui.game.cards import REMOVAL, Card, ItemCard
+from combotui.game.cards import Card, ItemCard, steps
 from combotui.game.caveats import leaves_exact
 from combotui.planner.plans import Check, MappedCard, Plan
 
@@ -45,27 +44,23 @@ class PlanChecker:
         self._seeds = np.random.SeedSequence([abs(seed), 1]).generate_state(PLAYS[-1], np.uint64)
         self._played: dict[tuple[object, ...], L.FloatRows] = {}
         self.simulates = board.catalog.model == "full" and board.weeks > 0
-        start = effort.work_done(board)
+        start = board.work_done
         if self.simulates:
             with board.trial():
                 board.act("week-end")
-        self.play_ms = (effort.work_done(board) - start) * board.weeks + PYTHON_MS
+        self.play_ms = (board.work_done - start) * board.weeks + PYTHON_MS
         self.spent_ms = 0.0
 
-    def _actions(self, card: Card | None, tiles: tuple[int, ...]) -> L.Actions:
-        rows = []
-        for tile in tiles if card else ():
-            assert card
-            rows.append((USE if isinstance(card, ItemCard) else FREE, tile, L.NONE, 1, card.record))
-            card = card.later_copy()
-        return np.array(rows + [(WEEK_END, L.NONE, L.NONE, 0, REMOVAL.record)] * self.board.weeks, L.ACTION)
+    def _actions(self, card: Card | None, tiles: tuple[int, ...]) -> L.Steps:
+        weeks = steps("week-end", [L.NONE] * self.board.weeks)
+        return np.append(steps("use" if isinstance(card, ItemCard) else "free", tiles, card), weeks) if card else weeks
 
-    def _plays(self, actions: L.Actions, count: int) -> L.FloatRows:
+    def _plays(self, actions: L.Steps, count: int) -> L.FloatRows:
         """Points by week in each of the first plays. Fewer if the work is cancelled."""
-        world, scratch, weeks = self.board.world, self.board.memory["scratch"], self.board.weeks
+        world, scratch, weeks = self.board.world, self.board.scratch, self.board.weeks
         key = tuple(actions[:-weeks][["tile", "card"]].tolist())
         known = self._played.get(key, np.empty((0, weeks)))
-        points, start = np.empty((max(0, count - len(known)), len(actions))), effort.work_done(self.board)
+        points, start = np.empty((max(0, count - len(known)), len(actions))), self.board.work_done
         for n, row in enumerate(points):
             if self.cancelled() and len(known) + n >= (EXACT_PLAYS if self.play_ms < 0.5 else 0):
                 points = points[:n]
@@ -74,7 +69,7 @@ class PlanChecker:
             scratch["random"] = self._seeds[len(known) + n]
             play_actions(world, actions, row)
             undo.pop(world)
-        self.spent_ms += effort.work_done(self.board) - start + PYTHON_MS * len(points)
+        self.spent_ms += self.board.work_done - start + PYTHON_MS * len(points)
         points[:, -weeks] += points[:, :-weeks].sum(axis=1)
         self._played[key] = known = np.concatenate([known, points[:, -weeks:]])
         return known[:count]
@@ -95,13 +90,13 @@ class PlanChecker:
         if (
             plan.rough
             or mapped.card.entry.fidelity != "exact"
-            or effort.is_simplified(board)
+            or board.is_simplified
             or not mapped.affords(1)
             or not leaves_exact(board.inventory, mapped.card.entry)
         ):
             return False
         board.gain(mapped.card, plan.tiles[0])
-        scratch = board.memory["scratch"]
+        scratch = board.scratch
         touched = (board.entry_at(tile) for tile in scratch["dirty"][: scratch["dirty_count"]].tolist())
         return all(entry is None or entry.fidelity != "approximate" for entry in touched)
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from combotui.formats.advice import Removal
-from combotui.game import effort
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card
 from combotui.planner.explain import options
@@ -19,13 +18,13 @@ def best_clearing(
 ) -> Removal | None:
     """The removal that adds most together with a card on its tile. Those that cost least are tried first."""
     losses = options.removal_maps(board, cancelled).maps.value
-    totals, end = dict[int, float](), effort.work_done(board) + CLEARING_MS
+    totals, end = dict[int, float](), board.work_done + CLEARING_MS
     for tile in np.argsort(-losses, kind="stable")[: np.count_nonzero(~np.isnan(losses))].tolist():
-        with board.trial(), effort.sketching(board):
+        with board.trial(), board.sketching():
             board.remove(tile)
             gains = [board.gain(card, tile).value for card in cards if board.is_legal(card, tile)]
         totals |= {tile: losses[tile] + max(gains)} if gains else {}
-        if cancelled() or (totals and effort.work_done(board) > end):
+        if cancelled() or (totals and board.work_done > end):
             break
     best = max(totals, key=totals.__getitem__, default=None)
     return None if best is None else options.removal_at(board, landmarks, best, board.gain(REMOVAL, best))

@@ -25,7 +25,7 @@ def heat(mapped: MappedCard) -> HeatMaps:
 
 
 def shares(mapped_cards: list[MappedCard]) -> int:
-    return sum(OFFER_SHARES if mapped.source == "offer" else 1 for mapped in mapped_cards)
+    return sum(OFFER_SHARES if mapped.kind == "place" else 1 for mapped in mapped_cards)
 
 
 class Hand:
@@ -41,7 +41,7 @@ class Hand:
         self.playable = [p for p in by_place if p not in self.first_of and p.playable and self.available(p)]
         self.checker = PlanChecker(board, seed, cancelled)
         for place, mapped in enumerate(self.playable):
-            if cancelled() and mapped.source == "blueprint":
+            if cancelled() and mapped.kind == "blueprint":
                 mapped.give_up()
             ms = (CHECKS_MS - self.checker.spent_ms) * shares([mapped]) / shares(self.playable[place:])
             mapped.best = self.checker.best_plan(mapped, ms)
@@ -85,8 +85,8 @@ class Hand:
             card, is_offer = cards[place], place < len(offered)
             known = card.entry.basis != "missing"
             valued = mapper.map(card, OFFER_SHARES if is_offer else 1, leader=is_offer) if known else None
-            source, index = ("offer", place) if is_offer else ("blueprint", place - len(offered))
-            by_place[place] = MappedCard(board, card, self.distance, source, index, valued)
+            kind, index = ("place", place) if is_offer else ("blueprint", place - len(offered))
+            by_place[place] = MappedCard(board, card, self.distance, kind, index, valued)
             if preview and place == shown:
                 preview.show(heat(by_place[place]))
         for place, first in enumerate(firsts):
@@ -100,6 +100,6 @@ class Hand:
         return twin
 
     def available(self, mapped: MappedCard) -> bool:
-        if mapped.source == "blueprint":
+        if mapped.kind == "blueprint":
             return self.state.placing is None and self.state.blueprints[mapped.index].left > 0
         return self.in_hand in (None, mapped.index)

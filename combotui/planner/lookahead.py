@@ -1,10 +1,12 @@
 """The one-move planners: `greedy` takes the highest value, `lookahead` also weighs the next move and room."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from combotui.engine.world import layout as L
 from combotui.formats.state import State
 from combotui.formats.weights import Weights
+from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.planner.plans import MappedCard, Plan
@@ -21,6 +23,14 @@ class Choice:
 
     plan: Plan
     worth: float
+
+
+class Chosen(NamedTuple):
+    """A planner's move."""
+
+    action: Action
+    then: Action | None = None  # what it prepares for
+    reason: str | None = None  # one that no figure shows
 
 
 def greedy(mapped: MappedCard) -> Choice:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from combotui.engine.world import layout as L
-from combotui.game import effort
+from combotui.engine.world import undo
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.game.figures import Gain, Maps, Survey
@@ -23,6 +23,8 @@ SURVEY_MS = 16
 SLICE_MS = 6  # between two looks at whether the work is still wanted
 HURRIED_MS = 2  # for a map that no one is waiting for any more
 LEAST_SKETCH_MS = 0.5
+# Whether changes in later weeks are left out, and how deep a cascade is followed, once a full survey is too slow.
+LESSER_DETAIL = (True, L.NO_LIMIT), (True, 3), (True, 1)
 
 
 class CardMaps(NamedTuple):
@@ -45,8 +47,15 @@ def _scale(board: Board) -> float:
 
 
 def survey(board: Board, cancelled: Callable[[], bool] = lambda: False) -> Survey:
-    """Call first: it sets the detail in which the board is valued."""
-    return effort.survey_within(board, SURVEY_MS * _scale(board), cancelled)
+    """Call first. It lowers the detail of this and every later value, until a survey is quick enough."""
+    for lean, depth in LESSER_DETAIL if board.catalog.model == "full" else ():
+        with board.limited_to(SURVEY_MS * _scale(board) / (8 if cancelled() else 1)):
+            found = board.survey()
+        if board.scratch["surveyed"]:
+            return found
+        board.scratch["lean"], board.scratch["depth"] = lean, min(depth, board.scratch["depth"])
+        undo.new_epoch(board.world)
+    return board.survey()
 
 
 class Mapper:
@@ -59,7 +68,7 @@ class Mapper:
 
     def map(self, card: Card, shares: float = 1, tiles: L.Ints | None = None, leader: bool = False) -> CardMaps:
         """With `leader`, the best tile is valued in full whatever that takes. Once cancelled, others get no map."""
-        board, start = self.board, effort.work_done(self.board)
+        board, start = self.board, self.board.work_done
         ms = max(0.0, self._ms) * shares / max(shares, self._shares)
         maps, rough = Maps.blank(len(board.all_tiles)), np.zeros(len(board.all_tiles), bool)
         tiles = board.all_tiles if tiles is None else tiles
@@ -73,34 +82,34 @@ class Mapper:
         if len(left):
             rough[self._rank_and_lead(card, left, maps, ms, leader)] = True
             _keep_under_the_best(maps, rough)
-        self._ms, self._shares = self._ms - (effort.work_done(board) - start), self._shares - shares
+        self._ms, self._shares = self._ms - (board.work_done - start), self._shares - shares
         return CardMaps(maps, rough, self._try_ms, ms)
 
     def _fill(self, card: Card, tiles: L.Ints, maps: Maps, ms: float) -> L.Ints:
         """Values tiles in order until the time is up, and returns the rest."""
-        board, end = self.board, effort.work_done(self.board) + ms
+        board, end = self.board, self.board.work_done + ms
         while len(tiles):
-            with effort.limited(board, min(SLICE_MS, end - effort.work_done(board))):
+            with board.limited_to(min(SLICE_MS, end - board.work_done)):
                 found = board.maps(card, tiles)
             maps.put(tiles[: len(found.value)], found)
             tiles = tiles[len(found.value) :]
-            if effort.work_done(board) >= end or (math.isfinite(ms) and self.cancelled()):
+            if board.work_done >= end or (math.isfinite(ms) and self.cancelled()):
                 break
         return tiles
 
     def _try_in_full(self, card: Card, tiles: L.Ints, maps: Maps, ms: float) -> L.Ints:
         """Values a sample, and then every tile if that promises to fit. Returns the legal tiles that are left."""
-        board, start = self.board, effort.work_done(self.board)
+        board, start = self.board, self.board.work_done
         if self._try_ms <= ms / 8:
             tiles = self._fill(card, tiles, maps, ms / 8)
             if valued := len(maps.legal):
-                self._try_ms = (effort.work_done(board) - start) / valued
+                self._try_ms = (board.work_done - start) / valued
         tiles = board.legal_tiles(card, tiles)
         return self._fill(card, tiles, maps, 1.25 * ms) if self._try_ms * len(tiles) <= ms else tiles
 
     def _rank_and_lead(self, card: Card, tiles: L.Ints, maps: Maps, ms: float, leader: bool) -> L.Ints:
         """Returns the tiles that stay rough. Those that even a sketch does not reach count as zero."""
-        with effort.sketching(self.board):
+        with self.board.sketching():
             maps.put(self._fill(card, tiles, maps, max(LEAST_SKETCH_MS, ms / 3)), Gain())
         if self._try_ms > ms / 2 and not leader:
             return tiles

@@ -10,7 +10,7 @@ import numpy as np
 
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Floats, Ints
-from combotui.game import effort
+from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.game.figures import Gain, Maps, total
@@ -78,17 +78,24 @@ class MappedCard:
         board: Board,
         card: Card,
         distance: Floats,
-        source: str = "offer",
+        kind: str = "place",
         index: int = 0,
         valued: CardMaps | None = None,
     ) -> None:
-        self.board, self.card, self.distance, self.source, self.index = board, card, distance, source, index
+        self.board, self.card, self.distance, self.kind, self.index = board, card, distance, kind, index
         if valued is None:
             unknown = card.entry.basis == "missing"
             maps = Maps.blank(len(board.all_tiles)) if unknown else board.maps(card)
             valued = CardMaps(maps, np.zeros(len(board.all_tiles), bool), 0.0, inf)
         self.valued, self.maps = valued, valued.maps
         self.order = ranked(self.maps, distance + valued.rough * distance.max())
+
+    @property
+    def option(self) -> OptionKey:
+        return self.kind, self.index
+
+    def action(self, plan: Plan | None = None) -> Action:
+        return Action(self.kind, self.card.tag, tuple(map(self.board.spot, plan.tiles if plan else ())), self.index)
 
     def affords(self, tries: int) -> bool:
         """Whether there is time to value so many more tiles in full."""
@@ -101,7 +108,7 @@ class MappedCard:
 
     def trying(self, tries: int) -> AbstractContextManager[None]:
         """Gains taken inside are sketches, if so many cannot be afforded."""
-        return effort.sketching(self.board, not self.affords(tries))
+        return self.board.sketching(not self.affords(tries))
 
     @property
     def playable(self) -> bool:

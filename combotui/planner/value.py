@@ -11,11 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from combotui.formats.ladder import ENDLESS_GROWTH, shipped_ladder
 from combotui.formats.state import State
 from combotui.formats.value import Value
+from combotui.game.ladder import later_milestones, payout_of
 
-ASSUMED_MILESTONES = 3
 MOST_GOLD = 25  # that a shop can take
 # Besides the chance of winning: the share of the milestones cleared, and a slope that no certainty flattens.
 PROGRESS, SLOPE = 0.5, 0.04
@@ -34,8 +33,7 @@ class Setting(NamedTuple):
     to_win: Any = 0  # how many of those the chance for the run counts
     plays_on: Any = False  # a milestone's weeks can all be played
     has_shop: Any = False
-    payout: Any = 0.0  # gold
-    payout_a_week: Any = 0.0
+    payout: Any = 0.0  # the gold that each later milestone brings
     # Of the board under search: its weekly rate, and what the best card of a draw adds
     income: Any = 0.0
     card: Any = 0.0
@@ -57,28 +55,15 @@ class Stage(NamedTuple):
 
 
 def setting_of(state: State) -> Setting:
-    goal, ladder = state.milestone, shipped_ladder()
-    known = goal.last or goal.upcoming is not None
-    usual_weeks = max(ladder.weeks, goal.weeks_left)
-    later = [(one.target, one.weeks or usual_weeks) for one in goal.upcoming or ()]
-    if not known:
-        count = min(ASSUMED_MILESTONES, len(ladder.milestones) - (goal.index or 0))
-        later = [(goal.target * ladder.assumed_growth**n, usual_weeks) for n in range(1, 1 + max(1, count))]
-    to_win = 0 if goal.last else len(later)
-    if goal.last:
-        rounds = range(0 if goal.endless_target is None else ASSUMED_MILESTONES)
-        later = [((goal.endless_target or 0) * ENDLESS_GROWTH**n, usual_weeks) for n in rounds]
-    signs = state.from_game or state.shopping or state.heirlooms
-    payout = goal.payout or ladder.payout
+    goal, later, payout = state.milestone, later_milestones(state.milestone), payout_of(state)
     return Setting(
-        targets=np.array([max(target, _TINY) for target, _ in later]),
-        weeks=np.array([weeks for _, weeks in later], float),
-        known=known,
-        to_win=to_win,
+        targets=np.array([max(one.target, _TINY) for one in later]),
+        weeks=np.array([one.weeks for one in later], float),
+        known=goal.last or goal.upcoming is not None,
+        to_win=0 if goal.last else len(later),
         plays_on=state.can_finish or (state.can_finish is None and state.from_game and goal.is_met),
-        has_shop=bool(goal.payout or signs),
-        payout=payout.gold,
-        payout_a_week=goal.payout.gold_a_week if goal.payout else 0.0,  # no week is given up for gold on a guess
+        has_shop=payout is not None,
+        payout=payout.gold if payout else 0.0,
     )
 
 
@@ -121,9 +106,9 @@ def stages(value: Value, setting: Setting, held: Positions) -> Iterator[Stage]:
         return gain
 
     start, reserve = _holdings(value, setting, held)
-    income, gold = start, held["gold"] + setting.payout_a_week * held["unused_weeks"]
+    income, gold = start, held["gold"]
     for number, target in enumerate(setting.targets):
-        before, income = income, income + bought(gold + setting.payout, income)
+        before, income = income, income + bought(gold, income)
         card, length = card_at(income), weeks[number] + value.extra_week * held["extra_weeks"]
         certain = length * start if number else held["pay"] * length / weeks[0] + held["paid"]
         hoped = length * (income - start + value.timely * (reserve + card * (length + 1)) / 2)
@@ -137,7 +122,7 @@ def stages(value: Value, setting: Setting, held: Positions) -> Iterator[Stage]:
         pace = income + card / 2 + setting.one_off
         soonest = 2 * target / (pace + np.sqrt(pace**2 + 2 * card * target) + _TINY) + 0.5
         played = np.where(setting.plays_on, weeks[number], np.minimum(weeks[number], soonest))
-        income, reserve, gold = income + card * played + reserve / 2, reserve / 2, np.zeros_like(gold)
+        income, reserve, gold = income + card * played + reserve / 2, reserve / 2, np.zeros_like(gold) + setting.payout
 
 
 def appraise(value: Value, setting: Setting, positions: Positions) -> tuple[Figures, Figures]:

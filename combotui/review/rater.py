@@ -84,6 +84,6 @@ class Rater:
             yield advised or (self.move(catalog, reached, action) if reached and not self._cancelled() else None)
             try:
                 goes_on = reached and number < len(actions) and action.kind != "reroll"
-                reached = moves.play(Board(board.rulebook, reached), action).state if reached and goes_on else None
+                reached = moves.apply(Board(board.rulebook, reached), action).state if reached and goes_on else None
             except IllegalMove:
                 reached = None

@@ -3,7 +3,7 @@
 from combotui.formats.phrases import NamedAction
 from combotui.formats.review import ReviewedMove, milestone_name
 from combotui.formats.state import State
-from combotui.planner.value import setting_of
+from combotui.game.ladder import payout_of
 from combotui.text.wording import counted, percent, points
 
 COSTLIEST = 3
@@ -60,7 +60,7 @@ def _unspent(last: State) -> str:
     held = {"reroll": last.rerolls, "remove": last.removes, "dismissal": last.dismisses}
     held |= {"blueprint": sum(one.left > 0 for one in last.blueprints), "item": len(last.consumables)}
     left = [counted(count, name) for name, count in held.items() if count]
-    left += [f"{points(last.gold)} gold"] if last.gold and setting_of(last).has_shop else []
+    left += [f"{points(last.gold)} gold"] if last.gold and payout_of(last) else []
     return f"Left unspent: {', '.join(left) or 'nothing'}."
 
 

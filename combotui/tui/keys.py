@@ -74,9 +74,9 @@ GROUPS: dict[str, list[Command]] = {
     ],
 }
 CARD_KEYS = [Command(f"card_{n}", str(n), f"card({n - 1})", f"Select card {n}") for n in range(1, 10)]
-ACTIONS = [*(action for group in GROUPS.values() for action in group), *CARD_KEYS]
+COMMANDS = [*(action for group in GROUPS.values() for action in group), *CARD_KEYS]
 # With priority, a key acts before the next is read, so that one finds the dialog that this has opened.
-BINDINGS = [Binding(one.keys, one.action, one.description, show=False, priority=True, id=one.id) for one in ACTIONS]
+BINDINGS = [Binding(one.keys, one.action, one.description, show=False, priority=True, id=one.id) for one in COMMANDS]
 
 
 _RESERVED = {"ctrl+p": "the command palette", "ctrl+q": "quit"}
@@ -107,7 +107,7 @@ class Keymap:
     """A key that the player gives to one action is taken from any other. `notices` says what that left undone."""
 
     def __init__(self, chosen: dict[str, str]) -> None:
-        usual = {action.id: action.keys for action in ACTIONS}
+        usual = {action.id: action.keys for action in COMMANDS}
         for name, keys in chosen.items():
             if name not in usual:
                 raise InputError(f"config.toml: keys.{name} is not an action. The actions are {', '.join(usual)}")

@@ -8,7 +8,7 @@ from combotui.catalog.catalog import Catalog
 from combotui.formats.advice import Advice, Option
 from combotui.formats.review import Review, ReviewedMove
 from combotui.formats.state import BoardState, Cursor, Spot, State
-from combotui.game.action import Action, move_of
+from combotui.game.action import Action, advised_action
 from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
 from combotui.live.health import PAUSES, Health
@@ -181,7 +181,7 @@ class View:
             return None
         if removal := advice.first_removal:
             return Action("remove", tiles=(self.cursor,)) if self.cursor == (removal.x, removal.y) else None
-        return None if advice.move.action in ("place", "blueprint", "use", "buy") else move_of(advice)
+        return None if advice.move.action in ("place", "blueprint", "use", "buy") else advised_action(advice)
 
     def move_to(self, spot: Spot) -> None:
         (left, bottom), (right, top) = self.bounds

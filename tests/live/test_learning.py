@@ -18,7 +18,7 @@ from combotui.formats.config import config_folder
 from combotui.formats.ladder import shipped_ladder
 from combotui.formats.lessons import lessons_path, save_lesson
 from combotui.formats.state import Building, Offer
-from combotui.game.action import Action, move_of
+from combotui.game.action import Action, advised_action
 from combotui.game.board import Board
 from combotui.game.practice.run import PracticeRun
 from combotui.live import bugreport
@@ -77,7 +77,7 @@ def run_of(catalog, seed, names="", **fields):
             return
         stage, weeks = game.stage, game.state.milestone.weeks_left
         while (game.stage, game.state.milestone.weeks_left) == (stage, weeks) and not game.result:
-            move = move_of(player.advise(game.state).advice)
+            move = advised_action(player.advise(game.state).advice)
             # The game lists buildings in the order of building, and these states list them row by row.
             game.play(replace(move, tiles=tuple(sorted(move.tiles, key=lambda spot: spot[::-1]))) if names else move)
 

@@ -7,7 +7,7 @@ from screens import FIRST, SECOND, watching
 
 from combotui.exporter import steam
 from combotui.live import bugreport, doctor
-from combotui.live.log import log_path, start_logging
+from combotui.live.log import log_path, report_fault, start_logging
 from combotui.planner.advisor import Advisor
 from combotui.tui.workers import feeds
 
@@ -35,19 +35,19 @@ async def test_a_fault_in_a_thread_is_logged_and_shown_and_the_watching_goes_on(
 
 def test_the_log_stays_small(log):
     for _ in range(100):
-        log.report_fault(ValueError("x" * 10_000))
+        report_fault(ValueError("x" * 10_000))
     sizes = [file.stat().st_size for file in log.parent.iterdir()]
     assert (len(sizes), max(sizes) <= log.MAX_BYTES) == (2, True)
 
 
 def test_a_log_that_cannot_be_written_says_nothing(log, capsys):
     log.parent.touch()
-    assert "internal error" in log.report_fault(ValueError())
+    assert "internal error" in report_fault(ValueError())
     assert capsys.readouterr().err == ""
 
 
 def test_the_doctor_names_the_log_and_bundles_it_without_the_home_folder(tmp_path, log):
-    log.report_fault(ValueError(f"in {Path.home() / 'secret'}"))
+    report_fault(ValueError(f"in {Path.home() / 'secret'}"))
     findings = doctor.examine(steam.find_game())
     assert findings[-1].text == str(log)
     bugreport.write(tmp_path / "report.zip", None, findings)

@@ -23,7 +23,7 @@ def test_charges_are_single_buildings_and_uses_are_cards(held, copies, uses):
 
 def test_each_building_placed_spends_a_charge():
     on = board(blueprints=[{"tag": "Palisade", "charges": 3}])
-    after = moves.play(on, Action("blueprint", "Palisade", ((0, 0), (0, 1)))).state
+    after = moves.apply(on, Action("blueprint", "Palisade", ((0, 0), (0, 1)))).state
     assert (after.blueprints[0].charges, after.placing) == (1, None)
 
 

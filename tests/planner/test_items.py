@@ -6,7 +6,7 @@ import pytest
 from support import LODGE, advise, after, catalog, rulebook, state
 
 from combotui.formats.ladder import shipped_ladder
-from combotui.game.action import Action, move_of
+from combotui.game.action import Action, advised_action
 from combotui.game.practice.run import PracticeRun
 from combotui.game.turns import what_happened
 from combotui.lab.players import play_out
@@ -40,7 +40,7 @@ def test_an_upgrade_is_an_option_and_goes_before_the_card(planner):
         270,
         "exact",
     )
-    assert (move_of(advice), advice.move.text) == (Action("use", 703, ((5, 5),), 0), "Use Masonry, then Well")
+    assert (advised_action(advice), advice.move.text) == (Action("use", 703, ((5, 5),), 0), "Use Masonry, then Well")
     assert advice.options[advice.advised] == option
 
 
@@ -122,7 +122,7 @@ def test_the_shop_ranks_what_can_be_bought():
     )
     assert [ware.value for ware in advice.shop] == [0, 162, 204, 135, None, None, 500]
     assert (advice.move.action, advice.shop[3].notes) == ("leave", ("8 gold short",))
-    assert move_of(advise(shop("Millstone", "BookFrontier", dear))) == Action("buy", 541, (), 1)
+    assert advised_action(advise(shop("Millstone", "BookFrontier", dear))) == Action("buy", 541, (), 1)
     assert advise(shop({"tag": "Millstone"})).move.action == "leave"
     assert advise(shop({"tag": "Millstone"}, gold=0, phase="pack")).move.action == "buy"
 

@@ -4,9 +4,8 @@ from support import LODGE, OCEAN, advise, catalog, custom, rulebook, state, tag,
 from combotui.formats.ladder import shipped_ladder
 from combotui.formats.weights import Weights
 from combotui.game import moves
-from combotui.game.action import Action
+from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
-from combotui.game.moves import IllegalMove
 from combotui.game.practice.run import PracticeRun
 from combotui.lab.players import play_out
 from combotui.lab.scenes import mixed_board
@@ -107,12 +106,12 @@ def test_a_card_of_several_copies_is_advised_as_a_set_and_then_as_its_rest():
     position = state(LODGE[:1], [{"tag": "Trees", "copies": 3}, "Barn"])
     option = advise(position).offers[0]
     assert (len(set(option.tiles)), option.weekly_delta) == (3, 45)
-    midway = moves.play(Board(rulebook(), position), Action("place", "Trees", (option.tiles[0],))).state
+    midway = moves.apply(Board(rulebook(), position), Action("place", "Trees", (option.tiles[0],))).state
     advice = advise(midway)
     assert (midway.placing.remaining, midway.milestone.weeks_left) == (2, 8)
     assert (advice.move.text, advice.offers[0].weekly_delta, advice.offers[1].x) == ("Place Forest ×2", 30, None)
     with pytest.raises(IllegalMove, match="finish placing"):
-        moves.play(Board(rulebook(), midway), Action("place", "Barn", ((0, 0),)))
+        moves.apply(Board(rulebook(), midway), Action("place", "Barn", ((0, 0),)))
 
 
 def test_walls_are_aimed_at_closing_a_ring():
@@ -182,9 +181,9 @@ def test_a_why_in_words():
 
 def test_a_card_spends_a_week_and_a_blueprint_does_not():
     position = state(LODGE, ["Barn"], blueprints=[{"tag": "Trees"}])
-    after = moves.play(Board(rulebook(), position), Action("blueprint", "Trees", ((6, 6),))).state
+    after = moves.apply(Board(rulebook(), position), Action("blueprint", "Trees", ((6, 6),))).state
     assert (after.milestone.weeks_left, after.blueprints) == (8, ())
-    after = moves.play(Board(rulebook(), after), Action("place", "Barn", ((5, 7),))).state
+    after = moves.apply(Board(rulebook(), after), Action("place", "Barn", ((5, 7),))).state
     assert (after.milestone.weeks_left, after.milestone.score) == (7, 40 + 135)
     assert {b.tag: b.countdown for b in after.board.buildings if b.countdown} == {
         tag("HuntingLodge"): 3,

@@ -6,7 +6,7 @@ from support import LODGE, advise, catalog, rulebook, state
 
 from combotui.formats.state import Offer
 from combotui.game import moves
-from combotui.game.action import Action, move_of
+from combotui.game.action import Action, advised_action
 from combotui.game.board import Board
 from combotui.lab.scenes import late_boards, mixed_board
 from combotui.planner import mapping
@@ -22,10 +22,10 @@ def final_scores(position, action, plays):
     for seed in range(plays):
         board = Board(rulebook(), position)
         board.seed(seed, 99)
-        moves.play(board, action)
+        moves.apply(board, action)
         while board.weeks:
             board.act("week-end")
-        scores.append(position.milestone.score + float(board.memory["run"]["scored"]))
+        scores.append(position.milestone.score + float(board.run["scored"]))
     return np.array(scores)
 
 
@@ -58,10 +58,10 @@ def test_a_sure_win_is_not_given_up_for_income():
 def test_in_a_last_week_the_search_clears_about_as_often_as_greedy(seed):
     position = mixed_board(rulebook(), seed, 10 + 2 * seed, (16, 14)).changed(rerolls=0, blueprints=(), removes=0)
     position = position.with_milestone(weeks_left=1)
-    greedy = final_scores(position, move_of(advise(position)), 60)
+    greedy = final_scores(position, advised_action(advise(position)), 60)
     # A target that greedy's move just reaches, for sure or half of the time.
     position = position.with_milestone(target=max(1.0, float(np.quantile(greedy, 0.5 * (seed % 2)))))
-    searched = final_scores(position, move_of(advise(position, "search", effort=400)), 60)
+    searched = final_scores(position, advised_action(advise(position, "search", effort=400)), 60)
     assert (searched >= position.milestone.target).mean() >= (greedy >= position.milestone.target).mean() - 0.15
 
 
@@ -76,7 +76,7 @@ def test_where_not_every_tile_fits_the_leaders_are_valued_in_full_and_the_rest_a
     board = Board(rulebook(), late["Long ranges"])
     mapping.survey(board)
     card = board.card("Obelisk")
-    sheet = mapping.Mapper(board, 80, 1).map(card.record, leader=True)
+    sheet = mapping.Mapper(board, 80, 1).map(card, leader=True)
     best = int(np.nanargmax(np.where(sheet.rough, np.nan, sheet.maps.value)))
     assert sheet.rough.any() and sheet.maps.value[best] >= 0.8 * np.nanmax(board.maps(card).value)
     assert sheet.maps.at(best) == board.gain(card, best)
@@ -85,7 +85,7 @@ def test_where_not_every_tile_fits_the_leaders_are_valued_in_full_and_the_rest_a
 def test_cancelled_advice_still_ends_with_a_legal_move_and_is_not_refined(late):
     (only,) = Advisor(catalog()).stages(late["64 blueprints"], cancelled=lambda: True)
     assert (len(only.advice.blueprints), only.history.last_value) == (64, None)
-    moves.play(Board(rulebook(), late["64 blueprints"]), move_of(only.advice))
+    moves.apply(Board(rulebook(), late["64 blueprints"]), advised_action(only.advice))
 
 
 def test_cancelled_advice_is_never_the_last_word():
@@ -95,7 +95,7 @@ def test_cancelled_advice_is_never_the_last_word():
 
 def test_equal_blueprints_are_mapped_once(monkeypatch):
     mapped, real = [], mapping.Mapper.map
-    monkeypatch.setattr(mapping.Mapper, "map", lambda *a, **k: mapped.append(a[1]["kind"]) or real(*a, **k))
+    monkeypatch.setattr(mapping.Mapper, "map", lambda *a, **k: mapped.append(a[1].entry.index) or real(*a, **k))
     hand = [{"tag": "Obelisk", "uses": 1 + n % 2} for n in range(64)]
     advice = Advisor(catalog(), Strategy("greedy")).advise(state(LODGE, blueprints=hand)).advice
     assert (len(mapped), [(o.value, o.uses) for o in advice.blueprints]) == (1, [(135, 1), (135, 2)] * 32)

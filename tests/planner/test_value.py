@@ -8,8 +8,8 @@ from combotui.formats.value import Value, shipped_value
 from combotui.lab.value_fit import Lessons, fit_value
 from combotui.planner.value import Setting, appraise, setting_of, stages
 
-SETTING = Setting(np.array([4000.0, 9000]), np.array([8.0, 8]), True, 2, False, True, 8, 1, 200, 60, 20, 12)
-POSITION = np.array([250.0, 2000, 0, 2, 1, 1, 3, 0, 1, 1])
+SETTING = Setting(np.array([4000.0, 9000]), np.array([8.0, 8]), True, 2, False, True, 8, 200, 60, 20, 12)
+POSITION = np.array([250.0, 2000, 0, 2, 1, 1, 3, 0, 1])
 
 
 def as_records(rows):

@@ -207,7 +207,7 @@ async def test_the_panel_names_unsupported_buildings_and_says_when_it_is_cut_sho
 
 @pytest.mark.parametrize(("seed", "size"), [(0, (20, 5)), (1, (80, 24)), (2, (120, 30))])
 async def test_random_keys_never_crash(path, seed, size):
-    names = [key for action in keys.ACTIONS for key in action.keys.split(",") if action.id != "quit"]
+    names = [key for action in keys.COMMANDS for key in action.keys.split(",") if action.id != "quit"]
     feeds = [
         PracticeFeed(PracticeRun(catalog(), seed, (20, 14))),
         ReplayFeed(open_run([shipped("sample-run.combo")], RuleFinder())),

@@ -60,7 +60,7 @@ def carry_out_certainties(w: World, t: int) -> None:
                 listener.countdown -= 1
     if rules.takes != L.NONE:
         effect = w.rules.effects[rules.takes]
-        if effect.action == V.CONSUME and effect.count == L.ALL and effect.on & L.ON_BUILT:
+        if effect.verb == V.CONSUME and effect.count == L.ALL and effect.on & L.ON_BUILT:
             end = targets(w, t, effect, 0)
             for i in range(end):
                 clear(w, w.scratch.spots[i], end)

@@ -31,7 +31,7 @@ def mark_wakers(w: World, t: int, was: Tile, level: int) -> None:
         rules = w.rules.kinds[w.board.tiles[waker].kind]
         for e in range(rules.first, rules.end if w.scratch.dirty_in[waker] != w.undo.trial else 0):
             effect = w.rules.effects[e]
-            if effect.action != V.WAKE:
+            if effect.verb != V.WAKE:
                 continue
             if effect.lonely and level == 0 and (distance(w, waker, t) <= 2 or w.board.members[L.LINKS]):
                 mark(w, waker, level + 1)
@@ -63,14 +63,14 @@ def mark_emitters(w: World, t: int, tile: Tile, level: int) -> None:
 def acts_on(w: World, shaper: int, effect: Effect, t: int, was: Tile) -> bool:
     """Whether the changed tile t is, or was, among those that an effect picks from."""
     tile, owner = w.board.tiles[t], w.board.tiles[shaper].kind
-    if effect.action == V.SPAWN and effect.into != L.NONE:
+    if effect.verb == V.SPAWN and effect.into != L.NONE:
         moved = (tile.kind == L.NONE) != (was.kind == L.NONE) or tile.linked != was.linked
         return bool(moved and (was.linked or reaches(w, shaper, effect.area, t)))
-    if not reaches(w, shaper, L.NEAR, t) or effect.action == V.LISTEN or effect.action == V.NEED:
+    if not reaches(w, shaper, L.NEAR, t) or effect.verb == V.LISTEN or effect.verb == V.NEED:
         return False
-    if effect.action == V.SPAWN or effect.action == V.HARVEST or effect.action == V.BECOME or effect.action == V.MOVE:
+    if effect.verb == V.SPAWN or effect.verb == V.HARVEST or effect.verb == V.BECOME or effect.verb == V.MOVE:
         return True
-    if effect.action == V.GROW and tile.raw == 0 and was.raw == 0:
+    if effect.verb == V.GROW and tile.raw == 0 and was.raw == 0:
         return bool(tile.kind != L.NONE and w.rules.kinds[tile.kind].one_shot)
     now = tile.kind != L.NONE and matches(effect, owner, tile.kind, tile.categories)
     return effect.area != L.NOWHERE and (
@@ -87,16 +87,16 @@ def feels_change(w: World, shaper: int, effect: Effect, t: int, tile: Tile) -> b
     if distance(w, shaper, t) > extent(effect.area, w.board.tiles[shaper].radius) + max(1, tile.radius):
         return False
     if rules.layers >> L.SHAPERS & 1 and (
-        effect.action == V.CONSUME or effect.action == V.HARVEST or effect.action == V.SPAWN
+        effect.verb == V.CONSUME or effect.verb == V.HARVEST or effect.verb == V.SPAWN
     ):
         return True
-    if effect.action == V.CONVERT or effect.once:
+    if effect.verb == V.CONVERT or effect.once:
         return bool(w.board.tiles[shaper].kind == tile.kind)
-    if effect.action != V.SPAWN and effect.action != V.CONSUME:
+    if effect.verb != V.SPAWN and effect.verb != V.CONSUME:
         return False
     if rules.eats_on or rules.pays_terrain or rules.per == L.PER_KIND:
         return True
-    subject = effect.into if effect.action == V.SPAWN else effect.only[0] if effect.only_count == 1 else L.NONE
+    subject = effect.into if effect.verb == V.SPAWN else effect.only[0] if effect.only_count == 1 else L.NONE
     if rules.per != L.PER_TARGET or subject < 0:
         return bool(rules.per == L.PER_TARGET)
     other = w.rules.kinds[subject]
@@ -114,7 +114,7 @@ def mark_shapers(w: World, t: int, was: Tile, level: int) -> None:
             continue
         for e in range(rules.first, rules.end):
             effect = w.rules.effects[e]
-            if effect.action == V.CONVERT and reaches(w, shaper, effect.area, t):
+            if effect.verb == V.CONVERT and reaches(w, shaper, effect.area, t):
                 mark(w, shaper, level + 1)
             elif level == 0 and acts_on(w, shaper, effect, t, was):
                 mark(w, shaper, 1)

@@ -12,26 +12,26 @@ from combotui.jit.decorators import kernel
 
 
 @kernel
-def flow(w: World, t: int, effect: Effect, action: int, at: int) -> tuple[float, float]:
+def flow(w: World, t: int, effect: Effect, verb: int, at: int) -> tuple[float, float]:
     """Pieces that other spawners add to an effect's area, or other consumers take from it: a head start, and a week."""
     now = weekly = 0.0
     radius = extent(effect.area, w.board.tiles[t].radius)
-    shapers = within_reach(w, t, L.DOES + action, radius, at)
+    shapers = within_reach(w, t, L.DOES + verb, radius, at)
     for j in range(at, shapers):
         other = w.scratch.spots[j]
         rules = w.rules.kinds[w.board.tiles[other].kind]
         for e in range(rules.first, rules.end if other != t else 0):
             theirs = w.rules.effects[e]
-            if theirs.action != action or not theirs.on & L.ON_COUNTDOWN:
+            if theirs.verb != verb or not theirs.on & L.ON_COUNTDOWN:
                 continue
             if distance(w, t, other) > radius + extent(theirs.area, w.board.tiles[other].radius):
                 continue
             end, shared = reached_tiles(w, other, theirs, shapers), 0
             for i in range(shapers, end):
                 u = w.scratch.spots[i]
-                kind = theirs.into if action == V.SPAWN else w.board.tiles[u].kind
+                kind = theirs.into if verb == V.SPAWN else w.board.tiles[u].kind
                 if reaches(w, t, effect.area, u):
-                    shared += effect.action == V.SPAWN or matches(
+                    shared += effect.verb == V.SPAWN or matches(
                         effect, w.board.tiles[t].kind, kind, w.rules.kinds[kind].categories
                     )
             each_firing = shared * theirs.chance * pick_share(w, other, theirs, end - shapers)
@@ -58,11 +58,11 @@ def fade_with_depletion(w: World, task: Task, effect: Effect, available: int, at
     task.remaining += task.first * (own if task.cause == L.ON_COUNTDOWN else demand - own)
     task.remaining -= t == w.scratch.building and effect.on & L.ON_BUILT != 0
     known = w.scratch.known[t]
-    if known.flow_at != w.scratch.edits or known.flow_of != effect.action:
-        known.flow_at, known.flow_of = w.scratch.edits, effect.action
+    if known.flow_at != w.scratch.edits or known.flow_of != effect.verb:
+        known.flow_at, known.flow_of = w.scratch.edits, effect.verb
         # What feeds a consumer crowds a spawner, and the other way round.
-        head_start, known.supply = flow(w, t, effect, V.SPAWN if effect.action == V.CONSUME else V.CONSUME, at)
-        rivals_start, known.rivals = flow(w, t, effect, effect.action, at)
+        head_start, known.supply = flow(w, t, effect, V.SPAWN if effect.verb == V.CONSUME else V.CONSUME, at)
+        rivals_start, known.rivals = flow(w, t, effect, effect.verb, at)
         known.head_start = head_start - rivals_start
     task.remaining += known.head_start / wanted
     task.drain = demand + (known.rivals - known.supply) / wanted
@@ -95,7 +95,7 @@ def setback_chance(w: World, house: int, at_once: bool, at: int) -> float:
             rules.first, rules.end if other != w.scratch.source and (other == w.scratch.building or not at_once) else 0
         ):
             effect = w.rules.effects[e]
-            if effect.action == V.CONVERT and effect.into != L.NONE:
+            if effect.verb == V.CONVERT and effect.into != L.NONE:
                 if reaches(w, other, effect.area, house):
                     known = w.scratch.known[other]
                     if known.threat_at != w.scratch.edits or known.threat_of != e:

@@ -57,7 +57,7 @@ def may_pass_on(w: World, task: Task) -> bool:
 @kernel
 def expected_share(w: World, t: int, effect: Effect, candidates: int) -> float:
     """A building that takes or fills tiles gets all that it wants, and `fade_with_depletion` has it run short."""
-    fades = not effect.by_item and (effect.action == V.CONSUME or effect.action == V.SPAWN)
+    fades = not effect.by_item and (effect.verb == V.CONSUME or effect.verb == V.SPAWN)
     return picks(w, t, effect, candidates) / candidates if fades else pick_share(w, t, effect, candidates)
 
 
@@ -235,7 +235,7 @@ def expect_score(w: World, task: Task, raw: float) -> None:
     t, rules = task.tile, w.rules.kinds[task.kind]
     if rules.per == L.PER_TAKEN:
         taking = w.rules.effects[rules.takes]
-        if taking.action == V.CONSUME:
+        if taking.verb == V.CONSUME:
             wanted = picks(w, t, taking, targets(w, t, taking, 0))
             pay_firing(w, task, rules.amount * wanted)
     elif rules.per != L.PER_STORED or task.first == 0:  # book_store has the wakes by countdown
@@ -258,21 +258,21 @@ def expect_earning(w: World, task: Task, stat: int, amount: float) -> None:
 @kernel
 def expect_picks(w: World, task: Task, effect: Effect, held: Held, amount: float) -> None:
     """A branch for each verb that picks buildings."""
-    end = firing_targets(w, task, effect, held) if effect.action != V.WAKE or may_pass_on(w, task) else 0
+    end = firing_targets(w, task, effect, held) if effect.verb != V.WAKE or may_pass_on(w, task) else 0
     if end == 0:
         return
     share = expected_share(w, task.tile, effect, end)
-    if effect.action == V.WAKE:
+    if effect.verb == V.WAKE:
         charge_fee(w, task, points_for(w, task, held, amount), share * end, end)
         wake_listed(w, task, end, share)
-    elif effect.action == V.CONSUME:
+    elif effect.verb == V.CONSUME:
         expect_consuming(w, task, effect, end, share)
-    elif effect.action == V.CONVERT:
+    elif effect.verb == V.CONVERT:
         announce(w, task, L.TRANSFORMED, 0, end, L.NONE, share, extent(effect.area, w.board.tiles[task.tile].radius))
         for i in range(end if may_pass_on(w, task) else 0):
             u = w.scratch.spots[i]
             start_life(w, task, u, converted(w, effect, w.board.tiles[u].kind), share, end)
-    elif effect.action == V.GROW and effect.stat <= L.MULT:
+    elif effect.verb == V.GROW and effect.stat <= L.MULT:
         made = effect.by_item and task.applied and is_certain(w, held.kind, effect)
         for i in range(0 if made else end):
             later_changes.book_mult(w, task, w.scratch.spots[i], amount * share, end)
@@ -282,28 +282,28 @@ def expect_picks(w: World, task: Task, effect: Effect, held: Held, amount: float
 def expect_effect(w: World, task: Task, effect: Effect, held: Held) -> None:
     """A branch for each other verb. One that has none adds nothing, and is marked approximate."""
     amount = amount_of(w, task, effect, held)
-    if effect.action == V.SCORE and effect.by_item:
+    if effect.verb == V.SCORE and effect.by_item:
         pay(w, task, points_for(w, task, held, amount), 0)
-    elif effect.action == V.SCORE:
+    elif effect.verb == V.SCORE:
         expect_score(w, task, amount)
     elif effect.by_item and not may_pass_on(w, task):
         return
-    elif effect.action == V.YIELD:
+    elif effect.verb == V.YIELD:
         if is_resource(effect.stat) and amount > 0:
             expect_earning(w, task, effect.stat, amount)
     elif task.cause == L.ON_USED and is_alteration(effect):
-        if effect.action == V.COPY:
+        if effect.verb == V.COPY:
             announce_here(w, task, L.TRANSFORMED, 0)
     elif not has_an_area(task, effect):
         return
-    elif effect.action == V.SPAWN:
+    elif effect.verb == V.SPAWN:
         expect_spawning(w, task, effect, points_for(w, task, held, amount))
-    elif effect.action == V.MOVE:
+    elif effect.verb == V.MOVE:
         if (effect.by_item or effect.on != L.ON_EVENT) and task.kind != L.NONE != w.board.tiles[task.tile].kind:
             expect_wandering(w, task, effect)
-    elif effect.action == V.HARVEST:
+    elif effect.verb == V.HARVEST:
         expect_harvests(w, task, effect)
-    elif effect.action == V.BECOME:
+    elif effect.verb == V.BECOME:
         expect_becoming(w, task, effect.into)
     elif effect.area != L.NOWHERE:
         expect_picks(w, task, effect, held, amount)

@@ -35,7 +35,7 @@ def expect_firing(w: World, task: Task) -> None:
         task.share *= 1 + w.run.run_rules[L.MORE_ON_REMOVAL]
     if (
         rules.takes != L.NONE
-        and w.rules.effects[rules.takes].action == V.CONSUME
+        and w.rules.effects[rules.takes].verb == V.CONSUME
         and w.rules.effects[rules.takes].on & task.cause
     ):
         available = targets(w, t, w.rules.effects[rules.takes], 0)
@@ -77,7 +77,7 @@ def schedule_items(w: World, t: int) -> None:
         item = w.rules.items[held.kind]
         for e in range(item.first, item.end):
             effect = w.rules.effects[e]
-            if effect.action != V.WAKE or not effect.on & L.ON_COUNTDOWN or effect.count != L.ALL:
+            if effect.verb != V.WAKE or not effect.on & L.ON_COUNTDOWN or effect.count != L.ALL:
                 continue
             if is_named(w, effect, held.rolled, L.NONE, tile.kind, tile.categories) and is_in_force(w, slot):
                 if meets(w, effect.when, t, tile.kind, tile.categories, 0):

@@ -65,7 +65,7 @@ def book_change(w: World, task: Task, s: int, points: float, at: int) -> None:
 @kernel
 def pickers_of(w: World, bush: int, picker: int, effect: Effect, at: int) -> int:
     pickers = 0
-    for i in range(at, within_reach(w, bush, L.DOES + effect.action, 0, at)):
+    for i in range(at, within_reach(w, bush, L.DOES + effect.verb, 0, at)):
         other = w.board.tiles[w.scratch.spots[i]]
         pickers += other.kind == w.board.tiles[picker].kind and reaches(w, w.scratch.spots[i], effect.area, bush)
     return pickers
@@ -110,12 +110,12 @@ def book_mult(w: World, task: Task, s: int, amount: float, at: int) -> None:
     w.scratch.spots[at] = s
     end = at + 1
     for e in range(rules.first, rules.end):
-        if w.rules.effects[e].action == V.AURA and w.rules.effects[e].stat == L.OWN_MULT:
+        if w.rules.effects[e].verb == V.AURA and w.rules.effects[e].stat == L.OWN_MULT:
             end = targets(w, s, w.rules.effects[e], end)
     for i in range(at, end):
         u = w.scratch.spots[i]
         gainer = w.rules.kinds[w.board.tiles[u].kind]
-        if gainer.takes != L.NONE and w.rules.effects[gainer.takes].action == V.HARVEST:
+        if gainer.takes != L.NONE and w.rules.effects[gainer.takes].verb == V.HARVEST:
             book_pickings(w, task, u, w.rules.effects[gainer.takes], amount * gainer.amount, end)
         elif gainer.served_by:
             book_climb(w, task, u, amount, end)
@@ -144,7 +144,7 @@ def book_auras(w: World, task: Task, kind: int, sign: float, at: int) -> None:
     """The Mult that a kind gives from the task's tile starts (+1) or stops (-1)."""
     for e in range(w.rules.kinds[kind].first, w.rules.kinds[kind].end):
         aura = w.rules.effects[e]
-        if aura.action == V.AURA and aura.stat == L.MULT:
+        if aura.verb == V.AURA and aura.stat == L.MULT:
             end = targets(w, task.tile, aura, at)
             once = aura.once and w.rules.assumed.alike_auras_count_once
             for i in range(at, end):
@@ -171,7 +171,7 @@ def book_meals(w: World, task: Task, start: int, end: int, product: int, chance:
         owner = w.board.tiles[eater].kind
         for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
             effect = w.rules.effects[e]
-            if effect.action == V.FEED and matches(effect, owner, product, w.rules.kinds[product].categories):
+            if effect.verb == V.FEED and matches(effect, owner, product, w.rules.kinds[product].categories):
                 listed, kept = kept, start
                 for i in range(start, listed):
                     if not covers(w, eater, L.ADJACENT, 0, w.scratch.spots[i]):

@@ -12,7 +12,7 @@ from combotui.jit.decorators import kernel
 @kernel
 def reached_tiles(w: World, t: int, effect: Effect, at: int) -> int:
     """The tiles that a wake, a consumption or a spawn of a named kind picks from."""
-    if effect.action == V.SPAWN:
+    if effect.verb == V.SPAWN:
         return vacancies(w, t, effect, effect.into, at) if effect.into != L.NONE else at
     return targets(w, t, effect, at)
 
@@ -26,11 +26,11 @@ def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
         effect = w.rules.effects[e]
         if not effect.on & L.ON_COUNTDOWN:
             continue
-        waking = effect.action == V.WAKE and reaches(w, source, effect.area, s)
-        if not waking and not (listens and (effect.action == V.SPAWN or effect.action == V.CONSUME)):
+        waking = effect.verb == V.WAKE and reaches(w, source, effect.area, s)
+        if not waking and not (listens and (effect.verb == V.SPAWN or effect.verb == V.CONSUME)):
             continue
         if not waking:
-            event, product = (L.BUILT, effect.into) if effect.action == V.SPAWN else (L.REMOVED, L.NONE)
+            event, product = (L.BUILT, effect.into) if effect.verb == V.SPAWN else (L.REMOVED, L.NONE)
             if not might_hear(w, s, event, source, extent(effect.area, w.board.tiles[source].radius), product):
                 continue
         end = reached_tiles(w, source, effect, at)
@@ -39,7 +39,7 @@ def chance_to_set_off(w: World, source: int, s: int, at: int) -> float:
             u = w.scratch.spots[i]
             if waking:
                 hits += u == s
-            elif effect.action == V.SPAWN:
+            elif effect.verb == V.SPAWN:
                 hits += hears(w, s, L.BUILT, u, effect.into, w.rules.kinds[effect.into].categories)
             else:
                 hits += hears(w, s, L.REMOVED, u, w.board.tiles[u].kind, w.board.tiles[u].categories)

@@ -2,27 +2,24 @@
 
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
-from combotui.engine.world.layout import ACTION, Actions, FloatRows, Floats, IntRows, Ints, f8, flag, i8, record
+from combotui.engine.world.layout import STEP, FloatRows, Floats, IntRows, Ints, Steps, f8, flag, i8, record
 from combotui.formats.base import MAX_WEEKS
 from combotui.jit.callgraph import Array
 
 MAX_PLACED = 64
 
-# Columns of `first_moves`. The tiles run to the row's end or to NONE; with none, the rollout chooses them.
-KIND, ROW, TILES = range(3)
-
 # What a milestone leaves. `pay` is the board's in the next one, and `paid` what held cards pay as that starts.
-_LEFT = dict.fromkeys("weekly pay paid rerolls removes dismisses gold items extra_weeks unused_weeks".split(), f8)
+_LEFT = dict.fromkeys("weekly pay paid rerolls removes dismisses gold items extra_weeks".split(), f8)
 POSITION = record(**_LEFT)
 # Of one rollout. `clear_week` is infinite unless it clears within its weeks, while `survived` counts extra weeks too.
-RESULT = record(**_LEFT, score=f8, clear_week=f8, survived=f8)
+RESULT = record(**_LEFT, score=f8, clear_week=f8, survived=f8, unused_weeks=f8)
 Result: TypeAlias = Annotated[Any, RESULT]
 Results: TypeAlias = Annotated[Any, Array(RESULT)]
 
 NOTES = record(
     # Given
-    opening_weeks=i8, next_weeks=i8,  # none, if nothing after this milestone counts
-    extra_weeks=i8, plays_on=flag, may_skip=flag,
+    opening_weeks=i8, looks_beyond=flag,  # whether anything after this milestone counts
+    plays_on=flag, may_skip=flag,
     standing=(f8, MAX_WEEKS + 1),  # by weeks left, what the opening board pays in them
     reroll_gain=f8, card=f8,  # in weekly income
     abandoned=flag,  # set by another thread
@@ -32,14 +29,14 @@ NOTES = record(
     added=f8,  # what the rollout's cards pay a week, in this milestone
     placed_count=i8, placed=(i8, MAX_PLACED),
     pick=i8, pick_merit=f8, pick_value=f8, pick_weekly=f8, pick_once=f8,  # the best tile found so far
-    action=ACTION, cardless=ACTION,
+    action=STEP, cardless=STEP,
 )  # fmt: skip
 Notes: TypeAlias = Annotated[Any, NOTES]
 
 
 class Job(NamedTuple):
     # A row for each card of the deck
-    actions: Actions  # that play it, but for the tile
+    actions: Steps  # that play it, but for the tile
     weights: Floats  # in the pool
     values: FloatRows  # on each tile of the opening position
     incomes: FloatRows
@@ -53,7 +50,7 @@ class Job(NamedTuple):
     to_come: Floats  # the points that their cards are likely to add
     reroll_thresholds: FloatRows  # and by rerolls left: the value under which to reroll
 
-    first_moves: IntRows
+    first_moves: Steps  # a step for each copy; with no tile, the rollout chooses
     seed: int
 
     # Working space

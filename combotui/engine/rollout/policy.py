@@ -6,11 +6,12 @@ import numpy as np
 
 from combotui.engine.rollout.job import MAX_PLACED, Job, Notes
 from combotui.engine.rollout.tiles import find_tile, promise
-from combotui.engine.simulate.actions import BLUEPRINT, PLACE, REROLL, SKIP, USE, play_action
+from combotui.engine.simulate.actions import play_action
 from combotui.engine.simulate.dice import roll
 from combotui.engine.simulate.draws import LAST_RESORT, draw
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import World
+from combotui.formats import actions as A
 from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
 
@@ -45,7 +46,7 @@ def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
         job.clocks[row] = -math.log(1 - roll(w, 0, row))
         if w.run.rare_draw and job.weights[row] and w.rules.kinds[job.actions[row].card.kind].tier < L.RARE:
             job.clocks[row] *= LAST_RESORT
-    w.run.rare_draw = False
+    w.run.rare_draw = w.run.dealing = False
     draw(job.weights, job.clocks, job.hand)
     for place in range(min(len(job.hand), L.MAX_CARDS)):
         row = job.hand[place]
@@ -58,7 +59,7 @@ def set_aim(w: World, job: Job) -> None:
     """The more of the cards to come that the target needs, the more that points count beside income."""
     notes = job.notes
     notes.by_points, notes.by_income, notes.headroom = 1.0, 0.0, math.inf
-    if notes.next_weeks:
+    if notes.looks_beyond:
         run, to_come = w.run, job.to_come[min(w.run.weeks, len(job.to_come) - 1)]
         expected = notes.standing[run.weeks] + notes.added * run.weeks
         short = (run.needed - run.scored - RELIED_ON * expected) / (1e-9 + to_come)
@@ -90,8 +91,8 @@ def build_on_pick(w: World, job: Job) -> None:
 
 @kernel
 def pass_up_the_rest(w: World, notes: Notes) -> None:
-    if w.run.copies_left or (notes.action.kind == PLACE and not w.run.week_ending):
-        take(w, notes, SKIP, L.NONE)
+    if w.run.copies_left or (notes.action.kind == A.PLACE and not w.run.week_ending):
+        take(w, notes, A.SKIP, L.NONE)
 
 
 @kernel
@@ -111,22 +112,22 @@ def build_copies(w: World, job: Job, row: int) -> None:
 @kernel
 def is_worth_spending(notes: Notes) -> bool:
     """Of a held card's pick. What it pays once would count as much in the next milestone."""
-    forgone = (max(0.0, notes.pick_once) if notes.pick_weekly > 0 else notes.pick_value) if notes.next_weeks else 0.0
+    forgone = (max(0.0, notes.pick_once) if notes.pick_weekly > 0 else notes.pick_value) if notes.looks_beyond else 0.0
     return bool(notes.pick != L.NONE and notes.pick_value > 0 and notes.by_points * notes.pick_value > forgone)
 
 
 @kernel
 def play_if_worth_it(w: World, job: Job, row: int, kind: int, slot: int, keeps: bool) -> bool:
     notes = job.notes
-    if kind == USE:
+    if kind == A.USE:
         job.actions[row].card.slot = slot
     start_looking(notes, 0.0)
     find_tile(w, job, row)
     if notes.pick == L.NONE or (keeps and not is_worth_spending(notes)):
         return False
     copy_record(notes.action, job.actions[row])
-    notes.action.kind, notes.action.slot, notes.action.card.blueprint = kind, slot, kind == BLUEPRINT
-    if kind == BLUEPRINT and w.run.charged[slot]:
+    notes.action.kind, notes.action.slot, notes.action.card.blueprint = kind, slot, kind == A.BLUEPRINT
+    if kind == A.BLUEPRINT and w.run.charged[slot]:
         notes.action.copies = 1  # each charge is played by itself
     build_copies(w, job, row)
     return True
@@ -139,13 +140,13 @@ def use_what_is_held(w: World, job: Job, keeps: bool) -> None:
     for slot in range(w.run.blueprint_count):
         row = job.blueprint_rows[w.run.blueprint_kinds[slot]]
         while plays and row != L.NONE and w.run.uses[slot] > 0 and not job.notes.abandoned:
-            if not play_if_worth_it(w, job, row, BLUEPRINT, slot, keeps):
+            if not play_if_worth_it(w, job, row, A.BLUEPRINT, slot, keeps):
                 break
             plays -= 1
     for slot in range(L.MAX_CONSUMABLES if plays else 0):
         row = job.item_rows[w.run.hand[slot].kind]
         if row != L.NONE and w.run.hand[slot].origin:  # a gift's size may be only a placeholder
-            play_if_worth_it(w, job, row, USE, slot, keeps)
+            play_if_worth_it(w, job, row, A.USE, slot, keeps)
 
 
 @kernel
@@ -187,10 +188,10 @@ def play_a_card(w: World, job: Job, rollout: int, may_reroll: bool) -> None:
         row, held = pick_card(w, job), int(w.run.rerolls) if may_reroll and redraws < STREAMS - 1 else 0
         if held == 0 or notes.pick_merit >= reroll_threshold(w, job, held):
             if row == L.NONE:
-                take(w, notes, SKIP, L.NONE)
+                take(w, notes, A.SKIP, L.NONE)
             else:
                 copy_record(notes.action, job.actions[row])
                 build_copies(w, job, row)
             return
-        take(w, notes, REROLL, L.NONE)
+        take(w, notes, A.REROLL, L.NONE)
         deal(w, job, rollout, redraws)

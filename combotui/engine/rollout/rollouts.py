@@ -3,7 +3,7 @@
 import math
 
 from combotui.engine.estimate.expectation import expect_building
-from combotui.engine.rollout.job import KIND, ROW, TILES, Job, Result, Results
+from combotui.engine.rollout.job import Job, Result, Results
 from combotui.engine.rollout.policy import (
     INCOME_WEEKS,
     STREAMS,
@@ -20,10 +20,11 @@ from combotui.engine.rollout.policy import (
 )
 from combotui.engine.rollout.tiles import consider, find_tile
 from combotui.engine.rules.legality import LEGAL, refusal
-from combotui.engine.simulate.actions import FINISH, PLACE, REROLL, START, USE, WEEK_END
+from combotui.engine.simulate.actions import play_action
 from combotui.engine.world import layout as L
-from combotui.engine.world.layout import Ints, World
+from combotui.engine.world.layout import Step, Steps, World
 from combotui.engine.world.undo import new_epoch, pop, push
+from combotui.formats import actions as A
 from combotui.jit.decorators import entry, kernel
 from combotui.jit.primitives import copy_record
 
@@ -32,22 +33,21 @@ MOST_EXTRA_WEEKS = 8
 
 
 @kernel
-def play_given_card(w: World, job: Job, move: Ints) -> None:
-    """On its given tiles. If an earlier move has taken the first of them, the rollout chooses."""
-    row, notes = move[ROW], job.notes
-    action = job.actions[row]
-    if action.kind == USE:
+def play_given_card(w: World, job: Job, row: int, first: int, end: int) -> None:
+    """On the tiles of those first moves. If an earlier move has taken the first of them, the rollout chooses."""
+    notes, action, tile = job.notes, job.actions[row], job.first_moves[first].tile
+    if action.kind == A.USE:
         action.card.slot = action.slot
     copy_record(notes.action, action)
     start_looking(notes, -math.inf)
-    if move[TILES] == L.NONE or refusal(w, move[TILES], action.card) != LEGAL:
+    if tile == L.NONE or refusal(w, tile, action.card) != LEGAL:
         find_tile(w, job, row)
         build_copies(w, job, row)
         return
-    for column in range(TILES, len(move)):
-        if move[column] != L.NONE and refusal(w, move[column], action.card) == LEGAL:
+    for copy in range(first, end):
+        if refusal(w, job.first_moves[copy].tile, action.card) == LEGAL:
             start_looking(notes, -math.inf)
-            consider(w, notes, action.card, move[column])
+            consider(w, notes, action.card, job.first_moves[copy].tile)
             build_on_pick(w, job)
     pass_up_the_rest(w, notes)
 
@@ -56,7 +56,7 @@ def play_given_card(w: World, job: Job, move: Ints) -> None:
 def offer_the_real_cards(job: Job) -> None:
     offered = 0
     for row in range(len(job.actions)):
-        if job.actions[row].kind == PLACE and job.actions[row].slot != L.NONE and offered < len(job.hand):
+        if job.actions[row].kind == A.PLACE and job.actions[row].slot != L.NONE and offered < len(job.hand):
             job.hand[offered] = row
             offered += 1
     for empty in range(offered, len(job.hand)):
@@ -64,57 +64,74 @@ def offer_the_real_cards(job: Job) -> None:
 
 
 @kernel
+def first_alike(actions: Steps, start: int, action: Step, alike: bool) -> int:
+    """The first from `start` on that plays the same card or, if not `alike`, another. Or else their end."""
+    for n in range(start, len(actions)):
+        if (actions[n].kind == action.kind and actions[n].slot == action.slot) == alike:
+            return n
+    return len(actions)
+
+
+@kernel
+def walk_past_the_shop(w: World, job: Job) -> None:
+    """Its stock is not known."""
+    while w.run.between:
+        take(w, job.notes, A.LEAVE, L.NONE)
+
+
+@kernel
 def play_first_moves(w: World, job: Job, rollout: int) -> bool:
     """True if they bring a new draw. After a move that spends no week, what is held may go before the card."""
-    drawn = False
+    first, rerolls = 0, False
     offer_the_real_cards(job)
-    for number in range(len(job.first_moves)):
-        move = job.first_moves[number]
+    while first < len(job.first_moves):
+        move = job.first_moves[first]
+        row, end = first_alike(job.actions, 0, move, True), first_alike(job.first_moves, first, move, False)
         set_aim(w, job)
-        if number and move[KIND] == PLACE:
+        if first and move.kind == A.PLACE:
             use_what_is_held(w, job, True)
-        if move[ROW] != L.NONE:
-            play_given_card(w, job, move)
+        if row < len(job.actions):
+            play_given_card(w, job, row, first, end)
         else:
-            take(w, job.notes, move[KIND], move[TILES])
-        if move[KIND] == REROLL or move[KIND] == START:
-            drawn = True
-            deal(w, job, rollout, int(move[KIND] == REROLL) * (STREAMS - 2))
-    return drawn
+            play_action(w, move)
+        first, rerolls = end, rerolls or move.kind == A.REROLL
+    walk_past_the_shop(w, job)
+    drawn = w.run.dealing
+    if drawn:
+        deal(w, job, rollout, int(rerolls) * (STREAMS - 2))
+    return bool(drawn)
 
 
 @kernel
 def play_weeks(w: World, job: Job, rollout: int, drawn: bool, result: Result) -> None:
-    notes, run, played = job.notes, w.run, 0
-    extra, result.clear_week = min(notes.extra_weeks, MOST_EXTRA_WEEKS), math.inf
-    while run.weeks > 0 and not notes.abandoned:
+    notes, run, played, extra_weeks = job.notes, w.run, 0, w.run.extra_weeks
+    result.score, result.clear_week = run.scored, 1.0 if run.phase == L.MENU else math.inf
+    while run.phase != L.MENU and not notes.abandoned:
         if not run.week_ending and played < MAX_PLACING_WEEKS:
             play_a_card(w, job, rollout, drawn)
-        take(w, notes, WEEK_END, L.NONE)
-        drawn, played, met = True, played + 1, run.scored >= run.needed
-        if extra == min(notes.extra_weeks, MOST_EXTRA_WEEKS):
-            result.score, result.clear_week = run.scored, min(result.clear_week, played if met else math.inf)
-        if met and not notes.plays_on:
-            break
-        if run.weeks == 0 and extra and not met:
-            run.weeks, extra, notes.added = 1, extra - 1, -1e30
-            new_epoch(w)
-        deal(w, job, rollout, 0)
-    result.extra_weeks = extra
+        in_time = run.extra_weeks == extra_weeks
+        take(w, notes, A.WEEK_END, L.NONE)
+        drawn, played = True, played + 1
+        if in_time:
+            result.score = run.scored
+            result.clear_week = min(result.clear_week, played if run.scored >= run.needed else math.inf)
+        if run.extra_weeks < extra_weeks:
+            notes.added = -1e30  # only points count now
+        if run.dealing:
+            deal(w, job, rollout, 0)
+    result.survived, result.unused_weeks, result.extra_weeks = run.scored >= run.needed, run.weeks, run.extra_weeks
 
 
 @kernel
 def note_position(w: World, job: Job, result: Result) -> None:
     """Starts the next milestone, plays what is held, and notes what the board would then pay."""
     notes, run, scratch = job.notes, w.run, w.scratch
-    result.unused_weeks, scored = run.weeks, run.scored
-    take(w, notes, FINISH, L.NONE)
-    run.weeks, run.bonuses_changed = notes.next_weeks, run.waits_for_last_week
-    take(w, notes, START, L.NONE)
+    take(w, notes, A.NEXT_MILESTONE, L.NONE)
+    walk_past_the_shop(w, job)
     notes.by_points, notes.by_income, notes.headroom = 1.0, INCOME_WEEKS, math.inf
     use_what_is_held(w, job, False)
-    result.paid, result.gold, result.items = run.scored - scored, run.gold, 0.0
-    result.removes, result.dismisses = run.removes, run.dismisses
+    result.paid, result.gold, result.items = run.scored, run.gold, 0.0
+    result.rerolls, result.removes, result.dismisses = run.rerolls, run.removes, run.dismisses
     for slot in range(L.MAX_CONSUMABLES):
         result.items += run.hand[slot].kind != L.NO_ITEM
     result.weekly = result.pay = 0.0
@@ -129,23 +146,14 @@ def note_position(w: World, job: Job, result: Result) -> None:
 @entry
 def play_rollouts(w: World, job: Job, first: int, results: Results) -> None:
     """Fills `results` with rollouts `first` onward. Each depends on its number alone, whatever was played before."""
-    notes = job.notes
-    rate = w.run.rate
-    finishes = len(job.first_moves) > 0 and job.first_moves[0, KIND] == FINISH
+    notes, run = job.notes, w.run
     for n in range(len(results)):
-        result = results[n]
         push(w)
         new_epoch(w)
         notes.placed_count, notes.added = 0, 0.0
+        run.plays_on, run.extra_weeks = notes.plays_on, min(run.extra_weeks, MOST_EXTRA_WEEKS)
         seed_stream(w, job, first + n, STREAMS - 1)
-        if finishes:
-            result.score, result.clear_week, result.extra_weeks = w.run.scored, 1.0, notes.extra_weeks
-        else:
-            play_weeks(w, job, first + n, play_first_moves(w, job, first + n), result)
-        result.survived = w.run.scored >= w.run.needed
-        if notes.next_weeks:
-            note_position(w, job, result)
-        else:
-            result.weekly = w.run.rate - rate
-        result.rerolls = w.run.rerolls
+        play_weeks(w, job, first + n, play_first_moves(w, job, first + n), results[n])
+        if notes.looks_beyond:
+            note_position(w, job, results[n])
         pop(w)

@@ -58,15 +58,15 @@ def warm_around(w: World, heat: Floats, card: Card, t: int, best: float, warmed:
     for e in range(mine.first, mine.end):
         effect = w.rules.effects[e]
         if matches(effect, card.kind, tile.kind, tile.categories):
-            if effect.action == V.WAKE and theirs.wakeable:
+            if effect.verb == V.WAKE and theirs.wakeable:
                 warmed = warm(w, heat, t, effect.area, mine.range, tile.raw * tile.mult * my_firings, warmed)
-            elif effect.action == V.AURA or effect.action == V.GROW:
+            elif effect.verb == V.AURA or effect.verb == V.GROW:
                 points = max(1.0, tile.raw * their_firings / 2) if tile.raw > 0 else 0.0
                 warmed = warm(w, heat, t, effect.area, mine.range, points, warmed)
     for e in range(theirs.first, theirs.end if mine.per != L.PER_NOTHING else 0):
         effect = w.rules.effects[e]
         if matches(effect, tile.kind, card.kind, mine.categories):
-            if effect.action == V.AURA or (effect.action == V.WAKE and mine.wakeable):
+            if effect.verb == V.AURA or (effect.verb == V.WAKE and mine.wakeable):
                 warmed = warm(w, heat, t, effect.area, tile.range, max(1.0, best / 2), warmed)
     if mine.served_by & tile.categories or theirs.served_by & mine.categories:
         warmed = warm(w, heat, t, L.NEAR, tile.range if mine.served_by else mine.range, 100.0, warmed)

@@ -17,7 +17,7 @@ def is_portable(w: World, t: int) -> bool:
 @kernel
 def has_live_count(w: World, kind: int) -> bool:
     for e in range(w.rules.kinds[kind].first, w.rules.kinds[kind].end):
-        if w.rules.effects[e].count == L.LIVE_COUNT and w.rules.effects[e].action != V.YIELD:
+        if w.rules.effects[e].count == L.LIVE_COUNT and w.rules.effects[e].verb != V.YIELD:
             return True
     return False
 
@@ -41,15 +41,15 @@ def suits(w: World, effect: Effect, item: int, t: int) -> bool:
     """Whether an effect of an item can be aimed at the piece on t. The game's own test is not public."""
     tile = w.board.tiles[t]
     rules = w.rules.kinds[tile.kind]
-    if effect.action == V.GROW:
+    if effect.verb == V.GROW:
         return can_grow(w, effect.stat, t)
-    if effect.action == V.PAINT:
+    if effect.verb == V.PAINT:
         return bool(tile.paint == L.NO_ITEM and (rules.triggers or not w.rules.items[item].triggers & L.ON_WORN))
-    if effect.action == V.WAKE:
+    if effect.verb == V.WAKE:
         return bool(rules.wakeable)
-    if effect.action == V.YIELD:
+    if effect.verb == V.YIELD:
         return bool(rules.guild and not rules.fixed)
-    return bool(not rules.fixed if effect.action == V.CONSUME else is_portable(w, t))
+    return bool(not rules.fixed if effect.verb == V.CONSUME else is_portable(w, t))
 
 
 @kernel
@@ -100,22 +100,22 @@ def duplicate(w: World, model: int, t: int, at: int) -> None:
 @kernel
 def is_alteration(effect: Effect) -> bool:
     aimed = effect.area == L.ITSELF and effect.on & L.ON_USED
-    return bool(aimed and effect.action in (V.GROW, V.PAINT, V.COPY, V.MOVE))
+    return bool(aimed and effect.verb in (V.GROW, V.PAINT, V.COPY, V.MOVE))
 
 
 @kernel
 def alter(w: World, effect: Effect, held: Held, amount: float, t: int, source: int) -> None:
     """`source` is the building that is copied or moved onto t."""
-    paired = effect.action == V.COPY or effect.action == V.MOVE
+    paired = effect.verb == V.COPY or effect.verb == V.MOVE
     if (paired and (source < 0 or source == t)) or w.board.tiles[source if paired else t].kind == L.NONE:
         return
-    if effect.action == V.GROW:
+    if effect.verb == V.GROW:
         grow(w, effect, amount, t, 0)
-    elif effect.action == V.PAINT:
+    elif effect.verb == V.PAINT:
         paint(w, t, held.kind, held.size, 0)
     else:
         duplicate(w, source, t, 0)
-        if effect.action == V.MOVE:
+        if effect.verb == V.MOVE:
             clear(w, source, 0)
 
 
@@ -124,4 +124,4 @@ def is_certain(w: World, item: int, effect: Effect) -> bool:
     """Whether an item's growth leaves nothing to chance, so that the estimates can make it for real."""
     rules = w.rules.items[item]
     sure = rules.listen == L.NONE or (w.rules.effects[rules.listen].chance >= 1 and not rules.every)
-    return bool(sure and effect.action == V.GROW and effect.count == L.ALL and effect.chance >= 1)
+    return bool(sure and effect.verb == V.GROW and effect.count == L.ALL and effect.chance >= 1)

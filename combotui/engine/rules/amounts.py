@@ -59,9 +59,9 @@ def amount_of(w: World, task: Task, effect: Effect, held: Held) -> float:
     """Of one firing, before any Mult."""
     if effect.by_item:
         return item_amount(w, effect, held, task.tile, task.units)
-    if effect.action == V.SCORE:
+    if effect.verb == V.SCORE:
         return raw_now(w, task.tile, task.kind, 0)
-    earns = effect.action == V.YIELD and is_resource(effect.stat)
+    earns = effect.verb == V.YIELD and is_resource(effect.stat)
     return yield_of(w, task.tile, effect, 0) if earns else float(effect.amount)
 
 

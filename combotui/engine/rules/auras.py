@@ -18,7 +18,7 @@ def lend_categories(w: World, t: int, kind: int, categories: int, at: int) -> in
         for e in range(w.rules.items[held.kind].first, w.rules.items[held.kind].end):
             aura = w.rules.effects[e]
             if (
-                aura.action == V.AURA
+                aura.verb == V.AURA
                 and aura.stat == L.CATEGORY
                 and is_named(w, aura, held.rolled, L.NONE, kind, categories)
             ):
@@ -61,7 +61,7 @@ def add_item_bonuses(w: World, t: int, kind: int, categories: int, own_range: in
             held = w.run.held[slot]
             for e in range(w.rules.items[held.kind].first, w.rules.items[held.kind].end):
                 aura = w.rules.effects[e]
-                if aura.action != V.AURA or aura.stat == L.CATEGORY or aura.counts != counting:
+                if aura.verb != V.AURA or aura.stat == L.CATEGORY or aura.counts != counting:
                     continue
                 if is_named(w, aura, held.rolled, L.NONE, kind, categories) and is_in_force(w, slot):
                     if aura.when == L.ALWAYS or meets(w, aura.when, t, kind, categories, at):
@@ -79,7 +79,7 @@ def last_week_mult(w: World, t: int) -> float:
         held = w.run.held[slot]
         for e in range(w.rules.items[held.kind].first, w.rules.items[held.kind].end):
             aura = w.rules.effects[e]
-            if aura.action == V.AURA and aura.stat == L.MULT and aura.when == L.LAST_WEEK and is_in_force(w, slot):
+            if aura.verb == V.AURA and aura.stat == L.MULT and aura.when == L.LAST_WEEK and is_in_force(w, slot):
                 extra += aura_amount(w, aura, held) * is_named(w, aura, held.rolled, L.NONE, tile.kind, tile.categories)
     return extra
 
@@ -142,7 +142,7 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
             owner = w.board.tiles[giver].kind
             for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
                 aura = w.rules.effects[e]
-                if aura.action != V.AURA or (aura.stat == L.CATEGORY) != lending_categories:
+                if aura.verb != V.AURA or (aura.stat == L.CATEGORY) != lending_categories:
                     continue
                 if aura.area == L.REACHING:
                     reached = covers(w, t, L.IN_RANGE, reach, giver)

@@ -96,7 +96,7 @@ def enqueue_counters(w: World, t: int, was: Tile, queued: int, at: int) -> int:
         for e in range(item.first, item.end):
             aura = w.rules.effects[e]
             if (
-                aura.action == V.AURA
+                aura.verb == V.AURA
                 and aura.counts
                 and is_counted(w, aura, was) != is_counted(w, aura, w.board.tiles[t])
             ):

@@ -36,11 +36,11 @@ def fill_container(w: World, effect: Effect) -> None:
 @kernel
 def note_effect(w: World, effect: Effect, hears: int) -> None:
     run = w.run
-    if effect.action == V.RULE:
+    if effect.verb == V.RULE:
         run.run_rules[effect.stat] += effect.amount
-    elif effect.action == V.HOLD:
+    elif effect.verb == V.HOLD:
         fill_container(w, effect)
-    elif effect.action == V.AURA:
+    elif effect.verb == V.AURA:
         run.has_auras = True
         run.counts_neighbours |= effect.counts
         run.waits_for_last_week |= effect.when == L.LAST_WEEK
@@ -78,11 +78,11 @@ def tally(w: World) -> None:
 @kernel
 def retally(w: World) -> None:
     """As `tally`, for a change in mid-run: it may lengthen the milestone, and the board has to hear of it."""
-    longer = w.run.run_rules[L.MORE_WEEKS]
+    run, before = w.run, w.run.run_rules[L.MORE_WEEKS]
     tally(w)
-    if w.run.weeks:
-        w.run.weeks = min(L.MAX_WEEKS, max(1, w.run.weeks + int(w.run.run_rules[L.MORE_WEEKS] - longer)))
-    w.run.bonuses_changed = True
+    longer, run.bonuses_changed = int(run.run_rules[L.MORE_WEEKS] - before), True
+    run.weeks = min(L.MAX_WEEKS, max(1, run.weeks + longer)) if run.weeks else 0
+    run.next_weeks = min(L.MAX_WEEKS, max(1, run.next_weeks + longer))
 
 
 @kernel
@@ -156,7 +156,7 @@ def fits(w: World, group: int, blueprint: int) -> bool:
         room -= held.stored and item.group == group
         for e in range(item.first, item.end):
             effect = w.rules.effects[e]
-            room += effect.count if effect.action == V.HOLD and effect.groups & group else 0
+            room += effect.count if effect.verb == V.HOLD and effect.groups & group else 0
     return bool(room > 0 or w.run.free_slots > 0)
 
 

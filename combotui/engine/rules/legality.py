@@ -67,7 +67,7 @@ def placement_refusal(w: World, t: int, kind: int, extra_range: int, lifted: int
             ):
                 return TOO_CLOSE
     for e in range(rules.first, rules.end):
-        if w.rules.effects[e].action == V.NEED and not need_is_met(w, t, kind, w.rules.effects[e]):
+        if w.rules.effects[e].verb == V.NEED and not need_is_met(w, t, kind, w.rules.effects[e]):
             return UNMET_NEED
     return LEGAL
 

@@ -51,9 +51,3 @@ def weeks_to_fire(w: World, t: int) -> int:
     if kind.one_shot and tile.status >> L.IRRIGATED & 1:
         return 1
     return 0 if kind.averaged else int(tile.countdown)
-
-
-def restart_counters(tiles: L.Fields) -> None:
-    """As a new milestone does, if counters do not carry over."""
-    running = tiles["countdown"] > 0
-    tiles["countdown"][running] = tiles["cooldown"][running].clip(1)

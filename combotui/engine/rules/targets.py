@@ -35,15 +35,15 @@ def find_targets(w: World, t: int, owner: int, rolled: int, effect: Effect, wake
         categories = other.categories if effect.by_item else as_seen_by(w, w.board.tiles[t], other.categories)
         if not is_named(w, effect, rolled, owner, other.kind, categories):
             continue
-        if effect.action == V.WAKE:
+        if effect.verb == V.WAKE:
             if not w.rules.kinds[other.kind].wakeable:
                 continue
             if not (effect.by_item or w.rules.kinds[owner].averaged):
                 if u == waker or (w.rules.assumed.wakers_skip_own_type and other.kind == owner):
                     continue
-        elif (effect.action == V.CONSUME or effect.action == V.SWAP) and w.rules.kinds[other.kind].fixed:
+        elif (effect.verb == V.CONSUME or effect.verb == V.SWAP) and w.rules.kinds[other.kind].fixed:
             continue
-        elif effect.action == V.CONVERT and converted(w, effect, other.kind) == other.kind:
+        elif effect.verb == V.CONVERT and converted(w, effect, other.kind) == other.kind:
             # Nothing to turn back, unless it is a Plot that is about to be built up.
             if not (w.rules.kinds[other.kind].served_by and is_served(w, u, other.kind, found)):
                 continue
@@ -91,7 +91,7 @@ def feeding_on(w: World, eater: int, food: int) -> int:
     if owner == L.NONE or meal.kind == L.NONE or not w.rules.kinds[owner].eats_on:
         return L.NONE
     for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
-        if w.rules.effects[e].action == V.FEED and matches(w.rules.effects[e], owner, meal.kind, meal.categories):
+        if w.rules.effects[e].verb == V.FEED and matches(w.rules.effects[e], owner, meal.kind, meal.categories):
             return e
     return L.NONE
 

@@ -179,18 +179,18 @@ def collect(w: World, task: Task, effect: Effect, held: Held, amount: float) -> 
 @kernel
 def act_on(w: World, task: Task, effect: Effect, amount: float, u: int, at: int) -> None:
     """A branch for each verb that picks buildings."""
-    if effect.action == V.WAKE:
+    if effect.verb == V.WAKE:
         queue(w, u, L.ON_WOKEN, origin(task))
-    elif effect.action == V.CONSUME:
+    elif effect.verb == V.CONSUME:
         w.scratch.taken |= w.board.tiles[u].categories
         queue(w, u, L.ON_REMOVED, origin(task))
-    elif effect.action == V.CONVERT or effect.action == V.HARVEST:
+    elif effect.verb == V.CONVERT or effect.verb == V.HARVEST:
         turn_into(w, u, converted(w, effect, w.board.tiles[u].kind), at)
-    elif effect.action == V.GROW:
+    elif effect.verb == V.GROW:
         grow(w, effect, amount, u, at)
-    elif effect.action == V.SWAP:
+    elif effect.verb == V.SWAP:
         swap(w, u, at)
-    elif effect.action != V.COPY and effect.action != V.PAINT:  # which only a player can aim
+    elif effect.verb != V.COPY and effect.verb != V.PAINT:  # which only a player can aim
         raise NotImplementedError("the simulator has no branch for this kind of effect")
 
 
@@ -198,36 +198,36 @@ def act_on(w: World, task: Task, effect: Effect, amount: float, u: int, at: int)
 def act(w: World, task: Task, effect: Effect, held: Held) -> None:
     """A branch for each other verb that a trigger can set off."""
     t, tile, amount = task.tile, w.board.tiles[task.tile], amount_of(w, task, effect, held)
-    if effect.action == V.SCORE:
+    if effect.verb == V.SCORE:
         score(w, task, points_for(w, task, held, amount))
         if w.rules.assumed.warehouse_empties and not effect.by_item:
             tile.stored = 0.0
-    elif effect.action == V.YIELD:
+    elif effect.verb == V.YIELD:
         collect(w, task, effect, held, amount)
     elif task.cause == L.ON_USED and is_alteration(effect):
         alter(w, effect, held, amount, t, task.source)
-        if effect.action == V.COPY:
+        if effect.verb == V.COPY:
             broadcast(w, t, L.TRANSFORMED, tile.kind, 0.0, 0)
     elif not has_an_area(task, effect):
         return
-    elif effect.action == V.SPAWN:
+    elif effect.verb == V.SPAWN:
         charge_fee(w, task, held, amount, spawn(w, task, effect))
-    elif effect.action == V.MOVE:
+    elif effect.verb == V.MOVE:
         if tile.kind == task.kind:
             move(w, t, effect, moved_by(task, effect))
-    elif effect.action == V.WIDEN:
+    elif effect.verb == V.WIDEN:
         improve(w, t, L.RANGE, amount, 0)
-    elif effect.action == V.HASTEN:
+    elif effect.verb == V.HASTEN:
         tile.countdown -= tile.countdown > 1
-    elif effect.action == V.BECOME and effect.into != L.NONE:
+    elif effect.verb == V.BECOME and effect.into != L.NONE:
         turn_into(w, t, effect.into, 0)
-    elif effect.action == V.BECOME:
+    elif effect.verb == V.BECOME:
         queue(w, t, L.ON_REMOVED, L.NONE)
     else:
         end = choose(w, t, effect, firing_targets(w, task, effect, held))
         for i in range(end):
             act_on(w, task, effect, amount, w.scratch.spots[i], end)
-        charge_fee(w, task, held, amount, end if effect.action == V.WAKE else 0)
+        charge_fee(w, task, held, amount, end if effect.verb == V.WAKE else 0)
 
 
 @kernel

@@ -50,8 +50,8 @@ def is_full(w: World, slot: int) -> bool:
     item, room = w.rules.items[w.run.held[slot].kind], 0
     for e in range(item.first, item.end):
         effect = w.rules.effects[e]
-        room += effect.count if effect.action == V.HOLD else 0
-        for other in range(w.run.held_count if effect.action == V.HOLD else 0):
+        room += effect.count if effect.verb == V.HOLD else 0
+        for other in range(w.run.held_count if effect.verb == V.HOLD else 0):
             room -= w.rules.items[w.run.held[other].kind].group & effect.groups != 0
     return room <= 0
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from combotui.formats import effects, items
 from combotui.formats import verbs as V
+from combotui.formats.actions import Phase
 from combotui.formats.assumptions import SWITCHES
 from combotui.formats.base import MAX_PIECES
 from combotui.formats.base import MAX_RANGE as MAX_RANGE
@@ -66,6 +67,8 @@ FIRST_RULE = len(get_args(effects.Stat)) - len(get_args(effects.RunRule))
 HEIRLOOM, GEM, TOME, UPGRADE, PAINT, POTION, VOTE, DRAWBACK, COUNCILLOR, COUNTER, PACK = _bits(items.Group)
 HEIRLOOMS, CONSUMABLES = HEIRLOOM | GEM | TOME, UPGRADE | PAINT | POTION | VOTE
 
+CHOOSING, BUSY, MENU, DOOR, IN_SHOP, IN_PACK = _codes(Phase)
+
 # Layers are bitboards: finding the few wakers near a tile does not visit the many trees.
 EVERY_TILE, OCCUPIED, ACTORS, SCORERS, SHAPERS, LINKS, MAP_WATCHERS, PAID_BY_HOLDINGS, KIND_COUNTERS = range(9)
 DOES = 9  # plus a verb: the pieces that have such an effect
@@ -105,7 +108,7 @@ def record(**fields: Any) -> np.dtype[np.void]:
 i1, i2, i4, i8, f4, f8, flag = np.int8, np.int16, np.int32, np.int64, np.float32, np.float64, np.bool_
 
 EFFECT = record(
-    action=i4, on=i4, area=i4, stat=i4, count=i4, most=i4, into=i4, events=i4,
+    verb=i4, on=i4, area=i4, stat=i4, count=i4, most=i4, into=i4, events=i4,
     of=i8, but=i8, category=i8, terrain=i8, amount=f8, chance=f8,
     only=(i4, 4), only_count=i4, others=flag, lonely=flag, blind=flag, spreads=flag,
     once=i8,  # a bit of its own, for an aura that counts once however many give it
@@ -204,7 +207,7 @@ TASK = record(
 
 # One step of a player's action: a card of several copies takes one for each. `slot` is its place among the state's
 # offers or blueprints, or NONE.
-ACTION = record(kind=i8, tile=i8, slot=i8, copies=i8, card=CARD)
+STEP = record(kind=i8, tile=i8, slot=i8, copies=i8, card=CARD)
 
 # What the rulebook compiled. No kernel changes it.
 RULES = record(
@@ -215,11 +218,13 @@ RULES = record(
     effects=(EFFECT, 8 * MAX_ITEMS + 16 * MAX_KINDS),
 )  # fmt: skip
 
+PAYOUT = record(gold=f8, gold_a_week=f8, rerolls=f8, removes=f8, dismisses=f8)
+
 # All that an action changes besides the tiles. Push and pop save it whole, so an undo cannot forget a field.
 RUN = record(
     weeks=i8, clock=i8, enchant=f8, rerolls=f8, removes=f8, gold=f8, heirloom_value=f8, skip_gold=f8,
     scored=f8, needed=f8,  # points since the state was loaded, and what that state was short of its target
-    rate=f8,  # what the simple model pays a week, which whoever ends one keeps current
+    rate=f8,  # what a week pays on average, which is all that the simple model knows
     blueprint_count=i8, uses=(i4, MAX_BLUEPRINTS), blueprint_kinds=(i2, MAX_BLUEPRINTS), charged=(i1, MAX_BLUEPRINTS),
     # A place that is given up stays empty, so that the others keep their numbers.
     held_count=i8, held=(HELD, MAX_HELD), hand=(HELD, MAX_CONSUMABLES), heirloom_slots=i8, hand_slots=i8,
@@ -231,7 +236,13 @@ RUN = record(
     has_auras=flag, counts_neighbours=flag, waits_for_last_week=flag, has_countdowns=flag,
     bonuses_changed=flag,  # and the board has yet to hear
     copies_left=i8, slot=i8, from_blueprint=flag,  # of the card that is half placed
+    # Where the run stands, and what follows this milestone
+    phase=i2, stage=i2,  # milestones that have ended since the state was loaded
     week_ending=flag,  # the player has done, and the week's end is due
+    dealing=flag,  # cards or wares are due, which is for the caller's own dice
+    between=flag,  # the milestone has yet to start
+    plays_on=flag,  # meeting the target does not end it
+    overtime=flag, extra_weeks=i8, next_target=f8, next_weeks=i8, payout=PAYOUT,
 )  # fmt: skip
 
 BOARD = record(
@@ -258,6 +269,7 @@ SCRATCH = record(
     random=np.uint64, points=f8, visit=i8, top=i8,
     edits=i8,  # rises with every change to a tile, and with every undo
     epoch=i8, epochs=i8,  # names the position that a `memo` is of; pop goes back to the one before
+    on_average=flag,  # a week pays `run.rate`, and not its luck
     firing=i8,  # what the dice are being rolled for
     acting=i8,  # the kind of item that is firing
     holder=HELD, gift=HELD,  # a paint on a building, or an item that is being given up; and one that is arriving
@@ -304,8 +316,8 @@ Effect: TypeAlias = Annotated[Any, EFFECT]
 Held: TypeAlias = Annotated[Any, HELD]
 Task: TypeAlias = Annotated[Any, TASK]
 Card: TypeAlias = Annotated[Any, CARD]
-Action: TypeAlias = Annotated[Any, ACTION]
-Actions: TypeAlias = Annotated[Any, Array(ACTION)]
+Step: TypeAlias = Annotated[Any, STEP]
+Steps: TypeAlias = Annotated[Any, Array(STEP)]
 Worths: TypeAlias = Annotated[Any, Array(WORTH)]
 Earnings: TypeAlias = Annotated[Any, Array(EARNING)]
 Floats: TypeAlias = Annotated[NDArray[np.float64], Array(np.dtype(f8))]

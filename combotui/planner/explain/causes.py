@@ -33,7 +33,7 @@ def paying_targets(board: Board, tile: int) -> tuple[Counter[tuple[str, float]],
     kind_index = int(board.rulebook.kinds[record["kind"]]["ripe"])
     kind = board.rulebook.kinds[kind_index]
     end, flat = payout.counted_tiles(board.world, tile, kind_index, 0), kind["per"] in (L.PER_KIND, L.PER_TAKEN)
-    for other in board.memory["scratch"]["spots"][:end].tolist():
+    for other in board.scratch["spots"][:end].tolist():
         if (
             rate := float(kind["amount"])
             if flat

@@ -19,7 +19,7 @@ SMALLEST_ISLAND = 16  # across, that has regions
 _REGIONS = ("south-west", "south", "south-east"), ("west", "middle", "east"), ("north-west", "north", "north-east")
 
 
-def steps(origin: Spot, spot: Spot) -> str:
+def directions(origin: Spot, spot: Spot) -> str:
     """How to get from one tile to another, or an empty string if they are the same."""
     return way(spot[0] - origin[0], spot[1] - origin[1])
 

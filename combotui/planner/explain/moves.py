@@ -1,45 +1,42 @@
-"""From a step, and the search's verdict if there is one, to the advice's move with its reasons."""
+"""From the chosen action, and the search's result if there is one, to the advice's move with its reasons."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from combotui.formats.advice import Advice, Chances, Move
+from combotui.formats.advice import Advice, Move
 from combotui.formats.phrases import NamedAction
+from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.planner.explain import causes, reasons
 from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.lookahead import Chosen
 from combotui.planner.plans import MappedCard, Plan
-from combotui.planner.search.candidate import Step
 from combotui.planner.search.result import SearchResult
 
 
-def _briefly(step: Step | None) -> NamedAction | None:
-    return (
-        NamedAction(action=step.action, label=step.mapped.card.entry.label if step.mapped else None) if step else None
+def named(board: Board, landmarks: Landmarks, action: Action) -> NamedAction:
+    """Any action, as the player is told of it."""
+    state, catalog, traits, tag = board.state, board.catalog, action.traits, action.tag
+    builds = traits.source in (None, "offers", "blueprints")
+    label = traits.subject if tag is None else (catalog.find(tag) or (catalog if builds else catalog.items)[tag]).label
+    return NamedAction(
+        action=action.kind,
+        label=label,
+        copies=len(action.tiles) or 1 if builds else 1,
+        passes=None if action.kind != "skip" else "copies" if state.placing else None if state.offers else "nothing",
+        location=action.spot and landmarks.locate(action.spot),
     )
 
 
-def move_for(board: Board, landmarks: Landmarks, step: Step, then: Step | None) -> Move:
-    """Of any step but an item's."""
-    state, fields = board.state, dict[str, object]()
-    if step.mapped and step.plan:
-        card, (x, y) = step.mapped.card, board.spot(step.plan.tiles[0])
-        location = landmarks.locate((x, y))
-        deed = NamedAction(action=step.action, label=card.entry.label, copies=len(step.plan.tiles), location=location)
-        fields = {"tag": card.tag, "x": x, "y": y, "index": step.mapped.index, "where": location.text}
-        if step.plan.harmful and not state.may_skip:
-            fields["reason"] = "every card does harm, and skipping is not known to be open"
-    elif step.action == "dismiss" and step.index is not None:
-        tag = board.catalog.key(state.offers[step.index].tag)
-        deed, fields = NamedAction(action="dismiss", label=board.catalog[tag].label), {"tag": tag, "index": step.index}
-    elif step.action in ("reroll", "finish"):
-        deed = NamedAction(action=step.action)
-    else:
-        deed = NamedAction(action="skip", passes="copies" if state.placing else None if state.offers else "nothing")
-    follow_up = _briefly(then) if deed.action in ("blueprint", "dismiss") and state.offers else None
-    words = {"action": deed.action, "deed": deed, "follow_up": follow_up, "text": deed.followed_by(follow_up)}
-    return Move.model_validate(fields | words)
+def move_for(board: Board, landmarks: Landmarks, chosen: Chosen) -> Move:
+    action, then, reason = chosen
+    now, (x, y) = named(board, landmarks, action), action.spot or (None, None)
+    follow_up = named(board, landmarks, then) if then else None
+    follow_up = None if follow_up and follow_up.passes == "nothing" else follow_up
+    where = now.location.text if now.location else None
+    words = {"deed": now, "follow_up": follow_up, "text": now.followed_by(follow_up), "where": where, "reason": reason}
+    return Move(action=action.kind, tag=action.tag, x=x, y=y, index=action.index).model_copy(update=words)
 
 
 def _place(board: Board, mapped: MappedCard, plan: Plan) -> None:
@@ -48,28 +45,28 @@ def _place(board: Board, mapped: MappedCard, plan: Plan) -> None:
 
 
 def _follow_up(board: Board, found: SearchResult | None, change: Callable[[], object], tile: int) -> str | None:
-    if found is None or found.pool_maps is None:
+    if found is None:
         return None
     pool = [(board.card(card.tag), card.weight) for card in board.state.pool if card.weight > 0]
     return causes.follow_up(board, change, tile, found.pool_maps, pool)
 
 
-def explained(board: Board, advice: Advice, step: Step, first: Step, found: SearchResult | None) -> Advice:
-    """`step` has the plan that is shown, and `first` is the first advice."""
+def explained(
+    board: Board, advice: Advice, played: tuple[MappedCard, Plan] | None, first: Action, found: SearchResult | None
+) -> Advice:
+    """`played` is the card of the move with the plan that is shown, and `first` is the first advice."""
     evidence, judged = reasons.Evidence(), found.options if found else {}
-    if step.mapped and step.plan:
-        held = first.mapped if first.action == "blueprint" and step.action == "place" else None
+    if played:
+        mapped, plan = played
+        holds = first.kind == "blueprint" and mapped.kind == "place"
         evidence = reasons.Evidence(
-            cause=causes.cause(step.mapped, step.plan),
-            follow_up=partial(
-                _follow_up, board, found, partial(_place, board, step.mapped, step.plan), step.plan.tiles[0]
-            ),
-            weeks_sooner={p.index: one.weeks_sooner for p, one in judged.items() if p.source == "offer"},
-            reroll_sooner=found.reroll_sooner if found else 0.0,
-            held_blueprint=held.card.entry.label if held else None,
+            cause=causes.cause(mapped, plan),
+            follow_up=partial(_follow_up, board, found, partial(_place, board, mapped, plan), plan.tiles[0]),
+            weeks_sooner={option: one.weeks_sooner for option, one in judged.items()},
+            held_blueprint=board.catalog[first.tag or 0].label if holds else None,
         )
-    elif found and (leaving := found.items.get(("leave", None))):
-        evidence = reasons.Evidence(leaving=Chances.model_validate(leaving))
+    elif leaving := judged.get(("leave", None)):
+        evidence = reasons.Evidence(leaving=leaving.chances)
     if found and found.regret:
         comparison = reasons.over_the_played(advice, found.regret.best, found.regret.lost)
         evidence = replace(evidence, over_the_played=comparison)

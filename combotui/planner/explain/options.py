@@ -110,7 +110,7 @@ def _fidelity(mapped: MappedCard, plan: Plan | None) -> Fidelity:
 
 def uses_left(mapped: MappedCard) -> int | None:
     """How often a blueprint can be played with the copies shown. Charges are single buildings."""
-    if mapped.source != "blueprint":
+    if mapped.kind != "blueprint":
         return None
     held = mapped.board.state.blueprints[mapped.index]
     return held.uses if held.charges is None else -(-held.charges // mapped.card.copies)
@@ -184,12 +184,12 @@ def removal_maps(board: Board, cancelled: Callable[[], bool]) -> CardMaps:
     return Mapper(board, REMOVALS_MS, 1, cancelled).map(REMOVAL, tiles=tiles, leader=True)
 
 
-def removals(board: Board, landmarks: Landmarks, cancelled: Callable[[], bool] = lambda: False) -> dict[int, Removal]:
-    """By tile: the removal that gains most, and the one that gains most a week, if they gain."""
+def removals(board: Board, landmarks: Landmarks, cancelled: Callable[[], bool] = lambda: False) -> list[Removal]:
+    """The removal that gains most, and the one that gains most a week, if they gain."""
     valued = removal_maps(board, cancelled)
     gains = (np.where(valued.rough, np.nan, figures) for figures in (valued.maps.value, valued.maps.weekly))
     best = [int(np.nanargmax(figures)) for figures in gains if (figures > 0).any()]
-    return {tile: removal_at(board, landmarks, tile, valued.maps.at(tile)) for tile in best}
+    return [removal_at(board, landmarks, tile, valued.maps.at(tile)) for tile in dict.fromkeys(best)]
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from combotui.formats.advice import Advice, Chances, Option, Ranking, Removal
 from combotui.formats.state import State
+from combotui.game.action import OptionKey
 from combotui.planner.explain.causes import amount
 from combotui.text.wording import estimate, percent, points
 
@@ -21,8 +22,7 @@ UNLOCKS = {"skip": ("canSkip", "skipping"), "finish": ("canFinish", "finishing e
 class Evidence:
     cause: str | None = None
     follow_up: Callable[[], str | None] = lambda: None  # worked out only if it is needed
-    weeks_sooner: dict[int, float] = field(default_factory=dict)  # by offer: that it would end the milestone
-    reroll_sooner: float = 0.0
+    weeks_sooner: dict[OptionKey, float] = field(default_factory=dict)  # that each would end the milestone
     shortfall: float | None = None
     held_blueprint: str | None = None  # that the first advice would have played
     leaving: Chances | None = None  # the shop
@@ -79,7 +79,7 @@ def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str 
         return lift or f"more lasting income than {rival.label}"
     if not (richer or (lasts_longer and not lift and rival.leaves is not None)):
         return lift
-    if evidence.weeks_sooner.get(index, 0) >= WEEK_SOONER:
+    if evidence.weeks_sooner.get(("place", index), 0) >= WEEK_SOONER:
         return f"{rival.label} would end the milestone sooner, so you would place fewer cards"
     if advice.forecast.chance is None:
         return "it has more room and a better follow-up" if advice.planner == "lookahead" else None
@@ -93,7 +93,7 @@ def _for_keeping(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     reroll = advice.reroll
     if reroll.chance is None or not (reroll.suggest or (reroll.odds_better or 0) >= MOST_DRAWS):
         return None
-    if evidence.reroll_sooner >= WEEK_SOONER:
+    if evidence.weeks_sooner.get(("reroll", None), 0) >= WEEK_SOONER:
         return "no reroll, since a better card would end the milestone sooner and cost a placement"
     lift = _lift(advice, mine, reroll, "for a reroll")
     return lift or f"{'the mean says reroll, but ' * reroll.suggest}a reroll is likely to do more in a later week"

@@ -9,11 +9,10 @@ from combotui.engine.rules import payout
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import lender
 from combotui.formats.state import Spot, State
-from combotui.game.action import Action
+from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
 from combotui.game.cards import Card, ItemCard
-from combotui.game.item_moves import aim
-from combotui.game.moves import IllegalMove, card_for
+from combotui.game.moves import aim
 from combotui.planner import mapping
 from combotui.planner.analysis import Part, Why
 from combotui.planner.explain.causes import paying_targets
@@ -36,7 +35,7 @@ class Explainer:
         if move and move.kind == "use" and (found := self._use(move, where)):
             return found
         try:
-            card = card_for(board, move) if move and move.kind != "use" else None
+            card = aim(board, move)[0] if move and move.kind != "use" else None
         except IllegalMove:
             card = None
         refusal = board.why_illegal(card, tile) if card else None
@@ -61,10 +60,11 @@ class Explainer:
         """What a consumable would do to the building under the cursor. None if it is not aimed at one."""
         board = self.board
         try:
-            card, tile = aim(board, move, [board.tile(spot) for spot in move.tiles])
+            card, tiles = aim(board, move)
         except IllegalMove:
             return None
-        item, there = board.inventory.in_hand(card.slot), board.entry_at(tile)
+        assert isinstance(card, ItemCard)
+        item, there = board.inventory.in_hand(card.slot), board.entry_at(tile := tiles[0] if tiles else 0)
         if not item.is_aimed or not (there or item.is_paired):
             return None
         title = f"On {there.label}" if there else "Moved here"
@@ -130,7 +130,7 @@ class Explainer:
         lines, reach, paying = self._firing(entry, tile)
         if countdown := int(board.tiles["countdown"][tile]) * ("countdown" in entry.row.fires):
             lines += (f"next in {countdown} wk",)
-        memo = board.memory["scratch"]["memo"][tile]
+        memo = board.scratch["memo"][tile]
         own = Part("itself", float(memo["own_weekly"]), float(memo["own_value"]), own=True)
         weekly, value = float(survey.per_week[survey.tiles == tile][0]), float(memo["value"])
         parts = [

@@ -7,7 +7,6 @@ import numpy as np
 
 from combotui.catalog.items import Item
 from combotui.formats.advice import Option
-from combotui.game import effort
 from combotui.game.board import Board
 from combotui.game.caveats import leaves_exact, standing_caveats
 from combotui.game.figures import Gain
@@ -51,7 +50,7 @@ class Appraiser:
 
     @property
     def spent_ms(self) -> float:
-        return effort.work_done(self.board)
+        return self.board.work_done
 
     def act(self, kind: str, slot: int) -> float:
         self.board.seed(self.seed)
@@ -65,7 +64,7 @@ class Appraiser:
             survey = board.survey()
             weekly, value = np.zeros((2, len(board.all_tiles)))
             weekly[survey.tiles] = survey.per_week
-            value[survey.tiles] = board.memory["scratch"]["memo"]["value"][survey.tiles]
+            value[survey.tiles] = board.scratch["memo"]["value"][survey.tiles]
             plays = self._checker.totals(self._plays) + paid if self._plays else np.empty(0)
         return Reading(survey.gain(paid), weekly, value, plays)
 
@@ -93,7 +92,7 @@ class Appraiser:
     def _is_exact(self, item: Item, changed: np.ndarray) -> bool:
         board = self.board
         entries = [entry for tile in np.flatnonzero(changed).tolist() if (entry := board.entry_at(tile))]
-        if item.fidelity != "exact" or effort.is_simplified(board) or standing_caveats(board.inventory):
+        if item.fidelity != "exact" or board.is_simplified or standing_caveats(board.inventory):
             return False
         # With a counter that is not known, a value is a mean over the weeks in which it might fire.
         unknown = [

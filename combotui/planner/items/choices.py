@@ -1,12 +1,10 @@
 """Which item to use, buy or sell. Nothing whose size is unknown is ever chosen."""
 
-from typing import Literal
-
-from combotui.formats.advice import Advice, Move, Option
-from combotui.formats.phrases import NamedAction
+from combotui.formats.actions import ACTIONS
+from combotui.formats.advice import Advice, Option
+from combotui.game.action import Action
 from combotui.game.board import Board
-
-_Trade = Literal["use", "blueprint", "buy", "sell", "sell-consumable"]
+from combotui.planner.lookahead import Chosen
 
 
 def _worth(option: Option, by_value: bool) -> float | None:
@@ -37,25 +35,8 @@ def led_by(wares: tuple[Option, ...], index: int | None) -> tuple[Option, ...]:
     return tuple(ware.model_copy(update={"gap": 0.0 if n == index else gaps[n]}) for n, ware in enumerate(wares))
 
 
-def _then(move: Move, follow_up: NamedAction | None) -> Move:
-    assert move.deed
-    return move.model_copy(update={"follow_up": follow_up, "text": move.deed.followed_by(follow_up)})
-
-
-def _move(action: _Trade, options: tuple[Option, ...], index: int, reason: str | None) -> Move:
-    option = options[index]
-    place = {"x": option.x, "y": option.y, "where": option.where} if action in ("use", "blueprint") else {}
-    deed = NamedAction(action=action, label=option.label, location=option.location if place else None)
-    return Move(action=action, tag=option.tag, index=index, deed=deed, text=deed.text, reason=reason).model_copy(
-        update=place
-    )
-
-
-def _use(board: Board, consumables: tuple[Option, ...], index: int) -> Move:
-    option = consumables[index]
-    paired = board.inventory.items[option.tag].is_paired
-    spent = "the milestone needs its points" if option.value and not option.weekly_delta else None
-    return _move("use", consumables, index, option.notes[0] if paired else spent)
+def _action(kind: str, options: tuple[Option, ...], index: int) -> Action:
+    return Action(kind, options[index].tag, options[index].tiles if ACTIONS[kind].on_tiles else (), index)
 
 
 def due_use(board: Board, consumables: tuple[Option, ...], short: bool) -> int | None:
@@ -69,26 +50,24 @@ def due_use(board: Board, consumables: tuple[Option, ...], short: bool) -> int |
     return max(due, key=due.__getitem__, default=None)
 
 
-def using_move(
-    board: Board, consumables: tuple[Option, ...], short: bool, then: Move, chosen: int | None = None
-) -> Move | None:
-    """`chosen` is a search's."""
-    if (index := due_use(board, consumables, short) if chosen is None else chosen) is None:
-        return None
-    return _then(_use(board, consumables, index), then.deed if then.deed and then.deed.passes != "nothing" else None)
+def using(board: Board, consumables: tuple[Option, ...], index: int, then: Action) -> Chosen:
+    option = consumables[index]
+    spent = "the milestone needs its points" if option.value and not option.weekly_delta else None
+    paired = board.inventory.items[option.tag].is_paired
+    return Chosen(_action("use", consumables, index), then, option.notes[0] if paired else spent)
 
 
-def _purchase(advice: Advice, index: int, why: str) -> Move:
+def _purchase(advice: Advice, index: int, why: str) -> Chosen:
     """Or, before it, whatever frees its slot."""
-    buying, room = _move("buy", advice.shop, index, why), advice.shop[index].make_room
+    buying, room = _action("buy", advice.shop, index), advice.shop[index].make_room
     if room is None:
-        return buying
+        return Chosen(buying, None, why)
     held = {"sell": advice.heirlooms, "blueprint": advice.blueprints}.get(room.action, advice.consumables)
     cheapest = "earns least" if room.action.startswith("sell") else "makes one"
-    return _then(_move(room.action, held, room.index, f"no slot is free, and it {cheapest}"), buying.deed)
+    return Chosen(_action(room.action, held, room.index), buying, f"no slot is free, and it {cheapest}")
 
 
-def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Move:
+def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
     """Nothing that can be had ranks above zero."""
     wares = advice.shop
     waiting = max((w for w in wares if w.needs_slot), key=lambda ware: _worth(ware, by_value) or 0, default=None)
@@ -100,30 +79,23 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Move:
         and not by_value
         and (free := [n for n in unranked + harmless if not wares[n].price])
     ):
-        return _move("buy", wares, free[0], "it is free. Points do not rank these, so take whichever you like")
+        return Chosen(
+            _action("buy", wares, free[0]), None, "it is free. Points do not rank these, so take whichever you like"
+        )
     reason = "nothing that you can buy is known to add points"
     reason += f"; they do not measure {wares[unranked[0]].label}" if unranked else ""
     if not by_value and any(wares[n].worth and wares[n].fidelity != "unknown" for n in harmless):
         reason = "the gold is likely to do more in a later shop"
-    deed = NamedAction(action="leave")
-    return Move(
-        action="leave",
-        deed=deed,
-        text=deed.text,
-        reason=f"{waiting.label} adds points, but has no free slot" if waiting else reason,
-    )
+    return Chosen(Action("leave"), None, f"{waiting.label} adds points, but has no free slot" if waiting else reason)
 
 
-def shopping_move(
-    board: Board, advice: Advice, by_value: bool, sale: int | None = None, searched: bool = False
-) -> Move:
+def shopping(board: Board, advice: Advice, by_value: bool, sale: int | None = None, searched: bool = False) -> Chosen:
     """Buys the ware whose gap is zero. `sale` is the heirloom that a search would sell first."""
     if board.state.phase == "door":
-        deed = NamedAction(action="enter", label="the shop")
-        return Move(action="enter", deed=deed, text=deed.text, reason="its stock is unseen, and passing by is final")
+        return Chosen(Action("enter"), None, "its stock is unseen, and passing by is final")
     index = next((n for n, ware in enumerate(advice.shop) if ware.gap == 0), None)
     if index is None and sale is not None:
-        return _move("sell", advice.heirlooms, sale, "its gold is likely to do more than it does")
+        return Chosen(_action("sell", advice.heirlooms, sale), None, "its gold is likely to do more than it does")
     if index is None:
         return _without_a_purchase(board, advice, by_value)
     ware = advice.shop[index]
@@ -133,4 +105,4 @@ def shopping_move(
     buying = _purchase(advice, index, why)
     if sale is None or ware.make_room:
         return buying
-    return _then(_move("sell", advice.heirlooms, sale, "its gold is needed"), buying.deed)
+    return Chosen(_action("sell", advice.heirlooms, sale), buying.action, "its gold is needed")

@@ -77,7 +77,7 @@ class Valuer:
         if slot in self._heirlooms:
             return self._heirlooms[slot]
         appraiser, one = self._appraiser, self.state.held[slot]
-        item, held = self._inventory.of_sort(one.tag, heirloom=True), appraiser.board.memory["run"]["held"][slot]
+        item, held = self._inventory.of_sort(one.tag, heirloom=True), appraiser.board.run["held"][slot]
         left = f"{held['left']:g} left" if item.facts.charges or item.facts.every else None
         rolled = [appraiser.board.rulebook.categories.numbers.get(int(held[n])) for n in ("rolled", "second_rolled")]
         categories = ", ".join(appraiser.board.catalog.category_name(n) for n in rolled if n is not None)

@@ -8,7 +8,6 @@ from combotui.catalog.pool import reweighed
 from combotui.engine.simulate.draws import CARDS_A_DRAW, draw_many
 from combotui.engine.world import layout as L
 from combotui.formats.state import PoolCard
-from combotui.game import effort
 from combotui.game.cards import Card
 from combotui.game.figures import ONE_OFF_WEEKS
 from combotui.planner.items.appraisal import Appraiser
@@ -37,7 +36,7 @@ class PoolGauge:
         self.appraiser, self.board = appraiser, appraiser.board
         self._tiles: dict[int | str, tuple[Card, L.Ints, L.Ints]] = {}  # the best tiles, and the illegal ones
         self._clocks = np.random.default_rng(0).exponential(size=(SAMPLED_DRAWS, MOST_CARDS))
-        self._extra_cards = self.board.memory["run"]["run_rules"][L.MORE_CARDS]
+        self._extra_cards = self.board.run["run_rules"][L.MORE_CARDS]
         self.board.survey()
         self._map(self._likeliest(self.board.state.pool), POOL_MS)
         self._slow, start = False, appraiser.spent_ms
@@ -88,13 +87,13 @@ class PoolGauge:
         pool = self._likeliest(reweighed(board.catalog, state, state.changed(**board.inventory.changes())))
         self._map(pool, WIDENED_MS)
         values, end = np.empty((len(pool), 2)), self.appraiser.spent_ms + MOST_MS
-        with effort.sketching(board, self._slow):
+        with board.sketching(self._slow):
             for place, card in enumerate(pool):
                 if self.appraiser.spent_ms > end or self.appraiser.cancelled():
                     return None
                 values[place] = self._value(card.tag, opens_tiles)
         cards = max(CARDS_A_DRAW + self._extra_cards, len(state.offers))
-        cards += board.memory["run"]["run_rules"][L.MORE_CARDS] - self._extra_cards
+        cards += board.run["run_rules"][L.MORE_CARDS] - self._extra_cards
         hands = np.empty((SAMPLED_DRAWS, int(min(len(pool), max(1, cards)))), np.int64)
         draw_many(np.array([card.weight for card in pool], float), self._clocks[:, : len(pool)].copy(), hands)
         draw_values = values @ (1, 1 / ONE_OFF_WEEKS)

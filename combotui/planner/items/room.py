@@ -8,7 +8,7 @@ from combotui.game.board import Board
 
 def by_a_potion(board: Board, in_hand: Sequence[Option]) -> RoomMaker | None:
     """One that adds an heirloom slot."""
-    slots = board.memory["run"]["heirloom_slots"]
+    slots = board.run["heirloom_slots"]
     for index, option in enumerate(in_hand):
         does = board.inventory.items[option.tag].row.does
         if any(effect.stat == "slot" and (effect.most is None or slots < effect.most) for effect in does):

@@ -6,7 +6,7 @@ from combotui.catalog.items import Item
 from combotui.formats.advice import Option, RoomMaker
 from combotui.formats.state import Ware
 from combotui.game.caveats import heirloom_caveat
-from combotui.game.item_moves import lacks_slot
+from combotui.game.moves import lacks_slot
 from combotui.planner.items import room
 from combotui.planner.items.appraisal import NOT_YET, Appraiser, Valued, acts_on_cards
 from combotui.planner.items.pool import Outlook, PoolGauge
@@ -54,7 +54,7 @@ class Shop:
             return appraiser.blank(item, "not valued", caveat.replace("counts for nothing", "has no figures"))
         with appraiser.board.trial():
             # Its price is weighed apart, and is not taken from what a Vault pays by.
-            appraiser.board.memory["run"]["gold"] += ware.price or 0
+            appraiser.board.run["gold"] += ware.price or 0
             with_it = appraiser.read(appraiser.act("buy", slot))
             change = gauge.gain(_opens_tiles(item)) if gauge else None
         option, heat = appraiser.compare(item, with_it, appraiser.standing)
@@ -74,13 +74,13 @@ class Shop:
             known = card.entry.basis != "missing"
             valued = Mapper(board, WARE_MS, 1, self.appraiser.cancelled).map(card, leader=True) if known else None
             option, heat = describe(
-                appraiser, MappedCard(board, card, town_distance(board), "ware", slot, valued), WARE_MS / 4
+                appraiser, MappedCard(board, card, town_distance(board), "buy", slot, valued), WARE_MS / 4
             )
             return Valued(option.model_copy(update={"group": "blueprint"}), heat)
         if not item.is_consumable:
             return appraiser.blank(item, "no points" if not item.caveat else "not valued", item.row.note)
         with board.trial():
-            board.memory["run"]["hand"][0] = board.memory["scratch"]["wares"][slot]["item"]
+            board.run["hand"][0] = board.scratch["wares"][slot]["item"]
             return value_use(appraiser, 0, ware.amount, WARE_MS)
 
     def _after_a_sale(self, slot: int, ware: Ware, item: Item, heirlooms: tuple[Option, ...]) -> Valued | None:

@@ -9,7 +9,7 @@ from combotui.catalog.items import Item
 from combotui.engine.world import layout as L
 from combotui.game.cards import Card, ItemCard
 from combotui.game.figures import Gain, Maps
-from combotui.game.item_moves import item_card
+from combotui.game.moves import item_card
 from combotui.planner.checking import PlanChecker
 from combotui.planner.explain import options
 from combotui.planner.items.appraisal import Appraiser, Valued
@@ -27,8 +27,8 @@ _FIGURES = "weekly_delta", "value", "one_off", "worth"
 def _mapped(appraiser: Appraiser, card: Card, valued: CardMaps, by_firings: bool = False) -> MappedCard:
     """Ties go to the tile nearer town or, for what gives no points, to the building that fires most."""
     board = appraiser.board
-    firings = board.memory["scratch"]["standing"]["firings"][: len(board.all_tiles)]
-    return MappedCard(board, card, firings.max() - firings if by_firings else town_distance(board), "item", 0, valued)
+    firings = board.scratch["standing"]["firings"][: len(board.all_tiles)]
+    return MappedCard(board, card, firings.max() - firings if by_firings else town_distance(board), "use", 0, valued)
 
 
 def describe(appraiser: Appraiser, mapped: MappedCard, ms: float) -> Valued:
@@ -126,10 +126,10 @@ def _on_the_run(appraiser: Appraiser, card: ItemCard, ms: float) -> Valued:
     # What it gives by luck is left out: an heirloom from a bottle has no value until it is known.
     lucky = any(effect.stat == "item" for effect in item.row.does)
     with board.trial():
-        count = board.memory["run"]["held_count"]
+        count = board.run["held_count"]
         board.seed(appraiser.seed)
         paid = board.act("use", 0, card, card.slot)
-        if lucky and board.memory["run"]["held_count"] > count:
+        if lucky and board.run["held_count"] > count:
             appraiser.act("drop", count)
         option, heat = appraiser.compare(item, appraiser.read(paid), appraiser.standing)
         freed, maps = _best_offer(appraiser, ms / 2) if anywhere else (None, None)

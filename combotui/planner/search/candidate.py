@@ -1,54 +1,34 @@
 """A candidate for the move, and what its rollouts came to."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
 from combotui.engine.rollout.job import RESULT, Results
 from combotui.engine.world.layout import Floats
-from combotui.planner.plans import MappedCard, Plan
+from combotui.game.action import Action, OptionKey
 
 # A difference in the chance of clearing that no score makes up for.
 NEAR_TIE = 0.03
-
-
-@dataclass(frozen=True)
-class Step:
-    """One action. A card's comes with the maps that value it."""
-
-    action: Literal[
-        "place", "blueprint", "reroll", "skip", "remove", "use", "buy", "sell", "leave", "dismiss", "finish",
-        "sell-consumable",
-    ]  # fmt: skip
-    mapped: MappedCard | None = None
-    plan: Plan | None = None
-    index: int | None = None  # in the state's list of offers, consumables, wares or heirlooms
-    tile: int | None = None
-
-    @property
-    def option(self) -> object:
-        """The same for every tile of one card."""
-        return self.mapped or (self.action, self.index)
 
 
 @dataclass(eq=False)
 class Candidate:
     """Rollout n of every candidate saw the same draws."""
 
-    steps: tuple[Step, ...]
+    actions: tuple[Action, ...]
     results: Results = field(default_factory=lambda: np.empty(0, RESULT))
     worths: Floats = field(default_factory=lambda: np.empty(0))
     wins: Floats = field(default_factory=lambda: np.empty(0))  # the chance of winning the run
 
     @property
-    def step(self) -> Step:
-        return self.steps[0]
+    def action(self) -> Action:
+        return self.actions[0]
 
     @property
-    def option(self) -> object:
+    def option(self) -> OptionKey:
         """What it is the candidate of: the purchase, if a sale or a use only makes room for one."""
-        return next((step for step in self.steps if step.action == "buy"), self.step).option
+        return next((action for action in self.actions if action.kind == "buy"), self.action).option
 
     @property
     def cleared(self) -> Floats:

@@ -1,19 +1,20 @@
 """The moves that are worth racing."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from combotui.formats.actions import ACTIONS
 from combotui.formats.advice import Option
+from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.cards import ItemCard
 from combotui.game.figures import Gain, Maps
-from combotui.game.item_moves import lacks_slot
+from combotui.game.moves import lacks_slot, legal_actions, located
 from combotui.planner.analysis import HeatMaps
 from combotui.planner.mapping import Mapper
 from combotui.planner.plans import MappedCard
-from combotui.planner.search.candidate import Step
 from combotui.planner.search.deck import Cancelled, Deck, Usable
 
 MOST_TILES = 24  # of one card
@@ -22,7 +23,13 @@ PLANNED_PAIRS = 2  # blueprints after which the cards are planned again
 PAIR_MS = 30  # of work
 SALES = 2
 
-Steps = tuple[Step, ...]
+# The kinds that are picked from, or entered on conditions. Every legal action of another kind is raced as it is.
+_SHORTLISTED = {
+    "place", "blueprint", "remove", "reroll", "skip", "finish", "use", "dismiss", "buy", "sell", "sell-consumable",
+    "enter", "leave",
+}  # fmt: skip
+
+Line = tuple[Action, ...]  # played in turn
 
 
 class Items(NamedTuple):
@@ -53,9 +60,9 @@ def usable(board: Board, slot: int, option: Option, heat: HeatMaps) -> Usable | 
 
 def placements(
     mapped_cards: list[MappedCard], rollouts: float, for_income: bool, cancelled: Callable[[], bool]
-) -> list[Step]:
+) -> list[Action]:
     """Each card's best plan, and more of its tiles the better it is and the more rollouts there are to spend."""
-    steps, top = [], max((p.best.gain.value for p in mapped_cards), default=0)
+    found, top = list[Action](), max((p.best.gain.value for p in mapped_cards), default=0)
     for mapped in mapped_cards:
         share = 1.0 if top <= 0 or for_income else max(0.25, mapped.best.gain.value / top)
         count = int(share * min(MOST_TILES, rollouts / ROLLOUTS_A_TILE / len(mapped_cards)) / mapped.card.copies**0.5)
@@ -68,14 +75,13 @@ def placements(
                 raise Cancelled
             plans.append(mapped.plan_from(tile))
         distinct = {plan.tiles: plan for plan in reversed(plans) if plan is plans[0] or not plan.harmful}
-        action: Literal["place", "blueprint"] = "blueprint" if mapped.source == "blueprint" else "place"
-        steps += [Step(action, mapped, plan) for plan in reversed(distinct.values())]
-    return steps
+        found += map(mapped.action, reversed(distinct.values()))
+    return found
 
 
-def planned_pairs(blueprints: list[MappedCard], cards: list[MappedCard], cancelled: Callable[[], bool]) -> list[Steps]:
+def planned_pairs(blueprints: list[MappedCard], cards: list[MappedCard], cancelled: Callable[[], bool]) -> list[Line]:
     """A blueprint, and then the card that does most on the board that it leaves: the rest of a ring, say."""
-    pairs: list[Steps] = []
+    pairs: list[Line] = []
     kinds = {card.card.tag for card in cards}
     likeliest = sorted(blueprints, key=lambda p: (p.best.note is None or p.card.tag not in kinds, -p.best.gain.value))
     for blueprint in likeliest[:PLANNED_PAIRS] if cards else ():
@@ -88,70 +94,64 @@ def planned_pairs(blueprints: list[MappedCard], cards: list[MappedCard], cancell
             plans = {p: fresh.best for p, fresh in again.items() if fresh.playable}
         if plans:
             best = max(plans, key=lambda p: plans[p].gain.value)
-            pairs.append((Step("blueprint", blueprint, blueprint.best), Step("place", best, plans[best])))
+            pairs.append((blueprint.action(blueprint.best), best.action(plans[best])))
     return pairs
 
 
-def uses(board: Board, items: Items, rows: dict[object, int]) -> list[Step]:
+def uses(board: Board, items: Items) -> list[Action]:
     """Each on its best building. Of equal ones, the first."""
     held = board.state.consumables
     return [
-        Step("use", index=slot, tile=board.tile(option.tiles[-1]) if option.tiles else None)
-        for slot, (option, _) in enumerate(items.consumables)
-        if ("use", slot) in rows and held.index(held[slot]) == slot
+        Action("use", option.tag, option.tiles, slot)
+        for slot, (option, heat) in enumerate(items.consumables)
+        if usable(board, slot, option, heat) and held.index(held[slot]) == slot
     ]
 
 
-def dismissal(deck: Deck, kept: Step) -> list[Step]:
+def dismissal(deck: Deck, kept: Action) -> list[Action]:
     """Of the card on offer that most thins the draws, unless that is the card to be played."""
-    board, state = deck.board, deck.board.state
-    spared = kept.mapped.card.tag if kept.mapped else None
-    rows = {n: deck.pool_rows.get(board.catalog.key(offer.tag)) for n, offer in enumerate(state.offers)}
     harms = {
-        n: deck.weights[row] * (deck.draws.draw_value.mean() - deck.best.draw_value[row])
-        for n, row in rows.items()
-        if row is not None and board.catalog.key(state.offers[n].tag) != spared
+        action: deck.weights[row] * (deck.draws.draw_value.mean() - deck.best.draw_value[row])
+        for action in legal_actions(deck.board, ["dismiss"])
+        if action.tag != kept.tag and (row := deck.pool_rows.get(action.tag or 0)) is not None
     }
     worst = max(harms, key=harms.__getitem__, default=None)
-    return (
-        [Step("dismiss", index=worst)]
-        if state.dismisses and state.pool and worst is not None and harms[worst] > 0
-        else []
-    )
+    return [worst] if deck.board.state.pool and worst and harms[worst] > 0 else []
 
 
-def purchase(slot: int, ware: Option) -> Steps:
+def others(board: Board, then: Action) -> list[Line]:
+    """Each followed by the end of the turn, unless it is one."""
+    found = legal_actions(board, ACTIONS.keys() - _SHORTLISTED)
+    return [(action,) if action.traits.ends_turn else (action, then) for action in found]
+
+
+def purchase(board: Board, slot: int, ware: Option) -> Line:
     """After the sale that it needs. Rollouts use what is held by themselves."""
-    buy, room = Step("buy", index=slot), ware.make_room
-    if room and (room.action == "sell" or room.action == "sell-consumable"):
-        return Step(room.action, index=room.index), buy
-    return (buy,)
+    room = ware.make_room
+    sale = [Action(room.action, index=room.index)] if room and ACTIONS[room.action].for_good else []
+    return tuple(located(board, action) for action in (*sale, Action("buy", index=slot)))
 
 
-def trades(board: Board, items: Items) -> list[Steps]:
+def trades(board: Board, items: Items) -> list[Line]:
     """In a shop or a pack: each ware that can be had, with the sale that it needs; and a sale by itself."""
-    spare = sorted(
-        (n for n, held in enumerate(items.heirlooms) if held.rated), key=lambda n: items.heirlooms[n].worth or 0
-    )
-    found: list[Steps] = [(Step("sell", index=n),) for n in spare[:SALES] if board.state.phase == "shop"]
+    worths = {located(board, Action("sell", index=n)): held for n, held in enumerate(items.heirlooms) if held.rated}
+    sales = sorted(worths, key=lambda sale: worths[sale].worth or 0)
+    found: list[Line] = [(sale,) for sale in sales[:SALES] if board.state.phase == "shop"]
     for slot, (ware, _) in enumerate(items.wares):
-        buy, short = Step("buy", index=slot), (ware.price or 0) - board.state.gold
-        if not is_known(ware):
-            continue
-        if ware.available:
-            found.append(purchase(slot, ware))
-        elif short > 0 and not lacks_slot(board, board.state.shop[slot]):
-            found += [(Step("sell", index=n), buy) for n in spare if (items.heirlooms[n].price or 0) >= short][:1]
+        line, short = purchase(board, slot, ware), (ware.price or 0) - board.state.gold
+        if is_known(ware) and ware.available:
+            found.append(line)
+        elif is_known(ware) and short > 0 and not lacks_slot(board, board.state.shop[slot]):
+            found += [(sale, *line) for sale in sales if (worths[sale].price or 0) >= short][:1]
     return found
 
 
-def can_follow(board: Board, step: Step, steps: Steps) -> bool:
-    """Whether those steps are still open after that one."""
-    if any(later.option == step.option or "finish" in (later.action, step.action) for later in steps):
+def can_follow(board: Board, action: Action, line: Line) -> bool:
+    """Whether that line is still open after that action."""
+    if any(later.option == action.option or "finish" in (later.kind, action.kind) for later in line):
         return False
-    dismissed = board.catalog.key(board.state.offers[step.index or 0].tag) if step.action == "dismiss" else None
-    if any(later.action == "place" and later.mapped and later.mapped.card.tag == dismissed for later in steps):
+    if action.kind == "dismiss" and any(later.kind == "place" and later.tag == action.tag for later in line):
         return False
-    bought = [board.state.shop[one.index or 0] for one in (step, *steps) if one.action == "buy"]
+    bought = [board.state.shop[one.index or 0] for one in (action, *line) if one.kind == "buy"]
     in_reach = sum(ware.price or 0 for ware in bought) <= board.state.gold
     return len(bought) < 2 or (board.state.phase == "shop" and in_reach)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from combotui.engine.simulate.actions import BLUEPRINT, PLACE, USE
 from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, draw_many
 from combotui.engine.world import layout as L
 from combotui.formats.state import PoolCard
+from combotui.game.action import OptionKey
 from combotui.game.board import Board
-from combotui.game.cards import Card, ItemCard
+from combotui.game.cards import Card, ItemCard, steps
 from combotui.game.figures import Maps
 from combotui.planner.draws import KeptMaps
 from combotui.planner.mapping import Mapper
@@ -61,19 +61,16 @@ class Deck:
         pool = self._pool(board, seen)
         self.pool_rows = {card.tag: row for row, (card, _) in enumerate(pool, given)}
         cards = [*(p.card for p in mapped_cards), *(usable.card for usable in usables), *(card for card, _ in pool)]
-        sources = [(BLUEPRINT if p.source == "blueprint" else PLACE, p.index) for p in mapped_cards]
-        sources += [(USE, usable.card.slot) for usable in usables] + [(PLACE, L.NONE)] * len(pool)
-        self.actions = np.array(
-            [(kind, L.NONE, slot, card.copies, card.record) for (kind, slot), card in zip(sources, cards, strict=True)],
-            L.ACTION,
-        )
+        options: list[OptionKey] = [*(p.option for p in mapped_cards), *(("use", one.card.slot) for one in usables)]
+        rows = zip(options + [("place", None)] * len(pool), cards, strict=True)
+        self.actions = np.array([steps(kind, (), card, slot)[0] for (kind, slot), card in rows], L.STEP)
         for row, mapped in enumerate(mapped_cards):
-            if mapped.source == "blueprint" and board.state.blueprints[mapped.index].charges is not None:
+            if mapped.kind == "blueprint" and board.state.blueprints[mapped.index].charges is not None:
                 self.actions["copies"][row] = 1  # each charge is played by itself
         self._index_rows(cards, len(mapped_cards), given)
         self.weights = np.array([0.0] * given + [weight for _, weight in pool], float)
-        self.hand_size = max(1, CARDS_A_DRAW + int(board.memory["run"]["run_rules"][L.MORE_CARDS]))
-        self.hand_size = max(self.hand_size, sum(mapped.source == "offer" for mapped in mapped_cards))
+        self.hand_size = max(1, CARDS_A_DRAW + int(board.run["run_rules"][L.MORE_CARDS]))
+        self.hand_size = max(self.hand_size, sum(mapped.kind == "place" for mapped in mapped_cards))
 
         self.opening, self.incomes = np.zeros((2, len(cards), len(board.all_tiles)), np.float64)
         self.tops = np.full((len(cards), 2 * TOP_TILES), L.NONE, np.int64)

@@ -1,4 +1,4 @@
-"""What every candidate of one search plays: the rollouts after its steps, and their worth."""
+"""What every candidate of one search plays: the rollouts after its actions, and their worth."""
 
 from dataclasses import dataclass
 from math import inf
@@ -6,15 +6,15 @@ from math import inf
 import numpy as np
 
 from combotui.catalog.pool import reweighed
-from combotui.engine.rollout.job import KIND, NOTES, RESULT, ROW, TILES, Job, Results
-from combotui.engine.simulate.actions import CODES, START
+from combotui.engine.rollout.job import NOTES, RESULT, Job, Results
 from combotui.engine.world import layout as L
-from combotui.formats.base import MAX_COPIES
 from combotui.formats.value import shipped_value
+from combotui.game.action import Action, OptionKey
+from combotui.game.cards import steps
 from combotui.game.figures import ONE_OFF_WEEKS
-from combotui.planner.search.candidate import Candidate, Step
+from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import Best, Deck
-from combotui.planner.search.workers import Batch, WorkerPool
+from combotui.planner.search.workers import Batch, WorkerPool, trade
 from combotui.planner.strategy import Strategy
 from combotui.planner.value import Setting, appraise, setting_of
 
@@ -26,13 +26,14 @@ BATCH_MS = 4  # of work
 FIRST_ROLLOUTS = 2
 # Where a rollout takes more work than this, its tiles are only sketched.
 SLOWEST_FULL_MS = 8.0
+# These may change the rules or the pool, which a kernel cannot, so they are played before the rollouts start.
 _TRADES = "buy", "sell", "sell-consumable", "dismiss"
 
 
 @dataclass
 class _Entry:
     job: Job
-    trades: tuple[tuple[str, int], ...]
+    trades: tuple[Action, ...]
     setting: Setting
 
 
@@ -41,28 +42,26 @@ def _by_weeks_left(by_week: L.Floats) -> L.Floats:
 
 
 class Evaluator:
-    def __init__(self, deck: Deck, rows: dict[object, int], workers: WorkerPool, strategy: Strategy) -> None:
-        """`rows` has the deck's row for each `Step.option` that is a card or a consumable."""
-        self.deck, self.board, self._rows, self._workers = deck, deck.board, rows, workers
+    def __init__(self, deck: Deck, workers: WorkerPool, strategy: Strategy) -> None:
+        self.deck, self.board, self._workers = deck, deck.board, workers
         state, survey = self.board.state, self.board.survey()
         self.needed = state.milestone.target - state.milestone.score
         self.setting = self._with_draws(setting_of(state)._replace(income=survey.week), deck.draws)
         self.looks_beyond = strategy.values_the_run and len(self.setting.targets) > 0
         self.knows_the_run = self.setting.known and (self.looks_beyond or not self.setting.to_win)
-        self.added_to_cards: dict[object, float] = {}  # by a purchase, to the best card of each later draw
+        self.added_to_cards: dict[OptionKey, float] = {}  # by a purchase, to the best card of each later draw
         self.played, self.each_ms, self._points_scale, self._blur = 0, inf, 1.0, 1.0
-        self._entries: dict[tuple[Step, ...], _Entry] = {}
+        self._entries: dict[tuple[Action, ...], _Entry] = {}
         notes = np.zeros(1, NOTES)[0]
         notes["opening_weeks"], notes["standing"] = self.board.weeks, _by_weeks_left(survey.by_week)
-        notes["next_weeks"] = self.setting.weeks[0] if self.looks_beyond else 0
         notes["plays_on"] = self.setting.plays_on or not self.looks_beyond
-        notes["extra_weeks"], notes["may_skip"] = state.milestone.extra_weeks or 0, state.may_skip
+        notes["looks_beyond"], notes["may_skip"] = self.looks_beyond, state.may_skip
         notes["card"], notes["reroll_gain"] = self.setting.card, self.setting.reroll_gain
         self.job = Job(
             *(deck.actions, deck.weights, deck.opening, deck.incomes, deck.tops, deck.blueprint_rows, deck.item_rows),
             to_come=deck.to_come,
             reroll_thresholds=deck.reroll_thresholds(strategy.reroll != "never"),
-            first_moves=np.empty((0, 0), np.int64),
+            first_moves=np.empty(0, L.STEP),
             seed=abs(strategy.seed) % 2**31 * 2**31,
             hand=np.empty(deck.hand_size, np.int64),
             clocks=np.empty(len(deck.weights)),
@@ -76,25 +75,19 @@ class Evaluator:
         one_off = ONE_OFF_WEEKS * max(0.0, float(draws.draw_value.mean()) - mean)
         return setting._replace(card=mean, one_off=one_off, reroll_gain=float(np.maximum(weekly, mean).mean()) - mean)
 
-    def _first_moves(self, steps: list[Step]) -> L.IntRows:
-        moves = np.full((len(steps), TILES + MAX_COPIES), L.NONE, np.int64)
-        for move, step in zip(moves, steps, strict=True):
-            move[KIND] = START if step.action == "leave" else CODES[step.action]
-            move[ROW] = self._rows.get(step.option, L.NONE)
-            tiles = step.plan.tiles if step.plan else () if step.tile is None else (step.tile,)
-            move[TILES:][: len(tiles)] = tiles
-        return moves
+    def _steps(self, action: Action) -> L.Steps:
+        """A consumable's first tile of two is in its card already."""
+        spots = action.tiles[-1:] if action.kind == "use" else action.tiles
+        return steps(action.kind, [self.board.tile(spot) for spot in spots], slot=action.index)
 
     def _after_trades(self, entry: _Entry) -> None:
         """Works out what the trades make of the draws to come, and of what the board pays."""
         board, deck, state = self.board, self.deck, self.board.state
-        run_rules = board.memory["run"]["run_rules"].copy()
+        run_rules = board.run["run_rules"].copy()
         with board.trial():
-            for action, slot in entry.trades:
-                board.seed(entry.job.seed)
-                board.act(action, slot=slot)
+            trade(board, entry.trades, entry.job.seed)
             pool = reweighed(board.catalog, state, state.changed(**board.inventory.changes()))
-            more_cards, more_weeks = (board.memory["run"]["run_rules"] - run_rules)[[L.MORE_CARDS, L.MORE_WEEKS]]
+            more_cards, more_weeks = (board.run["run_rules"] - run_rules)[[L.MORE_CARDS, L.MORE_WEEKS]]
             notes = np.array([entry.job.notes])[0]
             notes["standing"] = _by_weeks_left(board.survey().by_week) if state.shopping else notes["standing"]
         weights, cards = (
@@ -102,26 +95,21 @@ class Evaluator:
             max(1, deck.hand_size + int(more_cards)),
         )
         entry.setting = entry.setting._replace(weeks=(entry.setting.weeks + more_weeks).clip(1, L.MAX_WEEKS))
-        notes["next_weeks"] = entry.setting.weeks[0] if self.looks_beyond else 0
-        for slot in (slot for action, slot in entry.trades if action == "dismiss"):
-            if (row := deck.pool_rows.get(board.catalog.key(state.offers[slot].tag))) is not None:
+        for dismissal in (action for action in entry.trades if action.kind == "dismiss"):
+            if (row := deck.pool_rows.get(dismissal.tag or 0)) is not None:
                 weights[row] = 0.0
             entry.setting = self._with_draws(entry.setting, deck.sample_draws(weights, cards))
         entry.job = entry.job._replace(weights=weights, hand=np.empty(cards, np.int64), notes=notes)
 
     def _entry(self, candidate: Candidate) -> _Entry:
-        if candidate.steps not in self._entries:
-            trades = tuple((s.action, s.index) for s in candidate.steps if s.action in _TRADES and s.index is not None)
-            job = self.job._replace(
-                first_moves=self._first_moves([s for s in candidate.steps if s.action not in _TRADES])
-            )
-            added = sum(self.added_to_cards.get(step.option, 0.0) for step in candidate.steps)
-            self._entries[candidate.steps] = entry = _Entry(
-                job, trades, self.setting._replace(card=self.setting.card + added)
-            )
+        if (line := candidate.actions) not in self._entries:
+            job = self.job._replace(first_moves=np.concatenate([self._steps(a) for a in line if a.kind not in _TRADES]))
+            added = sum(self.added_to_cards.get(action.option, 0.0) for action in line)
+            trades = tuple(action for action in line if action.kind in _TRADES)
+            self._entries[line] = _Entry(job, trades, self.setting._replace(card=self.setting.card + added))
             if trades:
-                self._after_trades(entry)
-        return self._entries[candidate.steps]
+                self._after_trades(self._entries[line])
+        return self._entries[line]
 
     def _batches(self, job: Job, entry: _Entry, first: int, results: Results) -> list[Batch]:
         size = max(1, int(BATCH_MS * (1 + 2 * bool(entry.trades)) / self.each_ms))
@@ -157,7 +145,7 @@ class Evaluator:
         if entry.job.notes["plays_on"]:
             return np.array(candidate.results["score"])
         notes, results = np.array([entry.job.notes])[0], np.zeros(count, RESULT)
-        notes["plays_on"], notes["next_weeks"] = True, 0
+        notes["plays_on"], notes["looks_beyond"] = True, False
         self._workers.play(self._batches(entry.job._replace(notes=notes), entry, 0, results))
         self.played += count
         return results["score"]

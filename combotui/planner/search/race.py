@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from combotui.game.action import OptionKey
 from combotui.planner.search.candidate import Candidate
 
 ROUNDS = 3
@@ -11,7 +12,6 @@ BEATEN, ENOUGH = 3.0, 24
 
 # Standard errors by which a challenger has to lead, and one that gives something up for good.
 LIKELY, SURE = 0.5, 2.0
-_GIVING_UP = "remove", "dismiss", "sell", "sell-consumable"
 
 Play = Callable[[list[Candidate], int], None]
 
@@ -21,7 +21,7 @@ class Race:
 
     def __init__(self, play: Play, floor: Candidate | None) -> None:
         self._play, self._floor = play, floor
-        self.leaders: dict[object, Candidate] = {}  # each option's best
+        self.leaders: dict[OptionKey, Candidate] = {}  # each option's best
 
     def _is_barred(self, candidate: Candidate) -> bool:
         return self._floor is not None and candidate.clears_less(self._floor)
@@ -64,7 +64,7 @@ class Race:
         winner = candidates[0]
         for candidate in challengers:
             lead, error = candidate.lead(winner)
-            needed = error * (SURE if candidate.step.action in _GIVING_UP else LIKELY)
+            needed = error * (SURE if candidate.action.traits.for_good else LIKELY)
             if candidate.lead(winner, first)[0] > 0 and lead > needed and not self._is_barred(candidate):
                 winner = candidate
         self.leaders[winner.option] = winner

@@ -1,38 +1,41 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from combotui.engine.rollout.job import POSITION
 from combotui.engine.world.layout import Floats
-from combotui.formats.advice import Pace
+from combotui.formats.advice import Chances, Forecast, Option, Pace
 from combotui.formats.value import shipped_value
-from combotui.planner import value
+from combotui.game.action import Action, OptionKey
 from combotui.planner.draws import KeptMaps
-from combotui.planner.lookahead import Choice
 from combotui.planner.plans import MappedCard
-from combotui.planner.search.candidate import Candidate, Step
+from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import Deck
 from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.race import ENOUGH
-from combotui.planner.value import ValueInput
+from combotui.planner.value import ValueInput, income_in_all
 
 SAFE = 0.95
 # Weekly income is shown as the points of so many weeks.
 TYPICAL_WEEKS = 10
 
+Judged = TypeVar("Judged", bound=Chances)
+
 
 @dataclass(frozen=True)
 class Judgement:
-    choice: Choice
-    chance: float
+    """Of an option's best candidate."""
+
+    action: Action
+    chances: Chances
+    worth: float  # in points
     too_close: bool
-    outclassed: bool = False  # it lost for all its points or income, so those are no measure of it
-    figures: dict[str, object] = field(default_factory=dict)  # fields of its option
-    weeks_sooner: float = 0.0  # than the winner, that it ends the milestone
+    outclassed: bool  # it lost for all its points or income, so those are no measure of it
+    weeks_sooner: float  # than the winner, that it ends the milestone
 
 
 class Regret(NamedTuple):
@@ -45,19 +48,23 @@ class Regret(NamedTuple):
 
 @dataclass(frozen=True)
 class SearchResult:
-    step: Step
-    then: Step | None
-    options: dict[MappedCard, Judgement]
-    forecast: dict[str, object]
-    odds: dict[str, object]
-    removal: dict[str, object] = field(default_factory=dict)
-    removed: int | None = None  # the tile that `removal` is about
-    items: dict[object, dict[str, object]] = field(default_factory=dict)  # by action and index: fields of the option
-    shortfall: float | None = None  # by how much the plain ending usually misses, where the winner clears
-    regret: Regret | None = None
-    value_input: ValueInput | None = None
-    pool_maps: KeptMaps | None = None
-    reroll_sooner: float = 0.0  # weeks by which a new draw would end the milestone before the winner
+    line: tuple[Action, ...]  # the winner's
+    options: dict[OptionKey, Judgement]
+    forecast: Forecast  # less what the board as it stands will pay
+    odds_better: float | None  # of a new draw, against the one on offer
+    gain_if_better: float | None
+    shortfall: float | None  # by how much the plain ending usually misses, where the winner clears
+    regret: Regret | None
+    value_input: ValueInput | None
+    pool_maps: KeptMaps
+
+    def judged(self, key: OptionKey, figures: Judged) -> Judged:
+        """With what the rollouts made of that option, if it was raced."""
+        found = self.options.get(key)
+        if found is None:
+            return figures
+        closeness = {"too_close": found.too_close} if isinstance(figures, Option) else {}
+        return figures.model_copy(update=dict(found.chances) | closeness)
 
 
 def _a_chance(figure: float) -> float:
@@ -69,7 +76,7 @@ class Standings:
     evaluator: Evaluator
     best: Candidate
     ending: Candidate  # the best way to end the week at once, or to leave the shop
-    leaders: dict[object, Candidate]
+    leaders: dict[OptionKey, Candidate]
     playing_on: Floats  # final scores
 
     def _beside_the_best(self, figures: Floats, bests: Floats) -> float:
@@ -103,7 +110,7 @@ class Standings:
     def _own_income(self) -> tuple[float, float]:
         """The winner's, and the worth of each point of it."""
         setting, richer = self.evaluator.setting, self.best.results.copy()
-        income = float(value.income_in_all(shipped_value(), setting, richer).mean())
+        income = float(income_in_all(shipped_value(), setting, richer).mean())
         more = max(1.0, 0.05 * income)
         richer["weekly"] += more
         richer["pay"] += more * setting.weeks[0]
@@ -117,7 +124,7 @@ class Standings:
 
     def _rival(self, candidate: Candidate) -> Candidate:
         """Cards are compared with each other, whatever goes before them."""
-        return self.ending if candidate.step.action == "place" and self.best.step.action != "place" else self.best
+        return self.ending if candidate.action.kind == "place" and self.best.action.kind != "place" else self.best
 
     def _is_close(self, candidate: Candidate) -> bool:
         lead, error = candidate.lead(self._rival(candidate))
@@ -126,26 +133,18 @@ class Standings:
     def _weeks_sooner(self, candidate: Candidate) -> float:
         return self._mean(candidate, "unused_weeks") - self._mean(self.best, "unused_weeks")
 
-    def _judgement(self, mapped: MappedCard, candidate: Candidate) -> Judgement:
-        choice = Choice(candidate.step.plan or mapped.best, self._points(candidate))
-        rival = self._rival(candidate)
-        outclassed = choice.worth > self._points(rival) or (
-            candidate.chance < rival.chance and choice.worth == self._points(rival)
+    def _judgement(self, candidate: Candidate) -> Judgement:
+        worth, rival = self._points(candidate), self._rival(candidate)
+        outclassed = worth > self._points(rival) or (candidate.chance < rival.chance and worth == self._points(rival))
+        ends = self.evaluator.board.state.milestone.score + self._mean(candidate, "score")
+        chances = Chances(
+            chance=self._chance(candidate),
+            run_chance=self._run_chance(candidate),
+            leaves=round(self._income(candidate), 2) if self._goes_on else None,
+            ends=None if self._goes_on else round(ends, 2),
         )
-        return Judgement(
-            choice,
-            self._chance(candidate),
-            self._is_close(candidate),
-            outclassed,
-            self._figures(candidate),
-            self._weeks_sooner(candidate),
-        )
-
-    def _figures(self, candidate: Candidate) -> dict[str, object]:
-        figures: dict[str, object] = {"chance": self._chance(candidate), "run_chance": self._run_chance(candidate)}
-        if self._goes_on:
-            return figures | {"leaves": round(self._income(candidate), 2)}
-        return figures | {"ends": round(self.evaluator.board.state.milestone.score + self._mean(candidate, "score"), 2)}
+        close, sooner = self._is_close(candidate), self._weeks_sooner(candidate)
+        return Judgement(candidate.action, chances, worth, close, outclassed, sooner)
 
     def _shortfall(self) -> float | None:
         shared = min(len(self.best.results), len(self.ending.results))
@@ -170,56 +169,41 @@ class Standings:
         weeks, paid = setting.weeks[0], value_input.position["pay"] + value_input.position["paid"]
         return Pace(needed=round(setting.targets[0] / weeks, 2), expected=round(paid / weeks, 2))
 
-    def _forecast(self) -> dict[str, object]:
+    def _forecast(self) -> Forecast:
         best, weeks = self.best, self.best.results["clear_week"]
         goal = self.evaluator.board.state.milestone
         low, median, high = goal.score + np.percentile(self.playing_on, [10, 50, 90])
-        return {
-            "chance": best.chance,
-            "chance_with_extra_weeks": float(best.results["survived"].mean()) if goal.extra_weeks else None,
-            "run_chance": self._run_chance(best),
-            "rounds_ahead": None if goal.endless is None else self.evaluator.setting.to_win,
-            "pace": self._pace(),
-            "low": round(float(low)),
-            "median": round(float(median)),
-            "high": round(float(high)),
-            "clear_week": int(np.median(weeks[np.isfinite(weeks)])) if best.chance else None,
-            "aim": "lasting income" if self.evaluator.looks_beyond and best.chance >= SAFE else "clear",
-            "rollouts": self.evaluator.played,
-        }
+        return Forecast(
+            chance=best.chance,
+            chance_with_extra_weeks=float(best.results["survived"].mean()) if goal.extra_weeks else None,
+            run_chance=self._run_chance(best),
+            rounds_ahead=None if goal.endless is None else self.evaluator.setting.to_win,
+            pace=self._pace(),
+            low=round(float(low)),
+            median=round(float(median)),
+            high=round(float(high)),
+            clear_week=int(np.median(weeks[np.isfinite(weeks)])) if best.chance else None,
+            aim="lasting income" if self.evaluator.looks_beyond and best.chance >= SAFE else "clear",
+            rollouts=self.evaluator.played,
+        )
 
-    def verdict(self, mapped_cards: list[MappedCard], regret: Regret | None) -> SearchResult:
-        best, steps = self.best, [step for step in self.best.steps if step.action != "remove"]
-        removal, reroll = (self.leaders.get((action, None)) for action in ("remove", "reroll"))
+    def result(self, mapped_cards: list[MappedCard], regret: Regret | None) -> SearchResult:
+        deck, options = self.evaluator.deck, {key: self._judgement(one) for key, one in self.leaders.items()}
+        better, gain = _odds(deck, mapped_cards)
+        forecast, shortfall, value_input = self._forecast(), self._shortfall(), self._value_input()
         return SearchResult(
-            step=steps[0],
-            then=steps[1] if steps[1:] else None,
-            options={key: self._judgement(key, r) for key, r in self.leaders.items() if isinstance(key, MappedCard)},
-            forecast=self._forecast(),
-            odds=_odds(self.evaluator.deck, mapped_cards) | (self._figures(reroll) if reroll else {}),
-            removal=self._figures(removal) | {"advised": removal is best} if removal else {},
-            removed=removal.step.tile if removal else None,
-            items={
-                key: self._figures(r) | {"too_close": self._is_close(r)}
-                for key, r in self.leaders.items()
-                if not isinstance(key, MappedCard)
-            },
-            shortfall=self._shortfall(),
-            regret=regret,
-            value_input=self._value_input(),
-            pool_maps=self.evaluator.deck.kept,
-            reroll_sooner=self._weeks_sooner(reroll) if reroll else 0.0,
+            self.best.actions, options, forecast, better, gain, shortfall, regret, value_input, deck.kept
         )
 
 
-def _odds(deck: Deck, mapped_cards: list[MappedCard]) -> dict[str, object]:
+def _odds(deck: Deck, mapped_cards: list[MappedCard]) -> tuple[float | None, float | None]:
     """Of a new draw, against the one on offer."""
     state = deck.board.state
     if not state.offers:
-        return {}
+        return None, None
     draws = deck.sample_draws(deck.weights, deck.hand_size, rare=True) if state.rare_draw else deck.draws
     margins = draws.draw_value - max(
-        (p.draw_value for p in mapped_cards if p.source == "offer" and not p.best.harmful), default=0.0
+        (p.draw_value for p in mapped_cards if p.kind == "place" and not p.best.harmful), default=0.0
     )
     better = margins[margins > 1e-4 * (1 + abs(draws.draw_value))]  # the pool's maps are kept in single precision
-    return {"odds_better": len(better) / len(margins), "gain_if_better": float(better.mean()) if len(better) else 0.0}
+    return len(better) / len(margins), float(better.mean()) if len(better) else 0.0

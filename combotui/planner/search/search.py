@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.planner.draws import History
 from combotui.planner.plans import MappedCard
 from combotui.planner.search import candidates
-from combotui.planner.search.candidate import Candidate, Step
-from combotui.planner.search.candidates import Items, Steps
+from combotui.planner.search.candidate import Candidate
+from combotui.planner.search.candidates import Items, Line
 from combotui.planner.search.deck import POOL_MS, Cancelled, Deck
 from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.race import Race
@@ -28,12 +29,12 @@ RATING = 0.25  # besides, for a played move and again for the winner
 @dataclass(frozen=True)
 class Question:
     mapped_cards: list[MappedCard]
-    first: Steps  # the first advice
+    first: Line  # the first advice
     poor_draw: bool = False  # by the running mean
     unrated: Sequence[str] = ()  # labels of the cards on offer that points do not measure
-    removals: Sequence[int] = ()  # tiles
+    removals: Sequence[Action] = ()
     items: Items = field(default_factory=Items)
-    played: Step | None = None  # to be rated against the winner
+    played: Action | None = None  # to be rated against the winner
 
 
 class Search:
@@ -41,12 +42,12 @@ class Search:
         self, board: Board, history: History, strategy: Strategy, effort_factor: int, cancelled: Callable[[], bool]
     ) -> None:
         self.board, self.history, self.strategy, self.cancelled = board, history, strategy, cancelled
-        self._effort_factor, self._candidates = effort_factor, dict[Steps, Candidate]()
+        self._effort_factor, self._candidates = effort_factor, dict[Line, Candidate]()
 
     def answer(self, question: Question) -> SearchResult | None:
         """Improves on the first advice, or returns None if cancelled."""
-        held = sorted((p for p in question.mapped_cards if p.source == "blueprint"), key=lambda p: -p.best.gain.value)
-        left_out = [p for p in held[MOST_BLUEPRINTS:] if not (question.played and question.played.mapped is p)]
+        held = sorted((p for p in question.mapped_cards if p.kind == "blueprint"), key=lambda p: -p.best.gain.value)
+        left_out = [p for p in held[MOST_BLUEPRINTS:] if not (question.played and question.played.option == p.option)]
         self.question, self.mapped_cards = question, [p for p in question.mapped_cards if p not in left_out]
         workers = WorkerPool(self.board, self.strategy.threads, self.cancelled)
         with self.board.roughly(), workers, suppress(Cancelled):
@@ -56,20 +57,17 @@ class Search:
 
     def _lay_out(self, workers: WorkerPool) -> None:
         board, items, strategy = self.board, self.question.items, self.strategy
-        usables = {("use", n): candidates.usable(board, n, *one) for n, one in enumerate(items.consumables)}
-        usables |= {("ware", n): candidates.usable(board, 0, *one) for n, one in enumerate(items.wares)}
-        known = {key: usable for key, usable in usables.items() if usable}
+        usables = [candidates.usable(board, n, *one) for n, one in enumerate(items.consumables)]
+        usables += [candidates.usable(board, 0, *one) for one in items.wares]
         seen, kept, ms = self.history.seen, self.history.pool_maps, POOL_MS * strategy.effort_share
-        self.deck = Deck(board, self.mapped_cards, seen, strategy.seed, self.cancelled, [*known.values()], kept, ms)
-        self._rows = {key: row for row, key in enumerate([*self.mapped_cards, *known])}
-        self.evaluator = Evaluator(self.deck, self._rows, workers, strategy)
-        added = {("buy", n): (o.pool_delta or 0.0) for n, (o, _) in enumerate(items.wares)}
-        self.evaluator.added_to_cards |= added | {
-            ("sell", n): -(o.pool_delta or 0.0) for n, o in enumerate(items.heirlooms)
-        }
+        known = list(filter(None, usables))
+        self.deck = Deck(board, self.mapped_cards, seen, strategy.seed, self.cancelled, known, kept, ms)
+        self.evaluator = Evaluator(self.deck, workers, strategy)
+        self.evaluator.added_to_cards |= {("buy", n): o.pool_delta or 0 for n, (o, _) in enumerate(items.wares)}
+        self.evaluator.added_to_cards |= {("sell", n): -(o.pool_delta or 0) for n, o in enumerate(items.heirlooms)}
 
-    def _candidate(self, *steps: Step) -> Candidate:
-        return self._candidates.setdefault(steps, Candidate(steps))
+    def _candidate(self, *line: Action) -> Candidate:
+        return self._candidates.setdefault(line, Candidate(line))
 
     def _begin(self, plain: Candidate) -> Race:
         """Fits the effort to the work that a rollout takes. That depends on no clock, so advice repeats."""
@@ -87,80 +85,80 @@ class Search:
     def _in_a_week(self) -> SearchResult:
         """A move that spends no week is raced with the best way to end the week, so that is found first."""
         state, question = self.board.state, self.question
-        cards = [p for p in self.mapped_cards if p.source == "offer" and not p.best.harmful]
-        cards = cards or [p for p in self.mapped_cards if p.source == "offer" and not state.may_skip]
+        cards = [p for p in self.mapped_cards if p.kind == "place" and not p.best.harmful]
+        cards = cards or [p for p in self.mapped_cards if p.kind == "place" and not state.may_skip]
         best_card = max(cards, key=lambda p: (p.best.gain.value, p.best.gain.weekly), default=None)
-        plain = self._candidate(Step("place", best_card, best_card.best) if best_card else Step("skip"))
+        plain = self._candidate(best_card.action(best_card.best) if best_card else Action("skip"))
         race, looks_beyond = self._begin(plain), self.evaluator.looks_beyond
 
         endings = candidates.placements(cards, ENDINGS * self.effort, looks_beyond, self.cancelled)
         pays_to_skip = looks_beyond and (state.skip_gold or state.heirlooms or plain.chance >= SAFE)
-        endings += [Step("skip")] * bool(state.may_skip and pays_to_skip) + [Step("finish")] * state.may_finish
+        endings += [Action("skip")] * bool(state.may_skip and pays_to_skip) + [Action("finish")] * state.may_finish
         ending = race.run([plain, *map(self._candidate, endings)], ENDINGS * self.effort)
 
-        then = plain.step if ending.step.action == "finish" else ending.step
+        then = plain.action if ending.action.kind == "finish" else ending.action
         may_reroll = state.rerolls > 0 and bool(state.offers) and self.strategy.reroll != "never"
         may_reroll &= not (self.board.weeks == 1 and not looks_beyond and ending.never_failed)  # it wins as it is
         by_odds = may_reroll and self.strategy.reroll == "odds" and bool(state.pool)
-        rivals = [self._candidate(*steps) for steps in self._preludes(cards, then) + [(Step("reroll"),)] * by_odds]
+        rivals = [self._candidate(*line) for line in self._preludes(cards, then) + [(Action("reroll"),)] * by_odds]
         leader = race.run([ending, *rivals], (1 - ENDINGS - CONFIRMING - FIRST_LOOK) * self.effort)
 
         first = question.first[0]
-        default = next((r for r in rivals if r.option == first.option and first.action != "reroll"), plain)
+        default = next((r for r in rivals if r.option == first.option and first.kind != "reroll"), plain)
         # The next search will play a new draw better than a rollout does, so a poor draw has to earn its place.
         draw_value = max((p.draw_value for p in cards), default=0)
         poor = draw_value < self.strategy.weights.reroll_below * self.deck.draws.draw_value.mean()
-        fallback = self._candidate(Step("reroll")) if by_odds and poor and ending.step.action != "finish" else None
+        fallback = self._candidate(Action("reroll")) if by_odds and poor and ending.action.kind != "finish" else None
         best = race.confirm([default, ending, leader], CONFIRMING * self.effort, fallback)
         best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
-        return self._verdict(best, ending, race, plain)
+        return self._result(best, ending, race, plain)
 
-    def _preludes(self, cards: list[MappedCard], then: Step) -> list[Steps]:
-        blueprints = [p for p in self.mapped_cards if p.source == "blueprint" and not p.best.harmful]
+    def _preludes(self, cards: list[MappedCard], then: Action) -> list[Line]:
+        blueprints = [p for p in self.mapped_cards if p.kind == "blueprint" and not p.best.harmful]
         paying = [p for p in blueprints if p.best.gain.value > 0 or p.best.gain.weekly > 0]
-        steps = candidates.placements(paying, 0.15 * self.effort, self.evaluator.looks_beyond, self.cancelled)
-        steps += candidates.uses(self.board, self.question.items, self._rows)
-        steps += [Step("remove", tile=tile) for tile in self.question.removals] + candidates.dismissal(self.deck, then)
-        return [*((step, then) for step in steps), *candidates.planned_pairs(blueprints, cards, self.cancelled)]
+        actions = candidates.placements(paying, 0.15 * self.effort, self.evaluator.looks_beyond, self.cancelled)
+        actions += candidates.uses(self.board, self.question.items)
+        actions += [*self.question.removals, *candidates.dismissal(self.deck, then)]
+        pairs = candidates.planned_pairs(blueprints, cards, self.cancelled)
+        return [*((action, then) for action in actions), *pairs, *candidates.others(self.board, then)]
 
     def _by_the_mean(self, best: Candidate) -> Candidate:
         """Where the odds are not known or not wanted, a poor draw goes back, unless it is kept for a reason."""
-        reroll, card = self._candidate(Step("reroll")), best.steps[-1].mapped
+        reroll, last = self._candidate(Action("reroll")), best.actions[-1]
         self.evaluator.play([reroll], len(best.results))
         risks_certainty = best.never_failed and not (self.evaluator.looks_beyond and reroll.never_failed)
-        is_picked = card is not None and card.card.entry.label in self.question.unrated
-        kept = risks_certainty or is_picked or reroll.clears_less(best) or best.step.action == "finish"
+        is_picked = last.kind == "place" and self.board.catalog[last.tag or 0].label in self.question.unrated
+        kept = risks_certainty or is_picked or reroll.clears_less(best) or best.action.kind == "finish"
         return best if kept else reroll
 
     def _in_a_shop(self) -> SearchResult:
-        leave = Step("leave")
+        leave = Action("leave")
         plain = self._candidate(leave)
         race = self._begin(plain)
-        rivals = [self._candidate(*steps, leave) for steps in candidates.trades(self.board, self.question.items)]
+        rivals = [self._candidate(*line, leave) for line in candidates.trades(self.board, self.question.items)]
+        rivals += [self._candidate(*line) for line in candidates.others(self.board, leave)]
         leader = race.run([plain, *rivals], (1 - CONFIRMING - FIRST_LOOK) * self.effort)
         default = self._candidates.get((*self.question.first, leave), plain)
-        return self._verdict(race.confirm([default, plain, leader], CONFIRMING * self.effort), plain, race, plain)
+        return self._result(race.confirm([default, plain, leader], CONFIRMING * self.effort), plain, race, plain)
 
-    def _verdict(self, best: Candidate, ending: Candidate, race: Race, plain: Candidate) -> SearchResult:
-        playing_on = plain if best.step.action == "finish" else best
+    def _result(self, best: Candidate, ending: Candidate, race: Race, plain: Candidate) -> SearchResult:
+        playing_on = plain if best.action.kind == "finish" else best
         scores = self.evaluator.scores_playing_on(playing_on, max(8, int(PLAYING_ON * self.effort)))
         regret = self._regret(self.question.played, best, ending) if self.question.played else None
-        return Standings(self.evaluator, best, ending, race.leaders, scores).verdict(self.mapped_cards, regret)
+        return Standings(self.evaluator, best, ending, race.leaders, scores).result(self.mapped_cards, regret)
 
-    def _regret(self, step: Step, best: Candidate, ending: Candidate) -> Regret:
-        """A move that spends no week is given the best of what could follow it, the advised move included."""
-        evaluator, lines = self.evaluator, list[Steps]([(step,)])
-        if step.action not in ("place", "skip", "reroll", "finish", "leave"):
-            endings = (
-                candidate.steps for candidate in (ending, *self._candidates.values()) if len(candidate.steps) == 1
-            )
-            open_ = (steps for steps in endings if candidates.can_follow(self.board, step, steps))
-            lines = [(step, *next(open_, (Step("skip"),)))]
-            lines += [steps for steps in self._candidates if steps[0] == step]
-            lines += [(step, *best.steps)] * candidates.can_follow(self.board, step, best.steps)
-        runners, count = [self._candidate(*steps) for steps in lines], max(8, int(RATING * self.effort))
-        evaluator.play(runners, count)
-        played, first = max(runners, key=lambda candidate: candidate.worths[:count].mean()), len(best.results)
+    def _regret(self, action: Action, best: Candidate, ending: Candidate) -> Regret:
+        """A move that does not end the turn is given the best of what could follow it, the advised move included."""
+        evaluator, lines = self.evaluator, list[Line]([(action,)])
+        if not action.traits.ends_turn:
+            endings = (one.actions for one in (ending, *self._candidates.values()) if len(one.actions) == 1)
+            open_ = (line for line in endings if candidates.can_follow(self.board, action, line))
+            lines = [(action, *next(open_, (Action("skip"),)))]
+            lines += [line for line in self._candidates if line[0] == action]
+            lines += [(action, *best.actions)] * candidates.can_follow(self.board, action, best.actions)
+        tried, count = [self._candidate(*line) for line in lines], max(8, int(RATING * self.effort))
+        evaluator.play(tried, count)
+        played, first = max(tried, key=lambda candidate: candidate.worths[:count].mean()), len(best.results)
         evaluator.play([*{best: None, played: None}], first + count)
         # Draws that picked the best move would flatter it.
         ours, theirs = (

@@ -11,7 +11,7 @@ import numpy as np
 
 from combotui.engine.rollout.job import Job, Results
 from combotui.engine.rollout.rollouts import play_rollouts
-from combotui.game import effort
+from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.planner.search.deck import Cancelled
 
@@ -26,10 +26,15 @@ def usual_threads() -> int:
     return min(MOST_THREADS, cores - (cores > 2))
 
 
+def trade(board: Board, trades: tuple[Action, ...], seed: int) -> None:
+    for action in trades:
+        board.seed(seed)
+        board.act(action.kind, slot=action.index)
+
+
 class Batch(NamedTuple):
     job: Job
-    # Played on the board first, as (action, slot). Rollouts cannot, because an item may change the rules themselves.
-    trades: tuple[tuple[str, int], ...]
+    trades: tuple[Action, ...]  # played on the board first
     first: int
     results: Results
 
@@ -38,25 +43,23 @@ class _Worker:
     def __init__(self, model: Board, job: Job) -> None:
         self.board = board = Board(model.rulebook, model.state)
         for detail in "lean", "depth":
-            board.memory["scratch"][detail] = model.memory["scratch"][detail]
-        board.memory["run"]["rate"] = board.survey().week
+            board.scratch[detail] = model.scratch[detail]
+        board.run["rate"] = board.survey().week
         self.notes = np.array([job.notes])[0]
         self._space = {"actions": job.actions.copy(), "clocks": job.clocks.copy(), "heat": job.heat.copy()}
 
     def play(self, batch: Batch, sketching: bool) -> float:
         """Returns the milliseconds of work that the rollouts took."""
         board, job = self.board, batch.job
-        for name in "next_weeks", "plays_on", "standing":
+        for name in "looks_beyond", "plays_on", "standing":
             self.notes[name] = job.notes[name]
         job = job._replace(hand=job.hand.copy(), notes=self.notes, **self._space)
         with board.trial() if batch.trades else nullcontext():
-            for action, slot in batch.trades:
-                board.seed(job.seed)
-                board.act(action, slot=slot)
-            start = effort.work_done(board)
-            with board.roughly(), effort.sketching(board, sketching):
+            trade(board, batch.trades, job.seed)
+            start = board.work_done
+            with board.roughly(), board.sketching(sketching):
                 play_rollouts(board.world, job, batch.first, batch.results)
-            return round(effort.work_done(board) - start, 6)
+            return round(board.work_done - start, 6)
 
 
 class WorkerPool:

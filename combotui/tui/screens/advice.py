@@ -10,7 +10,7 @@ from textual.screen import Screen
 
 from combotui.formats.base import InputError
 from combotui.formats.config import read_config
-from combotui.game.action import advised_move
+from combotui.game.action import Action, advised_action
 from combotui.game.turns import is_decision, what_happened
 from combotui.live.archive import Snapshot
 from combotui.live.marker import Marker
@@ -117,7 +117,7 @@ class AdviceScreen(Screen[None]):
         view = self.view
         is_current = view.at_present and self.answered == self.asked and not view.hidden
         if self._marker and view.advice and view.present and is_current:
-            self._marker.show(advised_move(view.advice)[0].tiles, view.present.state)
+            self._marker.show((advised_action(view.advice) or Action("skip")).tiles, view.present.state)
         elif self._marker:
             self._marker.show(())
 

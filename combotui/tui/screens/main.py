@@ -141,7 +141,7 @@ class MainScreen(PastScreen, inherit_bindings=False):
         self.open(Page("Keys", pages.keys(self.keymap, self.size.width)))
 
     def action_commands(self) -> None:
-        commands = [keys.Command(one.id, self.keymap.all(one.id), one.action, one.description) for one in keys.ACTIONS]
+        commands = [keys.Command(one.id, self.keymap.all(one.id), one.action, one.description) for one in keys.COMMANDS]
         themes = sorted(self.app.available_themes)
         commands += [keys.Command(name, "", f"theme({name!r})", f"Theme: {name}") for name in themes]
 

@@ -5,7 +5,7 @@ from textual.content import Content
 from combotui.formats.advice import Advice, Move
 from combotui.formats.phrases import NamedAction
 from combotui.formats.review import ReviewedMove
-from combotui.planner.explain.landmarks import steps
+from combotui.planner.explain.landmarks import directions
 from combotui.text.wording import points, signed
 from combotui.tui import palette
 from combotui.tui.view import View
@@ -42,7 +42,9 @@ def _advised(view: View, advice: Advice, move: Move) -> Rows:
     guide = None
     if view.mouse and aim:
         held = f"{view.option.label} " if view.option and aim != (move.x, move.y) else ""
-        guide = line((f" {held}{steps(view.mouse, aim) or 'here'} ", f"bold {palette.INK} on {palette.MOUSE}"), "  ")
+        guide = line(
+            (f" {held}{directions(view.mouse, aim) or 'here'} ", f"bold {palette.INK} on {palette.MOUSE}"), "  "
+        )
     first = line(
         _badge(verb.upper(), "$accent" if move.tag is not None else "$primary"),
         (f"{rest}  ", "bold") if rest else None,
@@ -97,7 +99,9 @@ def headline(view: View, width: int, _height: int) -> list[Content]:
     """Two rows, or more where they have to wrap."""
     first, second = rows(view)
     if view.trials:
-        weekly, value = (sum(getattr(outcome, figure) for _, outcome in view.trials) for figure in ("weekly", "value"))
+        weekly, value = (
+            sum(getattr(outcome.gain, figure) for _, outcome in view.trials) for figure in ("weekly", "value")
+        )
         total = f"{len(view.trials)} tried: {signed(weekly)}/wk, {signed(value)} pts  "
         first = line((" WHAT-IF ", f"bold {palette.INK} on {palette.TRIAL}"), " ", (total, "bold"), first)
     for task, share in ("compiling", view.compiling if view.advice else None), ("reviewing", view.reviewing):

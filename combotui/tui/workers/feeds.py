@@ -7,8 +7,7 @@ from typing import Literal
 from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.formats.base import InputError, parse_json
 from combotui.formats.state import Cursor, State, parse_state
-from combotui.game.action import Action
-from combotui.game.moves import IllegalMove
+from combotui.game.action import Action, IllegalMove
 from combotui.game.practice.run import PracticeRun
 from combotui.live.archive import Run, Snapshot
 from combotui.live.health import Health, Monitor

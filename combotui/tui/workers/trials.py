@@ -5,9 +5,9 @@ from collections.abc import Callable
 from combotui.catalog.rulebook import Rulebook
 from combotui.formats.state import State
 from combotui.game import moves
-from combotui.game.action import Action
+from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
-from combotui.game.moves import IllegalMove, Outcome
+from combotui.game.moves import Outcome
 from combotui.planner import mapping
 
 
@@ -30,7 +30,7 @@ class Trials:
             mapping.survey(board)  # so that its detail is that of the maps
             board.seed(len(line))
             try:
-                line.append((play, moves.play(board, play, expected_score=True)))
+                line.append((play, moves.apply(board, play, imagined=True)))
             except IllegalMove as error:
                 self._on_illegal(error)
         self._start, self._line = (rulebook, state), line

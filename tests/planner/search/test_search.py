@@ -2,7 +2,7 @@ import pytest
 from support import GUARDED, advise, catalog, custom, rulebook, state
 
 from combotui.game import moves
-from combotui.game.action import move_of
+from combotui.game.action import advised_action
 from combotui.game.board import Board
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
@@ -120,5 +120,5 @@ def test_a_reason_never_cites_a_mean_that_does_not_exist():
 def test_a_search_on_any_board_gives_a_legal_move(seed):
     tags = [entry.tag for entry in catalog().entries if entry.name != "CorruptedObelisk"]
     position = mixed_board(rulebook(), seed, 40, (16, 14), tags if seed % 2 else None)
-    after = moves.play(Board(rulebook(), position), move_of(advise(position, "search", effort=60))).state
+    after = moves.apply(Board(rulebook(), position), advised_action(advise(position, "search", effort=60))).state
     assert after != position

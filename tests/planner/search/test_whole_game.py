@@ -5,7 +5,7 @@ from support import LODGE, catalog, custom, rulebook, state
 
 from combotui.formats.state import Payout, Upcoming
 from combotui.game import moves
-from combotui.game.action import move_of
+from combotui.game.action import advised_action
 from combotui.game.board import Board
 from combotui.lab.scenes import equipped, in_a_shop, mixed_board
 from combotui.planner.advisor import Advisor
@@ -193,17 +193,19 @@ def wild(seed):
 def test_any_number_of_threads_gives_the_same_legal_advice(seed):
     one, three = (search(wild(seed), effort=120, threads=threads) for threads in (1, 3))
     assert one == three
-    assert moves.play(Board(rulebook(), wild(seed)), move_of(one)).state != wild(seed)
+    assert moves.apply(Board(rulebook(), wild(seed)), advised_action(one)).state != wild(seed)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_kept_pool_maps_cost_less_and_find_as_good_tiles(seed):
     before = mixed_board(rulebook(), seed, 40, (30, 20))
-    after = moves.play(Board(rulebook(), before), move_of(search(before.changed(blueprints=(), rerolls=0)))).state
+    after = moves.apply(
+        Board(rulebook(), before), advised_action(search(before.changed(blueprints=(), rerolls=0)))
+    ).state
 
     def deck(position, kept=None):
         board = Board(rulebook(), position)
-        return Deck(board, [], (), 0, lambda: False, kept=kept, ms=10**6), int(board.memory["scratch"]["work"])
+        return Deck(board, [], (), 0, lambda: False, kept=kept, ms=10**6), int(board.scratch["work"])
 
     (fresh, full_work), (updated, work) = deck(after), deck(after, deck(before)[0].kept)
     assert work < full_work / 2

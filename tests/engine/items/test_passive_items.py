@@ -3,8 +3,8 @@
 import pytest
 from support import LODGE, OCEAN, SAND, after, board, catalog, gain, rulebook, simulated, state
 
+from combotui.game.action import IllegalMove
 from combotui.game.board import Board
-from combotui.game.moves import IllegalMove
 
 TREES = LODGE[1:]
 
@@ -156,7 +156,7 @@ def test_chances_are_doubled_once_for_buildings_and_items():
     def chances(*heirlooms):
         book = board(heirlooms=heirlooms).rulebook
         fountain, shears = book.kinds[catalog()["Fountain"].index], book.items[catalog().items["Shears"].index]
-        return book.effects[fountain["listen"]]["chance"], book.item_effects[shears["listen"]]["chance"]
+        return book.effects[fountain["listen"]]["chance"], book.effects[shears["listen"]]["chance"]
 
     assert [chances(), chances("WeightedScale"), chances(*["WeightedScale"] * 2)] == [
         (0.1, 0.3),

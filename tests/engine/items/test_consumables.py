@@ -6,9 +6,9 @@ from support import LODGE, after, board, catalog, fixed_rules, gain, rulebook, s
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.rulebook import Rulebook
 from combotui.formats.rules import Piece
+from combotui.game.action import IllegalMove
 from combotui.game.board import Board
-from combotui.game.item_moves import item_card
-from combotui.game.moves import IllegalMove
+from combotui.game.moves import item_card
 
 
 def holding(tag, pieces=LODGE, amount=None, **fields):

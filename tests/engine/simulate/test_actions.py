@@ -3,13 +3,13 @@ import pytest
 from consistency import assert_consistent, position
 from support import LODGE, board, catalog, rulebook, state, tag
 
-from combotui.engine.simulate.actions import CODES, play_actions
+from combotui.engine.simulate.actions import play_actions
 from combotui.engine.world import layout as L
+from combotui.formats.actions import CODES
 from combotui.formats.state import State
 from combotui.game import moves
-from combotui.game.action import Action
+from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
-from combotui.game.moves import IllegalMove
 from combotui.lab.scenes import mixed_board
 
 EVERYTHING = [entry.tag for entry in catalog().entries if entry.name != "CorruptedObelisk"]
@@ -80,8 +80,8 @@ def test_an_action_of_several_tiles_is_its_copies_in_turn():
     spots = (6, 6), (6, 5), (6, 4)
     stepwise = start
     for count, spot in enumerate(spots, 1):
-        stepwise = moves.play(Board(rulebook(), stepwise), Action("place", "Trees", (spot,))).state
-        at_once = moves.play(Board(rulebook(), start), Action("place", "Trees", spots[:count])).state
+        stepwise = moves.apply(Board(rulebook(), stepwise), Action("place", "Trees", (spot,))).state
+        at_once = moves.apply(Board(rulebook(), start), Action("place", "Trees", spots[:count])).state
         assert (at_once.changed(board=None), at_once.board.standing()) == (
             stepwise.changed(board=None),
             stepwise.board.standing(),
@@ -100,11 +100,11 @@ def test_an_action_of_several_tiles_is_its_copies_in_turn():
 )
 def test_refusals(action, message):
     with pytest.raises(IllegalMove, match=message):
-        moves.play(board(offers=["Barn"]), action)
+        moves.apply(board(offers=["Barn"]), action)
 
 
 def test_a_kind_of_action_with_no_branch_fails():
-    actions = np.zeros(1, L.ACTION)
+    actions = np.zeros(1, L.STEP)
     actions["kind"] = len(CODES)
     with pytest.raises(NotImplementedError):
         play_actions(board().world, actions, np.empty(1))

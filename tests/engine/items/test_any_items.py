@@ -12,7 +12,7 @@ from combotui.engine.world import layout as L
 from combotui.formats.items import HEIRLOOMS
 from combotui.formats.state import State
 from combotui.game.board import Board
-from combotui.game.item_moves import item_card
+from combotui.game.moves import item_card
 from combotui.lab.scenes import equipped, mixed_board
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
@@ -31,7 +31,7 @@ def scene(seed, heirlooms=24):
 
 
 def act_at_random(on, random):
-    run, tile = on.memory["run"], int(random.choice(on.all_tiles))
+    run, tile = on.run, int(random.choice(on.all_tiles))
     match random.choice(["free", "free", "free", "remove", "use", "sell", "week-end", "skip", "start", "finish"]):
         case "free":
             card = on.card(
