@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -22,3 +24,8 @@ def private_home(tmp_path, monkeypatch):
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "state.json"
+
+
+def pytest_xdist_auto_num_workers():
+    """The screen's tests spend half their time waiting for the next frame."""
+    return (os.cpu_count() or 1) * 3 // 2

@@ -2,16 +2,18 @@
 
 import os
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from support import LODGE, state, write_rules
 
 from combotui.formats.base import shipped
 from combotui.formats.state import read_state
+from combotui.live.archive import open_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import settle, until
-from combotui.tui.workers.feeds import WatchFeed
+from combotui.tui.workers.feeds import ReplayFeed, WatchFeed
 
 # Long enough for the engine to compile on a fresh machine.
 PATIENCE = int(os.environ.get("TEST_PATIENCE", "400"))
@@ -19,6 +21,12 @@ PATIENCE = int(os.environ.get("TEST_PATIENCE", "400"))
 FIRST = state(LODGE, ["Trees", "Barn"], rerolls=1, run="r", blueprints=[{"tag": "Well"}])
 SECOND = state([*LODGE, ("Trees", 6, 6)], ["Plaza", "Barn"], 7, rerolls=1, run="r")
 SAMPLE = read_state(shipped("sample-state.json"))
+
+
+def sample_feed():
+    """The end of the sample run, which has its mistakes. Reviewing all of it takes several seconds."""
+    run = open_run([shipped("sample-run.combo")], RuleFinder())
+    return ReplayFeed(replace(run, frames=run.frames[46:50]))
 
 
 class Viewer:

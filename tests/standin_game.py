@@ -8,7 +8,7 @@ from pathlib import Path
 
 import standin_states as commands_for
 
-from combotui.catalog.rulebook import Rulebook
+from combotui.catalog.rulebook import rulebook_for
 from combotui.exporter import installer
 from combotui.exporter.sites import sites
 from combotui.exporter.steam import exports_folder
@@ -88,7 +88,7 @@ class Display:
 
     def __init__(self, do, game, catalog, rank, weeks):
         self.do, self.game, self.exports = do, game, exports_folder(game)
-        self._catalog, self._rulebook, self._settings = catalog, Rulebook(catalog), f"rank {rank};allow {weeks}"
+        self._catalog, self._rulebook, self._settings = catalog, rulebook_for(catalog), f"rank {rank};allow {weeks}"
         self._last, self._shelf = None, ()
 
     def show(self, state, door=False):

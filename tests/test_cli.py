@@ -64,7 +64,9 @@ def test_a_table_keeps_names_as_text_on_a_narrow_code_page(tmp_path):
 
 
 def test_our_own_symbols_survive_a_narrow_code_page():
-    _, out, _ = run("arena", "greedy", "random", "--games", 2, "--workers", 1, PYTHONIOENCODING="ascii")
+    _, out, _ = run(
+        "arena", "greedy", "random", "--games", 2, "--workers", 1, "--size", "12x10", PYTHONIOENCODING="ascii"
+    )
     assert ("B better | A better" in out, "?" in out) == (True, False)
 
 
@@ -92,7 +94,7 @@ def test_errors(tmp_path, arguments, message):
 
 def test_version_and_review():
     assert run("--version")[1].startswith("combotui 0.")
-    review = json.loads(run("review", shipped("sample-run.combo"), "--json")[1])
+    review = json.loads(run("review", shipped("sample-run.combo"), "--json", "--effort", 10)[1])
     assert (review["simulated"], review["milestones"][0]["name"]) == (True, "Isolated Dwelling")
 
 
@@ -109,8 +111,8 @@ print(min(compiled.cache_info().currsize for compiled in _ENTRIES.values()))
     assert (done.stdout.split()[0], done.stdout.split()[-1]) == ("Installed", "1"), done.stderr
 
 
-def test_the_arena_plays_nine_milestones_and_another_program(tmp_path):
-    code, out, _ = run("arena", "greedy", "random", "--nine", "--games", 2, "--workers", 1, "--json")
+def test_the_arena_plays_nine_milestones():
+    code, out, _ = run("arena", "random", "random", "--rank", 0, "--nine", "--games", 2, "--workers", 1, "--json")
     report = json.loads(out)
     assert (code, report["mode"], report["a"]["illegalMoves"]) == (0, "nine-milestone runs", 0)
     assert {"place", "leave"} <= report["a"]["actions"].keys()

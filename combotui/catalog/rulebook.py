@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from copy import copy
+from functools import lru_cache
 from itertools import cycle
 from typing import Any, get_args
 
@@ -354,3 +355,9 @@ class Rulebook:
         w["ring_count"] = len(self.rings)
         for ring, (kind, effect) in enumerate(self.rings):
             w["ring_kinds"][ring], w["ring_effects"][ring] = kind, effect
+
+
+@lru_cache(maxsize=8)
+def rulebook_for(catalog: Catalog) -> Rulebook:
+    """Threads may share it."""
+    return Rulebook(catalog)

@@ -54,6 +54,8 @@ CODES = {word: code for code, word in enumerate(ACTIONS)}
 
 if TYPE_CHECKING:
     ActionKind = str
+    PlayerKind = str
 else:
+    PlayerKind = Literal[tuple(word for word, traits in ACTIONS.items() if traits.by == "player")]
     # "unknown" stands for whatever two states do not settle.
     ActionKind = Literal[(*(word for word, traits in ACTIONS.items() if traits.by != "game"), "unknown")]

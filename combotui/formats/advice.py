@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import model_validator
 
 from combotui.formats import migrations
-from combotui.formats.actions import ActionKind
+from combotui.formats.actions import PlayerKind
 from combotui.formats.assumptions import Lesson
 from combotui.formats.base import Model, Text
 from combotui.formats.phrases import Location, NamedAction
@@ -112,7 +112,7 @@ class Reroll(Chances):
 
 
 class Move(Model):
-    action: ActionKind
+    action: PlayerKind
     tag: Tag | None = None
     x: int | None = None
     y: int | None = None

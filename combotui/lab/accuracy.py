@@ -12,9 +12,11 @@ from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
+from combotui.planner.checking import PlanChecker
 
 TOLERANCE = 0.05
 CARDS_A_BOARD = 10
+JUDGE_SEED = 10**9  # not that of the advice, whose own check would otherwise agree by construction
 SMALL_BOARDS, LARGE_BOARDS = (20, 60, 120), (200, 400, 600)
 
 
@@ -31,13 +33,8 @@ class Sample:
 
 
 def simulated_points(board: Board, card: Card | None, tile: int, plays: int) -> Floats:
-    """Points by the milestone's end in each of many seeded plays, with a card built first or not."""
-    totals = np.zeros(plays)
-    for play in range(plays):
-        with board.trial():
-            board.seed(play)
-            totals[play] = board.act("free", tile, card) if card else 0
-            totals[play] += sum(board.act("week-end") for _ in range(board.weeks))
+    """Points by the milestone's end in each of many plays, with a card played first or not."""
+    totals: Floats = PlanChecker(board, JUDGE_SEED).plays(card, (tile,), plays).sum(axis=1)
     return totals
 
 

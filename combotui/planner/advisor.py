@@ -7,7 +7,7 @@ from functools import cached_property
 from math import inf
 
 from combotui.catalog.catalog import Catalog
-from combotui.catalog.rulebook import Rulebook
+from combotui.catalog.rulebook import rulebook_for
 from combotui.engine.world import layout as L
 from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Removal, Reroll, Standing
 from combotui.formats.state import State
@@ -53,7 +53,7 @@ def _index_of(kind: str, found: SearchResult | None) -> int | None:
 class Advisor:
     def __init__(self, catalog: Catalog, strategy: Strategy | None = None) -> None:
         self.catalog, self.strategy = catalog, strategy or Strategy()
-        self.rulebook = Rulebook(catalog)
+        self.rulebook = rulebook_for(catalog)
 
     def advise(self, state: State, history: History | None = None) -> Analysis:
         """The final advice. Pass the `history` of the run's previous analysis."""

@@ -41,7 +41,7 @@ def contradicts(totals: L.Floats, estimate: float) -> bool:
 class PlanChecker:
     def __init__(self, board: Board, seed: int, cancelled: Callable[[], bool] = lambda: False) -> None:
         self.board, self.cancelled = board, cancelled
-        self._seeds = np.random.SeedSequence([abs(seed), 1]).generate_state(PLAYS[-1], np.uint64)
+        self._seeds = np.random.SeedSequence([abs(seed), 1])
         self._played: dict[tuple[object, ...], L.FloatRows] = {}
         self.simulates = board.catalog.model == "full" and board.weeks > 0
         start = board.work_done
@@ -55,9 +55,10 @@ class PlanChecker:
         weeks = steps("week-end", [L.NONE] * self.board.weeks)
         return np.append(steps("use" if isinstance(card, ItemCard) else "free", tiles, card), weeks) if card else weeks
 
-    def _plays(self, actions: L.Steps, count: int) -> L.FloatRows:
+    def plays(self, card: Card | None, tiles: tuple[int, ...], count: int) -> L.FloatRows:
         """Points by week in each of the first plays. Fewer if the work is cancelled."""
         world, scratch, weeks = self.board.world, self.board.scratch, self.board.weeks
+        actions, seeds = self._actions(card, tiles), self._seeds.generate_state(count, np.uint64)
         key = tuple(actions[:-weeks][["tile", "card"]].tolist())
         known = self._played.get(key, np.empty((0, weeks)))
         points, start = np.empty((max(0, count - len(known)), len(actions))), self.board.work_done
@@ -66,7 +67,7 @@ class PlanChecker:
                 points = points[:n]
                 break
             undo.push(world)
-            scratch["random"] = self._seeds[len(known) + n]
+            scratch["random"] = seeds[len(known) + n]
             play_actions(world, actions, row)
             undo.pop(world)
         self.spent_ms += self.board.work_done - start + PYTHON_MS * len(points)
@@ -77,11 +78,11 @@ class PlanChecker:
     def totals(self, count: int) -> L.Floats:
         """The points of the first plays of the board as it is now, with nothing built."""
         self._played.clear()
-        totals: L.Floats = self._plays(self._actions(None, ()), count).sum(axis=1)
+        totals: L.Floats = self.plays(None, (), count).sum(axis=1)
         return totals
 
     def _gains(self, card: Card, plan: Plan, count: int) -> L.FloatRows:
-        built, bare = self._plays(self._actions(card, plan.tiles), count), self._plays(self._actions(None, ()), count)
+        built, bare = self.plays(card, plan.tiles, count), self.plays(None, (), count)
         return built[: len(bare)] - bare[: len(built)]
 
     def _rests_on_certainties(self, mapped: MappedCard, plan: Plan) -> bool:

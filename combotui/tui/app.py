@@ -21,10 +21,10 @@ from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 from combotui.tui import palette
+from combotui.tui.dialogs.choosers import RunList
 from combotui.tui.keys import Keymap
 from combotui.tui.layouts import meant
-from combotui.tui.screens.dialogs import RunList
-from combotui.tui.screens.main import MainScreen
+from combotui.tui.screen import MainScreen
 from combotui.tui.workers.feeds import Feed, ReplayFeed
 
 
@@ -98,7 +98,7 @@ class ComboApp(App[None]):
         self.push_screen(self.main)
         self.set_keymap(self.keymap.changes)
         if self.keymap.notices:
-            self.main.say("\n".join(self.keymap.notices))
+            self.main.advising.say("\n".join(self.keymap.notices))
 
     def _open_recording(self, path: Path | None) -> None:
         try:

@@ -12,71 +12,71 @@ from combotui.formats.base import InputError
 class Command(NamedTuple):
     id: str  # its name in config.toml
     keys: str
-    action: str
+    call: str  # a control of the main screen, and its method
     description: str
 
 
 GROUPS: dict[str, list[Command]] = {
     "Look": [
-        Command("left", "left,h", "move(-1, 0)", "Cursor left"),
-        Command("down", "down,j", "move(0, -1)", "Cursor down"),
-        Command("up", "up,k", "move(0, 1)", "Cursor up"),
-        Command("right", "right,l", "move(1, 0)", "Cursor right"),
-        Command("far_left", "shift+left,H", "move(-5, 0)", "Cursor five left"),
-        Command("far_down", "shift+down,J", "move(0, -5)", "Cursor five down"),
-        Command("far_up", "shift+up,K", "move(0, 5)", "Cursor five up"),
-        Command("far_right", "shift+right,L", "move(5, 0)", "Cursor five right"),
-        Command("next_card", "c", "next_card", "Next card, ware or item"),
-        Command("next_tile", "tab", "best_tile(1)", "Next best tile"),
-        Command("previous_tile", "shift+tab", "best_tile(-1)", "Previous best tile"),
-        Command("advised", "g", "advised", "Go to the advised move"),
-        Command("map", "m", "cycle_map", "Heat map: value, weekly, off"),
-        Command("zoom", "z", "zoom", "Zoom in on the cursor, or out"),
-        Command("hide", "a", "toggle_advice", "Hide or show the advice"),
-        Command("think", "e", "think", "Think longer"),
-        Command("details", "d", "details", "Details, warnings and self-check"),
-        Command("reference", "i", "reference", "Building and item reference"),
-        Command("earners", "y", "earners", "Buildings and items, by what they earn"),
-        Command("pool", "p", "pool", "The pool: odds, values, dismissing"),
-        Command("heirlooms", "o", "heirlooms", "Heirlooms: what each earns; drop or sell one"),
+        Command("left", "left,h", "looking.move(-1, 0)", "Cursor left"),
+        Command("down", "down,j", "looking.move(0, -1)", "Cursor down"),
+        Command("up", "up,k", "looking.move(0, 1)", "Cursor up"),
+        Command("right", "right,l", "looking.move(1, 0)", "Cursor right"),
+        Command("far_left", "shift+left,H", "looking.move(-5, 0)", "Cursor five left"),
+        Command("far_down", "shift+down,J", "looking.move(0, -5)", "Cursor five down"),
+        Command("far_up", "shift+up,K", "looking.move(0, 5)", "Cursor five up"),
+        Command("far_right", "shift+right,L", "looking.move(5, 0)", "Cursor five right"),
+        Command("next_card", "c", "looking.next_card", "Next card, ware or item"),
+        Command("next_tile", "tab", "looking.best_tile(1)", "Next best tile"),
+        Command("previous_tile", "shift+tab", "looking.best_tile(-1)", "Previous best tile"),
+        Command("advised", "g", "looking.advised", "Go to the advised move"),
+        Command("map", "m", "looking.cycle_map", "Heat map: value, weekly, off"),
+        Command("zoom", "z", "looking.zoom", "Zoom in on the cursor, or out"),
+        Command("hide", "a", "looking.toggle_advice", "Hide or show the advice"),
+        Command("think", "e", "advising.think", "Think longer"),
+        Command("details", "d", "looking.details", "Details, warnings and self-check"),
+        Command("reference", "i", "looking.reference", "Building and item reference"),
+        Command("earners", "y", "looking.earners", "Buildings and items, by what they earn"),
+        Command("pool", "p", "playing.pool", "The pool: odds, values, dismissing"),
+        Command("heirlooms", "o", "playing.heirlooms", "Heirlooms: what each earns; drop or sell one"),
     ],
     "What-if and practice": [
-        Command("play", "enter", "play", "Try it; in practice, play it"),
-        Command("try", "t", "try_card", "Try the card, item or purchase"),
-        Command("any", "f", "try_any", "Try any building or item"),
-        Command("remove", "x", "try_removal", "Try removing a building"),
-        Command("skip", "s", "skip", "Skip the week or copies; leave a shop"),
-        Command("undo", "u", "undo", "Undo a trial"),
-        Command("redo", "U,ctrl+r", "redo", "Redo a trial"),
-        Command("clear", "escape", "clear", "Clear the trials"),
-        Command("back", "b", "bring_back", "Bring cleared trials back"),
-        Command("reroll", "r", "reroll", "Practice: reroll"),
-        Command("dismiss", "D", "dismiss_card", "Dismiss the card"),
-        Command("finish", "F", "finish", "Standings the milestone early"),
-        Command("demolish", "X", "demolish", "Practice: spend a remove"),
+        Command("play", "enter", "playing.enter", "Try it; in practice, play it"),
+        Command("try", "t", "what_if.selected", "Try the card, item or purchase"),
+        Command("any", "f", "what_if.any_entry", "Try any building or item"),
+        Command("remove", "x", "what_if.removal", "Try removing a building"),
+        Command("skip", "s", "playing.skip", "Skip the week or copies; leave a shop"),
+        Command("undo", "u", "what_if.undo", "Undo a trial"),
+        Command("redo", "U,ctrl+r", "what_if.redo", "Redo a trial"),
+        Command("clear", "escape", "what_if.clear", "Clear the trials"),
+        Command("back", "b", "what_if.bring_back", "Bring cleared trials back"),
+        Command("reroll", "r", "playing.reroll", "Practice: reroll"),
+        Command("dismiss", "D", "playing.dismiss", "Dismiss the card"),
+        Command("finish", "F", "playing.plainly('finish')", "Standings the milestone early"),
+        Command("demolish", "X", "playing.remove", "Practice: spend a remove"),
     ],
     "History": [
-        Command("earlier", "left_square_bracket", "step(-1)", "One step back"),
-        Command("later", "right_square_bracket", "step(1)", "One step on"),
-        Command("earlier_milestone", "left_curly_bracket", "milestone(-1)", "Previous milestone"),
-        Command("later_milestone", "right_curly_bracket", "milestone(1)", "Next milestone"),
-        Command("first", "home", "first", "First step"),
-        Command("present", "end", "last", "Last step, or the present"),
-        Command("next_mistake", "n", "mistake(1)", "Next mistake"),
-        Command("previous_mistake", "N", "mistake(-1)", "Previous mistake"),
-        Command("retry", "R", "retry", "Retry the next mistake, answer hidden"),
-        Command("review", "v", "review", "Review the run"),
-        Command("save", "w", "save", "Save this position as a file"),
+        Command("earlier", "left_square_bracket", "past.step(-1)", "One step back"),
+        Command("later", "right_square_bracket", "past.step(1)", "One step on"),
+        Command("earlier_milestone", "left_curly_bracket", "past.milestone(-1)", "Previous milestone"),
+        Command("later_milestone", "right_curly_bracket", "past.milestone(1)", "Next milestone"),
+        Command("first", "home", "past.first", "First step"),
+        Command("present", "end", "past.last", "Last step, or the present"),
+        Command("next_mistake", "n", "past.mistake(1)", "Next mistake"),
+        Command("previous_mistake", "N", "past.mistake(-1)", "Previous mistake"),
+        Command("retry", "R", "past.retry", "Retry the next mistake, answer hidden"),
+        Command("review", "v", "past.review", "Review the run"),
+        Command("save", "w", "past.save", "Save this position as a file"),
     ],
     "App": [
         Command("help", "question_mark", "help", "List the keys"),
-        Command("quit", "q", "app.quit", "Quit"),
+        Command("quit", "q", "app.exit", "Quit"),
     ],
 }
-CARD_KEYS = [Command(f"card_{n}", str(n), f"card({n - 1})", f"Select card {n}") for n in range(1, 10)]
+CARD_KEYS = [Command(f"card_{n}", str(n), f"looking.card({n - 1})", f"Select card {n}") for n in range(1, 10)]
 COMMANDS = [*(action for group in GROUPS.values() for action in group), *CARD_KEYS]
 # With priority, a key acts before the next is read, so that one finds the dialog that this has opened.
-BINDINGS = [Binding(one.keys, one.action, one.description, show=False, priority=True, id=one.id) for one in COMMANDS]
+BINDINGS = [Binding(one.keys, f"command({one.call!r})", show=False, priority=True, id=one.id) for one in COMMANDS]
 
 
 _RESERVED = {"ctrl+p": "the command palette", "ctrl+q": "quit"}

@@ -1,6 +1,6 @@
-"""Everything that is on screen, as plain data. The main screen changes it and the widgets read it."""
+"""Everything that is on screen. The controls change it, and the widgets watch it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +13,7 @@ from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
 from combotui.live.health import PAUSES, Health
 from combotui.planner.analysis import HeatMaps, Why
+from combotui.tui.reactive import Reactive
 
 MapKind = Literal["value", "weekly", "off"]
 
@@ -24,9 +25,10 @@ def _bounds(board: BoardState) -> tuple[Spot, Spot]:
     return ((1, 1), (right - 1, top - 1)) if min(right, top) > 1 and blocked.issuperset(rim) else ((0, 0), (right, top))
 
 
-@dataclass
-class View:
-    mode: Literal["live", "practice", "replay"]
+class View(Reactive):
+    """Its values are replaced, and never changed in place."""
+
+    mode: Literal["live", "practice", "replay"] = "live"
 
     # The run
     present: Snapshot | None = None
@@ -35,11 +37,11 @@ class View:
     step: int | None = None  # the frame looked at, or None for the present
     review: Review | None = None
     path: Path | None = None  # of the file that is watched
-    health: Health = field(default_factory=Health)
+    health: Health = Health()
     trouble: str | None = None
     refusal: str | None = None
     failure: str | None = None  # why the latest request got no advice, or only the first
-    pointer: Cursor = field(default_factory=Cursor)
+    pointer: Cursor = Cursor()
 
     # What-if
     plays: tuple[Action, ...] = ()
@@ -53,7 +55,8 @@ class View:
     advice: Advice | None = None
     maps: tuple[HeatMaps, ...] = ()
     why: Why | None = None
-    warmed_up: bool = False
+    asked: int = 0  # the latest request for advice, and the latest that was answered
+    answered: int = 0
 
     # The player's view of it
     cursor: Spot = (0, 0)
@@ -63,10 +66,11 @@ class View:
     hidden: bool = False
 
     # Of a what-if whose advice is still to come, by option
-    early_maps: dict[int, HeatMaps] = field(default_factory=dict)
+    early_maps: Mapping[int, HeatMaps] = {}
 
     compiling: float | None = None  # the share done, while the engine is being compiled
     anchor: Spot | None = None  # the building that a potion is to copy or move, until its second tile is picked
+    option_rows: int = 99  # that the rest of the panel leaves
     zoomed: bool = False
     reviewing: float | None = None  # the share done
     retrying: bool = False  # the mistakes are being played again, with their answers hidden
@@ -88,6 +92,7 @@ class View:
         self.move_to(self.cursor)
 
     def follow_advice(self) -> None:
+        self.following = True
         if (advice := self.advice) and not self.hidden:
             best = (index for index, option in enumerate(advice.offers) if option.gap == 0)
             better = mistake.better.label if (mistake := self.shown_mistake) and mistake.better else None
@@ -156,6 +161,10 @@ class View:
         return [f"Waiting for {self.path}", *self.health.setup_faults, *hints] if self.path else []
 
     @property
+    def is_answered(self) -> bool:
+        return self.asked == self.answered
+
+    @property
     def at_present(self) -> bool:
         return self.step is None and not self.plays
 
@@ -185,7 +194,13 @@ class View:
 
     def move_to(self, spot: Spot) -> None:
         (left, bottom), (right, top) = self.bounds
-        self.cursor = min(max(spot[0], left), right), min(max(spot[1], bottom), top)
+        if (spot := (min(max(spot[0], left), right), min(max(spot[1], bottom), top))) != self.cursor:
+            self.cursor = spot
+
+    def point_at(self, spot: Spot) -> None:
+        """Whatever was shown only while following the advice goes now."""
+        self.following = False
+        self.move_to(spot)
 
     def select(self, index: int) -> None:
         if index < len(self.options):
@@ -206,7 +221,7 @@ class View:
             return None
         kind, index = self.advice.source(self.selected)
         tiles = () if kind == "buy" else self._aim() if kind == "use" else (self.cursor,)
-        return Action(kind, self.option.tag, tiles, None if kind == "blueprint" else index)
+        return Action(kind, self.option.tag, tiles, index)
 
     def _aim(self) -> tuple[Spot, ...]:
         """A consumable's tiles. One of two steps that is on its advised building takes the advised tile too."""

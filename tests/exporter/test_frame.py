@@ -58,6 +58,7 @@ def playing(host, game):
 @pytest.mark.parametrize("loader", installer.LOADERS, ids=lambda loader: loader.name)
 def test_the_frame_lies_on_its_tile_through_either_loader(host, tmp_path, loader):
     with playing(host, game_folder(tmp_path / "game", loader)) as scene:
+        scene.do("realtime")
         assert scene.after() == []
         before = scene.do("fingerprint")
         scene.advise((7, 8))

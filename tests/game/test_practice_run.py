@@ -161,7 +161,7 @@ def test_meeting_the_target_ends_the_milestone_only_where_finishing_is_no_choice
 
 def test_skipping_opens_later_and_pays_gold():
     game = run()
-    with pytest.raises(IllegalMove, match="opens with milestone 3"):
+    with pytest.raises(IllegalMove, match="not unlocked yet"):
         game.play(Action("skip"))
     gold = begin_next(begin_next(game)).state.gold
     game.play(Action("skip"))

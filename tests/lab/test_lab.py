@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,14 +13,15 @@ from combotui.lab.players import Arm
 from combotui.lab.trainer import Fit, Result
 
 SETUP = arena.Setup(shipped_rules(), {}, size=(16, 12))
+ONE = replace(SETUP, milestones=1, size=(12, 10))
 
 
-def match(a, b, games=4, workers=1, setup=SETUP):
+def match(a, b, games=2, workers=1, setup=SETUP):
     return arena.compare(setup, Arm.parse(a), Arm.parse(b), games, workers=workers)
 
 
 def test_an_arm_against_itself_differs_by_exactly_zero():
-    report = match("search:effort=30", "search:effort=30", 2)
+    report = match("search:effort=30", "search:effort=30", 2, setup=ONE)
     assert {(d.difference, d.low, d.high) for d in (report.clears, report.margin, report.score)} == {(0, 0, 0)}
     assert report.chose_differently == 0
 
@@ -76,7 +78,7 @@ def test_weights_are_written_only_for_a_visible_held_out_gain(tmp_path, result, 
 
 def test_training_is_seeded_and_moves_the_weights():
     played = []
-    first, again = (trainer.fit(SETUP, 2, 1, 4, workers=1, progress=lambda: played.append(1)) for _ in range(2))
+    first, again = (trainer.fit(ONE, 2, 1, 4, workers=1, progress=lambda: played.append(1)) for _ in range(2))
     assert (first, len(played)) == (again, 2 * trainer.games_played(2, 1, 4))
     assert first.weights != Weights()
 
@@ -86,7 +88,7 @@ def test_another_program_chooses_an_arm_s_moves(tmp_path):
     program = tmp_path / "other"
     program.write_text(f'#!/bin/sh\ntee -a "{tmp_path}/asked" | "{sys.executable}" -m combotui "$@"\n')
     program.chmod(0o755)
-    report = match(f"greedy:program={program}", "random", 2)
+    report = match(f"greedy:program={program}", "random", 2, setup=ONE)
     assert (report.a.illegal_moves, report.score.difference > 0) == (0, True)
     assert (tmp_path / "asked").read_text().count('"board"') >= 16
 

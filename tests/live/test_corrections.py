@@ -3,7 +3,7 @@
 import pytest
 from support import SAND, gain, state, write_rules
 
-from combotui.catalog.rulebook import Rulebook
+from combotui.catalog.rulebook import Rulebook, rulebook_for
 from combotui.formats.base import InputError
 from combotui.game.board import Board
 from combotui.live.rulefinder import RuleFinder
@@ -22,7 +22,7 @@ def test_names_resolve_whatever_their_case(tmp_path):
     catalog = corrected(tmp_path, f'[huntinglodge]\nfires = ["Built"]\ndoes = [{drops}]')
     position = state()
     position.board.terrain[5][6] = SAND
-    on = Board(Rulebook(catalog), position)
+    on = Board(rulebook_for(catalog), position)
     assert (gain(on, "HuntingLodge", 5, 5).value, gain(on, "HuntingLodge", 1, 1).value) == (45, 0)
 
 

@@ -11,7 +11,7 @@ from screens import watching
 from support import LODGE, after, fixed_rules, state
 
 from combotui.catalog.catalog import Catalog
-from combotui.catalog.rulebook import Rulebook
+from combotui.catalog.rulebook import rulebook_for
 from combotui.formats.assumptions import SWITCHES, Assumptions, Lesson
 from combotui.formats.base import InputError
 from combotui.formats.config import config_folder
@@ -49,7 +49,7 @@ SHOWN_BY = {
 
 def exported(catalog, position):
     """With every live value, as the exporter writes them."""
-    board = Board(Rulebook(catalog), position)
+    board = Board(rulebook_for(catalog), position)
     buildings = []
     for tile, building in board.loaded.items():
         live = board.tiles[tile]
@@ -123,7 +123,7 @@ SHOWN_IN_ONE_TURN = {
 def test_one_turn_settles_a_switch(switch):
     setting, built, card = SHOWN_IN_ONE_TURN[switch]
     game, before = OURS.assuming({switch: setting}), state(built, [card], votes={})
-    played = after(before, "place", before.offers[0].tag, (6, 5), rules=Rulebook(game))
+    played = after(before, "place", before.offers[0].tag, (6, 5), rules=rulebook_for(game))
     states = [exported(game, position) for position in (before, played)]
     ours = OURS.assuming({switch: False}) if setting is True else OURS
     assert learnt(follow(states, ours)[-1]) == {switch: setting}

@@ -7,7 +7,7 @@ from screens import FIRST, SECOND, watching
 
 from combotui.exporter import steam
 from combotui.live import bugreport, doctor
-from combotui.live.log import log_path, report_fault, start_logging
+from combotui.live.log import MAX_BYTES, log_path, report_fault, start_logging
 from combotui.planner.advisor import Advisor
 from combotui.tui.workers import feeds
 
@@ -37,7 +37,7 @@ def test_the_log_stays_small(log):
     for _ in range(100):
         report_fault(ValueError("x" * 10_000))
     sizes = [file.stat().st_size for file in log.parent.iterdir()]
-    assert (len(sizes), max(sizes) <= log.MAX_BYTES) == (2, True)
+    assert (len(sizes), max(sizes) <= MAX_BYTES) == (2, True)
 
 
 def test_a_log_that_cannot_be_written_says_nothing(log, capsys):

@@ -19,6 +19,7 @@ static class Host
 {
     const BindingFlags Private = BindingFlags.Instance | BindingFlags.NonPublic;
     static object plugin;
+    static bool realTime;
     static MethodInfo update, onGui;
 
     static void Main(string[] arguments)
@@ -34,11 +35,20 @@ static class Host
             // Enough polls for any state to settle.
             for (int frame = 0; frame < 6; frame++)
             {
+                if (realTime) Thread.Sleep(52);
+                else SkipTheWait();
                 update.Invoke(plugin, null);
-                Thread.Sleep(52);
             }
             Console.WriteLine(answer);
         }
+    }
+
+    // As though the plugin's clock had run on to its next poll.
+    static void SkipTheWait()
+    {
+        object exporter = Exporter(), marker = exporter.GetType().GetField("marker", Private).GetValue(exporter);
+        exporter.GetType().GetField("nextPoll", Private).SetValue(exporter, 0L);
+        marker.GetType().GetField("nextRead", Private).SetValue(marker, 0L);
     }
 
     static void Load(Assembly assembly)
@@ -72,6 +82,7 @@ static class Host
         switch (words[0])
         {
             case "start": Start(int.Parse(words[1]), int.Parse(words[2]), int.Parse(words[3])); break;
+            case "realtime": realTime = true; break;
             case "quit": ScoreController.current = null; break;
             case "put": Put(Tag(words[1]), int.Parse(words[2]), int.Parse(words[3])); break;
             case "build":

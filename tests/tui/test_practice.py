@@ -2,20 +2,21 @@ import pytest
 from screens import opened
 from support import catalog
 
+from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import Offer
 from combotui.game.practice.run import PracticeRun
 from combotui.tui.workers.feeds import PracticeFeed
 
 
 async def test_practice_to_the_end_with_the_advice_hidden():
-    async with opened(PracticeFeed(PracticeRun(catalog(), 1, (20, 14)))) as viewer:
+    ladder = shipped_ladder().model_copy(update={"skip_from": 1})
+    async with opened(PracticeFeed(PracticeRun(catalog(), 1, (20, 14), ladder))) as viewer:
         await viewer.press("r")
         assert "Rerolls 1" in viewer.text
         before = len(viewer.view.state.board.buildings)
         await viewer.press("enter", "a")
         assert len(viewer.view.state.board.buildings) > before
         assert "Advice is hidden" in viewer.text and "★" not in viewer.text and viewer.view.heat is None
-        viewer.app.feed.game.state = viewer.view.state.changed(can_skip=True)
         await viewer.press(*"s" * 18)
         assert "MISSED" in viewer.text
 

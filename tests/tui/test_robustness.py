@@ -19,8 +19,8 @@ from combotui.live import log
 from combotui.live.archive import recorded_frames
 from combotui.live.recorder import Recorder
 from combotui.planner.advisor import Advisor
+from combotui.tui.controls.looking import Looking
 from combotui.tui.headless import settle, until
-from combotui.tui.screens.main import MainScreen
 from combotui.tui.workers.feeds import PracticeFeed
 
 pytestmark = pytest.mark.main_job
@@ -71,7 +71,7 @@ async def test_a_name_is_found_whatever_its_accents(path, label, typed):
 
 async def test_a_crash_of_the_screen_reaches_the_log(path, monkeypatch):
     handler = log.start_logging()
-    monkeypatch.setattr(MainScreen, "action_zoom", lambda _: 1 / 0)
+    monkeypatch.setattr(Looking, "zoom", lambda _: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         async with watching(path, FIRST) as viewer:
             await viewer.pilot.press("z")

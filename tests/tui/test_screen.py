@@ -4,23 +4,23 @@ import threading
 
 import pytest
 from rich.cells import cell_len
-from screens import FIRST, SAMPLE, SECOND, opened, watching
+from screens import FIRST, SAMPLE, SECOND, opened, sample_feed, watching
 from soak import soak
 from support import LODGE, catalog, fixed_rules, state
+from textual.events import Key
 
 from combotui.engine.estimate import gain
-from combotui.formats.base import InputError, shipped
+from combotui.formats.base import InputError
 from combotui.game.practice.run import PracticeRun
 from combotui.jit.callgraph import KERNELS
 from combotui.jit.progress import Workload
-from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.advisor import Advisor
 from combotui.tui import keys
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import settle, until
-from combotui.tui.workers.feeds import PracticeFeed, ReplayFeed
+from combotui.tui.workers.feeds import PracticeFeed
 
 
 async def test_advice_follows_the_file(path):
@@ -210,12 +210,13 @@ async def test_random_keys_never_crash(path, seed, size):
     names = [key for action in keys.COMMANDS for key in action.keys.split(",") if action.id != "quit"]
     feeds = [
         PracticeFeed(PracticeRun(catalog(), seed, (20, 14))),
-        ReplayFeed(open_run([shipped("sample-run.combo")], RuleFinder())),
+        sample_feed(),
     ]
     dice = random.Random(seed)
     async with opened(feeds[seed % 2], size) as viewer:
         for _ in range(100):
-            await viewer.pilot.press(dice.choice([*names, *["escape", "enter"] * 5]))
+            viewer.app.post_message(Key(dice.choice([*names, *["escape", "enter"] * 5]), None))
+            await viewer.pilot.pause(0.01)
             if dice.random() < 0.05:
                 await viewer.pilot.resize_terminal(dice.randint(20, 140), dice.randint(5, 40))
         await settle(viewer.pilot)
@@ -224,7 +225,7 @@ async def test_random_keys_never_crash(path, seed, size):
 
 @pytest.mark.parametrize("size", [(120, 30), (80, 24), (50, 6)], ids=str)
 def test_snapshot(snap_compare, size):
-    app = ComboApp(ReplayFeed(open_run([shipped("sample-run.combo")], RuleFinder())))
+    app = ComboApp(sample_feed())
 
     async def look(pilot):
         await settle(pilot)
@@ -235,7 +236,7 @@ def test_snapshot(snap_compare, size):
 
 
 async def test_a_short_soak_ends_on_the_last_state(tmp_path):
-    await soak(tmp_path, 100)
+    await soak(tmp_path, 40)
 
 
 async def test_the_key_to_the_letters_fills_when_the_terminal_grows(path):

@@ -1,15 +1,12 @@
 import pytest
-from screens import FIRST, opened, watching
+from screens import FIRST, opened, sample_feed, watching
 from support import LODGE, state
 
-from combotui.formats.base import InputError, shipped
+from combotui.formats.base import InputError
 from combotui.formats.config import Config
-from combotui.live.archive import open_run
-from combotui.live.rulefinder import RuleFinder
 from combotui.tui import palette
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import settle, until
-from combotui.tui.workers.feeds import ReplayFeed
 
 
 async def test_help_palette_and_config(path):
@@ -52,8 +49,7 @@ def test_no_heat_level_looks_like_bare_ground_without_colour():
 
 @pytest.mark.parametrize("size", [(50, 6), (80, 24), (170, 44)])
 async def test_ascii_mode_on_every_page(size):
-    run = open_run([shipped("sample-run.combo")], RuleFinder())
-    async with opened(ReplayFeed(run), size, config=Config(ascii=True)) as viewer:
+    async with opened(sample_feed(), size, config=Config(ascii=True)) as viewer:
         pages = set()
         for key in "]", "z", "t", "?", "d", "i", "y", "p", "o", "f", "v", "ctrl+p":
             await viewer.press(key)

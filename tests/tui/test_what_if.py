@@ -42,7 +42,7 @@ async def test_a_what_if_shows_its_map_before_its_advice_and_never_keeps_old_fig
 
 async def test_no_trial_is_played_twice_and_the_present_is_not_advised_again(path, monkeypatch):
     played, play = [], moves.apply
-    monkeypatch.setattr(moves, "play", lambda board, move, **k: played.append(move.kind) or play(board, move, **k))
+    monkeypatch.setattr(moves, "apply", lambda board, move, **k: played.append(move.kind) or play(board, move, **k))
     async with watching(path, FIRST) as viewer:
         present = viewer.view.advice
         await viewer.press("3", "enter", "1", "enter", "u", "s")

@@ -1,13 +1,12 @@
 """A simulated run of the real game's shape. The engine steps it, and this deals its cards and wares."""
 
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.pool import OPEN_GUILDS, run_rule
-from combotui.catalog.rulebook import Rulebook
+from combotui.catalog.rulebook import rulebook_for
 from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, draw
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import NONE
@@ -66,12 +65,8 @@ class PracticeRun:
     def _random(self, *keys: int) -> np.random.Generator:
         return np.random.default_rng([abs(self.seed), *keys])
 
-    @cached_property
-    def _rulebook(self) -> Rulebook:
-        return Rulebook(self.catalog)
-
     def _board(self, *keys: int) -> Board:
-        board = Board(self._rulebook, self.state)
+        board = Board(rulebook_for(self.catalog), self.state)
         board.run["plays_on"] = self._plays_on
         board.seed(self.seed, *keys)
         return board

@@ -72,12 +72,24 @@ class BoardView(ScrollView, can_focus=False):
             self.refresh()
             self.call_after_refresh(self.reveal_cursor)
 
-    def show(self) -> None:
+    def on_mount(self) -> None:
+        self.view.watch(self._paint)
+
+    def _paint(self) -> None:
         view = self.view
         if view.state is None or view.catalog is None:
             return
         removing = view.following and bool(view.advice and view.advice.first_removal)
-        looked_at = view.option, view.map_kind, view.hidden, view.anchor, view.shown_mistake, removing
+        looked_at = (
+            view.trials,
+            view.early_maps,
+            view.option,
+            view.map_kind,
+            view.hidden,
+            view.anchor,
+            view.shown_mistake,
+            removing,
+        )
         drawn = view.state, view.catalog, view.heat, view.advice, *looked_at
         if len(drawn) != len(self._drawn) or any(a is not b for a, b in zip(drawn, self._drawn, strict=True)):
             self._drawn, self._ground = drawn, ground_cells(view, view.catalog)
@@ -101,7 +113,7 @@ class BoardView(ScrollView, can_focus=False):
             self.scroll_to_region(around, animate=False, force=True, immediate=True)
 
     def on_resize(self) -> None:
-        self.show()
+        self.view.watch(self._paint)
         self.call_after_refresh(self.reveal_cursor)
 
     @property

@@ -71,9 +71,7 @@ def _no_move(view: View) -> Content | None:
     if advice is None and view.compiling is not None:
         return line(" Compiling, once only ", gauge(view.compiling, 20), f" {view.compiling:.0%}")
     if state is None or advice is None:
-        return line(
-            (" " + (LOADING if state and not view.warmed_up else "Thinking…" if state else "No state yet"), DIM)
-        )
+        return line((" " + (LOADING if state and not view.answered else "Thinking…" if state else "No state yet"), DIM))
     goal, ended = state.milestone, state.phase == "menu" or (view.in_later_week and not state.milestone.weeks_left)
     if ended and goal.is_met:
         return line(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from textual import events, on
 from textual.content import Content
 from textual.widget import Widget
 
@@ -38,7 +39,7 @@ def rule(title: str, width: int) -> Content:
 
 
 class Lines(Widget):
-    """Repaints only when its text changes, and with the class -fitted is as tall as that text."""
+    """It watches the view, repaints only when its text changes, and with the class -fitted is as tall as that text."""
 
     def __init__(self, view: View, make: Callable[[View, int, int], list[Content]], id: str, more: str = "") -> None:
         """`more` stands in for the lines that do not fit."""
@@ -46,7 +47,13 @@ class Lines(Widget):
         self.view, self._make, self._more = view, make, more
         self.lines: list[Content] = []
 
+    @on(events.Mount)
+    @on(events.Show)
+    @on(events.Resize)
     def show(self) -> None:
+        self.view.watch(self._paint)
+
+    def _paint(self) -> None:
         if not self.size.width:
             return
         width = self.size.width
@@ -59,9 +66,6 @@ class Lines(Widget):
             # Textual keeps a stale automatic height when the text changes during a layout, so it is set outright.
             if self.has_class("-fitted"):
                 self.styles.height = max(1, len(lines))
-
-    def on_resize(self) -> None:
-        self.show()
 
     def render(self) -> Content:
         return Content("\n").join(self.lines)

@@ -157,14 +157,16 @@ class OptionsPanel(Lines):
 
     def __init__(self, view: View) -> None:
         super().__init__(view, self._options, "options")
-        self.rows = 99  # that the rest of the panel leaves it
         self._owners: list[int | None] = []
 
     def _options(self, view: View, width: int, _height: int) -> list[Content]:
         advice, self._owners = view.advice, []
         if advice is None or not advice.options:
             return []
-        sections, rows = _sections(advice, view.state.phase if view.state else ""), max(FEWEST_ROWS, self.rows) - 1
+        sections, rows = (
+            _sections(advice, view.state.phase if view.state else ""),
+            max(FEWEST_ROWS, view.option_rows) - 1,
+        )
         blocks = [
             [" " + rule(sections[index], width - 1) for _ in range(index in sections)]
             + option_lines(view, advice, index, width, 2 if index == view.selected else 1)

@@ -6,6 +6,7 @@ from textual.content import Content
 
 from combotui.formats.review import milestone_name
 from combotui.formats.state import State
+from combotui.game.action import why_closed
 from combotui.text import wording
 from combotui.text.wording import percent, points, signed
 from combotui.tui import palette
@@ -116,9 +117,9 @@ def _play_hint(view: View) -> str:
 
 def _practice_hints(keymap: Keymap, state: State) -> list[tuple[str, str]]:
     open_ = {
-        "finish": state.may_finish,
+        "finish": not why_closed(state, "finish"),
         "reroll": not state.shopping,
-        "dismiss": state.dismisses and not state.shopping,
+        "dismiss": state.offers and not why_closed(state, "dismiss"),
         "skip": state.shopping or state.skip_gold,
         "hide": True,
     }

@@ -2,7 +2,6 @@
 
 import time
 from pathlib import Path
-from typing import Literal
 
 from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.formats.base import InputError, parse_json
@@ -22,8 +21,7 @@ from combotui.tui.workers.worker import Worker
 EXAM_SECONDS = 3
 
 
-class Feed:
-    mode: Literal["live", "practice", "replay"]
+class _Feed:
     _post: Post
     _recorder: Recorder | None
 
@@ -48,16 +46,12 @@ class Feed:
         self._post(Troubled(report_fault(error)))
 
 
-class ReplayFeed(Feed):
-    mode = "replay"
-
+class ReplayFeed(_Feed):
     def __init__(self, run: Run) -> None:
         self.run = run
 
 
-class WatchFeed(Feed):
-    mode = "live"
-
+class WatchFeed(_Feed):
     def __init__(self, path: Path, finder: RuleFinder) -> None:
         self.path, self.finder = path, finder
         self._monitor, self._health, self._next_exam = Monitor(path, finder.game), Health(), 0.0
@@ -138,9 +132,7 @@ class WatchFeed(Feed):
         return None
 
 
-class PracticeFeed(Feed):
-    mode = "practice"
-
+class PracticeFeed(_Feed):
     def __init__(self, game: PracticeRun, greeting: str | None = None) -> None:
         self.game, self.catalog, self._greeting = game, game.catalog, greeting
 
@@ -158,8 +150,8 @@ class PracticeFeed(Feed):
     def busy(self) -> bool:
         return self._worker.busy
 
-    def play(self, move: Action | Literal["reroll"]) -> None:
-        self._worker.submit(Action(move) if isinstance(move, str) else move)
+    def play(self, action: Action) -> None:
+        self._worker.submit(action)
 
     def _step(self, move: Action | None) -> None:
         """With no move, posts the opening state."""
@@ -176,3 +168,6 @@ class PracticeFeed(Feed):
             self._post(Noticed(f"{goal.name} reached with {points(goal.score)} points.{won}"))
             self._deliver(Snapshot(self.catalog, game.finished[-1]), time.time_ns())
         self._deliver(Snapshot(self.catalog, game.state), time.time_ns())
+
+
+Feed = WatchFeed | PracticeFeed | ReplayFeed

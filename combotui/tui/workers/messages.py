@@ -17,6 +17,10 @@ from combotui.planner.analysis import Analysis, HeatMaps, PoolRow, Why
 Post = Callable[[Message], object]
 
 
+class Report(Message):
+    """It goes to each control that has a handler of its name."""
+
+
 @dataclass(frozen=True)
 class Request:
     """A position to analyse. Only a `real` one reaches the draw mean and the recording."""
@@ -33,7 +37,7 @@ class Request:
 
 
 @dataclass
-class Arrived(Message):
+class Arrived(Report):
     """A real state. With a `refusal`, the board is shown but gets no advice."""
 
     snapshot: Snapshot
@@ -42,19 +46,19 @@ class Arrived(Message):
 
 
 @dataclass
-class Troubled(Message):
+class Troubled(Report):
     """Why the state on screen may be out of date, or None once that is mended."""
 
     reason: str | None
 
 
 @dataclass
-class Examined(Message):
+class Examined(Report):
     health: Health
 
 
 @dataclass
-class Failed(Message):
+class Failed(Report):
     """A request that will get no more advice."""
 
     request: Request
@@ -62,22 +66,22 @@ class Failed(Message):
 
 
 @dataclass
-class Compiling(Message):
+class Compiling(Report):
     share: float
 
 
 @dataclass
-class Pointed(Message):
+class Pointed(Report):
     cursor: Cursor
 
 
 @dataclass
-class Noticed(Message):
+class Noticed(Report):
     text: str
 
 
 @dataclass
-class Mapped(Message):
+class Mapped(Report):
     """A what-if's board and the selected option's maps, ahead of its advice."""
 
     serial: int
@@ -88,7 +92,7 @@ class Mapped(Message):
 
 
 @dataclass
-class Analysed(Message):
+class Analysed(Report):
     serial: int
     catalog: Catalog
     analysis: Analysis
@@ -96,29 +100,29 @@ class Analysed(Message):
 
 
 @dataclass
-class Remembered(Message):
+class Remembered(Report):
     frames: tuple[Frame, ...]
 
 
 @dataclass
-class Explained(Message):
-    serial: int
+class Explained(Report):
+    state: State
     why: Why
 
 
 @dataclass
-class Reviewed(Message):
+class Reviewed(Report):
     review: Review
     frames: tuple[Frame, ...]
 
 
 @dataclass
-class Reviewing(Message):
+class Reviewing(Report):
     share: float
 
 
 @dataclass
-class Graded(Message):
+class Graded(Report):
     """A move that was tried again."""
 
     state: State
@@ -126,6 +130,6 @@ class Graded(Message):
 
 
 @dataclass
-class Pooled(Message):
+class Pooled(Report):
     state: State
     rows: tuple[PoolRow, ...]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from textual.message import Message
 
 from combotui.catalog.catalog import Catalog
+from combotui.catalog.rulebook import rulebook_for
 from combotui.formats.state import Spot, State
 from combotui.game.action import Action
 from combotui.jit.decorators import compile_all
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
 # Real states that may wait for advice. Each is needed for the draw mean, but the newest matters most.
 BACKLOG = 4
 
-Question = tuple[int, Catalog, State, Spot, Action | None]
+Question = tuple[Catalog, State, Spot, Action | None]
 
 
 @cache
@@ -51,11 +52,17 @@ def _warm_up() -> None:
     gc.freeze()
 
 
+def _explainer(catalog: Catalog, state: State) -> "Explainer":
+    from combotui.planner.explain.tiles import Explainer
+
+    return Explainer(rulebook_for(catalog), state)
+
+
 class BackgroundThreads:
     def __init__(self, strategy: Strategy, recorder: Recorder | None, post: Post) -> None:
         self._strategy, self._recorder, self._post = strategy, recorder, post
         self._analyst: Analyst | None = None
-        self._explainer: Explainer | None = None
+        self._explainer: tuple[Catalog, State, Explainer] | None = None
         self._advising: Worker[Request] = Worker(self._advise, self._fault, BACKLOG)
         self._explaining: Worker[Question] = Worker(self._explain, self._fault)
         self._reviewing: Worker[tuple[Frame, ...]] = Worker(self._review, self._fault)
@@ -83,11 +90,9 @@ class BackgroundThreads:
 
     def list_pool(self, catalog: Catalog, state: State) -> None:
         def errand() -> Message:
-            from combotui.catalog.rulebook import Rulebook
-            from combotui.planner.explain.tiles import Explainer
             from combotui.planner.pool_rows import pool_rows
 
-            return Pooled(state, pool_rows(Explainer(Rulebook(catalog), state).board))
+            return Pooled(state, pool_rows(_explainer(catalog, state).board))
 
         self._errands.submit(errand)
 
@@ -124,16 +129,10 @@ class BackgroundThreads:
             _warm_up()
 
     def _explain(self, question: Question) -> None:
-        from combotui.catalog.rulebook import Rulebook
-        from combotui.planner.explain.tiles import Explainer
-
-        serial, catalog, state, spot, move = question
-        board = self._explainer.board if self._explainer else None
-        if self._explainer is None or board is None or board.state is not state or board.catalog is not catalog:
-            self._explainer = Explainer(
-                board.rulebook if board and board.catalog is catalog else Rulebook(catalog), state
-            )
-        self._post(Explained(serial, self._explainer.why(spot, move)))
+        catalog, state, spot, move = question
+        if self._explainer is None or self._explainer[0] is not catalog or self._explainer[1] is not state:
+            self._explainer = catalog, state, _explainer(catalog, state)
+        self._post(Explained(state, self._explainer[2].why(spot, move)))
 
     def _review(self, frames: tuple[Frame, ...]) -> None:
         from combotui.review.reviewer import review_run

@@ -32,7 +32,9 @@ def scene(seed, heirlooms=24):
 
 def act_at_random(on, random):
     run, tile = on.run, int(random.choice(on.all_tiles))
-    match random.choice(["free", "free", "free", "remove", "use", "sell", "week-end", "skip", "start", "finish"]):
+    match random.choice(
+        ["free", "free", "free", "remove", "use", "sell", "week-end", "skip", "start", "next-milestone"]
+    ):
         case "free":
             card = on.card(
                 int(random.choice(EVERY_BUILDING)),
@@ -48,7 +50,7 @@ def act_at_random(on, random):
             on.act("use", tiles[0] if tiles else 0, card, card.slot) if tiles or not card.entry.is_aimed else None
         case "sell" if len(slots := np.flatnonzero(on.rulebook.items["group"][run["held"]["kind"]] & L.HEIRLOOMS)):
             on.act("sell", slot=int(random.choice(slots)))
-        case "week-end" | "skip" | "start" | "finish" as kind:
+        case "week-end" | "skip" | "start" | "next-milestone" as kind:
             on.act(kind)
 
 

@@ -167,7 +167,8 @@ def test_resources():
     opened = after(state(phase="shop", heirlooms=["SlotMachine", "GemAquamarine"]), "leave")
     assert (opened.rerolls, opened.removes, opened.milestone.score) == (2, 1, 500)
     on = board(weeks=3, heirlooms=["GoldenHorseshoe", "CoinBag"])
-    on.act("finish")
+    on.run["payout"]["gold"] = 0
+    on.act("next-milestone")
     assert on.to_state().gold == 7
 
 

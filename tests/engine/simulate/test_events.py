@@ -1,5 +1,7 @@
 """Every event against every listener, in the simulator and in the estimates."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from support import catalog, fixed_rules, state
@@ -73,19 +75,26 @@ def test_the_grid_has_every_event():
     assert heard == {event for *_, events in HAPPENINGS.values() for event in events}
 
 
+@cache
+def with_probes(happening):
+    """Each listener hears what it always does, but pays 1,000 points for it."""
+    does = {
+        name: (one.model_copy(update={"chance": 1}), Effect(do="score", amount=1000)) for name, one in LISTENERS.items()
+    }
+    probes = {name.lower(): Row(fires=("event",), does=effects) for name, effects in does.items()}
+    return Rulebook(Catalog(fixed_rules(), corrections=probes | HAPPENINGS[happening][0]))
+
+
 @pytest.mark.parametrize("listener", LISTENERS)
 def test_a_listener_hears_its_own_events_and_no_others(listener):
     listen = LISTENERS[listener]
-    # Its own listen, but 1,000 points for whatever it hears.
-    probe = Row(fires=("event",), does=(listen.model_copy(update={"chance": 1}), Effect(do="score", amount=1000)))
-    for name, (cast, standing, card, events) in HAPPENINGS.items():
-        rules = Rulebook(Catalog(fixed_rules(), corrections=cast | {listener.lower(): probe}))
+    for name, (_, standing, card, events) in HAPPENINGS.items():
         wanted = {catalog().category(category) for category in listen.of}
         pieces = [catalog()[piece].piece for event, piece in events.items() if event in listen.events]
         expected = sum(not wanted or bool(wanted & set(piece.categories)) for piece in pieces)
         position = state([(listener, *EAR), *standing], weeks=1, size=3)
         shut = position.board.model_copy(update={"blocked": ((0, 0), (2, 0))})
-        board = Board(rules, position.changed(board=shut))
+        board = Board(with_probes(name), position.changed(board=shut))
         board.memory["rules"]["kinds"]["terrains"] = -1
         tile = board.tile(SOURCE)
         estimate = board.survey().by_week.sum() + (board.gain(board.card(card), tile).value if card else 0)

@@ -14,7 +14,7 @@ from combotui.formats.advice import Advice, Standing
 from combotui.formats.state import Spot, State
 from combotui.planner.analysis import PoolRow
 from combotui.text.wording import percent, signed
-from combotui.tui.screens.dialog import Dialog
+from combotui.tui.dialogs.dialog import Dialog
 from combotui.tui.widgets.lines import DIM, line
 
 NAME_CELLS, FIGURE_CELLS = 24, 10

@@ -1,16 +1,26 @@
 """Stepping through a run, its review, and playing its mistakes again."""
 
+import itertools
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
+from combotui.formats.config import data_folder
 from combotui.formats.review import Review
+from combotui.formats.state import State
+from combotui.game.action import Action
 from combotui.text import tables
-from combotui.tui.screens.advice import AdviceScreen
-from combotui.tui.screens.dialogs import Page
+from combotui.tui.controls.advising import Advising
+from combotui.tui.controls.control import Control
+from combotui.tui.dialogs.choosers import Page
 from combotui.tui.workers import messages
 
 
-class PastScreen(AdviceScreen):
-    _after_review: Callable[[Review], None] | None = None
+class Past(Control):
+    def __init__(self, advising: Advising) -> None:
+        super().__init__(advising)
+        self._advising = advising
+        self._after_review: Callable[[Review], None] | None = None
 
     @property
     def _place(self) -> int:
@@ -27,18 +37,18 @@ class PastScreen(AdviceScreen):
             view.selected = 0
             view.move_to((view.bounds[1][0] // 2, view.bounds[1][1] // 2))
         if last >= 0:
-            self.look_at(None if step >= last and self.view.mode != "replay" else min(max(step, 0), last))
+            self._advising.look_at(None if step >= last and self.view.mode != "replay" else min(max(step, 0), last))
 
-    def action_step(self, by: int) -> None:
+    def step(self, by: int) -> None:
         self._go(self._place + by)
 
-    def action_first(self) -> None:
+    def first(self) -> None:
         self._go(0)
 
-    def action_last(self) -> None:
+    def last(self) -> None:
         self._go(len(self.view.frames))
 
-    def action_milestone(self, by: int) -> None:
+    def milestone(self, by: int) -> None:
         stages = [(frame.summary.milestone.index, frame.summary.milestone.target) for frame in self.view.frames]
         starts = [step for step, stage in enumerate(stages) if step == 0 or stage != stages[step - 1]]
         self._go(self._nearest(starts, by, len(stages) if by > 0 else 0))
@@ -60,7 +70,6 @@ class PastScreen(AdviceScreen):
 
     def on_reviewing(self, message: messages.Reviewing) -> None:
         self.view.reviewing = message.share
-        self.show("headline")
 
     def on_reviewed(self, message: messages.Reviewed) -> None:
         if message.frames[0] is not self.view.frames[0] and len(message.frames) > 1:
@@ -70,18 +79,14 @@ class PastScreen(AdviceScreen):
         if self.view.shown_mistake:
             self.view.follow_advice()
         self.view.reviewing = None
-        self.show()
         then, self._after_review = self._after_review, None
-        if then and self.app.screen is self:
+        if then and self.screen.is_active:
             then(message.review)
 
-    def action_review(self) -> None:
-        def open_page(review: Review) -> None:
-            self.open(Page("Review", tables.review(review)))
+    def review(self) -> None:
+        self._with_review(lambda review: self.open(Page("Review", tables.review(review))))
 
-        self._with_review(open_page)
-
-    def action_mistake(self, by: int) -> None:
+    def mistake(self, by: int) -> None:
         def jump(review: Review) -> None:
             if steps := [move.step for move in review.moves if move.grade]:
                 self._go(self._nearest(steps, by, steps[0] if by > 0 else steps[-1]))
@@ -90,7 +95,7 @@ class PastScreen(AdviceScreen):
 
         self._with_review(jump)
 
-    def action_retry(self) -> None:
+    def retry(self) -> None:
         def start(review: Review) -> None:
             view, steps = self.view, [move.step for move in review.moves if move.grade]
             if not steps:
@@ -111,4 +116,33 @@ class PastScreen(AdviceScreen):
             grade = {None: "Good move", "inaccuracy": "An inaccuracy"}.get(rating.grade, f"A {rating.grade}")
             self.view.attempt = f"{grade}: it gives up {100 * rating.lost:.0f} points of chance."
         self.view.hidden = True
-        self.show()
+
+    def grade(self, action: Action) -> bool:
+        """Takes the action as another try at a mistake, if one is being retried."""
+        view = self.view
+        if view.retrying and view.catalog and view.state and not view.plays:
+            self.threads.grade(view.catalog, view.state, action)
+        return view.retrying and not view.plays
+
+    def save(self) -> None:
+        if self.view.state is None:
+            return
+        trouble = ""
+        for folder in Path(), data_folder():
+            try:
+                self.say(f"{trouble}Saved {_save(self.view.state, folder)}")
+                return
+            except OSError as error:
+                trouble += f"Could not save in {'this folder' if folder == Path() else folder}: {error.strerror}. "
+        self.say(trouble)
+
+
+def _save(state: State, folder: Path) -> Path:
+    """Under the first name that is free."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in itertools.count(1):
+        path = folder.absolute() / f"position-{number}.json"
+        with suppress(FileExistsError), path.open("x", encoding="utf-8") as file:
+            file.write(state.to_json() + "\n")
+            break
+    return path

@@ -17,9 +17,9 @@ from combotui.formats.advice import Option
 from combotui.formats.review import milestone_name
 from combotui.live.archive import Listing
 from combotui.tui import palette
+from combotui.tui.dialogs import pages
+from combotui.tui.dialogs.dialog import Dialog, SearchDialog, matching, unaccented
 from combotui.tui.keys import Command
-from combotui.tui.screens import pages
-from combotui.tui.screens.dialog import Dialog, SearchDialog, matching, unaccented
 from combotui.tui.widgets import item_lines
 from combotui.tui.widgets.lines import DIM, line
 

@@ -1,0 +1,58 @@
+"""The keys that change only what is looked at."""
+
+from combotui.tui.controls.control import Control
+from combotui.tui.controls.what_if import WhatIf
+from combotui.tui.dialogs import pages, rankings
+from combotui.tui.dialogs.choosers import Page
+
+
+class Looking(Control):
+    def __init__(self, what_if: WhatIf) -> None:
+        super().__init__(what_if)
+        self._what_if = what_if
+
+    def move(self, dx: int, dy: int) -> None:
+        self.view.point_at((self.view.cursor[0] + dx, self.view.cursor[1] + dy))
+
+    def card(self, index: int) -> None:
+        self.view.following = False
+        self.view.select(index)
+
+    def next_card(self) -> None:
+        self.card((self.view.selected + 1) % max(1, len(self.view.options)))
+
+    def best_tile(self, by: int) -> None:
+        view, marks = self.view, self.view.marks
+        if marks:
+            view.point_at(marks[(marks.index(view.cursor) + by) % len(marks)] if view.cursor in marks else marks[0])
+
+    def advised(self) -> None:
+        self.view.follow_advice()
+
+    def cycle_map(self) -> None:
+        view = self.view
+        view.map_kind = "weekly" if view.map_kind == "value" else "off" if view.map_kind == "weekly" else "value"
+
+    def toggle_advice(self) -> None:
+        self.view.hidden ^= True
+        if self.view.retrying and not self.view.hidden:
+            self.view.follow_advice()
+
+    def zoom(self) -> None:
+        self.view.zoomed ^= True
+
+    def earners(self) -> None:
+        view = self.view
+        if view.catalog and view.state and view.advice:
+            ranking, spots = rankings.earners(view.catalog, view.state, view.advice)
+            self.open(ranking, lambda row: view.point_at(spot) if (spot := spots[row]) else None)
+
+    def details(self) -> None:
+        self.open(Page("Details", pages.details(self.view)))
+
+    def reference(self) -> None:
+        view = self.view
+        if view.catalog and view.state:
+            item = view.catalog.items.find(view.option.tag) if view.option and view.option.group else None
+            shown = view.state.board.standing().get(view.cursor) or view.option
+            self._what_if.any_entry(item or (view.catalog.find(shown.tag) if shown else None))

@@ -1,0 +1,76 @@
+"""Trials: actions that are played on a copy of the position, and can be undone."""
+
+from combotui.catalog.catalog import Entry
+from combotui.catalog.items import Item
+from combotui.game.action import Action
+from combotui.tui.controls.advising import Advising
+from combotui.tui.controls.control import Control
+from combotui.tui.dialogs.choosers import Reference
+
+
+class WhatIf(Control):
+    def __init__(self, advising: Advising) -> None:
+        super().__init__(advising)
+        self._advising = advising
+
+    def _set(self, plays: tuple[Action, ...], undone: tuple[Action, ...] = ()) -> None:
+        if self.view.state and not self.view.refusal:
+            self.view.plays, self.view.undone, self.view.following = plays, undone, False
+            self._advising.ask()
+
+    def play(self, *actions: Action) -> None:
+        self._set((*self.view.plays, *actions))
+
+    def awaits_second_tile(self) -> bool:
+        """Takes the building under the cursor as the first step of a potion that has two."""
+        view, play = self.view, self.view.selected_play()
+        if not (play and play.kind == "use" and view.catalog and view.catalog.items[play.tag or 0].is_paired):
+            return False
+        if len(play.tiles) == 1 and view.state and view.cursor not in view.state.board.standing():
+            self.say("Pick the building first.")
+        elif len(play.tiles) == 1:
+            view.anchor, view.following = view.cursor, False
+            self.say("Now pick the tile that it goes to.")
+        return len(play.tiles) == 1
+
+    def selected(self) -> None:
+        """A purchase is tried with the sale that it needs."""
+        play, slot = self.view.selected_play(), self.view.option.sell_first if self.view.option else None
+        if play and not self.awaits_second_tile():
+            self.play(*[Action("sell", index=slot)] * (slot is not None), play)
+
+    def removal(self) -> None:
+        self.play(Action("remove", tiles=(self.view.cursor,)))
+
+    def any_entry(self, first: Entry | None = None) -> None:
+        def play(entry: Entry) -> None:
+            cursor = self.view.cursor
+            self.play(Action("take", entry.key) if isinstance(entry, Item) else Action("free", entry.tag, (cursor,)))
+
+        if self.view.catalog:
+            self.open(Reference(self.view.catalog, first), play)
+
+    def undo(self) -> None:
+        if plays := self.view.plays:
+            self._set(plays[:-1], (plays[-1], *self.view.undone))
+        elif self.view.mode == "practice":
+            self.say("Only a trial can be undone. A move that was played stands.")
+
+    def redo(self) -> None:
+        if undone := self.view.undone:
+            self._set((*self.view.plays, undone[0]), undone[1:])
+
+    def clear(self) -> None:
+        view = self.view
+        if view.anchor:
+            view.anchor = None
+        elif view.plays:
+            self._advising.look_at(view.step)
+        elif view.retrying:
+            view.retrying = view.hidden = False
+            view.follow_advice()
+
+    def bring_back(self) -> None:
+        if shelved := self.view.shelved:
+            self.view.shelved = ()
+            self._set(shelved)
