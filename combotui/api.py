@@ -1,4 +1,4 @@
-"""The Python API for scripts. docs/python.md describes it."""
+"""The Python API for scripts. docs/reference/python.md describes it."""
 
 from collections.abc import Iterator
 from contextlib import closing

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -29,3 +30,8 @@ def path(tmp_path):
 def pytest_xdist_auto_num_workers():
     """The screen's tests spend half their time waiting for the next frame."""
     return (os.cpu_count() or 1) * 3 // 2
+
+
+def pytest_collection_finish():
+    """Otherwise every full collection walks all of Textual and the tests."""
+    gc.freeze()

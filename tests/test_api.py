@@ -7,7 +7,7 @@ from support import GUARDED, LODGE, state, write_rules
 from combotui import api
 
 ROOT = Path(__file__).parents[1]
-PAGE = (ROOT / "docs/python.md").read_text("utf-8")
+PAGE = (ROOT / "docs/reference/python.md").read_text("utf-8")
 
 
 def test_the_page_lists_every_name_and_its_example_runs(monkeypatch, capsys):

@@ -4,7 +4,7 @@ import pytest
 from exports import needs_mono
 from whole_run import play
 
-from combotui.planner.advisor import RANKS_WARNING
+from combotui.planner.advice import RANKS_WARNING
 
 
 @needs_mono

@@ -1,5 +1,6 @@
 """The shape of the code, and the docs that mirror it."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -23,5 +24,16 @@ def test_the_docs_list_every_assumption_and_key():
     def missing(names, page):
         return [name for name in names if f"`{name}`" not in (ROOT / "docs" / page).read_text("utf-8")]
 
-    assert missing(SWITCHES, "assumptions.md") == []
-    assert missing([action.id for group in GROUPS.values() for action in group], "keys.md") == []
+    assert missing(SWITCHES, "reference/assumptions.md") == []
+    assert missing([action.id for group in GROUPS.values() for action in group], "player/keys.md") == []
+
+
+def test_every_link_in_the_docs_leads_somewhere():
+    root = Path(__file__).parents[1]
+    for page in [*root.glob("*.md"), *root.glob("docs/*/*.md")]:
+        for name, anchor in re.findall(r"\]\(([^:)#]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else []
+            slugs = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in slugs, (page.name, name, anchor)

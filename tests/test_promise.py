@@ -57,16 +57,16 @@ def example(page, language):
 
 
 def test_the_example_state_is_advised(path):
-    path.write_text(example("formats.md", "json"))
+    path.write_text(example("reference/formats.md", "json"))
     assert api.Assistant(planner="greedy").advise(api.read_state(path)).move.text == "Place Woodcutter"
 
 
 @pytest.mark.parametrize(
     ("page", "file", "taken"),
     [
-        ("buildings.md", "buildings.toml", lambda catalog: len(catalog["Sawmill"].row.does) == 1),
-        ("items.md", "items.toml", lambda catalog: "Heraldry" in catalog.item_corrections),
-        ("keys.md", "config.toml", lambda catalog: not catalog.assumptions.warehouse_empties),
+        ("reference/buildings.md", "buildings.toml", lambda catalog: len(catalog["Sawmill"].row.does) == 1),
+        ("reference/items.md", "items.toml", lambda catalog: "Heraldry" in catalog.item_corrections),
+        ("player/keys.md", "config.toml", lambda catalog: not catalog.assumptions.warehouse_empties),
     ],
 )
 def test_each_example_file_takes_effect(page, file, taken):

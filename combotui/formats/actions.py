@@ -1,4 +1,4 @@
-"""The kinds of action, with the traits of each. docs/architecture.md walks through adding one."""
+"""The kinds of action, with the traits of each. docs/contributor/architecture.md walks through adding one."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args

@@ -1,4 +1,4 @@
-"""Rules of the game that no public source settles. docs/assumptions.md lists the same names.
+"""Rules of the game that no public source settles. docs/reference/assumptions.md lists the same names.
 
 Guesses about a single building live in its row of rules/buildings.toml instead.
 """

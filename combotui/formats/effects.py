@@ -1,4 +1,4 @@
-"""The vocabulary of effects, and buildings.toml. docs/buildings.md and docs/items.md describe every key."""
+"""The vocabulary of effects, and buildings.toml. docs/reference/ describes every key."""
 
 import re
 from collections.abc import Iterator

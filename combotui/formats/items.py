@@ -1,4 +1,4 @@
-"""items.toml: what each heirloom, consumable and councillor does. docs/items.md describes every key."""
+"""items.toml: what each heirloom, consumable and councillor does. docs/reference/items.md describes every key."""
 
 from functools import cache
 from pathlib import Path

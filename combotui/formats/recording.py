@@ -1,4 +1,4 @@
-"""A recording, version 1: one run in one SQLite file. docs/formats.md describes the tables.
+"""A recording, version 1: one run in one SQLite file. docs/reference/formats.md describes the tables.
 
 SQLite is what makes a write all-or-nothing under a kill, and safe beside a second writer.
 """

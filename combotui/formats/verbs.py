@@ -1,6 +1,6 @@
 """The kinds of effect that a row may name, with the traits of each.
 
-docs/architecture.md walks through adding one.
+docs/contributor/architecture.md walks through adding one.
 """
 
 from dataclasses import dataclass

@@ -269,9 +269,10 @@ class Board:
             undo.pop(self.world)
             self._keep_rules_current()
 
-    def place(self, card: Card, tile: int) -> None:
-        """Stands a card on a legal tile without firing it: the board that its gain was measured on."""
-        gain.place(self.world, tile, card.record)
+    def place(self, card: Card, *tiles: int) -> None:
+        """Stands a card's copies on legal tiles without firing them: the board that their gain was measured on."""
+        for copy, tile in card.on(tiles):
+            gain.place(self.world, tile, copy.record)
 
     def seed(self, *keys: int) -> None:
         self.scratch["random"] = np.random.SeedSequence([abs(key) for key in keys]).generate_state(1, np.uint64)[0]

@@ -1,8 +1,9 @@
 """A card: a building that has no live values yet, or a consumable in hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -49,6 +50,10 @@ class Card:
             fields["paint"] = item.index if self.drawback and item.row.find("paint") else L.NO_ITEM
         return records(L.CARD, [fields | dict(zip(("mult", "range", "cooldown"), stats, strict=True))])[0]
 
+    def on(self, tiles: Iterable[int]) -> Iterator[tuple["Card", int]]:
+        """Each tile, with the copy that goes on it."""
+        return zip(chain([self], repeat(self.later_copy())), tiles, strict=False)
+
     def later_copy(self) -> "Card":
         card = replace(self, is_later_copy=True) if self.blueprint else self
         return card if self.drawback_on_every_copy else replace(card, modifier=None, drawback=None)
@@ -77,10 +82,5 @@ REMOVAL: Card = _Removal(0, UNNAMED)
 
 def steps(kind: str, tiles: Sequence[int] = (), card: Card | None = None, slot: int | None = None) -> L.Steps:
     """An action as the kernels take it: a step for each tile, or one with none."""
-    rows = []
-    for tile in tiles or [L.NONE]:
-        rows.append(
-            (CODES[kind], tile, L.NONE if slot is None else slot, (card or REMOVAL).copies, (card or REMOVAL).record)
-        )
-        card = card and card.later_copy()
-    return np.array(rows, L.STEP)
+    copies, slot = (card or REMOVAL).on(tiles or [L.NONE]), L.NONE if slot is None else slot
+    return np.array([(CODES[kind], tile, slot, copy.copies, copy.record) for copy, tile in copies], L.STEP)

@@ -165,14 +165,13 @@ def _play_on_tiles(board: Board, action: Action, card: Card, tiles: list[int], i
     if action.kind == "blueprint" and action.index is not None and board.state.blueprints[action.index].charges:
         card = replace(card, copies=1)  # each charge is played by itself
     gains = []
-    for tile in tiles:
-        if reason := board.why_illegal(card, tile):
+    for copy, tile in card.on(tiles):
+        if reason := board.why_illegal(copy, tile):
             raise IllegalMove(reason)
         if card is REMOVAL and (there := board.entry_at(tile)) and there.row.fixed and not imagined:
             raise IllegalMove(f"{there.label} cannot be removed")
-        gains += [board.gain(card, tile)] if imagined else []
-        board.act(action.kind, tile, card, action.index)
-        card = card.later_copy()
+        gains += [board.gain(copy, tile)] if imagined else []
+        board.act(action.kind, tile, copy, action.index)
     return total(gains)
 
 

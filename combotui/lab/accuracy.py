@@ -38,7 +38,7 @@ def simulated_points(board: Board, card: Card | None, tile: int, plays: int) -> 
     return totals
 
 
-class _Judge:
+class Judge:
     """One seeded board, some cards drawn by its pool's odds, and the simulator's word on any of them."""
 
     def __init__(self, rulebook: Rulebook, seed: int, sizes: tuple[int, ...], plays: int) -> None:
@@ -75,17 +75,11 @@ class _Judge:
                         yield stage, self.sample(option.tag, self.board.tile(option.tiles[0]), option.value)
 
 
-def samples(rulebook: Rulebook, seeds: range, plays: int = 200) -> Iterator[Sample]:
-    """The maps alone: each card at its best tile, on boards of 20 to 120 buildings."""
-    for seed in seeds:
-        yield from _Judge(rulebook, seed, SMALL_BOARDS, plays).maps()
-
-
 def samples_by_stage(
     rulebook: Rulebook, seeds: range, sizes: tuple[int, ...], plays: int = 200
 ) -> Iterator[tuple[str, Sample]]:
     """The maps, and then each card's value and tile as a player is shown them."""
     for seed in seeds:
-        judge = _Judge(rulebook, seed, sizes, plays)
+        judge = Judge(rulebook, seed, sizes, plays)
         yield from (("Maps alone", sample) for sample in judge.maps())
         yield from judge.advice()

@@ -13,7 +13,7 @@ from combotui.formats.actions import ACTIONS
 from combotui.formats.advice import SINGLE_PRECISION, Difference
 from combotui.formats.state import State
 from combotui.game.board import Board
-from combotui.game.cards import Card
+from combotui.game.cards import REMOVAL, Card
 from combotui.game.caveats import standing_caveats
 from combotui.game.moves import aim
 from combotui.game.turns import Turn, moment
@@ -126,9 +126,7 @@ def _steps(board: Board, seen: Observation) -> list[_Step]:
             continue
         modifier = modifiers.get(action.tag) if action.tag and action.kind == "place" else None
         card = board.card(action.tag, len(action.tiles), modifier, action.kind == "blueprint") if action.tag else None
-        for spot in action.tiles:
-            steps.append((action.kind, board.tile(spot), card))
-            card = card and card.later_copy()
+        steps += [(action.kind, tile, copy) for copy, tile in (card or REMOVAL).on(map(board.tile, action.tiles))]
         steps += [("skip", L.NONE, None)] * (action.kind == "skip")
     game_moves = ["week-end"] * seen.week_ended + ["next-milestone"] * seen.new_milestone
     return steps + [(kind, L.NONE, None) for kind in game_moves]

@@ -69,8 +69,7 @@ def _potential(mapped: MappedCard, plan: Plan, cards: list[Card]) -> float:
     if board.weeks <= 1:
         return 0.0
     with board.trial(), mapped.trying(TILES_A_CARD * FOLLOW_UP_TILES * len(cards) // 4):
-        for tile in plan.tiles:
-            board.place(mapped.card, tile)
+        board.place(mapped.card, *plan.tiles)
         board.set_weeks(board.weeks - 1)
         nearby = board.area(plan.tiles[0], L.IN_RANGE, FOLLOW_UP_RANGE)
         return max((board.maps(card, nearby).best_value for card in cards), default=0.0)

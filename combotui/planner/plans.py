@@ -182,12 +182,10 @@ class MappedCard:
     def follow(self, tiles: tuple[int, ...], note: str | None = None) -> Plan:
         """The copies on given tiles, up to the first that is illegal."""
         gains: list[Gain] = []
-        card = self.card
         with self.board.trial(), self.trying(len(tiles)):
-            for tile in tiles:
+            for card, tile in self.card.on(tiles):
                 if not self.board.is_legal(card, tile):
                     break
                 gains.append(self.board.gain(card, tile))
                 self.board.place(card, tile)
-                card = card.later_copy()
         return Plan(tiles[: len(gains)], total(gains), note, not self.affords(len(tiles)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from combotui.engine.simulate.draws import draw_many
+from combotui.engine.simulate.draws import sample_hands
 from combotui.game.board import Board
 from combotui.planner.analysis import PoolRow
 from combotui.planner.search.deck import Deck
@@ -15,9 +15,10 @@ def pool_rows(board: Board) -> tuple[PoolRow, ...]:
     if not any(card.weight for card in board.state.pool):
         return ()
     deck = Deck(board, [], (), 0, lambda: False)
-    weights, cards = deck.weights, min(deck.hand_size, int(np.count_nonzero(deck.weights)))
-    hands = np.empty((DRAWS_FOR_ODDS, cards), np.int64)
-    draw_many(weights, np.random.default_rng(0).exponential(size=(DRAWS_FOR_ODDS, len(weights))), hands)
+    weights = deck.weights
+    hands = sample_hands(
+        weights, np.random.default_rng(0).exponential(size=(DRAWS_FOR_ODDS, len(weights))), deck.hand_size
+    )
     odds, rows = np.bincount(hands.ravel(), minlength=len(weights)) / DRAWS_FOR_ODDS, []
     for tag, row in ((tag, row) for tag, row in deck.pool_rows.items() if weights[row]):
         thinned = deck.sample_draws(weights * (np.arange(len(weights)) != row), deck.hand_size)

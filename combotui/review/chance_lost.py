@@ -6,8 +6,10 @@ from combotui.formats.review import Rating
 from combotui.formats.state import State
 from combotui.game.action import Action, IllegalMove, advised_action, why_closed
 from combotui.game.moves import aim, checked
-from combotui.planner.advisor import Advisor, Position
+from combotui.planner.advice import AdviceBuilder
+from combotui.planner.advisor import Advisor
 from combotui.planner.draws import History
+from combotui.planner.position import Position
 from combotui.planner.search.candidates import is_known
 from combotui.planner.search.search import Search
 
@@ -33,7 +35,7 @@ def _raceable(position: Position, action: Action, all_copies: bool) -> Action | 
         case "sell", index:
             return action if is_known(items.heirlooms[index]) else None
         case "buy", index:
-            return action if is_known(items.wares[index][0]) else None
+            return action if is_known(items.shop[index][0]) else None
         case "use", index:
             option = items.consumables[index][0]
             as_valued = action.tiles[:1] == option.tiles[:1] or not board.inventory.items[option.tag].is_paired
@@ -45,7 +47,7 @@ def rate(
     advisor: Advisor, state: State, history: History, action: Action, cancelled: Callable[[], bool], all_copies: bool
 ) -> Rating | None:
     """None if it cannot be rated, or if cancelled. With `all_copies`, the rest of a card go on their best tiles."""
-    position = Position(advisor, state, history, cancelled=cancelled)
+    position = Position(advisor.catalog, advisor.strategy, state, history, cancelled=cancelled)
     try:
         played = _raceable(position, action, all_copies) if position.can_search() else None
     except IllegalMove:
@@ -53,7 +55,7 @@ def rate(
     search = Search(position.board, position.history, advisor.strategy, 1, cancelled)
     if played is None or (found := search.answer(position.question(played))) is None or found.regret is None:
         return None
-    advice = position.analysis(found, provisional=False).advice
+    advice = AdviceBuilder(position, found).analysis(provisional=False).advice
     better, (named, why) = advised_action(advice), advice.headline
     return Rating(
         lost=round(found.regret.lost, 4),

@@ -77,12 +77,12 @@ def _rate(board: Board, advice: Advice, action: Action) -> Loss:
     value = weekly = 0.0
     if mine:
         card = board.card(mine.tag, mine.copies, mine.modifier, action.kind == "blueprint")
-        for tile in map(board.tile, action.tiles):
-            if not board.is_legal(card, tile):
+        for copy, tile in card.on(map(board.tile, action.tiles)):
+            if not board.is_legal(copy, tile):
                 return Loss(None, "played on a tile that we took for illegal")
-            gain = board.gain(card, tile)
+            gain = board.gain(copy, tile)
             value, weekly = value + gain.value, weekly + gain.weekly
-            board.place(card, tile)
+            board.place(copy, tile)
     best = _yardstick(advice, action, mine)
     own_tiles = mine is not None and set(action.tiles) == set(mine.tiles)
     if best is None or best.value is None or (best is mine and own_tiles):

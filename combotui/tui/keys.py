@@ -1,4 +1,4 @@
-"""Every action, with its keys. The bindings, the help, the palette and docs/keys.md all follow this table."""
+"""Every command, with its keys. The bindings, the help, the palette and docs/player/keys.md follow this table."""
 
 import re
 from typing import NamedTuple

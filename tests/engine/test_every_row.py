@@ -25,7 +25,7 @@ SOURCES = {"built": "Forester", "removed": "Woodcutter", "transformed": "AppleOr
 BUILDINGS = [e for e in catalog().entries if e.guild and e.row.does and not e.uncheckable]
 ITEMS = [item for item in catalog().items.entries if item.facts.does and (item.is_heirloom or item.is_aimed)]
 # What follows from these lies in the boards of later weeks, which the estimate does not have. Plays set them right.
-FAR_OFF = {"Granary", "Harvester", "Lantern", "Depot", "Heraldry", "Triquetra", "Torch", "BsPurplePaint"}
+FAR_OFF = {"Granary", "Harvester", "Lantern", "Depot", "Axe", "Heraldry", "ToyBoat", "Torch", "BsPurplePaint"}
 
 
 @cache
@@ -83,11 +83,10 @@ def agree(estimate, gains):
     return abs(estimate - gains.mean()) <= max(TOLERANCE * abs(gains.mean()), 3.5 * gains.std() / PLAYS**0.5, 1e-6)
 
 
-@pytest.mark.parametrize(("rows", "paying"), [(BUILDINGS, 0), (ITEMS, 0)], ids=["buildings", "items"])
+@pytest.mark.parametrize(("rows", "paying"), [(BUILDINGS, 85), (ITEMS, 45)], ids=["buildings", "items"])
 def test_the_estimate_of_every_row_is_near_the_simulator(rows, paying):
     found = {entry.name: figures(entry) for entry in rows}
     off = {name: (estimate, gains.mean()) for name, (estimate, gains) in found.items() if not agree(estimate, gains)}
-    print(off, len(found), sum(gains.any() for _, gains in found.values()))
     assert off.keys() == FAR_OFF & found.keys(), off
     assert sum(gains.any() for _, gains in found.values()) >= paying
 

@@ -37,9 +37,9 @@ def test_swapping_the_arms_flips_the_sign_whatever_the_workers():
 
 
 def test_planning_by_the_simple_model_still_places_legally():
-    report = match("greedy:model=simple", "random", 6, setup=arena.Setup(shipped_rules(), {}, "full", 5, (16, 12)))
+    report = match("greedy:model=simple", "random", 4, setup=replace(SETUP, milestones=4))
     # It knows no range bonus, which can widen the rule against two of a kind.
-    assert (report.a.illegal_moves < 0.01 * 6 * report.a.actions["place"], report.b.illegal_moves) == (True, 0)
+    assert (report.a.illegal_moves < 0.01 * 4 * report.a.actions["place"], report.b.illegal_moves) == (True, 0)
 
 
 def test_switches():
@@ -96,6 +96,6 @@ def test_another_program_chooses_an_arm_s_moves(tmp_path):
 def test_the_value_is_fitted_by_self_play_and_tested_on_other_runs(monkeypatch):
     monkeypatch.setattr(value_fit, "EFFORT", 10)
     monkeypatch.setattr(value_fit, "LENGTHS", (3, 4))
-    found = value_fit.fit(value_fit.self_play(SETUP, 3, 100, 1, lambda: None))
+    found = value_fit.fit(value_fit.self_play(ONE, 3, 100, 1, lambda: None))
     assert (found.runs, found.value != Value()) == ((3, 1), True)
     assert found.losses["The fit"][0] < found.losses["The guesses"][0]

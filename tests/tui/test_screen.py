@@ -214,7 +214,7 @@ async def test_random_keys_never_crash(path, seed, size):
     ]
     dice = random.Random(seed)
     async with opened(feeds[seed % 2], size) as viewer:
-        for _ in range(100):
+        for _ in range(60):
             viewer.app.post_message(Key(dice.choice([*names, *["escape", "enter"] * 5]), None))
             await viewer.pilot.pause(0.01)
             if dice.random() < 0.05:

@@ -6,7 +6,7 @@ from support import GUARDED, catalog, state
 
 from combotui.formats.state import read_state
 from combotui.game import moves
-from combotui.planner.advisor import Position
+from combotui.planner.position import Position
 from combotui.tui.headless import until
 
 

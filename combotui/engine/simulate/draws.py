@@ -6,6 +6,8 @@ so that a practice run and a rollout can each keep their own stream of chance.
 
 import math
 
+import numpy as np
+
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import FloatRows, Floats, IntRows, Ints
 from combotui.jit.decorators import entry, kernel
@@ -33,3 +35,10 @@ def draw(weights: Floats, clocks: Floats, hand: Ints) -> None:
 def draw_many(weights: Floats, clocks: FloatRows, hands: IntRows) -> None:
     for n in range(len(hands)):
         draw(weights, clocks[n], hands[n])
+
+
+def sample_hands(weights: Floats, clocks: FloatRows, size: int) -> IntRows:
+    """One for each row of clocks, which are left as they are."""
+    hands = np.empty((len(clocks), min(size, int(np.count_nonzero(weights)))), np.int64)
+    draw_many(weights, clocks.copy(), hands)
+    return hands

@@ -59,13 +59,12 @@ def _parts(board: Board, card: Card, tiles: tuple[int, ...]) -> list[_Part]:
     own, total, others = np.zeros(2), np.zeros(2), defaultdict[int, L.Floats](lambda: np.zeros(2))
     before, scored = board.tiles[[field for field, *_ in _VERBS]].copy(), Counter[str]()
     with board.trial():
-        for tile in tiles:
-            total += board.gain(card, tile)[:2]
+        for copy, tile in card.on(tiles):
+            total += board.gain(copy, tile)[:2]
             own += board.own_part(tile)
             for source, figures in board.parts().items():
                 others[source] += np.array(figures) * (source not in tiles)
-            board.place(card, tile)
-            card = card.later_copy()
+            board.place(copy, tile)
             targets = paying_targets(board, tile)[0] if board.entry_at(tile) else Counter()
             scored |= Counter(name for name, rate in targets.elements() if rate > 0)  # copies may share their targets
         helped: dict[str, list[int]] = defaultdict(list)

@@ -39,11 +39,6 @@ def move_for(board: Board, landmarks: Landmarks, chosen: Chosen) -> Move:
     return Move(action=action.kind, tag=action.tag, x=x, y=y, index=action.index).model_copy(update=words)
 
 
-def _place(board: Board, mapped: MappedCard, plan: Plan) -> None:
-    for tile in plan.tiles:
-        board.place(mapped.card, tile)
-
-
 def _follow_up(board: Board, found: SearchResult | None, change: Callable[[], object], tile: int) -> str | None:
     if found is None:
         return None
@@ -61,7 +56,7 @@ def explained(
         holds = first.kind == "blueprint" and mapped.kind == "place"
         evidence = reasons.Evidence(
             cause=causes.cause(mapped, plan),
-            follow_up=partial(_follow_up, board, found, partial(_place, board, mapped, plan), plan.tiles[0]),
+            follow_up=partial(_follow_up, board, found, partial(board.place, mapped.card, *plan.tiles), plan.tiles[0]),
             weeks_sooner={option: one.weeks_sooner for option, one in judged.items()},
             held_blueprint=board.catalog[first.tag or 0].label if holds else None,
         )

@@ -123,10 +123,9 @@ def _pays(mapped: MappedCard, plan: Plan) -> tuple[float, ...]:
     if plan.rough or not mapped.affords(2 * len(plan.tiles)):
         return ()
     with board.trial(), board.tracing():
-        for tile in plan.tiles:
-            board.gain(card, tile)
-            board.place(card, tile)
-            card = card.later_copy()
+        for copy, tile in card.on(plan.tiles):
+            board.gain(copy, tile)
+            board.place(copy, tile)
         return tuple((board.traced_weeks().round(2) + 0.0).tolist())
 
 

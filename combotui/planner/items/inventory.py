@@ -35,6 +35,9 @@ class Valuation(NamedTuple):
     shop: tuple[Valued, ...] = ()
 
 
+NO_ITEMS = Valuation()
+
+
 class Valuer:
     def __init__(self, board: Board, landmarks: Landmarks, seed: int, cancelled: Callable[[], bool]) -> None:
         self.state, self._cancelled = board.state, cancelled
@@ -56,7 +59,7 @@ class Valuer:
         state = self.state
         wares = state.shop if state.shopping else ()
         if not (state.heirlooms or state.consumables or wares):
-            return Valuation()
+            return NO_ITEMS
         appraiser, items = self._appraiser, self._inventory.items
         if not self._inventory.modelled:
             blanks = [

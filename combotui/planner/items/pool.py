@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from combotui.catalog.pool import reweighed
-from combotui.engine.simulate.draws import CARDS_A_DRAW, draw_many
+from combotui.engine.simulate.draws import CARDS_A_DRAW, sample_hands
 from combotui.engine.world import layout as L
 from combotui.formats.state import PoolCard
 from combotui.game.cards import Card
@@ -94,8 +94,8 @@ class PoolGauge:
                 values[place] = self._value(card.tag, opens_tiles)
         cards = max(CARDS_A_DRAW + self._extra_cards, len(state.offers))
         cards += board.run["run_rules"][L.MORE_CARDS] - self._extra_cards
-        hands = np.empty((SAMPLED_DRAWS, int(min(len(pool), max(1, cards)))), np.int64)
-        draw_many(np.array([card.weight for card in pool], float), self._clocks[:, : len(pool)].copy(), hands)
+        weights = np.array([card.weight for card in pool], float)
+        hands = sample_hands(weights, self._clocks[:, : len(pool)], int(max(1, cards)))
         draw_values = values @ (1, 1 / ONE_OFF_WEEKS)
         weekly, once = values[hands[np.arange(len(hands)), draw_values[hands].argmax(axis=1)]].mean(axis=0).tolist()
         return Outlook(weekly + once / ONE_OFF_WEEKS, (weekly * (board.weeks + 1) / 2 + once) * board.weeks)

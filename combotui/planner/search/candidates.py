@@ -1,7 +1,6 @@
 """The moves that are worth racing."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from combotui.game.cards import ItemCard
 from combotui.game.figures import Gain, Maps
 from combotui.game.moves import lacks_slot, legal_actions, located
 from combotui.planner.analysis import HeatMaps
+from combotui.planner.items.inventory import Valuation
 from combotui.planner.mapping import Mapper
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.deck import Cancelled, Deck, Usable
@@ -30,14 +30,6 @@ _SHORTLISTED = {
 }  # fmt: skip
 
 Line = tuple[Action, ...]  # played in turn
-
-
-class Items(NamedTuple):
-    """A state's items as they were valued, each with its maps."""
-
-    heirlooms: tuple[Option, ...] = ()
-    consumables: Sequence[tuple[Option, HeatMaps]] = ()
-    wares: Sequence[tuple[Option, HeatMaps]] = ()
 
 
 def is_known(option: Option) -> bool:
@@ -87,9 +79,7 @@ def planned_pairs(blueprints: list[MappedCard], cards: list[MappedCard], cancell
     for blueprint in likeliest[:PLANNED_PAIRS] if cards else ():
         board, card, mapper = blueprint.board, blueprint.card, Mapper(blueprint.board, PAIR_MS, len(cards), cancelled)
         with board.trial():
-            for tile in blueprint.best.tiles:
-                board.place(card, tile)
-                card = card.later_copy()
+            board.place(card, *blueprint.best.tiles)
             again = {p: MappedCard(board, p.card, p.distance, valued=mapper.map(p.card)) for p in cards}
             plans = {p: fresh.best for p, fresh in again.items() if fresh.playable}
         if plans:
@@ -98,7 +88,7 @@ def planned_pairs(blueprints: list[MappedCard], cards: list[MappedCard], cancell
     return pairs
 
 
-def uses(board: Board, items: Items) -> list[Action]:
+def uses(board: Board, items: Valuation) -> list[Action]:
     """Each on its best building. Of equal ones, the first."""
     held = board.state.consumables
     return [
@@ -132,12 +122,12 @@ def purchase(board: Board, slot: int, ware: Option) -> Line:
     return tuple(located(board, action) for action in (*sale, Action("buy", index=slot)))
 
 
-def trades(board: Board, items: Items) -> list[Line]:
+def trades(board: Board, items: Valuation) -> list[Line]:
     """In a shop or a pack: each ware that can be had, with the sale that it needs; and a sale by itself."""
     worths = {located(board, Action("sell", index=n)): held for n, held in enumerate(items.heirlooms) if held.rated}
     sales = sorted(worths, key=lambda sale: worths[sale].worth or 0)
     found: list[Line] = [(sale,) for sale in sales[:SALES] if board.state.phase == "shop"]
-    for slot, (ware, _) in enumerate(items.wares):
+    for slot, (ware, _) in enumerate(items.shop):
         line, short = purchase(board, slot, ware), (ware.price or 0) - board.state.gold
         if is_known(ware) and ware.available:
             found.append(line)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, draw_many
+from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, sample_hands
 from combotui.engine.world import layout as L
 from combotui.formats.state import PoolCard
 from combotui.game.action import OptionKey
@@ -135,11 +135,10 @@ class Deck:
         if not weights.any():
             return Best(*np.zeros((3, 1)))
         rows = np.array(list(self.pool_rows.values()))
-        hands = np.empty((SAMPLED_DRAWS, min(int(np.count_nonzero(weights)), hand_size)), np.int64)
         clocks = np.random.default_rng(self._seed).exponential(size=(SAMPLED_DRAWS, len(rows)))
         if rare:
             clocks[:, self.board.rulebook.kinds["tier"][self.actions["card"]["kind"][rows]] < L.RARE] *= LAST_RESORT
-        draw_many(weights[rows], clocks, hands)
+        hands = sample_hands(weights[rows], clocks, hand_size)
         return Best(*(figures[rows[hands]].max(axis=1).clip(0) for figures in self.best))
 
     @property

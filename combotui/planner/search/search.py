@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.planner.draws import History
+from combotui.planner.items.inventory import NO_ITEMS, Valuation
 from combotui.planner.plans import MappedCard
 from combotui.planner.search import candidates
 from combotui.planner.search.candidate import Candidate
-from combotui.planner.search.candidates import Items, Line
+from combotui.planner.search.candidates import Line
 from combotui.planner.search.deck import POOL_MS, Cancelled, Deck
 from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.race import Race
@@ -33,7 +34,7 @@ class Question:
     poor_draw: bool = False  # by the running mean
     unrated: Sequence[str] = ()  # labels of the cards on offer that points do not measure
     removals: Sequence[Action] = ()
-    items: Items = field(default_factory=Items)
+    items: Valuation = NO_ITEMS
     played: Action | None = None  # to be rated against the winner
 
 
@@ -58,12 +59,12 @@ class Search:
     def _lay_out(self, workers: WorkerPool) -> None:
         board, items, strategy = self.board, self.question.items, self.strategy
         usables = [candidates.usable(board, n, *one) for n, one in enumerate(items.consumables)]
-        usables += [candidates.usable(board, 0, *one) for one in items.wares]
+        usables += [candidates.usable(board, 0, *one) for one in items.shop]
         seen, kept, ms = self.history.seen, self.history.pool_maps, POOL_MS * strategy.effort_share
         known = list(filter(None, usables))
         self.deck = Deck(board, self.mapped_cards, seen, strategy.seed, self.cancelled, known, kept, ms)
         self.evaluator = Evaluator(self.deck, workers, strategy)
-        self.evaluator.added_to_cards |= {("buy", n): o.pool_delta or 0 for n, (o, _) in enumerate(items.wares)}
+        self.evaluator.added_to_cards |= {("buy", n): o.pool_delta or 0 for n, (o, _) in enumerate(items.shop)}
         self.evaluator.added_to_cards |= {("sell", n): -(o.pool_delta or 0) for n, o in enumerate(items.heirlooms)}
 
     def _candidate(self, *line: Action) -> Candidate:

@@ -72,55 +72,37 @@ def keys(keymap: Keymap, width: int) -> Table:
     return layout
 
 
-def building(catalog: Catalog, entry: Entry) -> Content:
-    piece = entry.piece
-    kinds = [RARITIES.get(piece.rarity, ""), *(catalog.category_name(c) for c in piece.categories if c)]
+def _building_facts(catalog: Catalog, entry: Entry) -> tuple[list[str], list[Content]]:
+    piece, copies = entry.piece, catalog.copies(entry)
     ground = " or ".join(map(catalog.terrain_name, piece.tile_types)) or "any terrain"
     apart = [f"no other within range {piece.range}"] if piece.same_type_restricted and piece.range > 0 else []
-    timing = descriptions.timing(catalog, entry)
     payers = ", ".join(f"{other.label} {rate:g}" for other, rate in descriptions.payers(catalog, entry))
-    lines = [
-        line(
-            (entry.label, "bold $text-accent"),
-            (f"  {entry.name}", DIM) if entry.name != entry.label.replace(" ", "") else None,
-        ),
-        line((", ".join(filter(None, kinds)), DIM)),
-        Content(),
-        *(Content(text) for text in descriptions.effects(catalog, entry) or ["Does nothing itself."]),
-        line(("Fires ", DIM), timing) if timing else None,
+    return [RARITIES.get(piece.rarity, ""), *(catalog.category_name(c) for c in piece.categories if c)], [
         line(("Stands on ", DIM), "; ".join([ground, *apart, *descriptions.needs(catalog, entry)])),
-        line(("A card places ", DIM), str(catalog.copies(entry))) if catalog.copies(entry) > 1 else None,
+        *[line(("A card places ", DIM), str(copies))] * (copies > 1),
         Content(),
         line(("Paid for by ", DIM), payers or "nothing, by name or category"),
         Content(),
-        line((entry.caveat or entry.row.note or "", "$text-warning")),
-        line(("Its points are placeholders, not the game's.", "$text-warning")) if piece.placeholder else None,
+        *[line(("Its points are placeholders, not the game's.", "$text-warning"))] * piece.placeholder,
     ]
-    return Content("\n").join(text for text in lines if text is not None)
 
 
-def _item(catalog: Catalog, item: Item) -> Content:
-    facts, timing = item.facts, descriptions.timing(catalog, item)
-    price = item.piece.price or facts.price
-    sort = [f"{(facts.rarity or '').title()} {facts.group}".strip().capitalize()] if item.basis != "missing" else []
+def _item_facts(item: Item) -> tuple[list[str], list[Content]]:
+    facts, price = item.facts, item.piece.price or item.facts.price
+    sort = f"{(facts.rarity or '').title()} {facts.group}".strip().capitalize() * (item.basis != "missing")
     ours = item.is_placeholder(facts.size) or item.is_placeholder(facts.weeks)
-    lines = [
-        line(
-            (item.label, "bold $text-accent"),
-            (f"  {item.name}", DIM) if item.name != item.label.replace(" ", "") else None,
-        ),
-        line((", ".join([*sort, *([f"costs {price}, sells for {item.sell}"] if price else [])]), DIM)),
-        Content(),
-        *map(Content, descriptions.effects(catalog, item) or ["Does nothing to points."] * (not item.caveat)),
-        line(("Fires ", DIM), timing) if timing else None,
-        line((note, "$text-warning")) if (note := item.caveat or item.row.note) else None,
-        line(("Its numbers are placeholders, unless the game gives them.", "$text-warning")) if ours else None,
-    ]
-    return Content("\n").join(text for text in lines if text is not None)
+    warning = line(("Its numbers are placeholders, unless the game gives them.", "$text-warning"))
+    return [sort, f"costs {price}, sells for {item.sell}" * bool(price)], [warning] * ours
 
 
 def entry(catalog: Catalog, found: Entry) -> Content:
-    return _item(catalog, found) if isinstance(found, Item) else building(catalog, found)
+    sorts, facts = _item_facts(found) if isinstance(found, Item) else _building_facts(catalog, found)
+    timing, note = descriptions.timing(catalog, found), found.caveat or found.row.note
+    name = (f"  {found.name}", DIM) if found.name != found.label.replace(" ", "") else None
+    lines = [line((found.label, "bold $text-accent"), name), line((", ".join(filter(None, sorts)), DIM)), Content()]
+    lines += map(Content, descriptions.effects(catalog, found) or ["Does nothing itself."] * (not found.caveat))
+    lines += [line(("Fires ", DIM), timing)] * bool(timing) + facts + [line((note or "", "$text-warning"))]
+    return Content("\n").join(lines)
 
 
 def details(view: View) -> Content:

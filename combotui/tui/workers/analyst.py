@@ -1,7 +1,6 @@
 """Runs the planner for the screen, off the UI thread."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import replace
 
 from combotui.catalog.catalog import Catalog
@@ -13,6 +12,7 @@ from combotui.game.turns import is_step
 from combotui.live.archive import Snapshot
 from combotui.live.recorder import Recorder
 from combotui.live.session import Session
+from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis, HeatMaps, Preview
 from combotui.planner.draws import History
 from combotui.planner.strategy import Strategy
@@ -93,8 +93,7 @@ class Analyst:
         state = trials[-1][1].state if trials else state
         if any(outcome.week_ended for _, outcome in trials):
             # These cards are only left on offer to try: there is no draw to reroll, or to base a chance on.
-            advisor = copy(advisor)
-            advisor.strategy = replace(advisor.strategy, planner="greedy", reroll="never")
+            advisor = Advisor(advisor.catalog, replace(advisor.strategy, planner="greedy", reroll="never"))
 
         def show_map(maps: HeatMaps) -> None:
             self._post(Mapped(request.serial, state, trials, request.selected, maps))

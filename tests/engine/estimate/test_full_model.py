@@ -7,7 +7,7 @@ from support import catalog, rulebook, simulated, state
 
 from combotui.engine.world import layout as L
 from combotui.game.board import Board
-from combotui.lab.accuracy import samples
+from combotui.lab.accuracy import SMALL_BOARDS, Judge
 from combotui.lab.scenes import mixed_board
 
 pytestmark = pytest.mark.property
@@ -74,7 +74,7 @@ def test_values_are_exact_with_only_countdowns_one_offs_and_auras(seed):
 
 
 def test_values_stay_near_the_simulator_on_mixed_boards():
-    found = list(samples(rulebook(), range(12)))
+    found = [sample for seed in range(12) for sample in Judge(rulebook(), seed, SMALL_BOARDS, 200).maps()]
     assert sum(sample.agrees for sample in found) / len(found) >= 0.85
 
 

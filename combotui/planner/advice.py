@@ -1,0 +1,203 @@
+"""From a position, and the search's result if there is one, to the advice."""
+
+from dataclasses import replace
+
+from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Removal, Reroll, Standing
+from combotui.game.action import Action
+from combotui.game.turns import is_decision
+from combotui.planner.analysis import Analysis
+from combotui.planner.explain import moves, options
+from combotui.planner.hand import CHECKS_MS, heat, shares
+from combotui.planner.items import choices as item_choices
+from combotui.planner.items.appraisal import Valued
+from combotui.planner.items.inventory import FIRST, ONLY, Valuation
+from combotui.planner.lookahead import Choice, Chosen
+from combotui.planner.plans import Check, MappedCard, Plan
+from combotui.planner.position import Position
+from combotui.planner.search.result import SearchResult
+
+# Milliseconds of work for checking the refined advice in the simulator.
+REFINED_CHECKS_MS = 200
+SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
+WEEKS_WARNING = "The later milestones' weeks are not given, so the chance for the run and the pace rest on a guess."
+RANKS_WARNING = "Later targets are assumed to be those of ranks {} to {}, until the next milestone shows yours."
+STUCK_WARNING = "The chance of clearing is not worked out until a card has a tile."
+UNREAD_WARNING = "Not read from the game: {}. No figure is exact."
+UNSEARCHED_WARNING = "The chance of clearing is not worked out: this board is too slow to play. --effort forces it."
+
+
+class AdviceBuilder:
+    def __init__(self, position: Position, found: SearchResult | None = None) -> None:
+        self.position, self.found, self.cancelled = position, found, position.cancelled
+        self.board, self.state, self.landmarks = position.board, position.state, position.landmarks
+        self.catalog, self.strategy = position.catalog, position.strategy
+
+    def _index_of(self, kind: str) -> int | None:
+        return next((action.index for action in self.found.line if action.kind == kind), None) if self.found else None
+
+    def _in_a_week(self, line: list[Action], played: tuple[MappedCard, Plan] | None, searched: bool) -> Chosen:
+        action, then = line[0], line[1] if line[1:] and self.state.offers else None
+        if played is None:
+            return Chosen(action, then)
+        if action.kind == "blueprint" and self.state.offers and not searched:
+            then = self.position.after_blueprint(*played)
+        forced = played[1].harmful and not self.state.may_skip
+        reason = "every card does harm, and skipping is not known to be open" if forced else None
+        return Chosen(played[0].action(played[1]), then, reason)
+
+    def _with_items(self, advice: Advice, valued: Valuation) -> Advice:
+        def judged(kind: str, listed: tuple[Valued, ...]) -> list[Option]:
+            return [
+                self.found.judged((kind, n), one.option) if self.found else one.option for n, one in enumerate(listed)
+            ]
+
+        shop = item_choices.with_gaps(judged("buy", valued.shop), self.strategy.planner == "greedy")
+        shop = item_choices.led_by(shop, self._index_of("buy")) if self.found else shop
+        consumables = tuple(judged("use", valued.consumables))
+        return advice.model_copy(update={"heirlooms": valued.heirlooms, "consumables": consumables, "shop": shop})
+
+    def _chosen(self, advice: Advice, line: list[Action], played: tuple[MappedCard, Plan] | None) -> Chosen | None:
+        """`line` is the week's moves, less any removal or use that goes before them."""
+        state, board = self.state, self.board
+        if state.shopping:
+            if self.found and self.found.line[0].traits.source is None and self.found.line[0].kind != "leave":
+                return Chosen(self.found.line[0])
+            by_value = self.strategy.planner == "greedy"
+            return item_choices.shopping(board, advice, by_value, self._index_of("sell"), self.found is not None)
+        if state.phase != "choosing":
+            return None
+        chosen, use = self._in_a_week(line, played, self.found is not None), self._index_of("use")
+        if not self.found and is_decision(state) and chosen.action.kind != "blueprint":
+            use = item_choices.due_use(board, advice.consumables, self._short_by(advice, played) > 0)
+        return chosen if use is None else item_choices.using(board, advice.consumables, use, chosen.action)
+
+    def _short_by(self, advice: Advice, played: tuple[MappedCard, Plan] | None) -> float:
+        return self.state.milestone.target - advice.forecast.projected - (played[1].gain.value if played else 0)
+
+    def _weighed_removal(self, short: float) -> Removal | None:
+        """Without a search, one is advised only to clear the milestone."""
+        if self.found and (judgement := self.found.options.get(("remove", None))):
+            removal = self.found.judged(("remove", None), self.position.removals[judgement.action])
+            return removal.model_copy(update={"advised": self.found.line[0] == judgement.action})
+        best = (
+            None
+            if self.found
+            else next((removal for removal in self.position.removals.values() if removal.value > 0), None)
+        )
+        return best and best.model_copy(update={"advised": 0 < short <= best.value})
+
+    def _final_choices(self) -> dict[MappedCard, Choice]:
+        """Each option's plan as it is shown: valued in full, and checked in the simulator while time lasts."""
+        judged, checker, choices = (
+            self.found.options if self.found else {},
+            self.position.hand.checker,
+            dict(self.position.choices),
+        )
+        end = checker.spent_ms + (REFINED_CHECKS_MS * self.strategy.effort_share if self.found else CHECKS_MS / 2)
+        for place, mapped in enumerate(self.position.mapped_cards):
+            choice, judgement = choices[mapped], judged.get(mapped.option)
+            tiles = tuple(map(self.board.tile, judgement.action.tiles)) if judgement else choice.plan.tiles
+            if self.cancelled():
+                mapped.give_up()
+            # The search valued later copies roughly.
+            plan = mapped.best if tiles == mapped.best.tiles else mapped.follow(tiles) if judgement else choice.plan
+            if self.found or plan.check is None:
+                ms = max(0.0, end - checker.spent_ms) * shares([mapped]) / shares(self.position.mapped_cards[place:])
+                plan = checker.check(mapped, mapped.in_full(plan), ms)
+            choices[mapped] = Choice(replace(plan, check=plan.check or Check()), (judgement or choice).worth)
+        return choices
+
+    def _options(self, mapped_cards: list[MappedCard], choices: dict[MappedCard, Choice]) -> tuple[Option, ...]:
+        judged = self.found.options if self.found else {}
+        # Rollouts and maps are not one scale, so an option that the search left out is given no gap.
+        ranked = [p for p in mapped_cards if p.option in judged] or [p for p in mapped_cards if p in choices]
+        ranked = [p for p in ranked if not (p.option in judged and judged[p.option].outclassed)]
+        worths = [choices[p].worth for p in ranked]
+        described: dict[MappedCard, Option] = {}
+        for mapped in mapped_cards:
+            if first := self.position.hand.first_of.get(mapped):
+                described[mapped] = described[first].model_copy(update={"uses": options.uses_left(mapped)})
+                continue
+            choice = choices.get(mapped)
+            extra: dict[str, object] = {"available": self.position.hand.available(mapped)}
+            if choice and mapped in ranked:
+                extra["gap"] = round(max(worths) - choice.worth, 4)
+            if self.cancelled():
+                mapped.give_up()
+            option = options.describe(mapped, choice, self.landmarks).model_copy(update=extra)
+            described[mapped] = self.found.judged(mapped.option, option) if self.found else option
+        return tuple(described.values())
+
+    def _reroll(self) -> Reroll:
+        if self.found is None:
+            return self.position.reroll
+        picked = any(
+            one.kind == "place" and self.catalog[one.tag or 0].label in self.position.unrated for one in self.found.line
+        )
+        odds = {"odds_better": self.found.odds_better, "gain_if_better": self.found.gain_if_better}
+        return self.found.judged(("reroll", None), self.position.reroll).model_copy(
+            update=odds | ({} if picked else {"withheld": None})
+        )
+
+    def _warnings(self, searched: bool, tiles: tuple[int, ...]) -> tuple[str, ...]:
+        state, goal, searching = self.state, self.state.milestone, self.strategy.planner == "search"
+        warnings = [*[SAMPLE_WARNING] * self.catalog.placeholder, *state.clamped]
+        warnings += [UNREAD_WARNING.format(", ".join(state.unread))] * bool(state.unread)
+        warnings += [SIMPLIFIED_WARNING] * self.board.is_simplified
+        warnings += [UNSEARCHED_WARNING] * (self.position.too_slow_to_search and searching)
+        warnings += [STUCK_WARNING] * (self.position.is_stuck and searching)
+        warnings += [WEEKS_WARNING] * (searched and not goal.last and any(not u.weeks for u in goal.upcoming or ()))
+        warnings += [RANKS_WARNING.format(*goal.assumed_ranks)] if goal.assumed_ranks else []
+        warnings += options.hazard_warnings(self.board, tiles) if tiles and state.phase == "choosing" else []
+        return *warnings, *options.board_warnings(self.board)
+
+    def analysis(self, provisional: bool) -> Analysis:
+        board, survey, state, choices = self.board, self.position.survey, self.state, self._final_choices()
+        line = (
+            [one for one in self.found.line if one.kind not in ("remove", "use")]
+            if self.found
+            else [self.position.first_action()]
+        )
+        mapped = self.position.mapped_card(line[0])
+        played = (mapped, choices[mapped].plan) if mapped else None
+        figures = zip(
+            survey.tiles.tolist(), survey.raw.tolist(), survey.scored.tolist(), survey.per_week.tolist(), strict=True
+        )
+        standings = {
+            tile: Standing(x=tile % board.width, y=tile // board.width, raw=raw, scored=scored, per_week=per_week)
+            for tile, raw, scored, per_week in figures
+        }
+        as_built = {
+            "by_week": tuple(survey.by_week.round(2).tolist()),
+            "projected": round(state.milestone.score + float(survey.by_week.sum()), 2),
+        }
+        advice = Advice(
+            model=self.catalog.model,
+            planner=self.strategy.planner,
+            sample_rules=self.catalog.placeholder,
+            week=round(survey.week, 7),
+            buildings=tuple(standings[tile] for tile in board.loaded),
+            offers=self._options(self.position.offers, choices),
+            blueprints=self._options(self.position.blueprints, choices),
+            reroll=self._reroll(),
+            forecast=(self.found.forecast if self.found else Forecast()).model_copy(update=as_built),
+            warnings=self._warnings(self.found is not None, played[1].tiles if played else ()),
+            unsupported=options.unsupported(board),
+            warning_topics=options.warning_topics(board),
+        )
+        removal = None if provisional else self._weighed_removal(self._short_by(advice, played))
+        items = self.position.refined_items if self.found else self.position.value_items(FIRST if provisional else ONLY)
+        advice = self._with_items(advice, items)
+        chosen = self._chosen(advice, line, played)
+        move = moves.move_for(board, self.landmarks, chosen) if chosen else None
+        advice = advice.model_copy(update={"move": move, "removal": removal})
+        advice = moves.explained(board, advice, played, self.position.first_action(), self.found)
+        wares, uses = ([one.heat for one in listed] for listed in (items.shop, items.consumables))
+        advice = advice.with_nothing_exact() if state.unread else advice
+        # Work that was cancelled may have been cut short, so it must not be kept as the last word.
+        advice = advice.model_copy(update={"provisional": provisional or self.cancelled()})
+        maps = *map(heat, self.position.offers), *wares, *map(heat, self.position.blueprints), *uses
+        history = (
+            replace(self.position.history, pool_maps=self.found.pool_maps) if self.found else self.position.history
+        )
+        return Analysis(state, advice, maps, history, self.found.value_input if self.found else None)

@@ -1,0 +1,193 @@
+"""One state under analysis: its cards mapped, its items valued, and the move that needs no search."""
+
+from collections.abc import Callable
+from functools import cached_property
+from math import inf
+
+from combotui.catalog.catalog import Catalog
+from combotui.catalog.rulebook import rulebook_for
+from combotui.engine.world import layout as L
+from combotui.formats.advice import Removal
+from combotui.formats.state import State
+from combotui.game.action import Action
+from combotui.game.board import Board
+from combotui.game.turns import is_decision
+from combotui.planner import clearing, lookahead, mapping
+from combotui.planner.analysis import Preview
+from combotui.planner.draws import History, verdict
+from combotui.planner.explain import options
+from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.hand import Hand
+from combotui.planner.items import choices as item_choices
+from combotui.planner.items.inventory import REFINED, Allowance, Valuation, Valuer
+from combotui.planner.lookahead import Choice
+from combotui.planner.plans import MappedCard, Plan
+from combotui.planner.search.candidates import purchase
+from combotui.planner.search.search import Question
+from combotui.planner.strategy import Strategy
+
+# After a blueprint, a card is looked at again within this range of it, besides on its own best tiles.
+BLUEPRINT_REACH = 5
+# With no tile for any card, a reroll comes before a remove if more than this share of the pool has one.
+LIKELY_TILE = 0.5
+# Rollouts slower than this could not be cancelled in time, and too few would fit to tell anything.
+SLOWEST_PLAY_MS = 40
+
+
+class Position:
+    """One state under analysis."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        strategy: Strategy,
+        state: State,
+        history: History,
+        preview: Preview | None = None,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """Once cancelled it still ends, for the draw mean and the recording, but roughly and at once."""
+        self.catalog, self.strategy, self.state, self.cancelled = catalog, strategy, state, cancelled
+        self.board = board = Board(rulebook_for(catalog), state)
+        self.survey = mapping.survey(board, cancelled)
+        self.hand = hand = Hand(board, self.strategy.seed, cancelled, preview)
+        self.offers, self.blueprints, self.mapped_cards = hand.offers, hand.blueprints, hand.playable
+        self.distance, self.in_hand = hand.distance, hand.in_hand
+        self.landmarks = Landmarks(self.catalog, state.board)
+        self.choices = self._choose()
+        self._valuer = Valuer(board, self.landmarks, self.strategy.seed, cancelled)
+
+        offered = [p for p in self.offers if p in self.mapped_cards]
+        draw_value = max((p.draw_value for p in offered), default=0.0) if state.offers else None
+        # A hurried sketch must not stay in the mean.
+        hurried = cancelled() and any(p.valued.rough.any() for p in offered)
+        self.unrated = [
+            p.card.entry.label
+            for p in self.offers
+            if len(p.order) + p.card.entry.uncheckable and not options.is_rated(self.catalog, p.card.entry)
+        ]
+        history = history.arrive(self.catalog, state)
+        self.reroll = verdict(history, self.strategy, state, draw_value, self.unrated)
+        self.history = history.note(self.catalog, state, None if hurried else draw_value)
+
+    def _choose(self) -> dict[MappedCard, Choice]:
+        if self.strategy.planner != "lookahead":
+            return {mapped: lookahead.greedy(mapped) for mapped in self.mapped_cards}
+        urgent = lookahead.urgency(self.state, self.survey.week)
+        cards = lookahead.follow_ups(self.board, self.state)
+        # A blueprint's value is that of its best tile.
+        return {
+            p: lookahead.look_ahead(p, self.strategy.weights, urgent, cards)
+            if p.kind == "place"
+            else lookahead.greedy(p)
+            for p in self.mapped_cards
+        }
+
+    @property
+    def too_slow_to_search(self) -> bool:
+        return self.hand.checker.play_ms > SLOWEST_PLAY_MS and self.strategy.effort is None
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether a card has to be placed, and none has a tile."""
+        state = self.state
+        placeable = any(p.kind == "place" for p in self.mapped_cards)
+        return is_decision(state) and bool(state.offers) and not (placeable or state.may_skip)
+
+    @cached_property
+    def _share_with_a_tile(self) -> float:
+        return clearing.share_with_a_tile(self.board) if self.state.rerolls else 0.0
+
+    @cached_property
+    def _freeing(self) -> Removal | None:
+        """It comes before a reroll that is likely to fail."""
+        if not (self.is_stuck and self.state.removes) or self._share_with_a_tile > LIKELY_TILE:
+            return None
+        cards = [p.card for p in self.offers if not p.card.entry.uncheckable]
+        return clearing.best_clearing(self.board, cards, self.landmarks, self.cancelled)
+
+    def clearing(self) -> Removal | None:
+        """The removal that frees a tile, where nothing else gets the week played."""
+        return self._freeing if self.is_stuck and self.first_action().kind != "blueprint" else None
+
+    @property
+    def _way_out(self) -> Action:
+        if self._freeing:
+            return Action("skip")  # the card is chosen on the board that the removal leaves
+        return Action("reroll" if self._share_with_a_tile else "finish" if self.state.may_finish else "skip")
+
+    def can_search(self) -> bool:
+        state = self.state
+        in_a_week = is_decision(state) and bool(state.offers or self.mapped_cards or state.may_finish)
+        in_a_week &= not self.is_stuck
+        in_a_shop = state.opens_milestone and bool(state.shop and state.pool) and self.board.inventory.modelled
+        return (in_a_week or in_a_shop) and self.board.weeks > 0 and not self.too_slow_to_search
+
+    def question(self, played: Action | None = None) -> Question:
+        _, uses, wares = items = self.refined_items
+        first = [self.first_action()]
+        due = item_choices.due_use(self.board, tuple(use.option for use in uses), False)
+        first = [Action("use", index=due)] if due is not None and first[0].kind != "blueprint" else first
+        if self.state.shopping:
+            ranked = enumerate(item_choices.with_gaps([ware.option for ware in wares], False))
+            first = [one for n, ware in ranked if ware.gap == 0 for one in purchase(self.board, n, ware)]
+        poor = self.reroll.suggest or self.reroll.withheld is not None
+        return Question(self.mapped_cards, tuple(first), poor, self.unrated, [*self.removals], items, played)
+
+    def mapped_card(self, action: Action) -> MappedCard | None:
+        return next((mapped for mapped in self.mapped_cards if mapped.option == action.option), None)
+
+    def _best(self, kind: str) -> MappedCard | None:
+        forced = kind == "place" and not self.state.may_skip
+        allowed = [p for p, choice in self.choices.items() if p.kind == kind and (forced or not choice.plan.harmful)]
+        return max(allowed, key=lambda p: (self.choices[p].worth, self.choices[p].plan.gain.weekly), default=None)
+
+    def _ending(self) -> Action:
+        if self.is_stuck:
+            return self._way_out
+        if self.reroll.suggest and self.strategy.reroll != "never":
+            return Action("reroll")
+        card = self._best("place")
+        return card.action(self.choices[card].plan) if card else Action("skip")
+
+    def first_action(self) -> Action:
+        """Placing a card ends the week, so a blueprint that pays goes first."""
+        blueprint = self._best("blueprint")
+        if blueprint and self.choices[blueprint].plan.gain.value > 0:
+            return blueprint.action(self.choices[blueprint].plan)
+        return self._ending()
+
+    def after_blueprint(self, blueprint: MappedCard, plan: Plan) -> Action:
+        """The week's card, chosen on the board that the blueprint leaves."""
+        if self._ending().kind == "reroll":
+            return Action("reroll")
+        board, cards = self.board, [p for p in self.mapped_cards if p.kind == "place"]
+        nearby = board.area(plan.tiles[0], L.IN_RANGE, BLUEPRINT_REACH)
+        with board.trial():
+            board.place(blueprint.card, *plan.tiles)
+            values = {p: p.value_now(nearby) for p in cards}
+        open_ = (p for p in cards if values[p] >= 0 or (values[p] > -inf and not self.state.may_skip))
+        best = max(open_, key=values.__getitem__, default=None)
+        return best.action() if best else Action("skip")
+
+    def value_items(self, allowance: Allowance) -> Valuation:
+        """A blueprint frees its slot only if every building of it finds a tile."""
+        held = self.state.blueprints if self.state.shopping else ()
+        spare = [
+            p
+            for p in self.mapped_cards
+            if held and p.kind == "blueprint" and options.uses_left(p) == 1 and not p.best.harmful
+            if len(p.best.tiles) == p.card.copies
+        ]
+        best = max(spare, key=lambda p: (p.best.gain.weekly, -p.best.gain.value), default=None)
+        return self._valuer.value(allowance, best.index if best else None)
+
+    @cached_property
+    def refined_items(self) -> Valuation:
+        return self.value_items(REFINED.cut_to(self.strategy.effort_share))
+
+    @cached_property
+    def removals(self) -> dict[Action, Removal]:
+        may_remove = self.state.removes and is_decision(self.state) and not self.cancelled()
+        found = options.removals(self.board, self.landmarks, self.cancelled) if may_remove else []
+        return {Action("remove", one.tag, ((one.x, one.y),)): one for one in found}
