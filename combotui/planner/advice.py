@@ -5,12 +5,11 @@ from dataclasses import replace
 from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Removal, Reroll, Standing
 from combotui.game.action import Action
 from combotui.game.turns import is_decision
-from combotui.planner.analysis import Analysis
+from combotui.planner.analysis import Analysis, Valuation, Valued
 from combotui.planner.explain import moves, options
 from combotui.planner.hand import CHECKS_MS, heat, shares
 from combotui.planner.items import choices as item_choices
-from combotui.planner.items.appraisal import Valued
-from combotui.planner.items.inventory import FIRST, ONLY, Valuation
+from combotui.planner.items.inventory import FIRST, ONLY
 from combotui.planner.lookahead import Choice, Chosen
 from combotui.planner.plans import Check, MappedCard, Plan
 from combotui.planner.position import Position

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from combotui.formats.advice import Advice, Grid
+from combotui.formats.advice import Advice, Grid, Option
 from combotui.formats.state import Spot, State
 from combotui.planner.draws import History
 from combotui.planner.value import ValueInput
@@ -18,6 +19,20 @@ class HeatMaps:
 
     weekly: NDArray[np.float64]
     value: NDArray[np.float64]
+
+
+class Valued(NamedTuple):
+    option: Option
+    heat: HeatMaps
+
+
+class Valuation(NamedTuple):
+    heirlooms: tuple[Option, ...] = ()
+    consumables: tuple[Valued, ...] = ()
+    shop: tuple[Valued, ...] = ()
+
+
+NO_ITEMS = Valuation()
 
 
 @dataclass(frozen=True)

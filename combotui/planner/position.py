@@ -13,13 +13,13 @@ from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.turns import is_decision
 from combotui.planner import clearing, lookahead, mapping
-from combotui.planner.analysis import Preview
+from combotui.planner.analysis import Preview, Valuation
 from combotui.planner.draws import History, verdict
 from combotui.planner.explain import options
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.hand import Hand
 from combotui.planner.items import choices as item_choices
-from combotui.planner.items.inventory import REFINED, Allowance, Valuation, Valuer
+from combotui.planner.items.inventory import REFINED, Allowance, Valuer
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.candidates import purchase

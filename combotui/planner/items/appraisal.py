@@ -11,7 +11,7 @@ from combotui.game.board import Board
 from combotui.game.caveats import leaves_exact, standing_caveats
 from combotui.game.figures import Gain
 from combotui.planner import mapping
-from combotui.planner.analysis import HeatMaps
+from combotui.planner.analysis import HeatMaps, Valued
 from combotui.planner.checking import PLAYS, PlanChecker, contradicts
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.options import yields
@@ -19,11 +19,6 @@ from combotui.planner.explain.options import yields
 # Milliseconds of work for holding a reading to the simulator. Only a shop has the time.
 READING_CHECK_MS = 15
 NOT_YET = "not valued in time"
-
-
-class Valued(NamedTuple):
-    option: Option
-    heat: HeatMaps
 
 
 class Reading(NamedTuple):

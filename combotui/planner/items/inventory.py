@@ -8,8 +8,9 @@ from typing import NamedTuple
 from combotui.formats.advice import Option
 from combotui.game.board import Board
 from combotui.game.caveats import heirloom_caveat
+from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
 from combotui.planner.explain.landmarks import Landmarks
-from combotui.planner.items.appraisal import NOT_YET, Appraiser, Valued, is_measured
+from combotui.planner.items.appraisal import NOT_YET, Appraiser, is_measured
 from combotui.planner.items.pool import Outlook
 from combotui.planner.items.shop import Shop
 from combotui.planner.items.uses import value_use
@@ -27,15 +28,6 @@ class Allowance(NamedTuple):
 
 
 FIRST, ONLY, REFINED = Allowance(12, 15, True), Allowance(100, 60), Allowance(200, 400)
-
-
-class Valuation(NamedTuple):
-    heirlooms: tuple[Option, ...] = ()
-    consumables: tuple[Valued, ...] = ()
-    shop: tuple[Valued, ...] = ()
-
-
-NO_ITEMS = Valuation()
 
 
 class Valuer:

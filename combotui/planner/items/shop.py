@@ -7,8 +7,9 @@ from combotui.formats.advice import Option, RoomMaker
 from combotui.formats.state import Ware
 from combotui.game.caveats import heirloom_caveat
 from combotui.game.moves import lacks_slot
+from combotui.planner.analysis import Valued
 from combotui.planner.items import room
-from combotui.planner.items.appraisal import NOT_YET, Appraiser, Valued, acts_on_cards
+from combotui.planner.items.appraisal import NOT_YET, Appraiser, acts_on_cards
 from combotui.planner.items.pool import Outlook, PoolGauge
 from combotui.planner.items.uses import PLACEHOLDER, describe, value_use
 from combotui.planner.mapping import Mapper

@@ -10,9 +10,10 @@ from combotui.engine.world import layout as L
 from combotui.game.cards import Card, ItemCard
 from combotui.game.figures import Gain, Maps
 from combotui.game.moves import item_card
+from combotui.planner.analysis import Valued
 from combotui.planner.checking import PlanChecker
 from combotui.planner.explain import options
-from combotui.planner.items.appraisal import Appraiser, Valued
+from combotui.planner.items.appraisal import Appraiser
 from combotui.planner.lookahead import Choice
 from combotui.planner.mapping import CardMaps, Mapper
 from combotui.planner.plans import Check, MappedCard, town_distance

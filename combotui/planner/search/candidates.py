@@ -11,8 +11,7 @@ from combotui.game.board import Board
 from combotui.game.cards import ItemCard
 from combotui.game.figures import Gain, Maps
 from combotui.game.moves import lacks_slot, legal_actions, located
-from combotui.planner.analysis import HeatMaps
-from combotui.planner.items.inventory import Valuation
+from combotui.planner.analysis import HeatMaps, Valuation
 from combotui.planner.mapping import Mapper
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.deck import Cancelled, Deck, Usable

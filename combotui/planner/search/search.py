@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from combotui.game.action import Action
 from combotui.game.board import Board
+from combotui.planner.analysis import NO_ITEMS, Valuation
 from combotui.planner.draws import History
-from combotui.planner.items.inventory import NO_ITEMS, Valuation
 from combotui.planner.plans import MappedCard
 from combotui.planner.search import candidates
 from combotui.planner.search.candidate import Candidate
