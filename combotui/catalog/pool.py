@@ -7,9 +7,8 @@ from statistics import median
 from combotui.catalog.amendments import concerns, counting
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.entry import Entry
-from combotui.formats.state import PoolCard, State
+from combotui.formats.state import OPEN_GUILDS, PoolCard, State
 
-OPEN_GUILDS = ("Agricultural", "Industrial", "Martial", "Commercial", "Civic", "Marine", "Frontier")
 MASTERWORK = 4
 
 

@@ -12,12 +12,13 @@ from combotui.catalog.amendments import Amenders, amended, luck
 from combotui.catalog.catalog import Catalog, Entry
 from combotui.catalog.itembook import Values, compile_items, records
 from combotui.catalog.items import ROLLED, Item, is_sized
-from combotui.catalog.pool import OPEN_GUILDS, dealt
+from combotui.catalog.pool import dealt
 from combotui.engine.world import layout as L
 from combotui.formats import effects
 from combotui.formats.assumptions import Setting
 from combotui.formats.base import InputError
 from combotui.formats.items import CONSUMABLES, HEIRLOOMS, Group
+from combotui.formats.state import OPEN_GUILDS
 from combotui.formats.verbs import TRAITS
 
 _LAYERS = {"actors": L.ACTORS, "shapers": L.SHAPERS}

@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
-Phase = Literal["choosing", "busy", "menu", "door", "shop", "pack"]
+Phase = Literal["choosing", "busy", "menu", "door", "shop", "pack", "packs", "quest", "guilds"]
 IN_A_WEEK: tuple[Phase, ...] = "choosing", "busy", "menu"
 SHOPPING: tuple[Phase, ...] = "door", "shop", "pack"
+CHOICES: tuple[Phase, ...] = "packs", "quest", "guilds"  # in which one of a row has to be chosen
 
 
 @dataclass(frozen=True)
 class ActionTraits:
     word: str
     phases: tuple[Phase, ...] = get_args(Phase)  # in which it is open
-    source: Literal["offers", "blueprints", "consumables", "shop", "held"] | None = None  # the list that it picks from
+    # The list of the state that it picks from
+    source: Literal["offers", "blueprints", "consumables", "shop", "held", "choices"] | None = None
     spends: Literal["rerolls", "removes", "dismisses"] | None = None
+    price: Literal["redraw_price", "bribe_price"] | None = None  # in gold; it is open only where the state gives that
     on_tiles: bool = False
     ends_turn: bool = False  # what comes after it is chosen on a new draw, or not at all
     for_good: bool = False  # it gives something up, so the search has to be sure
@@ -49,6 +52,10 @@ FINISH = _action(ActionTraits("finish", IN_A_WEEK, ends_turn=True))
 ENTER = _action(ActionTraits("enter", ("door",), ends_turn=True, subject="the shop"))
 LEAVE = _action(ActionTraits("leave", SHOPPING, ends_turn=True))
 TAKE = _action(ActionTraits("take", by="what-if"))  # any item
+CHOOSE = _action(ActionTraits("choose", CHOICES, "choices", ends_turn=True))
+REDRAW = _action(ActionTraits("redraw", ("shop", "quest"), price="redraw_price", ends_turn=True))
+BRIBE = _action(ActionTraits("bribe", IN_A_WEEK, price="bribe_price", ends_turn=True, subject="the council"))
+RANK_GUILDS = _action(ActionTraits("rank-guilds", IN_A_WEEK, by="what-if"))
 
 CODES = {word: code for code, word in enumerate(ACTIONS)}
 

@@ -22,8 +22,10 @@ UNADVISED = "none"  # the planner of a state that was recorded with no advice
 
 Grid = list[list[float | None]]
 Ranking = Literal["run_chance", "chance", "leaves", "ends", "worth", "value"]
-Source = Literal["place", "buy", "blueprint", "use"]
-_SOURCES: dict[Source, str] = {"place": "offers", "buy": "shop", "blueprint": "blueprints", "use": "consumables"}
+Source = Literal["place", "buy", "blueprint", "use", "choose"]
+_SOURCES: dict[Source, str] = {
+    "place": "offers", "buy": "shop", "blueprint": "blueprints", "use": "consumables", "choose": "choices",
+}  # fmt: skip
 
 
 class Standing(Model):
@@ -89,6 +91,8 @@ class Option(Chances):
     needs_slot: bool = False  # that is all that keeps it from being bought
     make_room: RoomMaker | None = None
     blank: Text | None = None  # why an item has no figures
+    leads_to: float | None = None  # of a vote: what the councillor's next one would then add, a week
+    guilds: tuple[Text, ...] = ()  # of a pair of them
 
     _upgrade = model_validator(mode="before")(migrations.with_location)
 
@@ -116,7 +120,8 @@ class Move(Model):
     tag: Tag | None = None
     x: int | None = None
     y: int | None = None
-    index: int | None = None  # in `offers`, `blueprints`, `consumables`, `shop` or `heirlooms`
+    index: int | None = None  # in `offers`, `blueprints`, `consumables`, `shop`, `heirlooms` or `choices`
+    guilds: tuple[Text, ...] = ()  # of a chosen pair
     text: Text = ""
     where: Text | None = None
     reason: Text | None = None
@@ -144,6 +149,17 @@ class Removal(Chances):
     def directions(self) -> str:
         """Where it is, unless its name says so already."""
         return "" if self.location and self.location.is_sole_building else self.where
+
+
+class QuestStatus(Model):
+    """Of the quest that is held."""
+
+    task: Text
+    reward: Text
+    amount: float
+    progress: float
+    assumed: bool = False  # the amount is
+    chance: float | None = None  # of meeting it, after the advised move
 
 
 class Pace(Model):
@@ -272,13 +288,15 @@ class Advice(Model):
     shop: tuple[Option, ...] = ()
     heirlooms: tuple[Option, ...] = ()  # what each that is held earns
     ranked_by: Ranking = "value"  # the options' figure that best shows why the advised one leads
+    choices: tuple[Option, ...] = ()  # quests, sealed packs or pairs of guilds. A quest's `chance` is of meeting it.
+    quest: QuestStatus | None = None
     situation: Text | None = None  # that the milestone is cleared or out of reach, and what matters then
 
     _upgrade = model_validator(mode="before")(migrations.with_topics)
 
     @property
     def options(self) -> tuple[Option, ...]:
-        return self.offers + self.shop + self.blueprints + self.consumables
+        return self.offers + self.shop + self.blueprints + self.consumables + self.choices
 
     def source(self, place: int) -> tuple[Source, int]:
         """The action that plays one of `options`, and its index in the list that it comes from."""

@@ -1,12 +1,13 @@
 """state.json, version 1: one moment of a run. y grows upward, as in the game."""
 
+from itertools import combinations
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, PlainValidator, field_validator, model_validator
 from pydantic import Tag as Arm
 
-from combotui.formats.actions import SHOPPING, Phase
+from combotui.formats.actions import IN_A_WEEK, Phase
 from combotui.formats.base import (
     MAX_PIECES,
     MAX_SIDE,
@@ -36,6 +37,10 @@ MAX_COUNCILLORS = 16
 MAX_STOCK = 32
 MAX_VOTES = 1000
 MAX_RANK = 10
+MAX_QUESTS = 16
+MAX_COUNTED = 32  # different types or tiles that a quest remembers
+MAX_GUILDS = 9
+OPEN_GUILDS = ("Agricultural", "Industrial", "Martial", "Commercial", "Civic", "Marine", "Frontier")
 
 
 def _tag(value: object) -> int | str:
@@ -143,13 +148,45 @@ class Consumable(InputModel):
 
 
 class Ware(InputModel):
-    """In the shop, or in an open pack."""
+    """In the shop, in an open pack, or in a row of sealed ones."""
 
     tag: Tag
     price: _Size | None = None
     blueprint: bool = False
-    amount: _Size | None = None
+    amount: _Size | None = None  # its size; of a sealed pack, how many it shows
     categories: _Rolled = ()
+
+
+class Reward(InputModel):
+    """For a quest, or for passing the shop by."""
+
+    kind: Name
+    tag: Tag | None = None
+    amount: _Size | None = None
+
+
+class Quest(InputModel):
+    kind: Name
+    category: Tag | None = None
+    amount: Annotated[float, Field(ge=0, le=1e30)] | None = None
+    progress: Annotated[float, Field(ge=0, le=1e30)] | None = None
+    reward: Reward | None = None
+    claimed: bool = False
+    # What a quest for different blueprints, or different buildings, has counted already
+    types: Annotated[tuple[Tag, ...], Field(max_length=MAX_COUNTED)] = ()
+    tiles: Annotated[tuple[Spot, ...], Field(max_length=MAX_COUNTED)] = ()
+
+    @property
+    def tag(self) -> str:
+        return self.kind
+
+
+class Guilds(NamedTuple):
+    names: tuple[str, ...]
+
+    @property
+    def tag(self) -> str:
+        return " and ".join(self.names)
 
 
 _Held = Annotated[
@@ -246,6 +283,16 @@ class State(InputModel):
     rank: Rank | None = None
     assumed: Annotated[tuple[Name, ...], Field(max_length=MAX_WARNINGS)] = ()  # fields that the exporter inferred
     unread: Annotated[tuple[Name, ...], Field(max_length=MAX_WARNINGS)] = ()  # what the exporter could not read
+    guilds: Annotated[tuple[Name, ...], Field(max_length=MAX_GUILDS)] = ()
+    guild_choices: Annotated[tuple[Name, ...], Field(max_length=MAX_GUILDS)] = ()
+    quests: Annotated[tuple[Quest, ...], Field(max_length=MAX_QUESTS)] = ()  # on offer
+    quest: Quest | None = None  # held
+    packs: Annotated[tuple[Ware, ...], Field(max_length=MAX_CARDS)] = ()  # a row of sealed ones
+    pass_reward: Reward | None = None
+    shop_cards: Annotated[int, Field(ge=0, le=MAX_STOCK)] | None = None  # the single cards that a shop stocks
+    redraw_price: _Size | None = None
+    bribe_price: _Size | None = None
+    resumes: Phase | None = None  # once the open pack, or the choice of guilds, is over
 
     @model_validator(mode="before")
     @classmethod
@@ -273,13 +320,33 @@ class State(InputModel):
         return tuple(one if isinstance(one, Heirloom) else Heirloom(tag=one) for one in self.heirlooms)
 
     @property
-    def shopping(self) -> bool:
-        return self.phase in SHOPPING
+    def between_weeks(self) -> bool:
+        """Whether the player is at a shop, a pack or a choice, and not at the week's cards."""
+        return self.phase not in IN_A_WEEK
+
+    @property
+    def choices(self) -> tuple[Quest | Ware | Guilds, ...]:
+        if self.phase == "guilds":
+            return tuple(map(Guilds, combinations(dict.fromkeys(self.guild_choices or OPEN_GUILDS), 2)))
+        return self.quests if self.phase == "quest" else self.packs if self.phase == "packs" else ()
+
+    @property
+    def next_phase(self) -> Phase:
+        """After a pack or the choice of guilds, either of which can also come in the middle of a milestone."""
+        in_mid_milestone = self.offers or self.milestone.score or self.phase == "guilds"
+        return self.resumes or ("choosing" if in_mid_milestone else "door")
 
     @property
     def opens_milestone(self) -> bool:
-        """Whether the milestone has yet to start. A pack can also open in the middle of one."""
-        return self.shopping and (self.phase != "pack" or not (self.offers or self.milestone.score))
+        """Whether the milestone has yet to start."""
+        if self.phase == "guilds":
+            return self.resumes not in IN_A_WEEK and not (self.offers or self.milestone.score)
+        return self.between_weeks and (self.phase != "pack" or self.next_phase not in IN_A_WEEK)
+
+    @property
+    def plays_on(self) -> bool:
+        """Whether the weeks go on once the target is met. Where that is not given, a game that has done so shows it."""
+        return self.from_game and self.milestone.is_met if self.can_finish is None else self.can_finish
 
     @property
     def may_skip(self) -> bool:

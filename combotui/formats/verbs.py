@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 BoardEvent = Literal["built", "removed", "transformed", "gold", "reroll", "remove", "scored", "fired"]
-# What the player does, or the run. Only items hear of it.
+# Only items and quests hear of these.
 RunEvent = Literal[
-    "placed", "blueprinted", "demolished", "upgraded", "used", "rerolled", "dismissed", "skipped", "started", "cleared"
-]
+    "placed", "blueprinted", "demolished", "upgraded", "used", "rerolled", "dismissed", "skipped", "started", "cleared",
+    "woken", "grown", "drunk",
+]  # fmt: skip
 Event = Literal[BoardEvent, RunEvent]
 Layer = Literal["actors", "shapers"]
 Owner = Literal["building", "item"]

@@ -333,5 +333,5 @@ class Board:
         )
         board = old.board.model_copy(update={"terrain": terrain, "buildings": buildings})
         new = with_run(old, self.run, self.catalog).changed(board=board, **self.inventory.changes())
-        closed = old.shopping and new.phase != old.phase and (old.phase, new.phase) != ("door", "shop")
+        closed = old.between_weeks and new.phase != old.phase and (old.phase, new.phase) != ("door", "shop")
         return new.changed(pool=reweighed(self.catalog, old, new), shop=() if closed else new.shop)

@@ -28,5 +28,5 @@ def later_milestones(goal: Milestone) -> list[Later]:
 
 def payout_of(state: State) -> Payout | None:
     """None for a state with no sign of a shop. No week is given up for gold on a guess."""
-    signs = state.from_game or state.shopping or state.heirlooms
+    signs = state.from_game or state.between_weeks or state.heirlooms
     return state.milestone.payout or (Payout(gold=shipped_ladder().payout.gold) if signs else None)

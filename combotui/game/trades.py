@@ -63,10 +63,10 @@ def _bought(catalog: Catalog, before: State, after: State) -> list[Ware]:
 
 def trades(catalog: Catalog, before: State, after: State, new: dict[Spot, int | str]) -> list[Action]:
     """In the order sold, bought, used. `new` are the buildings that have appeared."""
-    if not (before.heirlooms or before.consumables or before.shopping):
+    if not (before.heirlooms or before.consumables or before.between_weeks):
         return []
     items = catalog.items
-    bought = _bought(catalog, before, after) if before.shopping else []
+    bought = _bought(catalog, before, after) if before.between_weeks else []
     sold = _count(catalog, (one.tag for one in before.held)) - _count(catalog, (one.tag for one in after.held))
     # One whose charges have run out may simply be gone.
     actions = [
@@ -77,10 +77,10 @@ def trades(catalog: Catalog, before: State, after: State, new: dict[Spot, int | 
     used = list((_count(catalog, had) - _count(catalog, (one.tag for one in after.consumables))).elements())
     takings = after.gold - before.gold + sum(ware.price or 0 for ware in bought)
     prices = {items.key(one.tag): one.sell for one in before.consumables}
-    if before.shopping and len(used) == 1 and takings and prices.get(used[0]) == takings:
+    if before.between_weeks and len(used) == 1 and takings and prices.get(used[0]) == takings:
         actions.insert(0, Action("sell-consumable", used.pop()))
     for tag in used:
         aimed = items[tag].is_aimed and used.count(tag) == 1
         actions.append(Action("use", tag, _target(catalog, items[tag], before, after, new) if aimed else ()))
-    closed = before.shopping and not after.shopping and (before.phase != "pack" or not bought)
+    closed = before.between_weeks and not after.between_weeks and (before.phase != "pack" or not bought)
     return actions + [Action("leave")] * closed

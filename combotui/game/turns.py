@@ -37,7 +37,7 @@ def is_ending(state: State) -> bool:
 
 def is_step(state: State) -> bool:
     """Whether the state is worth recording and looking back at."""
-    return state.phase == "choosing" or state.shopping or is_ending(state)
+    return state.phase == "choosing" or state.between_weeks or is_ending(state)
 
 
 def moment(state: State) -> Moment:
@@ -64,7 +64,7 @@ def lapse(before: State, after: State) -> Lapse:
     (stage, week), (new_stage, new_week) = moment(before), moment(after)
     if new_stage != stage:
         return "earlier" if new_stage < stage else "next week" if _opens_the_next(before, after) else "later"
-    if new_week > week and before.shopping:
+    if new_week > week and before.between_weeks:
         # A Crystal Ball takes one away.
         return "same week" if new_week == week + 1 and after.milestone.score == before.milestone.score else "later"
     if new_week > week:
@@ -177,7 +177,7 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
     rerolled = after.rerolls < before.rerolls
     # A missed target buys an extra week, and the count of weeks left stands still.
     extra_week = before.milestone.weeks_left <= 1 and built and redrawn and not rerolled
-    if before.shopping:
+    if before.between_weeks:
         return Turn("same week", tuple(actions))
     if passed == "same week" and before.may_finish and after.phase == "menu" and not built:
         return Turn(passed, (*actions, Action("finish")))

@@ -79,7 +79,7 @@ class Venue:
             return PracticeRun(catalog, seed, setup.size, ladder, setup.rank)
         plain = {"can_finish": False, "start": ladder.start.model_copy(update={"extra_weeks": 0})}
         game = PracticeRun(catalog, seed, setup.size, ladder.model_copy(update=plain), setup.rank, plays_all_weeks=True)
-        play_out(game, self.opener, until=lambda game: game.stage == SINGLE_STAGE and not game.state.shopping)
+        play_out(game, self.opener, until=lambda game: game.stage == SINGLE_STAGE and not game.state.between_weeks)
         if game.result:
             game.begin_milestone(SINGLE_STAGE)
         game.finished.clear()

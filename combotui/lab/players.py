@@ -139,7 +139,7 @@ def _play(game: PracticeRun, plays: list[Action], passes_up_copies: bool) -> Non
 def _pass(game: PracticeRun, analysis: Analysis, dice: np.random.Generator) -> None:
     """Gives up the week, or the shop, as cheaply as the game allows."""
     try:
-        game.play(Action("leave" if game.state.shopping else "skip"))
+        game.play(Action("leave" if game.state.between_weeks else "skip"))
     except IllegalMove:
         game.play(_random_plays(analysis, dice)[0])
 
@@ -162,7 +162,7 @@ def play_out(
         for chances, chance in (log.chances, in_time), (log.run_chances, advice.forecast.run_chance):
             chances += [] if chance is None else [(game.stage, chance)]
         log.value_inputs += [(game.stage, analysis.value_input)] if analysis.value_input else []
-        plays = _random_plays(analysis, dice) if random and not state.shopping else _advised_plays(advice)
+        plays = _random_plays(analysis, dice) if random and not state.between_weeks else _advised_plays(advice)
         log.actions[plays[0].kind] += 1
         log.rerolls += plays[0].kind == "reroll"
         if plays[0].kind in ("place", "blueprint", "skip", "use", "finish"):

@@ -25,7 +25,7 @@ class PlainShopper(Advisor):
         self._greedy = Advisor(catalog, replace(strategy, planner="greedy", reroll="never"))
 
     def advise(self, state: State, history: History | None = None) -> Analysis:
-        return self._greedy.advise(state, history) if state.shopping else super().advise(state, history)
+        return self._greedy.advise(state, history) if state.between_weeks else super().advise(state, history)
 
 
 class OtherRelease(PlainShopper):
@@ -52,6 +52,6 @@ class OtherRelease(PlainShopper):
 
     def advise(self, state: State, history: History | None = None) -> Analysis:
         ours = self._greedy.advise(state, history)
-        if state.shopping or (ours.advice.move and ours.advice.move.action == "use"):
+        if state.between_weeks or (ours.advice.move and ours.advice.move.action == "use"):
             return ours
         return replace(ours, advice=self._ask(state))

@@ -58,7 +58,7 @@ class AdviceBuilder:
     def _chosen(self, advice: Advice, line: list[Action], played: tuple[MappedCard, Plan] | None) -> Chosen | None:
         """`line` is the week's moves, less any removal or use that goes before them."""
         state, board = self.state, self.board
-        if state.shopping:
+        if state.between_weeks:
             if self.found and self.found.line[0].traits.source is None and self.found.line[0].kind != "leave":
                 return Chosen(self.found.line[0])
             by_value = self.strategy.planner == "greedy"

@@ -75,7 +75,7 @@ class Hand:
             len(cards) + (OFFER_SHARES - 1) * len(offered),
             cancelled,
         )
-        if preview and (self.state.shopping or (self.state.consumables and preview.option >= len(firsts))):
+        if preview and (self.state.between_weeks or (self.state.consumables and preview.option >= len(firsts))):
             preview = None  # it is an item's map that is wanted
         shown, by_place = (
             firsts[min(preview.option, len(firsts) - 1)] if preview and firsts else None,

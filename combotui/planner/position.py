@@ -128,7 +128,7 @@ class Position:
         first = [self.first_action()]
         due = item_choices.due_use(self.board, tuple(use.option for use in uses), False)
         first = [Action("use", index=due)] if due is not None and first[0].kind != "blueprint" else first
-        if self.state.shopping:
+        if self.state.between_weeks:
             ranked = enumerate(item_choices.with_gaps([ware.option for ware in wares], False))
             first = [one for n, ware in ranked if ware.gap == 0 for one in purchase(self.board, n, ware)]
         poor = self.reroll.suggest or self.reroll.withheld is not None
@@ -172,7 +172,7 @@ class Position:
 
     def value_items(self, allowance: Allowance) -> Valuation:
         """A blueprint frees its slot only if every building of it finds a tile."""
-        held = self.state.blueprints if self.state.shopping else ()
+        held = self.state.blueprints if self.state.between_weeks else ()
         spare = [
             p
             for p in self.mapped_cards

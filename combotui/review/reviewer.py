@@ -98,7 +98,7 @@ def review_run(
             skipped.append(str(error))
             continue
         state, catalog = found.state, found.catalog
-        if not (turns.is_decision(state) or state.shopping or turns.is_ending(state)):
+        if not (turns.is_decision(state) or state.between_weeks or turns.is_ending(state)):
             continue
         turn = turns.what_happened(catalog, previous[0], state) if previous else None
         if previous and turn and turn.actions:
@@ -110,7 +110,7 @@ def review_run(
             steps, abandoned = kept, abandoned + len(steps) - len(kept)
         steps.append(_Step(index, state.run, turns.moment(state), state.milestone, state.rerolls))
         latest, previous = state, None
-        if turns.is_decision(state) or state.shopping:
+        if turns.is_decision(state) or state.between_weeks:
             previous = state, found.advice or [*session.follow(catalog, state)][-1].advice
     moves, for_the_run = [move for step in steps for move in step.moves], all(step.for_the_run for step in steps)
     return Review(

@@ -68,7 +68,7 @@ def advice(state: State, found: Advice) -> Group:
     standing = f"{milestone_name(goal)}: {points(goal.score)} of {points(goal.target)}, "
     standing += "in an extra week, " if state.in_extra_week else f"{goal.weeks_left} wk left, "
     standing += f"{signed(found.week)} a week, {points(forecast.projected)} as built"
-    standing += f", {points(state.gold)} gold" * state.shopping
+    standing += f", {points(state.gold)} gold" * state.between_weeks
     head = [Text(standing), Text(f"No move: the game's phase is {state.phase}")]
     if move:
         now, then = (

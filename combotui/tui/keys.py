@@ -52,7 +52,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("back", "b", "what_if.bring_back", "Bring cleared trials back"),
         Command("reroll", "r", "playing.reroll", "Practice: reroll"),
         Command("dismiss", "D", "playing.dismiss", "Dismiss the card"),
-        Command("finish", "F", "playing.plainly('finish')", "Standings the milestone early"),
+        Command("finish", "F", "playing.plainly('finish')", "Finish the milestone early"),
         Command("demolish", "X", "playing.remove", "Practice: spend a remove"),
     ],
     "History": [

@@ -65,7 +65,7 @@ def run_of(catalog, seed, names="", **fields):
     player = Advisor(catalog, Strategy("greedy", "never"))
     game.state = game.state.changed(**fields)
     for week in range(17):
-        while game.state.shopping:
+        while game.state.between_weeks:
             game.play(Action("leave"))
         game.state = game.state.with_milestone(target=1 + game.stage).changed(blueprints=())
         if names:

@@ -5,14 +5,14 @@ from typing import Literal
 import numpy as np
 
 from combotui.catalog.catalog import Catalog
-from combotui.catalog.pool import OPEN_GUILDS, run_rule
+from combotui.catalog.pool import run_rule
 from combotui.catalog.rulebook import rulebook_for
 from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, draw
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import NONE
 from combotui.formats.base import MAX_WEEKS, InputError
 from combotui.formats.ladder import ENDLESS_GROWTH, Ladder, shipped_ladder
-from combotui.formats.state import MAX_CARDS, Milestone, Offer, State, Upcoming
+from combotui.formats.state import MAX_CARDS, OPEN_GUILDS, Milestone, Offer, State, Upcoming
 from combotui.game import moves
 from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
@@ -116,7 +116,7 @@ class PracticeRun:
     def _deal(self, stage: int) -> None:
         if self.state.phase != "shop":
             self._describe(stage)
-        if self.state.shopping:
+        if self.state.between_weeks:
             is_pack = self.state.phase == "pack"
             shop = Shop(
                 self.catalog, self.ladder, self.state, self._random(_REWARD, stage, _PACK if is_pack else _SHOP)
@@ -159,7 +159,7 @@ class PracticeRun:
         outcome = moves.apply(board, action)
         self.state = with_sell_prices(self.catalog, self.ladder, outcome.state)
         self._dismissed |= {card.tag for card in before.pool} - {card.tag for card in self.state.pool}
-        self._redraws = 0 if outcome.week_ended or before.shopping else self._redraws + (action.kind == "reroll")
+        self._redraws = 0 if outcome.week_ended or before.between_weeks else self._redraws + (action.kind == "reroll")
         if self.state.phase == "menu":
             self._end_milestone()
         elif outcome.dealing:

@@ -200,7 +200,7 @@ def over_the_played(advice: Advice, best: float, lost: float) -> str:
 
 def situation(state: State, advice: Advice) -> str | None:
     goal, forecast = state.milestone, advice.forecast
-    if advice.move is None or state.shopping:
+    if advice.move is None or state.between_weeks:
         return None
     if goal.is_met and goal.last:
         left = "the score is left to raise" if goal.endless_target is None else "the endless rounds matter now"

@@ -38,7 +38,7 @@ class Appraiser:
         self.seed, self.cancelled = seed, cancelled
         mapping.survey(self.board, cancelled)
         self._checker, self._plays = PlanChecker(self.board, seed, cancelled), 0
-        if board.state.shopping and self._checker.simulates:
+        if board.state.between_weeks and self._checker.simulates:
             affordable = int(READING_CHECK_MS / self._checker.play_ms)
             self._plays = min(PLAYS[1], affordable) if affordable >= PLAYS[0] else 0
         self.standing = self.read()

@@ -49,7 +49,7 @@ class Valuer:
     def value(self, allowance: Allowance, blueprint: int | None) -> Valuation:
         """A second call does only what the first had no time for. Playing `blueprint` would free a slot."""
         state = self.state
-        wares = state.shop if state.shopping else ()
+        wares = state.shop if state.between_weeks else ()
         if not (state.heirlooms or state.consumables or wares):
             return NO_ITEMS
         appraiser, items = self._appraiser, self._inventory.items

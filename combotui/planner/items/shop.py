@@ -27,7 +27,7 @@ class Shop:
 
     def __init__(self, appraiser: Appraiser) -> None:
         self.appraiser, self.state, self._inventory = appraiser, appraiser.board.state, appraiser.board.inventory
-        self.wares = self.state.shop if self.state.shopping else ()
+        self.wares = self.state.shop if self.state.between_weeks else ()
 
     @cached_property
     def gauge(self) -> PoolGauge | None:

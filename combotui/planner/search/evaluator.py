@@ -89,7 +89,7 @@ class Evaluator:
             pool = reweighed(board.catalog, state, state.changed(**board.inventory.changes()))
             more_cards, more_weeks = (board.run["run_rules"] - run_rules)[[L.MORE_CARDS, L.MORE_WEEKS]]
             notes = np.array([entry.job.notes])[0]
-            notes["standing"] = _by_weeks_left(board.survey().by_week) if state.shopping else notes["standing"]
+            notes["standing"] = _by_weeks_left(board.survey().by_week) if state.between_weeks else notes["standing"]
         weights, cards = (
             deck.weights_of(pool) if pool else deck.weights.copy(),
             max(1, deck.hand_size + int(more_cards)),

@@ -53,7 +53,7 @@ class Search:
         workers = WorkerPool(self.board, self.strategy.threads, self.cancelled)
         with self.board.roughly(), workers, suppress(Cancelled):
             self._lay_out(workers)
-            return self._in_a_shop() if self.board.state.shopping else self._in_a_week()
+            return self._in_a_shop() if self.board.state.between_weeks else self._in_a_week()
         return None
 
     def _lay_out(self, workers: WorkerPool) -> None:
@@ -80,7 +80,9 @@ class Search:
         self.effort = (given or usual) * self._effort_factor
         evaluator.play([plain], max(4, int(FIRST_LOOK * self.effort)))
         # With no week to come, or no later milestone to win, nothing makes up for clearing less often.
-        final = not state.shopping and (self.board.weeks == 1 or state.milestone.last or not evaluator.looks_beyond)
+        final = not state.between_weeks and (
+            self.board.weeks == 1 or state.milestone.last or not evaluator.looks_beyond
+        )
         return Race(evaluator.play, plain if final else None)
 
     def _in_a_week(self) -> SearchResult:

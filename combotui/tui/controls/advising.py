@@ -69,7 +69,11 @@ class Advising(Control):
         if view.step is None:
             turn = what_happened(new.catalog, old.state, new.state) if old and is_decision(new.state) else None
             built = turn is not None and any(action.kind != "reroll" for action in turn.actions)
-            dealt = before is not None and before.state != new.state and (before.state.shopping or new.state.shopping)
+            dealt = (
+                before is not None
+                and before.state != new.state
+                and (before.state.between_weeks or new.state.between_weeks)
+            )
             if new.state.placing or built or dealt or (turn and turn.lapse != "same week") or message.refusal:
                 view.shelve_trials()
             view.shelved = () if turn and turn.lapse != "same week" and not was_trying else view.shelved

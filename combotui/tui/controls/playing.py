@@ -37,7 +37,7 @@ class Playing(Control):
         self._play(Action(kind))
 
     def skip(self) -> None:
-        self.plainly("leave" if self.view.state and self.view.state.shopping else "skip")
+        self.plainly("leave" if self.view.state and self.view.state.between_weeks else "skip")
 
     def reroll(self) -> None:
         if not self._for_real(Action("reroll")):

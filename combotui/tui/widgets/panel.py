@@ -62,7 +62,7 @@ def _draw(view: View, advice: Advice, width: int) -> list[Content]:
 
 def _forecast(state: State, advice: Advice, width: int) -> list[Content]:
     forecast, lines = advice.forecast, list[Content]()
-    if forecast.low is not None and forecast.high is not None and not state.shopping:
+    if forecast.low is not None and forecast.high is not None and not state.between_weeks:
         lines.append(line(("Likely score ", DIM), "–".join(dict.fromkeys(map(points, (forecast.low, forecast.high))))))
     if forecast.clear_week and not state.milestone.is_met and (forecast.chance or 0) >= 0.01:
         lines.append(

@@ -38,7 +38,7 @@ def _source(view: View, narrow: bool) -> Content:
 
 
 def _purse(state: State) -> Content | None:
-    gold = line(points(state.gold), (" gold", DIM)) if state.gold or state.shopping else None
+    gold = line(points(state.gold), (" gold", DIM)) if state.gold or state.between_weeks else None
     enchantment = line(("Ench ×", DIM), f"{state.enchant:.3g}") if state.enchant != 1 else None
     return Content("  ").join(parts) if (parts := [part for part in (gold, enchantment) if part]) else None
 
@@ -64,7 +64,7 @@ def status(view: View, width: int, _height: int) -> list[Content]:
             if view.state.in_extra_week
             else line((str(goal.weeks_left), "bold"), (" wk left", DIM)),
         ),
-        (1 if view.state.shopping else 3, purse),
+        (1 if view.state.between_weeks else 3, purse),
         (3, advice and line(signed(advice.week), ("/wk", DIM))),
         (5, forecast and line(("→ ", DIM), points(forecast.projected), (" as built", DIM))),
         (2, line(("clear ", DIM), (percent(chance), "bold $text-accent")) if isinstance(chance, float) else None),
@@ -118,12 +118,12 @@ def _play_hint(view: View) -> str:
 def _practice_hints(keymap: Keymap, state: State) -> list[tuple[str, str]]:
     open_ = {
         "finish": not why_closed(state, "finish"),
-        "reroll": not state.shopping,
+        "reroll": not state.between_weeks,
         "dismiss": state.offers and not why_closed(state, "dismiss"),
-        "skip": state.shopping or state.skip_gold,
+        "skip": state.between_weeks or state.skip_gold,
         "hide": True,
     }
-    words = {"skip": "leave" if state.shopping else "skip", "hide": "advice"}
+    words = {"skip": "leave" if state.between_weeks else "skip", "hide": "advice"}
     return [(keymap.first(name), words.get(name, name)) for name, is_open in open_.items() if is_open]
 
 

@@ -1,0 +1,42 @@
+"""The kinds of quest, with what advances each, and the kinds of reward."""
+
+from typing import Literal, NamedTuple
+
+from combotui.formats.verbs import Event
+
+
+class QuestKind(NamedTuple):
+    name: str  # the game's
+    event: Event
+    task: str  # in words, of `n` and a `category`
+    counts: Literal["units", "events", "types", "tiles"] = "units"  # the last two count each different one once
+
+
+_KINDS = (
+    QuestKind("CreateBuildings", "built", "Build {n}", "events"),
+    QuestKind("EarnPointsOfCategory", "scored", "Score {n} with {category}"),
+    QuestKind("BuildBlueprints", "blueprinted", "Place {n} different blueprints", "types"),
+    QuestKind("TransformBuildings", "transformed", "Transform {n}", "events"),
+    QuestKind("IncreaseBuildingMult", "grown", "Raise the Mult of {n}", "tiles"),
+    QuestKind("EarnGold", "gold", "Gain {n} gold"),
+    QuestKind("RerollTimes", "reroll", "Gain {n} rerolls"),
+    QuestKind("RemoveBuildings", "demolished", "Remove {n}", "events"),
+    QuestKind("DismissBuildings", "dismissed", "Dismiss {n}", "events"),
+    QuestKind("UseSpells", "drunk", "Use {n} potions", "events"),
+    QuestKind("UseBuildingSupplies", "upgraded", "Use {n} upgrades", "events"),
+)
+QUEST_KINDS = {kind.name.lower(): kind for kind in _KINDS}
+
+# The row of items.toml that gives each kind of reward, where the reward names no tag of its own.
+REWARD_ROWS = {
+    "gold": "Gold",
+    "rerolls": "Reroll",
+    "removes": "Remove",
+    "dismiss": "Dismiss",
+    "favoursingle": "RandomVote",
+    "blueprint": "RandomBlueprint",
+    "heirloom": "RandomHeirloom",
+    "pack": "SmallHeirloomPack",
+    "skippack": "SmallHeirloomPack",
+    "randomlegend": "RandomLegend",
+}
