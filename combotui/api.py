@@ -55,8 +55,8 @@ class Assistant:
 
     def play(self, state: State, action: Action, *, seed: int = 0) -> State:
         """The state that follows in the simulator. The old cards stay on offer."""
-        if action.kind == "remove" and len(action.tiles) > state.removes:
-            raise IllegalMove("too few removes are held")
         board = Board(self._session.advisor(self._catalog).rulebook, state)
+        if action.traits.by == "player":
+            moves.check_in_a_run(board, action)
         board.seed(seed)
         return moves.apply(board, action).state

@@ -91,4 +91,4 @@ def amended(catalog: Catalog, held: Amenders) -> Catalog:
 
 
 def amended_for(catalog: Catalog, state: State) -> Catalog:
-    return amended(catalog, amenders(catalog.items[one.tag] for one in state.held)) if state.heirlooms else catalog
+    return amended(catalog, amenders(catalog.items.held_in(state))) if state.heirlooms or state.votes else catalog

@@ -5,19 +5,18 @@ A recording's rows are not held to this: its run was scored with them as they ar
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
 
 from combotui.catalog.catalog import Catalog, shipped_rules, unknown_name
 from combotui.catalog.items import ROLLED
 from combotui.engine.world.layout import MAX_RINGS
 from combotui.formats.base import InputError, nearest
 from combotui.formats.effects import Effect
-from combotui.formats.items import Group, ItemTable, shipped_items
+from combotui.formats.items import SORTS, ItemTable, shipped_items
 from combotui.formats.row_faults import fault_at
 
 
 def _gifts(catalog: Catalog) -> list[str]:
-    return [*get_args(Group), "consumable", *(item.name for item in catalog.items.entries)]
+    return [*SORTS, *(item.name for item in catalog.items.entries)]
 
 
 def _names_a_gift(catalog: Catalog, name: str) -> bool:

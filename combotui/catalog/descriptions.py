@@ -43,6 +43,8 @@ _EVENTS = {
     "blueprinted": "is placed from a blueprint",
     "demolished": "is removed by you",
     "upgraded": "is upgraded or painted",
+    "awoken": "is woken",
+    "grown": "gains Mult for good",
 }
 _CONDITIONS = {
     "painted": "that wears paint",
@@ -59,6 +61,7 @@ _RUN_EVENTS = {
     "gold": "gold is earned",
     "reroll": "a reroll is earned",
     "used": "a consumable is used",
+    "drunk": "a potion is used",
     "rerolled": "a reroll is spent",
     "dismissed": "a dismiss is spent",
     "skipped": "the cards are skipped",
@@ -74,9 +77,15 @@ _RUN_RULES = {
     "revision": "A change of form is heard as a removal and a construction",
     "gold-by-mult": "A building's gold is multiplied by its Mult, up to {n:g} times",
     "no-gold": "Gold that is earned is not paid",
-    "guilds": "Cards are drawn from every guild",
+    "guilds": "Cards are drawn from {guilds} too",
     "leading-vote": "A building's vote goes to the leading councillor",
     "nesting": "A card can go onto a building of its own kind, for {n:+g} Mult",
+    "discount": "The shop's cards and packs cost {n:.0%} less",
+    "stock": "{item} can be offered",
+    "bribe": "Gold can end a milestone at once, for twice as much each time",
+    "packs": "Each shop has {n:g} more pack",
+    "repeats": "Heirlooms that are held can be offered again",
+    "no-shop": "The shop is closed",
 }
 _PER = {
     "slot": " for each free slot",
@@ -94,6 +103,8 @@ _GIFTS = {
     "rare-draw": "a Rare or better draw",
     "anywhere": "one placement that breaks any rule",
     "slot": "an heirloom slot",
+    "hand-slot": "a consumable slot",
+    "new-guilds": "a new choice of guilds",
     "own-value": "sell value to itself",
     "heirloom-value": "heirloom value",
 }
@@ -102,15 +113,18 @@ _GIFTS = {
 def gift(catalog: Catalog, effect: Effect, amount: float = 0) -> str:
     """What a `yield` gives, with its amount if that is given."""
     if effect.stat == "blueprint":
-        sort = (
-            catalog[effect.into].label if effect.into else " or ".join(effect.of) or "rarer" * (effect.when == "rarer")
+        sorts = ["of one category" if name.lower() in ROLLED else name for name in (*effect.of, *effect.rarity)]
+        sort = catalog[effect.into].label if effect.into else " or ".join(sorts) or "rarer" * (effect.when == "rarer")
+        return effect.what or (
+            f"a blueprint: {sort}" if sort else "its blueprint" if effect.area != "none" else "a blueprint"
         )
-        return effect.what or (f"a blueprint: {sort}" if sort else "its blueprint")
     if effect.stat == "item":
         item = catalog.items.find(effect.item or "")
+        name = item.label if item else (effect.item or "item").replace("-", " ")
         sort = " ".join(
-            [*effect.rarity, *["held"] * (effect.when == "held"), item.label if item else effect.item or "item"]
+            [*[" or ".join(effect.rarity)] * bool(effect.rarity), *["held"] * (effect.when == "held"), name]
         )
+        sort += f" of another{' sitting' * (effect.when == 'sitting')} councillor" * effect.others
         return effect.what or f"{max(1, amount):g} {sort}" + "s" * (amount > 1)
     name = effect.what or _GIFTS.get(effect.stat, effect.stat)
     name = name.removesuffix("es" if name == "dismisses" else "s") if amount == 1 else name
@@ -213,7 +227,8 @@ def payers(catalog: Catalog, entry: Entry) -> list[tuple[Entry, float]]:
 def _each(catalog: Catalog, entry: Entry, effect: Effect) -> str:
     """What its amount is multiplied by."""
     if effect.counting:
-        return f" {'with' if effect.most == 1 else 'for each'} {_counted(catalog, entry, effect)}"
+        every = f"for every {effect.count}" if effect.do == "aura" and isinstance(effect.count, int) else "for each"
+        return f" {'with' if effect.most == 1 else every} {_counted(catalog, entry, effect)}"
     listen = entry.row.find("listen")
     unit = " for each week left" if listen and "cleared" in listen.events else " for each gold"
     each = unit if effect.per == "unit" else _PER.get(effect.per, "").format(area=_area(entry, effect))
@@ -274,7 +289,9 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
         "hasten": "Takes a week off its own counter",
         "copy": "Turns one building into a twin of another",
         "paint": f"Paints the building{weeks}",
-        "rule": _RUN_RULES.get(effect.stat, "").format(n=amount),
+        "rule": _RUN_RULES.get(effect.stat, "").format(
+            n=amount, guilds=" and ".join(effect.of) or "every other guild", item=catalog.items[effect.item or ""].label
+        ),
         "amend": amendments.get(effect.stat),
         "weigh": f"Any {whom} is drawn {amount:g} times as often",
         "hold": f"Holds {count or fallback} {effect.item}s without a slot, each with {amount:+g} Mult",
@@ -306,3 +323,11 @@ def effects(catalog: Catalog, entry: Entry, leaving_out: str | None = None) -> l
             lines[-1] += f". One of its {charges:g} charges goes when {_event(catalog, entry, listen)}"
         lines += [line for effect in entry.facts.does for line in _lent(catalog, entry, effect)]
     return lines
+
+
+def perk(catalog: Catalog, item: Item) -> str:
+    """In one line."""
+    does = "; ".join(line[0].lower() + line[1:] for line in effects(catalog, item))
+    if item.facts.group == "pack":
+        return does.replace("gives", "opens a pack, for", 1)
+    return f"{timing(catalog, item)}, {does}" if item.row.find("listen") else does

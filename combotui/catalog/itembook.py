@@ -21,15 +21,16 @@ def records(dtype: np.dtype[np.void], rows: list[Values]) -> NDArray[np.void]:
     return np.array([tuple(row.get(name, 0) for name in dtype.names or ()) for row in rows], dtype)
 
 
-def _item(item: Item, effects: list[Values], first: int) -> Values:
+def _item(items: Items, item: Item, effects: list[Values], first: int) -> Values:
     facts, verbs = item.facts, [effect.do for effect in item.row.does]
+    councillor = items.councillor_of(item) or items.seat(facts.councillor or "")
     fields: Values = {
         "first": first,
         "end": first + len(effects),
         "group": 1 << get_args(Group).index(facts.group),
         "rarity": item.tier,
         "unique": facts.unique,
-        "obtainable": facts.status != "unsupported" and not item.rolls,
+        "obtainable": facts.status != "unsupported" and not (item.rolls or facts.councillor),
         "targeted": item.is_aimed,
         "paired": item.is_paired,
         "local": any(e.area not in ("none", "map") and e.do not in ("listen", "reset") for e in item.row.does),
@@ -40,6 +41,8 @@ def _item(item: Item, effects: list[Values], first: int) -> Values:
         "size": item.number(facts.size),
         "weeks": min(L.MAX_WEEKS, max(0, item.number(facts.weeks))),
         "sell": item.sell,
+        "councillor": councillor.index if councillor else L.NO_ITEM,
+        "votes": sum(1 << votes for votes in range(L.TOP_VOTES + 1) if facts.votes and item.is_due_at(votes)),
         "hears": 0,
         "favours": 0,
     } | {verb: first + verbs.index(verb) if verb in verbs else L.NONE for verb in ("listen", "reset")}
@@ -60,6 +63,6 @@ def compile_items(
         own = [compile_effect(item, effect) for effect in item.row.does]
         for effect, compiled in zip(item.row.does, own, strict=True):
             compiled["stat"] -= L.FIRST_RULE * (effect.do == "rule")
-        rows.append(_item(item, own, len(effects)))
+        rows.append(_item(items, item, own, len(effects)))
         effects += own
     return records(L.ITEM, rows), records(L.EFFECT, effects)

@@ -1,5 +1,6 @@
 """The player's rules joined to the table of items. Needs no Numba."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import get_args
 
@@ -9,6 +10,7 @@ from combotui.formats.assumptions import Assumptions
 from combotui.formats.effects import Amount, Effect, Rarity, Row
 from combotui.formats.items import CONSUMABLES, HEIRLOOMS, ItemRow, ItemTable, shipped_items
 from combotui.formats.rules import Fidelity, Piece, Rules
+from combotui.formats.state import State
 from combotui.formats.verbs import TRAITS
 
 ROLLED = "randomcategory1", "randomcategory2"
@@ -28,6 +30,17 @@ class Item(Entry):
     @property
     def is_consumable(self) -> bool:
         return self.facts.group in CONSUMABLES
+
+    @property
+    def is_lasting(self) -> bool:
+        """Of a perk: whether it holds from its count of votes on, and is not given once."""
+        return "used" not in self.facts.fires
+
+    def is_due_at(self, votes: int) -> bool:
+        """Whether a perk comes with that vote or, if it lasts, holds at it."""
+        counts = [int(count) for count in (self.facts.votes or "").rstrip("+").split(",") if count]
+        goes_on = self.is_lasting or (self.facts.votes or "").endswith("+")
+        return bool(counts) and (votes in counts or (goes_on and votes > counts[-1]))
 
     @property
     def key(self) -> int | str:
@@ -109,6 +122,10 @@ class Items:
         self._by_key |= {item.tag: item for item in self.entries if item.tag}
         # Where the game's own numbers differ from the table's, they come first.
         self._by_key |= {item.tag: item for item in self.entries if item.name.lower() in self._pieces}
+        self.stocked_by_perks = {e.item for item in self.entries for e in item.row.does if e.stat == "stock"}
+        self._perks: dict[str, list[Item]] = {}
+        for item in self.entries:
+            self._perks.setdefault((item.facts.councillor or "").lower(), []).append(item)
 
     def _item(self, index: int, name: str, facts: ItemRow) -> Item:
         piece = self._pieces.get(name.lower()) or Piece(tag=facts.tag or 0)
@@ -141,3 +158,27 @@ class Items:
         named = (effect.item for effect in vote.row.does if effect.stat == "vote" and effect.item)
         item = self.find(next(named, "")) if vote.facts.group == "vote" else None
         return item if item and item.facts.group == "councillor" else None
+
+    def seat(self, name: str) -> Item | None:
+        """A councillor, by its own name or by that of its vote."""
+        item = self.councillor_of(self[name]) or self[name]
+        return item if item.facts.group == "councillor" else None
+
+    def council(self, state: State) -> Counter[int]:
+        """Votes, by the councillor's index."""
+        seats: Counter[int] = Counter()
+        for name, votes in (state.votes or {}).items():
+            if item := self.seat(name):
+                seats[item.index] += votes
+        return +seats
+
+    def perks(self, councillor: Item) -> list[Item]:
+        return self._perks.get(councillor.name.lower(), [])
+
+    def lasting_perks(self, state: State) -> list[Item]:
+        seats = self.council(state).items()
+        return [p for index, votes in seats for p in self.perks(self.at(index)) if p.is_lasting and p.is_due_at(votes)]
+
+    def held_in(self, state: State) -> list[Item]:
+        """The heirlooms, and the perks that last."""
+        return [*(self[one.tag] for one in state.held), *self.lasting_perks(state)]

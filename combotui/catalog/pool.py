@@ -7,6 +7,8 @@ from statistics import median
 from combotui.catalog.amendments import concerns, counting
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.entry import Entry
+from combotui.catalog.items import Item
+from combotui.formats.effects import Effect
 from combotui.formats.state import OPEN_GUILDS, PoolCard, State
 
 MASTERWORK = 4
@@ -21,15 +23,23 @@ def dealt(catalog: Catalog) -> list[Entry]:
     return [e for e in catalog.entries if e.guild and 1 <= e.piece.rarity <= MASTERWORK and e.index not in later_forms]
 
 
+def run_rules(catalog: Catalog, state: State, name: str) -> list[tuple[Item, Effect]]:
+    """Each `rule` of that name that is in force."""
+    items = counting(catalog.items.held_in(state))
+    return [(item, e) for item in items for e in item.row.does if e.do == "rule" and e.stat == name]
+
+
 def run_rule(catalog: Catalog, state: State, name: str) -> float:
-    """The sum of what the heirlooms make of one `rule`."""
-    items = counting(catalog.items[one.tag] for one in state.held)
-    return sum(item.number(e.amount) for item in items for e in item.row.does if e.do == "rule" and e.stat == name)
+    return sum(item.number(effect.amount) for item, effect in run_rules(catalog, state, name))
+
+
+def _added_guilds(catalog: Catalog, state: State) -> set[str]:
+    return {guild for _, effect in run_rules(catalog, state, "guilds") for guild in effect.of or OPEN_GUILDS}
 
 
 def _favours(catalog: Catalog, state: State, pool: list[PoolCard]) -> list[float]:
     """The factor on each card's weight. Copies of one item add, and different items multiply."""
-    items = counting(catalog.items[one.tag] for one in state.held)
+    items = counting(catalog.items.held_in(state))
     weighing = [(item, effect) for item in items for effect in item.row.does if effect.do == "weigh"]
     planned = {catalog.key(held.tag) for held in state.blueprints if held.left}
 
@@ -43,21 +53,21 @@ def _favours(catalog: Catalog, state: State, pool: list[PoolCard]) -> list[float
     return [favour(catalog[card.tag]) if weighing else 1.0 for card in pool]
 
 
-def _other_guilds(catalog: Catalog, pool: tuple[PoolCard, ...]) -> list[PoolCard]:
-    """Their cards, each as likely as most of its rarity. Which guilds the player has unlocked is not known."""
+def _cards_of(catalog: Catalog, guilds: set[str], pool: tuple[PoolCard, ...]) -> list[PoolCard]:
+    """Those that the pool lacks, each as likely as most of its rarity."""
     weights, drawn = defaultdict(list), {catalog[card.tag].guild for card in pool}
     for card in pool:
         weights[catalog[card.tag].piece.rarity].append(card.weight)
-    others = [e for e in dealt(catalog) if e.guild in set(OPEN_GUILDS) - drawn and e.piece.rarity in weights]
+    others = [e for e in dealt(catalog) if e.guild in guilds - drawn and e.piece.rarity in weights]
     return [PoolCard(tag=entry.tag, weight=median(weights[entry.piece.rarity])) for entry in others]
 
 
 def reweighed(catalog: Catalog, before: State, after: State) -> tuple[PoolCard, ...]:
     """The earlier state's pool, whose weights hold its own items already, as the later one's items would have it."""
-    if not (before.heirlooms or after.heirlooms):
+    if not (before.heirlooms or after.heirlooms or after.votes):
         return before.pool
-    widened = run_rule(catalog, after, "guilds") and not run_rule(catalog, before, "guilds")
-    added = _other_guilds(catalog, before.pool) if widened else []
+    joined = _added_guilds(catalog, after) - _added_guilds(catalog, before)
+    added = _cards_of(catalog, joined, before.pool) if joined else []
     pool, old = [*before.pool, *added], _favours(catalog, before, list(before.pool)) + [1.0] * len(added)
     return tuple(
         card if new == was else card.model_copy(update={"weight": min(1e12, card.weight * new / was)})

@@ -17,14 +17,14 @@ from combotui.engine.world import layout as L
 from combotui.formats import effects
 from combotui.formats.assumptions import Setting
 from combotui.formats.base import InputError
-from combotui.formats.items import CONSUMABLES, HEIRLOOMS, Group
+from combotui.formats.items import SORTS, Group
+from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import OPEN_GUILDS
 from combotui.formats.verbs import TRAITS
 
 _LAYERS = {"actors": L.ACTORS, "shapers": L.SHAPERS}
 _YIELD_EMITS = {"gold": L.GOT_GOLD, "rerolls": L.GOT_REROLL, "removes": L.GOT_REMOVE}
 _MISSING = -2  # a building that the table names and the rules lack: it matches nothing
-_GROUPS = {"consumable": CONSUMABLES, "heirloom": HEIRLOOMS}
 _AMENDMENTS_KEPT = 32
 
 
@@ -168,6 +168,7 @@ class Rulebook:
             "wakeable": piece.can_be_activated,
             "stacks": row.stacks,
             "fixed": row.fixed,
+            "removal_gold": row.removal_gold or 0,
             "averaged": entry.basis == "simple",
             "link": {None: 0, "line": L.LINE_LINK, "all": L.GLOBAL_LINK}[row.link],
             "layers": 1 << L.OCCUPIED | bool(row.link) << L.LINKS,
@@ -224,7 +225,7 @@ class Rulebook:
     def _gift(self, name: str | None) -> Values:
         """A name is that of a group of items, or else of one."""
         word = (name or "").lower()
-        if groups := _GROUPS.get(word) or [group for group in get_args(Group) if group == word]:
+        if groups := SORTS.get(word):
             return {"groups": _mask(Group, groups)}
         return {"item": item.index} if name and (item := self.catalog.items.find(name)) else {}
 
@@ -351,6 +352,7 @@ class Rulebook:
         w["simple"] = self.catalog.model == "simple"
         w["wake_depth"] = 2 if self.catalog.model == "simple" else 16
         w["assumed"] = tuple(on for _, on in self.catalog.assumptions)
+        w["hazards"], w["seats"] = self._category_mask(["Hazard"]), shipped_ladder().seats
         w["common"] = self.rarities[1]
         w["providers"] = np.bitwise_or.reduce(self.kinds["served_by"])
         w["ring_count"] = len(self.rings)

@@ -28,12 +28,12 @@ Per = Literal[
 ]
 Gift = Literal[
     "gold", "rerolls", "removes", "enchant", "dismisses", "blueprint", "item", "vote", "rare-draw", "anywhere", "slot",
-    "own-value", "heirloom-value",
+    "own-value", "heirloom-value", "hand-slot", "new-guilds",
 ]  # fmt: skip
 Amendment = Literal["copies", "terrain", "chance", "penalty"]
 RunRule = Literal[
     "on-build", "on-removal", "cards", "weeks", "paint-weeks", "revision", "gold-by-mult", "no-gold", "guilds",
-    "leading-vote", "nesting",
+    "leading-vote", "nesting", "discount", "stock", "bribe", "packs", "repeats", "no-shop",
 ]  # fmt: skip
 Stat = Literal[
     "none", "mult", "range", "cooldown", "count", "category", "common", "irrigated", "banned", "waived", "barren",
@@ -41,7 +41,7 @@ Stat = Literal[
 ]  # fmt: skip
 Condition = Literal[
     "always", "painted", "raised", "last-week", "alone", "mixed", "planned", "offered", "favoured", "wakeable", "full",
-    "held", "rarer", "as-rare", "took",
+    "held", "rarer", "as-rare", "took", "sitting", "container",
 ]  # fmt: skip
 Rarity = Literal["common", "uncommon", "rare", "masterwork", "legendary"]
 
@@ -152,6 +152,7 @@ class Row(Strict):
     link: Literal["line", "all"] | None = None
     stacks: bool = False
     fixed: bool = False
+    removal_gold: _Few | None = None  # for which a player can remove even a fixed one
     uncheckable: bool = False
     misleading_preview: bool = False
 
@@ -171,6 +172,10 @@ class Row(Strict):
         if words:
             raise ValueError(f"'{words[0]}' is for items.toml, and does nothing in a building's row")
         return self
+
+    def is_removable(self, gold: float) -> bool:
+        """By a player who has so much."""
+        return not self.fixed if self.removal_gold is None else gold >= self.removal_gold
 
     def find(self, verb: Verb) -> Effect | None:
         return next((effect for effect in self.does if effect.do == verb), None)

@@ -12,15 +12,19 @@ from combotui.formats.effects import Amount, Effect, Strict, in_our_case, words_
 from combotui.formats.row_faults import read_located
 from combotui.formats.verbs import TRAITS
 
-MAX_ROWS = 250
+MAX_ROWS = 320
 
 Group = Literal[
-    "heirloom", "gem", "tome", "upgrade", "paint", "potion", "vote", "drawback", "councillor", "counter", "pack"
-]
+    "heirloom", "gem", "tome", "upgrade", "paint", "potion", "vote", "drawback", "councillor", "counter", "pack",
+    "perk",
+]  # fmt: skip
 HEIRLOOMS: tuple[Group, ...] = "heirloom", "gem", "tome"
 CONSUMABLES: tuple[Group, ...] = "upgrade", "paint", "potion", "vote"
+# What an effect's `item` may name, besides one item.
+SORTS: dict[str, tuple[Group, ...]] = {group: (group,) for group in get_args(Group)}
+SORTS |= {"consumable": CONSUMABLES, "heirloom": HEIRLOOMS, "gem-or-tome": ("gem", "tome")}
 
-_IDENTITY = {"tag", "label", "group", "rarity", "price", "sell"}
+_IDENTITY = {"tag", "label", "group", "rarity", "price", "sell", "councillor", "votes"}
 _STATS_BY_VERB = {
     "aura": ("mult", "range", "cooldown", "count", "category", "common", "irrigated", "banned", "waived", "barren"),
     "grow": ("mult", "range", "cooldown", "count", "category", "sought", "none"),
@@ -47,6 +51,9 @@ class ItemRow(Strict):
     weeks: Amount = 0
     placeholder: bool = False  # the numbers that `size` and `weeks` fall back on are our own
     unique: bool = False
+    # Of a perk: whose it is, and at which counts of votes it comes, as in "2", "4+" or "1,3,5+"
+    councillor: Name | None = None
+    votes: Annotated[str, Field(pattern=r"^[12]?\d(,[12]?\d)*\+?$")] | None = None
 
     _any_case = field_validator(
         "group", "rarity", "status", "fires", "charges", "every", "size", "weeks", mode="before"

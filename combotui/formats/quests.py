@@ -4,12 +4,15 @@ from typing import Literal, NamedTuple
 
 from combotui.formats.verbs import Event
 
+# The size of each event, or the events; or each different type of building, or building, that one befalls.
+Counting = Literal["units", "events", "types", "tiles"]
+
 
 class QuestKind(NamedTuple):
     name: str  # the game's
     event: Event
     task: str  # in words, of `n` and a `category`
-    counts: Literal["units", "events", "types", "tiles"] = "units"  # the last two count each different one once
+    counts: Counting = "units"
 
 
 _KINDS = (

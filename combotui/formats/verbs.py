@@ -10,7 +10,7 @@ BoardEvent = Literal["built", "removed", "transformed", "gold", "reroll", "remov
 # Only items and quests hear of these.
 RunEvent = Literal[
     "placed", "blueprinted", "demolished", "upgraded", "used", "rerolled", "dismissed", "skipped", "started", "cleared",
-    "woken", "grown", "drunk",
+    "awoken", "grown", "drunk",
 ]  # fmt: skip
 Event = Literal[BoardEvent, RunEvent]
 Layer = Literal["actors", "shapers"]

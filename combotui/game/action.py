@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from combotui.catalog.catalog import Catalog
-from combotui.formats.actions import ACTIONS, IN_A_WEEK, SHOPPING, ActionKind, ActionTraits
+from combotui.formats.actions import ACTIONS, CHOICES, IN_A_WEEK, SHOPPING, ActionKind, ActionTraits
 from combotui.formats.advice import Advice
 from combotui.formats.state import Spot, State
 
@@ -13,6 +13,7 @@ class IllegalMove(Exception):
 
 
 OptionKey = tuple[str, int | None]
+_ELSEWHERE = {SHOPPING: "no shop or pack is open", CHOICES: "there is nothing to choose"}
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,11 @@ def why_closed(state: State, kind: str, free_removes: bool = False) -> str | Non
         return f"'{kind}' is not an action that can be played"
     if state.phase not in traits.phases:
         if traits.phases == IN_A_WEEK:
-            return f"leave the {'pack' if state.phase == 'pack' else 'shop'} first"
-        return "no shop or pack is open" if traits.phases == SHOPPING else f"that is for the {traits.phases[0]}"
+            place = "pack" if state.phase == "pack" else "shop"
+            return "choose one first" if state.phase in CHOICES else f"leave the {place} first"
+        return _ELSEWHERE.get(traits.phases, f"that is for the {' or the '.join(traits.phases)}")
+    if traits.price and ((price := getattr(state, traits.price)) is None or price > state.gold):
+        return "its price is not known" if price is None else f"it costs {price:g} gold, and {state.gold:g} is held"
     if traits.spends and not (getattr(state, traits.spends) or (free_removes and kind == "remove")):
         return f"no {kind} is held"
     if kind == "reroll" and state.placing:

@@ -21,6 +21,7 @@ from combotui.game.cards import REMOVAL, Card, ItemCard, steps
 from combotui.game.figures import Gain, Maps, Survey
 from combotui.game.guesses import standing_bonus
 from combotui.game.inventory import Inventory
+from combotui.game.quest_record import held_quest, load_choices
 from combotui.game.run_record import load_run, with_run
 from combotui.game.tile_record import buildings_of
 
@@ -42,6 +43,7 @@ class Board:
         self.inventory = Inventory(rulebook.plain, state, self.memory)
         self._load_rules(rulebook)
         load_run(self.run, self.catalog, state)
+        load_choices(self.memory, self.inventory)
         self.loaded = {self.tile(spot): building for spot, building in state.board.standing().items()}
         self._load_ground()
         self._load_buildings()
@@ -290,11 +292,15 @@ class Board:
         """Spends nothing, and leaves the points to the caller."""
         scored = self.run["scored"]
         self.run["removes"] += kind == "remove"
+        self.run["gold"] += self.removal_gold(tile) if kind == "remove" else 0
         points = self.act(kind, tile, card)
         self.run["scored"] = scored
         # So that the same call, made again, rolls again.
         self.scratch["random"] = (int(self.scratch["random"]) + 0x2545F4914F6CDD1D) % 2**64
         return points
+
+    def removal_gold(self, tile: int) -> int:
+        return (entry.row.removal_gold or 0) if (entry := self.entry_at(tile)) else 0
 
     def play(self, card: Card, tile: int) -> float:
         """Builds a card on a legal tile in the simulator, and returns the points paid at once."""
@@ -332,6 +338,8 @@ class Board:
             b.model_copy(update={"paint": was.paint}) if (was := strange.get(n)) else b for n, b in enumerate(buildings)
         )
         board = old.board.model_copy(update={"terrain": terrain, "buildings": buildings})
-        new = with_run(old, self.run, self.catalog).changed(board=board, **self.inventory.changes())
+        new = with_run(old, self.run, self.catalog).changed(
+            board=board, quest=held_quest(self.inventory), **self.inventory.changes()
+        )
         closed = old.between_weeks and new.phase != old.phase and (old.phase, new.phase) != ("door", "shop")
         return new.changed(pool=reweighed(self.catalog, old, new), shop=() if closed else new.shop)

@@ -1,6 +1,5 @@
 """What the held items leave in doubt."""
 
-from combotui.catalog.entry import Entry
 from combotui.catalog.items import Item
 from combotui.formats.state import Building
 from combotui.game.inventory import Inventory
@@ -28,7 +27,9 @@ def standing_caveats(inventory: Inventory) -> list[tuple[Item, str]]:
     found = [(item, heirloom_caveat(inventory, item, categories)) for item, categories in held]
     painted = [(items[b.paint], b) for b in state.board.buildings if b.paint is not None]
     found += [(item, _paint_caveat(inventory, item, building)) for item, building in painted]
-    strangers = [items.stand_in(name) for name, n in (state.votes or {}).items() if n and not inventory.seat(name)]
+    strangers = [
+        items.stand_in(name) for name, n in (state.votes or {}).items() if n and not inventory.items.seat(name)
+    ]
     return [(item, why) for item, why in [*found, *((item, item.caveat) for item in strangers)] if why]
 
 
@@ -42,17 +43,8 @@ def item_warnings(inventory: Inventory) -> list[str]:
     return list(dict.fromkeys(f"{item.label}: {why}" for item, why in found))
 
 
-def leaves_exact(inventory: Inventory, entry: Entry) -> bool:
-    """Whether nothing that is held can make an estimate of what that card adds."""
+def leaves_exact(inventory: Inventory) -> bool:
+    """Whether nothing that is held can make an estimate of what a card adds."""
     if not inventory.modelled:
         return True
-    if standing_caveats(inventory):
-        return False
-    for item in inventory.in_force():
-        favours = {inventory.catalog.category(name) for effect in item.row.does for name in effect.of}
-        # A councillor's perks are not modelled, and concern those that it favours.
-        if item.fidelity != "exact" or (
-            item.facts.group == "councillor" and favours.intersection(entry.piece.categories)
-        ):
-            return False
-    return True
+    return not standing_caveats(inventory) and all(item.fidelity == "exact" for item in inventory.in_force())

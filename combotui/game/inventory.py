@@ -77,28 +77,17 @@ class Inventory:
         item = self.items[tag]
         return item if (item.is_heirloom if heirloom else item.is_consumable) else self.items.stand_in(tag)
 
-    def seat(self, name: str) -> Item | None:
-        """A councillor, by its own name or by that of its vote."""
-        item = self.items.councillor_of(self.items[name]) or self.items[name]
-        return item if item.facts.group == "councillor" else None
-
-    def councillors(self) -> Counter[int]:
-        """Votes, by the councillor's index."""
-        seats: Counter[int] = Counter()
-        for name, votes in (self.state.votes or {}).items():
-            if item := self.seat(name):
-                seats[item.index] += votes
-        return +seats
-
     def _load(self) -> None:
         state, run = self.state, self.run
         held = [self._record(self.of_sort(one.tag, heirloom=True), one) for one in state.held]
-        seats = self.councillors()
-        steps = {item.index: size for name, size in (state.vote_mult or {}).items() if (item := self.seat(name))}
+        seats = self.items.council(state)
+        steps = {item.index: size for name, size in (state.vote_mult or {}).items() if (item := self.items.seat(name))}
         for item in map(self.items.at, dict.fromkeys([*seats, *steps])):
             size = steps.get(item.index, item.number(item.facts.size))
             seat = {"kind": item.index, "copies": min(L.MAX_VOTES, seats[item.index]), "size": size, "mult": 1.0}
             held += [records(L.HELD, [seat])[0]] * (len(held) < L.MAX_HELD)
+        perks = [{"kind": perk.index, "copies": 1, "mult": 1.0} for perk in self.items.lasting_perks(state)]
+        held = [*held, *records(L.HELD, perks)][: L.MAX_HELD]
         run["held_count"] = len(held)
         run["held"][: len(held)] = held
         for slot, one in enumerate(state.consumables):
@@ -111,11 +100,21 @@ class Inventory:
     def is_blueprint(self, ware: Ware) -> bool:
         return ware.blueprint or (self.items.find(ware.tag) is None and self.catalog.find(ware.tag) is not None)
 
-    def stock(self, slot: int, ware: Ware) -> None:
+    def ware_record(self, ware: Ware) -> tuple[np.void, int, float]:
         if self.is_blueprint(ware):
-            self._wares[slot] = np.zeros(1, L.HELD)[0], self.catalog[ware.tag].index, ware.price or 0
-        else:
-            self._wares[slot] = self._record(self.items[ware.tag], ware), L.NONE, ware.price or 0
+            return np.zeros(1, L.HELD)[0], self.catalog[ware.tag].index, ware.price or 0
+        return self._record(self.items[ware.tag], ware), L.NONE, ware.price or 0
+
+    def stock(self, slot: int, ware: Ware) -> None:
+        self._wares[slot] = self.ware_record(ware)
+
+    def open_pack(self) -> Ware | None:
+        """The one that an action has just opened."""
+        pack = self.run["pack"]
+        if not pack["kind"]:
+            return None
+        category = self.rulebook.categories.numbers.get(int(pack["rolled"]))
+        return Ware(tag=self._tag(pack), amount=float(pack["size"]) or None, categories=(category,) if category else ())
 
     def load_paint(self, tiles: Fields, buildings: dict[int, Building]) -> None:
         for at, building in buildings.items() if self.modelled else ():
@@ -172,15 +171,24 @@ class Inventory:
         held, groups = run["held"][: run["held_count"]], self.rulebook.items["group"]
         seats = [(self.items.at(int(r["kind"])), int(r["copies"])) for r in held if groups[r["kind"]] == L.COUNCILLOR]
         votes = state.votes
-        if Counter({item.index: count for item, count in seats if count}) != self.councillors():
-            strangers = {name: n for name, n in (votes or {}).items() if self.seat(name) is None}
+        if Counter({item.index: count for item, count in seats if count}) != self.items.council(state):
+            strangers = {name: n for name, n in (votes or {}).items() if self.items.seat(name) is None}
             votes = strangers | {item.name: count for item, count in seats if count}
-        slots = int(run["heirloom_slots"])
+        slots, hand = int(run["heirloom_slots"]), int(run["hand_slots"])
         return {
             "heirlooms": tuple(self._heirloom(n, r) for n, r in enumerate(held) if groups[r["kind"]] & L.HEIRLOOMS),
             "heirloom_value": None if state.heirloom_value is None else float(run["heirloom_value"]),
             "heirloom_slots": None if state.heirloom_slots is None and slots == HEIRLOOM_SLOTS else slots,
             "consumables": tuple(self._consumable(record) for record in run["hand"] if record["kind"]),
             "votes": votes,
-            "shop": tuple(ware for slot, ware in enumerate(state.shop) if not run["bought"] >> slot & 1),
+            "consumable_slots": None if state.consumable_slots is None and hand == CONSUMABLE_SLOTS else hand,
+            "shop": tuple(filter(None, map(self._on_sale, state.shop, run["bought"].tolist()))),
         }
+
+    def _on_sale(self, ware: Ware, bought: int) -> Ware | None:
+        """After so many purchases."""
+        if not bought:
+            return ware
+        if self.is_blueprint(ware) or self.items[ware.tag].facts.group != "counter" or not ware.price:
+            return None
+        return ware.model_copy(update={"price": min(ware.price + bought, max(ware.price, float(self.run["dearest"])))})

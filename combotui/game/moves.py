@@ -5,14 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from combotui.catalog.items import Item
-from combotui.engine.rules.holding import fits
+from combotui.engine.rules.holding import fits, has_a_seat
 from combotui.engine.world import layout as L
 from combotui.formats.actions import ACTIONS
 from combotui.formats.base import MAX_COPIES
-from combotui.formats.state import MAX_CONSUMABLES, MAX_HEIRLOOMS, State, Ware
+from combotui.formats.state import MAX_CONSUMABLES, MAX_HEIRLOOMS, Guilds, State, Ware
 from combotui.game.action import Action, IllegalMove, why_closed
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card, ItemCard
+from combotui.game.draft import with_guilds
 from combotui.game.figures import Gain, total
 from combotui.game.inventory import TRIAL_WARE
 
@@ -22,7 +23,8 @@ class Outcome:
     state: State
     gain: Gain  # what an imagined action was expected to add
     week_ended: bool
-    dealing: bool  # cards or wares are due
+    dealing: bool  # cards, wares or choices are due
+    pack: Ware | None = None  # that has been opened, and is still to be filled
 
 
 _ABSENT = {
@@ -31,6 +33,7 @@ _ABSENT = {
     "consumables": "that item is not in hand",
     "shop": "that is not on sale",
     "held": "that heirloom is not held",
+    "choices": "that is not on offer",
 }
 
 
@@ -96,6 +99,11 @@ def lacks_slot(board: Board, ware: Ware) -> bool:
     return (item.is_heirloom or item.is_consumable) and not fits(board.world, group, L.NONE)
 
 
+def lacks_seat(board: Board, item: Item) -> bool:
+    councillor = board.inventory.items.councillor_of(item)
+    return councillor is not None and not has_a_seat(board.world, councillor.index)
+
+
 def _modelled(item: Item) -> Item:
     if item.caveat:
         raise IllegalMove(f"{item.label} is {item.caveat}")
@@ -115,6 +123,10 @@ def checked(board: Board, action: Action) -> Action:
             item = _modelled(inventory.of_sort(action.tag or 0, heirloom=False))
             if inventory.is_withheld(item, state.consumables[slot].amount):
                 raise IllegalMove(f"the size of {item.label} is not known")
+            if lacks_seat(board, item):
+                raise IllegalMove("every seat on the council is taken")
+        case "enter", _ if board.run["run_rules"][L.NO_SHOP]:
+            raise IllegalMove("an heirloom keeps the shop closed")
         case "buy", slot if (price := state.shop[slot].price) and price > state.gold:
             raise IllegalMove(f"it costs {price:g} gold, and {state.gold:g} is held")
         case "buy", slot if lacks_slot(board, state.shop[slot]):
@@ -135,6 +147,8 @@ def check_in_a_run(board: Board, action: Action) -> None:
     state = board.state
     if reason := "only what is held can be played" if action.traits.by == "what-if" else why_closed(state, action.kind):
         raise IllegalMove(reason)
+    if state.phase == "menu":
+        raise IllegalMove("the game is in a menu")
     if action.kind == "remove" and len(action.tiles) > state.removes:
         raise IllegalMove("too few removes are held")
     if action.kind == "skip" and not state.may_skip and legal_actions(board, ["place"]):
@@ -168,8 +182,10 @@ def _play_on_tiles(board: Board, action: Action, card: Card, tiles: list[int], i
     for copy, tile in card.on(tiles):
         if reason := board.why_illegal(copy, tile):
             raise IllegalMove(reason)
-        if card is REMOVAL and (there := board.entry_at(tile)) and there.row.fixed and not imagined:
-            raise IllegalMove(f"{there.label} cannot be removed")
+        if card is REMOVAL and (there := board.entry_at(tile)) and not imagined:
+            if not there.row.is_removable(float(board.run["gold"])):
+                price = there.row.removal_gold
+                raise IllegalMove(f"{there.label} {f'costs {price} gold to remove' if price else 'cannot be removed'}")
         gains += [board.gain(copy, tile)] if imagined else []
         board.act(action.kind, tile, copy, action.index)
     return total(gains)
@@ -183,12 +199,21 @@ def _play_off_the_board(board: Board, action: Action, card: Card | None, imagine
     return board.survey().gain(paid).less(before) if imagined else Gain()
 
 
+def _opens_a_pack(board: Board, action: Action) -> bool:
+    if action.kind == "buy":
+        return board.inventory.items[action.tag or 0].facts.group == "pack"
+    return action.kind == "choose" and board.state.phase == "packs"
+
+
 def apply(board: Board, action: Action, imagined: bool = False) -> Outcome:
     """Plays an action on a seeded board, which is used up. In an `imagined` one a week pays its mean, not its luck.
 
     Nothing is dealt, so the old cards stay on offer while the milestone lasts.
     """
     action = checked(board, action)
+    board.scratch["claims_rewards"], board.scratch["opens_packs"] = True, not imagined
+    if imagined and _opens_a_pack(board, action):
+        raise IllegalMove("what a sealed pack holds is not known")
     card, tiles = aim(board, action) if action.traits.on_tiles else (None, [])
     if card and (tiles or action.kind != "use"):
         gain = _play_on_tiles(board, action, card, tiles, imagined)
@@ -203,4 +228,6 @@ def apply(board: Board, action: Action, imagined: bool = False) -> Outcome:
         state = state.changed(
             **{field: tuple(c for c in getattr(state, field) if board.catalog.key(c.tag) != action.tag)}
         )
-    return Outcome(state, gain, week_ended, bool(board.run["dealing"]))
+    if isinstance(pair := board.state.choices[action.index or 0] if action.kind == "choose" else None, Guilds):
+        state = with_guilds(board.catalog, state, pair.names)
+    return Outcome(state, gain, week_ended, bool(board.run["dealing"]), board.inventory.open_pack())

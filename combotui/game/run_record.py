@@ -5,16 +5,26 @@ from typing import get_args
 from combotui.catalog.catalog import Catalog
 from combotui.engine.world.layout import NONE, Fields
 from combotui.formats.actions import Phase
-from combotui.formats.state import Blueprint, Milestone, Placing, State
+from combotui.formats.ladder import shipped_ladder
+from combotui.formats.state import MAX_RANK, Blueprint, Milestone, Placing, State
 from combotui.game.ladder import Later, later_milestones, payout_of
 
 PHASES = get_args(Phase)
 
 
 def load_run(run: Fields, catalog: Catalog, state: State) -> None:
-    goal = state.milestone
+    goal, ladder = state.milestone, shipped_ladder()
     run["weeks"], run["needed"] = goal.weeks_left + state.in_extra_week, goal.target - goal.score
-    run["phase"], run["between"], run["plays_on"] = PHASES.index(state.phase), state.opens_milestone, True
+    run["phase"], run["between"], run["plays_on"] = (
+        PHASES.index(state.phase),
+        state.opens_milestone,
+        state.can_finish is not False,
+    )
+    run["resumes"], run["dearest"] = PHASES.index(state.next_phase), ladder.shops.counters.dearest
+    run["redraw_price"], run["bribe_price"] = state.redraw_price or 0, state.bribe_price or 0
+    run["gold_restarts"] = goal.last and goal.endless_target is not None
+    lowest_rank = ladder.ranks.hazards.get((goal.index or 0) + 1, MAX_RANK + 1)
+    run["hazard_due"] = catalog.model == "full" and (state.rank or 0) >= lowest_rank
     run["overtime"], run["extra_weeks"] = state.in_extra_week, goal.extra_weeks or 0
     run["next_target"], run["next_weeks"] = next(iter(later_milestones(goal)), Later(0, 1))
     for name, amount in payout_of(state) or ():
@@ -69,9 +79,19 @@ def with_run(loaded: State, run: Fields, catalog: Catalog) -> State:
         kind, charges = run["blueprint_kinds"][slot], min(10**9, int(run["uses"][slot]))
         tag = catalog.entries[kind].tag if kind < len(catalog.entries) else 0
         blueprints += (Blueprint(tag=tag, charges=charges),) * (charges > 0)
-    phase = PHASES[run["phase"]]
+    phase, resumes = PHASES[run["phase"]], PHASES[run["resumes"]]
+    stays = phase == loaded.phase and not run["pack"]["kind"]
+    here = resumes if phase in ("pack", "guilds") else phase
     return loaded.changed(
         phase=phase,
+        resumes=loaded.resumes if stays else resumes if phase in ("pack", "guilds") else None,
+        quests=loaded.quests if here == "quest" else (),
+        packs=loaded.packs if here == "packs" else (),
+        pass_reward=loaded.pass_reward if here == "door" else None,
+        redraw_price=float(run["redraw_price"])
+        if loaded.redraw_price is not None and here in ("shop", "quest")
+        else None,
+        bribe_price=loaded.bribe_price and float(run["bribe_price"]),
         offers=() if phase == "menu" != loaded.phase else loaded.offers,
         milestone=_milestone(loaded.milestone, run),
         rerolls=int(run["rerolls"]),

@@ -139,7 +139,9 @@ def _play(game: PracticeRun, plays: list[Action], passes_up_copies: bool) -> Non
 def _pass(game: PracticeRun, analysis: Analysis, dice: np.random.Generator) -> None:
     """Gives up the week, or the shop, as cheaply as the game allows."""
     try:
-        game.play(Action("leave" if game.state.between_weeks else "skip"))
+        game.play(
+            Action("choose", index=0) if game.state.choices else Action("leave" if game.state.between_weeks else "skip")
+        )
     except IllegalMove:
         game.play(_random_plays(analysis, dice)[0])
 

@@ -2,10 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
+
+from combotui.formats.actions import CHOICES
 from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Removal, Reroll, Standing
 from combotui.game.action import Action
 from combotui.game.turns import is_decision
-from combotui.planner.analysis import Analysis, Valuation, Valued
+from combotui.planner.analysis import Analysis, HeatMaps, Valuation, Valued
+from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
 from combotui.planner.explain import moves, options
 from combotui.planner.hand import CHECKS_MS, heat, shares
 from combotui.planner.items import choices as item_choices
@@ -58,9 +62,13 @@ class AdviceBuilder:
     def _chosen(self, advice: Advice, line: list[Action], played: tuple[MappedCard, Plan] | None) -> Chosen | None:
         """`line` is the week's moves, less any removal or use that goes before them."""
         state, board = self.state, self.board
+        if state.phase in CHOICES:
+            return choosing(self.position, advice.choices, self.found)
+        if state.phase == "door":
+            return at_the_door(self.position, self.found)
         if state.between_weeks:
             if self.found and self.found.line[0].traits.source is None and self.found.line[0].kind != "leave":
-                return Chosen(self.found.line[0])
+                return Chosen(self.found.line[0], None, "it is likely to do more than anything on sale")
             by_value = self.strategy.planner == "greedy"
             return item_choices.shopping(board, advice, by_value, self._index_of("sell"), self.found is not None)
         if state.phase != "choosing":
@@ -178,6 +186,8 @@ class AdviceBuilder:
             buildings=tuple(standings[tile] for tile in board.loaded),
             offers=self._options(self.position.offers, choices),
             blueprints=self._options(self.position.blueprints, choices),
+            choices=choice_options(self.position, self.found) if state.choices else (),
+            quest=quest_status(self.catalog, state, self.found),
             reroll=self._reroll(),
             forecast=(self.found.forecast if self.found else Forecast()).model_copy(update=as_built),
             warnings=self._warnings(self.found is not None, played[1].tiles if played else ()),
@@ -196,6 +206,7 @@ class AdviceBuilder:
         # Work that was cancelled may have been cut short, so it must not be kept as the last word.
         advice = advice.model_copy(update={"provisional": provisional or self.cancelled()})
         maps = *map(heat, self.position.offers), *wares, *map(heat, self.position.blueprints), *uses
+        maps += (HeatMaps(*np.full((2, board.height, board.width), np.nan)),) * len(advice.choices)
         history = (
             replace(self.position.history, pool_maps=self.found.pool_maps) if self.found else self.position.history
         )

@@ -13,7 +13,6 @@ from combotui.planner.analysis import Analysis, Preview
 from combotui.planner.draws import History
 from combotui.planner.explain import reasons
 from combotui.planner.position import Position
-from combotui.planner.search.search import Search
 from combotui.planner.strategy import Strategy
 
 
@@ -43,8 +42,7 @@ class Advisor:
         searching = self.strategy.planner == "search" and position.can_search()
         yield AdviceBuilder(position).analysis(provisional=searching)
         if searching and not cancelled():
-            search = Search(position.board, position.history, self.strategy, effort_factor, cancelled)
-            if found := search.answer(position.question()):
+            if found := position.search(effort_factor=effort_factor):
                 yield AdviceBuilder(position, found).analysis(provisional=False)
 
     def _after_clearing(self, position: Position, removal: Removal, cancelled: Callable[[], bool]) -> Analysis:

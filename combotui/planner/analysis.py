@@ -55,7 +55,9 @@ class Analysis:
         options = zip(self.advice.options, self.maps, strict=True)
         return self.advice.with_options(
             [
-                o if o.blank else o.model_copy(update={"weekly_map": _grid(m.weekly), "value_map": _grid(m.value)})
+                o
+                if o.blank or o in self.advice.choices
+                else o.model_copy(update={"weekly_map": _grid(m.weekly), "value_map": _grid(m.value)})
                 for o, m in options
             ]
         )

@@ -93,7 +93,7 @@ class PlanChecker:
             or mapped.card.entry.fidelity != "exact"
             or board.is_simplified
             or not mapped.affords(1)
-            or not leaves_exact(board.inventory, mapped.card.entry)
+            or not leaves_exact(board.inventory)
         ):
             return False
         board.gain(mapped.card, plan.tiles[0])

@@ -1,6 +1,7 @@
 """One state under analysis: its cards mapped, its items valued, and the move that needs no search."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from math import inf
 
@@ -11,6 +12,7 @@ from combotui.formats.advice import Removal
 from combotui.formats.state import State
 from combotui.game.action import Action
 from combotui.game.board import Board
+from combotui.game.moves import legal_actions
 from combotui.game.turns import is_decision
 from combotui.planner import clearing, lookahead, mapping
 from combotui.planner.analysis import Preview, Valuation
@@ -23,8 +25,10 @@ from combotui.planner.items.inventory import REFINED, Allowance, Valuer
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.candidates import purchase
-from combotui.planner.search.search import Question
+from combotui.planner.search.result import SearchResult
+from combotui.planner.search.search import Question, Search
 from combotui.planner.strategy import Strategy
+from combotui.planner.unseen import Unseen
 
 # After a blueprint, a card is looked at again within this range of it, besides on its own best tiles.
 BLUEPRINT_REACH = 5
@@ -120,10 +124,33 @@ class Position:
         state = self.state
         in_a_week = is_decision(state) and bool(state.offers or self.mapped_cards or state.may_finish)
         in_a_week &= not self.is_stuck
-        in_a_shop = state.opens_milestone and bool(state.shop and state.pool) and self.board.inventory.modelled
-        return (in_a_week or in_a_shop) and self.board.weeks > 0 and not self.too_slow_to_search
+        before_one = state.opens_milestone and bool(
+            state.pool and (state.shop or state.choices or state.phase == "door")
+        )
+        before_one |= state.phase == "guilds" and bool(state.choices) and not state.milestone.score
+        return (
+            (in_a_week or (before_one and self.board.inventory.modelled))
+            and self.board.weeks > 0
+            and not self.too_slow_to_search
+        )
 
-    def question(self, played: Action | None = None) -> Question:
+    @cached_property
+    def unseen(self) -> Unseen | None:
+        if not (self.state.between_weeks and (self.board.inventory.modelled or self.state.phase == "guilds")):
+            return None
+        return Unseen(self.board, self.landmarks, self.strategy, self.cancelled, self._spare_blueprint)
+
+    @cached_property
+    def open_actions(self) -> list[Action]:
+        """The ways to go on from a shop or a choice."""
+        return legal_actions(self.board, ("choose", "enter", "leave", "redraw"))
+
+    def search(self, played: Action | None = None, effort_factor: int = 1) -> SearchResult | None:
+        """None if it is cancelled. A `played` action is rated against the winner."""
+        board = self.unseen.board if self.unseen else self.board
+        return Search(board, self.history, self.strategy, effort_factor, self.cancelled).answer(self._question(played))
+
+    def _question(self, played: Action | None) -> Question:
         _, uses, wares = items = self.refined_items
         first = [self.first_action()]
         due = item_choices.due_use(self.board, tuple(use.option for use in uses), False)
@@ -132,7 +159,10 @@ class Position:
             ranked = enumerate(item_choices.with_gaps([ware.option for ware in wares], False))
             first = [one for n, ware in ranked if ware.gap == 0 for one in purchase(self.board, n, ware)]
         poor = self.reroll.suggest or self.reroll.withheld is not None
-        return Question(self.mapped_cards, tuple(first), poor, self.unrated, [*self.removals], items, played)
+        question = Question(self.mapped_cards, tuple(first), poor, self.unrated, [*self.removals], items, played)
+        if self.unseen is None:
+            return question
+        return replace(question, ways_on=self.open_actions, wares=self.unseen.items.shop, gambles=self.unseen.gambles)
 
     def mapped_card(self, action: Action) -> MappedCard | None:
         return next((mapped for mapped in self.mapped_cards if mapped.option == action.option), None)
@@ -170,7 +200,8 @@ class Position:
         best = max(open_, key=values.__getitem__, default=None)
         return best.action() if best else Action("skip")
 
-    def value_items(self, allowance: Allowance) -> Valuation:
+    @property
+    def _spare_blueprint(self) -> int | None:
         """A blueprint frees its slot only if every building of it finds a tile."""
         held = self.state.blueprints if self.state.between_weeks else ()
         spare = [
@@ -180,7 +211,13 @@ class Position:
             if len(p.best.tiles) == p.card.copies
         ]
         best = max(spare, key=lambda p: (p.best.gain.weekly, -p.best.gain.value), default=None)
-        return self._valuer.value(allowance, best.index if best else None)
+        return best.index if best else None
+
+    def value_items(self, allowance: Allowance) -> Valuation:
+        """What is sealed is left for last."""
+        if not allowance.may_wait and self.unseen and self.state.shop:
+            return self.unseen.real_items
+        return self._valuer.value(allowance, self._spare_blueprint)
 
     @cached_property
     def refined_items(self) -> Valuation:

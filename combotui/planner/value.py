@@ -61,7 +61,7 @@ def setting_of(state: State) -> Setting:
         weeks=np.array([one.weeks for one in later], float),
         known=goal.last or goal.upcoming is not None,
         to_win=0 if goal.last else len(later),
-        plays_on=state.can_finish or (state.can_finish is None and state.from_game and goal.is_met),
+        plays_on=state.plays_on,
         has_shop=payout is not None,
         payout=payout.gold if payout else 0.0,
     )

@@ -11,12 +11,11 @@ from combotui.planner.advisor import Advisor
 from combotui.planner.draws import History
 from combotui.planner.position import Position
 from combotui.planner.search.candidates import is_known
-from combotui.planner.search.search import Search
 
 
 def _raceable(position: Position, action: Action, all_copies: bool) -> Action | None:
     """The action as the search would list it. None for what the rollouts cannot play."""
-    board, items = position.board, position.question().items
+    board, items = position.board, position.refined_items
     action, tiles = checked(board, action), aim(board, action)[1] if action.traits.on_tiles else []
     if why_closed(board.state, action.kind) or action.traits.by != "player":
         return None
@@ -52,8 +51,7 @@ def rate(
         played = _raceable(position, action, all_copies) if position.can_search() else None
     except IllegalMove:
         return None
-    search = Search(position.board, position.history, advisor.strategy, 1, cancelled)
-    if played is None or (found := search.answer(position.question(played))) is None or found.regret is None:
+    if played is None or (found := position.search(played)) is None or found.regret is None:
         return None
     advice = AdviceBuilder(position, found).analysis(provisional=False).advice
     better, (named, why) = advised_action(advice), advice.headline

@@ -9,10 +9,10 @@ from combotui.formats.ladder import Rung, shipped_ladder
 from combotui.formats.state import Building, Consumable, State, Ware
 from combotui.game.action import Action, IllegalMove
 from combotui.game.practice.run import PracticeRun
-from combotui.game.practice.shop import Shop
 from combotui.game.turns import what_happened
 from combotui.lab.players import Arm, play_out
 from combotui.lab.scenes import mixed_board
+from combotui.planner.items.shop import Shop
 
 LADDER = shipped_ladder()
 

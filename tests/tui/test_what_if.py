@@ -6,7 +6,7 @@ from support import GUARDED, catalog, state
 
 from combotui.formats.state import read_state
 from combotui.game import moves
-from combotui.planner.position import Position
+from combotui.planner.advice import AdviceBuilder
 from combotui.tui.headless import until
 
 
@@ -27,9 +27,9 @@ async def test_what_if(path):
 
 
 async def test_a_what_if_shows_its_map_before_its_advice_and_never_keeps_old_figures_up(path, monkeypatch):
-    release, analysis = threading.Event(), Position.analysis
+    release, analysis = threading.Event(), AdviceBuilder.analysis
     async with watching(path, FIRST) as viewer:
-        monkeypatch.setattr(Position, "analysis", lambda *a, **k: release.wait(20) and analysis(*a, **k))
+        monkeypatch.setattr(AdviceBuilder, "analysis", lambda *a, **k: release.wait(20) and analysis(*a, **k))
         await viewer.pilot.press("2", "enter")
         await until(lambda: "Thinking" in viewer.text, 20)
         early = viewer.view.heat

@@ -12,7 +12,7 @@ MAX_PLACED = 64
 _LEFT = dict.fromkeys("weekly pay paid rerolls removes dismisses gold items extra_weeks".split(), f8)
 POSITION = record(**_LEFT)
 # Of one rollout. `clear_week` is infinite unless it clears within its weeks, while `survived` counts extra weeks too.
-RESULT = record(**_LEFT, score=f8, clear_week=f8, survived=f8, unused_weeks=f8)
+RESULT = record(**_LEFT, score=f8, clear_week=f8, survived=f8, unused_weeks=f8, met_quest=f8)
 Result: TypeAlias = Annotated[Any, RESULT]
 Results: TypeAlias = Annotated[Any, Array(RESULT)]
 
@@ -22,6 +22,7 @@ NOTES = record(
     plays_on=flag, may_skip=flag,
     standing=(f8, MAX_WEEKS + 1),  # by weeks left, what the opening board pays in them
     reroll_gain=f8, card=f8,  # in weekly income
+    drawback_chance=f8,  # of each
     abandoned=flag,  # set by another thread
     # What a tile is picked by: so much for each point by the milestone's end, and for each point a week
     by_points=f8, by_income=f8,
@@ -41,6 +42,9 @@ class Job(NamedTuple):
     values: FloatRows  # on each tile of the opening position
     incomes: FloatRows
     tops: IntRows  # its best tiles there
+
+    plain_actions: Steps  # as they are with no drawback
+    drawbacks: Steps  # what each adds to a card
 
     # The row, or NONE, by which a blueprint of each kind is played, and a consumable
     blueprint_rows: Ints

@@ -6,9 +6,11 @@ import numpy as np
 
 from combotui.engine.rollout.job import MAX_PLACED, Job, Notes
 from combotui.engine.rollout.tiles import find_tile, promise
+from combotui.engine.rules.holding import has_a_seat
 from combotui.engine.simulate.actions import play_action
 from combotui.engine.simulate.dice import roll
-from combotui.engine.simulate.draws import LAST_RESORT, draw
+from combotui.engine.simulate.draws import LAST_RESORT, can_carry, draw
+from combotui.engine.simulate.quests import still_wanted
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import World
 from combotui.formats import actions as A
@@ -40,7 +42,25 @@ def seed_stream(w: World, job: Job, rollout: int, stream: int) -> None:
 
 
 @kernel
+def put_cards_back(job: Job) -> None:
+    for place in range(len(job.hand) if len(job.drawbacks) else 0):
+        if job.hand[place] != L.NONE:
+            copy_record(job.actions[job.hand[place]], job.plain_actions[job.hand[place]])
+
+
+@kernel
+def add_drawback(w: World, job: Job, row: int) -> None:
+    number, card = int(roll(w, 1, row) / job.notes.drawback_chance), job.actions[row].card
+    if number < len(job.drawbacks):
+        drawback, kind = job.drawbacks[number].card, w.rules.kinds[card.kind]
+        if can_carry(drawback.range < 0, drawback.cooldown > 0, kind.range, kind.cooldown):
+            card.mult, card.range, card.paint = card.mult + drawback.mult, card.range + drawback.range, drawback.paint
+            card.cooldown += drawback.cooldown
+
+
+@kernel
 def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
+    put_cards_back(job)
     seed_stream(w, job, rollout, redraws)
     for row in range(len(job.weights)):
         job.clocks[row] = -math.log(1 - roll(w, 0, row))
@@ -51,6 +71,8 @@ def deal(w: World, job: Job, rollout: int, redraws: int) -> None:
     for place in range(min(len(job.hand), L.MAX_CARDS)):
         row = job.hand[place]
         w.run.offered[place] = L.NONE if row == L.NONE else w.rules.kinds[job.actions[row].card.kind].placed_as
+        if row != L.NONE and len(job.drawbacks):
+            add_drawback(w, job, row)
     seed_stream(w, job, rollout, STREAMS - 1)
 
 
@@ -117,13 +139,19 @@ def is_worth_spending(notes: Notes) -> bool:
 
 
 @kernel
+def event_of_use(w: World, slot: int) -> int:
+    return L.DRUNK if w.rules.items[w.run.hand[slot].kind].group == L.POTION else L.UPGRADED
+
+
+@kernel
 def play_if_worth_it(w: World, job: Job, row: int, kind: int, slot: int, keeps: bool) -> bool:
     notes = job.notes
     if kind == A.USE:
         job.actions[row].card.slot = slot
-    start_looking(notes, 0.0)
+    wanted = still_wanted(w, L.BLUEPRINTED if kind == A.BLUEPRINT else event_of_use(w, slot)) > 0
+    start_looking(notes, -1e-9 if wanted else 0.0)
     find_tile(w, job, row)
-    if notes.pick == L.NONE or (keeps and not is_worth_spending(notes)):
+    if notes.pick == L.NONE or (keeps and not wanted and not is_worth_spending(notes)):
         return False
     copy_record(notes.action, job.actions[row])
     notes.action.kind, notes.action.slot, notes.action.card.blueprint = kind, slot, kind == A.BLUEPRINT
@@ -134,9 +162,39 @@ def play_if_worth_it(w: World, job: Job, row: int, kind: int, slot: int, keeps: 
 
 
 @kernel
+def cast_votes(w: World, notes: Notes) -> None:
+    """A vote gains nothing by waiting."""
+    for slot in range(L.MAX_CONSUMABLES):
+        item = w.rules.items[w.run.hand[slot].kind]
+        if item.group == L.VOTE and has_a_seat(w, item.councillor):
+            notes.cardless.card.slot = slot
+            take(w, notes, A.USE, L.NONE)
+
+
+@kernel
+def idle_building(w: World) -> int:
+    """One that does nothing itself, or NONE."""
+    for t in range(w.board.size):
+        kind = w.board.tiles[t].kind
+        if kind != L.NONE and not w.rules.kinds[kind].fixed and not w.rules.kinds[kind].layers >> L.ACTORS & 1:
+            return t
+    return L.NONE
+
+
+@kernel
+def spend_on_the_quest(w: World, notes: Notes) -> None:
+    """Removes and dismisses, if those that are held are enough to meet it. A week has few cards to dismiss."""
+    if 0 < still_wanted(w, L.DISMISSED) <= w.run.dismisses:
+        take(w, notes, A.DISMISS, L.NONE)
+    while 0 < still_wanted(w, L.DEMOLISHED) <= w.run.removes and idle_building(w) != L.NONE:
+        take(w, notes, A.REMOVE, idle_building(w))
+
+
+@kernel
 def use_what_is_held(w: World, job: Job, keeps: bool) -> None:
     """Blueprints and then consumables. With `keeps`, those that would do more in the next milestone are held."""
-    plays = MOST_HELD_PLAYS if job.notes.by_points > 0 else 0
+    cast_votes(w, job.notes)
+    plays = MOST_HELD_PLAYS if job.notes.by_points > 0 or still_wanted(w, L.BLUEPRINTED | L.DRUNK | L.UPGRADED) else 0
     for slot in range(w.run.blueprint_count):
         row = job.blueprint_rows[w.run.blueprint_kinds[slot]]
         while plays and row != L.NONE and w.run.uses[slot] > 0 and not job.notes.abandoned:
@@ -145,7 +203,8 @@ def use_what_is_held(w: World, job: Job, keeps: bool) -> None:
             plays -= 1
     for slot in range(L.MAX_CONSUMABLES if plays else 0):
         row = job.item_rows[w.run.hand[slot].kind]
-        if row != L.NONE and w.run.hand[slot].origin:  # a gift's size may be only a placeholder
+        is_vote = w.rules.items[w.run.hand[slot].kind].group == L.VOTE
+        if row != L.NONE and w.run.hand[slot].origin and not is_vote:  # a gift's size may be only a placeholder
             play_if_worth_it(w, job, row, A.USE, slot, keeps)
 
 
@@ -183,6 +242,7 @@ def play_a_card(w: World, job: Job, rollout: int, may_reroll: bool) -> None:
     notes = job.notes
     set_aim(w, job)
     use_what_is_held(w, job, True)
+    spend_on_the_quest(w, notes)
     for redraws in range(1, STREAMS):
         set_aim(w, job)
         row, held = pick_card(w, job), int(w.run.rerolls) if may_reroll and redraws < STREAMS - 1 else 0

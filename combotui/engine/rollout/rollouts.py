@@ -12,8 +12,10 @@ from combotui.engine.rollout.policy import (
     deal,
     pass_up_the_rest,
     play_a_card,
+    put_cards_back,
     seed_stream,
     set_aim,
+    spend_on_the_quest,
     start_looking,
     take,
     use_what_is_held,
@@ -74,7 +76,7 @@ def first_alike(actions: Steps, start: int, action: Step, alike: bool) -> int:
 
 @kernel
 def walk_past_the_shop(w: World, job: Job) -> None:
-    """Its stock is not known."""
+    """And the packs and quests, none of which is known."""
     while w.run.between:
         take(w, job.notes, A.LEAVE, L.NONE)
 
@@ -90,13 +92,15 @@ def play_first_moves(w: World, job: Job, rollout: int) -> bool:
         set_aim(w, job)
         if first and move.kind == A.PLACE:
             use_what_is_held(w, job, True)
+        if first and (move.kind == A.PLACE or move.kind == A.SKIP):
+            spend_on_the_quest(w, job.notes)
         if row < len(job.actions):
             play_given_card(w, job, row, first, end)
         else:
             play_action(w, move)
         first, rerolls = end, rerolls or move.kind == A.REROLL
     walk_past_the_shop(w, job)
-    drawn = w.run.dealing
+    drawn = w.run.dealing and w.run.phase != L.MENU
     if drawn:
         deal(w, job, rollout, int(rerolls) * (STREAMS - 2))
     return bool(drawn)
@@ -120,6 +124,7 @@ def play_weeks(w: World, job: Job, rollout: int, drawn: bool, result: Result) ->
         if run.dealing:
             deal(w, job, rollout, 0)
     result.survived, result.unused_weeks, result.extra_weeks = run.scored >= run.needed, run.weeks, run.extra_weeks
+    result.met_quest = run.quest.event != 0 and run.quest.progress >= run.quest.amount
 
 
 @kernel
@@ -144,16 +149,19 @@ def note_position(w: World, job: Job, result: Result) -> None:
 
 
 @entry
-def play_rollouts(w: World, job: Job, first: int, results: Results) -> None:
-    """Fills `results` with rollouts `first` onward. Each depends on its number alone, whatever was played before."""
+def play_rollouts(w: World, job: Job, first: int, step: int, results: Results) -> None:
+    """Plays the rollouts `first`, `first + step` and so on. Each depends on its number alone, whatever went before."""
     notes, run = job.notes, w.run
+    w.scratch.claims_rewards, w.scratch.opens_packs = True, False
     for n in range(len(results)):
         push(w)
         new_epoch(w)
         notes.placed_count, notes.added = 0, 0.0
         run.plays_on, run.extra_weeks = notes.plays_on, min(run.extra_weeks, MOST_EXTRA_WEEKS)
-        seed_stream(w, job, first + n, STREAMS - 1)
-        play_weeks(w, job, first + n, play_first_moves(w, job, first + n), results[n])
+        rollout = first + n * step
+        seed_stream(w, job, rollout, STREAMS - 1)
+        play_weeks(w, job, rollout, play_first_moves(w, job, rollout), results[n])
+        put_cards_back(job)
         if notes.looks_beyond:
             note_position(w, job, results[n])
         pop(w)

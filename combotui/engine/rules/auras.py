@@ -66,7 +66,7 @@ def add_item_bonuses(w: World, t: int, kind: int, categories: int, own_range: in
                 if is_named(w, aura, held.rolled, L.NONE, kind, categories) and is_in_force(w, slot):
                     if aura.when == L.ALWAYS or meets(w, aura.when, t, kind, categories, at):
                         radius = w.rules.kinds[kind].range + own_range + w.scratch.bonus.range
-                        if times := counted(w, aura, t, radius, at) if counting else 1:
+                        if times := counted(w, aura, t, radius, at) // max(1, aura.count) if counting else 1:
                             add_bonus(w, aura.stat, times * aura_amount(w, aura, held), kind)
     w.scratch.work += w.run.held_count
 

@@ -33,7 +33,7 @@ def is_counted(w: World, effect: Effect, tile: Tile) -> bool:
     if tile.kind == L.NONE:
         return False
     by_kind = effect.counted_kind == tile.kind or effect.counted_kind == w.rules.kinds[tile.kind].counts_as
-    return bool(by_kind or effect.counted_of & tile.categories)
+    return bool((by_kind or effect.counted_of & tile.categories) and not effect.but & tile.categories)
 
 
 @kernel

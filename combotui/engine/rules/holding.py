@@ -55,7 +55,7 @@ def note_effect(w: World, effect: Effect, hears: int) -> None:
 def tally(w: World) -> None:
     """Call after any change to what is held."""
     run = w.run
-    for rule in range(L.NESTING + 1):
+    for rule in range(L.RUN_RULES):
         run.run_rules[rule] = 0.0
     run.hears = run.acts_nearby = run.acts_anywhere = run.favoured = run.extra_range = 0
     run.has_auras = run.counts_neighbours = run.waits_for_last_week = run.has_countdowns = False
@@ -119,15 +119,29 @@ def give_up(w: World, slot: int) -> None:
     retally(w)
 
 
+@entry
+def has_a_seat(w: World, councillor: int) -> bool:
+    """Whether that councillor sits, or still could."""
+    sitting = 0
+    for slot in range(w.run.held_count):
+        held = w.run.held[slot]
+        sitting += w.rules.items[held.kind].group == L.COUNCILLOR and held.copies > 0 and held.kind != councillor
+        if held.kind == councillor and held.copies:
+            return True
+    return bool(sitting < w.rules.seats)
+
+
 @kernel
-def cast_vote(w: World, councillor: int) -> None:
+def add_vote(w: World, councillor: int) -> int:
+    """Returns how many the councillor then has."""
     for slot in range(w.run.held_count):
         if w.run.held[slot].kind == councillor:
             w.run.held[slot].copies += w.run.held[slot].copies < L.MAX_VOTES
             retally(w)
-            return
+            return int(w.run.held[slot].copies)
     make_new(w, councillor, w.scratch.gift)
     take_on(w, w.scratch.gift)
+    return 1
 
 
 @kernel
@@ -149,6 +163,8 @@ def fits(w: World, group: int, blueprint: int) -> bool:
     """Whether there is a slot for an item of that group or, if it is not NONE, for a blueprint of that kind."""
     if group & L.CONSUMABLES:
         return free_in_hand(w) > 0 or (blueprint != L.NONE and holds_blueprint(w, blueprint))
+    if not group & L.HEIRLOOMS:
+        return True
     room = 0
     for slot in range(w.run.held_count):
         held = w.run.held[slot]

@@ -10,7 +10,15 @@ from combotui.engine.simulate.events import play_card, play_removal, run_queue
 from combotui.engine.simulate.gifts import earn
 from combotui.engine.simulate.item_actions import buy, sell, use
 from combotui.engine.simulate.listeners import tell_of_run
-from combotui.engine.simulate.run import end_week, leave, open_next_milestone, start_milestone
+from combotui.engine.simulate.run import (
+    end_week,
+    leave,
+    move_on,
+    open_next_milestone,
+    settle_up,
+    start_milestone,
+    take_choice,
+)
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Floats, Step, Steps, World
 from combotui.engine.world.undo import new_epoch
@@ -57,7 +65,7 @@ def play_off_the_board(w: World, action: Step) -> float:
     elif action.kind == A.BUY or action.kind == A.TAKE:
         buy(w, action.slot)
         if action.kind == A.BUY and run.phase == L.IN_PACK:
-            leave(w)
+            move_on(w)
     elif action.kind == A.SELL:
         sell(w, action.slot)
     elif action.kind == A.SELL_CONSUMABLE:
@@ -73,7 +81,16 @@ def play_off_the_board(w: World, action: Step) -> float:
     elif action.kind == A.NEXT_MILESTONE:
         open_next_milestone(w)
     elif action.kind == A.ENTER:
-        run.phase = L.IN_SHOP
+        run.phase, run.dealing = L.IN_SHOP, True
+    elif action.kind == A.CHOOSE:
+        take_choice(w, action.slot)
+    elif action.kind == A.REDRAW:
+        run.gold, run.redraw_price, run.dealing = run.gold - run.redraw_price, run.redraw_price + 1, True
+    elif action.kind == A.BRIBE:
+        run.gold, run.bribe_price = run.gold - run.bribe_price, 2 * run.bribe_price
+        run.scored, run.phase = max(run.scored, run.needed), L.MENU
+    elif action.kind == A.RANK_GUILDS:
+        run.guilds_due = True
     elif action.kind == A.LEAVE:
         leave(w)
     elif action.kind == A.START:
@@ -95,11 +112,13 @@ def play_action(w: World, action: Step) -> float:
             points = play_card(w, action.tile, action.card)
     elif action.kind == A.REMOVE:
         run.removes = max(0.0, run.removes - 1)
+        run.gold -= w.rules.kinds[max(0, w.board.tiles[action.tile].kind)].removal_gold
         points = play_removal(w, action.tile)
     elif action.kind == A.WEEK_END:
         points = end_week(w)
     else:
         points = play_off_the_board(w, action)
+    points += settle_up(w)
     run.scored += points
     w.scratch.work += ACTION_WORK
     new_epoch(w)

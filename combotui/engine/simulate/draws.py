@@ -42,3 +42,9 @@ def sample_hands(weights: Floats, clocks: FloatRows, size: int) -> IntRows:
     hands = np.empty((len(clocks), min(size, int(np.count_nonzero(weights)))), np.int64)
     draw_many(weights, clocks.copy(), hands)
     return hands
+
+
+@kernel
+def can_carry(less_range: bool, longer_cooldown: bool, own_range: int, own_cooldown: int) -> bool:
+    """A drawback to a stat comes only on a card that has some to lose."""
+    return not ((less_range and own_range < 2) or (longer_cooldown and own_cooldown < 1))

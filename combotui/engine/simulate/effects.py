@@ -18,7 +18,8 @@ from combotui.engine.rules.targets import (
 )
 from combotui.engine.simulate.dice import roll
 from combotui.engine.simulate.gifts import earn, give
-from combotui.engine.simulate.listeners import broadcast, queue, tell_of_run
+from combotui.engine.simulate.listeners import broadcast, queue, tell_items, tell_of_run
+from combotui.engine.simulate.quests import advance_quest
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles, reaches
 from combotui.engine.world.layout import Effect, Held, Task, World
@@ -80,6 +81,14 @@ def arrive(w: World, t: int, kind: int, at: int) -> None:
 
 
 @kernel
+def tell_of_growth(w: World, t: int, stat: int, amount: float, at: int) -> None:
+    tile = w.board.tiles[t]
+    if stat <= L.MULT and amount > 0 and tile.kind != L.NONE:
+        advance_quest(w, L.GROWN, t, tile.kind, tile.categories, 1.0)
+        tell_items(w, L.GROWN, t, tile.kind, tile.categories, 1.0, at)
+
+
+@kernel
 def eat(w: World, t: int) -> bool:
     """The piece on t gains by each food beside it, and queues its removal. False if there is none."""
     end, ate = area_tiles(w, t, L.ADJACENT, 0, L.OCCUPIED, 0), False
@@ -88,6 +97,7 @@ def eat(w: World, t: int) -> bool:
         if e != L.NONE:
             queue(w, w.scratch.spots[i], L.ON_REMOVED, t)
             improve(w, t, w.rules.effects[e].stat, w.rules.effects[e].amount, end)
+            tell_of_growth(w, t, w.rules.effects[e].stat, w.rules.effects[e].amount, end)
             ate = True
     return ate
 
@@ -188,6 +198,7 @@ def act_on(w: World, task: Task, effect: Effect, amount: float, u: int, at: int)
         turn_into(w, u, converted(w, effect, w.board.tiles[u].kind), at)
     elif effect.verb == V.GROW:
         grow(w, effect, amount, u, at)
+        tell_of_growth(w, u, effect.stat, amount, at)
     elif effect.verb == V.SWAP:
         swap(w, u, at)
     elif effect.verb != V.COPY and effect.verb != V.PAINT:  # which only a player can aim
@@ -208,6 +219,8 @@ def act(w: World, task: Task, effect: Effect, held: Held) -> None:
         alter(w, effect, held, amount, t, task.source)
         if effect.verb == V.COPY:
             broadcast(w, t, L.TRANSFORMED, tile.kind, 0.0, 0)
+        elif effect.verb == V.GROW:
+            tell_of_growth(w, t, effect.stat, amount, 0)
     elif not has_an_area(task, effect):
         return
     elif effect.verb == V.SPAWN:

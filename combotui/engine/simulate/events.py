@@ -8,6 +8,7 @@ from combotui.engine.rules.targets import is_served, stacks_on
 from combotui.engine.simulate.dice import roll
 from combotui.engine.simulate.effects import arrive, eat, fire_effects, take_away
 from combotui.engine.simulate.listeners import broadcast, queue, queue_item, tell_items, tell_of_piece
+from combotui.engine.simulate.quests import advance_quest
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import scan
 from combotui.engine.world.layout import Card, Task, World
@@ -40,6 +41,8 @@ def fire(w: World, task: Task) -> None:
         broadcast(w, t, L.FIRED, kind, 0.0, 0)
         if w.rules.items[tile.paint].triggers & L.ON_WORN:
             queue_item(w, tile.paint, L.NONE, L.ON_WORN, 0, t, kind, tile.paint_size)
+    if cause == L.ON_WOKEN and waker != L.NONE and w.run.hears & L.AWOKEN:  # an item's own wakes would never end
+        tell_of_piece(w, L.AWOKEN, t)
     if cause == L.ON_WOKEN and w.rules.assumed.waking_resets_counter:
         tile.countdown = period(w, t, kind)
     fire_effects(w, task, w.scratch.holder, rules.first, rules.end)
@@ -93,6 +96,7 @@ def play_card(w: World, t: int, card: Card) -> float:
         arrive(w, t, kind, 0)
         categories = w.board.tiles[t].categories
         if card.blueprint:
+            advance_quest(w, L.BLUEPRINTED, t, card.kind, categories, 1.0)
             tell_items(w, L.BLUEPRINTED, t, kind, categories, 1.0, 0)
         for _ in range(1 + int(w.run.run_rules[L.MORE_ON_BUILD])):
             queue(w, t, L.ON_BUILT, L.NONE)

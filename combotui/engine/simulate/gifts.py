@@ -1,14 +1,15 @@
 """What a building or an item gives besides points: resources, blueprints, items and votes."""
 
-from combotui.engine.rules.holding import add_blueprint, cast_vote, fits, make_new, retally, take_on
+from combotui.engine.rules.holding import add_blueprint, add_vote, fits, has_a_seat, make_new, retally, take_on
 from combotui.engine.rules.targets import list_cards
 from combotui.engine.simulate.dice import roll
+from combotui.engine.simulate.listeners import queue_item
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles
-from combotui.engine.world.layout import Effect, World
+from combotui.engine.world.layout import Effect, Held, Ware, World
 from combotui.formats import verbs as V
 from combotui.jit.decorators import kernel
-from combotui.jit.primitives import copy_record
+from combotui.jit.primitives import copy_record, lowest_bit
 
 GIFT = -4  # what a firing rolls for
 MOST_GIFTS = 16
@@ -46,6 +47,8 @@ def blueprint_kind(w: World, effect: Effect, t: int, subject: int) -> int:
             w.scratch.spots[found] = other.kind
             found += other.categories & effect.of != 0
         return any_listed(w, found)
+    if effect.rarities:
+        return any_card(w, -1, lowest_bit(effect.rarities), lowest_bit(effect.rarities))
     if effect.of or subject == L.NONE:
         return any_card(w, effect.of if effect.of else -1, 1, L.LEGENDARY - 1)
     tier = w.rules.kinds[subject].tier
@@ -86,6 +89,13 @@ def any_seat(w: World, categories: int, leading: bool) -> int:
 
 
 @kernel
+def may_give_vote(w: World, effect: Effect, councillor: int) -> bool:
+    if effect.others and councillor == w.rules.items[w.scratch.acting].councillor:
+        return False
+    return is_held(w, councillor) if effect.when == L.SITTING else has_a_seat(w, councillor)
+
+
+@kernel
 def any_item(w: World, effect: Effect, subject: int) -> int:
     """Held heirlooms are left out, and so are legendaries unless the effect asks for one."""
     favoured = effect.when == L.FAVOURED and subject != L.NONE
@@ -94,7 +104,11 @@ def any_item(w: World, effect: Effect, subject: int) -> int:
         item = w.rules.items[kind]
         if not (item.obtainable and item.group & effect.groups) or is_held(w, kind):
             continue
-        if favoured and (item.first == item.end or w.rules.effects[item.first].item != councillor):
+        if (favoured and item.councillor != councillor) or (
+            effect.when == L.CONTAINER and not item.verbs >> V.HOLD & 1
+        ):
+            continue
+        if item.group == L.VOTE and not may_give_vote(w, effect, item.councillor):
             continue
         w.scratch.spots[found] = kind
         found += effect.rarities >> item.rarity & 1 != 0 if effect.rarities else item.rarity != L.LEGENDARY
@@ -122,6 +136,43 @@ def give_copy(w: World, effect: Effect) -> None:
 
 
 @kernel
+def receive_item(w: World, held: Held) -> None:
+    """What is not for holding is queued, or is opened once the player is at rest."""
+    item, run = w.rules.items[held.kind], w.run
+    can_open = w.scratch.opens_packs and run.pack.kind == L.NO_ITEM and run.phase != L.IN_PACK
+    if item.group == L.PACK and can_open:
+        copy_record(run.pack, held)
+    elif item.group & (L.COUNTER | L.PACK | L.PERK) and item.triggers & L.ON_USED:
+        queue_item(w, held.kind, L.NONE, L.ON_USED, 0, 0, L.NONE, held.size)
+    else:
+        take_on(w, held)
+
+
+@kernel
+def has_room_for(w: World, ware: Ware) -> bool:
+    return fits(w, w.rules.items[ware.item.kind].group if ware.blueprint == L.NONE else L.CONSUMABLES, ware.blueprint)
+
+
+@kernel
+def receive(w: World, ware: Ware) -> None:
+    if ware.blueprint != L.NONE:
+        add_blueprint(w, ware.blueprint, w.rules.kinds[ware.blueprint].copies)
+    elif ware.item.kind != L.NO_ITEM:
+        receive_item(w, ware.item)
+
+
+@kernel
+def cast_vote(w: World, councillor: int) -> None:
+    """A vote for one who has no seat is lost."""
+    votes = add_vote(w, councillor) if has_a_seat(w, councillor) else 0
+    for kind in range(w.rules.item_count if votes else 0):
+        perk = w.rules.items[kind]
+        if perk.councillor == councillor and perk.votes >> min(votes, L.TOP_VOTES) & 1 and not is_held(w, kind):
+            make_new(w, kind, w.scratch.gift)
+            receive_item(w, w.scratch.gift)
+
+
+@kernel
 def give_item(w: World, effect: Effect, subject: int) -> None:
     if effect.when == L.HELD_ONE:
         give_copy(w, effect)
@@ -129,7 +180,7 @@ def give_item(w: World, effect: Effect, subject: int) -> None:
     kind = effect.item if effect.item != L.NO_ITEM else any_item(w, effect, subject)
     if kind != L.NONE and fits(w, w.rules.items[kind].group, L.NONE):
         make_new(w, kind, w.scratch.gift)
-        take_on(w, w.scratch.gift)
+        receive_item(w, w.scratch.gift)
 
 
 @kernel
@@ -149,6 +200,8 @@ def give(w: World, effect: Effect, amount: float, t: int, subject: int) -> None:
         slots = w.run.heirloom_slots
         w.run.heirloom_slots += int(amount) if effect.most == L.NONE else max(0, min(int(amount), effect.most - slots))
         retally(w)
+    w.run.hand_slots += int(amount) * (effect.stat == L.A_HAND_SLOT)
+    w.run.guilds_due |= effect.stat == L.NEW_GUILDS and w.scratch.opens_packs
     w.run.rare_draw |= effect.stat == L.RARE_DRAW
     w.run.anywhere |= effect.stat == L.ANYWHERE
     for _ in range(max(1, int(min(amount, MOST_GIFTS)))):

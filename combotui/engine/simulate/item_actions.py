@@ -1,7 +1,8 @@
 """Using, buying and selling an item. Each leaves what it sets off in the queue."""
 
-from combotui.engine.rules.holding import add_blueprint, give_up, take_on
+from combotui.engine.rules.holding import give_up
 from combotui.engine.simulate.effects import fire_effects
+from combotui.engine.simulate.gifts import receive
 from combotui.engine.simulate.listeners import tell_of_piece, tell_of_run
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Card, Held, World
@@ -27,6 +28,8 @@ def use(w: World, t: int, card: Card) -> None:
     w.run.hand[card.slot].kind = L.NO_ITEM
     item = w.rules.items[held.kind]
     tell_of_run(w, L.USED, 1.0)
+    if item.group == L.POTION:
+        tell_of_run(w, L.DRUNK, 1.0)
     if item.targeted and item.group & (L.UPGRADE | L.PAINT):
         tell_of_piece(w, L.UPGRADED, t)
     fire_item(w, held, L.ON_USED, t if item.targeted else L.NONE, card.other)
@@ -34,15 +37,11 @@ def use(w: World, t: int, card: Card) -> None:
 
 @kernel
 def buy(w: World, slot: int) -> None:
-    ware = w.scratch.wares[slot]
-    w.run.gold -= ware.price
-    w.run.bought |= 1 << slot
-    if ware.blueprint != L.NONE:
-        add_blueprint(w, ware.blueprint, w.rules.kinds[ware.blueprint].copies)
-    elif w.rules.items[ware.item.kind].group & (L.COUNTER | L.PACK):
-        fire_item(w, ware.item, L.ON_USED, L.NONE, L.NONE)
-    else:
-        take_on(w, ware.item)
+    """A counter can be bought again, for more."""
+    run, ware = w.run, w.scratch.wares[slot]
+    run.gold -= min(ware.price + run.bought[slot], max(ware.price, run.dearest))
+    run.bought[slot] += run.bought[slot] < 100
+    receive(w, ware)
 
 
 @kernel

@@ -4,6 +4,7 @@ from combotui.engine.rules.filters import notices
 from combotui.engine.rules.holding import is_in_force
 from combotui.engine.rules.targets import hears, listeners_for
 from combotui.engine.simulate.dice import roll
+from combotui.engine.simulate.quests import advance_quest
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import within_reach
 from combotui.engine.world.layout import Held, World
@@ -86,11 +87,13 @@ def tell_items(w: World, event: int, t: int, kind: int, categories: int, units: 
 
 @kernel
 def tell_of_piece(w: World, event: int, t: int) -> None:
+    advance_quest(w, event, t, w.board.tiles[t].kind, w.board.tiles[t].categories, 1.0)
     tell_items(w, event, t, w.board.tiles[t].kind, w.board.tiles[t].categories, 1.0, 0)
 
 
 @kernel
 def tell_of_run(w: World, event: int, units: float) -> None:
+    advance_quest(w, event, 0, L.NONE, 0, units)
     tell_items(w, event, 0, L.NONE, 0, units, 0)
 
 
@@ -98,6 +101,8 @@ def tell_of_run(w: World, event: int, units: float) -> None:
 def broadcast(w: World, t: int, event: int, kind: int, points: float, at: int) -> None:
     """`points` is how much was scored or earned."""
     categories = w.board.tiles[t].categories if w.board.tiles[t].kind == kind else w.rules.kinds[kind].categories
+    if w.run.quest.event == event:
+        advance_quest(w, event, t, kind, categories, points)
     if w.run.hears & event:
         tell_items(w, event, t, kind, categories, points if points > 0 else 1.0, at)
     for i in range(at, within_reach(w, t, listeners_for(event), 0, at)):

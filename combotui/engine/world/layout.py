@@ -17,10 +17,12 @@ from combotui.formats.base import MAX_PIECES
 from combotui.formats.base import MAX_RANGE as MAX_RANGE
 from combotui.formats.base import MAX_SIDE as MAX_SIDE
 from combotui.formats.base import MAX_WEEKS as MAX_WEEKS
+from combotui.formats.quests import Counting
 from combotui.formats.state import MAX_BLUEPRINTS as MAX_BLUEPRINTS
 from combotui.formats.state import MAX_CARDS as MAX_CARDS
 from combotui.formats.state import MAX_CONSUMABLES as MAX_CONSUMABLES
-from combotui.formats.state import MAX_COUNCILLORS, MAX_HEIRLOOMS
+from combotui.formats.state import MAX_COUNCILLORS, MAX_HEIRLOOMS, MAX_QUESTS
+from combotui.formats.state import MAX_COUNTED as MAX_COUNTED
 from combotui.formats.state import MAX_STOCK as MAX_STOCK
 from combotui.formats.state import MAX_VOTES as MAX_VOTES
 from combotui.jit.callgraph import Array, Mapped
@@ -42,6 +44,7 @@ ON_FOOD = ON_WORN_OFF << 1  # no row names this one: an eater only eats
 (
     BUILT, REMOVED, TRANSFORMED, GOT_GOLD, GOT_REROLL, GOT_REMOVE, SCORED, FIRED,
     PLACED, BLUEPRINTED, DEMOLISHED, UPGRADED, USED, REROLLED, DISMISSED, SKIPPED, STARTED, CLEARED,
+    AWOKEN, GROWN, DRUNK,
 ) = _bits(effects.Event)  # fmt: skip
 (
     NOWHERE, ADJACENT, TOUCHING, ORTHOGONAL, IN_RANGE, IN_RANGE_OR_1, NEAR, REACHING, ABOVE, BELOW, ITSELF, MAP, BY_KIN,
@@ -53,21 +56,23 @@ ON_FOOD = ON_WORN_OFF << 1  # no row names this one: an eater only eats
 (
     NO_STAT, MULT, RANGE, COOLDOWN, COUNT, CATEGORY, COMMON, IRRIGATED, BANNED, WAIVED, BARREN, OWN_MULT, OWN_RANGE,
     GOLD, REROLLS, REMOVES, ENCHANT, DISMISSES, A_BLUEPRINT, AN_ITEM, A_VOTE, RARE_DRAW, ANYWHERE, A_SLOT,
-    OWN_VALUE, HEIRLOOM_VALUE, SOUGHT,
+    OWN_VALUE, HEIRLOOM_VALUE, A_HAND_SLOT, NEW_GUILDS, SOUGHT,
 ) = _codes(effects.Stat)[: -len(get_args(effects.Amendment) + get_args(effects.RunRule))]  # fmt: skip
 (
     MORE_ON_BUILD, MORE_ON_REMOVAL, MORE_CARDS, MORE_WEEKS, LONGER_PAINT, REVISION, GOLD_BY_MULT, NO_GOLD, ALL_GUILDS,
-    LEADING_VOTE, NESTING,
+    LEADING_VOTE, NESTING, DISCOUNT, STOCK, BRIBES, MORE_PACKS, REPEATS, NO_SHOP,
 ) = _codes(effects.RunRule)  # fmt: skip
+RUN_RULES = len(get_args(effects.RunRule))
 FIRST_RULE = len(get_args(effects.Stat)) - len(get_args(effects.RunRule))
 (
     ALWAYS, PAINTED, RAISED, LAST_WEEK, ALONE, MIXED, PLANNED, OFFERED, FAVOURED, WAKEABLE, FULL,
-    HELD_ONE, RARER, AS_RARE, TOOK,
+    HELD_ONE, RARER, AS_RARE, TOOK, SITTING, CONTAINER,
 ) = _codes(effects.Condition)  # fmt: skip
-HEIRLOOM, GEM, TOME, UPGRADE, PAINT, POTION, VOTE, DRAWBACK, COUNCILLOR, COUNTER, PACK = _bits(items.Group)
+HEIRLOOM, GEM, TOME, UPGRADE, PAINT, POTION, VOTE, DRAWBACK, COUNCILLOR, COUNTER, PACK, PERK = _bits(items.Group)
 HEIRLOOMS, CONSUMABLES = HEIRLOOM | GEM | TOME, UPGRADE | PAINT | POTION | VOTE
 
-CHOOSING, BUSY, MENU, DOOR, IN_SHOP, IN_PACK = _codes(Phase)
+CHOOSING, BUSY, MENU, DOOR, IN_SHOP, IN_PACK, AT_PACKS, AT_QUESTS, AT_GUILDS = _codes(Phase)
+BY_UNITS, BY_EVENTS, BY_TYPES, BY_TILES = _codes(Counting)
 
 # Layers are bitboards: finding the few wakers near a tile does not visit the many trees.
 EVERY_TILE, OCCUPIED, ACTORS, SCORERS, SHAPERS, LINKS, MAP_WATCHERS, PAID_BY_HOLDINGS, KIND_COUNTERS = range(9)
@@ -90,7 +95,8 @@ ORDERED = 10  # categories whose order is kept, at six bits each
 MAX_TILES = MAX_SIDE * MAX_SIDE
 MAX_KINDS = MAX_PIECES + 1
 MAX_ITEMS = 1024  # the shipped rows, and those of each of a player's files
-MAX_HELD = MAX_HEIRLOOMS + MAX_COUNCILLORS
+MAX_HELD = MAX_HEIRLOOMS + 2 * MAX_COUNCILLORS  # with their perks
+TOP_VOTES = 30  # any more count as so many, for perks
 MAX_TASKS = 1 << 15
 MAX_NESTING = 4
 MAX_PENDING = 4 * MAX_TILES
@@ -124,6 +130,7 @@ ITEM = record(
     targeted=flag, paired=flag,  # it is used on a building; and with a second tile
     local=flag,  # what it does on an event depends on where that was
     charges=f8, every=f8, size=f8, weeks=i4, sell=f8, favours=i8,
+    councillor=i4, votes=i8,  # of a vote or a perk; and a bit for each count at which a perk comes
 )  # fmt: skip
 
 # One copy of an item. A councillor is one too, with a copy for each vote.
@@ -131,13 +138,19 @@ HELD = record(
     size=f8, left=f4, sell=f4, mult=f4,
     boost=f4, stored=flag,  # by the box or shelf that it is in
     kind=i2, copies=i2, rolled=i1, second_rolled=i1,
-    origin=i1,  # the state's entry that it came from, counted from 1
+    origin=i2,  # the state's entry that it came from, counted from 1
 )  # fmt: skip
 WARE = record(item=HELD, blueprint=i8, price=f8)
+QUEST = record(
+    event=i4, counts=i4, categories=i8, amount=f8, progress=f8, reward=WARE, claimed=flag,
+    origin=i1,  # its place among those that were on offer, counted from 1
+    counted_count=i2, counted=(i2, MAX_COUNTED),  # kinds or tiles
+)  # fmt: skip
 
 KIND = record(
     range=i4, cooldown=i4, count=i4, rarity=i4, categories=i8, order=i8, guild=i8, terrains=i8,
     restricted=flag, wakeable=flag, stacks=flag, pays_terrain=flag, gives_range=flag, fixed=flag,
+    removal_gold=i4,
     eats_on=i4,  # triggers
     averaged=flag,  # the simple model ignores the live counter
     one_shot=flag,  # its countdown ends in a transformation
@@ -211,7 +224,7 @@ STEP = record(kind=i8, tile=i8, slot=i8, copies=i8, card=CARD)
 
 # What the rulebook compiled. No kernel changes it.
 RULES = record(
-    kind_count=i8, simple=flag, wake_depth=i8, common=i8, providers=i8,
+    kind_count=i8, simple=flag, wake_depth=i8, common=i8, providers=i8, hazards=i8, seats=i8,
     assumed=record(**dict.fromkeys(SWITCHES, i2)),
     ring_count=i8, ring_kinds=(i8, MAX_RINGS), ring_effects=(i8, MAX_RINGS),
     kinds=(KIND, MAX_KINDS), tag_pay=(f8, MAX_KINDS * MAX_KINDS), item_count=i8, items=(ITEM, MAX_ITEMS),
@@ -228,10 +241,10 @@ RUN = record(
     blueprint_count=i8, uses=(i4, MAX_BLUEPRINTS), blueprint_kinds=(i2, MAX_BLUEPRINTS), charged=(i1, MAX_BLUEPRINTS),
     # A place that is given up stays empty, so that the others keep their numbers.
     held_count=i8, held=(HELD, MAX_HELD), hand=(HELD, MAX_CONSUMABLES), heirloom_slots=i8, hand_slots=i8,
-    dismisses=f8, bought=i8, rare_draw=flag, anywhere=flag, painted=flag, offered=(i2, MAX_CARDS),
+    dismisses=f8, rare_draw=flag, anywhere=flag, painted=flag, offered=(i2, MAX_CARDS),
     enclosed=(i4, MAX_RINGS),  # tiles inside each kind of ring
     # What the held items add up to, kept current by `tally`.
-    run_rules=(f8, NESTING + 1), free_slots=i8, favoured=i8, extra_range=i8,
+    run_rules=(f8, RUN_RULES), free_slots=i8, favoured=i8, extra_range=i8,
     hears=i8, acts_nearby=i8, acts_anywhere=i8,  # events
     has_auras=flag, counts_neighbours=flag, waits_for_last_week=flag, has_countdowns=flag,
     bonuses_changed=flag,  # and the board has yet to hear
@@ -243,6 +256,10 @@ RUN = record(
     between=flag,  # the milestone has yet to start
     plays_on=flag,  # meeting the target does not end it
     overtime=flag, extra_weeks=i8, next_target=f8, next_weeks=i8, payout=PAYOUT,
+    hazard_due=flag, gold_restarts=flag,  # with the next milestone
+    quest_due=flag, quest=QUEST, pass_reward=WARE, redraw_price=f8, bribe_price=f8,
+    bought=(i1, MAX_STOCK + 1), dearest=f8,  # times, of each ware; and the price at which a counter's stops rising
+    pack=HELD, guilds_due=flag, resumes=i2,  # what opens once the player is at rest, and the phase that it breaks into
 )  # fmt: skip
 
 BOARD = record(
@@ -274,6 +291,9 @@ SCRATCH = record(
     acting=i8,  # the kind of item that is firing
     holder=HELD, gift=HELD,  # a paint on a building, or an item that is being given up; and one that is arriving
     wares=(WARE, MAX_STOCK + 1),  # the last is for a what-if
+    packs=(WARE, MAX_CARDS), quests=(QUEST, MAX_QUESTS),  # on offer
+    claims_rewards=flag,  # off while a card or an item is being valued
+    opens_packs=flag,  # or else each gives one of its contents at random
     cascades=i8, item_cascade=(i8, MAX_HELD), item_firings=(i8, MAX_HELD),  # of each slot, in the last that it met
     taken=i8,  # the categories of what this firing has removed
     was_full=flag,  # the box or shelf that is being sold
@@ -314,6 +334,7 @@ World: TypeAlias = Annotated[Any, Memory]
 Tile: TypeAlias = Annotated[Any, TILE]
 Effect: TypeAlias = Annotated[Any, EFFECT]
 Held: TypeAlias = Annotated[Any, HELD]
+Ware: TypeAlias = Annotated[Any, WARE]
 Task: TypeAlias = Annotated[Any, TASK]
 Card: TypeAlias = Annotated[Any, CARD]
 Step: TypeAlias = Annotated[Any, STEP]

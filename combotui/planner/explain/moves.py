@@ -6,8 +6,10 @@ from functools import partial
 
 from combotui.formats.advice import Advice, Move
 from combotui.formats.phrases import NamedAction
+from combotui.formats.state import Guilds
 from combotui.game.action import Action
 from combotui.game.board import Board
+from combotui.game.quests import task_text
 from combotui.planner.explain import causes, reasons
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.lookahead import Chosen
@@ -20,6 +22,10 @@ def named(board: Board, landmarks: Landmarks, action: Action) -> NamedAction:
     state, catalog, traits, tag = board.state, board.catalog, action.traits, action.tag
     builds = traits.source in (None, "offers", "blueprints")
     label = traits.subject if tag is None else (catalog.find(tag) or (catalog if builds else catalog.items)[tag]).label
+    if action.kind == "choose" and action.index is not None and state.phase == "quest":
+        label = task_text(catalog, state.quests[action.index], state.milestone.target)
+    elif action.kind == "redraw":
+        label = "the quests" if state.phase == "quest" else "the shop"
     return NamedAction(
         action=action.kind,
         label=label,
@@ -36,7 +42,11 @@ def move_for(board: Board, landmarks: Landmarks, chosen: Chosen) -> Move:
     follow_up = None if follow_up and follow_up.passes == "nothing" else follow_up
     where = now.location.text if now.location else None
     words = {"deed": now, "follow_up": follow_up, "text": now.followed_by(follow_up), "where": where, "reason": reason}
-    return Move(action=action.kind, tag=action.tag, x=x, y=y, index=action.index).model_copy(update=words)
+    pair = board.state.choices[action.index or 0] if action.kind == "choose" else None
+    guilds = pair.names if isinstance(pair, Guilds) else ()
+    return Move(action=action.kind, tag=action.tag, x=x, y=y, index=action.index, guilds=guilds).model_copy(
+        update=words
+    )
 
 
 def _follow_up(board: Board, found: SearchResult | None, change: Callable[[], object], tile: int) -> str | None:
@@ -76,5 +86,7 @@ def explained(
         tile = board.tile((removal.x, removal.y))
         later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
         evidence = replace(evidence, follow_up=later, shortfall=found.shortfall if found else None)
-        changes["removal"] = removal.model_copy(update={"reason": reasons.for_the_removal(advice, removal, evidence)})
+        changes["removal"] = removal.model_copy(
+            update={"reason": reasons.for_the_removal(board.state, advice, removal, evidence)}
+        )
     return advice.model_copy(update=changes)

@@ -15,6 +15,7 @@ from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card, drawback_stats
 from combotui.game.caveats import item_warnings, leaves_exact
 from combotui.game.figures import Gain
+from combotui.game.quests import wants
 from combotui.planner.checking import PlanChecker
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
@@ -101,7 +102,7 @@ def _fidelity(mapped: MappedCard, plan: Plan | None) -> Fidelity:
     board, card = mapped.board, mapped.card
     if card.entry.fidelity == "unknown" or _lacks_heirloom_value(board, card.entry):
         return "unknown"
-    guessed = any(card.bonus) or not _drawback(board, card)[1] or not leaves_exact(board.inventory, card.entry)
+    guessed = any(card.bonus) or not _drawback(board, card)[1] or not leaves_exact(board.inventory)
     if plan:
         check = plan.check or PlanChecker(board, 0).check(mapped, plan, UNCHECKED_MS).check
         guessed |= not (check and check.exact)
@@ -178,16 +179,20 @@ def removal_at(board: Board, landmarks: Landmarks, tile: int, gain: Gain) -> Rem
 
 
 def removal_maps(board: Board, cancelled: Callable[[], bool]) -> CardMaps:
-    removable = [e.index for e in board.catalog.entries if not e.row.fixed and e.fidelity != "unknown"]
+    gold = board.state.gold
+    removable = [e.index for e in board.catalog.entries if e.row.is_removable(gold) and e.fidelity != "unknown"]
     tiles = np.flatnonzero(np.isin(board.tiles["kind"], removable))
     return Mapper(board, REMOVALS_MS, 1, cancelled).map(REMOVAL, tiles=tiles, leader=True)
 
 
 def removals(board: Board, landmarks: Landmarks, cancelled: Callable[[], bool] = lambda: False) -> list[Removal]:
-    """The removal that gains most, and the one that gains most a week, if they gain."""
+    """The removal that gains most, and the one that gains most a week, if they gain. For a quest, the cheapest."""
     valued = removal_maps(board, cancelled)
     gains = (np.where(valued.rough, np.nan, figures) for figures in (valued.maps.value, valued.maps.weekly))
     best = [int(np.nanargmax(figures)) for figures in gains if (figures > 0).any()]
+    if not best and wants(board.state.quest, "demolished") and not valued.rough.all():
+        costs = np.where(valued.rough, np.nan, valued.maps.draw_value)
+        best = [] if np.isnan(costs).all() else [int(np.nanargmax(costs))]
     return [removal_at(board, landmarks, tile, valued.maps.at(tile)) for tile in dict.fromkeys(best)]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from combotui.formats.advice import Advice, Chances, Option, Ranking, Removal
 from combotui.formats.state import State
 from combotui.game.action import OptionKey
+from combotui.game.quests import wants
 from combotui.planner.explain.causes import amount
 from combotui.text.wording import estimate, percent, points
 
@@ -151,6 +152,13 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     return _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not adds else None, lift)
 
 
+def _for_the_quest(state: State, advice: Advice, event: str) -> str | None:
+    if advice.quest is None or not wants(state.quest, event) or advice.quest.progress >= advice.quest.amount:
+        return None
+    last = advice.quest.progress + 1 >= advice.quest.amount
+    return f"it {'meets' if last else 'counts towards'} the quest, which gives {advice.quest.reward}"
+
+
 def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None:
     """A reason that the move has already, for what no figure shows, comes last."""
     if (move := advice.move) is None:
@@ -172,8 +180,11 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
         )
     elif move.action == "dismiss" and evidence.over_the_played and move.follow_up:
         found = f"with {move.follow_up.text} after it, it {evidence.over_the_played}"
+    elif move.action == "bribe":
+        found = f"{points(state.bribe_price or 0)} gold clears the milestone, and is likely to do less elsewhere"
     elif move.action == "dismiss":
-        found = "it is common and adds little, so later draws are better without it"
+        found = _for_the_quest(state, advice, "dismissed")
+        found = found or "it is common and adds little, so later draws are better without it"
     elif mine and move.action in ("place", "blueprint"):
         found = _for_a_card(advice, mine, evidence, move.action == "blueprint")
     elif mine and move.action in ("use", "buy"):
@@ -183,7 +194,9 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     return _joined(found, move.reason, f"this assumes that {name} is unlocked" if guessed else None)
 
 
-def for_the_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
+def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
+    if quest := _for_the_quest(state, advice, "demolished"):
+        return quest
     adds = f"adds {amount(removal.weekly_delta, removal.value)}"
     lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
     if removal.chance is None:

@@ -95,7 +95,7 @@ class Appraiser:
             for e, n in zip(entries, board.tiles["countdown"][changed], strict=False)
         ]
         return not any(unknown) and all(
-            e.fidelity == "exact" and leaves_exact(board.inventory, e) for e in {id(e): e for e in entries}.values()
+            e.fidelity == "exact" and leaves_exact(board.inventory) for e in {id(e): e for e in entries}.values()
         )
 
     def compare(self, item: Item, with_it: Reading, without: Reading) -> Valued:
@@ -124,8 +124,11 @@ _UNSURVEYED = {
     "started",
     "cleared",
     "blueprinted",
+    "awoken",
+    "grown",
+    "drunk",
 }
-_UNSURVEYED_RULES = {"paint-weeks", "leading-vote", "gold-by-mult", "on-removal"}
+_UNSURVEYED_RULES = {"paint-weeks", "leading-vote", "gold-by-mult", "on-removal", "packs", "repeats", "no-shop"}
 
 
 def is_measured(item: Item) -> bool:

@@ -47,6 +47,8 @@ def due_use(board: Board, consumables: tuple[Option, ...], short: bool) -> int |
         in_time = short and board.weeks <= max(1, item.number(item.facts.weeks))
         if (value := _worth(option, True) or 0) > 0 and ((option.weekly_delta or 0) > 0 or in_time):
             due[index] = value
+        elif option.leads_to is not None and value >= 0:  # a vote gains nothing by waiting
+            due[index] = value
     return max(due, key=due.__getitem__, default=None)
 
 
@@ -54,7 +56,12 @@ def using(board: Board, consumables: tuple[Option, ...], index: int, then: Actio
     option = consumables[index]
     spent = "the milestone needs its points" if option.value and not option.weekly_delta else None
     paired = board.inventory.items[option.tag].is_paired
-    return Chosen(_action("use", consumables, index), then, option.notes[0] if paired else spent)
+    spent = spent or ("a vote gains nothing by waiting" if option.leads_to is not None and not option.value else None)
+    return Chosen(
+        _action("use", consumables, index),
+        then,
+        option.notes[0] if paired or (option.leads_to is not None and option.notes) else spent,
+    )
 
 
 def _purchase(advice: Advice, index: int, why: str) -> Chosen:
@@ -91,8 +98,6 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
 
 def shopping(board: Board, advice: Advice, by_value: bool, sale: int | None = None, searched: bool = False) -> Chosen:
     """Buys the ware whose gap is zero. `sale` is the heirloom that a search would sell first."""
-    if board.state.phase == "door":
-        return Chosen(Action("enter"), None, "its stock is unseen, and passing by is final")
     index = next((n for n, ware in enumerate(advice.shop) if ware.gap == 0), None)
     if index is None and sale is not None:
         return Chosen(_action("sell", advice.heirlooms, sale), None, "its gold is likely to do more than it does")

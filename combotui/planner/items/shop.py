@@ -79,7 +79,7 @@ class Shop:
             )
             return Valued(option.model_copy(update={"group": "blueprint"}), heat)
         if not item.is_consumable:
-            return appraiser.blank(item, "no points" if not item.caveat else "not valued", item.row.note)
+            return appraiser.blank(item, "no points" if item.facts.group == "counter" else "not valued", item.row.note)
         with board.trial():
             board.run["hand"][0] = board.scratch["wares"][slot]["item"]
             return value_use(appraiser, 0, ware.amount, WARE_MS)

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from combotui.catalog import descriptions
 from combotui.catalog.items import Item
 from combotui.engine.world import layout as L
+from combotui.formats.advice import Option
 from combotui.game.cards import Card, ItemCard
 from combotui.game.figures import Gain, Maps
-from combotui.game.moves import item_card
+from combotui.game.moves import item_card, lacks_seat
 from combotui.planner.analysis import Valued
 from combotui.planner.checking import PlanChecker
 from combotui.planner.explain import options
@@ -17,6 +19,7 @@ from combotui.planner.items.appraisal import Appraiser
 from combotui.planner.lookahead import Choice
 from combotui.planner.mapping import CardMaps, Mapper
 from combotui.planner.plans import Check, MappedCard, town_distance
+from combotui.text.wording import signed
 
 UNSIZED = "its size is unknown"
 PLACEHOLDER = "its size is a placeholder"
@@ -118,21 +121,50 @@ def _best_offer(appraiser: Appraiser, ms: float) -> tuple[Gain, Maps | None]:
     return (best.maps.at(int(best.order[0])), best.maps) if best else (Gain(), None)
 
 
+def _use_without_luck(appraiser: Appraiser, card: ItemCard, seat: Item | None) -> float:
+    """An heirloom that it gives at random has no value until it is known. Returns the points paid."""
+    board, items = appraiser.board, appraiser.board.inventory.items
+    count, named = (
+        int(board.run["held_count"]),
+        {e.item for p in (items.perks(seat) if seat else ()) for e in p.row.does},
+    )
+    board.seed(appraiser.seed)
+    paid = board.act("use", 0, card, card.slot)
+    for slot in range(count, board.run["held_count"]):
+        if (gift := items.at(int(board.run["held"]["kind"][slot]))).is_heirloom and gift.name not in named:
+            appraiser.act("drop", slot)
+    return paid
+
+
+def _as_a_vote(appraiser: Appraiser, option: Option, seat: Item, next_one: Gain) -> Option:
+    """One that adds less than the next would is worth half of the two."""
+    catalog = appraiser.board.catalog
+    votes = catalog.items.council(appraiser.board.state)[seat.index] + 1
+    due = [p for p in catalog.items.perks(seat) if p.is_due_at(votes) and not (p.is_lasting and p.is_due_at(votes - 1))]
+    notes = [f"vote {votes}: {descriptions.perk(catalog, perk)}" for perk in due]
+    if next_one.weekly > (option.weekly_delta or 0) + 0.5:
+        notes.append(f"the next vote then adds {signed(next_one.weekly)}/wk")
+    worth = max(option.value or 0, ((option.value or 0) + next_one.value) / 2)
+    figures = {"leads_to": round(next_one.weekly, 4), "worth": round(worth, 4), "fidelity": "approximate"}
+    return option.model_copy(update=figures | {"yields": (), "notes": tuple(notes)})
+
+
 def _on_the_run(appraiser: Appraiser, card: ItemCard, ms: float) -> Valued:
     """A vote, or a potion that needs no building."""
     board, item = appraiser.board, card.entry
     assert isinstance(item, Item)
     anywhere = any(effect.stat == "anywhere" for effect in item.row.does)
     plain, _ = _best_offer(appraiser, ms / 2) if anywhere else (None, None)
-    # What it gives by luck is left out: an heirloom from a bottle has no value until it is known.
-    lucky = any(effect.stat == "item" for effect in item.row.does)
+    seat = board.inventory.items.councillor_of(item)
     with board.trial():
-        count = board.run["held_count"]
-        board.seed(appraiser.seed)
-        paid = board.act("use", 0, card, card.slot)
-        if lucky and board.run["held_count"] > count:
-            appraiser.act("drop", count)
-        option, heat = appraiser.compare(item, appraiser.read(paid), appraiser.standing)
+        paid, vote = _use_without_luck(appraiser, card, seat), board.run["hand"][card.slot].copy()
+        reading = appraiser.read(paid)
+        option, heat = appraiser.compare(item, reading, appraiser.standing)
+        if seat:
+            board.run["hand"][card.slot] = vote
+            board.run["hand"]["kind"][card.slot] = item.index
+            after_the_next = appraiser.read(paid + _use_without_luck(appraiser, card, seat))
+            option = _as_a_vote(appraiser, option, seat, after_the_next.gain.less(reading.gain))
         freed, maps = _best_offer(appraiser, ms / 2) if anywhere else (None, None)
     if plain and freed and maps:
         weekly, value, once = freed.less(plain)
@@ -141,9 +173,6 @@ def _on_the_run(appraiser: Appraiser, card: ItemCard, ms: float) -> Valued:
             update=figures | {"fidelity": "approximate", "notes": ("for the best card on offer",)}
         )
         return Valued(option, appraiser.heat(maps.weekly, maps.value))
-    if seat := board.inventory.items.councillor_of(item):
-        notes = tuple(filter(None, [seat.row.note]))
-        option = option.model_copy(update={"yields": (), "notes": notes, "fidelity": "approximate"})
     return Valued(option, heat)
 
 
@@ -153,6 +182,8 @@ def value_use(appraiser: Appraiser, slot: int, amount: float | None, ms: float) 
     item = board.inventory.in_hand(slot)
     if item.caveat:
         return appraiser.blank(item, "not modelled", item.caveat)
+    if lacks_seat(board, item):
+        return appraiser.blank(item, "every seat on the council is taken")
     unsized = board.inventory.is_unsized(item, amount)
     board.survey()  # the maps go by the last one
     if not item.is_aimed:

@@ -17,6 +17,9 @@ class Candidate:
     """Rollout n of every candidate saw the same draws."""
 
     actions: tuple[Action, ...]
+    outcomes: tuple[
+        tuple[Action, ...], ...
+    ] = ()  # where those lead to something unseen: lines that rollouts take in turn
     results: Results = field(default_factory=lambda: np.empty(0, RESULT))
     worths: Floats = field(default_factory=lambda: np.empty(0))
     wins: Floats = field(default_factory=lambda: np.empty(0))  # the chance of winning the run
@@ -38,6 +41,10 @@ class Candidate:
     @property
     def chance(self) -> float:
         return float(self.cleared.mean())
+
+    @property
+    def meets_quest(self) -> float:
+        return round(float(self.results["met_quest"].mean()), 6)
 
     @property
     def never_failed(self) -> bool:

@@ -11,10 +11,12 @@ from combotui.game.board import Board
 from combotui.game.cards import ItemCard
 from combotui.game.figures import Gain, Maps
 from combotui.game.moves import lacks_slot, legal_actions, located
+from combotui.game.quests import wants
 from combotui.planner.analysis import HeatMaps, Valuation
 from combotui.planner.mapping import Mapper
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.deck import Cancelled, Deck, Usable
+from combotui.planner.search.gambles import Line
 
 MOST_TILES = 24  # of one card
 ROLLOUTS_A_TILE = 30  # on average
@@ -25,10 +27,8 @@ SALES = 2
 # The kinds that are picked from, or entered on conditions. Every legal action of another kind is raced as it is.
 _SHORTLISTED = {
     "place", "blueprint", "remove", "reroll", "skip", "finish", "use", "dismiss", "buy", "sell", "sell-consumable",
-    "enter", "leave",
+    "enter", "leave", "choose", "redraw",
 }  # fmt: skip
-
-Line = tuple[Action, ...]  # played in turn
 
 
 def is_known(option: Option) -> bool:
@@ -105,7 +105,8 @@ def dismissal(deck: Deck, kept: Action) -> list[Action]:
         if action.tag != kept.tag and (row := deck.pool_rows.get(action.tag or 0)) is not None
     }
     worst = max(harms, key=harms.__getitem__, default=None)
-    return [worst] if deck.board.state.pool and worst and harms[worst] > 0 else []
+    useful = worst and (wants(deck.board.state.quest, "dismissed") or (deck.board.state.pool and harms[worst] > 0))
+    return [worst] if worst and useful else []
 
 
 def others(board: Board, then: Action) -> list[Line]:
@@ -137,7 +138,7 @@ def trades(board: Board, items: Valuation) -> list[Line]:
 
 def can_follow(board: Board, action: Action, line: Line) -> bool:
     """Whether that line is still open after that action."""
-    if any(later.option == action.option or "finish" in (later.kind, action.kind) for later in line):
+    if any(later.option == action.option or {"finish", "bribe"} & {later.kind, action.kind} for later in line):
         return False
     if action.kind == "dismiss" and any(later.kind == "place" and later.tag == action.tag for later in line):
         return False

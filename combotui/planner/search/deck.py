@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from combotui.catalog.entry import UNNAMED
 from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, sample_hands
 from combotui.engine.world import layout as L
+from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import PoolCard
 from combotui.game.action import OptionKey
 from combotui.game.board import Board
@@ -140,6 +142,14 @@ class Deck:
             clocks[:, self.board.rulebook.kinds["tier"][self.actions["card"]["kind"][rows]] < L.RARE] *= LAST_RESORT
         hands = sample_hands(weights[rows], clocks, hand_size)
         return Best(*(figures[rows[hands]].max(axis=1).clip(0) for figures in self.best))
+
+    @property
+    def drawbacks(self) -> L.Steps:
+        """For each that the rank deals, what it adds to a card."""
+        board = self.board
+        names = shipped_ladder().drawbacks(board.state.rank) if board.inventory.modelled else []
+        cards = (Card(0, UNNAMED, modifier=name, drawback=board.inventory.items[name]) for name in names)
+        return np.array([steps("place", (), card)[0] for card in cards], L.STEP)
 
     @property
     def to_come(self) -> L.Floats:

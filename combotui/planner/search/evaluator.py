@@ -2,18 +2,23 @@
 
 from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from combotui.catalog.pool import reweighed
 from combotui.engine.rollout.job import NOTES, RESULT, Job, Results
 from combotui.engine.world import layout as L
+from combotui.formats.ladder import shipped_ladder
+from combotui.formats.state import Guilds
 from combotui.formats.value import shipped_value
 from combotui.game.action import Action, OptionKey
 from combotui.game.cards import steps
+from combotui.game.draft import with_guilds
 from combotui.game.figures import ONE_OFF_WEEKS
 from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import Best, Deck
+from combotui.planner.search.gambles import Line
 from combotui.planner.search.workers import Batch, WorkerPool, trade
 from combotui.planner.strategy import Strategy
 from combotui.planner.value import Setting, appraise, setting_of
@@ -27,7 +32,7 @@ FIRST_ROLLOUTS = 2
 # Where a rollout takes more work than this, its tiles are only sketched.
 SLOWEST_FULL_MS = 8.0
 # These may change the rules or the pool, which a kernel cannot, so they are played before the rollouts start.
-_TRADES = "buy", "sell", "sell-consumable", "dismiss"
+_TRADES = "buy", "sell", "sell-consumable", "dismiss", "choose", "enter", "redraw"
 
 
 @dataclass
@@ -35,6 +40,15 @@ class _Entry:
     job: Job
     trades: tuple[Action, ...]
     setting: Setting
+    promised: float  # weekly income that its purchases lead to, and no rollout sees
+
+
+class _Share(NamedTuple):
+    """The rollouts that one line plays."""
+
+    entry: _Entry
+    numbers: range
+    results: Results
 
 
 def _by_weeks_left(by_week: L.Floats) -> L.Floats:
@@ -50,6 +64,7 @@ class Evaluator:
         self.looks_beyond = strategy.values_the_run and len(self.setting.targets) > 0
         self.knows_the_run = self.setting.known and (self.looks_beyond or not self.setting.to_win)
         self.added_to_cards: dict[OptionKey, float] = {}  # by a purchase, to the best card of each later draw
+        self.promised: dict[OptionKey, float] = {}
         self.played, self.each_ms, self._points_scale, self._blur = 0, inf, 1.0, 1.0
         self._entries: dict[tuple[Action, ...], _Entry] = {}
         notes = np.zeros(1, NOTES)[0]
@@ -57,8 +72,13 @@ class Evaluator:
         notes["plays_on"] = self.setting.plays_on or not self.looks_beyond
         notes["looks_beyond"], notes["may_skip"] = self.looks_beyond, state.may_skip
         notes["card"], notes["reroll_gain"] = self.setting.card, self.setting.reroll_gain
+        notes["drawback_chance"] = shipped_ladder().ranks.drawback_chance
         self.job = Job(
-            *(deck.actions, deck.weights, deck.opening, deck.incomes, deck.tops, deck.blueprint_rows, deck.item_rows),
+            *(deck.actions, deck.weights, deck.opening, deck.incomes, deck.tops),
+            plain_actions=deck.actions,
+            drawbacks=deck.drawbacks,
+            blueprint_rows=deck.blueprint_rows,
+            item_rows=deck.item_rows,
             to_come=deck.to_come,
             reroll_thresholds=deck.reroll_thresholds(strategy.reroll != "never"),
             first_moves=np.empty(0, L.STEP),
@@ -90,6 +110,11 @@ class Evaluator:
             more_cards, more_weeks = (board.run["run_rules"] - run_rules)[[L.MORE_CARDS, L.MORE_WEEKS]]
             notes = np.array([entry.job.notes])[0]
             notes["standing"] = _by_weeks_left(board.survey().by_week) if state.between_weeks else notes["standing"]
+        choices = (state.choices[action.index or 0] for action in entry.trades if action.kind == "choose")
+        if pair := next((choice for choice in choices if isinstance(choice, Guilds)), None):
+            pool = with_guilds(board.catalog, state, pair.names).pool
+            later = [card for card in state.pool if board.catalog[card.tag].guild in (*pair.names, "Neutral")]
+            entry.setting = self._with_draws(entry.setting, deck.sample_draws(deck.weights_of(later), deck.hand_size))
         weights, cards = (
             deck.weights_of(pool) if pool else deck.weights.copy(),
             max(1, deck.hand_size + int(more_cards)),
@@ -101,62 +126,80 @@ class Evaluator:
             entry.setting = self._with_draws(entry.setting, deck.sample_draws(weights, cards))
         entry.job = entry.job._replace(weights=weights, hand=np.empty(cards, np.int64), notes=notes)
 
-    def _entry(self, candidate: Candidate) -> _Entry:
-        if (line := candidate.actions) not in self._entries:
-            job = self.job._replace(first_moves=np.concatenate([self._steps(a) for a in line if a.kind not in _TRADES]))
-            added = sum(self.added_to_cards.get(action.option, 0.0) for action in line)
+    def _entry(self, line: Line) -> _Entry:
+        if line not in self._entries:
+            moves = [self._steps(action) for action in line if action.kind not in _TRADES]
+            job = self.job._replace(first_moves=np.concatenate([self.job.first_moves, *moves]))
+            added, promised = (sum(by.get(a.option, 0.0) for a in line) for by in (self.added_to_cards, self.promised))
             trades = tuple(action for action in line if action.kind in _TRADES)
-            self._entries[line] = _Entry(job, trades, self.setting._replace(card=self.setting.card + added))
+            self._entries[line] = _Entry(job, trades, self.setting._replace(card=self.setting.card + added), promised)
             if trades:
                 self._after_trades(self._entries[line])
         return self._entries[line]
 
-    def _batches(self, job: Job, entry: _Entry, first: int, results: Results) -> list[Batch]:
+    def _shares(self, candidate: Candidate, first: int, end: int) -> list[_Share]:
+        """Of those rollouts, among its outcomes."""
+        lines = candidate.outcomes or (candidate.actions,)
+        turns = (range(start, end, len(lines)) for start in range(first, min(end, first + len(lines))))
+        return [_Share(self._entry(lines[n.start % len(lines)]), n, np.zeros(len(n), RESULT)) for n in turns]
+
+    def _batches(self, share: _Share, job: Job | None = None) -> list[Batch]:
+        entry, numbers, results = share
         size = max(1, int(BATCH_MS * (1 + 2 * bool(entry.trades)) / self.each_ms))
-        return [Batch(job, entry.trades, first + n, results[n : n + size]) for n in range(0, len(results), size)]
+        return [
+            Batch(job or entry.job, entry.trades, numbers[n], numbers.step, results[n : n + size])
+            for n in range(0, len(results), size)
+        ]
 
     def measure(self, candidate: Candidate) -> None:
         """Plays a few rollouts to learn how much work one takes, and sets how much of a value they work out."""
-        entry = self._entry(candidate)
+        entry = self._entry(candidate.actions)
         for self._workers.sketching in False, True:
-            batch = Batch(entry.job, entry.trades, 0, np.zeros(FIRST_ROLLOUTS, RESULT))
+            batch = Batch(entry.job, entry.trades, 0, 1, np.zeros(FIRST_ROLLOUTS, RESULT))
             self.each_ms = max(1e-3, self._workers.play([batch]) / FIRST_ROLLOUTS)
             if self.each_ms <= SLOWEST_FULL_MS:
                 break
 
     def play(self, candidates: list[Candidate], total: int) -> None:
         """Brings each up to so many rollouts. The first that are ever played set the scale of points."""
-        added = {r: np.zeros(total - len(r.results), RESULT) for r in candidates if len(r.results) < total}
-        entries = {candidate: self._entry(candidate) for candidate in added}
-        batches = [self._batches(e.job, e, len(r.results), added[r]) for r, e in entries.items()]
-        self._workers.play([batch for group in batches for batch in group])
-        for candidate, results in added.items():
+        added = {one: self._shares(one, len(one.results), total) for one in candidates if len(one.results) < total}
+        self._workers.play([batch for shares in added.values() for share in shares for batch in self._batches(share)])
+        for candidate, shares in added.items():
+            results = np.concatenate([share.results for share in shares])
             if not self.played:
                 self._points_scale = max(1.0, abs(float(results["score"].mean())))
                 self._blur = max(1.0, min(0.2 * float(results["score"].std()), 0.05 * abs(self.needed)))
-            wins, worths = self.judge(results, entries[candidate].setting)
-            candidate.results = np.concatenate([candidate.results, results])
+            judged = [self.judge(share.results, share.entry.setting, share.entry.promised) for share in shares]
+            order = np.argsort(np.concatenate([share.numbers for share in shares]))
+            wins, worths = np.concatenate(judged, axis=1)[:, order]
+            candidate.results = np.concatenate([candidate.results, results[order]])
             candidate.wins, candidate.worths = np.append(candidate.wins, wins), np.append(candidate.worths, worths)
             self.played += len(results)
 
     def scores_playing_on(self, candidate: Candidate, count: int) -> L.Floats:
         """Over all the weeks left, whenever the target is met."""
-        entry = self._entry(candidate)
-        if entry.job.notes["plays_on"]:
+        if self.job.notes["plays_on"]:
             return np.array(candidate.results["score"])
-        notes, results = np.array([entry.job.notes])[0], np.zeros(count, RESULT)
-        notes["plays_on"], notes["looks_beyond"] = True, False
-        self._workers.play(self._batches(entry.job._replace(notes=notes), entry, 0, results))
+        shares, batches = self._shares(candidate, 0, count), []
+        for share in shares:
+            notes = np.array([share.entry.job.notes])[0]
+            notes["plays_on"], notes["looks_beyond"] = True, False
+            batches += self._batches(share, share.entry.job._replace(notes=notes))
+        self._workers.play(batches)
         self.played += count
-        return results["score"]
+        return np.concatenate([share.results["score"] for share in shares])
 
-    def judge(self, results: Results, setting: Setting) -> tuple[L.Floats, L.Floats]:
+    def judge(self, results: Results, setting: Setting, more_income: float = 0) -> tuple[L.Floats, L.Floats]:
         """Each rollout's chance of winning the run, and its worth."""
         survived, scores = results["survived"], results["score"]
         if not self.looks_beyond:
             clearing = 0.5 + 0.5 * np.tanh((scores - self.needed) / self._blur / 2)
             saved = survived * (scores < self.needed)  # by an extra week
             return survived, np.maximum(clearing, saved) + POINTS_WEIGHT * scores / self._points_scale
+        if more_income:
+            results = results.copy()
+            results["weekly"] += more_income
+            results["pay"] += more_income * setting.weeks[0]
         wins, worths = appraise(shipped_value(), setting, results)
         share = np.clip(scores / max(self.needed, 1e-9), 0, 1)
         return survived * wins, worths * np.maximum(survived, NEAR_MISS * (0.9 * share**16 + 0.1 * share))

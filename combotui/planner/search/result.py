@@ -36,6 +36,7 @@ class Judgement:
     too_close: bool
     outclassed: bool  # it lost for all its points or income, so those are no measure of it
     weeks_sooner: float  # than the winner, that it ends the milestone
+    meets_quest: float  # the chance
 
 
 class Regret(NamedTuple):
@@ -57,6 +58,7 @@ class SearchResult:
     regret: Regret | None
     value_input: ValueInput | None
     pool_maps: KeptMaps
+    meets_quest: float  # the chance, after the winner
 
     def judged(self, key: OptionKey, figures: Judged) -> Judged:
         """With what the rollouts made of that option, if it was raced."""
@@ -109,12 +111,10 @@ class Standings:
     @cached_property
     def _own_income(self) -> tuple[float, float]:
         """The winner's, and the worth of each point of it."""
-        setting, richer = self.evaluator.setting, self.best.results.copy()
-        income = float(income_in_all(shipped_value(), setting, richer).mean())
+        setting, results = self.evaluator.setting, self.best.results
+        income = float(income_in_all(shipped_value(), setting, results).mean())
         more = max(1.0, 0.05 * income)
-        richer["weekly"] += more
-        richer["pay"] += more * setting.weeks[0]
-        gains = self.evaluator.judge(richer, setting)[1] - self.evaluator.judge(self.best.results, setting)[1]
+        gains = self.evaluator.judge(results, setting, more)[1] - self.evaluator.judge(results, setting)[1]
         return income, float(gains.mean()) / more
 
     def _income(self, candidate: Candidate) -> float:
@@ -144,7 +144,7 @@ class Standings:
             ends=None if self._goes_on else round(ends, 2),
         )
         close, sooner = self._is_close(candidate), self._weeks_sooner(candidate)
-        return Judgement(candidate.action, chances, worth, close, outclassed, sooner)
+        return Judgement(candidate.action, chances, worth, close, outclassed, sooner, candidate.meets_quest)
 
     def _shortfall(self) -> float | None:
         shared = min(len(self.best.results), len(self.ending.results))
@@ -192,7 +192,16 @@ class Standings:
         better, gain = _odds(deck, mapped_cards)
         forecast, shortfall, value_input = self._forecast(), self._shortfall(), self._value_input()
         return SearchResult(
-            self.best.actions, options, forecast, better, gain, shortfall, regret, value_input, deck.kept
+            self.best.actions,
+            options,
+            forecast,
+            better,
+            gain,
+            shortfall,
+            regret,
+            value_input,
+            deck.kept,
+            self.best.meets_quest,
         )
 
 

@@ -1,19 +1,19 @@
 """The `search` planner: every action in one race, judged by the chance of winning the run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from combotui.game.action import Action
+from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
-from combotui.planner.analysis import NO_ITEMS, Valuation
+from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
 from combotui.planner.draws import History
 from combotui.planner.plans import MappedCard
 from combotui.planner.search import candidates
 from combotui.planner.search.candidate import Candidate
-from combotui.planner.search.candidates import Line
 from combotui.planner.search.deck import POOL_MS, Cancelled, Deck
 from combotui.planner.search.evaluator import Evaluator
+from combotui.planner.search.gambles import Gamble, Line
 from combotui.planner.search.race import Race
 from combotui.planner.search.result import SAFE, TYPICAL_WEEKS, Regret, SearchResult, Standings
 from combotui.planner.search.workers import WorkerPool
@@ -24,6 +24,7 @@ ROLLOUTS_MS, FEWEST_ROLLOUTS, MOST_ROLLOUTS = 1000, 24, 6000
 MOST_BLUEPRINTS = 6
 # Shares of the effort.
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.5, 0.04, 0.2
+PICKING = 0.3  # besides, for telling which of the unseen things would be kept
 RATING = 0.25  # besides, for a played move and again for the winner
 
 
@@ -36,6 +37,10 @@ class Question:
     removals: Sequence[Action] = ()
     items: Valuation = NO_ITEMS
     played: Action | None = None  # to be rated against the winner
+    # Between weeks
+    ways_on: Sequence[Action] = ()
+    wares: Sequence[Valued] = ()  # those on sale, and then the samples of what is unseen
+    gambles: Mapping[OptionKey, Gamble] = field(default_factory=dict)
 
 
 class Search:
@@ -53,22 +58,43 @@ class Search:
         workers = WorkerPool(self.board, self.strategy.threads, self.cancelled)
         with self.board.roughly(), workers, suppress(Cancelled):
             self._lay_out(workers)
-            return self._in_a_shop() if self.board.state.between_weeks else self._in_a_week()
+            return self._between_weeks() if self.board.state.between_weeks else self._in_a_week()
         return None
 
     def _lay_out(self, workers: WorkerPool) -> None:
         board, items, strategy = self.board, self.question.items, self.strategy
+        wares = self.question.wares
         usables = [candidates.usable(board, n, *one) for n, one in enumerate(items.consumables)]
-        usables += [candidates.usable(board, 0, *one) for one in items.shop]
+        usables += [candidates.usable(board, 0, *one) for one in wares]
         seen, kept, ms = self.history.seen, self.history.pool_maps, POOL_MS * strategy.effort_share
         known = list(filter(None, usables))
         self.deck = Deck(board, self.mapped_cards, seen, strategy.seed, self.cancelled, known, kept, ms)
         self.evaluator = Evaluator(self.deck, workers, strategy)
-        self.evaluator.added_to_cards |= {("buy", n): o.pool_delta or 0 for n, (o, _) in enumerate(items.shop)}
+        self.evaluator.added_to_cards |= {("buy", n): o.pool_delta or 0 for n, (o, _) in enumerate(wares)}
+        votes = {n: ware for n, (ware, _) in enumerate(wares) if ware.leads_to is not None}
+        self.evaluator.promised |= {
+            ("buy", n): max(0.0, ((vote.leads_to or 0) - (vote.weekly_delta or 0)) / 2) for n, vote in votes.items()
+        }
         self.evaluator.added_to_cards |= {("sell", n): -(o.pool_delta or 0) for n, o in enumerate(items.heirlooms)}
 
     def _candidate(self, *line: Action) -> Candidate:
-        return self._candidates.setdefault(line, Candidate(line))
+        if line not in self._candidates:
+            self._candidates[line] = Candidate(line, self._outcomes(line))
+        return self._candidates[line]
+
+    def _outcomes(self, line: Line) -> tuple[Line, ...]:
+        """Of a line that leads to something unseen. A short race tells which of the samples would be kept."""
+        gambles = self.question.gambles
+        end = next((n for n, action in enumerate(line, 1) if action.option in gambles), None)
+        if end is None:
+            return ()
+        gamble, nothing = gambles[line[end - 1].option], Candidate(line[:end])
+        tried = {pick: Candidate((*line[:end], *pick.line)) for pick in gamble.picks}
+        count = PICKING * self.effort / max(1, sum(len(one.picks) for one in gambles.values()))
+        self.evaluator.play([nothing, *tried.values()], max(4, int(count)))
+        gains = {pick: candidate.lead(nothing)[0] for pick, candidate in tried.items()}
+        outcomes = gamble.outcomes(gains, self.strategy.seed)
+        return tuple((*line[:end], *(action for pick in taken for action in pick.line)) for taken in outcomes)
 
     def _begin(self, plain: Candidate) -> Race:
         """Fits the effort to the work that a rollout takes. That depends on no clock, so advice repeats."""
@@ -134,18 +160,28 @@ class Search:
         kept = risks_certainty or is_picked or reroll.clears_less(best) or best.action.kind == "finish"
         return best if kept else reroll
 
-    def _in_a_shop(self) -> SearchResult:
-        leave = Action("leave")
+    def _between_weeks(self) -> SearchResult:
+        """A redraw gives up what is on offer, so it is weighed only against going on."""
+        leave, redraw, question = Action("leave"), Action("redraw"), self.question
         plain = self._candidate(leave)
         race = self._begin(plain)
-        rivals = [self._candidate(*line, leave) for line in candidates.trades(self.board, self.question.items)]
+        ways = [self._candidate(action) for action in question.ways_on if action != redraw]
+        rivals = [self._candidate(*line, leave) for line in candidates.trades(self.board, question.items)]
         rivals += [self._candidate(*line) for line in candidates.others(self.board, leave)]
-        leader = race.run([plain, *rivals], (1 - CONFIRMING - FIRST_LOOK) * self.effort)
-        default = self._candidates.get((*self.question.first, leave), plain)
-        return self._result(race.confirm([default, plain, leader], CONFIRMING * self.effort), plain, race, plain)
+        leader = race.run([*ways, *rivals], (1 - CONFIRMING - FIRST_LOOK) * self.effort)
+        if self.board.state.phase == "door":  # passing by is final, so it has to be surely better
+            best = race.confirm([plain], CONFIRMING * self.effort, fallback=ways[0])
+        else:
+            default = self._candidates.get((*question.first, leave), plain) if plain in ways else leader
+            best = race.confirm([default, *[plain] * (plain in ways), leader], CONFIRMING * self.effort)
+        if redraw.option in question.gambles and best in ways:
+            best = race.confirm([best, self._candidate(redraw)], CONFIRMING * self.effort)
+        self.evaluator.play([plain], len(best.results))
+        race.leaders[plain.option] = plain
+        return self._result(best, plain, race, plain)
 
     def _result(self, best: Candidate, ending: Candidate, race: Race, plain: Candidate) -> SearchResult:
-        playing_on = plain if best.action.kind == "finish" else best
+        playing_on = plain if best.action.kind in ("finish", "bribe") else best
         scores = self.evaluator.scores_playing_on(playing_on, max(8, int(PLAYING_ON * self.effort)))
         regret = self._regret(self.question.played, best, ending) if self.question.played else None
         return Standings(self.evaluator, best, ending, race.leaders, scores).result(self.mapped_cards, regret)

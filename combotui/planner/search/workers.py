@@ -27,6 +27,7 @@ def usual_threads() -> int:
 
 
 def trade(board: Board, trades: tuple[Action, ...], seed: int) -> None:
+    board.scratch["opens_packs"] = True  # the next trade takes from it
     for action in trades:
         board.seed(seed)
         board.act(action.kind, slot=action.index)
@@ -36,6 +37,7 @@ class Batch(NamedTuple):
     job: Job
     trades: tuple[Action, ...]  # played on the board first
     first: int
+    step: int  # between the numbers of its rollouts
     results: Results
 
 
@@ -58,7 +60,7 @@ class _Worker:
             trade(board, batch.trades, job.seed)
             start = board.work_done
             with board.roughly(), board.sketching(sketching):
-                play_rollouts(board.world, job, batch.first, batch.results)
+                play_rollouts(board.world, job, batch.first, batch.step, batch.results)
             return round(board.work_done - start, 6)
 
 
