@@ -15,7 +15,7 @@ from combotui.exporter.steam import EXE, exports_folder
 from combotui.formats.base import InputError
 
 BUILT = Path(__file__).parent / "bin"
-VERSION = "0.3.0"  # as in core/Exporter.cs
+VERSION = "0.3.1"  # as in core/Exporter.cs
 EXPORTS = ("state.json", "rules.json", "cursor.json", "diagnostics.json", "run.txt", "memory.txt", "frame.txt")
 _NAME_A_PROFILE = "`combotui install --profile FOLDER`"
 

@@ -7,9 +7,12 @@ from combotui.formats.base import InputModel, Text
 # For each of the exporter's guesses at a name in the game: what it is for, and what a miss means to the player.
 GUESSES = {
     "blueprints.charges": ("how many buildings a blueprint has left", "each counts as one whole card"),
+    "bribePrice": ("what a bribe costs", "it assumes 20 gold, and then twice what the last one cost"),
     "builtThisWeek": ("which buildings were built this week", "it goes by what stood as the week began"),
     "consumables.sell": ("what a consumable sells for", "it assumes 2 gold"),
     "copies": ("how many copies a card places before it is dealt", "it uses the published counts"),
+    "guildChoices": ("which guilds can be chosen", "all seven are ranked"),
+    "guildScreen": ("the choice of guilds", "it cannot tell when you are choosing them"),
     "heirloomValue": ("what your heirlooms sell for together", "it goes by their prices"),
     "heirlooms.categories": ("the categories that an heirloom has rolled", "what rests on them is not counted"),
     "heirlooms.left": ("what is left of an heirloom's charges or countdown", "they are taken to be full"),
@@ -17,11 +20,18 @@ GUESSES = {
     "heirlooms.sell": ("what an heirloom sells for", "it goes by the price"),
     "milestone.endless": ("which endless round this is", "it counts how often the target has doubled"),
     "milestone.endlessTarget": ("the first endless target", "it is a guess until you have reached it once"),
+    "packs": ("which sealed packs are in the row", "they cannot be told apart"),
     "paintWeeks": ("the weeks left on a paint", "advice on painted buildings is less sure"),
+    "passReward": ("what passing the shop by pays", "it goes by what that paid last time"),
     "placeAnywhere": ("whether the next building may go anywhere", "it watches for the potion being used"),
+    "quest.amount": ("how much a quest asks for", "the amount is assumed"),
+    "quest.progress": ("how far a quest has come", "it is counted from your moves"),
+    "quests.redrawPrice": ("what redrawing the quests costs", "it assumes that the first is free and that it rises"),
     "rank": ("your rank", "it goes by the targets, and in the first milestone by your last run"),
     "rareDraw": ("whether the next draw is Rare or better", "it watches for the potion and the Inn"),
+    "reward.amount": ("the size of a reward", "it goes by what that reward paid last time"),
     "shop.categories": ("the categories of an heirloom on sale", "what rests on them is not counted"),
+    "shop.redrawPrice": ("what refreshing the shop costs", "it assumes 5 gold and 1 more each time, until you pay"),
     "shop.sold": ("which wares have been sold", "it goes by what you paid and gained, and leaves out any in doubt"),
     "shop.untagged": ("the shop's counters and sealed packs", "they get no advice"),
     "stored": ("what a Warehouse has stored, or an Obelisk's stacks", "those points are not counted"),
@@ -30,6 +40,8 @@ GUESSES = {
 
 # A part of a member's name, and what is lost with it. The first that fits counts.
 _LOST_WITH = {
+    "Quest": "quests",
+    "StartOfMilestonePack": "the sealed packs",
     "Reroll": "rerolls",
     "Remove": "removes",
     "Dismiss": "dismisses",

@@ -12,8 +12,9 @@ namespace Combotui
             "ConsumableBehaviour", "BuildingPlacementCount", "ScoreController", "MilestoneManager", "UnlockStateController",
             "GamePiece", "Building", "ItemHeirloom", "_ItemBehaviour", "BuildingPaint", "CouncilFavour",
             "ShopItem", "ShopSingle", "ShopExterior", "PackSelectionPanel", "GamePieceChoice", "BuildingController", "BuildingChoiceBar",
+            "ShopPanel", "StartOfMilestonePack", "PackData", "CategoryBanner", "CouncilQuestController", "CouncilQuestOptionButton", "QuestSelectionPanel",
         };
-        static readonly string[] Enums = { "TileType", "CitySize", "TriggerType", "GameItemType", "CouncilCharacter" };
+        static readonly string[] Enums = { "TileType", "CitySize", "TriggerType", "GameItemType", "CouncilCharacter", "CouncilQuestType" };
 
         public readonly SortedSet<string> StatesSeen = new SortedSet<string>(StringComparer.Ordinal);
         readonly Mirror game;
@@ -28,8 +29,10 @@ namespace Combotui
             if (enums == null) ListNamedTypes();
             object counter = FirstCounter(new StateReader(game).Buildings);
             object itemCounter = FirstCounter(game.List(SampleOf("ItemHeirloomController"), "ItemsIncludingExtraHeirloomPanels"));
+            object quest = Quest.Current(game), reward = game.Guess(quest, "QuestReward");
             // No source names these types, so each is listed once one has been seen.
-            foreach (object sample in Mirror.Items(new[] { counter, itemCounter, Quest(), SkipReward() })) ListMembers(sample.GetType());
+            object[] samples = { counter, itemCounter, quest, reward, game.Guess(reward, "RewardType"), PassReward.Source(game) };
+            foreach (object sample in Mirror.Items(samples)) ListMembers(sample.GetType());
             var guesses = new Json();
             foreach (KeyValuePair<string, bool> guess in game.Guesses) guesses.Add(guess.Key, guess.Value);
             var problems = new Json();
@@ -56,10 +59,6 @@ namespace Combotui
             }
             return null;
         }
-
-        object Quest() { return Mirror.Items(game.Guess(SampleOf("CouncilQuestTextArea"), "_currentQuests")).Find(quest => true); }
-
-        object SkipReward() { return game.Guess(game.Guess(SampleOf("ShopPanel"), "Exterior"), "_currentSkipReward"); }
 
         void ListNamedTypes()
         {

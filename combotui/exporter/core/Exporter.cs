@@ -9,7 +9,7 @@ namespace Combotui
     // Decides when to read the game and what to write. It only reads: no patches, no calls that change the game, no network.
     public sealed class Exporter
     {
-        public const string Version = "0.3.0";
+        public const string Version = "0.3.1";
         const int PollMs = 50, HeartbeatMs = 5000;
         // An idle poll checks only so many buildings for changed live values, in turn.
         const int SpotChecks = 16;
@@ -21,6 +21,7 @@ namespace Combotui
         readonly HeirloomReader heirlooms;
         readonly InventoryReader inventory;
         readonly ShopReader shop;
+        readonly ChoiceReader choices;
         readonly RulesReader rules;
         readonly Diagnostics diagnostics;
         readonly Marker marker = new Marker();
@@ -50,6 +51,7 @@ namespace Combotui
             heirlooms = new HeirloomReader(game);
             inventory = new InventoryReader(game);
             shop = new ShopReader(game);
+            choices = new ChoiceReader(game);
             rules = new RulesReader(game);
             diagnostics = new Diagnostics(game);
         }
@@ -120,12 +122,16 @@ namespace Combotui
             if (doing != null) diagnostics.StatesSeen.Add(doing.GetType().Name);
             bool placing = doing != null && ReferenceEquals(doing, game.Get(interaction, "PlacingBuilding"));
             object held = placing ? game.Get(doing, "_currentlyPlacing") : null;
-            if (held != null) shop.CardPickedUp();
+            if (held != null)
+            {
+                shop.CardPickedUp();
+                choices.CardPickedUp();
+            }
             WriteCursor(interaction, held);
             bool summary = true.Equals(game.Get(game.Singleton("MilestoneScreen"), "WaitingForClick"));
             bool blocked = summary || true.Equals(game.Get(game.Singleton("MessageDialog"), "IsShown"));
-            var now = new Moment { Purse = reader.Purse(), Progress = MilestoneReader.Progress(game) };
-            if (run != null) run.Watch(now.Purse, now.Progress, held != null, summary || (doing != null && doing.GetType().Name == "CompletingMilestone"));
+            var now = new Moment { Purse = reader.Purse(), Progress = MilestoneReader.Progress(game), Quest = Quest.Held(game) };
+            if (run != null) run.Watch(now, held != null, summary || (doing != null && doing.GetType().Name == "CompletingMilestone"));
             WriteState(now, interaction, doing, held, blocked);
             awaitsMove = !blocked && exported != null && writtenPhase == "choosing";
             atRest = exported != null && held == null;
@@ -167,21 +173,25 @@ namespace Combotui
             }
             else if ((midway = Midway(doing, held)) == null && writtenPhase == "choosing") return; // Only picked up: nothing has changed yet.
 
-            string shopping = blocked || held != null ? null : shop.Read(interaction, doing, offeredTags, now.Wares);
-            if (!blocked && shopping == null && held == null && false.Equals(game.Get(interaction, "CanInteractWithUi")))
+            string screen = blocked || held != null ? null : choices.Read(doing, shop.Read(interaction, doing, offeredTags, now.Wares), now);
+            if (!blocked && screen == null && held == null && false.Equals(game.Get(interaction, "CanInteractWithUi")))
             {
                 Unsettled("busy");
                 return;
             }
-            now.Phase = shopping ?? (blocked || (held == null && offers.Count == 0) ? "menu" : "choosing");
+            now.Phase = screen ?? (blocked || (held == null && offers.Count == 0) ? "menu" : "choosing");
             Json state = reader.Counters(now.Purse, now.Holdings);
             state.Add("heirlooms", heirlooms.Read());
             inventory.AddTo(state, now);
+            if (now.MayBribe) now.BribePrice = Bribes.Read(game);
+            if (now.Phase == "shop") now.RedrawPrice = shop.RefreshPrice();
+            // The reward's being there also tells a pack opened at the door from the one that passing by pays.
+            if (now.Phase == "door" || now.Interrupts) now.PassReward = PassReward.Read(game, now.Phase == "door");
+            state.Add("guildChoices", now.GuildChoices);
             state.Add("offers", offers);
             state.Add("placing", midway);
             IList buildings = reader.Buildings;
-            string glance = now.Phase + buildings.Count + state + now.Progress + Json.Text(now.Wares.ConvertAll(ware => ware.Json))
-                + Boon.RareDraw(game).Flag + "," + Boon.PlaceAnywhere(game).Flag;
+            string glance = now.Phase + buildings.Count + state + now.Glance + Boon.RareDraw(game).Flag + "," + Boon.PlaceAnywhere(game).Flag;
             if (glance == exported && !SpotCheckFails(buildings, held)) return;
 
             // The game has settled when a glance, and then the whole state, read the same twice running.
@@ -195,6 +205,7 @@ namespace Combotui
             long island;
             state.Add("board", reader.Board(held, now.Buildings, out island));
             state.Add("pool", reader.Pool(heirlooms.Tags));
+            state.Add("guilds", StateReader.AllGuilds(heirlooms.Tags) ? null : Guilds.OfPool(game));
             state.Add("heirloomValue", heirloomValue = heirlooms.Value(buildings));
             string text = state.ToString();
             if (text != draft)

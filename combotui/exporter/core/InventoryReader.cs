@@ -39,7 +39,7 @@ namespace Combotui
             state.Add("consumables", consumables);
             state.Add("consumableSlots", slots == null ? null : (object)slots.Count);
             state.Add("heirloomSlots", Mirror.Number(game.Get(game.Singleton("HeirloomsPanel"), "SlotCount")));
-            state.Add("votes", Votes(holdings));
+            state.Add("votes", Votes(now));
         }
 
         public static void Count(Dictionary<string, long> holdings, string name, long more)
@@ -50,7 +50,7 @@ namespace Combotui
         object Sell(object item, Moment now)
         {
             object gold = game.Guessed("consumables.sell", HeirloomReader.SellValue(game, item));
-            if (gold == null && !now.Assumed.Contains("consumables.sell")) now.Assumed.Add("consumables.sell");
+            now.Assume("consumables.sell", gold == null);
             return gold ?? AssumedSellPrice;
         }
 
@@ -66,7 +66,7 @@ namespace Combotui
         }
 
         // Null when unreadable: an empty council tells the engine that no vote is behind a building's Mult.
-        Json Votes(Dictionary<string, long> holdings)
+        Json Votes(Moment now)
         {
             object council = game.Singleton("CouncilFavour");
             if (council == null) return null;
@@ -78,7 +78,8 @@ namespace Combotui
                 if (!Mirror.IsTag(entry.Key) || !(Mirror.Number(entry.Value) > 0)) continue;
                 votes.Add(entry.Key.ToString(), entry.Value);
                 // As a ware, a vote is the same whether it is held or cast.
-                Count(holdings, "Favour" + entry.Key, Mirror.Number(entry.Value).Value);
+                Count(now.Holdings, "Favour" + entry.Key, Mirror.Number(entry.Value).Value);
+                now.MayBribe |= now.Phase == "choosing" && entry.Key.ToString() == "Spymaster" && Mirror.Number(entry.Value) >= Bribes.VotesNeeded;
             }
             return votes;
         }

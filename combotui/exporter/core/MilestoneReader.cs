@@ -11,9 +11,9 @@ namespace Combotui
         readonly Ladder ladder;
         readonly Ranks ranks;
         readonly EndlessRounds endless;
-        // The milestone that was last seen in play, and whether the shop has been reached since.
+        // The milestone that was last seen in play, and whether a screen that follows one has been reached since.
         Stage played;
-        bool shopped;
+        bool ended;
         // The allowance that a milestone began with, which an extra week may add to.
         Stage allowanceOf;
         long? allowance;
@@ -38,8 +38,8 @@ namespace Combotui
             };
         }
 
-        // Between milestones it is the one about to start. It sets the moment's stage.
-        public Json Read(Moment now)
+        // Between milestones it is the one about to start. It sets the moment's stage. `owedPack` is whether a quest's reward is being opened.
+        public Json Read(Moment now, bool owedPack)
         {
             Progress progress = now.Progress;
             Stage present = Present(now);
@@ -48,14 +48,15 @@ namespace Combotui
             {
                 // The first cards may be dealt before the shop opens, so they alone are not play.
                 if (scored || progress.WeeksSoFar != 0) played = present;
-                shopped = false;
+                ended = false;
             }
-            shopped |= now.Phase == "shop" || now.Phase == "door";
+            ended |= now.Phase == "packs" || now.Phase == "door" || now.Phase == "shop" || now.Phase == "quest";
             // No source says whether the game moves on before its shop or after, or when its target follows.
             bool oldTarget = played != null && present.Target == played.Target;
             bool movedOn = played == null ? !met : !present.Is(played) || !oldTarget;
-            // Packs also open in mid-milestone.
-            now.Between = shopped || (now.Phase == "pack" && now.Offers.Count == 0 && (met || (movedOn && played != null && !scored)));
+            // These also open in mid-milestone, and a quest's pack does before the payout.
+            bool opened = (now.Phase == "pack" || now.Phase == "guilds") && !owedPack;
+            now.Between = ended || (opened && now.Offers.Count == 0 && (met || (movedOn && played != null && !scored)));
             if (!(movedOn && oldTarget)) ranks.Narrow(present);
             ranks.Update();
             now.Stage = !now.Between ? present : !movedOn ? Expected(After(present), now) : oldTarget ? Expected(present, now) : present;

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 
 namespace Combotui
@@ -11,6 +12,13 @@ namespace Combotui
         public Purse Purse;
         public List<object> Offers; // their tags
         public readonly List<Ware> Wares = new List<Ware>();
+        public readonly List<Ware> Packs = new List<Ware>(); // the row of sealed ones
+        public readonly List<Quest> Quests = new List<Quest>(); // on offer
+        public Quest Quest; // held
+        public List<string> GuildChoices;
+        public Reward PassReward;
+        public double? RedrawPrice, BribePrice; // as read
+        public bool MayBribe;
         // How many are held of each thing, by the name that it has as a ware.
         public readonly Dictionary<string, long> Holdings = new Dictionary<string, long>();
         public readonly Dictionary<object, Json> Buildings = new Dictionary<object, Json>(); // each with its part of the state
@@ -21,11 +29,26 @@ namespace Combotui
 
         public bool InPlay { get { return Phase == "choosing" && Offers.Count > 0; } }
 
+        // Whether the screen before this one may come back.
+        public bool Interrupts { get { return Phase == "menu" || Phase == "pack" || Phase == "guilds"; } }
+
+        // Changes with what has been read for the fields that Run writes.
+        public string Glance
+        {
+            get
+            {
+                return Progress + Json.Text(new object[] {
+                    Wares.ConvertAll(ware => ware.Json), Packs.ConvertAll(pack => pack.Json), Quests.ConvertAll(quest => quest.Describe()),
+                    Quest == null ? null : Quest.Describe(), PassReward == null ? null : PassReward.Describe(), GuildChoices, RedrawPrice, BribePrice,
+                });
+            }
+        }
+
         public bool Met { get { return !Between && Progress.Score >= Stage.Target; } }
 
         public void Assume(string field, bool isGuess)
         {
-            if (isGuess) Assumed.Add(field);
+            if (isGuess && !Assumed.Contains(field)) Assumed.Add(field);
         }
 
         public long Held(string name)
@@ -33,6 +56,8 @@ namespace Combotui
             long count;
             return Holdings.TryGetValue(name, out count) ? count : 0;
         }
+
+        public bool HasGainedSince(Moment earlier) { return new List<string>(Holdings.Keys).Exists(name => Held(name) > earlier.Held(name)); }
 
         public List<object> BuiltSince(Moment earlier)
         {
@@ -66,6 +91,18 @@ namespace Combotui
     sealed class Purse
     {
         public long? Gold, Rerolls, Removes, Dismisses;
+
+        // By a reward's kind. Null for one that is no counter.
+        public long? this[string kind]
+        {
+            get { return kind == "Gold" ? Gold : kind == "Rerolls" ? Rerolls : kind == "Removes" ? Removes : kind == "Dismiss" ? Dismisses : null; }
+        }
+
+        public Purse Plus(Reward reward)
+        {
+            Func<string, long?> sum = kind => this[kind] + (reward != null && reward.Kind == kind ? (long?)reward.Amount : 0);
+            return new Purse { Gold = sum("Gold"), Rerolls = sum("Rerolls"), Removes = sum("Removes"), Dismisses = sum("Dismiss") };
+        }
     }
 
     // A milestone, or an endless round.
@@ -82,7 +119,7 @@ namespace Combotui
 
     enum WareKind { Blueprint, Heirloom, Consumable, Counter, Pack }
 
-    // In the shop, or in an open pack.
+    // In the shop, in an open pack, or in the row of sealed ones.
     sealed class Ware
     {
         public object Widget;

@@ -15,10 +15,14 @@ namespace Combotui
         // What has just been spent and is not accounted for. Below zero, the goods came first.
         double spent;
 
+        // The shop's packs that the one just opened may be.
+        public List<Ware> OpenedPacks { get; private set; }
+
         // What can still be had.
         public List<Ware> OnSale(Moment before, Moment now)
         {
-            if (before == null || now.Phase == "choosing" || now.Phase == "door")
+            OpenedPacks = new List<Ware>();
+            if (before == null || (now.Phase != "shop" && !now.Interrupts))
             {
                 foreach (List<Ware> wares in new[] { shelf, options, sold }) wares.Clear();
                 payments.Clear();
@@ -49,7 +53,7 @@ namespace Combotui
                 }
             foreach (Ware ware in Unsold(shelf).FindAll(hasLeft))
                 if (IsPaidFor(ware)) Sell(ware);
-            if (now.Phase == "pack" && before.Phase != "pack") SellOpenedPack();
+            if (now.Phase == "pack" && before.Phase != "pack" && before.Phase != "guilds") SellOpenedPack();
             lastPayment = spent > 0 ? Unsold(shelf).FindAll(ware => ware.Price == spent && ware.Kind != WareKind.Counter) : null;
             if (lastPayment != null) payments.Add(lastPayment);
         }
@@ -62,6 +66,7 @@ namespace Combotui
             if (packs.Count == 0) packs = Unsold(shelf).FindAll(ware => isPack(ware) && ware.Price == Math.Max(0, spent));
             if (packs.Count > 0) Sell(packs[0]);
             sold.AddRange(packs);
+            OpenedPacks = packs;
         }
 
         List<Ware> Unsold(List<Ware> wares) { return wares.FindAll(ware => !sold.Exists(ware.Is)); }

@@ -15,7 +15,9 @@ namespace Combotui
         readonly MilestoneReader milestones;
         readonly Unlocks unlocks;
         readonly Payouts payouts;
-        readonly Purchases purchases = new Purchases();
+        readonly Shopping shopping;
+        readonly Quests quests;
+        readonly Bribes bribes = new Bribes();
         readonly Boon rareDraw, placeAnywhere;
         // The last moment of all, the last with cards on offer, and the first of its week.
         Moment before, played, weekStart;
@@ -23,6 +25,7 @@ namespace Combotui
         Glimpse latest, beforePayout;
         bool pickedUp; // any card, this week
         long? firstGain; // of gold, since cards were last on offer
+        Reward claimed; // what a quest has paid since then
 
         sealed class Glimpse
         {
@@ -39,24 +42,31 @@ namespace Combotui
             milestones = new MilestoneReader(game, ladder, ranks, memory);
             unlocks = new Unlocks(game, memory);
             payouts = new Payouts(game, memory);
+            shopping = new Shopping(memory);
+            quests = new Quests(memory);
             rareDraw = Boon.RareDraw(game);
             placeAnywhere = Boon.PlaceAnywhere(game);
         }
 
         // Call on every poll. Only the order of gains tells a skip's gold or a payout from what the buildings paid.
-        public void Watch(Purse purse, Progress progress, bool holding, bool summary)
+        public void Watch(Moment now, bool holding, bool summary)
         {
+            Purse purse = now.Purse;
             pickedUp |= holding;
             if (played != null && firstGain == null && purse.Gold != played.Purse.Gold) firstGain = purse.Gold - played.Purse.Gold;
-            long weeksLeft = Math.Max(0, progress.WeeksLeft ?? 0);
+            long weeksLeft = Math.Max(0, now.Progress.WeeksLeft ?? 0);
             if (summary && beforePayout == null && latest != null)
                 beforePayout = new Glimpse { Purse = latest.Purse, WeeksLeft = Math.Min(latest.WeeksLeft, weeksLeft) };
             latest = new Glimpse { Purse = purse, WeeksLeft = weeksLeft };
+            // A quest's reward can be claimed as the milestone closes, and is no part of the payout.
+            Reward paid = quests.Watch(now, summary);
+            claimed = paid ?? claimed;
+            if (paid != null && beforePayout != null) beforePayout.Purse = beforePayout.Purse.Plus(paid);
         }
 
         public void AddTo(Json state, Moment now)
         {
-            Json milestone = milestones.Read(now);
+            Json milestone = milestones.Read(now, quests.OwesPack);
             if (played != null && now.Stage.Follows(played.Stage) && (now.Between || beforePayout != null)) EndMilestone(now);
             bool dealt = now.InPlay && WasDealt(now);
             if (now.InPlay) Play(now);
@@ -70,8 +80,9 @@ namespace Combotui
             rareDraw.AddTo(state, before, now, innBuilt, dealt || OpenedPackOfRarities(now));
             placeAnywhere.AddTo(state, before, now, false, built.Count > 0);
 
-            List<Ware> wares = purchases.OnSale(before, now);
-            if (now.Phase == "shop" || now.Phase == "pack") state.Add("shop", wares.ConvertAll(ware => ware.Json));
+            shopping.AddTo(state, before, now);
+            quests.AddTo(state, before, now);
+            bribes.AddTo(state, now);
             state.Add("assumed", now.Assumed);
             before = now;
         }
@@ -81,10 +92,12 @@ namespace Combotui
             long weeksUnused = Math.Max(0, (played.Progress.WeeksLeft ?? 0) - (played.Met ? 0 : 1));
             // A bribe ends one early too, and costs gold.
             if (!played.Met && weeksUnused > 0 && !(firstGain < 0)) unlocks.SawWhetherThePlayerChooses(false);
+            bool bribed = played.MayBribe && !played.Met && firstGain < 0;
+            if (bribed) bribes.Saw(-firstGain.Value);
             // If nothing has come since the summary, it was paid before.
-            Purse unpaid = beforePayout != null && now.Purse.Gold > beforePayout.Purse.Gold ? beforePayout.Purse : played.Purse;
-            // Endless play starts with no gold.
-            if (now.Stage.Round != 0)
+            Purse unpaid = beforePayout != null && now.Purse.Gold > beforePayout.Purse.Gold ? beforePayout.Purse : played.Purse.Plus(claimed);
+            // Endless play starts with no gold, and no source says what a bribed milestone pays.
+            if (now.Stage.Round != 0 && !bribed)
                 payouts.Learn(unpaid, now.Purse, beforePayout == null ? weeksUnused : beforePayout.WeeksLeft, unlocks.Read("GoldPerWeekEarly"));
             played = null;
         }
@@ -103,6 +116,7 @@ namespace Combotui
             played = now;
             beforePayout = null;
             firstGain = null;
+            claimed = null;
         }
 
         // A dismiss changes the cards too.

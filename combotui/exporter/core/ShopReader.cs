@@ -8,6 +8,8 @@ namespace Combotui
     {
         // No source names the flag. Without it, Purchases works out what is sold.
         static readonly string[] SoldFlags = { "IsSold", "Sold", "_isSold", "_sold", "_purchased" };
+        // Nor the price of a refresh. The first follows the name of the quests' own.
+        static readonly string[] RefreshPrices = { "_currentRerollCost", "_rerollCost", "RerollCost", "_currentRefreshCost", "_refreshCost", "RefreshCost" };
 
         readonly Mirror game;
         readonly ItemKinds kinds;
@@ -48,6 +50,12 @@ namespace Combotui
             if (picked != null) wares.Clear();
             if (picked != null) wares.AddRange(picked);
             return phase;
+        }
+
+        public double? RefreshPrice()
+        {
+            double? price = Mirror.Real(game.Guess(game.Singleton("ShopPanel"), RefreshPrices));
+            return game.Guessed("shop.redrawPrice", price >= 0 ? price : null);
         }
 
         // A pick would have kept the player from the cards.

@@ -146,14 +146,15 @@ namespace Combotui
             };
         }
 
+        public static bool AllGuilds(List<object> heirlooms) { return heirlooms.Exists(tag => tag.ToString() == "RainbowFlag"); }
+
         // The set of the last draw: refreshing it would be a write.
         public List<Json> Pool(List<object> heirlooms)
         {
             object pool = game.Singleton("BuildingPool"), behaviours = game.Singleton("BuildingBehaviours");
-            bool allGuilds = heirlooms.Exists(tag => tag.ToString() == "RainbowFlag");
             List<object> dismissed = Mirror.Items(game.Get(pool, "DismissedTags"));
             var cards = new List<Json>();
-            foreach (object tag in Mirror.Items(game.Get(pool, allGuilds ? "GetAllInPool" : "GetCurrentlyDraftable")))
+            foreach (object tag in Mirror.Items(game.Get(pool, AllGuilds(heirlooms) ? "GetAllInPool" : "GetCurrentlyDraftable")))
             {
                 object weight = game.Call(behaviours, "GetRollChanceFor", tag);
                 if (weight as float? > 0 && !dismissed.Contains(tag)) cards.Add(new Json { { "tag", tag }, { "weight", weight } });
