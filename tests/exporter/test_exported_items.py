@@ -219,11 +219,12 @@ def sound(host, tmp_path_factory):
 
 
 def test_diagnostics_of_a_sound_game(lucky_host, game):
-    _, report = everything_exported(lucky_host, game, "rank 0")
+    _, report = everything_exported(lucky_host, game, "rank 0", "quest EarnGold:9/Gold:4")
     assert (report["problems"], set(report["guesses"].values())) == ({}, {True})
     named = {"GamePiece", "Building", "ItemHeirloom", "BuildingPaint", "CouncilFavour", "ShopItem", "ShopSingle"}
-    assert report["members"].keys() >= named | {"ShopExterior", "PackSelectionPanel", "Errand", "SkipPrize"}
-    assert "System.Int32 Progress" in report["members"]["Errand"]
+    assert report["members"].keys() >= named | {"ShopExterior", "PackSelectionPanel", "CouncilQuest", "SkipPrize"}
+    assert report["members"].keys() >= {"QuestPrize", "Prize", "StartOfMilestonePack", "CategoryBanner", "ShopPanel"}
+    assert "System.Int32 done" in report["members"]["CouncilQuest"]
     assert (report["enums"]["GameItemType"]["8"], report["anItemCounter"]) == ("Reroll", {"Count": 0})
 
 

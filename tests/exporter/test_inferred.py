@@ -166,12 +166,20 @@ GUESSES = {
     "go anywhere": "consumable SpellPlaceAnywhere;polls 4;use SpellPlaceAnywhere",
     "Rare or better": "build Inn 6 5",
     "endless round this is": begin(10, 18000),
-    "been sold": "offer;shop Plow",
+    "a bribe": "vote Spymaster 4",
+    "a quest has come": "quest EarnGold:9/HeirloomCommon:Plow",
+    "size of a reward": "quest EarnGold:9/Gold:4",
+    "guilds can be chosen": "banners Marine Civic Frontier;polls 10",
+    "in the row": "banners;offer;row SmallSpellPack;polls 10",
+    "passing the shop by": "row;door",
+    "been sold": "shop Plow",
+    "redrawing the quests": "close;quests EarnGold:9/Gold:4",
 }
 
 
 def test_the_doctor_names_each_miss_once_there_is_something_to_read(host, tmp_path, game):
-    with running(without(host, tmp_path / "updated", "StoredValue", "EndlessIndex"), game) as do:
+    lacking = "StoredValue", "EndlessIndex", "_packType", "_currentRerollCost"
+    with running(without(host, tmp_path / "updated", *lacking), game) as do:
         do(f"{opening(3, 1400)};heirloom Mace;polls 4;heartbeat")
         assert all(words in missed(game) for words in ("your rank", "unlocked", "first endless target"))
         assert "rolled" not in missed(game)

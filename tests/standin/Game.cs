@@ -308,6 +308,8 @@ namespace Interaction
 
     public class Picking { }
 
+    public class SelectingQuest { }
+
     public class CompletingMilestone { }
 
     public class PlacingBuilding

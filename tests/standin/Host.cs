@@ -210,6 +210,7 @@ static class Host
         ConsumablesPanel.current = new ConsumablesPanel { Slots = new object[3].ToList() };
         BuildingPool.current = new BuildingPool();
         ItemCommands.Start();
+        ChoiceCommands.Start();
         InteractionController.current = new InteractionController {
             CurrentInteractionState = new Idle(), CanInteractWithUi = true, PlacingBuilding = new PlacingBuilding(),
         };

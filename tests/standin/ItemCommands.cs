@@ -7,7 +7,6 @@ using Entities.ItemBehaviours;
 using GameState;
 using Interaction;
 using UI;
-using UI.Quests;
 using UI.Shop;
 
 static class ItemCommands
@@ -23,7 +22,6 @@ static class ItemCommands
         CouncilFavour.current = new CouncilFavour();
         PackSelectionPanel.current = new PackSelectionPanel();
         ShopPanel.current = new ShopPanel();
-        CouncilQuestTextArea.current = new CouncilQuestTextArea();
         stock.Clear();
         options.Clear();
         shopping = false;
@@ -65,9 +63,9 @@ static class ItemCommands
                 hands.CurrentInteractionState = hands.Shopping;
                 shopping = true;
                 ShopPanel.current.Exterior.IsShown = words[0] == "door";
-                ShopPanel.current.Exterior.Reward(true);
+                ShopPanel.current.Exterior.Offer(new SkipPrize());
                 break;
-            case "pass": ShopPanel.current.Exterior.Reward(false); break; // the door stays in view until it fades
+            case "pass": ShopPanel.current.Exterior.Offer(null); break; // the door stays in view until it fades
             case "fade": ShopPanel.current.Exterior.IsShown = false; break;
             case "unstock": OnSale(words[1]).destroyed = true; break;
             case "pick":

@@ -1,4 +1,4 @@
-// The stand-in's heirlooms, paint, council and shop. Members marked "guessed" have the name that the exporter hopes
+// The stand-in's heirlooms, paint, council, quests and shop. Members marked "guessed" have the name that the exporter hopes
 // for; no source gives them. The sizes of upgrades and paints are made up.
 using System;
 using System.Collections.Generic;
@@ -147,6 +147,10 @@ public class ItemHeirloomController : MonoSingleton<ItemHeirloomController>
 public class CouncilFavour : MonoSingleton<CouncilFavour>
 {
     Dictionary<CouncilCharacter, int> _councilVotes;
+    public int bribe = 30;
+#if GUESSED
+    public int BribeCost { get { return bribe; } }
+#endif
 
     public void Cast(CouncilCharacter councillor, int votes)
     {
@@ -175,7 +179,20 @@ namespace UI
         public GamePieceChoice(GameTag tag) { _type = tag; }
     }
 
-    public class ShopPanel : MonoSingleton<ShopPanel> { public Shop.ShopExterior Exterior = new Shop.ShopExterior(); }
+    public class ShopPanel : MonoSingleton<ShopPanel>
+    {
+        public Shop.ShopExterior Exterior = new Shop.ShopExterior();
+        public int refresh = 5;
+#if GUESSED
+        public int RefreshCost { get { return refresh; } }
+#endif
+    }
+
+    public class StartOfMilestonePack : UnityEngine.MonoBehaviour
+    {
+        public GameItemType _packType; // guessed
+        public void Open() { Trap.Sprung("Open"); }
+    }
 }
 
 namespace UI.Shop
@@ -201,19 +218,96 @@ namespace UI.Shop
         public ShopSingle(GameTag tag) { _tag = tag; }
     }
 
-    public class SkipPrize { public int Packs; }
+    public class SkipPrize
+    {
+        public global::Quests.Prize prize = global::Quests.Prize.Gold;
+        public int size = 3;
+#if GUESSED
+        public global::Quests.Prize RewardType { get { return prize; } }
+        public int RewardAmount { get { return size; } }
+#endif
+    }
 
     public class ShopExterior
     {
         object _currentSkipReward = new SkipPrize();
         public bool IsShown { get; set; }
-        public void Reward(bool waiting) { _currentSkipReward = waiting ? new SkipPrize() : null; }
+        public void Offer(SkipPrize prize) { _currentSkipReward = prize; }
+    }
+}
+
+namespace Quests
+{
+    public enum CouncilQuestType
+    {
+        CreateBuildings, EarnPointsOfCategory, BuildBlueprints, TransformBuildings, IncreaseBuildingMult, EarnGold, UseSpells, UseBuildingSupplies,
+        DismissBuildings, RemoveBuildings, FinishEarly, GainRerolls, // the last name is made up
+    }
+
+    // No source names these three types, or the kinds of prize.
+    public enum Prize
+    {
+        Gold, GoldLarge, Rerolls, Removes, Dismisses, FavourSingle, BlueprintRare, HeirloomCommon, SmallHeirloomPack, FavourPack, SkipPack,
+        RandomLegendaryHeirloom, Fireworks,
+    }
+
+    public class QuestPrize
+    {
+        public Prize RewardType { get; set; }
+        public GameTag RewardTag { get; set; }
+        public bool RewardClaimed { get; set; }
+        public int size;
+#if GUESSED
+        public int RewardAmount { get { return size; } }
+#endif
+        public bool ProcessReward() { return Trap.Sprung("ProcessReward"); }
+    }
+
+    public class CouncilQuest
+    {
+        public CouncilQuestType Type { get; set; }
+        public GamePieceCategory TargetCategory { get; set; }
+        public bool Completed { get; set; }
+        public QuestPrize QuestReward { get; set; }
+        public int needed, done;
+#if GUESSED
+        public int TargetAmount { get { return needed; } }
+        public int Progress { get { return done; } }
+#endif
+    }
+
+    public class CouncilQuestController : MonoSingleton<CouncilQuestController>
+    {
+        public CouncilQuest CurrentQuest() { return UI.Quests.CouncilQuestTextArea.current._currentQuests.FirstOrDefault(); }
     }
 }
 
 namespace UI.Quests
 {
-    public class Errand { public int Progress; }
+    public class CouncilQuestTextArea : MonoSingleton<CouncilQuestTextArea>
+    {
+        public List<global::Quests.CouncilQuest> _currentQuests = new List<global::Quests.CouncilQuest>();
+    }
 
-    public class CouncilQuestTextArea : MonoSingleton<CouncilQuestTextArea> { List<object> _currentQuests = new List<object> { new Errand() }; }
+    public class CouncilQuestOptionButton : UnityEngine.MonoBehaviour { public global::Quests.CouncilQuest Quest { get; set; } }
+
+    public class QuestSelectionPanel : MonoSingleton<QuestSelectionPanel>
+    {
+        int _currentRerollCost;
+        public void Charge(int gold) { _currentRerollCost = gold; }
+        public void PressRerollButton() { Trap.Sprung("PressRerollButton"); }
+    }
+}
+
+namespace UI.StartingSelectScreen
+{
+    public class CategoryBanner : UnityEngine.MonoBehaviour
+    {
+        public GamePieceCategory emblem;
+        public bool barred;
+#if GUESSED
+        public GamePieceCategory Category { get { return emblem; } }
+        public bool IsLocked { get { return barred; } }
+#endif
+    }
 }

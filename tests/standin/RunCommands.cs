@@ -52,7 +52,7 @@ static class RunCommands
             case "unlock": UnlockStateController.current.earned.UnionWith(words.Skip(1).Select(Host.Named<GameMechanicUnlock>)); break;
             case "rare": run.lucky = words[1] == "on"; break;
             case "anywhere": BuildingController.current.SetCanPlaceNextBuildingAnywhere(words[1] == "on"); break;
-            default: return ItemCommands.Obey(words);
+            default: return ChoiceCommands.Obey(words);
         }
         return null;
     }
