@@ -91,9 +91,8 @@ class Display:
         self._catalog, self._rulebook, self._settings = catalog, rulebook_for(catalog), f"rank {rank};allow {weeks}"
         self._last, self._shelf = None, ()
 
-    def show(self, state, door=False):
-        """Returns the state that the DLL exports. With `door`, a state in the shop is shown from outside."""
-        state = state.changed(phase="door") if door else state
+    def show(self, state):
+        """Returns the state that the DLL exports."""
         board, commands = Board(self._rulebook, state), []
         if self._last is None or self._last.run != state.run:
             commands += [f"start {board.width} {state.board.height} 0", self._settings]
@@ -101,7 +100,7 @@ class Display:
         elif self._last.phase == "choosing" and _pieces(state) - _pieces(self._last):
             commands += ["hold Trees 1", "polls 1"]  # what is built was picked up first
         commands += [*commands_for.buildings(board), *commands_for.holdings(board), *commands_for.cards(board)]
-        commands += [*commands_for.progress(state), *self._screen(state)]
+        commands += [*commands_for.progress(state), *commands_for.choices(self._catalog, state), *self._screen(state)]
         self._last = state
         answer = self.do(";".join(commands))
         assert answer == "ok", answer
@@ -110,16 +109,20 @@ class Display:
     def _screen(self, state):
         catalog, pack_is_open = self._catalog, self._last and self._last.phase == "pack"
         if state.phase == "pack":
-            return ["summary down", commands_for.stock(catalog, "pack", state.shop)]
+            return ["quests", "summary down", commands_for.stock(catalog, "pack", state.shop)]
         shelf, self._shelf = self._shelf, state.shop if state.phase == "shop" else ()
         if state.phase == "shop" and (bought := commands_for.purchases(catalog, shelf, state.shop)) is not None:
             return ["close"] * pack_is_open + bought
-        clear = ["close", "close", "summary down", "idle"]
+        clear = ["close", "close", "quests", "summary down", "idle"]
         if state.phase in ("shop", "door"):
             return [*clear, commands_for.stock(catalog, state.phase, state.shop)]
         if state.placing:
             return clear + commands_for.placing(catalog, state.placing)
-        return clear + {"menu": ["busy", "polls 1", "summary up"], "busy": ["busy"], "choosing": []}[state.phase]
+        return clear + {
+            "menu": ["busy", "polls 1", "summary up"],
+            "busy": ["busy"],
+            "quest": [commands_for.quests(catalog, "quests", state.quests)],
+        }.get(state.phase, [])
 
 
 @contextmanager

@@ -183,3 +183,27 @@ def purchases(catalog, shelf, wares):
             is_counter = not ware.blueprint and catalog.items[name].facts.group == "counter"
             commands.insert(0, _command("unstock" if is_counter else "sold", name))
     return None if left or not shelf else commands
+
+
+def quests(catalog, command, listed):
+    """The stand-in's own names are made up, and so is its one pack."""
+    kinds = {"RerollTimes": "GainRerolls"}
+    prizes = {"Dismiss": "Dismisses", "Blueprint": "BlueprintRare", "Heirloom": "HeirloomCommon"}
+    prizes |= {"Pack": "SmallHeirloomPack", "RandomLegend": "RandomLegendaryHeirloom"}
+
+    def word(quest):
+        reward, category = quest.reward, quest.category and catalog.categories[quest.category]
+        size = (catalog.find(reward.tag) or catalog.items[reward.tag]).name if reward.tag else int(reward.amount or 0)
+        task = [kinds.get(quest.kind, quest.kind), str(int(quest.amount)), *filter(None, [category])]
+        return f"{':'.join(task)}/{prizes.get(reward.kind, reward.kind)}:{size}"
+
+    return _command(command, *map(word, listed))
+
+
+def choices(catalog, state):
+    commands = [
+        _command("banners", *state.guild_choices),
+        _command("row", *(pack.tag for pack in state.packs if state.phase == "packs")),
+        quests(catalog, "quest", filter(None, [state.quest])),
+    ]
+    return commands + ["complete", "claim"] * bool(state.quest and state.quest.claimed)

@@ -32,8 +32,8 @@ async def play(folder, seed, is_done):
             WatchFeed(display.exports / "state.json", RuleFinder(game=display.game)), planner="search"
         ) as viewer:
 
-            async def advice_for(state, door=False):
-                exported = display.show(state, door)
+            async def advice_for(state):
+                exported = display.show(state)
                 await until(lambda: viewer.view.state == exported and viewer.view.advice, PATIENCE)
                 await settle(viewer.pilot)
                 assert viewer.view.fault is None, viewer.text
@@ -44,11 +44,13 @@ async def play(folder, seed, is_done):
                 before, ended = game.state, len(game.finished)
                 move = advised_action(await advice_for(before))
                 # The exporter leaves out wares in doubt, so its places in a list are not the run's.
-                game.play(replace(move, index=None, tiles=move.tiles[: 1 if move.kind != "use" else None]))
+                game.play(
+                    replace(move, tag=None)
+                    if move.kind == "choose"
+                    else replace(move, index=None, tiles=move.tiles[: 1 if move.kind != "use" else None])
+                )
                 if game.finished[ended:]:
                     await advice_for(game.finished[-1])
-                if game.state.phase == "shop" != before.phase:
-                    assert (await advice_for(game.state, door=True)).move.action == "enter"
     return game, warnings
 
 

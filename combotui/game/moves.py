@@ -145,12 +145,12 @@ def checked(board: Board, action: Action) -> Action:
 def check_in_a_run(board: Board, action: Action) -> None:
     """Refuses what only a what-if may do."""
     state = board.state
+    if action.kind == "remove" and len(action.tiles) > state.removes:
+        raise IllegalMove("too few removes are held")
     if reason := "only what is held can be played" if action.traits.by == "what-if" else why_closed(state, action.kind):
         raise IllegalMove(reason)
     if state.phase == "menu":
         raise IllegalMove("the game is in a menu")
-    if action.kind == "remove" and len(action.tiles) > state.removes:
-        raise IllegalMove("too few removes are held")
     if action.kind == "skip" and not state.may_skip and legal_actions(board, ["place"]):
         raise IllegalMove("skipping is not unlocked yet")
 

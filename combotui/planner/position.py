@@ -9,6 +9,7 @@ from combotui.catalog.catalog import Catalog
 from combotui.catalog.rulebook import rulebook_for
 from combotui.engine.world import layout as L
 from combotui.formats.advice import Removal
+from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import State
 from combotui.game.action import Action
 from combotui.game.board import Board
@@ -120,12 +121,18 @@ class Position:
             return Action("skip")  # the card is chosen on the board that the removal leaves
         return Action("reroll" if self._share_with_a_tile else "finish" if self.state.may_finish else "skip")
 
+    @property
+    def _weighs_the_door(self) -> bool:
+        """Passing by is final, so a guess at its reward counts only against a purse that buys no card."""
+        state, cheapest = self.state, min(shelf.price for shelf in shipped_ladder().shops.shelves)
+        return state.phase == "door" and (state.pass_reward is not None or state.gold < cheapest)
+
     def can_search(self) -> bool:
         state = self.state
         in_a_week = is_decision(state) and bool(state.offers or self.mapped_cards or state.may_finish)
         in_a_week &= not self.is_stuck
         before_one = state.opens_milestone and bool(
-            state.pool and (state.shop or state.choices or state.phase == "door")
+            state.pool and (state.shop or state.choices or self._weighs_the_door)
         )
         before_one |= state.phase == "guilds" and bool(state.choices) and not state.milestone.score
         return (

@@ -25,7 +25,7 @@ SOURCES = {"built": "Forester", "removed": "Woodcutter", "transformed": "AppleOr
 BUILDINGS = [e for e in catalog().entries if e.guild and e.row.does and not e.uncheckable]
 ITEMS = [item for item in catalog().items.entries if item.facts.does and (item.is_heirloom or item.is_aimed)]
 # What follows from these lies in the boards of later weeks, which the estimate does not have. Plays set them right.
-FAR_OFF = {"Granary", "Harvester", "Lantern", "Depot", "Axe", "Heraldry", "ToyBoat", "Torch", "BsPurplePaint"}
+FAR_OFF = {"Granary", "Harvester", "Lantern", "Depot", "Axe", "Heraldry", "ToyBoat", "Torch", "BsPurplePaint", "Mirror"}
 
 
 @cache

@@ -65,7 +65,7 @@ def test_from_the_first_card_into_an_endless_round(display):
     assert (pack.phase, pack.milestone.index, pack.milestone.payout.gold) == ("pack", 2, 5)
     wares = [{"tag": "Plow", "price": 5}, {"tag": "Barn", "price": 5, "blueprint": True}, {"tag": "Reroll", "price": 2}]
     shop = at(wall, phase="shop", shop=wares, **second)
-    assert (display.show(shop, door=True).phase, len(display.show(shop).shop)) == ("door", 3)
+    assert (display.show(shop.changed(phase="door")).phase, len(display.show(shop).shop)) == ("door", 3)
     left = display.show(at(wall, phase="shop", shop=wares[1:], heirlooms=["Plow"], **second | {"gold": 10}))
     assert [ware.tag for ware in left.shop] == [tag("Barn"), "Reroll"]
 

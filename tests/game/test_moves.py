@@ -1,12 +1,13 @@
 """One run and one action: what is legal, and where each action leaves the run."""
 
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 import pytest
 from support import LODGE, after, board, catalog, rulebook, state
 
-from combotui.formats.actions import ACTIONS
+from combotui.formats.actions import ACTIONS, Phase
 from combotui.formats.ladder import shipped_ladder
 from combotui.game import moves
 from combotui.game.action import Action, IllegalMove
@@ -29,12 +30,13 @@ def with_tiles(on, action, random):
 @pytest.mark.property
 def test_a_run_takes_every_legal_action_and_no_other():
     played, phases = set(), set()
-    for seed in range(2):
+    for seed in range(4):
         ladder = shipped_ladder().first(4)
         game, random = PracticeRun(catalog(), seed, (14, 12), ladder), np.random.default_rng(seed)
         while not game.result:
-            game.state = game.state.with_milestone(target=0).changed(gold=20)
+            game.state = game.state.with_milestone(target=0).changed(gold=20, bribe_price=15)
             on = Board(rulebook(), game.state)
+            phases.add(game.state.phase)
             legal = moves.legal_actions(on)
             for kind in ACTIONS.keys() - {action.kind for action in legal}:
                 with pytest.raises(IllegalMove):
@@ -42,15 +44,15 @@ def test_a_run_takes_every_legal_action_and_no_other():
                     moves.apply(on, other)
             # A rare kind is as likely as a common one, and leaving or finishing less so.
             kinds = sorted({action.kind for action in legal})
-            odds = np.array([0.2 if kind in ("leave", "finish") else 1 for kind in kinds])
+            odds = np.array([0.2 if kind in ("leave", "finish", "bribe") else 1 for kind in kinds])
             kind = random.choice(kinds, p=odds / odds.sum())
             of_kind = [action for action in legal if action.kind == kind]
             if action := with_tiles(on, of_kind[random.integers(len(of_kind))], random):
                 game.play(action)
                 played.add(action.kind)
                 phases.add(game.state.phase)
-    assert played == {kind for kind, traits in ACTIONS.items() if traits.by == "player"} - {"enter"}
-    assert phases == {"choosing", "pack", "shop", "menu"}
+    assert played == {kind for kind, traits in ACTIONS.items() if traits.by == "player"}
+    assert phases == {*get_args(Phase)} - {"busy"}
 
 
 def test_a_what_if_goes_into_an_extra_week_and_then_ends_the_milestone():
@@ -61,7 +63,7 @@ def test_a_what_if_goes_into_an_extra_week_and_then_ends_the_milestone():
     assert (ended.phase, ended.offers, ended.milestone.weeks_left) == ("menu", (), 0)
 
 
-@pytest.mark.parametrize(("offers", "phase"), [((), "shop"), (["Barn"], "choosing")])
+@pytest.mark.parametrize(("offers", "phase"), [((), "door"), (["Barn"], "choosing")])
 def test_a_pack_closes_with_its_pick(offers, phase):
     picked = after(state(offers=offers, phase="pack", shop=[{"tag": "Plow"}, {"tag": "Mace"}]), "buy", "Plow")
     assert (picked.phase, picked.shop, len(picked.heirlooms)) == (phase, (), 1)

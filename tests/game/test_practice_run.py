@@ -6,20 +6,21 @@ from support import catalog, rulebook
 
 from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.formats.ladder import Rung, shipped_ladder
-from combotui.formats.state import Building, Consumable, State, Ware
+from combotui.formats.state import Building, Consumable, Reward, State, Ware
 from combotui.game.action import Action, IllegalMove
 from combotui.game.practice.run import PracticeRun
+from combotui.game.stock import Stock
 from combotui.game.turns import what_happened
 from combotui.lab.players import Arm, play_out
 from combotui.lab.scenes import mixed_board
-from combotui.planner.items.shop import Shop
 
-LADDER = shipped_ladder()
+LADDER, GUILDS = shipped_ladder(), ("Frontier", "Civic")
 
 
-def run(seed=1, target=10**6, on=None, **changes):
+def run(seed=1, target=10**6, on=None, rank=0, **changes):
     rungs = tuple(Rung(name=rung.name, targets=(target,) * 3) for rung in LADDER.milestones)
-    return PracticeRun(on or catalog(), seed, (16, 14), LADDER.model_copy(update={"milestones": rungs, **changes}))
+    ladder = LADDER.model_copy(update={"milestones": rungs, **changes})
+    return PracticeRun(on or catalog(), seed, (16, 14), ladder, rank, guilds=GUILDS)
 
 
 def finish(game):
@@ -29,8 +30,14 @@ def finish(game):
 
 
 def begin_next(game):
-    finish(game).play(Action("leave"))
-    game.play(Action("leave"))
+    return go_to(finish(game), "choosing")
+
+
+def go_to(game, phase):
+    """Taking nothing that can be left."""
+    while game.state.phase != phase:
+        kind = "choose" if game.state.choices else "enter" if game.state.phase == "door" else "leave"
+        game.play(Action(kind, index=0 if kind == "choose" else None))
     return game
 
 
@@ -48,7 +55,11 @@ def of_guilds(*guilds, stage=0):
 def test_it_has_the_real_runs_shape():
     game = PracticeRun(catalog(), 1, (16, 14))
     goal = game.state.milestone
-    assert (len(game.guilds), goal.name, goal.weeks_left, goal.extra_weeks) == (2, "Isolated Dwelling", 8, 3)
+    assert (goal.name, goal.weeks_left, goal.extra_weeks) == ("Isolated Dwelling", 8, 3)
+    assert (game.state.phase, len(game.state.choices), game.state.offers) == ("guilds", 21, ())
+    game.play(Action("choose", "Martial and Marine"))
+    assert drawable(game).keys() == {"Barracks", "TrainingRing", "SeaweedFarm", "FishingBoat"}
+    assert (game.state.phase, game.state.guilds, len(game.state.offers)) == ("choosing", ("Martial", "Marine"), 3)
     assert State.model_validate_json(game.state.to_json()) == game.state
 
 
@@ -101,7 +112,7 @@ def test_endless_rounds_follow_the_win_and_losing_one_leaves_it_won():
 
 
 def test_a_short_run_is_the_start_of_the_whole_one():
-    whole, short = PracticeRun(catalog(), 2, (16, 14)), PracticeRun(catalog(), 2, (16, 14), LADDER.first(5))
+    whole, short = (PracticeRun(catalog(), 2, (16, 14), one, guilds=GUILDS) for one in (LADDER, LADDER.first(5)))
     for _ in range(4):
         assert begin_next(whole).state.offers == begin_next(short).state.offers
     assert (finish(whole).result, finish(short).result) == (None, "won")
@@ -120,9 +131,8 @@ def test_a_reroll_does_not_shift_later_cards():
 
 def test_heirlooms_are_stocked_at_the_games_odds():
     game, items = run(), catalog().items
-    shelf = LADDER.model_copy(update={"shelves": LADDER.shelves[:1], "shop_size": 1, "counters": {}})
-    stockists = (Shop(catalog(), shelf, game.state, np.random.default_rng(seed)) for seed in range(400))
-    drawn = Counter(items[stockist.shop()[0].tag].facts.rarity for stockist in stockists)
+    stocks = (Stock(catalog(), LADDER, game.state, np.random.default_rng(seed)) for seed in range(400))
+    drawn = Counter(items[stock.contents(Ware(tag="SmallHeirloomPack"), 1)[0].tag].facts.rarity for stock in stocks)
     sold = Counter(item.facts.rarity for item in items.entries if item.is_heirloom and item.facts.status == "modelled")
     weights = {rarity: odds * sold[rarity] for rarity, odds in (("common", 0.6), ("uncommon", 0.3), ("rare", 0.1))}
     assert drawn == pytest.approx({r: 400 * weight / sum(weights.values()) for r, weight in weights.items()}, abs=25)
@@ -135,20 +145,137 @@ def test_a_consumable_sells_for_half_its_price():
     assert (game.state.consumables, game.state.gold) == ((), LADDER.payout.gold + 8 + 2)
 
 
-def test_finishing_early_pays_for_the_unused_weeks_and_opens_a_pack_and_then_a_shop():
+def test_finishing_early_pays_for_the_unused_weeks_and_leads_through_a_pack_to_the_shop():
     game = run()
     with pytest.raises(IllegalMove, match="target is not met"):
         game.play(Action("finish"))
-    pack = finish(game).state
-    assert pack.gold == LADDER.payout.gold + LADDER.weeks * LADDER.payout.gold_a_week
-    assert (pack.phase, len(pack.shop), pack.rerolls, pack.milestone.index) == ("pack", 3, 4, 2)
+    row = finish(game).state
+    assert row.gold == LADDER.payout.gold + LADDER.weeks * LADDER.payout.gold_a_week
+    assert (row.phase, len(row.packs), row.rerolls, row.milestone.index) == ("packs", 3, 4, 2)
+    game.play(Action("choose", index=0))
+    assert (game.state.phase, len(game.state.shop)) == ("pack", LADDER.packs[row.packs[0].tag].shows)
     game.play(Action("buy", index=0))
-    shop = game.state
-    assert (shop.phase, shop.gold, len(shop.heirlooms + shop.consumables + shop.blueprints)) == ("shop", pack.gold, 1)
-    game.play(Action("buy", "Reroll"))
+    door = game.state
+    assert (door.phase, door.gold, len(door.heirlooms + door.consumables + door.blueprints)) == ("door", row.gold, 1)
+    assert (go_to(game, "choosing").state.gold, len(game.state.offers)) == (row.gold, 3)
+
+
+@pytest.mark.parametrize(("rank", "prices"), [(5, [1, 2, 3, 4, 5, 5]), (6, [2, 3, 4, 5, 5, 5])])
+def test_a_counter_costs_more_with_each_purchase_for_the_whole_run(rank, prices):
+    game, paid = go_to(finish(run(rank=rank)), "shop"), []
+    for number in range(6):
+        game = go_to(finish(go_to(game, "choosing")), "shop") if number == 2 else game
+        game.state = game.state.changed(gold=9, rerolls=0)
+        game.play(Action("buy", "Reroll"))
+        paid.append((9 - game.state.gold, game.state.rerolls))
+    assert paid == [(price, 1) for price in prices]
+
+
+def test_a_refresh_costs_more_each_time_and_changes_only_the_single_cards():
+    game = go_to(finish(run()), "shop")
+    first = game.state
+    game.play(Action("redraw"))
+    game.play(Action("redraw"))
+    assert (game.state.gold, game.state.redraw_price, game.state.shop[2:]) == (first.gold - 11, 7, first.shop[2:])
+    assert game.state.shop[:2] != first.shop[:2]
+    with pytest.raises(IllegalMove, match="it costs 7 gold"):
+        game.play(Action("redraw"))
+
+
+def test_a_pack_from_the_shop_gives_way_to_the_rest_of_its_stock():
+    game = go_to(finish(run()), "shop")
+    shelves = game.state.shop
+    game.play(Action("buy", index=2))
+    assert [catalog().items[ware.tag].is_heirloom for ware in game.state.shop] == [True] * 3
+    game.play(Action("buy", index=1))
+    assert (game.state.phase, game.state.shop, len(game.state.heirlooms)) == ("shop", shelves[:2] + shelves[3:], 1)
+
+
+def test_passing_the_shop_by_pays_its_reward():
+    game = go_to(finish(run()), "door")
+    game.state = game.state.changed(pass_reward=Reward(kind="Removes", amount=4), removes=0, heirlooms=("CoinStack",))
+    with pytest.raises(IllegalMove, match="keeps the shop closed"):
+        game.play(Action("enter"))
     game.play(Action("leave"))
-    assert (game.state.phase, len(game.state.offers), game.state.rerolls) == ("choosing", 3, 5)
-    assert game.state.gold == pack.gold - LADDER.counters["Reroll"]
+    assert (game.state.phase, game.state.removes, len(game.state.offers)) == ("choosing", 4, 3)
+
+
+def test_four_milestones_have_a_quest_and_the_first_redraw_is_free():
+    game = run()
+    held = [begin_next(game).state.quest is not None for _ in range(9)]
+    assert [number for number, has in enumerate(held, 2) if has] == [3, 5, 7, 8]
+    game = go_to(finish(begin_next(run())), "quest")
+    first = game.state
+    game.play(Action("redraw"))
+    assert (len(first.quests), game.state.gold, game.state.redraw_price) == (3, first.gold, 1)
+    assert game.state.quests != first.quests
+
+
+@pytest.mark.parametrize(("rank", "milestones"), [(2, []), (3, [4]), (10, [4, 6, 8])])
+def test_hazards_come_by_rank(rank, milestones):
+    game, counts = run(rank=rank), [0]
+    for _ in range(8):
+        buildings = begin_next(game).state.board.buildings
+        counts.append(sum(catalog()[b.tag].name.startswith("Corrupted") for b in buildings))
+    assert (np.flatnonzero(np.diff(counts)) + 2).tolist() == milestones
+
+
+@pytest.mark.parametrize(("rank", "kinds"), [(3, 0), (5, 2), (10, 4)])
+def test_drawbacks_come_by_rank(rank, kinds):
+    game, seen = run(rank=rank), set()
+    game.state = game.state.changed(rerolls=60)
+    for _ in range(60):
+        game.play(Action("reroll"))
+        seen |= {offer.modifier for offer in game.state.offers}
+    assert seen - {None} == {*["BsNegCooldown", "BsNegRange", "BsNegBlackPaint", "BsNegMult"][:kinds]}
+
+
+def test_gold_starts_again_with_the_endless_rounds_and_is_less_from_rank_one():
+    game = run(rank=1)
+    game.begin_milestone(8)
+    game.state = game.state.changed(gold=50)
+    assert finish(game).state.gold == 0
+    assert finish(go_to(game, "choosing")).state.gold == LADDER.payout.gold - 2 + LADDER.weeks
+
+
+def with_a_vote(councillor, votes):
+    game = run(skip_from=1)
+    game.state = game.state.changed(votes={councillor: votes}, consumables=(Consumable(tag=f"Favour{councillor}"),))
+    game.play(Action("use", index=0))
+    return game
+
+
+def test_a_perks_pack_opens_in_the_middle_of_the_week():
+    offers, game = run().state.offers, with_a_vote("Fool", 1)
+    wanted = {catalog().category("Entertainment"), catalog().category("Stall")}
+    assert [bool(wanted & {*catalog()[ware.tag].piece.categories}) for ware in game.state.shop] == [True] * 3
+    game.play(Action("buy", index=0))
+    assert (game.state.phase, game.state.offers, len(game.state.blueprints)) == ("choosing", offers, 1)
+
+
+def test_the_politicians_fourth_vote_changes_the_guilds():
+    game = with_a_vote("Politician", 3)
+    game.play(Action("choose", "Martial and Marine"))
+    game.play(Action("skip"))
+    assert {catalog()[offer.tag].guild for offer in game.state.offers} <= {"Martial", "Marine"}
+
+
+def test_a_bribe_clears_the_milestone_and_then_costs_double():
+    game = with_a_vote("Spymaster", 3)
+    game.state = game.state.changed(gold=20)
+    game.play(Action("bribe"))
+    assert (game.finished[0].gold, game.state.phase, game.state.bribe_price) == (0, "packs", 40)
+
+
+def test_perks_change_what_the_shop_has_and_asks():
+    def wares(**votes):
+        stock = Stock(catalog(), LADDER, run().state.changed(votes=votes), np.random.default_rng(0))
+        return {catalog().items[ware.tag].name: ware.price for ware in stock.single_cards(600)}
+
+    plain, seven = wares(), dict.fromkeys(["Admiral", "Druid", "Farmer", "Ranger", "Tycoon", "Witch", "Fool"], 1)
+    assert ("BsPurplePaint" in plain, "BsPurplePaint" in wares(Wizard=4)) == (False, True)
+    assert (plain["PocketWatch"], wares(Merchant=4)["PocketWatch"]) == (12, 9)
+    assert {name[6:] for name in wares(**seven) if name.startswith("Favour")} == seven.keys()
 
 
 def test_meeting_the_target_ends_the_milestone_only_where_finishing_is_no_choice():
@@ -156,7 +283,7 @@ def test_meeting_the_target_ends_the_milestone_only_where_finishing_is_no_choice
     for game in games:
         game.state = game.state.with_milestone(score=10**7)
         game.play(Action("skip"))
-    assert [game.state.phase for game in games] == ["choosing", "pack"]
+    assert [game.state.phase for game in games] == ["choosing", "packs"]
 
 
 def test_skipping_opens_later_and_pays_gold():
@@ -189,18 +316,22 @@ def test_a_dismissed_card_never_comes_back_and_both_moves_are_worked_out():
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_shop_never_offers_a_ware_twice_or_an_heirloom_that_is_held(seed):
-    game = run(seed, shop_size=25)
+    game = run(seed, shops=LADDER.shops.model_copy(update={"cards": (25,)}))
     game.state = game.state.changed(heirlooms=("Millstone", "Clover", "Hourglass"))
-    finish(game).play(Action("leave"))
+    go_to(finish(game), "shop")
     tags = [ware.tag for ware in game.state.shop]
-    assert len(set(tags)) == 28 and not set(tags) & {catalog().items.key(held) for held in game.state.heirlooms}
-    assert all(isinstance(ware, Ware) and ware.price for ware in game.state.shop)
+    assert (
+        len(set(tags)) >= 29
+        and len(tags) == 30
+        and not set(tags) & {catalog().items.key(held) for held in game.state.heirlooms}
+    )
+    assert [ware.tag for ware in game.state.shop if not ware.price] == ["SmallHeirloomPack"]
 
 
 def test_the_simple_model_is_sold_blueprints_alone():
     game = finish(run(on=Catalog(shipped_rules(), "simple")))
-    game.play(Action("leave"))
-    assert all(ware.blueprint for ware in game.state.shop)
+    assert all("Blueprint" in pack.tag for pack in game.state.packs)
+    assert all(ware.blueprint or "Blueprint" in ware.tag for ware in go_to(game, "shop").state.shop)
 
 
 @pytest.mark.property

@@ -183,6 +183,7 @@ def test_dealings_are_worked_out_from_two_states(start, action):
 def test_a_practice_run_plays_its_items_legally():
     game = PracticeRun(catalog(), 4, (16, 12), shipped_ladder().first(2).model_copy(update={"early_cards": ()}))
     hand = in_hand(MASONRY, "SpellNextRollIsRare").consumables
+    game.begin_milestone(0)
     game.state = game.state.changed(consumables=hand, heirlooms=("CrystalBall", "GemAquamarine"))
     game.play(Action("use", 916))
     game.play(Action("reroll"))
@@ -229,4 +230,4 @@ def test_a_free_ware_is_taken_once_room_is_made(planner):
 
 @pytest.mark.parametrize("planner", ["greedy", "lookahead", "search"])
 def test_a_shop_is_not_left_unseen(planner):
-    assert advise(shop(phase="door", gold=0, pool=[{"tag": "Well"}]), planner, effort=20).move.action == "enter"
+    assert advise(shop(phase="door", gold=4, pool=[{"tag": "Well"}]), planner, effort=20).move.action == "enter"

@@ -92,7 +92,7 @@ def play_first_moves(w: World, job: Job, rollout: int) -> bool:
         set_aim(w, job)
         if first and move.kind == A.PLACE:
             use_what_is_held(w, job, True)
-        if first and (move.kind == A.PLACE or move.kind == A.SKIP):
+        if first and move.kind in (A.PLACE, A.SKIP, A.FINISH):
             spend_on_the_quest(w, job.notes)
         if row < len(job.actions):
             play_given_card(w, job, row, first, end)

@@ -129,7 +129,10 @@ class Search:
         may_reroll = state.rerolls > 0 and bool(state.offers) and self.strategy.reroll != "never"
         may_reroll &= not (self.board.weeks == 1 and not looks_beyond and ending.never_failed)  # it wins as it is
         by_odds = may_reroll and self.strategy.reroll == "odds" and bool(state.pool)
-        rivals = [self._candidate(*line) for line in self._preludes(cards, then) + [(Action("reroll"),)] * by_odds]
+        lines = self._preludes(cards, then) + [(Action("reroll"),)] * by_odds
+        if state.quest and not state.quest.claimed and ending.action.kind == "finish":  # what meets it may go first
+            lines += [(line[0], ending.action) for line in lines if line[1:] == (then,)]
+        rivals = [self._candidate(*line) for line in lines]
         leader = race.run([ending, *rivals], (1 - ENDINGS - CONFIRMING - FIRST_LOOK) * self.effort)
 
         first = question.first[0]
@@ -175,7 +178,9 @@ class Search:
             default = self._candidates.get((*question.first, leave), plain) if plain in ways else leader
             best = race.confirm([default, *[plain] * (plain in ways), leader], CONFIRMING * self.effort)
         if redraw.option in question.gambles and best in ways:
-            best = race.confirm([best, self._candidate(redraw)], CONFIRMING * self.effort)
+            again = self._candidate(redraw)
+            costs_nothing = not (self.board.state.redraw_price or best.meets_quest)
+            best = race.confirm([again] if costs_nothing else [best, again], CONFIRMING * self.effort)
         self.evaluator.play([plain], len(best.results))
         race.leaders[plain.option] = plain
         return self._result(best, plain, race, plain)

@@ -58,7 +58,7 @@ def test_the_table_covers_the_game():
     heirlooms = [item for item in ITEMS if item.facts.group in HEIRLOOMS]
     assert len(heirlooms) == 138
     assert sum(item.facts.status != "unsupported" for item in heirlooms) == 134
-    assert sum(item.facts.status != "unsupported" and not item.facts.does for item in heirlooms) == 4
+    assert sum(item.facts.status != "unsupported" and not item.facts.does for item in heirlooms) == 2
     assert all(item.facts.does for item in ITEMS if item.is_consumable or item.facts.group == "drawback")
 
 

@@ -1,0 +1,106 @@
+"""Advice on guilds, quests, votes, sealed packs and the shop's door."""
+
+import pytest
+from support import GRASS, LODGE, OCEAN, advise, state
+
+from combotui.formats.state import Payout
+
+FOREST = [("Trees", x, y) for x in range(0, 12, 2) for y in range(0, 12, 3)]
+POOL = [{"tag": tag} for tag in ("HuntingLodge", "Herbalist", "Kitchen", "Forester")]
+LATER = [{"target": 400 * 2**n, "weeks": 8} for n in range(5)]
+
+
+def position(buildings=(*FOREST, LODGE[0]), offers=(), target=150, **fields):
+    fields = {"canFinish": True} | fields
+    start = state(buildings, offers, target=target, votes=fields.pop("votes", {}), pool=POOL, **fields)
+    data = start.model_dump() | {"milestone": start.milestone.model_dump() | {"upcoming": LATER, "payout": {"gold": 5}}}
+    return type(start).model_validate(data)
+
+
+def searched(start):
+    return advise(start, "search", effort=300)
+
+
+def quest(kind, amount, reward="Gold", size=20, **fields):
+    return {"kind": kind, "amount": amount, "reward": {"kind": reward, "amount": size}, **fields}
+
+
+@pytest.mark.parametrize("planner", ["greedy", "search"])
+@pytest.mark.parametrize(("scenery", "ground", "guild"), [("Fish", OCEAN, "Marine"), ("Trees", GRASS, "Frontier")])
+def test_the_guilds_follow_the_island(planner, scenery, ground, guild):
+    island = position([(scenery, x, y) for _, x, y in FOREST], phase="guilds", ground=ground, target=500)
+    advice = advise(island, planner, effort=300)
+    assert (len(advice.choices), guild in advice.move.guilds) == (21, True)
+    assert advice.choices[advice.move.index].guilds == advice.move.guilds
+    assert f"from the 24 {'Fish' if scenery == 'Fish' else 'Forest'}" in advice.move.reason
+
+
+def test_the_quest_that_can_be_met_is_chosen():
+    advice = searched(position(phase="quest", quests=[quest("UseSpells", 9, size=99), quest("CreateBuildings", 2)]))
+    assert (advice.move.index, [one.chance for one in advice.choices]) == (1, [0, 1])
+    assert advice.choices[0].worth is None and advice.choices[1].worth > 0
+
+
+def test_hopeless_quests_are_redrawn_only_at_a_known_price():
+    hopeless = position(phase="quest", quests=[quest("UseSpells", 9)] * 3, removes=3, dismisses=3)
+    assert [searched(hopeless.changed(redraw_price=price)).move.action for price in (0, None)] == ["redraw", "choose"]
+
+
+@pytest.mark.parametrize("planner", ["greedy", "search"])
+def test_a_quest_of_unknown_size_is_advised_and_marked(planner):
+    advice = advise(position(phase="quest", quests=[{"kind": "Odd"}, {"kind": "CreateBuildings"}]), planner, effort=99)
+    assert [one.notes for one in advice.choices] == [("it is not modelled",), ("its amount is assumed",)]
+    assert advice.move.action == "choose"
+
+
+@pytest.mark.parametrize(("size", "spends"), [(6, True), (0, False)])
+def test_a_remove_is_spent_to_win_more(size, spends):
+    held = quest("RemoveBuildings", 2, "Removes", size, progress=1)
+    advice = searched(position(offers=["Kitchen"], weeks=1, score=200, removes=1, quest=held))
+    assert (bool(advice.first_removal), advice.quest.chance) == (spends, spends)
+
+
+def test_it_does_not_finish_one_building_short():
+    def move(held):
+        start = position(FOREST, ["Well"], weeks=1, score=200, quest=held)
+        return searched(start.with_milestone(payout=Payout(gold=5, gold_a_week=3))).move.action
+
+    assert [move(None), move(quest("CreateBuildings", 5, progress=4))] == ["finish", "place"]
+
+
+def test_a_vote_that_adds_no_mult_is_worth_half_of_what_it_leads_to():
+    buildings = [("Barn", 5, 5), ("SheepFarm", 4, 5)]
+    advice = advise(position(buildings, ["Well"], votes={"Fool": 1}, consumables=["FavourFool"]))
+    (vote,) = advice.consumables
+    assert (vote.value, advice.move.action) == (0, "use") and vote.leads_to > 0 and vote.worth > 0
+    assert vote.notes[0] == "vote 2: opens a pack, for a blueprint: Entertainment or Stall"
+
+
+@pytest.mark.parametrize("planner", ["greedy", "search"])
+def test_a_sealed_pack_is_worth_its_best_pick(planner):
+    packs = [{"tag": "Mystery"}, *({"tag": "SmallBlueprintPackWild", "amount": shown} for shown in (1, 7))]
+    advice = advise(position(phase="packs", packs=packs), planner, effort=2000)
+    assert (advice.move.index, advice.choices[0].value) == (2, None)
+    assert advice.choices[2].value > advice.choices[1].value >= 0
+
+
+@pytest.mark.parametrize(("gold", "reward", "action"), [(40, 1, "enter"), (0, 3, "leave")])
+def test_the_door_weighs_the_stock_against_passing_by(gold, reward, action):
+    door = position(phase="door", index=4, gold=gold, passReward={"kind": "Gold", "amount": reward})
+    advice = searched(door)
+    assert advice.move.action == action and f"{reward} gold" in advice.move.reason
+
+
+def test_a_poor_shop_is_refreshed_only_with_gold_to_spare():
+    shop = position(phase="shop", index=4, shop=[{"tag": "Pontoon", "price": 4}], redrawPrice=1)
+    assert [searched(shop.changed(gold=gold)).move.action for gold in (2, 90)] == ["leave", "redraw"]
+
+
+def test_a_milestone_that_is_out_of_reach_is_bought():
+    lost = position(offers=["Kitchen"], weeks=1, target=10**4, gold=30, bribePrice=20)
+    assert searched(lost).move.action == "bribe"
+
+
+def test_unseen_things_give_the_same_advice_on_any_number_of_threads():
+    row = position(phase="packs", rank=10, packs=[{"tag": "SmallHeirloomPack"}, {"tag": "LargeFavourPack"}])
+    assert advise(row, "search", effort=200, threads=1) == advise(row, "search", effort=200, threads=3)
