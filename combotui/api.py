@@ -56,7 +56,7 @@ class Assistant:
     def play(self, state: State, action: Action, *, seed: int = 0) -> State:
         """The state that follows in the simulator. The old cards stay on offer."""
         board = Board(self._session.advisor(self._catalog).rulebook, state)
-        if action.traits.by == "player":
+        if action.kind == "remove":  # a what-if has those for nothing
             moves.check_in_a_run(board, action)
         board.seed(seed)
         return moves.apply(board, action).state

@@ -112,7 +112,7 @@ def test_the_witch_repeats_a_wake_only_near_a_hazard():
 
 def test_new_buildings_set_off_the_warriors_and_the_inventors_perks():
     assert after(state(LODGE, ["Woodcutter"], votes={"Sensei": 4}), "place", "Woodcutter", (9, 9)).removes == 1
-    built = after(state(LODGE, ["Mason"], votes={"Inventor": 4}), "place", "Mason", (6, 6))
+    built = after(state(LODGE, ["Ballista"], votes={"Inventor": 4}), "place", "Ballista", (6, 6))
     assert built.board.standing()[5, 5].multiplier == 1.1
 
 
