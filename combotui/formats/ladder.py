@@ -52,6 +52,10 @@ class Shops(Strict):
     shelves: tuple[Shelf, ...]
     pass_rewards: tuple[Reward, ...]
 
+    @property
+    def cheapest_card(self) -> float:
+        return min(shelf.price for shelf in self.shelves)
+
 
 class Quests(Strict):
     milestones: tuple[int, ...]

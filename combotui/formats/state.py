@@ -293,6 +293,7 @@ class State(InputModel):
     redraw_price: _Size | None = None
     bribe_price: _Size | None = None
     resumes: Phase | None = None  # once the open pack, or the choice of guilds, is over
+    guilds_due: bool = False  # a new choice of them waits for the open pack
 
     @model_validator(mode="before")
     @classmethod
@@ -334,7 +335,8 @@ class State(InputModel):
     def next_phase(self) -> Phase:
         """After a pack or the choice of guilds, either of which can also come in the middle of a milestone."""
         in_mid_milestone = self.offers or self.milestone.score or self.phase == "guilds"
-        return self.resumes or ("choosing" if in_mid_milestone else "door")
+        given = None if self.resumes in ("pack", "guilds") else self.resumes
+        return given or ("choosing" if in_mid_milestone else "door")
 
     @property
     def opens_milestone(self) -> bool:

@@ -73,6 +73,6 @@ def advised_action(advice: Advice) -> Action | None:
 
 def is_advised(catalog: Catalog, advice: Advice, action: Action) -> bool:
     def gist(one: Action) -> object:
-        return one.kind, one.tag is not None and catalog.key(one.tag), {*one.tiles}
+        return one.kind, one.tag is not None and catalog.key(one.tag), {*one.tiles}, one.kind == "choose" and one.index
 
     return (advised := advised_action(advice)) is not None and gist(advised) == gist(action)

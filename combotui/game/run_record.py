@@ -21,6 +21,7 @@ def load_run(run: Fields, catalog: Catalog, state: State) -> None:
         state.can_finish is not False,
     )
     run["resumes"], run["dearest"] = PHASES.index(state.next_phase), ladder.shops.counters.dearest
+    run["guilds_due"] = state.guilds_due
     run["redraw_price"], run["bribe_price"] = state.redraw_price or 0, state.bribe_price or 0
     run["gold_restarts"] = goal.last and goal.endless_target is not None
     lowest_rank = ladder.ranks.hazards.get((goal.index or 0) + 1, MAX_RANK + 1)
@@ -85,6 +86,7 @@ def with_run(loaded: State, run: Fields, catalog: Catalog) -> State:
     return loaded.changed(
         phase=phase,
         resumes=loaded.resumes if stays else resumes if phase in ("pack", "guilds") else None,
+        guilds_due=bool(run["guilds_due"]),
         quests=loaded.quests if here == "quest" else (),
         packs=loaded.packs if here == "packs" else (),
         pass_reward=loaded.pass_reward if here == "door" else None,

@@ -11,7 +11,7 @@ from combotui.engine.world import layout as L
 from combotui.formats.advice import Removal
 from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import State
-from combotui.game.action import Action
+from combotui.game.action import Action, why_closed
 from combotui.game.board import Board
 from combotui.game.moves import legal_actions
 from combotui.game.turns import is_decision
@@ -124,15 +124,16 @@ class Position:
     @property
     def _weighs_the_door(self) -> bool:
         """Passing by is final, so a guess at its reward counts only against a purse that buys no card."""
-        state, cheapest = self.state, min(shelf.price for shelf in shipped_ladder().shops.shelves)
+        state, cheapest = self.state, shipped_ladder().shops.cheapest_card
         return state.phase == "door" and (state.pass_reward is not None or state.gold < cheapest)
 
     def can_search(self) -> bool:
         state = self.state
         in_a_week = is_decision(state) and bool(state.offers or self.mapped_cards or state.may_finish)
         in_a_week &= not self.is_stuck
-        before_one = state.opens_milestone and bool(
-            state.pool and (state.shop or state.choices or self._weighs_the_door)
+        to_weigh = state.shop or state.choices or self._weighs_the_door or not why_closed(state, "redraw")
+        before_one = (
+            state.opens_milestone and bool(state.pool and to_weigh) and (state.phase != "quest" or bool(state.quests))
         )
         before_one |= state.phase == "guilds" and bool(state.choices) and not state.milestone.score
         return (

@@ -86,7 +86,7 @@ class Unseen:
             self._quests += self._stock.quests(min(self._sample, MAX_QUESTS - first))
             self._lots["redraw", None] = state.redraw_price or 0, [(range(first, len(self._quests)), first, 1)]
         elif searching and not why_closed(state, "redraw"):
-            if state.gold - (state.redraw_price or 0) >= min(shelf.price for shelf in self._ladder.shops.shelves):
+            if state.gold - (state.redraw_price or 0) >= self._ladder.shops.cheapest_card:
                 self._lots["redraw", None] = state.redraw_price or 0, [self._cards()]
 
     @cached_property

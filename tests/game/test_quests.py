@@ -67,10 +67,16 @@ def test_a_met_quest_pays_once(reward, field, gained):
     assert getattr(after(met, "remove", None, (4, 5)), field) == gained
 
 
-def test_a_reward_waits_for_a_slot():
-    start = holding("RemoveBuildings", 1, {"kind": "Heirloom", "tag": "Millstone"}, heirlooms=["Plow"], heirloomSlots=1)
-    waiting = after(start, "remove", None, (4, 4))
-    assert (waiting.quest.claimed, after(waiting, "sell", "Plow").heirlooms) == (False, ("Millstone",))
+@pytest.mark.parametrize("reward", [{"kind": "Heirloom", "tag": "Millstone"}, {"kind": "RandomLegend"}])
+def test_a_reward_waits_for_a_slot(reward):
+    waiting = after(holding("RemoveBuildings", 1, reward, heirlooms=["Plow"], heirloomSlots=1), "remove", None, (4, 4))
+    paid = after(waiting, "sell", "Plow")
+    assert (waiting.quest.claimed, paid.quest.claimed, len(paid.heirlooms)) == (False, True, 1)
+
+
+def test_a_vote_with_no_slot_is_cast_at_once():
+    start = holding("RemoveBuildings", 1, {"kind": "FavourSingle", "tag": "FavourDruid"}, votes={})
+    assert after(start, "remove", None, (4, 4)).votes == {"Druid": 1}
 
 
 def test_a_hazard_takes_gold_as_well_as_a_remove():

@@ -1,8 +1,11 @@
 """Advice on guilds, quests, votes, sealed packs and the shop's door."""
 
+from typing import get_args
+
 import pytest
 from support import GRASS, LODGE, OCEAN, advise, state
 
+from combotui.formats.actions import Phase
 from combotui.formats.state import Payout
 
 FOREST = [("Trees", x, y) for x in range(0, 12, 2) for y in range(0, 12, 3)]
@@ -91,8 +94,9 @@ def test_the_door_weighs_the_stock_against_passing_by(gold, reward, action):
     assert advice.move.action == action and f"{reward} gold" in advice.move.reason
 
 
-def test_a_poor_shop_is_refreshed_only_with_gold_to_spare():
-    shop = position(phase="shop", index=4, shop=[{"tag": "Pontoon", "price": 4}], redrawPrice=1)
+@pytest.mark.parametrize("wares", [[], [{"tag": "Pontoon", "price": 4}]])
+def test_a_poor_shop_is_refreshed_only_with_gold_to_spare(wares):
+    shop = position(phase="shop", index=4, shop=wares, redrawPrice=1)
     assert [searched(shop.changed(gold=gold)).move.action for gold in (2, 90)] == ["leave", "redraw"]
 
 
@@ -104,3 +108,13 @@ def test_a_milestone_that_is_out_of_reach_is_bought():
 def test_unseen_things_give_the_same_advice_on_any_number_of_threads():
     row = position(phase="packs", rank=10, packs=[{"tag": "SmallHeirloomPack"}, {"tag": "LargeFavourPack"}])
     assert advise(row, "search", effort=200, threads=1) == advise(row, "search", effort=200, threads=3)
+
+
+@pytest.mark.parametrize("resumes", get_args(Phase))
+def test_a_pack_is_advised_whatever_follows_it(resumes):
+    assert searched(position(phase="pack", resumes=resumes, shop=[{"tag": "Millstone"}])).move.action == "buy"
+
+
+def test_the_simple_model_takes_nothing_from_a_pack():
+    pack = position(phase="pack", shop=[{"tag": "Barn", "blueprint": True}])
+    assert advise(pack, "search", "simple").move.action == "leave"

@@ -158,13 +158,8 @@ def free_in_hand(w: World) -> int:
     return int(free)
 
 
-@entry
-def fits(w: World, group: int, blueprint: int) -> bool:
-    """Whether there is a slot for an item of that group or, if it is not NONE, for a blueprint of that kind."""
-    if group & L.CONSUMABLES:
-        return free_in_hand(w) > 0 or (blueprint != L.NONE and holds_blueprint(w, blueprint))
-    if not group & L.HEIRLOOMS:
-        return True
+@kernel
+def room_in_containers(w: World, group: int) -> int:
     room = 0
     for slot in range(w.run.held_count):
         held = w.run.held[slot]
@@ -173,7 +168,17 @@ def fits(w: World, group: int, blueprint: int) -> bool:
         for e in range(item.first, item.end):
             effect = w.rules.effects[e]
             room += effect.count if effect.verb == V.HOLD and effect.groups & group else 0
-    return bool(room > 0 or w.run.free_slots > 0)
+    return room
+
+
+@entry
+def fits(w: World, group: int, blueprint: int) -> bool:
+    """Whether there is a slot for an item of that group or, if it is not NONE, for a blueprint of that kind."""
+    if group & L.CONSUMABLES:
+        return free_in_hand(w) > 0 or (blueprint != L.NONE and holds_blueprint(w, blueprint))
+    if not group & L.HEIRLOOMS:
+        return True
+    return bool(w.run.free_slots > 0 or room_in_containers(w, group) > 0)
 
 
 @kernel

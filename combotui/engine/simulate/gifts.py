@@ -150,7 +150,12 @@ def receive_item(w: World, held: Held) -> None:
 
 @kernel
 def has_room_for(w: World, ware: Ware) -> bool:
-    return fits(w, w.rules.items[ware.item.kind].group if ware.blueprint == L.NONE else L.CONSUMABLES, ware.blueprint)
+    """Of a reward. A vote can always be cast at once."""
+    item = w.rules.items[ware.item.kind]
+    group, gift = item.group if ware.blueprint == L.NONE else L.CONSUMABLES, w.rules.effects[item.first]
+    if group == L.COUNTER and item.first < item.end:
+        group = L.CONSUMABLES if gift.stat == L.A_BLUEPRINT else gift.groups
+    return bool(group == L.VOTE or fits(w, group, ware.blueprint))
 
 
 @kernel
@@ -170,6 +175,15 @@ def cast_vote(w: World, councillor: int) -> None:
         if perk.councillor == councillor and perk.votes >> min(votes, L.TOP_VOTES) & 1 and not is_held(w, kind):
             make_new(w, kind, w.scratch.gift)
             receive_item(w, w.scratch.gift)
+
+
+@kernel
+def receive_reward(w: World, ware: Ware) -> None:
+    item = w.rules.items[ware.item.kind]
+    if item.group == L.VOTE and not fits(w, L.VOTE, L.NONE):
+        cast_vote(w, item.councillor)
+    else:
+        receive(w, ware)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Using, buying and selling an item. Each leaves what it sets off in the queue."""
 
-from combotui.engine.rules.holding import give_up
+from combotui.engine.rules.holding import give_up, room_in_containers
 from combotui.engine.simulate.effects import fire_effects
 from combotui.engine.simulate.gifts import receive
 from combotui.engine.simulate.listeners import tell_of_piece, tell_of_run
@@ -46,13 +46,11 @@ def buy(w: World, slot: int) -> None:
 
 @kernel
 def is_full(w: World, slot: int) -> bool:
-    item, room = w.rules.items[w.run.held[slot].kind], 0
+    item = w.rules.items[w.run.held[slot].kind]
     for e in range(item.first, item.end):
-        effect = w.rules.effects[e]
-        room += effect.count if effect.verb == V.HOLD else 0
-        for other in range(w.run.held_count if effect.verb == V.HOLD else 0):
-            room -= w.rules.items[w.run.held[other].kind].group & effect.groups != 0
-    return room <= 0
+        if w.rules.effects[e].verb == V.HOLD and room_in_containers(w, w.rules.effects[e].groups) > 0:
+            return False
+    return True
 
 
 @kernel

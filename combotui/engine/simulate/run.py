@@ -7,7 +7,7 @@ from combotui.engine.rules.edits import put, refresh
 from combotui.engine.rules.payout import enchantment
 from combotui.engine.simulate.dice import roll, stir
 from combotui.engine.simulate.events import play_week_end, run_queue
-from combotui.engine.simulate.gifts import any_listed, earn, has_room_for, receive
+from combotui.engine.simulate.gifts import any_listed, earn, has_room_for, receive, receive_reward
 from combotui.engine.simulate.listeners import tell_of_run
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import is_free, scan
@@ -113,7 +113,7 @@ def leave(w: World) -> None:
     passes_by = w.run.phase == L.DOOR
     move_on(w)
     if passes_by and has_room_for(w, w.run.pass_reward):
-        receive(w, w.run.pass_reward)
+        receive_reward(w, w.run.pass_reward)
 
 
 @kernel
@@ -136,7 +136,7 @@ def settle_up(w: World) -> float:
     if quest.event and w.scratch.claims_rewards and not quest.claimed and quest.progress >= quest.amount:
         if has_room_for(w, quest.reward):
             quest.claimed, w.scratch.points = True, 0.0
-            receive(w, quest.reward)
+            receive_reward(w, quest.reward)
             run_queue(w)
             points = w.scratch.points * enchantment(w, 0)
     if run.pack.kind != L.NO_ITEM or run.guilds_due:

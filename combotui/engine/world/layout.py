@@ -136,9 +136,9 @@ ITEM = record(
 # One copy of an item. A councillor is one too, with a copy for each vote.
 HELD = record(
     size=f8, left=f4, sell=f4, mult=f4,
-    boost=f4, stored=flag,  # by the box or shelf that it is in
-    kind=i2, copies=i2, rolled=i1, second_rolled=i1,
-    origin=i2,  # the state's entry that it came from, counted from 1
+    boost=f4,  # by the box or shelf that it is `stored` in
+    kind=i2, copies=i2, rolled=i1, second_rolled=i1, stored=flag,
+    origin=np.uint8,  # the state's entry that it came from, counted from 1
 )  # fmt: skip
 WARE = record(item=HELD, blueprint=i8, price=f8)
 QUEST = record(

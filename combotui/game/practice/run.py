@@ -19,7 +19,7 @@ from combotui.game import moves
 from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
 from combotui.game.cards import drawback_stats
-from combotui.game.draft import pool_for
+from combotui.game.draft import pool_for, stage_of
 from combotui.game.practice.island import island
 from combotui.game.run_record import PHASES
 from combotui.game.stock import Stock, by_visit, with_sell_prices
@@ -97,7 +97,7 @@ class PracticeRun:
     @property
     def stage(self) -> int:
         """The milestone, from 0. The endless rounds go on counting."""
-        return (self.state.milestone.index or 1) - 1
+        return stage_of(self.state)
 
     def _rung(self, stage: int) -> tuple[str, float]:
         """Its name and target."""
@@ -227,6 +227,7 @@ class PracticeRun:
             self._dismissed |= {card.tag for card in before.pool} - {card.tag for card in state.pool}
         if before.phase == "guilds" != state.phase:
             self.guilds = state.guilds
+            self._describe(self.stage)
         if before.phase == "shop" == state.phase:
             self._prices |= {ware.tag: ware.price or 0 for ware in state.shop if ware.tag in self._prices}
         elif before.phase == "shop":

@@ -84,6 +84,7 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
     if (
         board.state.phase == "pack"
         and not by_value
+        and board.inventory.modelled
         and (free := [n for n in unranked + harmless if not wares[n].price])
     ):
         return Chosen(

@@ -148,3 +148,8 @@ def test_an_eighth_councillor_has_no_seat():
     assert voted("Witch", 3, votes=seven).votes["Witch"] == 3
     with pytest.raises(IllegalMove, match="every seat"):
         voted("Sensei", 1, votes=seven)
+
+
+def test_new_guilds_wait_for_the_pack_that_is_open():
+    in_a_pack = voted("Politician", 4, phase="pack", shop=[{"tag": "Plow"}])
+    assert (in_a_pack.phase, after(in_a_pack, "leave").phase) == ("pack", "guilds")
