@@ -1,14 +1,19 @@
-"""Which items were used, bought or sold between two states."""
+"""Which items were used, bought or sold between two states, and what became of the shop."""
 
 from collections import Counter
 from collections.abc import Iterable
 
-from combotui.catalog.catalog import Catalog
+from combotui.catalog.catalog import RARITIES, Catalog
 from combotui.catalog.items import Item
-from combotui.formats.state import Building, Spot, State, Ware
+from combotui.formats.items import HEIRLOOMS
+from combotui.formats.ladder import shipped_ladder
+from combotui.formats.state import MAX_STOCK, Building, Spot, State, Ware
 from combotui.game.action import Action
+from combotui.game.stock import shown_by
 
 _SHOWS_IN = {"mult": "multiplier", "range": "range", "cooldown": "cooldown", "count": "activation_count"}
+_PACKED_WITH = {"heirloom": HEIRLOOMS, "upgrade": ("upgrade", "paint")}
+_COUNTERS = "rerolls", "removes", "dismisses"
 
 
 def _count(catalog: Catalog, tags: Iterable[int | str]) -> Counter[int | str]:
@@ -48,17 +53,92 @@ def _held(state: State) -> list[int | str]:
     return [*(h.tag for h in state.held), *(c.tag for c in state.consumables), *(b.tag for b in state.blueprints)]
 
 
+def _gains(catalog: Catalog, before: State, after: State) -> Counter[int | str]:
+    """What the player holds more of. A blueprint may have joined its twin, and a vote may have been cast at once."""
+    items, charges = catalog.items, {catalog.key(one.tag): one.left for one in before.blueprints}
+    voted = items.council(after) - items.council(before)
+    unlisted = [one.tag for one in after.blueprints if one.left > charges.get(catalog.key(one.tag), 0)]
+    unlisted += [w.tag for w in before.shop if (seat := items.councillor_of(items[w.tag])) and voted[seat.index]]
+    had, has = _count(catalog, _held(before)), _count(catalog, _held(after))
+    return (has - had) | (_count(catalog, {*unlisted}) - (had - has))
+
+
+def could_hold(catalog: Catalog, sealed: Ware, after: State) -> bool:
+    """Whether the pack that is now open can be that one. A size that is only assumed rules nothing out."""
+    pick = catalog.items[sealed.tag].row.find("yield")
+    if after.phase != "pack" or pick is None:
+        return True
+    if (sealed.amount or after.simulated) and len(after.shop) != shown_by(catalog, shipped_ladder(), sealed):
+        return False
+    if pick.stat != "blueprint":
+        groups = _PACKED_WITH.get(pick.item or "", (pick.item,))
+        return all(catalog.items[ware.tag].facts.group in groups for ware in after.shop)
+    cards = [catalog.find(ware.tag) for ware in after.shop]
+    rarities = {RARITIES.get(card.piece.rarity, "").lower() for card in cards if card}
+    of_its_category = all(card and {*sealed.categories} <= {*card.piece.categories} for card in cards)
+    return of_its_category and (not pick.rarity or rarities <= {*pick.rarity})
+
+
+def _stock(catalog: Catalog, state: State) -> Counter[int | str]:
+    return _count(catalog, (ware.tag for ware in state.shop))
+
+
+def _is_restocked(catalog: Catalog, before: State, after: State) -> bool:
+    return after.phase == before.phase and bool(_stock(catalog, after) - _stock(catalog, before))
+
+
+def _counters_bought(catalog: Catalog, before: State, after: State) -> Counter[int | str]:
+    """They stay on the shelf. The price rises only up to a limit, so it is the count held that tells how many."""
+    prices, bought = {catalog.key(ware.tag): ware.price or 0 for ware in after.shop}, Counter[int | str]()
+    for ware in before.shop:
+        item, tag, price = catalog.items[ware.tag], catalog.key(ware.tag), ware.price or 0
+        gift = item.row.find("yield")
+        if item.facts.group == "counter" and gift and gift.stat in _COUNTERS and tag in prices:
+            paid = prices[tag] > price or 0 < price <= before.gold - after.gold
+            gained = getattr(after, gift.stat) - getattr(before, gift.stat)
+            bought[tag] = min(MAX_STOCK, max(gained, prices[tag] > price)) * paid
+    return bought
+
+
+def _pack_bought(catalog: Catalog, before: State, after: State, spent: float) -> list[Ware]:
+    """The shelves are out of sight while it is open, so its price and its wares have to tell."""
+    packs = (ware for ware in before.shop if catalog.items[ware.tag].facts.group == "pack")
+    fitting = {ware for ware in packs if (ware.price or 0) == spent and could_hold(catalog, ware, after)}
+    return [*fitting] if len(fitting) == 1 else []
+
+
 def _bought(catalog: Catalog, before: State, after: State) -> list[Ware]:
     """While the stock stays open, what has left it. Once it has closed, what the player holds more of."""
-    stock = _count(catalog, (ware.tag for ware in before.shop))
-    rest = _count(catalog, (ware.tag for ware in after.shop))
-    if after.phase == before.phase and not rest - stock:
-        taken = stock - rest
+    stock, is_open = _stock(catalog, before), after.phase == before.phase
+    if is_open and not _is_restocked(catalog, before, after):
+        taken = stock - _stock(catalog, after)
     else:
-        held = [_held(before), _held(after)]
-        taken = stock & (_count(catalog, held[1]) - _count(catalog, held[0]))
+        taken = stock & _gains(catalog, before, after)
+    if is_open:
+        taken |= _counters_bought(catalog, before, after)
     wares = {catalog.key(ware.tag): ware for ware in before.shop}
-    return [wares[tag] for tag in taken.elements()]
+    bought = [wares[tag] for tag in taken.elements()]
+    if (before.phase, after.phase) == ("shop", "pack"):
+        spent = before.gold - after.gold - sum(ware.price or 0 for ware in bought)
+        bought += _pack_bought(catalog, before, after, spent)
+    return bought
+
+
+def _moved_on(catalog: Catalog, before: State, after: State, traded: list[Action]) -> list[Action]:
+    """Into the shop, out of it or of a pack, or to new wares."""
+    # A pack or a perk's choice interrupts, and the earlier phase comes back.
+    interrupted = after.phase != before.phase and after.phase in ("pack", "guilds")
+    now = (after.resumes or "shop") if interrupted else after.phase
+    if before.phase == "door" and now != "door":
+        entered = after.phase == "shop" or after.resumes == "shop"
+        # Passing by costs nothing, so gold that has gone was spent in a shop that was not seen.
+        return [Action("enter" if entered else "unknown" if after.gold < before.gold else "leave")]
+    if before.phase == "shop" and now == "shop":
+        if interrupted:
+            return [Action("unknown")] * (not traded)
+        return [Action("redraw")] * _is_restocked(catalog, before, after)
+    picked = before.phase == "pack" and any(action.kind == "buy" for action in traded)
+    return [Action("leave")] * (before.phase in ("shop", "pack") and after.phase != before.phase and not picked)
 
 
 def trades(catalog: Catalog, before: State, after: State, new: dict[Spot, int | str]) -> list[Action]:
@@ -82,5 +162,4 @@ def trades(catalog: Catalog, before: State, after: State, new: dict[Spot, int | 
     for tag in used:
         aimed = items[tag].is_aimed and used.count(tag) == 1
         actions.append(Action("use", tag, _target(catalog, items[tag], before, after, new) if aimed else ()))
-    closed = before.between_weeks and not after.between_weeks and (before.phase != "pack" or not bought)
-    return actions + [Action("leave")] * closed
+    return actions + _moved_on(catalog, before, after, actions)

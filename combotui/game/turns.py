@@ -9,9 +9,9 @@ from typing import Literal
 from combotui.catalog.amendments import amended_for
 from combotui.catalog.catalog import Catalog, Entry
 from combotui.formats.ladder import shipped_ladder
-from combotui.formats.state import Offer, PoolCard, Spot, State
+from combotui.formats.state import Guilds, Offer, PoolCard, Quest, Spot, State, Ware
 from combotui.game.action import Action
-from combotui.game.trades import trades
+from combotui.game.trades import could_hold, trades
 
 Lapse = Literal["same week", "next week", "later", "earlier", "new run"]
 Moment = tuple[float, int]
@@ -44,7 +44,7 @@ def moment(state: State) -> Moment:
     """Sorts the weeks of a run. Targets rise, so they can stand in for a missing milestone index."""
     milestone = state.milestone
     # The index may or may not stand still through the endless rounds.
-    rounds = milestone.endless * _ENDLESS_STEP if milestone.endless else 0
+    rounds = 0 if milestone.endless is None else (milestone.endless + 1) * _ENDLESS_STEP
     stage = milestone.target if milestone.index is None else milestone.index + rounds
     return stage, -milestone.weeks_left
 
@@ -89,7 +89,7 @@ def forms(catalog: Catalog, entry: Entry) -> set[int | str]:
     return found
 
 
-def _new_buildings(catalog: Catalog, before: State, after: State) -> dict[Spot, int | str]:
+def new_buildings(catalog: Catalog, before: State, after: State) -> dict[Spot, int | str]:
     old = before.board.standing()
     return {
         spot: catalog.key(building.tag)
@@ -98,6 +98,14 @@ def _new_buildings(catalog: Catalog, before: State, after: State) -> dict[Spot, 
         or (building.stacks or 1) > (old[spot].stacks or 1)
         or (catalog[old[spot].tag].row.find("foundation") and catalog.key(old[spot].tag) != catalog.key(building.tag))
     }
+
+
+def added_hazards(catalog: Catalog, before: State, after: State) -> set[Spot]:
+    """Those that a rank may have put down as a new milestone began."""
+    if moment(before)[0] == moment(after)[0]:
+        return set()
+    hazard, new = catalog.category("Hazard"), new_buildings(catalog, before, after)
+    return {spot for spot, tag in new.items() if hazard in catalog[tag].piece.categories}
 
 
 def _spawnable(catalog: Catalog, state: State) -> set[int | str]:
@@ -150,19 +158,44 @@ def _dismissed(catalog: Catalog, before: State, after: State) -> int | str | Non
     return gone.pop() if len(gone) == 1 else None
 
 
-def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
-    """Both states are decisions, or in a shop. Whatever the two do not settle is reported as unknown."""
-    passed = lapse(before, after)
-    if passed in ("new run", "earlier"):
-        return Turn(passed)
-    if passed == "later" or (before.board.width, before.board.height) != (after.board.width, after.board.height):
-        return Turn(passed, (Action("unknown"),))
-    plain, catalog = catalog, amended_for(catalog, before)
-    new = _new_buildings(catalog, before, after)
-    # Across a shop that was not seen, there is no telling on which side of it an item went.
-    actions = (
-        trades(plain, before, after, new) if moment(before)[0] == moment(after)[0] or after.phase != "choosing" else []
+def _fits_choice(catalog: Catalog, choice: Quest | Ware | Guilds, after: State) -> bool:
+    if isinstance(choice, Guilds):
+        guilds = after.guilds or [catalog[card.tag].guild or "" for card in after.pool or after.offers]
+        return {name.lower() for name in choice.names} <= {name.lower() for name in guilds}
+    if isinstance(choice, Ware):
+        return could_hold(catalog, choice, after)
+    held = after.quest
+    if held is None or (held.kind.lower(), held.category) != (choice.kind.lower(), choice.category):
+        return False
+    # Either side may lack what the other shows.
+    return all(
+        a is None or b is None or a == b for a, b in ((held.amount, choice.amount), (held.reward, choice.reward))
     )
+
+
+def _chosen(catalog: Catalog, before: State, after: State) -> list[Action]:
+    """From a row of guilds, quests or sealed packs."""
+    if before.phase in (after.phase, after.resumes):
+        return [Action("redraw")] * (before.phase == after.phase == "quest" and before.quests != after.quests)
+    fitting = [n for n, choice in enumerate(before.choices) if _fits_choice(catalog, choice, after)]
+    if len({before.choices[n] for n in fitting}) != 1:
+        return [Action("unknown")]
+    return [Action("choose", catalog.key(before.choices[fitting[0]].tag), index=fitting[0])]
+
+
+def _bribed(before: State, after: State) -> bool:
+    """Each bribe raises the price of the next. Where that is not shown, the gold goes as the milestone ends."""
+    if not (price := before.bribe_price):
+        return False
+    return (after.bribe_price or 0) > price or (is_ending(after) and before.gold - after.gold >= price)
+
+
+def side_actions(catalog: Catalog, before: State, after: State, new: dict[Spot, int | str]) -> list[Action]:
+    """Those that spend no week. The buildings that they explain are taken out of `new`."""
+    # Across a shop that was not seen, there is no telling on which side of it an item went.
+    seen = moment(before)[0] == moment(after)[0] or after.phase != "choosing"
+    actions = trades(catalog, before, after, new) if seen else []
+    catalog = amended_for(catalog, before)
     actions += _spent_blueprints(catalog, before, after, new)
     if after.removes < before.removes:
         gone = {spot: b for spot, b in before.board.standing().items() if spot not in after.board.standing()}
@@ -170,6 +203,22 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
         actions.append(Action("remove", catalog.key(gone[spot].tag), (spot,)) if spot else Action("remove"))
     if after.dismisses < before.dismisses:
         actions.append(Action("dismiss", _dismissed(catalog, before, after)))
+    return actions
+
+
+def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
+    """Both states are decisions, or between weeks. Whatever the two do not settle is reported as unknown."""
+    passed = lapse(before, after)
+    if passed in ("new run", "earlier"):
+        return Turn(passed)
+    if passed == "later" or (before.board.width, before.board.height) != (after.board.width, after.board.height):
+        return Turn(passed, (Action("unknown"),))
+    plain, catalog = catalog, amended_for(catalog, before)
+    hazards = added_hazards(catalog, before, after)
+    new = {spot: tag for spot, tag in new_buildings(catalog, before, after).items() if spot not in hazards}
+    actions = side_actions(plain, before, after, new)
+    if before.between_weeks:
+        return Turn("same week", (*actions, *(_chosen(catalog, before, after) if before.choices else ())))
     cards = {catalog.key(offer.tag): forms(catalog, catalog[offer.tag]) for offer in before.offers}
     built = {tag: tuple(spot for spot, found in new.items() if found in shapes) for tag, shapes in cards.items()}
     built = {tag: spots for tag, spots in built.items() if spots}
@@ -177,8 +226,8 @@ def what_happened(catalog: Catalog, before: State, after: State) -> Turn:
     rerolled = after.rerolls < before.rerolls
     # A missed target buys an extra week, and the count of weeks left stands still.
     extra_week = before.milestone.weeks_left <= 1 and built and redrawn and not rerolled
-    if before.between_weeks:
-        return Turn("same week", tuple(actions))
+    if _bribed(before, after) and not built:
+        return Turn(passed, (*actions, Action("bribe")))
     if passed == "same week" and before.may_finish and after.phase == "menu" and not built:
         return Turn(passed, (*actions, Action("finish")))
     if passed == "same week" and not extra_week:

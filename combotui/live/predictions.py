@@ -16,7 +16,7 @@ from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card
 from combotui.game.caveats import standing_caveats
 from combotui.game.moves import aim
-from combotui.game.turns import Turn, moment
+from combotui.game.turns import Turn, added_hazards, moment
 
 PLAYS = 100
 # Milliseconds of work for them. A board on which too few fit goes unchecked.
@@ -116,6 +116,23 @@ def _rests_on_guesses(board: Board, seen: Observation) -> bool:
     return vague or bool(standing_caveats(inventory))
 
 
+def _was_rewarded(seen: Observation) -> bool:
+    """A player claims a quest's reward at any time, so a turn that shows one coming in cannot be played again."""
+    before, after = seen.before, seen.after
+    if before.quest is None or before.quest.claimed:
+        return False
+    gained = len(after.heirlooms) > len(before.heirlooms) or after.votes != before.votes
+    return after.quest is None or after.quest.claimed or gained or seen.new_milestone
+
+
+def _may_be_the_reward(seen: Observation, found: Prediction) -> bool:
+    """Whether the game has more than any play of a counter that the quest pays. Not every game shows the claim."""
+    if (quest := seen.before.quest) is None or quest.claimed:
+        return False
+    paid = [name for name in _COUNTERS if quest.reward is None or quest.reward.kind.lower() == name]
+    return any(found.observed[n] > found.plays[:, n].max() + found.slack[n] for n in map(RUN_FIGURES.index, paid))
+
+
 def _steps(board: Board, seen: Observation) -> list[_Step]:
     modifiers = {board.catalog.key(offer.tag): offer.modifier for offer in seen.before.offers}
     steps: list[_Step] = []
@@ -162,9 +179,10 @@ def predict(
     rulebook: Rulebook, seen: Observation, cancelled: Callable[[], bool] = lambda: False, ms: float = PLAYS_MS
 ) -> Prediction | None:
     """None if what was played is not known, or if the board is too slow to play it often enough."""
-    if not seen.playable:
+    if not seen.playable or _was_rewarded(seen) or added_hazards(rulebook.catalog, seen.before, seen.after):
         return None
-    board, standing = Board(rulebook, seen.before), seen.after.board.standing()
+    # With a quest the engine would pay the reward at once, and with a rank it would put down a Hazard of its own.
+    board, standing = Board(rulebook, seen.before.changed(quest=None, rank=None)), seen.after.board.standing()
     at = np.array([board.tile(spot) for spot in standing], np.int64)
     kinds = np.array([board.catalog[building.tag].index for building in standing.values()], np.int64)
     if _rests_on_guesses(board, seen):
@@ -191,4 +209,5 @@ def predict(
     slack = np.full(len(observed), 0.005)
     # The game's score is whole, and where it rounds Enchantment is not known.
     slack[0] = 0.005 if seen.before.enchant == 1 == seen.after.enchant else 1 + len(steps)
-    return Prediction(seen, observed, np.array(plays), slack + SINGLE_PRECISION * abs(np.nan_to_num(observed)))
+    found = Prediction(seen, observed, np.array(plays), slack + SINGLE_PRECISION * abs(np.nan_to_num(observed)))
+    return None if _may_be_the_reward(seen, found) else found

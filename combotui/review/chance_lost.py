@@ -39,7 +39,7 @@ def _raceable(position: Position, action: Action, all_copies: bool) -> Action | 
             option = items.consumables[index][0]
             as_valued = action.tiles[:1] == option.tiles[:1] or not board.inventory.items[option.tag].is_paired
             return action if is_known(option) and option.value is not None and as_valued else None
-    return None if action.kind == "enter" else action
+    return action
 
 
 def rate(

@@ -55,7 +55,9 @@ def _rate_trade(board: Board, advice: Advice, action: Action) -> Loss:
         return Loss(round(lost, 2)) if lost > NOISE[mine.fidelity] * abs(mine.value) else Loss(None, WITHIN_NOISE, True)
     if followed and not (mine and mine.tiles):
         return Loss(0.0)
-    return Loss(None, "a purchase was advised" if action.kind == "leave" else "not rated")
+    return Loss(
+        None, "a purchase was advised" if action.kind == "leave" and move and move.action != "enter" else "not rated"
+    )
 
 
 def _rate(board: Board, advice: Advice, action: Action) -> Loss:
@@ -64,6 +66,9 @@ def _rate(board: Board, advice: Advice, action: Action) -> Loss:
         return Loss(None, "the states do not show what was played")
     if action.kind in _TRADES:
         return _rate_trade(board, advice, action)
+    if action.kind == "choose":
+        chose_alike = advice.move is not None and (advised, advice.move.index) == action.option
+        return Loss(0.0) if chose_alike else Loss(None, "not rated")
     if action.kind not in ("place", "blueprint", "skip"):
         removal = advice.first_removal
         followed = action.kind == advised or (removal and action.tiles == ((removal.x, removal.y),))

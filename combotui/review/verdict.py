@@ -42,8 +42,8 @@ def _what_decided(span: list[ReviewedMove], won: bool | None, subject: str, has_
     ]
 
 
-def _with_place(deed: NamedAction | None) -> str:
-    return "" if deed is None else deed.text + (f" ({deed.location.text})" if deed.location else "")
+def _with_place(named: NamedAction | None) -> str:
+    return "" if named is None else named.text + (f" ({named.location.text})" if named.location else "")
 
 
 def _costliest(moves: list[ReviewedMove]) -> list[str]:

@@ -96,3 +96,15 @@ def test_nine_in_ten_of_the_samples_moves_are_rated_and_the_ratings_are_kept(mon
     monkeypatch.setattr(rater, "rate", None)
     assert review() == first
     assert any("█" in str(part) for part in tables.review(first).renderables)
+
+
+def test_the_door_and_the_choice_of_a_quest_are_moves_with_a_rating(tmp_path):
+    pool, gold = [{"tag": "Trees"}, *RAILS], {"kind": "Gold", "amount": 10}
+    quests = [{"kind": kind, "amount": 3, "reward": gold} for kind in ("CreateBuildings", "UseSpells")]
+    door = state(LODGE, phase="door", target=400, pool=pool, passReward=gold)
+    offered = state(LODGE, phase="quest", target=400, pool=pool, gold=10, quests=quests)
+    taken = state(LODGE, ["Trees"], target=400, pool=pool, gold=10, quest=quests[1])
+    left, chosen = reviewed(tmp_path, door, offered, taken).moves
+    assert (left.played_as.action, chosen.played) == ("leave", "Choose Use 3 potions")
+    assert (chosen.advised, chosen.as_advised, chosen.lost) == ("Choose Build 3", False, None)
+    assert left.chance_lost is not None and chosen.chance_lost is not None
