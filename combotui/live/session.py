@@ -10,6 +10,7 @@ from combotui.formats.config import read_config
 from combotui.formats.lessons import read_lessons
 from combotui.formats.recording import Verdicts
 from combotui.formats.state import State
+from combotui.game.quest_progress import counted, holds_same_quest, with_quest
 from combotui.live.recorder import Recorder
 from combotui.live.selfcheck import Checker
 from combotui.planner.advisor import Advisor
@@ -39,6 +40,7 @@ class Session:
         self._advisor: Advisor | None = None
         self._checker: Checker | None = None
         self._previous: State | None = None
+        self._typed: tuple[State, float] | None = None
 
     def advisor(self, catalog: Catalog) -> Advisor:
         """Its catalog is this one, with what the session has learnt."""
@@ -48,6 +50,16 @@ class Session:
             settings = {name: lesson.on for name, lesson in self._lessons.items() if not lesson.overruled}
             self._given, self._advisor = catalog, Advisor(catalog.assuming(settings), self.strategy)
         return self._advisor
+
+    def set_quest_amount(self, state: State, amount: float) -> None:
+        """For the quest that this state holds, until its milestone ends."""
+        self._typed = state, amount
+
+    def _with_quest(self, catalog: Catalog, state: State) -> State:
+        """The history's last decision has the count and the amount so far, and the recording keeps that."""
+        if self._typed and state.quest and state.quest.amount is None and holds_same_quest(self._typed[0], state):
+            state = with_quest(state, amount=self._typed[1])
+        return counted(catalog, self.history.last, state)
 
     def follow(
         self,
@@ -95,14 +107,18 @@ class Session:
         effort_factor: int,
         news: list[str],
     ) -> Iterator[Analysis]:
-        for analysis in advisor.stages(state, self.history, cancelled, effort_factor):
+        for analysis in advisor.stages(
+            self._with_quest(advisor.catalog, state), self.history, cancelled, effort_factor
+        ):
             self.history = analysis.history
             advice = checker.annotate(state, analysis.advice, tuple(self._lessons.values()))
             advice = advice.model_copy(update={"warnings": (*news, *advice.warnings)})
             trouble = filter(None, [self.recorder.warning if self.recorder else None, self._unread])
             yield replace(analysis, advice=advice.model_copy(update={"warnings": (*trouble, *advice.warnings)}))
             if self.recorder:
-                self.recorder.record(advisor.catalog, replace(analysis, advice=advice), stamp, checker.verdicts)
+                # As the game wrote it, which is how the feed has recorded it already.
+                as_read = replace(analysis, state=state, advice=advice)
+                self.recorder.record(advisor.catalog, as_read, stamp, checker.verdicts)
 
     def _learn(self, catalog: Catalog, checker: Checker, cancelled: Callable[[], bool]) -> list[str]:
         """Adopts whatever the run has settled, and returns what there is to say of it."""

@@ -12,6 +12,7 @@ from combotui.formats.review import Earner, Rating, Review, ReviewedMilestone, R
 from combotui.formats.state import Milestone, State
 from combotui.game import turns
 from combotui.game.board import Board
+from combotui.game.quest_progress import as_shown
 from combotui.live.archive import Run
 from combotui.live.selfcheck import check_week
 from combotui.live.session import Session
@@ -110,8 +111,11 @@ def review_run(
             steps, abandoned = kept, abandoned + len(steps) - len(kept)
         steps.append(_Step(index, state.run, turns.moment(state), state.milestone, state.rerolls))
         latest, previous = state, None
-        if turns.is_decision(state) or state.between_weeks:
-            previous = state, found.advice or [*session.follow(catalog, state)][-1].advice
+        if found.advice and not turns.is_ending(state):
+            previous = as_shown(state, found.advice.quest), found.advice
+        elif not turns.is_ending(state):
+            *_, analysis = session.follow(catalog, state)
+            previous = analysis.state, analysis.advice
     moves, for_the_run = [move for step in steps for move in step.moves], all(step.for_the_run for step in steps)
     return Review(
         simulated=run.frames[0].summary.simulated,
