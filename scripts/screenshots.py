@@ -16,7 +16,7 @@ from combotui.catalog.rulebook import Rulebook
 from combotui.formats.base import shipped
 from combotui.formats.config import Config
 from combotui.formats.report import Report
-from combotui.formats.state import Consumable, State, Upcoming, Ware, read_state
+from combotui.formats.state import Consumable, Quest, Reward, State, Upcoming, Ware, read_state
 from combotui.game.practice.run import PracticeRun
 from combotui.lab.scenes import mixed_board
 from combotui.live.archive import Run, open_run
@@ -78,6 +78,19 @@ def shopping() -> State:
     return state.with_milestone(score=0, weeks_left=8)
 
 
+def at_the_quests() -> State:
+    quests = (
+        Quest(kind="CreateBuildings", amount=12, reward=Reward(kind="Gold", amount=10)),
+        Quest(kind="RemoveBuildings", amount=2, reward=Reward(kind="Removes", amount=4)),
+        Quest(kind="UseSpells", amount=2, reward=Reward(kind="Heirloom", tag="PocketWatch")),
+    )
+    return shopping().changed(phase="quest", shop=(), quests=quests, redraw_price=0)
+
+
+def practice() -> PracticeFeed:
+    return PracticeFeed(PracticeRun(Catalog(shipped_rules()), 3))
+
+
 def late_board() -> State:
     state = mixed_board(Rulebook(Catalog(shipped_rules())), 4, 250)
     later = Upcoming(target=25_000, weeks=8), Upcoming(target=40_000, weeks=8)
@@ -113,6 +126,8 @@ async def main(out: Path, everything: bool) -> None:
         await shoot(out / "what-if.png", live(), "enter 2 tab")
         await shoot(out / "items.png", watching(folder, with_items()), "4")
         await shoot(out / "shop.png", watching(folder, shopping()))
+        await shoot(out / "guilds.png", practice())
+        await shoot(out / "quests.png", watching(folder, at_the_quests()))
         await shoot(out / "late.png", watching(folder, late_board()))
         await shoot(out / "replay.png", ReplayFeed(sample_run()), "n")
         await shoot(out / "review.png", ReplayFeed(sample_run()), "v", (120, 36))
@@ -123,8 +138,10 @@ async def main(out: Path, everything: bool) -> None:
             await shoot(out / "shop-80.png", watching(folder, shopping()), size=(80, 24))
             await shoot(out / "heirlooms.png", watching(folder, with_items()), "o down")
             await shoot(out / "light.png", live(), "enter", (130, 40), "textual-light")
+            votes = {"Ranger": 4, "Merchant": 2, "Druid": 1}
+            await shoot(out / "council.png", watching(folder, with_items().changed(votes=votes)), "C")
             for name, keys in ("help", "?"), ("reference", "i l o d"), ("details", "d"), ("practice", ""):
-                await shoot(out / f"{name}.png", PracticeFeed(PracticeRun(Catalog(shipped_rules()), 3)), keys)
+                await shoot(out / f"{name}.png", practice(), f"enter {keys}")
         else:
             arena(out / "arena.png")
 

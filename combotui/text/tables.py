@@ -1,5 +1,6 @@
 """Advice, reviews and arena reports as Rich tables. Text from a file is always passed as Text, never as markup."""
 
+from collections.abc import Callable
 from itertools import groupby
 
 from rich import box
@@ -13,6 +14,7 @@ from combotui.formats.phrases import NamedAction
 from combotui.formats.report import Difference, Report
 from combotui.formats.review import Review, milestone_name
 from combotui.formats.state import State
+from combotui.text import choices
 from combotui.text.wording import BARS, by_week, earnings, estimate, percent, points, signed
 
 PLOT_CELLS = 25
@@ -63,6 +65,33 @@ def _option_cells(option: Option) -> list[str]:
     ]
 
 
+def _options(found: Advice) -> list[Table]:
+    """Without the choices, which have other figures."""
+    options = table("Option", ">Weekly", ">Once", ">Value", ">Gap", ">Room", ">Clear", "Best tile")
+    for index in choices.shown_order(found)[len(found.choices) :]:
+        add_row(options, *_option_cells(found.options[index]), style="bold" if index == found.advised else "")
+    return [options] if options.rows or not found.choices else []
+
+
+def _choices(found: Advice) -> list[Table]:
+    """With the columns in which some choice has a figure."""
+    sort = choices.sort_of(found) or ""
+    figures: dict[str, tuple[str, Callable[[float], str]]] = (
+        {"Meet": ("chance", percent), "Worth": ("worth", points)}
+        if sort == "quest"
+        else {"Weekly": ("weekly_delta", signed), "Value": ("value", points), "Clear": ("chance", percent)}
+    )
+    figures |= {"Next": ("leaves", points), found.forecast.run_heading.title(): ("run_chance", estimate)}
+    figures = {name: f for name, f in figures.items() if any(getattr(o, f[0]) is not None for o in found.choices)}
+    made = table(choices.TITLES.get(sort, "Choices"), *(f">{name}" for name in figures), "Notes")
+    for index in choices.shown_order(found)[: len(found.choices)]:
+        option = found.options[index]
+        cells = ["" if (n := getattr(option, field)) is None else words(n) for field, words in figures.values()]
+        remarks = filter(None, [option.yields and f"gives {', '.join(option.yields)}", option.blank, *option.notes])
+        add_row(made, option.label, *cells, "; ".join(remarks), style="bold" if index == found.advised else "")
+    return [made] if found.choices else []
+
+
 def advice(state: State, found: Advice) -> Group:
     goal, move, reroll, forecast = state.milestone, found.move, found.reroll, found.forecast
     standing = f"{milestone_name(goal)}: {points(goal.score)} of {points(goal.target)}, "
@@ -80,10 +109,9 @@ def advice(state: State, found: Advice) -> Group:
         first = ", ".join(filter(None, [f"First remove {removal.label}", removal.directions]))
         head.insert(1, Text(f"{first}: {removal.reason or signed(removal.value)}", "bold yellow"))
     head[1:1] = [Text(found.situation)] if found.situation else []
-    options = table("Option", ">Weekly", ">Once", ">Value", ">Gap", ">Room", ">Clear", "Best tile")
-    for index, option in enumerate(found.options):
-        add_row(options, *_option_cells(option), style="bold" if index == found.advised else "")
-    facts = []
+    playable = found.options[: len(found.options) - len(found.choices)]
+    facts = [f"Quest: {choices.quest_line(found.quest)}"] if found.quest else []
+    facts += [choices.passing_by(state.pass_reward)] if state.phase == "door" and state.pass_reward else []
     if reroll.draw_value is not None:
         mean = "no draw played yet" if reroll.draw_mean is None else f"mean {points(reroll.draw_mean)}"
         facts.append(f"{found.draw_verdict}: draw value {points(reroll.draw_value)}, {mean}, {reroll.held} held")
@@ -101,7 +129,7 @@ def advice(state: State, found: Advice) -> Group:
     facts += [f"The board pays by week: {by_week(forecast.by_week)}"] if any(forecast.by_week) else []
     if removal := found.removal:
         facts.append(f"Best removal: {removal.label} at {removal.x},{removal.y}, {signed(removal.value)}")
-    facts += [f"{option.label} gives {', '.join(option.yields)}" for option in found.options if option.yields]
+    facts += [f"{option.label} gives {', '.join(option.yields)}" for option in playable if option.yields]
     facts += [
         f"{o.label} adds {signed(o.pool_delta or 0)} a week to each new card, and {points(o.worth or 0)} in all"
         for o in found.shop
@@ -115,15 +143,16 @@ def advice(state: State, found: Advice) -> Group:
         facts += [f"{check.matched} of {check.compared} match the game"] * bool(check.compared)
         facts += [f"  {m.label} at {m.x},{m.y}: ours {m.ours:g}, the game's {m.game:g}" for m in check.mismatches]
         facts += [finding for finding in check.findings if finding not in found.warnings]
-    cautions = dict.fromkeys([*(f"{o.label}: {note}" for o in found.options for note in o.notes), *found.warnings])
-    return Group(*head, "", options, "", *map(Text, facts), *(Text(caution, "yellow") for caution in cautions))
+    cautions = dict.fromkeys([*(f"{o.label}: {note}" for o in playable for note in o.notes), *found.warnings])
+    listed = [part for one in (*_choices(found), *_options(found)) for part in (one, Text())]
+    return Group(*head, "", *listed, *map(Text, facts), *(Text(caution, "yellow") for caution in cautions))
 
 
-def _move(deed: NamedAction | None) -> str:
-    if deed is None:
+def _move(named: NamedAction | None) -> str:
+    if named is None:
         return ""
-    return (deed.subject if deed.action == "place" else deed.text) + (
-        f", {deed.location.short}" if deed.location else ""
+    return (named.subject if named.action == "place" else named.text) + (
+        f", {named.location.short}" if named.location else ""
     )
 
 

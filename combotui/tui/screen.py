@@ -155,4 +155,4 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.playing.enter()
 
     def on_options_panel_picked(self, event: OptionsPanel.Picked) -> None:
-        self.looking.card(event.index)
+        self.looking.card(event.row)

@@ -13,6 +13,7 @@ from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
 from combotui.live.health import PAUSES, Health
 from combotui.planner.analysis import HeatMaps, Why
+from combotui.text.choices import shown_order
 from combotui.tui.reactive import Reactive
 
 MapKind = Literal["value", "weekly", "off"]
@@ -97,7 +98,8 @@ class View(Reactive):
             best = (index for index, option in enumerate(advice.offers) if option.gap == 0)
             better = mistake.better.label if (mistake := self.shown_mistake) and mistake.better else None
             shown = (index for index, option in enumerate(advice.options) if option.label == better)
-            self.select(next(shown, advice.advised if advice.advised is not None else next(best, 0)))
+            first = next(iter(self.order), 0)
+            self.select(next(shown, advice.advised if advice.advised is not None else next(best, first)))
             self.move_to(
                 mistake.played_tiles[0] if mistake and mistake.played_tiles and not self.marks else self.cursor
             )
@@ -111,9 +113,23 @@ class View(Reactive):
         return self.options[self.selected] if self.selected < len(self.options) else None
 
     @property
+    def order(self) -> list[int]:
+        """The options, as the table lists them. While the advice is hidden, that gives nothing away."""
+        return shown_order(self.advice, ranked=not self.hidden) if self.advice else []
+
+    @property
+    def selected_row(self) -> int:
+        return self.order.index(self.selected) if self.option else 0
+
+    @property
+    def choice_selected(self) -> bool:
+        """Guilds, a quest or a sealed pack, of which the board has nothing to say."""
+        return bool(self.advice and self.option and self.advice.source(self.selected)[0] == "choose")
+
+    @property
     def heat(self) -> HeatMaps | None:
         maps = self.early_maps or dict(enumerate(self.maps))
-        return None if self.hidden or self.map_kind == "off" else maps.get(self.selected)
+        return None if self.hidden or self.map_kind == "off" or self.choice_selected else maps.get(self.selected)
 
     @property
     def marks(self) -> tuple[Spot, ...]:
@@ -205,6 +221,7 @@ class View(Reactive):
     def select(self, index: int) -> None:
         if index < len(self.options):
             self.selected, self.anchor = index, self.anchor if index == self.selected else None
+            self.why = None if self.choice_selected else self.why
             self.move_to(self.marks[0] if self.marks else self.cursor)
 
     def follow_hand(self) -> None:
@@ -220,7 +237,7 @@ class View(Reactive):
         if self.advice is None or self.option is None:
             return None
         kind, index = self.advice.source(self.selected)
-        tiles = () if kind == "buy" else self._aim() if kind == "use" else (self.cursor,)
+        tiles = () if kind in ("buy", "choose") else self._aim() if kind == "use" else (self.cursor,)
         return Action(kind, self.option.tag, tiles, index)
 
     def _aim(self) -> tuple[Spot, ...]:

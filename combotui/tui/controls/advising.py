@@ -6,6 +6,7 @@ from combotui.formats.base import InputError
 from combotui.game.turns import is_decision, what_happened
 from combotui.live.archive import Snapshot
 from combotui.tui.controls.control import Control
+from combotui.tui.dialogs.amount import QuestAmount
 from combotui.tui.workers import messages
 from combotui.tui.workers.messages import Request
 
@@ -26,7 +27,7 @@ class Advising(Control):
             self.say(str(error))
             return None
 
-    def ask(self, effort_factor: int = 1) -> None:
+    def ask(self, effort_factor: int = 1, quest_amount: int | None = None) -> None:
         """Asks for advice on the position that the view describes. Only the answer to the latest request is shown."""
         view, snapshot = self.view, self._snapshot()
         if snapshot is None:
@@ -34,9 +35,8 @@ class Advising(Control):
         self.view.asked, view.failure = self.view.asked + 1, None
         if view.refusal is None or view.step is not None:
             place = view.plays, view.step, view.frames, view.stamp
-            self.threads.advise(
-                Request(self.view.asked, snapshot, view.at_present, *place, effort_factor, view.selected)
-            )
+            wishes = effort_factor, view.selected, quest_amount
+            self.threads.advise(Request(self.view.asked, snapshot, view.at_present, *place, *wishes))
         if view.plays or effort_factor > 1:
             return
         if snapshot.advice or view.refusal or view.advice is None:
@@ -51,7 +51,7 @@ class Advising(Control):
 
     def ask_why(self) -> None:
         view = self.view
-        if view.catalog and view.state and view.advice and view.is_answered:
+        if view.catalog and view.state and view.advice and view.is_answered and not view.choice_selected:
             self.threads.explain((view.catalog, view.state, view.cursor, view.explained_play()))
 
     def look_at(self, step: int | None) -> None:
@@ -109,7 +109,7 @@ class Advising(Control):
                 self._show_unanswered(self.view.asked, message.request.snapshot)
 
     def on_explained(self, message: messages.Explained) -> None:
-        if message.state is self.view.state:
+        if message.state is self.view.state and not self.view.choice_selected:
             self.view.why = message.why
 
     def on_remembered(self, message: messages.Remembered) -> None:
@@ -135,6 +135,17 @@ class Advising(Control):
             self.say("A tried card has spent the week, and the next draw is unknown, so there is nothing to search.")
         elif self.view.advice:
             self.say("Only the search planner can think longer.")
+
+    def quest_amount(self) -> None:
+        view = self.view
+        if view.mode != "live" or not view.at_present:
+            self.say("A quest's amount can be typed only for the live game, as it stands.")
+        elif not (view.present and view.present.state.quest and view.advice and view.advice.quest):
+            self.say("No quest is held.")
+        elif view.present.state.quest.amount is not None:
+            self.say("The game gives this quest's amount.")
+        else:
+            self.open(QuestAmount(view.advice.quest.task), lambda amount: self.ask(quest_amount=amount))
 
     def on_troubled(self, message: messages.Troubled) -> None:
         self.view.trouble = message.reason

@@ -4,6 +4,9 @@ from combotui.tui.controls.control import Control
 from combotui.tui.controls.what_if import WhatIf
 from combotui.tui.dialogs import pages, rankings
 from combotui.tui.dialogs.choosers import Page
+from combotui.tui.dialogs.council import council
+
+WIDEST_PAGE, PAGE_MARGIN = 112, 5  # as app.tcss has them, with a scroll bar
 
 
 class Looking(Control):
@@ -14,12 +17,14 @@ class Looking(Control):
     def move(self, dx: int, dy: int) -> None:
         self.view.point_at((self.view.cursor[0] + dx, self.view.cursor[1] + dy))
 
-    def card(self, index: int) -> None:
+    def card(self, row: int) -> None:
+        """By its place in the table."""
         self.view.following = False
-        self.view.select(index)
+        if row < len(order := self.view.order):
+            self.view.select(order[row])
 
     def next_card(self) -> None:
-        self.card((self.view.selected + 1) % max(1, len(self.view.options)))
+        self.card((self.view.selected_row + 1) % max(1, len(self.view.options)))
 
     def best_tile(self, by: int) -> None:
         view, marks = self.view, self.view.marks
@@ -49,6 +54,11 @@ class Looking(Control):
 
     def details(self) -> None:
         self.open(Page("Details", pages.details(self.view)))
+
+    def council(self) -> None:
+        if self.view.catalog and self.view.state:
+            width = min(self.screen.size.width, WIDEST_PAGE) - PAGE_MARGIN
+            self.open(Page("The council", council(self.view.catalog, self.view.state, width)))
 
     def reference(self) -> None:
         view = self.view

@@ -9,6 +9,9 @@ from combotui.tui.dialogs import rankings
 from combotui.tui.dialogs.choosers import Heirlooms
 from combotui.tui.workers import messages
 
+# What follows these is dealt, and a trial deals nothing.
+_DEALING = "reroll", "redraw", "bribe", "enter"
+
 
 class Playing(Control):
     def __init__(self, mode: Mode, past: Past, what_if: WhatIf) -> None:
@@ -25,23 +28,27 @@ class Playing(Control):
     def enter(self) -> None:
         advised, option = self.view.untouched_advice, self.view.option
         makes_room = advised and advised.kind == "sell" and option and option.sell_first is not None
-        if advised and advised.kind not in ("reroll", "skip") and not makes_room:
+        if advised and advised.kind not in (*_DEALING, "skip") and not makes_room:
             self._play(advised)
         elif advised or not self._what_if.awaits_second_tile():
             action = advised or self.view.selected_play()
-            if action and not self._for_real(action):
+            if action is None and self.view.state and self.view.state.phase == "door":
+                self.plainly("enter")
+            elif action and not self._for_real(action):
                 self._what_if.selected()
 
     def plainly(self, kind: str) -> None:
         """Any action that names no card and no tile."""
-        self._play(Action(kind))
+        if kind not in _DEALING:
+            self._play(Action(kind))
+        elif not self._for_real(Action(kind)):
+            self.say(f"Only in a practice run can you {kind} from here.")
 
     def skip(self) -> None:
         self.plainly("leave" if self.view.state and self.view.state.between_weeks else "skip")
 
     def reroll(self) -> None:
-        if not self._for_real(Action("reroll")):
-            self.say("Only a practice run can be rerolled from here.")
+        self.plainly("redraw" if self.view.state and self.view.state.between_weeks else "reroll")
 
     def remove(self) -> None:
         self._play(Action("remove", tiles=(self.view.cursor,)))

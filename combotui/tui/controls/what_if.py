@@ -42,6 +42,10 @@ class WhatIf(Control):
     def removal(self) -> None:
         self.play(Action("remove", tiles=(self.view.cursor,)))
 
+    def rank_guilds(self) -> None:
+        self.play(Action("rank-guilds"))
+        self.view.following = True
+
     def any_entry(self, first: Entry | None = None) -> None:
         def play(entry: Entry) -> None:
             cursor = self.view.cursor

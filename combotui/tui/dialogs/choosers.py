@@ -25,7 +25,7 @@ from combotui.tui.widgets.lines import DIM, line
 
 
 class Page(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,question_mark,d,v", "dismiss", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,question_mark,d,v,C", "dismiss", "Close")]
 
     def __init__(self, title: str, body: RenderableType | Content) -> None:
         super().__init__()
@@ -117,8 +117,8 @@ class Heirlooms(Dialog[int]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
-            deed = "sells it" if self._sells else "tries dropping it"
-            box.border_title, box.border_subtitle = Content("Heirlooms"), Content(f"enter {deed}, esc closes")
+            effect = "sells it" if self._sells else "tries dropping it"
+            box.border_title, box.border_subtitle = Content("Heirlooms"), Content(f"enter {effect}, esc closes")
             yield Static(item_lines.HEIRLOOM_HEADINGS, markup=False)
             yield OptionList(*map(item_lines.heirloom_row, self._held), id="held", compact=True)
             yield self._about

@@ -35,6 +35,8 @@ _FIGURES = [
     ("win", "for the run; an estimate"),
     ("next", "its worth to the next milestone, /wk"),
     ("ends", "the mean final score"),
+    ("meet", "chance of meeting a quest"),
+    ("worth", "a quest's reward, in points"),
     ("▾", "the figure that ranks them"),
     ("Keep 82", "this draw, against those played"),
 ]
@@ -113,8 +115,9 @@ def details(view: View) -> Content:
         if advice.warnings:
             lines += [rule("Warnings", WIDTH), *map(Content, advice.warnings), rule("Options", WIDTH)]
         lines += [options_table.heading(advice, WIDTH)] if advice.options and not view.hidden else []
-        for index, option in enumerate(advice.options):
-            lines += options_table.option_lines(view, advice, index, WIDTH, 3)
+        for row, index in enumerate(view.order):
+            option = advice.options[index]
+            lines += options_table.option_lines(view, advice, index, row, WIDTH, 3)
             lines += (
                 [line(("   by week ", DIM), wording.by_week(option.pays))]
                 if any(option.pays) and not view.hidden

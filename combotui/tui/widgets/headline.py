@@ -20,9 +20,9 @@ def _badge(text: str, colour: str) -> Content:
     return line((f" {text} ", f"bold auto on {colour}"), " ")
 
 
-def _placed(deed: NamedAction | None) -> Content:
-    where = (f"  {deed.location.text}", "$text-accent") if deed and deed.location else None
-    return line((deed.text, "bold"), where) if deed else line()
+def _placed(named: NamedAction | None) -> Content:
+    where = (f"  {named.location.text}", "$text-accent") if named and named.location else None
+    return line((named.text, "bold"), where) if named else line()
 
 
 def _sentence(text: str | None) -> str:
@@ -101,6 +101,7 @@ def headline(view: View, width: int, _height: int) -> list[Content]:
             sum(getattr(outcome.gain, figure) for _, outcome in view.trials) for figure in ("weekly", "value")
         )
         total = f"{len(view.trials)} tried: {signed(weekly)}/wk, {signed(value)} pts  "
+        total *= any(play.kind != "rank-guilds" for play, _ in view.trials)
         first = line((" WHAT-IF ", f"bold {palette.INK} on {palette.TRIAL}"), " ", (total, "bold"), first)
     for task, share in ("compiling", view.compiling if view.advice else None), ("reviewing", view.reviewing):
         if share is not None and first.cell_length + 22 <= width:

@@ -7,13 +7,14 @@ from textual.content import Content
 from textual.message import Message
 
 from combotui.formats.advice import Advice, Chances, Option
+from combotui.text import choices
 from combotui.text.wording import brief, estimate, percent, points, signed
 from combotui.tui.view import View
 from combotui.tui.widgets.lines import DIM, Lines, line, rule, wrapped
 
 _FIDELITY = {"exact": ("", ""), "approximate": ("≈", "$text-warning"), "unknown": ("?", "$text-error")}
 _RANKINGS = {"run_chance": "win", "chance": "clear", "leaves": "next", "ends": "ends", "worth": "worth", "value": "pts"}
-_WIDTHS = {"/wk": 6, "pts": 7, "room": 5, "gold": 5, "clear": 6, "win": 6}
+_WIDTHS = {"/wk": 6, "pts": 7, "room": 5, "gold": 5, "clear": 6, "win": 6, "meet": 5}
 _LAST_WIDTH = 7
 FEWEST_ROWS = 7
 NAME_CELLS = 22  # that it takes to have the figures beside the name
@@ -21,13 +22,22 @@ NAME_CELLS = 22  # that it takes to have the figures beside the name
 
 def _ranking(advice: Advice) -> str:
     """0.1.0 did not record what its search ranked by."""
-    return (
-        "clear" if advice.ranked_by == "value" and advice.forecast.chance is not None else _RANKINGS[advice.ranked_by]
-    )
+    is_old = advice.ranked_by == "value" and advice.forecast.chance is not None and not advice.choices
+    return "clear" if is_old else _RANKINGS[advice.ranked_by]
+
+
+def _choice_columns(advice: Advice) -> list[str]:
+    """Those in which some choice has a figure."""
+    usual = ["meet", "worth"] if choices.sort_of(advice) == "quest" else ["/wk", "pts", "clear"]
+    ranking = _ranking(advice)
+    columns = [*usual, "win" if ranking in usual else ranking]
+    return [column for column in columns if any(_figure(option, column).plain for option in advice.choices)]
 
 
 def _columns(advice: Advice) -> list[str]:
     """The last ranks the options, unless that is one of the usual ones."""
+    if advice.choices:
+        return _choice_columns(advice)
     raced = advice.forecast.chance is not None
     columns = ["/wk", "pts", "gold" if advice.shop else "room", *["clear"] * raced]
     ranking = _ranking(advice)
@@ -52,6 +62,8 @@ def _figure(option: Option, column: str) -> Content:
             return line((brief(option.price), "" if option.available else "$text-warning"))
         case "worth" if option.worth is not None:
             return line(brief(option.worth))
+        case "meet" | "clear" if option.group == "quest":
+            return line(raced_figure(option, "clear") * (column == "meet"))
     return line(raced_figure(option, column))
 
 
@@ -80,13 +92,13 @@ def heading(advice: Advice, width: int) -> Content:
     return _at_the_right(_in_columns(advice, names), width)
 
 
-def _title(view: View, advice: Advice, index: int) -> Content:
+def _title(view: View, advice: Advice, index: int, row: int) -> Content:
     option, shown = advice.options[index], not view.hidden
     planned = "blueprint" + f" ×{option.uses}" * (option.uses not in (None, 1))
     return line(
         ("▌", "$text-accent") if index == view.selected else " ",
         ("★", "bold $text-accent") if shown and index == advice.advised else " ",
-        (f"{index + 1} ", "bold $text-primary"),
+        (f"{row + 1} ", "bold $text-primary"),
         (option.label, "bold $text-accent" if index == view.selected else "bold"),
         f" ×{option.copies}" if option.copies > 1 else None,
         (f" {planned}", DIM) if option.uses is not None or option.group == "blueprint" else None,
@@ -96,10 +108,11 @@ def _title(view: View, advice: Advice, index: int) -> Content:
 
 def _remarks(option: Option, detail: int) -> list[tuple[str, str]]:
     """At the least detail, only what stands in for its figures."""
-    figureless = [(option.why_no_tile, "$text-warning")] if option.value is None and not option.yields else []
+    lacks_figures = option.blank if option.group in choices.TITLES else option.value is None and not option.yields
+    figureless = [(option.why_no_tile, "$text-warning")] if lacks_figures else []
     gives = [(f"gives {', '.join(option.yields)}", "$text-primary")] if option.yields else []
     if detail < 2:
-        return figureless + (gives if not option.value else [])
+        return figureless + (gives if not option.value or option.group == "quest" else [])
     figures = [f"{signed(option.one_off)} at once"] if option.one_off and option.value else []
     figures += [f"{signed(option.pool_delta)}/wk on each new card"] if option.pool_delta else []
     place = [(option.where, DIM)] if option.where else []
@@ -112,11 +125,13 @@ def _remarks(option: Option, detail: int) -> list[tuple[str, str]]:
     )
 
 
-def option_lines(view: View, advice: Advice, index: int, width: int, detail: int) -> list[Content]:
+def option_lines(view: View, advice: Advice, index: int, row: int, width: int, detail: int) -> list[Content]:
     """Its name and figures, and from detail 2 its place and notes too."""
-    option, title = advice.options[index], _title(view, advice, index)
+    option, title = advice.options[index], _title(view, advice, index, row)
     if view.hidden:
-        return [line(title, f" {points(option.price)} gold" if option.price else None)]
+        reward = wrapped(f"gives {', '.join(option.yields)}", "$text-primary", width - 4)
+        lines = [line(title, f" {points(option.price)} gold" if option.price else None)]
+        return lines + [line("    ", part) for part in reward if option.group == "quest" and option.yields]
     figures = _in_columns(advice, [_figure(option, column) for column in _columns(advice)])
     room = width - figures.cell_length
     if room >= NAME_CELLS and title.cell_length < room:
@@ -131,7 +146,11 @@ def option_lines(view: View, advice: Advice, index: int, width: int, detail: int
 
 
 def _sections(advice: Advice, phase: str) -> dict[int, str]:
-    """By the option that each stands above. Cards and blueprints alone need none."""
+    """By the row that each stands above. Cards and blueprints alone need none."""
+    if advice.choices:
+        hand = len(advice.choices) + len(advice.offers)
+        title = choices.TITLES.get(choices.sort_of(advice) or "", "Choices")
+        return {0: title, len(advice.choices): "On offer", hand: "In hand"}
     titles = {len(advice.offers): phase.title()} if advice.shop else {}
     if advice.consumables or (advice.shop and advice.blueprints):
         titles[len(advice.offers) + len(advice.shop)] = "In hand"
@@ -153,7 +172,7 @@ def _scrolled(blocks: list[list[Content]], selected: int, rows: int) -> range:
 class OptionsPanel(Lines):
     @dataclass
     class Picked(Message):
-        index: int
+        row: int
 
     def __init__(self, view: View) -> None:
         super().__init__(view, self._options, "options")
@@ -167,31 +186,32 @@ class OptionsPanel(Lines):
             _sections(advice, view.state.phase if view.state else ""),
             max(FEWEST_ROWS, view.option_rows) - 1,
         )
+        selected = view.selected_row
         blocks = [
-            [" " + rule(sections[index], width - 1) for _ in range(index in sections)]
-            + option_lines(view, advice, index, width, 2 if index == view.selected else 1)
-            for index in range(len(advice.options))
+            [" " + rule(sections[row], width - 1) for _ in range(row in sections)]
+            + option_lines(view, advice, index, row, width, 2 if row == selected else 1)
+            for row, index in enumerate(view.order)
         ]
-        if len(blocks[view.selected]) >= rows:
-            blocks[view.selected][rows - 2 :] = [line(("    … more in the details", DIM))]
-        shown = _scrolled(blocks, view.selected, rows)
+        if len(blocks[selected]) >= rows:
+            blocks[selected][rows - 2 :] = [line(("    … more in the details", DIM))]
+        shown = _scrolled(blocks, selected, rows)
         lines = [
             Content() if view.hidden else heading(advice, width),
-            *(text for index in shown for text in blocks[index]),
+            *(text for row in shown for text in blocks[row]),
         ]
-        self._owners = [None, *(index for index in shown for _ in blocks[index])]
+        self._owners = [None, *(row for row in shown for _ in blocks[row])]
         beyond = [
             f"{arrow} {count} more" for arrow, count in (("↑", shown.start), ("↓", len(blocks) - shown.stop)) if count
         ]
         return lines + [line((f"  {'  '.join(beyond)}", "$text-primary"))] * bool(beyond)
 
     def on_click(self, event: events.Click) -> None:
-        if 0 <= event.y < len(self._owners) and (index := self._owners[event.y]) is not None:
-            self.post_message(self.Picked(index))
+        if 0 <= event.y < len(self._owners) and (row := self._owners[event.y]) is not None:
+            self.post_message(self.Picked(row))
 
     def _turn_wheel(self, by: int) -> None:
-        if 0 <= self.view.selected + by < len(self.view.options):
-            self.post_message(self.Picked(self.view.selected + by))
+        if 0 <= (row := self.view.selected_row + by) < len(self.view.options):
+            self.post_message(self.Picked(row))
 
     def on_mouse_scroll_down(self) -> None:
         self._turn_wheel(1)

@@ -4,7 +4,7 @@ from textual.content import Content
 
 from combotui.formats.advice import Advice
 from combotui.formats.state import State
-from combotui.text import wording
+from combotui.text import choices, wording
 from combotui.text.wording import estimate, percent, points, signed
 from combotui.tui import palette
 from combotui.tui.view import View
@@ -38,6 +38,17 @@ def _counters(state: State, width: int) -> list[Content]:
         rule("  ".join(named[:fitting]), width),
         *([line(("  ".join(named[fitting:]), DIM))] if named[fitting:] else []),
     ]
+
+
+def stakes(view: View) -> list[Content]:
+    """The quest that is held and, at the shop's door, what passing by pays."""
+    state, quest, lines = view.state, view.advice.quest if view.advice else None, []
+    if quest:
+        style = "$text-success" if quest.progress >= quest.amount else "$text-warning" if quest.assumed else ""
+        lines.append(line(("Quest ", DIM), (choices.quest_line(quest, with_chance=not view.hidden), style)))
+    if state and state.phase == "door" and state.pass_reward:
+        lines.append(line(choices.passing_by(state.pass_reward)))
+    return lines
 
 
 def _draw(view: View, advice: Advice, width: int) -> list[Content]:
@@ -109,7 +120,7 @@ def outlook(view: View, width: int, height: int) -> list[Content]:
     advice, state = view.advice, view.state
     if advice is None or state is None:
         return []
-    lines = _counters(state, width)
+    lines = _counters(state, width) + [row for text in stakes(view) for row in text.wrap(width)]
     if view.hidden:
         return lines
     lines += _draw(view, advice, width) + _forecast(state, advice, width)

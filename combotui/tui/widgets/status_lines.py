@@ -4,6 +4,7 @@ import time
 
 from textual.content import Content
 
+from combotui.formats.ladder import shipped_ladder
 from combotui.formats.review import milestone_name
 from combotui.formats.state import State
 from combotui.game.action import why_closed
@@ -14,7 +15,7 @@ from combotui.tui.keys import Keymap
 from combotui.tui.view import View
 from combotui.tui.widgets.board_cells import heat_scale
 from combotui.tui.widgets.lines import DIM, gauge, line, spread, wrapped
-from combotui.tui.widgets.panel import verdict_line
+from combotui.tui.widgets.panel import stakes, verdict_line
 
 BANNER_ROWS = 4
 
@@ -106,25 +107,40 @@ def strip(view: View, width: int, _height: int) -> list[Content]:
     if runner_up:
         figures = f" {signed(runner_up.value or 0)} pts, "
         lines.append(line(("Or ", DIM), (runner_up.label, "bold"), figures, (runner_up.where or "", DIM)))
+    lines += stakes(view)
     lines += [line((warning, "$text-warning")) for warning in advice.cautions]
     return [text for text in lines if text]
 
 
 def _play_hint(view: View) -> str:
-    advised = view.untouched_advice
-    return "try" if view.mode != "practice" else advised.kind if advised else "play"
+    if view.mode != "practice":
+        return "try"
+    if advised := view.untouched_advice:
+        return "go in" if advised.kind == "enter" else advised.kind
+    return "choose" if view.choice_selected else "play"
 
 
 def _practice_hints(keymap: Keymap, state: State) -> list[tuple[str, str]]:
     open_ = {
         "finish": not why_closed(state, "finish"),
-        "reroll": not state.between_weeks,
+        "enter": not why_closed(state, "enter"),
+        "reroll": not (state.between_weeks and why_closed(state, "redraw")),
         "dismiss": state.offers and not why_closed(state, "dismiss"),
-        "skip": state.between_weeks or state.skip_gold,
+        "skip": not why_closed(state, "leave") if state.between_weeks else state.skip_gold,
         "hide": True,
     }
-    words = {"skip": "leave" if state.between_weeks else "skip", "hide": "advice"}
+    words = {"enter": "go in", "hide": "advice"}
+    if state.between_weeks:
+        price = f"for {points(state.redraw_price)}" if state.redraw_price else "free"
+        words |= {"skip": "pass by" if state.phase == "door" else "leave", "reroll": f"redraw {price}"}
     return [(keymap.first(name), words.get(name, name)) for name, is_open in open_.items() if is_open]
+
+
+def _live_hints(keymap: Keymap, view: View, state: State) -> list[tuple[str, str]]:
+    goal, quest = state.milestone, view.advice.quest if view.advice else None
+    first_week = goal.index == 1 and not goal.score and goal.weeks_left >= shipped_ladder().weeks
+    pairs = [(keymap.first("guilds"), "rank guilds")] * (first_week and state.phase == "choosing")
+    return pairs + [(keymap.first("quest"), "quest amount")] * bool(quest and quest.assumed)
 
 
 def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]:
@@ -133,7 +149,7 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
         [
             (
                 f"1-{min(9, len(view.options))}",
-                "pick" if view.advice and (view.advice.shop or view.advice.consumables) else "card",
+                "pick" if any(option.group for option in view.options) else "card",
             )
         ]
         if len(view.options) > 1
@@ -164,10 +180,13 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
         ]
         pairs += [(key("play"), "try"), (key("present"), "last" if view.mode == "replay" else "present")]
     else:
-        pairs += [(key("next_tile"), "best tile"), (key("play"), _play_hint(view))]
+        pairs += [(key("next_tile"), "best tile")] if view.option and not view.choice_selected else []
+        pairs += [(key("play"), _play_hint(view))] if view.option or view.mode == "practice" else []
+        pairs += _live_hints(keymap, view, view.state) if view.mode == "live" and view.state else []
         pairs += _practice_hints(keymap, view.state) if view.mode == "practice" and view.state else []
         pairs += [(key("back"), "trials back")] if view.shelved else []
         pairs += [(key("heirlooms"), "heirlooms")] if view.advice and view.advice.heirlooms else []
+        pairs += [(key("council"), "council")] if view.state and view.state.votes else []
         pairs += [(key("zoom"), "zoom"), (key("pool"), "pool"), (key("earners"), "earners")]
         pairs += [(key("map"), "map"), (key("details"), "details"), (f"{key('earlier')} {key('later')}", "history")]
     legend = Content()

@@ -8,6 +8,7 @@ from combotui.formats.advice import Advice
 from combotui.formats.assumptions import Lesson
 from combotui.formats.base import InputError
 from combotui.formats.lessons import save_lesson
+from combotui.game.quest_progress import as_shown, counted
 from combotui.game.turns import is_step
 from combotui.live.archive import Snapshot
 from combotui.live.recorder import Recorder
@@ -50,7 +51,9 @@ class Analyst:
 
     def _follow(self, request: Request) -> None:
         given, state = request.snapshot.catalog, request.snapshot.state
-        if self._finished and self._finished[0] is request.snapshot and request.effort_factor == 1:
+        if request.quest_amount is not None:
+            self._session.set_quest_amount(state, request.quest_amount)
+        elif self._finished and self._finished[0] is request.snapshot and request.effort_factor == 1:
             self._post(Analysed(request.serial, self._session.advisor(given).catalog, self._finished[1], ()))
             return
         for analysis in self._session.follow(given, state, request.stamp, self._cancelled, request.effort_factor):
@@ -58,7 +61,7 @@ class Analyst:
             self._post(Analysed(request.serial, catalog, analysis, ()))
             self._finished = None if analysis.advice.provisional else (request.snapshot, analysis)
             if is_step(state):
-                self._post(Remembered(self._lookback.add(catalog, analysis)))
+                self._post(Remembered(self._lookback.add(catalog, replace(analysis, state=state))))
 
     def _show_recorded(self, request: Request, shown: Advice) -> None:
         """The advice is what was shown at the time; only the maps are worked out again."""
@@ -68,11 +71,12 @@ class Analyst:
         self._post(Analysed(request.serial, catalog, replace(analysis, advice=advice), ()))
 
     def _history(self, request: Request) -> History | None:
-        """The played draws as they stood at the requested step. None if cancelled."""
+        """The played draws and the quest as they stood at the requested step. None if cancelled."""
         if request.step is None:
-            return replace(self._session.history, last=None)
+            return self._session.history
         if shown := request.snapshot.advice:
-            return History(tuple(((0, 0), value) for value in shown.reroll.played))
+            played = tuple(((0, 0), value) for value in shown.reroll.played)
+            return History(played, last=as_shown(request.snapshot.state, shown.quest))
         while len(self._histories) <= request.step:
             if self._cancelled():
                 return None
@@ -81,7 +85,7 @@ class Analyst:
                 [*_] = self._quick.follow(found.catalog, found.state)
             except InputError:
                 pass  # the file has changed since it was opened; stepping onto it says how
-            self._histories.append(replace(self._quick.history, last=None))
+            self._histories.append(self._quick.history)
         return self._histories[request.step]
 
     def _imagine(self, request: Request) -> None:
@@ -89,6 +93,7 @@ class Analyst:
         advisor, history = self._session.advisor(catalog), self._history(request)
         if history is None:
             return
+        state, history = counted(advisor.catalog, history.last, state), replace(history, last=None)
         trials = self._trials.play(advisor.rulebook, state, request.plays)
         state = trials[-1][1].state if trials else state
         if any(outcome.week_ended for _, outcome in trials):

@@ -34,6 +34,7 @@ class Request:
     stamp: int = 0
     effort_factor: int = 1
     selected: int = 0
+    quest_amount: int | None = None  # that the player has just typed
 
 
 @dataclass
