@@ -1,6 +1,5 @@
 """Counts a held quest's progress from one state to the next, for a game that does not give it away."""
 
-import math
 from contextlib import suppress
 from typing import TypeVar
 
@@ -43,6 +42,34 @@ def as_shown(state: State, shown: QuestStatus | None) -> State:
     return with_quest(state, progress=shown.progress, **({} if shown.assumed else {"amount": shown.amount}))
 
 
+def _simulated(catalog: Catalog, before: State, after: State) -> tuple[float, float]:
+    """The quest's progress and the points, in the play of the turn whose points come nearest to the game's."""
+    actions = [one for one in what_happened(catalog, before, after).actions if one.tiles or one.kind == "use"]
+    if lapse(before, after) != "same week" and all(action.kind != "place" for action in actions):
+        actions.append(Action("skip"))
+    paid, plays = after.milestone.score - before.milestone.score, []
+    for seed in range(PLAYS):
+        state = with_quest(before, amount=_OUT_OF_REACH, progress=0.0, claimed=False)
+        for action in actions:
+            board = Board(rulebook_for(catalog), state)
+            board.seed(seed)
+            with suppress(IllegalMove):
+                state = moves.apply(board, action).state
+        points = state.milestone.score - before.milestone.score
+        plays.append(((state.quest.progress or 0.0) if state.quest else 0.0, points))
+        if abs(points - paid) < 1:
+            break
+    return min(plays, key=lambda play: abs(play[1] - paid))
+
+
+def _scored(catalog: Catalog, before: State, after: State) -> float:
+    """The game's points, times the category's share of them in the simulator."""
+    if (paid := after.milestone.score - before.milestone.score) <= 0:
+        return 0
+    progress, points = _simulated(catalog, before, after)
+    return round(paid * min(1, progress / points), 2) if points > 0 else 0
+
+
 def _built(catalog: Catalog, before: State, after: State) -> int:
     old, now = before.board.standing(), after.board.standing()
     return sum(
@@ -70,30 +97,6 @@ def _grown(catalog: Catalog, before: State, after: State) -> list[Spot]:
     return [new.spot(t) for t, rose, why in zip(at, risen, explained, strict=True) if rose and (why or t in old.loaded)]
 
 
-def _scored(catalog: Catalog, before: State, after: State) -> float:
-    """The game's points, times the category's share of them in the play of the turn that comes nearest."""
-    if (paid := after.milestone.score - before.milestone.score) <= 0:
-        return 0
-    known = [action for action in what_happened(catalog, before, after).actions if action.kind != "unknown"]
-    actions = [action for action in known if action.tiles or action.kind == "use"]
-    if lapse(before, after) != "same week" and all(action.kind != "place" for action in actions):
-        actions.append(Action("skip"))
-    share, miss = 0.0, math.inf
-    for seed in range(PLAYS):
-        state = with_quest(before, amount=_OUT_OF_REACH, progress=0.0, claimed=False)
-        for action in actions:
-            board = Board(rulebook_for(catalog), state)
-            board.seed(seed)
-            with suppress(IllegalMove):
-                state = moves.apply(board, action).state
-        total = state.milestone.score - before.milestone.score
-        if state.quest and total > 0 and abs(total - paid) < miss:
-            share, miss = (state.quest.progress or 0) / total, abs(total - paid)
-        if miss < 1:
-            break
-    return round(paid * min(1, max(0, share)), 2)
-
-
 def _side_actions(catalog: Catalog, before: State, after: State, kind: str) -> list[int | str]:
     """The tags of those of one kind. They are told even across weeks that went unseen."""
     actions = side_actions(catalog, before, after, new_buildings(catalog, before, after))
@@ -106,7 +109,8 @@ def _gained(catalog: Catalog, before: State, after: State, event: str) -> float:
         case "built":
             return _built(catalog, before, after)
         case "transformed":
-            return _transformed(catalog, before, after)
+            # A crop that ripens and is sown again looks as it did.
+            return max(_transformed(catalog, before, after), _simulated(catalog, before, after)[0])
         case "scored":
             return _scored(catalog, before, after)
         case "gold":

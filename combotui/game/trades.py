@@ -157,7 +157,9 @@ def trades(catalog: Catalog, before: State, after: State, new: dict[Spot, int | 
     used = list((_count(catalog, had) - _count(catalog, (one.tag for one in after.consumables))).elements())
     takings = after.gold - before.gold + sum(ware.price or 0 for ware in bought)
     prices = {items.key(one.tag): one.sell for one in before.consumables}
-    if before.between_weeks and len(used) == 1 and takings and prices.get(used[0]) == takings:
+    # A week's end, or a potion that acts on the board, may pay gold too.
+    at_rest = before.between_weeks or (before.board, before.milestone) == (after.board, after.milestone)
+    if at_rest and len(used) == 1 and takings and prices.get(used[0]) == takings:
         actions.insert(0, Action("sell-consumable", used.pop()))
     for tag in used:
         aimed = items[tag].is_aimed and used.count(tag) == 1

@@ -87,7 +87,8 @@ def _choices(found: Advice) -> list[Table]:
     for index in choices.shown_order(found)[: len(found.choices)]:
         option = found.options[index]
         cells = ["" if (n := getattr(option, field)) is None else words(n) for field, words in figures.values()]
-        remarks = filter(None, [option.yields and f"gives {', '.join(option.yields)}", option.blank, *option.notes])
+        gives = f"gives {', '.join(option.yields)}" if option.yields else None
+        remarks = filter(None, [gives, option.blank, *option.notes])
         add_row(made, option.label, *cells, "; ".join(remarks), style="bold" if index == found.advised else "")
     return [made] if found.choices else []
 

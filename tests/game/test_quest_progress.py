@@ -53,6 +53,11 @@ def test_points_go_to_the_category_of_the_building_that_paid_them(category, prog
     assert (later.milestone.score, followed(start, later).progress) == (330, progress)
 
 
+def test_a_potion_that_is_sold_is_not_used():
+    start = holding("UseSpells", consumables=[{"tag": "SpellTrigger", "sell": 2}])
+    assert followed(start, holding("UseSpells", gold=2)).progress == 0
+
+
 def test_each_type_of_blueprint_counts_once():
     start = holding("BuildBlueprints", blueprints=[{"tag": "Barn", "uses": 2}, {"tag": "Windmill"}])
     states = [start]

@@ -1,5 +1,7 @@
 """A held quest in a run that is followed: its count, its typed amount, and the self-check."""
 
+import time
+
 import pytest
 from support import LODGE, catalog, state
 
@@ -19,7 +21,7 @@ def week(number, gold=0, pieces=WEEKLY, quest=QUEST, **fields):
 
 
 def follow(session, *states):
-    return [[*session.follow(catalog(), one)][-1].advice for one in states][-1]
+    return [[*session.follow(catalog(), one, time.time_ns())][-1].advice for one in states][-1]
 
 
 def test_the_count_and_the_typed_amount_survive_a_restart(tmp_path):

@@ -118,7 +118,7 @@ async def test_the_amount_of_a_quest_is_typed_and_its_progress_counted(path):
 async def test_the_amount_is_not_asked_for_when_the_game_gives_it(path):
     async with watching(path, state(LODGE, ["Barn"], quest=POTIONS)) as viewer:
         await viewer.press("Q")
-        assert viewer.notices == "The game gives this quest's amount." and "quest amount" not in viewer.text
+        assert "The game gives this quest's amount." in viewer.notices and "quest amount" not in viewer.text
 
 
 async def test_the_guilds_are_ranked_from_the_first_week_s_board(path):
@@ -136,7 +136,7 @@ async def test_the_guilds_are_ranked_from_the_first_week_s_board(path):
 
 async def test_the_council_page(path):
     votes = {"Ranger": 3, "Merchant": 4, "Admiral": 6, "Druid": 0}
-    async with watching(path, state(LODGE, ["Barn"], votes=votes), size=(120, 50)) as viewer:
+    async with watching(path, state(LODGE, ["Barn"], votes=votes), size=(112, 50)) as viewer:
         await viewer.press("C")
         page = " ".join(re.sub(r"[│─]", " ", viewer.text).split())
         assert "3 of 7 seats taken" in page

@@ -22,6 +22,7 @@ def _favoured(councillor: Item) -> str:
 def _words(catalog: Catalog, perk: Item) -> str:
     effects, timing = descriptions.effects(catalog, perk), descriptions.timing(catalog, perk)
     when = f", {timing}" if timing and perk.is_lasting else ""
+    when += ", picked from a pack" * (perk.facts.group == "pack")
     return "; ".join(effects) + when if effects else perk.caveat or perk.row.note or perk.label
 
 

@@ -18,7 +18,7 @@ OTHER_ROWS = 4  # of the screen, above and below the panel
 
 
 def verdict_line(view: View) -> Content | None:
-    if view.advice is None or (reroll := view.advice.reroll).draw_value is None:
+    if view.advice is None or view.advice.choices or (reroll := view.advice.reroll).draw_value is None:
         return None
     if view.in_later_week:
         return line(("That week's draw is unknown", DIM))

@@ -155,6 +155,7 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
         if len(view.options) > 1
         else []
     )
+    pairs += [(key("next_card"), "next")] * (len(view.options) > 9)
     if view.retrying:
         pairs += [
             (key("play"), "try it"),
