@@ -109,7 +109,7 @@ def _gained(catalog: Catalog, before: State, after: State, event: str) -> float:
         case "built":
             return _built(catalog, before, after)
         case "transformed":
-            # A crop that ripens and is sown again looks as it did.
+            # A crop that ripens and is picked in one week looks as it did.
             return max(_transformed(catalog, before, after), _simulated(catalog, before, after)[0])
         case "scored":
             return _scored(catalog, before, after)

@@ -53,6 +53,14 @@ def test_points_go_to_the_category_of_the_building_that_paid_them(category, prog
     assert (later.milestone.score, followed(start, later).progress) == (330, progress)
 
 
+def test_a_crop_that_ripens_and_is_picked_in_one_week_counts():
+    pieces = [("BerryBushEmpty", 0, 0, {"countdown": 1}), ("BerryPicker", 1, 0, {"countdown": 1})]
+    start = holding("TransformBuildings", pieces)
+    later = after(start, "skip")
+    assert catalog()[later.board.buildings[0].tag].name == "BerryBushEmpty"
+    assert followed(start, later.changed(quest=start.quest)).progress == 2
+
+
 def test_a_potion_that_is_sold_is_not_used():
     start = holding("UseSpells", consumables=[{"tag": "SpellTrigger", "sell": 2}])
     assert followed(start, holding("UseSpells", gold=2)).progress == 0

@@ -63,10 +63,11 @@ def run_of(catalog, seed, names="", **fields):
     ladder = shipped_ladder().first(3).model_copy(update={"can_finish": False, "skip_from": 1, "early_cards": ()})
     game = PracticeRun(catalog, seed, (20, 14), ladder, plays_all_weeks=True)
     player = Advisor(catalog, Strategy("greedy", "never"))
+    game.begin_milestone(0)
     game.state = game.state.changed(**fields)
     for week in range(17):
         while game.state.between_weeks:
-            game.play(Action("leave"))
+            game.play(Action("choose", index=0) if game.state.choices else Action("leave"))
         game.state = game.state.with_milestone(target=1 + game.stage).changed(blueprints=())
         if names:
             card = names.split()[week % 3]
