@@ -121,7 +121,7 @@ def _remarks(option: Option, detail: int) -> list[tuple[str, str]]:
         + place
         + [(text, "") for text in figures]
         + gives
-        + [(note, "$text-warning") for note in option.notes]
+        + [(note, "" if option.group == "guilds" else "$text-warning") for note in option.notes]
     )
 
 
