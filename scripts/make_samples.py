@@ -13,7 +13,7 @@ from combotui.live.recorder import Recorder
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
 
-SEED = 10
+SEED, GUILDS = 10, ("Civic", "Frontier")
 MILESTONES = 5
 SAMPLE_WEEK = 4, 3  # a milestone, and its weeks left
 
@@ -23,7 +23,8 @@ def main() -> None:
     ladder = shipped_ladder().first(MILESTONES)
     # As for a new player, who has not unlocked dismissing.
     locked = {part: getattr(ladder, part).model_copy(update={"dismisses": 0}) for part in ("start", "payout")}
-    game, states = PracticeRun(catalog, SEED, ladder=ladder.model_copy(update=locked), rank=MAX_RANK), list[State]()
+    game = PracticeRun(catalog, SEED, ladder=ladder.model_copy(update=locked), rank=MAX_RANK, guilds=GUILDS)
+    states = list[State]()
 
     def keep(state: State) -> None:
         states.extend(ended for ended in game.finished if ended not in states)
