@@ -113,7 +113,7 @@ _GIFTS = {
 def gift(catalog: Catalog, effect: Effect, amount: float = 0) -> str:
     """What a `yield` gives, with its amount if that is given."""
     if effect.stat == "blueprint":
-        sorts = ["of one category" if name.lower() in ROLLED else name for name in (*effect.of, *effect.rarity)]
+        sorts = ["one category" if name.lower() in ROLLED else name for name in (*effect.of, *effect.rarity)]
         sort = catalog[effect.into].label if effect.into else " or ".join(sorts) or "rarer" * (effect.when == "rarer")
         return effect.what or (
             f"a blueprint: {sort}" if sort else "its blueprint" if effect.area != "none" else "a blueprint"

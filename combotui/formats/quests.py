@@ -16,15 +16,15 @@ class QuestKind(NamedTuple):
 
 
 _KINDS = (
-    QuestKind("CreateBuildings", "built", "Build {n}", "events"),
+    QuestKind("CreateBuildings", "built", "Build {n} buildings", "events"),
     QuestKind("EarnPointsOfCategory", "scored", "Score {n} with {category}"),
     QuestKind("BuildBlueprints", "blueprinted", "Place {n} different blueprints", "types"),
-    QuestKind("TransformBuildings", "transformed", "Transform {n}", "events"),
-    QuestKind("IncreaseBuildingMult", "grown", "Raise the Mult of {n}", "tiles"),
+    QuestKind("TransformBuildings", "transformed", "Transform {n} buildings", "events"),
+    QuestKind("IncreaseBuildingMult", "grown", "Raise the Mult of {n} buildings", "tiles"),
     QuestKind("EarnGold", "gold", "Gain {n} gold"),
     QuestKind("RerollTimes", "reroll", "Gain {n} rerolls"),
-    QuestKind("RemoveBuildings", "demolished", "Remove {n}", "events"),
-    QuestKind("DismissBuildings", "dismissed", "Dismiss {n}", "events"),
+    QuestKind("RemoveBuildings", "demolished", "Remove {n} buildings", "events"),
+    QuestKind("DismissBuildings", "dismissed", "Dismiss {n} cards", "events"),
     QuestKind("UseSpells", "drunk", "Use {n} potions", "events"),
     QuestKind("UseBuildingSupplies", "upgraded", "Use {n} upgrades", "events"),
 )

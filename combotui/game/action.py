@@ -13,7 +13,12 @@ class IllegalMove(Exception):
 
 
 OptionKey = tuple[str, int | None]
-_ELSEWHERE = {SHOPPING: "no shop or pack is open", CHOICES: "there is nothing to choose"}
+_ELSEWHERE = {
+    SHOPPING: "no shop or pack is open",
+    CHOICES: "there is nothing to choose",
+    ("door",): "this is not the shop's door",
+    ("shop", "quest"): "only an open shop, or a row of quests, can be redrawn",
+}
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ def why_closed(state: State, kind: str, free_removes: bool = False) -> str | Non
         if traits.phases == IN_A_WEEK:
             place = "pack" if state.phase == "pack" else "shop"
             return "choose one first" if state.phase in CHOICES else f"leave the {place} first"
-        return _ELSEWHERE.get(traits.phases, f"that is for the {' or the '.join(traits.phases)}")
+        return _ELSEWHERE.get(traits.phases, "it is not open here")
     if traits.price and ((price := getattr(state, traits.price)) is None or price > state.gold):
         return "its price is not known" if price is None else f"it costs {price:g} gold, and {state.gold:g} is held"
     if traits.spends and not (getattr(state, traits.spends) or (free_removes and kind == "remove")):

@@ -228,6 +228,7 @@ def apply(board: Board, action: Action, imagined: bool = False) -> Outcome:
         state = state.changed(
             **{field: tuple(c for c in getattr(state, field) if board.catalog.key(c.tag) != action.tag)}
         )
+    state = state.changed(offers=()) if action.kind == "rank-guilds" else state
     if isinstance(pair := board.state.choices[action.index or 0] if action.kind == "choose" else None, Guilds):
         state = with_guilds(board.catalog, state, pair.names)
     return Outcome(state, gain, week_ended, bool(board.run["dealing"]), board.inventory.open_pack())

@@ -51,7 +51,7 @@ def pass_reward(state: State) -> Reward:
 def reward_text(catalog: Catalog, reward: Reward | None) -> str:
     ware = as_a_ware(reward)
     if ware.blueprint:
-        return f"a {catalog[ware.tag].label} blueprint"
+        return f"the blueprint {catalog[ware.tag].label}"
     item = catalog.items[ware.tag]
     text = item.label if ware.amount is None or not item.row.does else gift(catalog, item.row.does[0], ware.amount)
     return text + " (assumed)" * is_assumed(reward)

@@ -28,7 +28,7 @@ def _pays_for(board: Board, entry: Entry, tile: int) -> str | None:
         return None
     name = max(targets, key=lambda target: targets[target] * target[1])[0]
     standing = Counter(board.catalog[building.tag].label for building in board.loaded.values())
-    return f"the {standing[name]} {name}" if standing[name] else name
+    return f"{name} ({standing[name]} on the island)" if standing[name] else name
 
 
 def _strength(deck: Deck, guild: str) -> str:

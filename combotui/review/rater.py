@@ -66,12 +66,11 @@ class Rater:
         key = hashlib.sha256(repr((facts, sorted(history.seen, key=str))).encode()).hexdigest()
         with suppress(sqlite3.Error, OSError, ValueError), closing(_database()) as database:
             if kept := database.execute("SELECT rating FROM ratings WHERE key = ?", (key,)).fetchone():
-                return Rating.model_validate_json(kept[0])
-        if (
-            rating := rate(self._advisor, state, history, action, self._cancelled, all_copies)
-        ) and not self._cancelled():
+                return Rating.model_validate_json(kept[0]) if kept[0] else None
+        rating = rate(self._advisor, state, history, action, self._cancelled, all_copies)
+        if not self._cancelled():
             with suppress(sqlite3.Error, OSError), closing(_database()) as database:
-                database.execute("REPLACE INTO ratings VALUES (?, ?)", (key, rating.model_dump_json()))
+                database.execute("REPLACE INTO ratings VALUES (?, ?)", (key, rating and rating.model_dump_json()))
         return rating
 
     def turn(self, board: Board, advice: Advice, actions: tuple[Action, ...]) -> Iterator[Rating | None]:

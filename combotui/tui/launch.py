@@ -38,7 +38,7 @@ def practise(
     game = PracticeRun(
         finder.catalog(None), secrets.randbelow(10**6) if seed is None else seed, ladder=ladder, rank=rank
     )
-    greeting += f"A simulated practice run at rank {rank}, seed {game.seed}: {', '.join(game.guilds)}. "
+    greeting += f"A simulated practice run at rank {rank}, seed {game.seed}. "
     greeting += "Its gold, its shop and its upgrades' sizes are assumed."
     return _run(PracticeFeed(game, greeting), strategy, secrets.token_hex(4) if record else None)
 

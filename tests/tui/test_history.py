@@ -39,7 +39,7 @@ async def test_replay_of_the_sample_from_the_list():
         assert viewer.view.advice.offers == viewer.view.frames[viewer.view.step].load().advice.offers
         await viewer.press("home", "n")
         assert "gave up" in viewer.lines[-2]
-        await viewer.press("t")
+        await viewer.press("home", "t")
         assert "WHAT-IF" in viewer.text
         await viewer.press("v")
         assert "Earned most" in viewer.text

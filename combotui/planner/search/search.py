@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from combotui.engine.world import layout as L
 from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
 from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
@@ -128,6 +129,7 @@ class Search:
         then = plain.action if ending.action.kind == "finish" else ending.action
         may_reroll = state.rerolls > 0 and bool(state.offers) and self.strategy.reroll != "never"
         may_reroll &= not (self.board.weeks == 1 and not looks_beyond and ending.never_failed)  # it wins as it is
+        may_reroll &= not self._is_the_best_draw(cards)
         by_odds = may_reroll and self.strategy.reroll == "odds" and bool(state.pool)
         lines = self._preludes(cards, then) + [(Action("reroll"),)] * by_odds
         if state.quest and not state.quest.claimed and ending.action.kind == "finish":  # what meets it may go first
@@ -144,6 +146,17 @@ class Search:
         best = race.confirm([default, ending, leader], CONFIRMING * self.effort, fallback)
         best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
         return self._result(best, ending, race, plain)
+
+    def _is_the_best_draw(self, cards: list[MappedCard]) -> bool:
+        """A reroll could then lead only by luck, unless an item hears of it."""
+        board, best, drawn = self.board, self.deck.best, self.deck.weights > 0
+        if not board.state.pool or board.run["hears"] & L.REROLLED or any(card.card.modifier for card in cards):
+            return False
+        rows = [row for card in cards if (row := self.deck.pool_rows.get(card.card.tag)) is not None]
+        return any(
+            all(figures[row] >= figures[drawn].max(initial=0) for figures in best) and best.value[row] > 0
+            for row in rows
+        )
 
     def _preludes(self, cards: list[MappedCard], then: Action) -> list[Line]:
         blueprints = [p for p in self.mapped_cards if p.kind == "blueprint" and not p.best.harmful]
@@ -175,7 +188,9 @@ class Search:
         if self.board.state.phase == "door":  # passing by is final, so it has to be surely better
             best = race.confirm([plain], CONFIRMING * self.effort, fallback=ways[0])
         else:
-            default = self._candidates.get((*question.first, leave), plain) if plain in ways else leader
+            # Where the race cannot tell quests apart, the likeliest to be met is taken.
+            surest = max([leader, *ways], key=lambda way: way.meets_quest)
+            default = self._candidates.get((*question.first, leave), plain) if plain in ways else surest
             best = race.confirm([default, *[plain] * (plain in ways), leader], CONFIRMING * self.effort)
         if redraw.option in question.gambles and best in ways:
             again = self._candidate(redraw)

@@ -139,7 +139,7 @@ class Advising(Control):
     def quest_amount(self) -> None:
         view = self.view
         if view.mode != "live" or not view.at_present:
-            self.say("A quest's amount can be typed only for the live game, as it stands.")
+            self.say("A quest's amount can be typed only while the game is watched live.")
         elif not (view.present and view.present.state.quest and view.advice and view.advice.quest):
             self.say("No quest is held.")
         elif view.present.state.quest.amount is not None:

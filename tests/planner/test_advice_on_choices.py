@@ -35,7 +35,7 @@ def test_the_guilds_follow_the_island(planner, scenery, ground, guild):
     advice = advise(island, planner, effort=300)
     assert (len(advice.choices), guild in advice.move.guilds) == (21, True)
     assert advice.choices[advice.move.index].guilds == advice.move.guilds
-    assert f"from the 24 {'Fish' if scenery == 'Fish' else 'Forest'}" in advice.move.reason
+    assert f"from {'Fish' if scenery == 'Fish' else 'Forest'} (24 on the island)" in advice.move.reason
 
 
 def test_the_quest_that_can_be_met_is_chosen():

@@ -92,4 +92,4 @@ def test_their_words():
     assert [task_text(catalog(), quest, 5000) for quest in tasks] == ["Score 1,500 with Stall", "Use 1 potion", "Odd"]
     rewards = Reward(kind="Removes", amount=6), Reward(kind="Gold"), Reward(kind="Blueprint", tag="Barn")
     texts = [reward_text(catalog(), reward) for reward in rewards]
-    assert texts == ["6 removes", "10 gold (assumed)", "a Ranch blueprint"]
+    assert texts == ["6 removes", "10 gold (assumed)", "the blueprint Ranch"]

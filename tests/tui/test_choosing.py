@@ -152,7 +152,7 @@ def test_the_text_of_advise_has_the_same_facts():
     assert "Passing by pays 2 rerolls" in printed(DOOR)
     assert "Quest: Build 12: 0 of 12 (assumed), for 10 gold" in printed(state(LODGE, ["Barn"], quest=BUILD))
     quests = printed(QUESTS, "search")
-    assert re.search(r"Quests +Meet +Worth", quests) and re.search(r"Build 2 +>99% .* gives 10 gold", quests)
+    assert re.search(r"Quests +Meet +Worth", quests) and re.search(r"Build 2 buildings +>99% .* gives 10 gold", quests)
     position = state(LODGE[1:], phase="guilds", target=500)
     first_row = printed(position).split("─\n")[1].splitlines()[0]
     advice = advise(position)
