@@ -106,5 +106,5 @@ def test_the_door_and_the_choice_of_a_quest_are_moves_with_a_rating(tmp_path):
     taken = state(LODGE, ["Trees"], target=400, pool=pool, gold=10, quest=quests[1])
     left, chosen = reviewed(tmp_path, door, offered, taken).moves
     assert (left.played_as.action, chosen.played) == ("leave", "Choose Use 3 potions")
-    assert (chosen.advised, chosen.as_advised, chosen.lost) == ("Choose Build 3", False, None)
+    assert (chosen.advised, chosen.as_advised, chosen.lost) == ("Choose Build 3 buildings", False, None)
     assert left.chance_lost is not None and chosen.chance_lost is not None

@@ -93,7 +93,7 @@ async def test_the_door_and_both_redraws_have_keys():
 async def test_quests_show_their_chance_and_their_reward(path):
     async with watching(path, QUESTS, planner="search") as viewer:
         assert re.search(
-            r"meet.* 1 Use 9 potions <1%.* gives 4 removes .*★2 Build 2 >99%.* gives 10 gold", words(viewer)
+            r"meet.* 1 Use 9 potions <1%.* gives 4 removes .*★2 Build 2 buildings >99%.* gives 10 gold", words(viewer)
         )
         assert "clear" not in words(viewer).split("Quests")[0]
 
@@ -101,7 +101,7 @@ async def test_quests_show_their_chance_and_their_reward(path):
 async def test_the_amount_of_a_quest_is_typed_and_its_progress_counted(path):
     first = state(LODGE, ["Barn"], quest=BUILD, run="r")
     async with watching(path, first) as viewer:
-        assert "Quest Build 12: 0 of 12 (assumed)" in words(viewer) and "Q quest amount" in viewer.lines[-1]
+        assert "Quest Build 12 buildings: 0 of 12 (assumed)" in words(viewer) and "Q quest amount" in viewer.lines[-1]
         await viewer.press("Q", "0", "enter")
         assert "Type a whole number above 0." in viewer.text
         await viewer.press("backspace", "7", "enter")
@@ -150,7 +150,7 @@ async def test_the_council_page(path):
 
 def test_the_text_of_advise_has_the_same_facts():
     assert "Passing by pays 2 rerolls" in printed(DOOR)
-    assert "Quest: Build 12: 0 of 12 (assumed), for 10 gold" in printed(state(LODGE, ["Barn"], quest=BUILD))
+    assert "Quest: Build 12 buildings: 0 of 12 (assumed), for 10 gold" in printed(state(LODGE, ["Barn"], quest=BUILD))
     quests = printed(QUESTS, "search")
     assert re.search(r"Quests +Meet +Worth", quests) and re.search(r"Build 2 buildings +>99% .* gives 10 gold", quests)
     position = state(LODGE[1:], phase="guilds", target=500)
