@@ -293,6 +293,7 @@ class Advice(Model):
     situation: Text | None = None  # that the milestone is cleared or out of reach, and what matters then
 
     _upgrade = model_validator(mode="before")(migrations.with_topics)
+    _upgrade_ranking = model_validator(mode="before")(migrations.with_ranking)
 
     @property
     def options(self) -> tuple[Option, ...]:

@@ -63,6 +63,13 @@ def with_topics(advice: Any) -> Any:
     return advice | {"warningTopics": topics + [(text, "unsupported") for text in texts if text.startswith(labels)]}
 
 
+def with_ranking(advice: Any) -> Any:
+    """Its search ranked by the chance of clearing."""
+    forecast = advice.get("forecast") if _lacks(advice, "rankedBy", "ranked_by", "choices") else None
+    searched = isinstance(forecast, dict) and forecast.get("chance") is not None
+    return advice | {"rankedBy": "chance"} if searched else advice
+
+
 def with_review_deeds(move: Any) -> Any:
     if not _lacks(move, "playedAs", "played_as"):
         return move

@@ -4,7 +4,15 @@ from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, PlainValidator, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    PlainValidator,
+    field_validator,
+    model_validator,
+)
 from pydantic import Tag as Arm
 
 from combotui.formats.actions import IN_A_WEEK, Phase
@@ -61,6 +69,7 @@ Spot = tuple[int, int]
 _Size = Annotated[float, Field(ge=0, le=1e9)]
 _Votes = Annotated[int, Field(ge=0, le=MAX_VOTES)]
 Rank = Annotated[int, Field(ge=0, le=MAX_RANK)]
+_Guilds = Annotated[tuple[Annotated[Name, AfterValidator(str.title)], ...], Field(max_length=MAX_GUILDS)]
 _Rolled = Annotated[tuple[Tag, ...], Field(max_length=2)]
 
 
@@ -283,8 +292,8 @@ class State(InputModel):
     rank: Rank | None = None
     assumed: Annotated[tuple[Name, ...], Field(max_length=MAX_WARNINGS)] = ()  # fields that the exporter inferred
     unread: Annotated[tuple[Name, ...], Field(max_length=MAX_WARNINGS)] = ()  # what the exporter could not read
-    guilds: Annotated[tuple[Name, ...], Field(max_length=MAX_GUILDS)] = ()
-    guild_choices: Annotated[tuple[Name, ...], Field(max_length=MAX_GUILDS)] = ()
+    guilds: _Guilds = ()
+    guild_choices: _Guilds = ()
     quests: Annotated[tuple[Quest, ...], Field(max_length=MAX_QUESTS)] = ()  # on offer
     quest: Quest | None = None  # held
     packs: Annotated[tuple[Ware, ...], Field(max_length=MAX_CARDS)] = ()  # a row of sealed ones

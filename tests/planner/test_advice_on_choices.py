@@ -118,3 +118,8 @@ def test_a_pack_is_advised_whatever_follows_it(resumes):
 def test_the_simple_model_takes_nothing_from_a_pack():
     pack = position(phase="pack", shop=[{"tag": "Barn", "blueprint": True}])
     assert advise(pack, "search", "simple").move.action == "leave"
+
+
+def test_guilds_may_be_typed_in_any_case():
+    typed, clean = (position(phase="guilds", guildChoices=n) for n in (["marine", "CIVIC "], ["Marine", "Civic"]))
+    assert advise(typed) == advise(clean)

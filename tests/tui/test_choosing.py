@@ -105,7 +105,7 @@ async def test_the_amount_of_a_quest_is_typed_and_its_progress_counted(path):
         await viewer.press("Q", "0", "enter")
         assert "Type a whole number above 0." in viewer.text
         await viewer.press("backspace", "7", "enter")
-        assert "Quest Build 7: 0 of 7, for 10 gold" in words(viewer)
+        assert "Quest Build 7 buildings: 0 of 7, for 10 gold" in words(viewer)
         path.write_text(state([*LODGE, ("Barn", 0, 0)], ["Trees"], 7, quest=BUILD, run="r").to_json())
         await viewer.sees("1 of 7")
         assert len(viewer.view.frames) == 2

@@ -21,9 +21,7 @@ NAME_CELLS = 22  # that it takes to have the figures beside the name
 
 
 def _ranking(advice: Advice) -> str:
-    """0.1.0 did not record what its search ranked by."""
-    is_old = advice.ranked_by == "value" and advice.forecast.chance is not None and not advice.choices
-    return "clear" if is_old else _RANKINGS[advice.ranked_by]
+    return _RANKINGS[advice.ranked_by]
 
 
 def _choice_columns(advice: Advice) -> list[str]:
