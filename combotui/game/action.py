@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from combotui.catalog.catalog import Catalog
 from combotui.formats.actions import ACTIONS, CHOICES, IN_A_WEEK, SHOPPING, ActionKind, ActionTraits
 from combotui.formats.advice import Advice
-from combotui.formats.state import Spot, State
+from combotui.formats.state import Guilds, Spot, State
 
 
 class IllegalMove(Exception):
@@ -64,6 +64,12 @@ def why_closed(state: State, kind: str, free_removes: bool = False) -> str | Non
         why = "a card is half placed" if goal.is_met else "the target is not met"
         return why if state.can_finish else "finishing early is not open"
     return None
+
+
+def chosen_guilds(state: State, action: Action) -> tuple[str, ...]:
+    """Empty unless the action, which has its place in the list, chooses a pair."""
+    choice = state.choices[action.index or 0] if action.kind == "choose" else None
+    return choice.names if isinstance(choice, Guilds) else ()
 
 
 def advised_action(advice: Advice) -> Action | None:

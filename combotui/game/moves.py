@@ -9,8 +9,8 @@ from combotui.engine.rules.holding import fits, has_a_seat
 from combotui.engine.world import layout as L
 from combotui.formats.actions import ACTIONS
 from combotui.formats.base import MAX_COPIES
-from combotui.formats.state import MAX_CONSUMABLES, MAX_HEIRLOOMS, Guilds, State, Ware
-from combotui.game.action import Action, IllegalMove, why_closed
+from combotui.formats.state import MAX_CONSUMABLES, MAX_HEIRLOOMS, State, Ware
+from combotui.game.action import Action, IllegalMove, chosen_guilds, why_closed
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card, ItemCard
 from combotui.game.draft import with_guilds
@@ -229,6 +229,6 @@ def apply(board: Board, action: Action, imagined: bool = False) -> Outcome:
             **{field: tuple(c for c in getattr(state, field) if board.catalog.key(c.tag) != action.tag)}
         )
     state = state.changed(offers=()) if action.kind == "rank-guilds" else state
-    if isinstance(pair := board.state.choices[action.index or 0] if action.kind == "choose" else None, Guilds):
-        state = with_guilds(board.catalog, state, pair.names)
+    if guilds := chosen_guilds(board.state, action):
+        state = with_guilds(board.catalog, state, guilds)
     return Outcome(state, gain, week_ended, bool(board.run["dealing"]), board.inventory.open_pack())

@@ -6,8 +6,7 @@ from functools import partial
 
 from combotui.formats.advice import Advice, Move
 from combotui.formats.phrases import NamedAction
-from combotui.formats.state import Guilds
-from combotui.game.action import Action
+from combotui.game.action import Action, chosen_guilds
 from combotui.game.board import Board
 from combotui.game.quests import task_text
 from combotui.planner.explain import causes, reasons
@@ -42,8 +41,7 @@ def move_for(board: Board, landmarks: Landmarks, chosen: Chosen) -> Move:
     follow_up = None if follow_up and follow_up.passes == "nothing" else follow_up
     where = now.location.text if now.location else None
     words = {"deed": now, "follow_up": follow_up, "text": now.followed_by(follow_up), "where": where, "reason": reason}
-    pair = board.state.choices[action.index or 0] if action.kind == "choose" else None
-    guilds = pair.names if isinstance(pair, Guilds) else ()
+    guilds = chosen_guilds(board.state, action)
     return Move(action=action.kind, tag=action.tag, x=x, y=y, index=action.index, guilds=guilds).model_copy(
         update=words
     )

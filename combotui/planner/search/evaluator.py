@@ -10,9 +10,8 @@ from combotui.catalog.pool import reweighed
 from combotui.engine.rollout.job import NOTES, RESULT, Job, Results
 from combotui.engine.world import layout as L
 from combotui.formats.ladder import shipped_ladder
-from combotui.formats.state import Guilds
 from combotui.formats.value import shipped_value
-from combotui.game.action import Action, OptionKey
+from combotui.game.action import Action, OptionKey, chosen_guilds
 from combotui.game.cards import steps
 from combotui.game.draft import with_guilds
 from combotui.game.figures import ONE_OFF_WEEKS
@@ -110,10 +109,9 @@ class Evaluator:
             more_cards, more_weeks = (board.run["run_rules"] - run_rules)[[L.MORE_CARDS, L.MORE_WEEKS]]
             notes = np.array([entry.job.notes])[0]
             notes["standing"] = _by_weeks_left(board.survey().by_week) if state.between_weeks else notes["standing"]
-        choices = (state.choices[action.index or 0] for action in entry.trades if action.kind == "choose")
-        if pair := next((choice for choice in choices if isinstance(choice, Guilds)), None):
-            pool = with_guilds(board.catalog, state, pair.names).pool
-            later = [card for card in state.pool if board.catalog[card.tag].guild in (*pair.names, "Neutral")]
+        if guilds := chosen_guilds(state, entry.trades[0]):
+            pool = with_guilds(board.catalog, state, guilds).pool
+            later = [card for card in state.pool if board.catalog[card.tag].guild in (*guilds, "Neutral")]
             entry.setting = self._with_draws(entry.setting, deck.sample_draws(deck.weights_of(later), deck.hand_size))
         weights, cards = (
             deck.weights_of(pool) if pool else deck.weights.copy(),
