@@ -24,7 +24,6 @@ from combotui.formats.base import InputError
 from combotui.formats.config import read_config
 from combotui.formats.state import MAX_RANK
 from combotui.formats.weights import Weights, read_weights
-from combotui.jit.decorators import compile_all
 from combotui.jit.progress import reporting_to
 from combotui.live.archive import Snapshot, open_run
 from combotui.live.log import log_crashes, report_fault, start_logging
@@ -210,10 +209,7 @@ def advise(
     def print_advice(found: Snapshot) -> InputError | None:
         try:
             with _progress():
-                follower = session()
-                if STDIN in states:
-                    compile_all()  # or some later state would wait for a kernel that the first did not need
-                *_, analysis = follower.follow(found.catalog, found.state)
+                *_, analysis = session().follow(found.catalog, found.state)
             advice = analysis.advice_with_maps() if maps and as_json else analysis.advice
             advice = advice.model_copy(update={"warnings": (*found.faults, *advice.warnings)})
             if as_json:
@@ -276,15 +272,11 @@ def install(
     game: GameFolder = None,
     profile: Annotated[str | None, typer.Option(help="A mod manager's profile, by name or folder.")] = None,
 ) -> None:
-    """Put the exporter into the game, and compile the engine so that no game waits for it."""
-    import combotui.planner.advisor  # noqa: F401  (it brings in every entry point)
+    """Put the exporter into the game."""
     from combotui.exporter import installer
 
     asking = [_ask_which] if sys.stdin and sys.stdin.isatty() else []
-    installed = installer.install(_game_folder(game), profile, *asking)
-    with _progress():
-        compile_all()
-    print(installed)
+    print(installer.install(_game_folder(game), profile, *asking))
 
 
 @app.command()

@@ -4,11 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from standin_game import game_folder
 from support import LODGE, content, write_rules
 
 from combotui.formats.base import shipped
-from combotui.jit import decorators
 
 COMMAND = [sys.executable, "-m", "combotui"]
 
@@ -96,19 +94,6 @@ def test_version_and_review():
     assert run("--version")[1].startswith("combotui 0.")
     review = json.loads(run("review", shipped("sample-run.combo"), "--json", "--effort", 10)[1])
     assert (review["simulated"], review["milestones"][0]["name"]) == (True, "Isolated Dwelling")
-
-
-def test_install_readies_every_kernel_that_the_screen_uses(tmp_path):
-    code = f"""
-import sys
-from combotui import cli
-from {decorators.__name__} import _ENTRIES
-cli.install(cli.Path(sys.argv[1]))
-import combotui.tui.workers.analyst, combotui.planner.explain.tiles, combotui.review.reviewer
-print(min(compiled.cache_info().currsize for compiled in _ENTRIES.values()))
-"""
-    done = subprocess.run([sys.executable, "-c", code, game_folder(tmp_path / "game")], capture_output=True, text=True)
-    assert (done.stdout.split()[0], done.stdout.split()[-1]) == ("Installed", "1"), done.stderr
 
 
 def test_the_arena_plays_nine_milestones():

@@ -12,12 +12,12 @@ ROOT = Path(__file__).parents[1]
 
 
 def loaded_by(*modules):
-    code = f"import sys, {', '.join(modules)}; print(*{{name.split('.')[0] for name in sys.modules}})"
+    code = f"import sys, {', '.join(modules)}; print(*sys.modules)"
     return set(subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split())
 
 
-def test_the_screen_starts_without_the_engine():
-    assert "numba" not in loaded_by("combotui.cli", "combotui.tui.app")
+def test_the_screen_starts_without_the_planner():
+    assert "combotui.planner.advisor" not in loaded_by("combotui.cli", "combotui.tui.app")
 
 
 def test_the_docs_list_every_assumption_and_key():

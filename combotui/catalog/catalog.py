@@ -1,4 +1,4 @@
-"""The player's rules joined to the table of effects: names, glyphs, and what each piece does. Needs no Numba."""
+"""The player's rules joined to the table of effects: names, glyphs, and what each piece does."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""The player's rules joined to the table of items. Needs no Numba."""
+"""The player's rules joined to the table of items."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The cards that can be drawn, and what items make of their odds. Needs no Numba."""
+"""The cards that can be drawn, and what items make of their odds."""
 
 from collections import defaultdict
 from math import prod

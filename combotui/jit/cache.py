@@ -1,72 +1,68 @@
-"""Compiled entry points on disk, each in a folder named for what it was compiled from.
+"""The libraries that a clone has compiled, each named for what it was compiled from and for its own checksum.
 
-Whatever is wrong with a cache, it costs a compile and nothing more.
+Whatever is wrong with the cache, it costs a compile and nothing more.
 """
 
+import ctypes
 import logging
 import os
-import shutil
+import tempfile
 import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
 
-import numba
 import platformdirs
-from numba.core.caching import IndexDataCacheFile
 
 from combotui.formats.config import data_folder
 
 UNUSED_DAYS = 30
-KEY_LENGTH = 16
 
 _log = logging.getLogger(__name__)
 
 
 def roots() -> list[Path]:
     """The second is for when the first cannot be written."""
-    usual = numba.config.CACHE_DIR or platformdirs.user_cache_path("combotui", appauthor=False)
+    usual = os.environ.get("COMBOTUI_CACHE") or platformdirs.user_cache_path("combotui", appauthor=False)
     return [Path(usual), data_folder() / "cache"]
 
 
-def _file(folder: Path) -> IndexDataCacheFile:
-    return IndexDataCacheFile(str(folder), "kernel", source_stamp=None)
+def _name(key: str, code: bytes) -> str:
+    return f"{key}-{zlib.crc32(code):08x}.engine"
 
 
-def load(key: str) -> bytes | None:
-    for folder in filter(os.path.isdir, (root / key for root in roots())):
-        try:
-            code = zlib.decompress(_file(folder).load(key))  # its checksum keeps damaged machine code from running
-        except Exception as error:  # unpickling a damaged file can raise anything
-            _log.warning("The cache in %s cannot be read: %r", folder, error)
-            continue
+def load(key: str) -> ctypes.CDLL | None:
+    for path in (path for root in roots() for path in root.glob(f"{key}-*.engine")):
         with suppress(OSError):
-            os.utime(folder)
-        return code
+            os.utime(path)
+        try:
+            if path.name == _name(key, path.read_bytes()):  # damaged machine code must not run
+                return ctypes.CDLL(str(path))
+        except OSError as error:
+            _log.warning("The cached %s cannot be loaded: %s", path, error)
     return None
 
 
-def holds(key: str) -> bool:
-    return any(os.path.isdir(root / key) for root in roots())
-
-
-def store(key: str, code: bytes) -> None:
-    for folder in (root / key for root in roots()):
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            _file(folder).flush()  # saving would read a damaged index
-            _file(folder).save(key, zlib.compress(code, 1))
-            return
-        except OSError as error:
-            _log.warning("The cache in %s cannot be written: %s", folder, error)
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-def delete_unused() -> None:
-    """Takes only what is plainly a cache of ours, 0.1.0's included, because NUMBA_CACHE_DIR may be shared."""
+def store(key: str, code: bytes) -> ctypes.CDLL:
+    """The last resort is a temporary folder, since a library can be loaded only from a file."""
     for root in roots():
+        draft = root / f"{key}.{os.getpid()}"
+        try:
+            root.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(code)
+            _delete_unused(root)
+            return ctypes.CDLL(str(draft.replace(root / _name(key, code))))
+        except OSError as error:
+            _log.warning("The cache in %s cannot be used: %s", root, error)
+            with suppress(OSError):
+                draft.unlink()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        (path := Path(folder, _name(key, code))).write_bytes(code)
+        return ctypes.CDLL(str(path))
+
+
+def _delete_unused(root: Path) -> None:
+    for path in root.glob("*.engine"):
         with suppress(OSError):
-            for folder in list(root.glob("[0-9a-f]" * KEY_LENGTH)):
-                last_used = max(path.stat().st_mtime for path in (folder, *folder.glob("*")))
-                if time.time() - last_used > UNUSED_DAYS * 86400 and any(folder.rglob("*.nbi")):
-                    shutil.rmtree(folder, ignore_errors=True)
+            if time.time() - path.stat().st_mtime > UNUSED_DAYS * 86400:
+                path.unlink()

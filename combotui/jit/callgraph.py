@@ -1,37 +1,15 @@
 """What an entry point is compiled from: the kernels that it reaches, their types, and the constants that they read."""
 
 import hashlib
-import mmap
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from types import CodeType, ModuleType
-from typing import Annotated, Any, ClassVar, Self, get_origin, get_type_hints
+from typing import Any
 
 import numpy as np
 
-
-@dataclass(frozen=True)
-class Array:
-    """In an annotation, a contiguous array. A bare dtype there is one record."""
-
-    dtype: np.dtype[Any]
-    dimensions: int = 1
-
-
-class Mapped(mmap.mmap):
-    """The bytes of one large record. Only the pages that are touched are ever real."""
-
-    layout: ClassVar[np.dtype[np.void]]
-    _numba_type_: ClassVar[Any]
-    address: int
-
-    @classmethod
-    def allocate(cls) -> Self:
-        memory = cls(-1, cls.layout.itemsize, access=mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY)
-        memory.address = np.frombuffer(memory, np.uint8).ctypes.data
-        return memory
+from combotui.jit.types import Array, Mapped, declared_types
 
 
 @dataclass(eq=False)
@@ -57,8 +35,13 @@ class Kernel:
         return found
 
     @property
-    def size(self) -> int:
-        return len(self.function.__code__.co_code)
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def symbol(self) -> str:
+        """Its name in C."""
+        return f"{self.function.__module__.replace('.', '_')}_{self.name}"
 
     def reach(self) -> list["Kernel"]:
         """Itself and every kernel below it."""
@@ -82,12 +65,6 @@ class Kernel:
 
 # By the object that other kernels call.
 KERNELS: dict[Callable[..., Any], Kernel] = {}
-
-
-def declared_types(owner: Any) -> dict[str, Any]:
-    """The annotations of a function or a named tuple, with each `Annotated` reduced to its dtype or `Array`."""
-    hints = get_type_hints(owner, include_extras=True)
-    return {name: hint.__metadata__[0] if get_origin(hint) is Annotated else hint for name, hint in hints.items()}
 
 
 @cache

@@ -1,19 +1,19 @@
 """How far the compiler has got, for whoever draws a bar."""
 
+import math
+import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from combotui.jit.callgraph import Kernel
-
-# Optimising an entry point, against translating as much code.
-OPTIMISING_COST = 0.3
+USUAL_SECONDS = 7
 
 _listeners: list[Callable[[float], object]] = []
 
 
 @contextmanager
 def reporting_to(listener: Callable[[float], object]) -> Iterator[None]:
-    """The listener gets the share done, from whichever thread compiles. With a warm cache it is never called."""
+    """The listener gets the share done, from another thread. Where nothing is compiled it is never called."""
     _listeners.append(listener)
     try:
         yield
@@ -21,29 +21,25 @@ def reporting_to(listener: Callable[[float], object]) -> Iterator[None]:
         _listeners.remove(listener)
 
 
-class Workload:
-    """Translating each kernel once, and optimising each entry point."""
+def _report(share: float) -> None:
+    for listener in list(_listeners):
+        listener(share)
 
-    def __init__(self) -> None:
-        self._costs: dict[tuple[str, Kernel], float] = {}
-        self._done: set[tuple[str, Kernel]] = set()
 
-    def expect(self, entries: list[Kernel]) -> None:
-        for entry in entries:
-            reach = entry.reach()
-            self._costs |= {("translate", kernel): kernel.size for kernel in reach[1:]}
-            self._costs["optimise", entry] = entry.size + OPTIMISING_COST * sum(kernel.size for kernel in reach)
-        self._report()
+@contextmanager
+def by_the_clock() -> Iterator[None]:
+    """The compiler says nothing until it has done, so the share is a guess, which slows as it nears the whole."""
+    start, done = time.monotonic(), threading.Event()
 
-    def translated(self, kernel: Kernel) -> None:
-        self._done.add(("translate", kernel))
-        self._report()
+    def tick() -> None:
+        while not done.wait(0.2):
+            _report(0.99 * math.tanh(1.3 * (time.monotonic() - start) / USUAL_SECONDS))
 
-    def optimised(self, entry: Kernel) -> None:
-        self._done |= {("optimise", entry), *(("translate", kernel) for kernel in entry.reach()[1:])}
-        self._report()
-
-    def _report(self) -> None:
-        left = sum(cost for step, cost in self._costs.items() if step not in self._done)
-        for listener in list(_listeners):
-            listener(1 - left / sum(self._costs.values()))
+    _report(0.0)
+    (clock := threading.Thread(target=tick, daemon=True)).start()
+    try:
+        yield
+    finally:
+        done.set()
+        clock.join()
+        _report(1.0)

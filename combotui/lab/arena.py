@@ -14,6 +14,7 @@ from importlib.metadata import version
 from statistics import NormalDist, fmean, stdev
 
 from combotui.catalog.catalog import Catalog, ScoringModel
+from combotui.engine.library import LIBRARY
 from combotui.formats.effects import Table
 from combotui.formats.items import ItemTable
 from combotui.formats.ladder import shipped_ladder
@@ -21,7 +22,6 @@ from combotui.formats.report import Band, Difference, Report, Side
 from combotui.formats.rules import Rules
 from combotui.formats.state import MAX_RANK
 from combotui.game.practice.run import PracticeRun
-from combotui.jit.decorators import compile_all
 from combotui.lab.players import Arm, Log, play_out
 from combotui.lab.variety import varied_ladder, varied_rules
 from combotui.planner.advisor import Advisor
@@ -123,7 +123,7 @@ def referee(setup: Setup, workers: int | None = None) -> Iterator[Referee]:
         yield lambda matches: (venue.play(*match) for match in matches)
         return
     # Compile here once, so that the workers only load the cache. Spawning is what Windows does, so all systems do it.
-    compile_all()
+    LIBRARY.load()
     pool = ProcessPoolExecutor(min(workers, 61), multiprocessing.get_context("spawn"), _open_venue, (setup,))
     try:
         yield lambda matches: pool.map(_play, matches)

@@ -99,7 +99,7 @@ def _screen(state: State, repeats: int) -> dict[str, float]:
             environment = os.environ | {"BENCH_STARTED": str(time.time()), "COMBOTUI_HOME": folder} | extra
             return dict(json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout))
 
-        return {"cold": launch(0, NUMBA_CACHE_DIR=folder)["board"]} | launch(repeats)
+        return {"cold": launch(0, COMBOTUI_CACHE=folder)["board"]} | launch(repeats)
 
 
 def _peak_bytes(advisor: Advisor, state: State) -> int:

@@ -1,4 +1,4 @@
-"""What the planner hands to the screen. Needs no Numba, so the screen can start before the engine has loaded."""
+"""What the planner hands to the screen."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

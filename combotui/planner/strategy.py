@@ -1,4 +1,4 @@
-"""The switches of a planner. Needs no Numba, so the command line can build one at once."""
+"""The switches of a planner."""
 
 from dataclasses import dataclass, field
 from typing import Literal

@@ -9,11 +9,9 @@ from soak import soak
 from support import LODGE, catalog, fixed_rules, state
 from textual.events import Key
 
-from combotui.engine.estimate import gain
 from combotui.formats.base import InputError
 from combotui.game.practice.run import PracticeRun
-from combotui.jit.callgraph import KERNELS
-from combotui.jit.progress import Workload
+from combotui.jit import progress
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.advisor import Advisor
@@ -107,19 +105,17 @@ async def test_a_slow_old_analysis_never_replaces_a_newer_state(path, monkeypatc
 
 
 async def test_a_bar_shows_how_far_the_compiler_has_got(path, monkeypatch):
-    release, stages, workload = threading.Event(), Advisor.stages, Workload()
+    release, stages = threading.Event(), Advisor.stages
 
     def compiling(*arguments):
-        workload.expect([KERNELS[gain.map_card], KERNELS[gain.survey]])
-        workload.optimised(KERNELS[gain.map_card])
-        release.wait(20)
-        workload.optimised(KERNELS[gain.survey])
+        with progress.by_the_clock():
+            release.wait(20)
         return stages(*arguments)
 
     monkeypatch.setattr(Advisor, "stages", compiling)
     async with watching(path) as viewer:
         path.write_text(FIRST.to_json())
-        await until(lambda: "Compiling, once only ██████████" in viewer.text and "HL" in viewer.text, 20)
+        await until(lambda: "Compiling, once only █" in viewer.text and "HL" in viewer.text, 20)
         release.set()
         await viewer.sees("PLACE")
         assert "ompiling" not in viewer.text

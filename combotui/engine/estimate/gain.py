@@ -7,12 +7,13 @@ from combotui.engine.estimate.certainties import builds, carry_out_rest, carry_o
 from combotui.engine.estimate.dependents import mark_dependents
 from combotui.engine.estimate.expectation import expect_building, expect_moment, expect_use
 from combotui.engine.estimate.survey import remember, survey_board
+from combotui.engine.library import entry
 from combotui.engine.rules.legality import LEGAL, refusal
 from combotui.engine.rules.payout import payout, raw_now
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Card, Earnings, Ints, World, Worths
 from combotui.engine.world.undo import new_epoch, pop, push
-from combotui.jit.decorators import entry, kernel
+from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
 
 TRIAL_WORK = 300

@@ -4,7 +4,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from combotui.engine.world.layout import STEP, FloatRows, Floats, IntRows, Ints, Steps, f8, flag, i8, record
 from combotui.formats.base import MAX_WEEKS
-from combotui.jit.callgraph import Array
+from combotui.jit.types import Array
 
 MAX_PLACED = 64
 

@@ -3,6 +3,7 @@
 import math
 
 from combotui.engine.estimate.expectation import expect_building
+from combotui.engine.library import entry
 from combotui.engine.rollout.job import Job, Result, Results
 from combotui.engine.rollout.policy import (
     INCOME_WEEKS,
@@ -27,7 +28,7 @@ from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Step, Steps, World
 from combotui.engine.world.undo import new_epoch, pop, push
 from combotui.formats import actions as A
-from combotui.jit.decorators import entry, kernel
+from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
 
 MAX_PLACING_WEEKS = 16

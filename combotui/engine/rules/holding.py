@@ -1,10 +1,11 @@
 """The items that a run holds: taking one on, giving one up, and what they add up to."""
 
+from combotui.engine.library import entry
 from combotui.engine.rules.filters import holds_blueprint
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Effect, Held, World
 from combotui.formats import verbs as V
-from combotui.jit.decorators import entry, kernel
+from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
 
 

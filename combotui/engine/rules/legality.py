@@ -1,5 +1,6 @@
 """Where a card may go, and what a consumable may be used on."""
 
+from combotui.engine.library import entry
 from combotui.engine.rules.alterations import is_portable, suits
 from combotui.engine.rules.auras import gather_bonuses
 from combotui.engine.rules.filters import matches
@@ -8,7 +9,7 @@ from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles, lender, own_area
 from combotui.engine.world.layout import Card, Effect, Ints, World
 from combotui.formats import verbs as V
-from combotui.jit.decorators import entry, kernel
+from combotui.jit.decorators import kernel
 
 LEGAL, BLOCKED, TAKEN, WRONG_TERRAIN, UNDER_BAN, TOO_CLOSE, UNMET_NEED, UNSUITED = range(8)
 

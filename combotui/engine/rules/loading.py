@@ -2,6 +2,7 @@
 
 import math
 
+from combotui.engine.library import entry
 from combotui.engine.rules.edits import occupy, refresh, rescore, same_stats
 from combotui.engine.rules.holding import tally
 from combotui.engine.rules.stats import restat
@@ -9,7 +10,7 @@ from combotui.engine.world import layout as L
 from combotui.engine.world.layout import World
 from combotui.engine.world.networks import flood_rings, relink
 from combotui.engine.world.undo import file_under, new_epoch
-from combotui.jit.decorators import entry, kernel
+from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
 
 # A giver's own stats may rest on another's: Town Bell, Stable, Fishing Hut, boat.

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
+from combotui.engine.library import entry
 from combotui.engine.rules.filters import as_seen_by
 from combotui.engine.rules.targets import picks, targets
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles, own_area
 from combotui.engine.world.layout import Tile, World
-from combotui.jit.decorators import entry, inlined, kernel
+from combotui.jit.decorators import inlined, kernel
 from combotui.jit.primitives import lowest_bit
 
 

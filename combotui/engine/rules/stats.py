@@ -1,5 +1,7 @@
 """Effective stats: a building's kind, plus its own part, plus what its neighbours and the held items give."""
 
+import numpy as np
+
 from combotui.engine.rules.auras import gather_bonuses
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import lender
@@ -16,7 +18,7 @@ def restat(w: World, t: int, at: int) -> None:
     kind = w.rules.kinds[tile.kind]
     gather_bonuses(w, t, tile.kind, tile.own_categories, tile.own_range, at)
     # Rounded, so that 0.1 + 0.2 and a live 0.3 tip a half the same way.
-    tile.mult = round((1.0 + tile.own_mult + bonus.mult) * 1e9, 0) / 1e9
+    tile.mult = np.rint((1.0 + tile.own_mult + bonus.mult) * 1e9) / 1e9
     tile.range = min(kind.range + tile.own_range + bonus.range, L.MAX_SIDE)
     tile.cooldown = kind.cooldown + tile.own_cooldown + bonus.cooldown
     tile.count = kind.count + tile.own_count + bonus.count

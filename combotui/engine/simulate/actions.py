@@ -3,6 +3,7 @@
 It does not ask whether an action is allowed: `game/moves.py` does that for a player, and rollouts choose no other.
 """
 
+from combotui.engine.library import entry
 from combotui.engine.rules.holding import give_up
 from combotui.engine.rules.legality import can_stand
 from combotui.engine.rules.payout import enchantment
@@ -23,7 +24,7 @@ from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Floats, Step, Steps, World
 from combotui.engine.world.undo import new_epoch
 from combotui.formats import actions as A
-from combotui.jit.decorators import entry, kernel
+from combotui.jit.decorators import kernel
 
 ACTION_WORK = 200
 

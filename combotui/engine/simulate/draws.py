@@ -8,9 +8,10 @@ import math
 
 import numpy as np
 
+from combotui.engine.library import entry
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import FloatRows, Floats, IntRows, Ints
-from combotui.jit.decorators import entry, kernel
+from combotui.jit.decorators import kernel
 
 CARDS_A_DRAW = 3
 # In a draw of Rare or better, the clocks of the other cards are slowed so much that they only fill it up.

@@ -6,9 +6,10 @@ reading such a list passes its end on as the next `at`, so lists nest like a sta
 
 import math
 
+from combotui.engine.library import entry
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import World
-from combotui.jit.decorators import entry, inlined, kernel
+from combotui.jit.decorators import inlined, kernel
 from combotui.jit.primitives import lowest_bit
 
 

@@ -25,7 +25,7 @@ from combotui.formats.state import MAX_COUNCILLORS, MAX_HEIRLOOMS, MAX_QUESTS
 from combotui.formats.state import MAX_COUNTED as MAX_COUNTED
 from combotui.formats.state import MAX_STOCK as MAX_STOCK
 from combotui.formats.state import MAX_VOTES as MAX_VOTES
-from combotui.jit.callgraph import Array, Mapped
+from combotui.jit.types import Array, Mapped
 
 
 def _codes(words: object) -> range:

@@ -1,8 +1,9 @@
 """Push and pop. A tile is saved the first time that a trial changes it, so the log also says what changed."""
 
+from combotui.engine.library import entry
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import World
-from combotui.jit.decorators import entry, kernel
+from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record, lowest_bit
 
 

@@ -14,7 +14,6 @@ from combotui.catalog.catalog import Catalog
 from combotui.catalog.rulebook import rulebook_for
 from combotui.formats.state import Spot, State
 from combotui.game.action import Action
-from combotui.jit.decorators import compile_all
 from combotui.jit.progress import reporting_to
 from combotui.live.archive import Frame, Run
 from combotui.live.log import report_fault
@@ -45,9 +44,8 @@ Question = tuple[Catalog, State, Spot, Action | None]
 
 
 @cache
-def _warm_up() -> None:
-    compile_all()
-    # A full collection would otherwise walk all of Numba and Textual, and stall the screen for a tenth of a second.
+def _freeze_the_heap() -> None:
+    # A full collection would otherwise walk all of Textual, and stall the screen for a tenth of a second.
     gc.collect()
     gc.freeze()
 
@@ -126,7 +124,7 @@ class BackgroundThreads:
         except Exception as error:
             self._post(Failed(request, report_fault(error)))
         if not self._advising.superseded():
-            _warm_up()
+            _freeze_the_heap()
 
     def _explain(self, question: Question) -> None:
         catalog, state, spot, move = question
