@@ -23,6 +23,7 @@ from combotui.formats.state import OPEN_GUILDS
 from combotui.formats.verbs import TRAITS
 
 _LAYERS = {"actors": L.ACTORS, "shapers": L.SHAPERS}
+_GIVERS_OF = {"category": L.CATEGORY_GIVERS, "banned": L.LIMITERS, "waived": L.LIMITERS}
 _YIELD_EMITS = {"gold": L.GOT_GOLD, "rerolls": L.GOT_REROLL, "removes": L.GOT_REMOVE}
 _MISSING = -2  # a building that the table names and the rules lack: it matches nothing
 _AMENDMENTS_KEPT = 32
@@ -171,7 +172,7 @@ class Rulebook:
             "removal_gold": row.removal_gold or 0,
             "averaged": entry.basis == "simple",
             "link": {None: 0, "line": L.LINE_LINK, "all": L.GLOBAL_LINK}[row.link],
-            "layers": 1 << L.OCCUPIED | bool(row.link) << L.LINKS,
+            "layers": 1 << L.OCCUPIED | bool(row.link) << L.LINKS | piece.can_be_activated << L.WAKEABLES,
             "cap": row.cap,
             "priority": row.priority,
             "served_by": self._category_mask(row.served_by),
@@ -290,6 +291,8 @@ class Rulebook:
             case "aura":
                 kind["gives_range"] |= effect.stat in ("range", "own-range")
                 kind["shares_range"] |= effect.spreads
+                kind["lends_mult"] |= effect.stat == "own-mult"
+                layers += [_GIVERS_OF[effect.stat]] if effect.stat in _GIVERS_OF else []
                 compiled["once"] = next(self._once) if effect.once else 0
             case "feed":
                 on_building = L.ON_BUILT * ("built" in entry.row.fires)

@@ -9,6 +9,7 @@ from combotui.catalog.rulebook import Rulebook
 from combotui.formats.effects import Effect, Row
 from combotui.formats.verbs import TRAITS, Traits
 from combotui.game.board import Board
+from combotui.jit.calling import KernelError
 
 
 def well_that_does(word):
@@ -35,7 +36,7 @@ def test_a_new_row_alone_is_approximate_and_fails_for_want_of_a_branch_and_a_phr
     monkeypatch.setitem(TRAITS, "juggle", Traits("juggle"))
     catalog = well_that_does("juggle")
     assert catalog["Well"].fidelity == "approximate"
-    with pytest.raises(NotImplementedError, match="no branch"):
+    with pytest.raises(KernelError, match="no branch"):
         build_well(catalog)
     with pytest.raises(KeyError, match="juggle"):
         descriptions.effects(catalog, catalog["Well"])

@@ -7,7 +7,7 @@ from combotui.engine.world import layout as L
 from combotui.engine.world.areas import covers, lender, reaches, scan, within_reach
 from combotui.engine.world.layout import Effect, Held, World
 from combotui.formats import verbs as V
-from combotui.jit.decorators import kernel
+from combotui.jit.decorators import inlined, kernel
 
 
 @kernel
@@ -59,7 +59,8 @@ def add_item_bonuses(w: World, t: int, kind: int, categories: int, own_range: in
     for counting in range(1 + w.run.counts_neighbours):
         for slot in range(w.run.held_count):
             held = w.run.held[slot]
-            for e in range(w.rules.items[held.kind].first, w.rules.items[held.kind].end):
+            item = w.rules.items[held.kind]
+            for e in range(item.first, item.end if item.verbs >> V.AURA & 1 else 0):
                 aura = w.rules.effects[e]
                 if aura.verb != V.AURA or aura.stat == L.CATEGORY or aura.counts != counting:
                     continue
@@ -113,6 +114,39 @@ def apply_aura(w: World, giver: int, aura: Effect, kind: int, at: int) -> None:
         add_bonus(w, aura.stat, aura.amount * (source.stacks if aura.stat == L.MULT else 1), kind)
 
 
+@inlined
+def range_for_auras(w: World, kind: int, own_range: int) -> int:
+    """That within which a piece has to find the giver of an aura that is for those `reaching` it."""
+    return int(w.rules.kinds[kind].range + own_range + (w.run.extra_range if w.rules.kinds[kind].range > 0 else 0))
+
+
+@inlined
+def givers_near(w: World, t: int, layer: int, reach: int, at: int) -> int:
+    return within_reach(w, t, layer, max(0, reach - w.bounds.span[layer]), at)
+
+
+@inlined
+def add_auras(w: World, t: int, kind: int, categories: int, reach: int, layer: int, at: int) -> None:
+    """Those of the buildings in one of the two layers of givers, to a piece of that range."""
+    bonus, end = w.scratch.bonus, givers_near(w, t, layer, reach, at)
+    for i in range(at, end):
+        giver = w.scratch.spots[i]
+        owner = w.board.tiles[giver].kind
+        for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
+            aura = w.rules.effects[e]
+            if aura.verb != V.AURA or (aura.stat == L.CATEGORY) != (layer == L.CATEGORY_GIVERS):
+                continue
+            if bonus.counted & aura.once or not matches(aura, owner, kind, categories):
+                continue
+            if covers(w, t, L.IN_RANGE, reach, giver) if aura.area == L.REACHING else reaches(w, giver, aura.area, t):
+                bonus.counted |= aura.once if w.rules.assumed.alike_auras_count_once else 0
+                if aura.stat == L.CATEGORY:
+                    bonus.borrowed |= aura.category
+                else:
+                    apply_aura(w, giver, aura, kind, end)
+    w.scratch.work += 2 * (end - at)
+
+
 @kernel
 def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int, at: int) -> None:
     """Sets `w.scratch.bonus` to what a piece of that kind gets on t, whether or not it stands there yet."""
@@ -127,35 +161,14 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
             if effect.stat == L.CATEGORY:
                 bonus.stripped = w.rules.kinds[kind].guild
                 bonus.borrowed |= effect.category
-    if w.run.has_auras:
+    if w.run.lends_categories:
         categories = lend_categories(w, t, kind, categories, at)
-    reach = w.rules.kinds[kind].range + own_range + (w.run.extra_range if w.rules.kinds[kind].range > 0 else 0)
-    end = (
-        within_reach(w, t, L.GIVERS, 0, at)
-        if reach <= w.bounds.span[L.GIVERS]
-        else within_reach(w, t, L.GIVERS, reach, at)
-    )
+    reach = range_for_auras(w, kind, own_range)
     # Categories come first, because the other bonuses are filtered by them.
-    for lending_categories in (True, False):
-        for i in range(at, end):
-            giver = w.scratch.spots[i]
-            owner = w.board.tiles[giver].kind
-            for e in range(w.rules.kinds[owner].first, w.rules.kinds[owner].end):
-                aura = w.rules.effects[e]
-                if aura.verb != V.AURA or (aura.stat == L.CATEGORY) != lending_categories:
-                    continue
-                if aura.area == L.REACHING:
-                    reached = covers(w, t, L.IN_RANGE, reach, giver)
-                else:
-                    reached = reaches(w, giver, aura.area, t)
-                if reached and not bonus.counted & aura.once and matches(aura, owner, kind, categories):
-                    bonus.counted |= aura.once if w.rules.assumed.alike_auras_count_once else 0
-                    if lending_categories:
-                        bonus.borrowed |= aura.category
-                    else:
-                        apply_aura(w, giver, aura, kind, end)
-        categories = categories & ~bonus.stripped | bonus.borrowed
-        if w.run.has_auras and lending_categories:
-            categories = lend_categories(w, t, kind, categories, end)
+    add_auras(w, t, kind, categories, reach, L.CATEGORY_GIVERS, at)
+    categories = categories & ~bonus.stripped | bonus.borrowed
+    if w.run.lends_categories:
+        categories = lend_categories(w, t, kind, categories, at)
+    add_auras(w, t, kind, categories, reach, L.GIVERS, at)
     if w.run.has_auras:
         add_item_bonuses(w, t, kind, categories, own_range, at)

@@ -5,10 +5,10 @@ from combotui.engine.rules.payout import counted_tiles, gain_on_ripening, rate_f
 from combotui.engine.rules.stats import period, restat
 from combotui.engine.rules.targets import stacks_on
 from combotui.engine.world import layout as L
-from combotui.engine.world.areas import area_tiles, is_ranged, reaches, scan, within_reach
+from combotui.engine.world.areas import area_tiles, extent, is_ranged, reaches, scan, within_reach
 from combotui.engine.world.layout import Card, Tile, World
 from combotui.engine.world.networks import could_close_ring, flood_rings, relink
-from combotui.engine.world.undo import file_under, save
+from combotui.engine.world.undo import refile, save, save_as
 from combotui.formats import verbs as V
 from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record, lowest_bit
@@ -77,14 +77,34 @@ def enqueue(w: World, start: int, end: int, queued: int) -> int:
 
 
 @kernel
+def may_receive(w: World, giver: int, tile: Tile) -> bool:
+    """From a giver of that kind. An aura may see the categories from before some were lent or stripped."""
+    for e in range(w.rules.kinds[giver].first, w.rules.kinds[giver].end):
+        aura = w.rules.effects[e]
+        named = not aura.of or aura.of & (tile.categories | tile.own_categories | tile.denied) or tile.rings
+        if aura.verb == V.AURA and named and not (aura.others and tile.kind == giver):
+            return True
+    return False
+
+
+@kernel
 def enqueue_receivers(w: World, t: int, giver: Tile, queued: int, at: int) -> int:
     if giver.kind == L.NONE or not w.rules.kinds[giver.kind].layers >> L.GIVERS & 1:
         return queued
-    radius = L.MAX_SIDE if w.rules.kinds[giver.kind].shares_range else giver.radius
-    for e in range(w.rules.kinds[giver.kind].first, w.rules.kinds[giver.kind].end):
-        if w.rules.effects[e].area == L.REACHING:
-            radius = max(radius, w.bounds.span[L.OCCUPIED])
-    return enqueue(w, at, area_tiles(w, t, L.NEAR, radius, L.OCCUPIED, at), queued)
+    rules, radius, end = w.rules.kinds[giver.kind], 0, at
+    for e in range(rules.first, rules.end):
+        if w.rules.effects[e].verb == V.AURA:
+            area = w.rules.effects[e].area
+            radius = max(radius, w.bounds.span[L.OCCUPIED] if area == L.REACHING else extent(area, giver.radius))
+    for i in range(at, area_tiles(w, t, L.NEAR, L.MAX_SIDE if rules.shares_range else radius, L.OCCUPIED, at)):
+        w.scratch.spots[end] = w.scratch.spots[i]
+        end += may_receive(w, giver.kind, w.board.tiles[w.scratch.spots[i]])
+    return enqueue(w, at, end, queued)
+
+
+@kernel
+def gives_the_same(w: World, a: Tile, b: Tile) -> bool:
+    return counts_the_same(a, b) and (a.kind == L.NONE or a.mult == b.mult or not w.rules.kinds[a.kind].lends_mult)
 
 
 @kernel
@@ -119,15 +139,13 @@ def spread(w: World, queued: int, at: int) -> None:
         restat(w, t, at)
         if same_stats(was, tile):
             continue
-        copy_record(tile, was)
-        save(w, t)
-        restat(w, t, at)
+        save_as(w, t, was)
         if not counts_the_same(was, tile):
             rescore(w, t, at)
         if tile.categories != was.categories or tile.rarity != was.rarity:
             rescore_watchers(w, t, was, at)
             queued = enqueue_counters(w, t, was, queued, at)
-        if not counts_the_same(was, tile) or tile.mult != was.mult:
+        if not gives_the_same(w, was, tile):
             queued = enqueue_receivers(w, t, tile if tile.radius > was.radius else was, queued, at)
 
 
@@ -144,7 +162,7 @@ def settle(w: World, t: int, at: int) -> None:
     tile, was = w.board.tiles[t], w.scratch.was
     queued, relinked = 0, at
     if tile.kind != was.kind:
-        file_under(w, t, was.kind, tile.kind)
+        refile(w, t)
         if tile.net != 0 or (tile.kind != L.NONE and w.rules.kinds[tile.kind].link):
             tile.net = 0
             relinked = relink(w, t, at)
@@ -160,8 +178,10 @@ def settle(w: World, t: int, at: int) -> None:
     if tile.kind != was.kind or tile.categories != was.categories:
         rescore_watchers(w, t, was, relinked)
         queued = enqueue_counters(w, t, was, queued, relinked)
-    queued = enqueue_receivers(w, t, was, queued, relinked)
-    queued = enqueue_receivers(w, t, tile, queued, relinked)
+    if not gives_the_same(w, was, tile) or tile.stacks != was.stacks:
+        if tile.kind != was.kind or was.radius > tile.radius:
+            queued = enqueue_receivers(w, t, was, queued, relinked)
+        queued = enqueue_receivers(w, t, tile, queued, relinked)
     spread(w, queued, relinked)
     for i in range(at, scan(w, t, L.MAP_WATCHERS, L.MAX_SIDE, relinked) if relinked > at else at):
         if w.board.tiles[w.scratch.spots[i]].kind != L.NONE:

@@ -2,7 +2,7 @@
 
 from combotui.engine.library import entry
 from combotui.engine.rules.alterations import is_portable, suits
-from combotui.engine.rules.auras import gather_bonuses
+from combotui.engine.rules.auras import gather_bonuses, givers_near, range_for_auras
 from combotui.engine.rules.filters import matches
 from combotui.engine.rules.targets import stacks_on
 from combotui.engine.world import layout as L
@@ -52,7 +52,10 @@ def placement_refusal(w: World, t: int, kind: int, extra_range: int, lifted: int
         return TAKEN
     if not rules.terrains >> tile.terrain & 1:
         return WRONG_TERRAIN
-    gather_bonuses(w, t, placed, w.rules.kinds[placed].categories, extra_range, 0)
+    w.scratch.bonus.status = 0
+    limited = w.run.limits_building or givers_near(w, t, L.LIMITERS, range_for_auras(w, placed, extra_range), 0)
+    if limited or rules.restricted:
+        gather_bonuses(w, t, placed, w.rules.kinds[placed].categories, extra_range, 0)
     if w.scratch.bonus.status >> L.BANNED & 1:
         return UNDER_BAN
     if rules.restricted and not stacking and not w.scratch.bonus.status >> L.WAIVED & 1:

@@ -9,7 +9,7 @@ from combotui.engine.rules.stats import restat
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import World
 from combotui.engine.world.networks import flood_rings, relink
-from combotui.engine.world.undo import file_under, new_epoch
+from combotui.engine.world.undo import new_epoch, refile
 from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
 
@@ -40,14 +40,13 @@ def explain_live_values(w: World, t: int) -> None:
 @entry
 def raise_buildings(w: World) -> None:
     """Files the kinds that were written into the tiles."""
-    for layer in range(L.LAYERS):
+    for layer in range(L.KIND_LAYERS):
         w.bounds.span[layer] = 1
-    w.board.members[L.EVERY_TILE] = w.board.size
+    w.board.members[L.SIFTED] = 1  # never taken for empty
     for t in range(w.board.size):
-        w.board.layers[L.EVERY_TILE, w.board.tiles[t].x >> 6, w.board.tiles[t].y] |= 1 << (w.board.tiles[t].x & 63)
         if w.board.tiles[t].kind != L.NONE:
             occupy(w, t, w.board.tiles[t].kind)
-            file_under(w, t, L.NONE, w.board.tiles[t].kind)
+        refile(w, t)
     w.run.clock = w.scratch.epoch = w.scratch.edits = 1
     w.scratch.depth, w.scratch.work_limit = w.rules.wake_depth, L.NO_LIMIT
     w.scratch.building = w.scratch.surveyed_weeks = L.NONE
@@ -82,13 +81,8 @@ def work_out_stats(w: World) -> None:
 @entry
 def take_up_rules(w: World) -> None:
     """Call after other rules have been loaded under a board. Every building keeps its own part."""
-    for layer in range(L.OCCUPIED, L.LAYERS):
-        w.board.members[layer] = 0
-        for row in range(w.board.height):
-            for word in range((w.board.width + 63) >> 6):
-                w.board.layers[layer, word, row] = 0
     for t in range(w.board.size):
-        file_under(w, t, L.NONE, w.board.tiles[t].kind)
+        refile(w, t)
     for ring in range(w.rules.ring_count):
         flood_rings(w, ring, 0)
     for _ in range(2):  # the first widens the bounds within which givers are looked for

@@ -6,6 +6,7 @@ from combotui.engine.rules.auras import gather_bonuses
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import lender
 from combotui.engine.world.layout import World
+from combotui.engine.world.undo import refile
 from combotui.jit.decorators import kernel
 from combotui.jit.primitives import lowest_bit
 
@@ -30,6 +31,7 @@ def restat(w: World, t: int, at: int) -> None:
         source = w.board.tiles[lender(tile.lenders, number)]
         tile.lent += source.range
         tile.radius = max(tile.radius, abs(source.x - tile.x) + abs(source.y - tile.y) + source.range + 1)
+    refile(w, t)
     layers = kind.layers
     while layers:
         w.bounds.span[lowest_bit(layers)] = max(w.bounds.span[lowest_bit(layers)], tile.radius)

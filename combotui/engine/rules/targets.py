@@ -2,7 +2,17 @@
 
 from combotui.engine.rules.filters import as_seen_by, is_named, matches, meets
 from combotui.engine.world import layout as L
-from combotui.engine.world.areas import area_tiles, distance, effect_area, extent, is_free, reaches, scan, within_reach
+from combotui.engine.world.areas import (
+    area_tiles,
+    distance,
+    effect_area,
+    extent,
+    is_free,
+    is_ranged,
+    reaches,
+    scan,
+    sift,
+)
 from combotui.engine.world.layout import Effect, Held, Task, World
 from combotui.formats import verbs as V
 from combotui.jit.decorators import inlined, kernel
@@ -25,10 +35,20 @@ def converted(w: World, effect: Effect, kind: int) -> int:
     return int(effect.into if effect.into != L.NONE else w.rules.kinds[kind].placed_as)
 
 
+@inlined
+def likely_targets(w: World, t: int, effect: Effect) -> int:
+    """A layer that holds them all, and in a wide area few others."""
+    layer, tile = L.WAKEABLES if effect.verb == V.WAKE else L.OCCUPIED, w.board.tiles[t]
+    if not effect.of or tile.seeks or not (effect.area == L.MAP or (is_ranged(effect.area) and tile.radius > 2)):
+        return layer
+    far = effect.area == L.MAP or tile.linked or tile.kind == L.NONE
+    return sift(w, t, L.MAX_SIDE if far else tile.radius, layer, effect.of)
+
+
 @kernel
 def find_targets(w: World, t: int, owner: int, rolled: int, effect: Effect, waker: int, at: int) -> int:
     """The buildings that an effect may pick from, around a piece of the kind `owner` on t."""
-    found, end = effect_area(w, t, effect.area, L.OCCUPIED, at), at
+    found, end = effect_area(w, t, effect.area, likely_targets(w, t, effect), at), at
     for i in range(at, found):
         u = w.scratch.spots[i]
         other = w.board.tiles[u]
@@ -214,11 +234,11 @@ def hears(w: World, listener: int, event: int, t: int, kind: int, categories: in
 @kernel
 def finds_service(w: World, t: int, wanted: int, at: int) -> int:
     """The categories of one piece that reaches t and has a wanted one, or 0 if there is none."""
-    for close_by in (True, False):  # what serves a house is most often next door
-        for i in range(at, scan(w, t, L.OCCUPIED, 2, at) if close_by else within_reach(w, t, L.OCCUPIED, 0, at)):
-            u = w.scratch.spots[i]
-            if w.board.tiles[u].categories & wanted and reaches(w, u, L.NEAR, t):
-                return int(w.board.tiles[u].categories)
+    far = w.bounds.span[L.OCCUPIED] + (2 * w.bounds.link_hop if w.board.tiles[t].linked else 0)
+    for radius in (2, far):  # what serves a house is most often next door
+        for i in range(at, scan(w, t, sift(w, t, radius, L.OCCUPIED, wanted), radius, at)):
+            if reaches(w, w.scratch.spots[i], L.NEAR, t):
+                return int(w.board.tiles[w.scratch.spots[i]].categories)
     return 0
 
 

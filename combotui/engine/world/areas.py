@@ -14,18 +14,31 @@ from combotui.jit.primitives import lowest_bit
 
 
 @inlined
-def list_row(w: World, layer: int, row: int, left: int, right: int, at: int) -> int:
-    """A layer's tiles in part of one row."""
-    start, first = row * w.board.width, at
-    while left <= right:
-        bits = w.board.layers[layer, left >> 6, row] & -1 << (left & 63) & ~(-2 << min(63, right - (left & -64)))
-        while bits:
-            w.scratch.spots[at] = start + (left & -64) + lowest_bit(bits)
-            at += 1
-            bits &= bits - 1
-        left = (left | 63) + 1
-    w.scratch.work += 1 + at - first
+def columns(left: int, right: int, word: int) -> int:
+    """Those from left to right, as the bits of one word of a row."""
+    low, high = max(0, left - 64 * word), min(63, right - 64 * word)
+    return -1 << low & ~(-2 << high) if low <= high else 0
+
+
+@inlined
+def list_bits(w: World, bits: int, word: int, row: int, at: int) -> int:
+    start = row * w.board.width + 64 * word
+    while bits:
+        w.scratch.spots[at] = start + lowest_bit(bits)
+        at += 1
+        bits &= bits - 1
     return at
+
+
+@inlined
+def words_near(w: World, t: int, radius: int) -> tuple[int, int]:
+    x = w.board.tiles[t].x
+    return max(0, x - radius) >> 6, (min(w.board.width - 1, x + radius) >> 6) + 1
+
+
+@inlined
+def rows_near(w: World, t: int, radius: int) -> tuple[int, int]:
+    return max(0, w.board.tiles[t].y - radius), min(w.board.height, w.board.tiles[t].y + radius + 1)
 
 
 @kernel
@@ -33,16 +46,38 @@ def scan(w: World, t: int, layer: int, radius: int, at: int) -> int:
     """A layer's tiles in the square around t, t included."""
     if w.board.members[layer] == 0:
         return at
-    x, y = w.board.tiles[t].x, w.board.tiles[t].y
-    left, right = max(0, x - radius), min(w.board.width - 1, x + radius)
-    for row in range(max(0, y - radius), min(w.board.height, y + radius + 1)):
-        at = list_row(w, layer, row, left, right, at)
-    return at
+    first, last = words_near(w, t, radius)
+    top, bottom = rows_near(w, t, radius)
+    x, end = w.board.tiles[t].x, at
+    for word in range(first, last):
+        square = columns(x - radius, x + radius, word)
+        for row in range(top, bottom):
+            end = list_bits(w, w.board.layers[layer, word, row] & square, word, row, end)
+    w.scratch.work += bottom - top + end - at
+    return end
 
 
 @kernel
+def sift(w: World, t: int, radius: int, layer: int, categories: int) -> int:
+    """Fills the layer SIFTED, around t, with the pieces of a layer that have any of those categories. Returns it."""
+    first, last = words_near(w, t, radius)
+    top, bottom = rows_near(w, t, radius)
+    for word in range(first, last):
+        for row in range(top, bottom):
+            bits, rest = 0, categories
+            while rest:
+                bits |= w.board.layers[L.OF_CATEGORY + lowest_bit(rest), word, row]
+                rest &= rest - 1
+            w.board.layers[L.SIFTED, word, row] = bits & w.board.layers[layer, word, row]
+    w.scratch.work += bottom - top
+    return L.SIFTED
+
+
+@inlined
 def within_reach(w: World, t: int, layer: int, margin: int, at: int) -> int:
     """Every piece of a layer whose area might come within `margin` tiles of t, and some whose area does not."""
+    if w.board.members[layer] == 0:
+        return at
     if w.board.tiles[t].linked or (margin > 0 and scan(w, t, L.LINKS, margin + 1, at) > at):
         margin += 2 * w.bounds.link_hop
     return scan(w, t, layer, w.bounds.span[layer] + margin, at)
@@ -60,27 +95,14 @@ def distance(w: World, a: int, b: int) -> int:
 
 
 @kernel
-def beside_net(w: World, t: int, net: int) -> bool:
-    for cell in range(9):
-        u = tile_at(w, t, cell % 3 - 1, cell // 3 - 1)
-        if u != L.NONE and u != t and w.board.tiles[u].net == net:
-            return True
-    return False
-
-
-@kernel
 def joined(w: World, a: int, b: int) -> bool:
     """Whether one rail line, or the portals, touch both tiles."""
+    ours, theirs = w.board.tiles[a], w.board.tiles[b]
     w.scratch.work += 1
-    if not w.board.tiles[a].net_bits & w.board.tiles[b].net_bits:
-        return False
-    if w.board.tiles[a].a_net == w.board.tiles[b].a_net:
-        return True
-    w.scratch.work += 10
-    for cell in range(9):
-        u = tile_at(w, a, cell % 3 - 1, cell // 3 - 1)
-        if u != L.NONE and u != a and w.board.tiles[u].net != 0 and beside_net(w, b, w.board.tiles[u].net):
-            return True
+    for i in range(ours.linked if ours.net_bits & theirs.net_bits else 0):
+        for j in range(theirs.linked):
+            if ours.nets[i] == theirs.nets[j]:
+                return True
     return False
 
 
@@ -114,26 +136,6 @@ def extent(area: int, radius: int) -> int:
     return max(1, radius) if is_ranged(area) else L.MAX_SIDE if area >= L.MAP else 1
 
 
-@entry
-def area_tiles(w: World, t: int, area: int, radius: int, layer: int, at: int) -> int:
-    """A layer's tiles in that area around t."""
-    through_links = w.board.tiles[t].linked and (area == L.ADJACENT or area == L.NEAR)
-    bound, reach, end = disc(area, radius), extent(area, radius), at
-    if through_links or bound == 0:
-        for i in range(at, scan(w, t, layer, max(reach, w.bounds.link_hop if through_links else 0), at)):
-            w.scratch.spots[end] = w.scratch.spots[i]
-            end += covers(w, t, area, radius, w.scratch.spots[i])
-        return end
-    x, y = w.board.tiles[t].x, w.board.tiles[t].y
-    for row in range(max(0, y - reach), min(w.board.height, y + reach + 1)):
-        half = int(math.sqrt(bound - 1 - (row - y) ** 2))
-        left, right = max(0, x - half), min(w.board.width - 1, x + half)
-        if row == y:
-            end, left = list_row(w, layer, row, left, x - 1, end), x + 1
-        end = list_row(w, layer, row, left, right, end)
-    return end
-
-
 @inlined
 def lender(lenders: int, number: int) -> int:
     return lenders >> 16 * number & 0xFFFF
@@ -156,16 +158,59 @@ def reaches(w: World, t: int, area: int, u: int) -> bool:
     return covers(w, t, area, tile.range, u) or (tile.lender_count > 0 and is_ranged(area) and borrows(w, t, u))
 
 
+@inlined
+def disc_row(w: World, t: int, bound: int, word: int, row: int) -> int:
+    """The columns of a row whose squared distance from t is under the bound, t's own apart."""
+    tile = w.board.tiles[t]
+    left_over = bound - 1 - (row - tile.y) ** 2
+    if left_over < 0:
+        return 0
+    half = int(math.sqrt(left_over))
+    return columns(tile.x - half, tile.x + half, word) & ~(columns(tile.x, tile.x, word) if row == tile.y else 0)
+
+
+@inlined
+def list_area(w: World, t: int, area: int, radius: int, lenders: int, layer: int, at: int) -> int:
+    """Row by row, with the tiles of so many of the piece's lenders."""
+    tile, bound, end = w.board.tiles[t], disc(area, radius), at
+    through_links = tile.linked and (area == L.ADJACENT or area == L.NEAR)
+    reach = max(extent(area, tile.radius if lenders else radius), w.bounds.link_hop if through_links else 0)
+    first, last = words_near(w, t, reach)
+    top, bottom = rows_near(w, t, reach)
+    for word in range(first, last):
+        for row in range(top, bottom):
+            if pieces := w.board.layers[layer, word, row]:
+                inside = disc_row(w, t, bound, word, row)
+                for number in range(lenders):
+                    source = lender(tile.lenders, number)
+                    inside |= disc_row(w, source, disc(L.IN_RANGE, w.board.tiles[source].range), word, row)
+                unsure = pieces & ~inside & w.board.layers[L.LINKED, word, row] if through_links else 0
+                while unsure:
+                    inside |= joined(w, t, row * w.board.width + 64 * word + lowest_bit(unsure)) << lowest_bit(unsure)
+                    unsure &= unsure - 1
+                if row == tile.y:
+                    inside &= ~columns(tile.x, tile.x, word)
+                end = list_bits(w, pieces & inside, word, row, end)
+    w.scratch.work += (bottom - top) * (2 + lenders) + end - at
+    return end
+
+
+@entry
+def area_tiles(w: World, t: int, area: int, radius: int, layer: int, at: int) -> int:
+    """A layer's tiles in that area around t."""
+    if area != L.ABOVE and area != L.BELOW:
+        return list_area(w, t, area, radius, 0, layer, at)
+    u = tile_at(w, t, 0, 1 if area == L.ABOVE else -1)
+    return at + (u != L.NONE and scan(w, u, layer, 0, at) > at)
+
+
 @kernel
 def own_area(w: World, t: int, area: int, layer: int, at: int) -> int:
     """A layer's tiles that the piece on t reaches."""
-    tile, end = w.board.tiles[t], at
+    tile = w.board.tiles[t]
     if tile.lender_count == 0 or not is_ranged(area):
         return area_tiles(w, t, area, tile.range, layer, at)
-    for i in range(at, area_tiles(w, t, area, tile.radius, layer, at)):
-        w.scratch.spots[end] = w.scratch.spots[i]
-        end += reaches(w, t, area, w.scratch.spots[i])
-    return end
+    return list_area(w, t, area, tile.range, tile.lender_count, layer, at)
 
 
 @kernel
@@ -187,7 +232,8 @@ def around(w: World, t: int, area: int, radius: int, layer: int, at: int) -> int
         return scan(w, t, layer, L.MAX_SIDE, at)
     if area != L.REACHING and area != L.BY_KIN:
         return area_tiles(w, t, area, radius, layer, at)
-    found = within_reach(w, t, L.OCCUPIED, 0, at) if area == L.REACHING else scan(w, t, L.OCCUPIED, L.MAX_SIDE, at)
+    pieces = L.OCCUPIED if layer == L.EVERY_TILE else layer
+    found = scan(w, t, pieces, w.bounds.span[L.OCCUPIED] if area == L.REACHING else L.MAX_SIDE, at)
     end = at
     for i in range(at, found):
         u = w.scratch.spots[end] = w.scratch.spots[i]

@@ -75,11 +75,17 @@ CHOOSING, BUSY, MENU, DOOR, IN_SHOP, IN_PACK, AT_PACKS, AT_QUESTS, AT_GUILDS = _
 BY_UNITS, BY_EVENTS, BY_TYPES, BY_TILES = _codes(Counting)
 
 # Layers are bitboards: finding the few wakers near a tile does not visit the many trees.
-EVERY_TILE, OCCUPIED, ACTORS, SCORERS, SHAPERS, LINKS, MAP_WATCHERS, PAID_BY_HOLDINGS, KIND_COUNTERS = range(9)
-DOES = 9  # plus a verb: the pieces that have such an effect
+(
+    EVERY_TILE, OCCUPIED, ACTORS, SCORERS, SHAPERS, LINKS, MAP_WATCHERS, PAID_BY_HOLDINGS, KIND_COUNTERS, WAKEABLES,
+    CATEGORY_GIVERS, LIMITERS,  # the last ban building, or waive its rules
+    DOES,  # plus a verb: the pieces that have such an effect
+) = range(13)  # fmt: skip
 GIVERS, WAKERS, LISTENERS = DOES + V.AURA, DOES + V.WAKE, DOES + V.LISTEN
 HEARS = DOES + len(V.TRAITS)  # plus the number of an event's bit: those that listen for it
-LAYERS = HEARS + len(get_args(V.BoardEvent))
+KIND_LAYERS = HEARS + len(get_args(V.BoardEvent))
+# These do not follow from a piece's kind: the tiles beside a link, working space, and one for each category's slot.
+LINKED, SIFTED, OF_CATEGORY = range(KIND_LAYERS, KIND_LAYERS + 3)
+LAYERS = OF_CATEGORY + 64
 
 NONE = -1  # no kind, no tile, no effect
 ITEM_CARD = -2  # the kind of a card that is a consumable
@@ -101,6 +107,7 @@ MAX_TASKS = 1 << 15
 MAX_NESTING = 4
 MAX_PENDING = 4 * MAX_TILES
 MAX_RINGS = 8
+MAX_NETS = 5  # that touch a tile: a line at each corner, and the portals
 MAX_LENDERS = 4  # at 16 bits each
 CAPPED_WEEKS = 32  # the estimates share out the weekly cap for so many
 MAX_LINKS_BEHIND = 1 << 18
@@ -159,14 +166,14 @@ KIND = record(
     first=i4, end=i4, listen=i4, takes=i4, foundation=i4, substitute=i4,  # rows of `effects`
     becomes=i4, ripe=i4, placed_as=i4, counts_as=i4, card=i4,  # kinds
     tier=i4, copies=i4, dealt=flag,  # its rarity as the game numbers it; and whether it comes as a card
-    neutral=flag, shares_range=flag, looks_for=i8,
+    neutral=flag, shares_range=flag, lends_mult=flag, looks_for=i8,
     paid_categories=i8, category_pay=(f8, SLOTS + 1), rarity_pay=(f8, SLOTS), terrain_pay=(f8, SLOTS),
 )  # fmt: skip
 
 TILE = record(
-    # Of the nets that touch it: any one, and a bit for each, which two nets may share.
-    a_net=i4, net_bits=i8,
-    kind=i4, net=i4, x=i2, y=i2, ground=i2, terrain=i2, rings=i2, blocked=flag, linked=flag,
+    kind=i4, net=i4, x=i2, y=i2, ground=i2, terrain=i2, rings=i2, blocked=flag,
+    # The nets that touch it: how many, which, and a bit for each, which two nets may share.
+    linked=i1, nets=(i4, MAX_NETS), net_bits=i8,
     # The building's own part: what neither its kind nor any modelled bonus explains.
     own_range=i4, own_mult=f8, own_cooldown=i4, own_count=i4, own_categories=i8, denied=i8, order=i8,
     stored=f8, stacks=i4,
@@ -246,7 +253,8 @@ RUN = record(
     # What the held items add up to, kept current by `tally`.
     run_rules=(f8, RUN_RULES), free_slots=i8, favoured=i8, extra_range=i8,
     hears=i8, acts_nearby=i8, acts_anywhere=i8,  # events
-    has_auras=flag, counts_neighbours=flag, waits_for_last_week=flag, has_countdowns=flag,
+    has_auras=flag, lends_categories=flag, limits_building=flag,
+    counts_neighbours=flag, waits_for_last_week=flag, has_countdowns=flag,
     bonuses_changed=flag,  # and the board has yet to hear
     copies_left=i8, slot=i8, from_blueprint=flag,  # of the card that is half placed
     # Where the run stands, and what follows this milestone
@@ -265,13 +273,15 @@ RUN = record(
 BOARD = record(
     width=i8, height=i8, size=i8,
     members=(i8, LAYERS),  # pieces in each layer
-    layers=(i8, (LAYERS, MAX_SIDE // 64, MAX_SIDE)),  # by layer, 64 columns, and row
+    # By layer, 64 columns, and row. The spare rows keep the layers from sharing lines of the processor's cache.
+    layers=(i8, (LAYERS, MAX_SIDE // 64, MAX_SIDE + 10)),
+    filed=(record(layers=i8, categories=i8), MAX_TILES),  # where each tile is in those
     tiles=(TILE, MAX_TILES),
 )  # fmt: skip
 
 # Edits only ever widen these, so pop restores them too.
 BOUNDS = record(
-    span=(i4, LAYERS),  # on the ranges in each layer
+    span=(i4, KIND_LAYERS),  # on the ranges in each layer
     link_hop=i8,  # on the distance between two tiles that a rail or the portals join
 )
 

@@ -2,8 +2,8 @@
 
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import distance, scan, tile_at
-from combotui.engine.world.layout import World
-from combotui.engine.world.undo import save
+from combotui.engine.world.layout import Tile, World
+from combotui.engine.world.undo import refile, save
 from combotui.jit.decorators import kernel
 
 
@@ -25,6 +25,15 @@ def label_line(w: World, start: int, at: int) -> None:
                     w.scratch.seen[u] = w.scratch.visit
                     w.scratch.spots[end] = u
                     end += 1
+
+
+@kernel
+def note_net(tile: Tile, net: int) -> None:
+    for i in range(tile.linked):
+        if tile.nets[i] == net:
+            return
+    tile.nets[tile.linked] = net
+    tile.linked, tile.net_bits = tile.linked + 1, tile.net_bits | 1 << net % 61
 
 
 @kernel
@@ -55,12 +64,11 @@ def relink(w: World, changed: int, at: int) -> int:
         u = w.scratch.spots[i]
         save(w, u)
         tile = w.board.tiles[u]
-        tile.a_net = tile.net_bits = 0
+        tile.linked = tile.net_bits = 0
         for j in range(end, scan(w, u, L.LINKS, 1, end)):
             if w.scratch.spots[j] != u:
-                net = w.board.tiles[w.scratch.spots[j]].net
-                tile.a_net, tile.net_bits = net, tile.net_bits | 1 << net % 61
-        tile.linked = tile.net_bits != 0
+                note_net(tile, w.board.tiles[w.scratch.spots[j]].net)
+        refile(w, u)
     return end
 
 

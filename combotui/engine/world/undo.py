@@ -2,33 +2,48 @@
 
 from combotui.engine.library import entry
 from combotui.engine.world import layout as L
-from combotui.engine.world.layout import World
-from combotui.jit.decorators import kernel
+from combotui.engine.world.layout import Tile, World
+from combotui.jit.decorators import inlined, kernel
 from combotui.jit.primitives import copy_record, lowest_bit
 
 
-@kernel
-def file_under(w: World, t: int, old: int, new: int) -> None:
-    """Moves a tile from the layers of one kind to those of another."""
-    before = w.rules.kinds[old].layers if old != L.NONE else 0
-    after = w.rules.kinds[new].layers if new != L.NONE else 0
+@inlined
+def toggle(w: World, t: int, first: int, before: int, after: int) -> None:
     x, y, moved = w.board.tiles[t].x, w.board.tiles[t].y, before ^ after
     while moved:
-        layer = lowest_bit(moved)
-        w.board.layers[layer, x >> 6, y] ^= 1 << (x & 63)
-        w.board.members[layer] += 1 if after >> layer & 1 else -1
+        bit = lowest_bit(moved)
+        w.board.layers[first + bit, x >> 6, y] ^= 1 << (x & 63)
+        w.board.members[first + bit] += 1 if after >> bit & 1 else -1
         moved &= moved - 1
+
+
+@kernel
+def refile(w: World, t: int) -> None:
+    """Call after changing a tile's kind, categories or links."""
+    tile, filed = w.board.tiles[t], w.board.filed[t]
+    layers, categories = 1 << L.EVERY_TILE | (tile.linked > 0) << L.LINKED, 0
+    if tile.kind != L.NONE:
+        layers, categories = layers | w.rules.kinds[tile.kind].layers, tile.categories
+    toggle(w, t, 0, filed.layers, layers)
+    toggle(w, t, L.OF_CATEGORY, filed.categories, categories)
+    filed.layers, filed.categories = layers, categories
+
+
+@inlined
+def save_as(w: World, t: int, before: Tile) -> None:
+    """For a tile that has just been changed."""
+    w.scratch.edits += 1
+    if w.undo.nesting and w.board.tiles[t].stamp != w.undo.trial:
+        w.undo.log_at[w.undo.logged] = t
+        copy_record(w.undo.log[w.undo.logged], before)
+        w.undo.logged += 1
+        w.board.tiles[t].stamp = w.undo.trial
 
 
 @kernel
 def save(w: World, t: int) -> None:
     """Call before changing a tile."""
-    w.scratch.edits += 1
-    if w.undo.nesting and w.board.tiles[t].stamp != w.undo.trial:
-        w.undo.log_at[w.undo.logged] = t
-        copy_record(w.undo.log[w.undo.logged], w.board.tiles[t])
-        w.undo.logged += 1
-        w.board.tiles[t].stamp = w.undo.trial
+    save_as(w, t, w.board.tiles[t])
 
 
 @entry
@@ -48,10 +63,9 @@ def pop(w: World) -> None:
     w.scratch.edits += 1
     while w.undo.logged > frame.logged:
         w.undo.logged -= 1
-        t, saved = w.undo.log_at[w.undo.logged], w.undo.log[w.undo.logged]
-        if w.board.tiles[t].kind != saved.kind:
-            file_under(w, t, w.board.tiles[t].kind, saved.kind)
-        copy_record(w.board.tiles[t], saved)
+        t = w.undo.log_at[w.undo.logged]
+        copy_record(w.board.tiles[t], w.undo.log[w.undo.logged])
+        refile(w, t)
     copy_record(w.run, frame.run)
     copy_record(w.bounds, frame.bounds)
     w.undo.trial, w.scratch.epoch = frame.trial, frame.epoch

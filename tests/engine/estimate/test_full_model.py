@@ -87,9 +87,7 @@ def test_areas_on_a_board_wider_than_one_word_of_bits(radius):
         in_range, adjacent = squared < radius * radius + radius, squared <= 2
         areas = {L.IN_RANGE: in_range, L.ADJACENT: adjacent, L.NEAR: in_range | adjacent, L.ORTHOGONAL: squared == 1}
         for area, inside in (areas | {L.ABOVE: (xs == x) & (ys == y + 1)}).items():
-            assert (
-                wide.area(wide.tile((x, y)), area, radius).tolist() == np.flatnonzero(inside & (squared > 0)).tolist()
-            )
+            assert sorted(wide.area(wide.tile((x, y)), area, radius)) == [*np.flatnonzero(inside & (squared > 0))]
 
 
 @pytest.mark.parametrize("seed", range(4))

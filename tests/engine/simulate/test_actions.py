@@ -10,6 +10,7 @@ from combotui.formats.state import State
 from combotui.game import moves
 from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
+from combotui.jit.calling import KernelError
 from combotui.lab.scenes import mixed_board
 
 EVERYTHING = [entry.tag for entry in catalog().entries if entry.name != "CorruptedObelisk"]
@@ -106,5 +107,5 @@ def test_refusals(action, message):
 def test_a_kind_of_action_with_no_branch_fails():
     actions = np.zeros(1, L.STEP)
     actions["kind"] = len(CODES)
-    with pytest.raises(NotImplementedError):
+    with pytest.raises(KernelError, match="no branch"):
         play_actions(board().world, actions, np.empty(1))
