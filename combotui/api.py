@@ -50,7 +50,7 @@ class Assistant:
 
     def advise(self, state: State) -> Advice:
         """States given in order are one run, with one running mean of draws."""
-        *_, analysis = self._session.follow(self._catalog, state)
+        analysis = self._session.advise(self._catalog, state)
         return analysis.advice
 
     def play(self, state: State, action: Action, *, seed: int = 0) -> State:

@@ -1,6 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that none waits for another's libraries."""
 
 import codecs
+import gc
 import io
 import json
 import sys
@@ -209,7 +210,7 @@ def advise(
     def print_advice(found: Snapshot) -> InputError | None:
         try:
             with _progress():
-                *_, analysis = session().follow(found.catalog, found.state)
+                analysis = session().advise(found.catalog, found.state)
             advice = analysis.advice_with_maps() if maps and as_json else analysis.advice
             advice = advice.model_copy(update={"warnings": (*found.faults, *advice.warnings)})
             if as_json:
@@ -411,6 +412,7 @@ def _plainly(error: UnicodeError) -> tuple[bytes, int]:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # a state is thousands of small objects, and none is in a cycle
     codecs.register_error("plainly", _plainly)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):

@@ -17,7 +17,10 @@ def filing(board):
 def position(board):
     """Every byte that an action may change."""
     memory = board.memory
-    parts = {name: memory[name] for name in ("run", "bounds")} | {"tiles": board.tiles}
+    parts = {"bounds": memory["bounds"], "tiles": board.tiles}
+    parts["run"] = np.frombuffer(memory["run"].tobytes(), np.uint8)[
+        : L.RUN_BYTES + board.run["held_count"] * L.HELD_BYTES
+    ]
     parts |= filing(board)
     parts |= {name: memory["undo"][name] for name in ("trial", "nesting", "logged")}
     return {name: np.asarray(part).reshape(-1).view(np.uint8).tobytes() for name, part in parts.items()}

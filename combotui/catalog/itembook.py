@@ -34,6 +34,7 @@ def _item(items: Items, item: Item, effects: list[Values], first: int) -> Values
         "targeted": item.is_aimed,
         "paired": item.is_paired,
         "local": any(e.area not in ("none", "map") and e.do not in ("listen", "reset") for e in item.row.does),
+        "lends": any(e.do == "aura" and e.stat == "category" for e in item.row.does),
         "verbs": sum({1 << list(TRAITS).index(verb) for verb in verbs}),
         "triggers": sum(1 << get_args(Trigger).index(trigger) for trigger in set(facts.fires)),
         "charges": max(0, item.number(facts.charges)),

@@ -23,7 +23,7 @@ from combotui.formats.state import OPEN_GUILDS
 from combotui.formats.verbs import TRAITS
 
 _LAYERS = {"actors": L.ACTORS, "shapers": L.SHAPERS}
-_GIVERS_OF = {"category": L.CATEGORY_GIVERS, "banned": L.LIMITERS, "waived": L.LIMITERS}
+_GIVERS_OF = {"category": L.CATEGORY_GIVERS} | dict.fromkeys(("common", "banned", "waived"), L.STATUS_GIVERS)
 _YIELD_EMITS = {"gold": L.GOT_GOLD, "rerolls": L.GOT_REROLL, "removes": L.GOT_REMOVE}
 _MISSING = -2  # a building that the table names and the rules lack: it matches nothing
 _AMENDMENTS_KEPT = 32
@@ -347,11 +347,10 @@ class Rulebook:
     def load_into(self, w: L.Fields) -> None:
         """Fills the part of a world that holds the rules."""
         w["kind_count"] = len(self.kinds)
-        w["kinds"][: len(self.kinds)] = self.kinds
-        w["effects"][: len(self.effects)] = self.effects
+        for name, table in ("kinds", self.kinds), ("effects", self.effects), ("items", self.items):
+            w[name].view(np.uint8)[: table.nbytes] = table.view(np.uint8)  # ten times as fast as field by field
         w["tag_pay"][: self.tag_pay.size] = self.tag_pay.ravel()
         w["item_count"] = len(self.items)
-        w["items"][: len(self.items)] = self.items
         w["simple"] = self.catalog.model == "simple"
         w["wake_depth"] = 2 if self.catalog.model == "simple" else 16
         w["assumed"] = tuple(on for _, on in self.catalog.assumptions)

@@ -1,6 +1,7 @@
 """The advice: what `advise --json` prints, the screen shows and a recording keeps. Fields are only ever added."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
@@ -28,7 +29,10 @@ _SOURCES: dict[Source, str] = {
 }  # fmt: skip
 
 
-class Standing(Model):
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """No model, since a board has hundreds."""
+
     x: int
     y: int
     raw: float
@@ -93,6 +97,7 @@ class Option(Chances):
     blank: Text | None = None  # why an item has no figures
     leads_to: float | None = None  # of a vote: what the councillor's next one would then add, a week
     guilds: tuple[Text, ...] = ()  # of a pair of them
+    settled: bool = False  # the simulator's plays show `value` to be within 5%
 
     _upgrade = model_validator(mode="before")(migrations.with_location)
 
@@ -353,6 +358,20 @@ class Advice(Model):
             return [o.model_copy(update={"fidelity": "approximate"}) if o.fidelity == "exact" else o for o in options]
 
         return self.with_options(doubted(self.options)).model_copy(update={"heirlooms": tuple(doubted(self.heirlooms))})
+
+    def without_figures(self, places: Container[int], why: str) -> "Advice":
+        """Of those of the `options`, and without the words that quote them."""
+        doubted = [option.value is not None and place in places for place, option in enumerate(self.options)]
+        if not any(doubted):
+            return self
+        figures = dict.fromkeys(("weekly_delta", "value", "one_off", "worth", "pool_delta", "leads_to"))
+        blank = figures | {"pays": (), "notes": (), "blank": why}
+        shown = [o.model_copy(update=blank) if doubt else o for o, doubt in zip(self.options, doubted, strict=True)]
+        advice, cards = self.with_options(shown), any(doubted[: len(self.offers)])
+        changes: dict[str, object] = {"reroll": self.reroll.model_copy(update={"draw_value": None})} if cards else {}
+        if self.move and (cards if self.advised is None else doubted[self.advised]):
+            changes["move"] = self.move.model_copy(update={"reason": None})
+        return advice.model_copy(update=changes)
 
     def to_json(self) -> str:
         absent = {"__all__": {"weekly_map", "value_map"}}

@@ -24,6 +24,7 @@ from combotui.formats.base import (
     Count,
     InputError,
     InputModel,
+    Model,
     Name,
     Number,
     Range,
@@ -73,7 +74,7 @@ _Guilds = Annotated[tuple[Annotated[Name, AfterValidator(str.title)], ...], Fiel
 _Rolled = Annotated[tuple[Tag, ...], Field(max_length=2)]
 
 
-class Building(InputModel):
+class Building(Model):
     """The optional figures are live values: they already hold every bonus now acting on it."""
 
     tag: Tag

@@ -1,7 +1,10 @@
 """The board as Python sees it: a state loaded into a world, and the kernels behind plain methods."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from itertools import chain, count
+from operator import attrgetter
 
 import numpy as np
 
@@ -26,6 +29,10 @@ from combotui.game.run_record import load_run, with_run
 from combotui.game.tile_record import buildings_of
 
 STEPS_A_MS = 150_000
+_LIVE_FIGURES = attrgetter(
+    "multiplier", "range", "cooldown", "activation_count", "countdown", "stacks", "stored", "built_this_week",
+    "fired_this_week",
+)  # fmt: skip
 
 
 class Board:
@@ -44,7 +51,7 @@ class Board:
         self._load_rules(rulebook)
         load_run(self.run, self.catalog, state)
         load_choices(self.memory, self.inventory)
-        self.loaded = {self.tile(spot): building for spot, building in state.board.standing().items()}
+        self.loaded = {b.y * self.width + b.x: b for b in state.board.buildings}  # of two on a tile, the later
         self._load_ground()
         self._load_buildings()
 
@@ -62,30 +69,27 @@ class Board:
 
     def _load_ground(self) -> None:
         tiles, board = self.tiles, self.state.board
-        numbers, where = np.unique(np.array(board.terrain).ravel(), return_inverse=True)
-        self.loaded_ground = np.array([self.rulebook.terrains[n] for n in numbers.tolist()])[where]
+        numbers, self.loaded_ground = np.fromiter(chain(*board.terrain), int), np.zeros(len(tiles), int)
+        for number, slot in self.rulebook.terrains.slots.items():
+            self.loaded_ground[numbers == number] = slot
         tiles["ground"] = tiles["terrain"] = self.loaded_ground
         tiles["y"], tiles["x"] = np.divmod(self.all_tiles, self.width)
         tiles["blocked"][[self.tile(spot) for spot in board.blocked]] = True
         tiles["kind"] = L.NONE
 
     def _load_buildings(self) -> None:
-        at, buildings = list(self.loaded), list(self.loaded.values())
+        at, buildings = np.array([*self.loaded], np.int64), list(self.loaded.values())
         tiles, live = self.tiles, self.scratch["live"]
-        tiles["kind"][at] = [self.catalog[b.tag].index for b in buildings]
+        kinds = {tag: self.catalog[tag].index for tag in {b.tag for b in buildings}}
+        tiles["kind"][at] = [kinds[b.tag] for b in buildings]
         loading.raise_buildings(self.world)
-        for field, values in (
-            ("mult", [b.multiplier for b in buildings]),
-            ("range", [b.range for b in buildings]),
-            ("cooldown", [b.cooldown for b in buildings]),
-            ("count", [b.activation_count for b in buildings]),
-        ):
-            live[field][at] = np.array(values, float)
-        tiles["countdown"][at] = [0 if b.countdown is None else max(1, b.countdown) for b in buildings]
-        tiles["stacks"][at] = [b.stacks or 1 for b in buildings]
-        tiles["stored"][at] = [b.stored or 0 for b in buildings]
-        tiles["born"][at] = [self.run["clock"] * bool(b.built_this_week) for b in buildings]
-        tiles["fired"][at] = [b.fired_this_week or 0 for b in buildings]
+        sorts = defaultdict[object, int](count().__next__)  # most buildings have the same few
+        rows = [sorts[figures] for figures in map(_LIVE_FIGURES, buildings)]
+        given = np.array([*sorts], float).reshape(-1, 9)[rows].T  # NaN for None
+        live["mult"][at], live["range"][at], live["cooldown"][at], live["count"][at] = given[:4]
+        stacks, tiles["stored"][at], is_new, tiles["fired"][at] = np.nan_to_num(given[5:])
+        tiles["countdown"][at] = np.nan_to_num(given[4].clip(1))
+        tiles["stacks"][at], tiles["born"][at] = stacks.clip(1), self.run["clock"] * is_new
         tiles["fired_in"][at] = self.run["clock"]
         lists = {b.categories for b in buildings if b.categories is not None}
         bits = {numbers: self.rulebook.category_bits(numbers) for numbers in lists}
@@ -187,8 +191,8 @@ class Board:
     def maps(self, card: Card, tiles: Ints | None = None) -> Maps:
         """Under a limit on work, of the first tiles only."""
         tiles = self.all_tiles if tiles is None else tiles
-        found = np.empty(len(tiles), L.WORTH)
-        return Maps.of(found[: gain.map_card(self.world, card.record, tiles, found)])
+        found = np.empty((3, len(tiles)))
+        return Maps(*found[:, : gain.map_card(self.world, card.record, tiles, found)])
 
     def gain(self, card: Card, tile: int) -> Gain:
         return self.maps(card, np.array([tile], np.int64)).at(0)

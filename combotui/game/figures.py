@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from combotui.engine.world.layout import Floats, Ints, Worths
+from combotui.engine.world.layout import Floats, Ints
 
 # A draw's one-off points count as though spread over this many weeks.
 ONE_OFF_WEEKS = 8
@@ -38,11 +38,6 @@ class Maps(NamedTuple):
     def blank(cls, tiles: int) -> "Maps":
         return cls(*np.full((3, tiles), np.nan))
 
-    @classmethod
-    def of(cls, worths: Worths) -> "Maps":
-        """Sums taken in another order differ in their last digits, which must not break a tie."""
-        return cls(*(worths[name].round(7) + 0.0 for name in cls._fields))
-
     @property
     def draw_value(self) -> Floats:
         return self.weekly + self.once / ONE_OFF_WEEKS
@@ -66,7 +61,7 @@ class Maps(NamedTuple):
         self.weekly[places], self.value[places], self.once[places] = found.weekly, found.value, found.once
 
     def astype(self, dtype: type) -> "Maps":
-        return Maps(*(figures.astype(dtype) for figures in self))
+        return Maps(*(figures.astype(dtype, copy=False) for figures in self))
 
 
 class Survey(NamedTuple):

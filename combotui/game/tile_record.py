@@ -1,6 +1,7 @@
 """From a board's tiles back to a state's buildings."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,12 @@ from combotui.formats.state import Building
 
 # Copying skips validation, which a Mult grown past a file's limits would fail.
 _BLANK = Building(tag=0, x=0, y=0)
+
+
+@lru_cache(maxsize=4096)
+def _building(*fields: tuple[str, object]) -> Building:
+    """Most of a board is the same from one state to the next."""
+    return _BLANK.model_copy(update=dict(fields))
 
 
 def buildings_of(
@@ -47,4 +54,4 @@ def buildings_of(
     recoloured = (tiles["own_categories"] != kind["categories"]) | (tiles["order"] != kind["order"])
     for row in np.flatnonzero(recoloured | (tiles["denied"] != 0)).tolist():
         rows[row]["categories"] = rulebook.category_list(int(tiles["categories"][row]), int(tiles["order"][row]))
-    return tuple(_BLANK.model_copy(update=row) for row in rows)
+    return tuple(_building(*row.items()) for row in rows)

@@ -96,7 +96,11 @@ def new_buildings(catalog: Catalog, before: State, after: State) -> dict[Spot, i
         for spot, building in after.board.standing().items()
         if spot not in old
         or (building.stacks or 1) > (old[spot].stacks or 1)
-        or (catalog[old[spot].tag].row.find("foundation") and catalog.key(old[spot].tag) != catalog.key(building.tag))
+        or (
+            old[spot].tag != building.tag
+            and catalog[old[spot].tag].row.find("foundation")
+            and catalog.key(old[spot].tag) != catalog.key(building.tag)
+        )
     }
 
 

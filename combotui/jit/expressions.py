@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from combotui.jit.callgraph import KERNELS, Kernel
-from combotui.jit.primitives import copy_record, lowest_bit
+from combotui.jit.primitives import copy_record, copy_start, lowest_bit
 from combotui.jit.types import (
     FLOAT,
     INT,
@@ -40,7 +40,8 @@ _FUNCTIONS: dict[object, tuple[str, Type]] = {
     math.log: ("logarithm({})", FLOAT),
     math.copysign: ("__builtin_copysign({}, {})", FLOAT),
     lowest_bit: ("(int64)__builtin_ctzll({})", INT),
-    copy_record: ("({} = {})", None),
+    copy_start: ("memcpy(&{}, &{}, {})", None),
+    copy_record: ("COPY({}, {})", None),
 }
 
 

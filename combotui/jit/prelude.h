@@ -20,6 +20,8 @@ EXPORT const char *failure;
 
 #define MAX(a, b) ({ __auto_type x = (a); __auto_type y = (b); y > x ? y : x; })
 #define MIN(a, b) ({ __auto_type x = (a); __auto_type y = (b); y < x ? y : x; })
+#define COPY(to, from) __builtin_choose_expr(sizeof(to) > 512, (to) = (from), \
+    ({ __typeof__(to) *same_type = &(from); __builtin_memcpy_inline(&(to), same_type, sizeof(to)); }))
 
 static inline int64 modulo(int64 a, int64 b) {
     int64 rest = b ? a % b : 0;
@@ -47,6 +49,7 @@ static inline float64 logarithm(float64 x) {
 __attribute__((no_builtin)) void *memcpy(void *to, const void *from, __SIZE_TYPE__ size) {
     __SIZE_TYPE__ done = 0;
     for (; done + 64 <= size; done += 64) __builtin_memcpy_inline(to + done, from + done, 64);
+    for (; done + 8 <= size; done += 8) __builtin_memcpy_inline(to + done, from + done, 8);
     for (; done < size; done++) ((char *)to)[done] = ((const char *)from)[done];
     return to;
 }

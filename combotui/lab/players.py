@@ -45,9 +45,8 @@ class Arm:
         if planner not in PLANNERS:
             raise InputError(f"{text}: an arm starts with one of {', '.join(PLANNERS)}")
         name: Any = "greedy" if planner == "random" else planner
-        arm = cls(
-            text, Strategy(name, "never" if planner == "random" else "odds", threads=1), random=planner == "random"
-        )
+        strategy = Strategy(name, "never" if planner == "random" else "odds", threads=1, explains=False)
+        arm = cls(text, strategy, random=planner == "random")
         for switch in sorted(filter(None, switches.split(",")), key=lambda switch: not switch.startswith("weights")):
             arm = arm._switched(switch)
         return arm

@@ -96,7 +96,7 @@ def _advice(game: Path) -> str:
     from combotui.live.recorder import Recorder, runs_folder
     from combotui.live.session import Session
 
-    *_, analysis = Session(Strategy("greedy")).follow(catalog, state)
+    analysis = Session(Strategy("greedy")).advise(catalog, state)
     advice = analysis.advice
     # Only a run that was followed has had its weeks checked, and its recording keeps them.
     if recorded := Recorder(runs_folder()).last_advice(state):

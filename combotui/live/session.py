@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from combotui.catalog.catalog import Catalog
 from combotui.formats.assumptions import Lesson
@@ -68,6 +69,7 @@ class Session:
         stamp: int = 0,
         cancelled: Callable[[], bool] = lambda: False,
         effort_factor: int = 1,
+        early: bool = True,
     ) -> Iterator[Analysis]:
         """Yields each stage of the advice. A stage is recorded once the caller has shown it and asks for more."""
         advisor, previous, verdicts = self.advisor(catalog), self._previous, Verdicts()
@@ -82,10 +84,16 @@ class Session:
                 self._recall_lessons(catalog)
         checker, history = self._checker, self.history
         checker.follow(state, cancelled)
-        yield from self._stages(advisor, checker, state, stamp, cancelled, effort_factor, [])
+        stages = partial(Advisor.stages, cancelled=cancelled, effort_factor=effort_factor, early=early)
+        yield from self._stages(advisor, stages, checker, state, stamp, [])
         if news := self._learn(catalog, checker, cancelled):
             self.history = history
-            yield from self._stages(self.advisor(catalog), checker, state, stamp, cancelled, effort_factor, news)
+            yield from self._stages(self.advisor(catalog), stages, checker, state, stamp, news)
+
+    def advise(self, catalog: Catalog, state: State) -> Analysis:
+        """The final advice, with no time spent on what would come before it."""
+        *_, final = self.follow(catalog, state, early=False)
+        return final
 
     def _recall_lessons(self, catalog: Catalog) -> None:
         """Those of earlier runs, as far as the catalog was made with them."""
@@ -100,16 +108,13 @@ class Session:
     def _stages(
         self,
         advisor: Advisor,
+        stages: Callable[[Advisor, State, History], Iterator[Analysis]],
         checker: Checker,
         state: State,
         stamp: int,
-        cancelled: Callable[[], bool],
-        effort_factor: int,
         news: list[str],
     ) -> Iterator[Analysis]:
-        for analysis in advisor.stages(
-            self._with_quest(advisor.catalog, state), self.history, cancelled, effort_factor
-        ):
+        for analysis in stages(advisor, self._with_quest(advisor.catalog, state), self.history):
             self.history = analysis.history
             advice = checker.annotate(state, analysis.advice, tuple(self._lessons.values()))
             advice = advice.model_copy(update={"warnings": (*news, *advice.warnings)})

@@ -8,19 +8,21 @@ from combotui.formats.actions import CHOICES
 from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Removal, Reroll, Standing
 from combotui.game.action import Action
 from combotui.game.turns import is_decision
+from combotui.planner.allowance import SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Analysis, HeatMaps, Valuation, Valued
 from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
 from combotui.planner.explain import moves, options
-from combotui.planner.hand import CHECKS_MS, heat, shares
+from combotui.planner.hand import heat, shares
 from combotui.planner.items import choices as item_choices
-from combotui.planner.items.inventory import FIRST, ONLY
 from combotui.planner.lookahead import Choice, Chosen
 from combotui.planner.plans import Check, MappedCard, Plan
 from combotui.planner.position import Position
 from combotui.planner.search.result import SearchResult
 
-# Milliseconds of work for checking the refined advice in the simulator.
-REFINED_CHECKS_MS = 200
+# In place of figures that the simulator has not borne out.
+BEING_CHECKED, NOT_CHECKED = "being checked", "not checked in time"
+# The last stage goes so many times over its allowance, so that every card is played in the simulator.
+OVERTIME = 3
 SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
 WEEKS_WARNING = "The later milestones' weeks are not given, so the chance for the run and the pace rest on a guess."
 RANKS_WARNING = "Later targets are assumed to be those of ranks {} to {}, until the next milestone shows yours."
@@ -34,6 +36,7 @@ class AdviceBuilder:
         self.position, self.found, self.cancelled = position, found, position.cancelled
         self.board, self.state, self.landmarks = position.board, position.state, position.landmarks
         self.catalog, self.strategy = position.catalog, position.strategy
+        self._unchecked = set[MappedCard]()
 
     def _index_of(self, kind: str) -> int | None:
         return next((action.index for action in self.found.line if action.kind == kind), None) if self.found else None
@@ -93,14 +96,14 @@ class AdviceBuilder:
         )
         return best and best.model_copy(update={"advised": 0 < short <= best.value})
 
-    def _final_choices(self) -> dict[MappedCard, Choice]:
+    def _final_choices(self, allowance: Allowance) -> dict[MappedCard, Choice]:
         """Each option's plan as it is shown: valued in full, and checked in the simulator while time lasts."""
         judged, checker, choices = (
             self.found.options if self.found else {},
             self.position.hand.checker,
             dict(self.position.choices),
         )
-        end = checker.spent_ms + (REFINED_CHECKS_MS * self.strategy.effort_share if self.found else CHECKS_MS / 2)
+        end = checker.spent_ms * bool(self.found) + allowance.checks
         for place, mapped in enumerate(self.position.mapped_cards):
             choice, judgement = choices[mapped], judged.get(mapped.option)
             tiles = tuple(map(self.board.tile, judgement.action.tiles)) if judgement else choice.plan.tiles
@@ -108,9 +111,15 @@ class AdviceBuilder:
                 mapped.give_up()
             # The search valued later copies roughly.
             plan = mapped.best if tiles == mapped.best.tiles else mapped.follow(tiles) if judgement else choice.plan
-            if self.found or plan.check is None:
-                ms = max(0.0, end - checker.spent_ms) * shares([mapped]) / shares(self.position.mapped_cards[place:])
-                plan = checker.check(mapped, mapped.in_full(plan), ms)
+            if self.found and not self.strategy.explains:
+                choices[mapped] = Choice(replace(plan, check=plan.check or Check()), (judgement or choice).worth)
+                continue
+            ms = max(0.0, end - checker.spent_ms) * shares([mapped]) / shares(self.position.mapped_cards[place:])
+            needed = mapped.kind == "place" or judgement or checker.spent_ms < end + OVERTIME * UNSEARCHED.checks
+            insists = bool(needed) and not allowance.provisional
+            plan = checker.check(mapped, plan if plan.check else mapped.in_full(plan), ms, insists)
+            if plan.check is None:
+                self._unchecked.add(mapped)
             choices[mapped] = Choice(replace(plan, check=plan.check or Check()), (judgement or choice).worth)
         return choices
 
@@ -158,8 +167,27 @@ class AdviceBuilder:
         warnings += options.hazard_warnings(self.board, tiles) if tiles and state.phase == "choosing" else []
         return *warnings, *options.board_warnings(self.board)
 
+    def _with_checked_figures(self, advice: Advice, provisional: bool) -> Advice:
+        """Until the last stage, a figure has to be settled too."""
+        if provisional:
+            unsettled = [place for place, option in enumerate(advice.options) if not option.settled]
+            return advice.without_figures(unsettled, BEING_CHECKED).model_copy(update={"provisional": True})
+        hand = self.position.hand
+        unchecked = {p.option for p in hand.offers + hand.blueprints if hand.first_of.get(p, p) in self._unchecked}
+        places = [place for place in range(len(advice.options)) if advice.source(place) in unchecked]
+        return advice.without_figures(places, NOT_CHECKED)
+
+    def _standings(self) -> tuple[Standing, ...]:
+        """In the state's order."""
+        survey, tiles = self.position.survey, np.array([*self.board.loaded], np.int64)
+        places, (ys, xs) = np.searchsorted(survey.tiles, tiles), np.divmod(tiles, self.board.width)
+        columns = xs, ys, survey.raw[places], survey.scored[places], survey.per_week[places]
+        return tuple(map(Standing, *(column.tolist() for column in columns)))
+
     def analysis(self, provisional: bool) -> Analysis:
-        board, survey, state, choices = self.board, self.position.survey, self.state, self._final_choices()
+        final = (SEARCHED if self.found else UNSEARCHED).cut_to(self.strategy.effort_share)
+        allowance = self.position.allowance if provisional else final
+        board, survey, state, choices = self.board, self.position.survey, self.state, self._final_choices(allowance)
         line = (
             [one for one in self.found.line if one.kind not in ("remove", "use")]
             if self.found
@@ -167,13 +195,6 @@ class AdviceBuilder:
         )
         mapped = self.position.mapped_card(line[0])
         played = (mapped, choices[mapped].plan) if mapped else None
-        figures = zip(
-            survey.tiles.tolist(), survey.raw.tolist(), survey.scored.tolist(), survey.per_week.tolist(), strict=True
-        )
-        standings = {
-            tile: Standing(x=tile % board.width, y=tile // board.width, raw=raw, scored=scored, per_week=per_week)
-            for tile, raw, scored, per_week in figures
-        }
         as_built = {
             "by_week": tuple(survey.by_week.round(2).tolist()),
             "projected": round(state.milestone.score + float(survey.by_week.sum()), 2),
@@ -183,7 +204,7 @@ class AdviceBuilder:
             planner=self.strategy.planner,
             sample_rules=self.catalog.placeholder,
             week=round(survey.week, 7),
-            buildings=tuple(standings[tile] for tile in board.loaded),
+            buildings=self._standings() if self.strategy.explains else (),
             offers=self._options(self.position.offers, choices),
             blueprints=self._options(self.position.blueprints, choices),
             choices=choice_options(self.position, self.found) if state.choices else (),
@@ -195,16 +216,17 @@ class AdviceBuilder:
             warning_topics=options.warning_topics(board),
         )
         removal = None if provisional else self._weighed_removal(self._short_by(advice, played))
-        items = self.position.refined_items if self.found else self.position.value_items(FIRST if provisional else ONLY)
+        items = self.position.refined_items if self.found else self.position.value_items(allowance)
         advice = self._with_items(advice, items)
         chosen = self._chosen(advice, line, played)
         move = moves.move_for(board, self.landmarks, chosen) if chosen else None
         advice = advice.model_copy(update={"move": move, "removal": removal})
-        advice = moves.explained(board, advice, played, self.position.first_action(), self.found)
+        if self.strategy.explains:
+            advice = moves.explained(board, advice, played, self.position.first_action(), self.found)
         wares, uses = ([one.heat for one in listed] for listed in (items.shop, items.consumables))
         advice = advice.with_nothing_exact() if state.unread else advice
         # Work that was cancelled may have been cut short, so it must not be kept as the last word.
-        advice = advice.model_copy(update={"provisional": provisional or self.cancelled()})
+        advice = self._with_checked_figures(advice, provisional or self.cancelled())
         maps = *map(heat, self.position.offers), *wares, *map(heat, self.position.blueprints), *uses
         maps += (HeatMaps(*np.full((2, board.height, board.width), np.nan)),) * len(advice.choices)
         history = (

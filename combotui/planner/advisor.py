@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.rulebook import rulebook_for
 from combotui.formats.advice import Removal
 from combotui.formats.state import State
 from combotui.game.board import Board
-from combotui.planner.advice import AdviceBuilder
+from combotui.planner.advice import BEING_CHECKED, AdviceBuilder
 from combotui.planner.analysis import Analysis, Preview
 from combotui.planner.draws import History
 from combotui.planner.explain import reasons
+from combotui.planner.items.appraisal import NOT_YET
 from combotui.planner.position import Position
 from combotui.planner.strategy import Strategy
 
@@ -23,7 +25,7 @@ class Advisor:
 
     def advise(self, state: State, history: History | None = None) -> Analysis:
         """The final advice. Pass the `history` of the run's previous analysis."""
-        *_, final = self.stages(state, history)
+        *_, final = self.stages(state, history, early=False)
         return final
 
     def stages(
@@ -33,16 +35,28 @@ class Advisor:
         cancelled: Callable[[], bool] = lambda: False,
         effort_factor: int = 1,
         preview: Preview | None = None,
+        early: bool = True,
     ) -> Iterator[Analysis]:
-        """First advice at once and, with `search`, refined advice after it unless cancelled."""
-        position = Position(self.catalog, self.strategy, state, history or History(), preview, cancelled)
+        """With `search` and `early`, provisional advice comes first: at a glance, and again if it lacked figures."""
+        early &= self.strategy.planner == "search"
+        position_of = partial(Position, self.catalog, self.strategy, state, history or History(), cancelled=cancelled)
+        if early and not state.between_weeks:
+            glance = position_of(preview=preview, glance=True)
+            if glance.can_search():
+                yield (first := AdviceBuilder(glance).analysis(provisional=True))
+                if cancelled():
+                    return
+                early = any(option.blank in (BEING_CHECKED, NOT_YET) for option in first.advice.options)
+            preview = None
+        position = position_of(preview=preview)
         if removal := position.clearing():
             yield self._after_clearing(position, removal, cancelled)
-            return
-        searching = self.strategy.planner == "search" and position.can_search()
-        yield AdviceBuilder(position).analysis(provisional=searching)
-        if searching and not cancelled():
-            if found := position.search(effort_factor=effort_factor):
+        elif self.strategy.planner != "search" or not position.can_search():
+            yield AdviceBuilder(position).analysis(provisional=False)
+        else:
+            if early and (state.between_weeks or not cancelled()):
+                yield AdviceBuilder(position).analysis(provisional=True)
+            if not cancelled() and (found := position.search(effort_factor=effort_factor)):
                 yield AdviceBuilder(position, found).analysis(provisional=False)
 
     def _after_clearing(self, position: Position, removal: Removal, cancelled: Callable[[], bool]) -> Analysis:

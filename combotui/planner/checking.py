@@ -6,24 +6,24 @@ contradict it, because where it is right it has no noise.
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from combotui.engine.simulate.actions import play_actions
+from combotui.engine.simulate.actions import play_many
 from combotui.engine.world import layout as L
-from combotui.engine.world import undo
 from combotui.game.board import Board
 from combotui.game.cards import Card, ItemCard, steps
 from combotui.game.caveats import leaves_exact
+from combotui.planner.mapping import SLICE_MS
 from combotui.planner.plans import Check, MappedCard, Plan
 
-# A value is exact only if so many plays all give it.
-EXACT_PLAYS = 6
+# A value is exact only if so many plays all give it. The last stage has them played whatever that takes.
+FEWEST_PLAYS = 6
 # An estimate is judged after each of these counts, until it is settled or the time is up.
 PLAYS = 24, 72, 216, 648, 1944
-CLOSE_ENOUGH = 0.02
+CLOSE_ENOUGH, TOLERANCE = 0.02, 0.05
 STANDARD_ERRORS = 2.5
-PYTHON_MS = 0.008  # of each play
 # A tile that the simulator marks down by this much has the next best checked too.
 MARKED_DOWN = 0.9
 TILES_CHECKED = 3
@@ -38,42 +38,57 @@ def contradicts(totals: L.Floats, estimate: float) -> bool:
     return abs(mean - estimate) > max(noise(totals), CLOSE_ENOUGH * abs(mean), 1e-6)
 
 
+def settles(totals: L.Floats, value: float) -> bool:
+    """Whether the plays show the value to be within the tolerance."""
+    mean = float(totals.mean())
+    return len(totals) >= PLAYS[0] and abs(mean - value) + noise(totals) <= TOLERANCE * abs(mean) + 0.01
+
+
+@lru_cache(maxsize=64)
+def _seeds(seed: int, count: int) -> L.Ints:
+    return np.random.SeedSequence([seed, 1]).generate_state(count, np.uint64).view(np.int64)
+
+
 class PlanChecker:
     def __init__(self, board: Board, seed: int, cancelled: Callable[[], bool] = lambda: False) -> None:
         self.board, self.cancelled = board, cancelled
-        self._seeds = np.random.SeedSequence([abs(seed), 1])
+        self._seed = abs(seed)
         self._played: dict[tuple[object, ...], L.FloatRows] = {}
         self.simulates = board.catalog.model == "full" and board.weeks > 0
         start = board.work_done
         if self.simulates:
             with board.trial():
                 board.act("week-end")
-        self.play_ms = (board.work_done - start) * board.weeks + PYTHON_MS
+        self.play_ms = (board.work_done - start) * board.weeks + 1e-3
         self.spent_ms = 0.0
 
     def _actions(self, card: Card | None, tiles: tuple[int, ...]) -> L.Steps:
         weeks = steps("week-end", [L.NONE] * self.board.weeks)
         return np.append(steps("use" if isinstance(card, ItemCard) else "free", tiles, card), weeks) if card else weeks
 
+    @staticmethod
+    def _key(card: Card | None, tiles: tuple[int, ...]) -> tuple[object, ...]:
+        return (card.record.tobytes(), tiles) if card else ()
+
     def plays(self, card: Card | None, tiles: tuple[int, ...], count: int) -> L.FloatRows:
         """Points by week in each of the first plays. Fewer if the work is cancelled."""
-        world, scratch, weeks = self.board.world, self.board.scratch, self.board.weeks
-        actions, seeds = self._actions(card, tiles), self._seeds.generate_state(count, np.uint64)
-        key = tuple(actions[:-weeks][["tile", "card"]].tolist())
+        board, weeks, actions = self.board, self.board.weeks, self._actions(card, tiles)
+        key = self._key(card, tiles)
         known = self._played.get(key, np.empty((0, weeks)))
-        points, start = np.empty((max(0, count - len(known)), len(actions))), self.board.work_done
-        for n, row in enumerate(points):
-            if self.cancelled() and len(known) + n >= (EXACT_PLAYS if self.play_ms < 0.5 else 0):
-                points = points[:n]
+        if len(known) >= count:
+            return known[:count]
+        seeds, start, done = _seeds(self._seed, count)[len(known) :], board.work_done, 0
+        points = np.empty((len(seeds), len(actions)))
+        while done < len(seeds):
+            if self.cancelled() and len(known) + done >= (FEWEST_PLAYS if self.play_ms < 0.5 else 0):
                 break
-            undo.push(world)
-            scratch["random"] = seeds[len(known) + n]
-            play_actions(world, actions, row)
-            undo.pop(world)
-        self.spent_ms += self.board.work_done - start + PYTHON_MS * len(points)
+            with board.limited_to(SLICE_MS):
+                done += play_many(board.world, actions, seeds[done:], points[done:])
+        self.spent_ms += board.work_done - start
+        points = points[:done]
         points[:, -weeks] += points[:, :-weeks].sum(axis=1)
-        self._played[key] = known = np.concatenate([known, points[:, -weeks:]])
-        return known[:count]
+        self._played[key] = np.concatenate([known, points[:, -weeks:]])
+        return self._played[key]
 
     def totals(self, count: int) -> L.Floats:
         """The points of the first plays of the board as it is now, with nothing built."""
@@ -101,41 +116,40 @@ class PlanChecker:
         touched = (board.entry_at(tile) for tile in scratch["dirty"][: scratch["dirty_count"]].tolist())
         return all(entry is None or entry.fidelity != "approximate" for entry in touched)
 
-    def check(self, mapped: MappedCard, plan: Plan, ms: float) -> Plan:
+    def check(self, mapped: MappedCard, plan: Plan, ms: float, insists: bool = False) -> Plan:
         """The plan with its `check`, and with the simulator's value if that contradicts the maps'."""
-        if plan.check and plan.check.exact:
+        if plan.check and plan.check.settled:
             return plan
         if not self.simulates:
-            return replace(plan, check=Check(exact=not plan.rough))
+            return replace(plan, check=Check(exact=not plan.rough, settled=True))
         estimate = plan.check.estimate if plan.check and plan.check.estimate is not None else plan.gain.value
-        affordable, checked = int(ms / self.play_ms), replace(plan, check=plan.check or Check())
-        if affordable < EXACT_PLAYS:
-            return plan  # a later stage may have the time
+        played = len(self._played.get(self._key(mapped.card, plan.tiles), ()))
+        affordable, checked = max(played + int(ms / self.play_ms), FEWEST_PLAYS * insists), plan
+        if affordable < FEWEST_PLAYS:
+            return plan
         if plan.check is None and self._rests_on_certainties(mapped, plan):
-            totals = self._gains(mapped.card, plan, EXACT_PLAYS).sum(axis=1)
-            if len(totals) == EXACT_PLAYS and np.allclose(totals, estimate, rtol=1e-9, atol=1e-6):
-                return replace(plan, check=Check(exact=True))
-        for count in PLAYS if affordable >= PLAYS[0] else ():
+            totals = self._gains(mapped.card, plan, FEWEST_PLAYS).sum(axis=1)
+            if len(totals) == FEWEST_PLAYS and np.allclose(totals, estimate, rtol=1e-9, atol=1e-6):
+                return replace(plan, check=Check(exact=True, settled=True))
+        for count in PLAYS:
             gains = self._gains(mapped.card, plan, min(count, affordable))
-            if len(gains) < PLAYS[0]:
+            if len(gains) < FEWEST_PLAYS:
                 break
             totals = gains.sum(axis=1)
-            mean = float(totals.mean())
-            if contradicted := contradicts(totals, estimate):
-                check = Check(estimate=estimate, pays=tuple((gains.mean(axis=0).round(2) + 0.0).tolist()))
-                checked = replace(plan, gain=plan.gain._replace(value=round(mean, 2)), check=check)
-            else:
-                checked = replace(plan, gain=plan.gain._replace(value=estimate), check=Check())
-            # Plays that all agree may yet have missed a rare event.
-            if count >= affordable or (
-                noise(totals) <= CLOSE_ENOUGH * abs(mean) and (count >= PLAYS[2] or not contradicted)
-            ):
+            value, check = estimate, Check(settled=settles(totals, estimate))
+            if contradicts(totals, estimate):
+                value, pays = round(float(totals.mean()), 2), tuple((gains.mean(axis=0).round(2) + 0.0).tolist())
+                # Plays that all agree may yet have missed a rare event.
+                sure = settles(totals, value) and (noise(totals) > 0 or len(totals) >= PLAYS[2])
+                check = Check(estimate=estimate, pays=pays, settled=sure)
+            checked = replace(plan, gain=plan.gain._replace(value=value), check=check)
+            if count >= affordable or check.settled:
                 break
         return checked
 
-    def best_plan(self, mapped: MappedCard, ms: float) -> Plan:
+    def best_plan(self, mapped: MappedCard, ms: float, insists: bool = False) -> Plan:
         """The card's best plan once checked. If that falls well short of its map, the next tiles are checked too."""
-        end, best = self.spent_ms + ms, self.check(mapped, mapped.best, ms / 2)
+        end, best = self.spent_ms + ms, self.check(mapped, mapped.best, ms / 2, insists)
         for tile in mapped.shortlist(TILES_CHECKED)[1:] if mapped.card.copies == 1 else ():
             if best.gain.value >= MARKED_DOWN * mapped.maps.value[tile] or best.check is None or not best.check.pays:
                 break

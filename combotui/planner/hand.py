@@ -6,16 +6,13 @@ from copy import copy
 from combotui.formats.base import MAX_COPIES
 from combotui.game.board import Board
 from combotui.game.cards import Card
+from combotui.planner.allowance import Allowance
 from combotui.planner.analysis import HeatMaps, Preview
 from combotui.planner.checking import PlanChecker
 from combotui.planner.mapping import Mapper
 from combotui.planner.plans import MappedCard, town_distance
 
-# Milliseconds of work for the first advice.
-MAPS_MS = 150
-MAPS_BESIDE_ITEMS_MS = 70  # which have their own share
-CHECKS_MS = 24
-# An offer's share of those, against a blueprint's.
+# An offer's share of the work, against a blueprint's.
 OFFER_SHARES = 2
 
 
@@ -31,19 +28,21 @@ def shares(mapped_cards: list[MappedCard]) -> int:
 class Hand:
     """Of equal blueprints only the first is valued, and it stands for them all."""
 
-    def __init__(self, board: Board, seed: int, cancelled: Callable[[], bool], preview: Preview | None) -> None:
+    def __init__(
+        self, board: Board, allowance: Allowance, seed: int, cancelled: Callable[[], bool], preview: Preview | None
+    ) -> None:
         self.board, self.state, self.distance = board, board.state, town_distance(board)
         self.in_hand: int | None = None  # the offer that is half placed
         self.first_of: dict[MappedCard, MappedCard] = {}
         offered = self._offered_cards()
-        by_place = self._map(offered, preview, cancelled)
+        by_place = self._map(offered, allowance.maps, preview, cancelled)
         self.offers, self.blueprints = by_place[: len(offered)], by_place[len(offered) :]
         self.playable = [p for p in by_place if p not in self.first_of and p.playable and self.available(p)]
         self.checker = PlanChecker(board, seed, cancelled)
         for place, mapped in enumerate(self.playable):
             if cancelled() and mapped.kind == "blueprint":
                 mapped.give_up()
-            ms = (CHECKS_MS - self.checker.spent_ms) * shares([mapped]) / shares(self.playable[place:])
+            ms = (allowance.checks - self.checker.spent_ms) * shares([mapped]) / shares(self.playable[place:])
             mapped.best = self.checker.best_plan(mapped, ms)
 
     def _offered_cards(self) -> list[Card]:
@@ -59,7 +58,9 @@ class Hand:
             ]
         return cards
 
-    def _map(self, offered: list[Card], preview: Preview | None, cancelled: Callable[[], bool]) -> list[MappedCard]:
+    def _map(
+        self, offered: list[Card], ms: float, preview: Preview | None, cancelled: Callable[[], bool]
+    ) -> list[MappedCard]:
         board, catalog = self.board, self.board.catalog
         cards, firsts = dict(enumerate(offered)), list(range(len(offered)))
         seen: dict[object, int] = {}
@@ -68,13 +69,7 @@ class Hand:
             firsts.append(seen.setdefault((catalog.key(held.tag), copies, held.charges is None, held.left > 0), place))
             if firsts[-1] == place:
                 cards[place] = board.card(held.tag, copies, blueprint=True)
-        has_items = self.state.heirlooms or self.state.consumables
-        mapper = Mapper(
-            board,
-            MAPS_BESIDE_ITEMS_MS if has_items else MAPS_MS,
-            len(cards) + (OFFER_SHARES - 1) * len(offered),
-            cancelled,
-        )
+        mapper = Mapper(board, ms, len(cards) + (OFFER_SHARES - 1) * len(offered), cancelled)
         if preview and (self.state.between_weeks or (self.state.consumables and preview.option >= len(firsts))):
             preview = None  # it is an item's map that is wanted
         shown, by_place = (

@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
+from combotui.engine.estimate import gain
 from combotui.engine.world import layout as L
 from combotui.formats.state import State
 from combotui.formats.weights import Weights
 from combotui.game.action import Action
 from combotui.game.board import Board
-from combotui.game.cards import Card
+from combotui.game.cards import Card, steps
 from combotui.planner.plans import MappedCard, Plan
 
-TILES_A_CARD = 12
+TILES_A_CARD = 6
 FOLLOW_UPS = 8
 FOLLOW_UP_RANGE, FOLLOW_UP_TILES = 3, 36
 TYPICAL_ROOM = 12
@@ -63,16 +66,14 @@ def follow_ups(board: Board, state: State) -> list[Card]:
     return [board.card(tag) for tag in useful[:FOLLOW_UPS]]
 
 
-def _potential(mapped: MappedCard, plan: Plan, cards: list[Card]) -> float:
+def _potential(mapped: MappedCard, plan: Plan, cards: L.Steps) -> float:
     """The best follow-up nearby, over the weeks after this one."""
     board = mapped.board
     if board.weeks <= 1:
         return 0.0
-    with board.trial(), mapped.trying(TILES_A_CARD * FOLLOW_UP_TILES * len(cards) // 4):
-        board.place(mapped.card, *plan.tiles)
-        board.set_weeks(board.weeks - 1)
-        nearby = board.area(plan.tiles[0], L.IN_RANGE, FOLLOW_UP_RANGE)
-        return max((board.maps(card, nearby).best_value for card in cards), default=0.0)
+    placed, nearby = steps("free", plan.tiles, mapped.card), np.empty(FOLLOW_UP_TILES, np.int64)
+    with mapped.trying(TILES_A_CARD * FOLLOW_UP_TILES * len(cards) // 4):
+        return gain.best_follow_up(board.world, placed, cards, FOLLOW_UP_RANGE, nearby)
 
 
 def look_ahead(mapped: MappedCard, weights: Weights, urgent: float, cards: list[Card]) -> Choice:
@@ -81,12 +82,13 @@ def look_ahead(mapped: MappedCard, weights: Weights, urgent: float, cards: list[
         cards = [card for card in cards if card.tag != mapped.card.tag]
     if weights.potential_flat + weights.potential_urgent * urgent == 0:
         cards = []
-    plans = [mapped.best]
+    plans, next_cards = [mapped.best], np.array([steps("place", (), card)[0] for card in cards], L.STEP)
     if mapped.card.copies == 1:
         plans += [mapped.plan_from(tile) for tile in mapped.shortlist(TILES_A_CARD) if tile != plans[0].tiles[0]]
     choices = [
         Choice(
-            plan, worth(weights, urgent, plan.gain.value, _potential(mapped, plan, cards), board.room(plan.tiles[0]))
+            plan,
+            worth(weights, urgent, plan.gain.value, _potential(mapped, plan, next_cards), board.room(plan.tiles[0])),
         )
         for plan in plans
     ]

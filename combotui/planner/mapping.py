@@ -120,5 +120,6 @@ class Mapper:
 
 def _keep_under_the_best(maps: Maps, rough: NDArray[np.bool_]) -> None:
     """A sketch must not outbid the tiles that were valued properly, unless those all do harm."""
-    for figures in maps if (maps.value[~rough] >= 0).any() else ():
-        figures[rough] = np.minimum(figures[rough], np.nanmax(figures[~rough]))
+    proper = np.flatnonzero(~(rough | np.isnan(maps.value)))
+    for figures in maps if (maps.value[proper] >= 0).any() else ():
+        np.minimum(figures, figures[proper].max(), out=figures)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from combotui.engine.world import areas
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Floats, Ints
 from combotui.game.action import Action, OptionKey
@@ -25,6 +26,7 @@ class Check(NamedTuple):
     """What the simulator made of a plan."""
 
     exact: bool = False
+    settled: bool = False  # its value is within 5% of the simulator's, luck allowed for
     estimate: float | None = None  # the maps' value, if the simulator's has taken its place
     pays: tuple[float, ...] = ()  # and then its points by week
 
@@ -45,9 +47,9 @@ class Plan:
 def town_distance(board: Board) -> Floats:
     """Squared distance of each tile from the middle of what has been built. Ties go to the nearer tile."""
     tiles = board.tiles
-    built = tiles[np.isin(tiles["kind"], [entry.index for entry in board.catalog.entries if entry.guild])]
-    centre = built if len(built) else tiles
-    distance: Floats = (tiles["x"] - centre["x"].mean()) ** 2 + (tiles["y"] - centre["y"].mean()) ** 2
+    built = board.rulebook.kinds["guild"][tiles["kind"]] != 0  # NONE reads the last kind, which has no guild
+    centre = built if built.any() else ~built
+    distance: Floats = (tiles["x"] - tiles["x"][centre].mean()) ** 2 + (tiles["y"] - tiles["y"][centre].mean()) ** 2
     return distance
 
 
@@ -59,14 +61,8 @@ def ranked(maps: Maps, distance: Floats) -> Ints:
 
 def spread_out(board: Board, tiles: Ints, values: Floats, count: int, apart: int = 2) -> list[int]:
     """The best few tiles, leaving out those that merely repeat a better one next door."""
-    chosen: list[int] = []
-    xs, ys = tiles % board.width, tiles // board.width
-    open_ = np.ones(len(tiles), bool)
-    while len(chosen) < count and open_.any():
-        pick = int(open_.argmax())
-        chosen.append(int(tiles[pick]))
-        open_ &= (np.maximum(abs(xs - xs[pick]), abs(ys - ys[pick])) >= apart) | (values < values[pick] - 1e-6)
-        open_[pick] = False
+    picks = np.empty(max(0, count), np.int64)
+    chosen: list[int] = tiles[picks[: areas.pick_apart(board.world, tiles, values, apart, picks)]].tolist()
     return chosen
 
 

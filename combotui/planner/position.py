@@ -16,13 +16,14 @@ from combotui.game.board import Board
 from combotui.game.moves import legal_actions
 from combotui.game.turns import is_decision
 from combotui.planner import clearing, lookahead, mapping
+from combotui.planner.allowance import BEFORE_SEARCH, GLANCE, SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Preview, Valuation
 from combotui.planner.draws import History, verdict
 from combotui.planner.explain import options
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.hand import Hand
 from combotui.planner.items import choices as item_choices
-from combotui.planner.items.inventory import REFINED, Allowance, Valuer
+from combotui.planner.items.inventory import Valuer
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.candidates import purchase
@@ -36,7 +37,7 @@ BLUEPRINT_REACH = 5
 # With no tile for any card, a reroll comes before a remove if more than this share of the pool has one.
 LIKELY_TILE = 0.5
 # Rollouts slower than this could not be cancelled in time, and too few would fit to tell anything.
-SLOWEST_PLAY_MS = 40
+SLOWEST_PLAY_MS = 250
 
 
 class Position:
@@ -50,17 +51,20 @@ class Position:
         history: History,
         preview: Preview | None = None,
         cancelled: Callable[[], bool] = lambda: False,
+        glance: bool = False,
     ) -> None:
         """Once cancelled it still ends, for the draw mean and the recording, but roughly and at once."""
         self.catalog, self.strategy, self.state, self.cancelled = catalog, strategy, state, cancelled
+        usual = BEFORE_SEARCH if strategy.planner == "search" else UNSEARCHED
+        self.allowance = GLANCE if glance else usual.cut_to(strategy.effort_share)
         self.board = board = Board(rulebook_for(catalog), state)
         self.survey = mapping.survey(board, cancelled)
-        self.hand = hand = Hand(board, self.strategy.seed, cancelled, preview)
+        self.hand = hand = Hand(board, self.allowance, self.strategy.seed, cancelled, preview)
         self.offers, self.blueprints, self.mapped_cards = hand.offers, hand.blueprints, hand.playable
         self.distance, self.in_hand = hand.distance, hand.in_hand
         self.landmarks = Landmarks(self.catalog, state.board)
         self.choices = self._choose()
-        self._valuer = Valuer(board, self.landmarks, self.strategy.seed, cancelled)
+        self._valuer = Valuer(board, self.landmarks, self.allowance, self.strategy.seed, cancelled)
 
         offered = [p for p in self.offers if p in self.mapped_cards]
         draw_value = max((p.draw_value for p in offered), default=0.0) if state.offers else None
@@ -223,13 +227,15 @@ class Position:
 
     def value_items(self, allowance: Allowance) -> Valuation:
         """What is sealed is left for last."""
-        if not allowance.may_wait and self.unseen and self.state.shop:
+        if not allowance.provisional and self.unseen and self.state.shop:
             return self.unseen.real_items
+        if not (self.strategy.explains or self.state.between_weeks):
+            allowance = allowance._replace(heirlooms=0)  # what they earn bears on no move of a week
         return self._valuer.value(allowance, self._spare_blueprint)
 
     @cached_property
     def refined_items(self) -> Valuation:
-        return self.value_items(REFINED.cut_to(self.strategy.effort_share))
+        return self.value_items(SEARCHED.cut_to(self.strategy.effort_share))
 
     @cached_property
     def removals(self) -> dict[Action, Removal]:

@@ -1,7 +1,6 @@
 """Layouts that close a ring of Wall or Palisade, which no choice of one best tile at a time would find."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from combotui.engine.world.layout import Floats
 from combotui.game.board import Board
@@ -25,11 +24,12 @@ def ring_layouts(board: Board, card: Card, values: Floats) -> list[tuple[tuple[i
     )
     earning[tiles["rings"] >> ring & 1 == 1] = 0
 
+    costs, earnings = (np.pad(grid.cumsum(0).cumsum(1), (1, 0)) for grid in (cost, earning.reshape(shape)))
     found: list[tuple[float, int, int, int, int, int]] = []
     for height in range(3, min(MAX_OUTER_SIDE, board.height) + 1):
         for width in range(3, min(MAX_OUTER_SIDE, board.width) + 1):
-            missing = _sums(cost, height, width) - _sums(cost[1:-1, 1:-1], height - 2, width - 2)
-            prize = _sums(earning.reshape(shape)[1:-1, 1:-1], height - 2, width - 2)
+            missing = _sums(costs, height, width) - _sums(costs[1:-1, 1:-1], height - 2, width - 2)
+            prize = _sums(earnings[1:-1, 1:-1], height - 2, width - 2)
             for y, x in np.argwhere((missing > 0) & (missing <= 2 * card.copies) & (prize > 0)).tolist():
                 found.append((-float(prize[y, x]), int(missing[y, x]), x, y, width, height))
     found.sort()
@@ -47,5 +47,6 @@ def ring_layouts(board: Board, card: Card, values: Floats) -> list[tuple[tuple[i
 
 
 def _sums(grid: Floats, height: int, width: int) -> Floats:
-    sums: Floats = sliding_window_view(sliding_window_view(grid, height, 0).sum(-1), width, 1).sum(-1)
-    return sums
+    """Of every rectangle of that size, from the sums of all that lies below and left of each corner."""
+    sums: Floats = grid[height:, width:] - grid[:-height, width:] - grid[height:, :-width] + grid[:-height, :-width]
+    return sums.round(6)

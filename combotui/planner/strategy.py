@@ -19,9 +19,10 @@ class Strategy:
     effort: int | None = None
     seed: int = 0
     threads: int | None = None  # for rollouts; the advice is the same for any number
+    explains: bool = True  # off, the move is the same, but nothing is worked out only to be read
     values_the_run: bool = True  # off, a search weighs this milestone alone
 
     @property
     def effort_share(self) -> float:
         """The share that a low `effort` leaves of the search's other allowances of work."""
-        return min(1.0, max(0.1, (self.effort or _FULL_EFFORT) / _FULL_EFFORT))
+        return min(1.0, max(0.02, (self.effort or _FULL_EFFORT) / _FULL_EFFORT))

@@ -13,9 +13,10 @@ from combotui.game.action import Action, OptionKey, why_closed
 from combotui.game.board import Board
 from combotui.game.draft import pool_for, stage_of
 from combotui.game.stock import Stock, by_visit, shown_by
+from combotui.planner.allowance import SEARCHED
 from combotui.planner.analysis import Valuation
 from combotui.planner.explain.landmarks import Landmarks
-from combotui.planner.items.inventory import REFINED, Valuer
+from combotui.planner.items.inventory import Valuer
 from combotui.planner.search.candidates import is_known, purchase
 from combotui.planner.search.gambles import Gamble, Lot, Pick
 from combotui.planner.strategy import Strategy
@@ -43,8 +44,9 @@ class Unseen:
             stage, guilds = max(stage_of(state), len(self._ladder.early_cards)), state.guild_choices or OPEN_GUILDS
             pool = tuple(pool_for(board.catalog, self._ladder, guilds, stage, state))
             state = state.changed(pool=pool, offers=(), resumes=None)
-        self.board = Board(board.rulebook, state)
-        self._valuer = Valuer(self.board, landmarks, strategy.seed, cancelled)
+        self.board = Board(board.rulebook, state) if self._lots or state.phase == "guilds" else board
+        self._allowance = SEARCHED.cut_to(strategy.effort_share)
+        self._valuer = Valuer(self.board, landmarks, self._allowance, strategy.seed, cancelled)
 
     def _room(self, shown: int) -> int:
         return min(max(self._sample, shown + 1), MAX_STOCK - len(self._wares))
@@ -91,7 +93,7 @@ class Unseen:
 
     @cached_property
     def items(self) -> Valuation:
-        return self._valuer.value(REFINED.cut_to(self._strategy.effort_share), self._spare)
+        return self._valuer.value(self._allowance, self._spare)
 
     def _pick(self, slot: int) -> Pick | None:
         if self._real.phase == "quest":
@@ -120,6 +122,7 @@ class Unseen:
             name: round(fmean(getattr(ware, name, None) or 0 for ware in best), 2)
             for name in ("weekly_delta", "value", "worth")
         }
+        means["settled"] = all(ware.settled for ware in best if ware and ware.value is not None)
         note = f"the best of {lot.shown}, on average" if gamble.picks else "nothing in it would have a slot"
         return pack.model_copy(update=means | {"blank": None, "fidelity": "approximate", "notes": (note, *pack.notes)})
 

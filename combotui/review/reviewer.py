@@ -114,7 +114,7 @@ def review_run(
         if found.advice and not turns.is_ending(state):
             previous = as_shown(state, found.advice.quest), found.advice
         elif not turns.is_ending(state):
-            *_, analysis = session.follow(catalog, state)
+            analysis = session.advise(catalog, state)
             previous = analysis.state, analysis.advice
     moves, for_the_run = [move for step in steps for move in step.moves], all(step.for_the_run for step in steps)
     return Review(

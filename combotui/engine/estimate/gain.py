@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from combotui.engine.estimate import sketch
 from combotui.engine.estimate.certainties import builds, carry_out_rest, carry_out_use, events_of
 from combotui.engine.estimate.dependents import mark_dependents
@@ -11,8 +13,9 @@ from combotui.engine.library import entry
 from combotui.engine.rules.legality import LEGAL, refusal
 from combotui.engine.rules.payout import payout, raw_now
 from combotui.engine.world import layout as L
-from combotui.engine.world.layout import Card, Earnings, Ints, World, Worths
-from combotui.engine.world.undo import new_epoch, pop, push
+from combotui.engine.world.areas import area_tiles
+from combotui.engine.world.layout import Card, Earnings, FloatRows, Ints, Steps, World
+from combotui.engine.world.undo import new_epoch, pop, push_unseen
 from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
 
@@ -88,7 +91,7 @@ def try_card(w: World, t: int, card: Card) -> None:
     A card of no kind stands for a removal.
     """
     scratch, gain, depth, using = w.scratch, w.scratch.gain, w.scratch.depth, card.kind == L.ITEM_CARD
-    push(w)
+    push_unseen(w)
     scratch.building, scratch.sign, scratch.work = t if card.kind >= 0 else L.NONE, 1.0, scratch.work + TRIAL_WORK
     scratch.depth = min(depth, sketch.DEPTH) if scratch.sketching else depth
     gain.weekly = gain.value = gain.once = gain.own_value = 0.0
@@ -128,9 +131,15 @@ def keep_survey_fresh(w: World) -> None:
         scratch.tracing, scratch.work_limit = tracing, limit + scratch.work - start
 
 
+@kernel
+def tidied(figure: float) -> float:
+    """Sums taken in another order differ in their last digits, which must not break a tie."""
+    return float(np.rint(figure * 1e7) / 1e7 + 0.0)
+
+
 @entry
-def map_card(w: World, card: Card, tiles: Ints, out: Worths) -> int:
-    """Writes what a card adds on each tile, or NaN where it is illegal.
+def map_card(w: World, card: Card, tiles: Ints, out: FloatRows) -> int:
+    """Writes what a card adds on each tile, or NaN where it is illegal: a row each for weekly delta, value and one-off.
 
     Returns how many it did before the limit on work, which is at least up to the first legal one.
     """
@@ -142,10 +151,31 @@ def map_card(w: World, card: Card, tiles: Ints, out: Worths) -> int:
             try_card(w, tiles[i], card)
         else:
             gain.weekly = gain.value = gain.once = math.nan
-        copy_record(out[i], gain)
+        out[0, i], out[1, i], out[2, i] = tidied(gain.weekly), tidied(gain.value), tidied(gain.once)
         if legal and w.scratch.work > w.scratch.work_limit:
             return i + 1
     return len(tiles)
+
+
+@entry
+def best_follow_up(w: World, placed: Steps, cards: Steps, radius: int, nearby: Ints) -> float:
+    """The most value that any of the cards adds next week, within a radius of the first that is placed. Or zero."""
+    push_unseen(w)
+    for n in range(len(placed)):
+        place(w, placed[n].tile, placed[n].card)
+    w.run.weeks -= 1
+    new_epoch(w)
+    keep_survey_fresh(w)
+    best, count = 0.0, area_tiles(w, placed[0].tile, L.IN_RANGE, radius, L.EVERY_TILE, 0)
+    for i in range(count):
+        nearby[i] = w.scratch.spots[i]
+    for n in range(len(cards)):
+        for i in range(count):
+            if refusal(w, nearby[i], cards[n].card) == LEGAL:
+                try_card(w, nearby[i], cards[n].card)
+                best = max(best, w.scratch.gain.value)
+    pop(w)
+    return tidied(best)
 
 
 @entry

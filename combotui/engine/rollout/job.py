@@ -20,6 +20,7 @@ NOTES = record(
     # Given
     opening_weeks=i8, looks_beyond=flag,  # whether anything after this milestone counts
     plays_on=flag, may_skip=flag,
+    hasty=flag,  # a card goes where the opening maps say, untried
     standing=(f8, MAX_WEEKS + 1),  # by weeks left, what the opening board pays in them
     reroll_gain=f8, card=f8,  # in weekly income
     drawback_chance=f8,  # of each

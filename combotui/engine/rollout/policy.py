@@ -149,6 +149,9 @@ def play_if_worth_it(w: World, job: Job, row: int, kind: int, slot: int, keeps: 
     if kind == A.USE:
         job.actions[row].card.slot = slot
     wanted = still_wanted(w, L.BLUEPRINTED if kind == A.BLUEPRINT else event_of_use(w, slot)) > 0
+    lasts = job.tops[row, 0] != L.NONE and job.incomes[row, job.tops[row, 0]] > 0
+    if keeps and notes.looks_beyond and notes.by_points <= 1 and not (wanted or lasts):
+        return False  # it would pay as much in the next milestone
     start_looking(notes, -1e-9 if wanted else 0.0)
     find_tile(w, job, row)
     if notes.pick == L.NONE or (keeps and not wanted and not is_worth_spending(notes)):
@@ -209,15 +212,15 @@ def use_what_is_held(w: World, job: Job, keeps: bool) -> None:
 
 
 @kernel
-def pick_card(w: World, job: Job) -> int:
-    """The row of the best card on offer, with its tile picked. The likeliest goes first, to spare the others' tries."""
+def pick_card(w: World, job: Job, least: float) -> int:
+    """The row of the best card on offer, if it has that merit. The likeliest goes first, to spare the others' tries."""
     hand, notes, best = job.hand, job.notes, L.NONE
     lead, most = 0, -math.inf
     for place in range(len(hand)):
         if hand[place] != L.NONE and job.tops[hand[place], 0] != L.NONE:
             hope = promise(w, job, hand[place], job.tops[hand[place], 0])
             lead, most = place if hope > most else lead, max(hope, most)
-    start_looking(notes, -1e-9 if notes.may_skip else -math.inf)
+    start_looking(notes, least)
     for turn in range(len(hand)):
         row, before = hand[(lead + turn) % len(hand)], notes.pick_merit
         if row != L.NONE:
@@ -245,13 +248,16 @@ def play_a_card(w: World, job: Job, rollout: int, may_reroll: bool) -> None:
     spend_on_the_quest(w, notes)
     for redraws in range(1, STREAMS):
         set_aim(w, job)
-        row, held = pick_card(w, job), int(w.run.rerolls) if may_reroll and redraws < STREAMS - 1 else 0
-        if held == 0 or notes.pick_merit >= reroll_threshold(w, job, held):
-            if row == L.NONE:
-                take(w, notes, A.SKIP, L.NONE)
-            else:
-                copy_record(notes.action, job.actions[row])
-                build_copies(w, job, row)
+        held = int(w.run.rerolls) if may_reroll and redraws < STREAMS - 1 else 0
+        threshold = reroll_threshold(w, job, held) if held else -math.inf
+        least = -1e-9 if notes.may_skip else -math.inf
+        row = pick_card(w, job, max(least, threshold - 1e-9))
+        if row != L.NONE:
+            copy_record(notes.action, job.actions[row])
+            build_copies(w, job, row)
+            return
+        if threshold <= least:
+            take(w, notes, A.SKIP, L.NONE)
             return
         take(w, notes, A.REROLL, L.NONE)
         deal(w, job, rollout, redraws)

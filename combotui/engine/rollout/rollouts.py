@@ -26,7 +26,7 @@ from combotui.engine.rules.legality import LEGAL, refusal
 from combotui.engine.simulate.actions import play_action
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Step, Steps, World
-from combotui.engine.world.undo import new_epoch, pop, push
+from combotui.engine.world.undo import new_epoch, pop, push_unseen
 from combotui.formats import actions as A
 from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
@@ -155,7 +155,7 @@ def play_rollouts(w: World, job: Job, first: int, step: int, results: Results) -
     notes, run = job.notes, w.run
     w.scratch.claims_rewards, w.scratch.opens_packs = True, False
     for n in range(len(results)):
-        push(w)
+        push_unseen(w)
         new_epoch(w)
         notes.placed_count, notes.added = 0, 0.0
         run.plays_on, run.extra_weeks = notes.plays_on, min(run.extra_weeks, MOST_EXTRA_WEEKS)

@@ -1,20 +1,21 @@
 """Finds a card's tile within a rollout, which cannot afford fresh maps.
 
 A card is tried on its best tiles of the opening position, and on the tiles that the rollout's own placements have
-made promising. Only those few are valued by the real kernels.
+made promising. Only those few are valued by the real kernels. A hasty rollout takes the opening maps on trust.
 """
 
 import math
 
 from combotui.engine.estimate.gain import try_card
+from combotui.engine.library import entry
 from combotui.engine.rollout.job import Job, Notes
 from combotui.engine.rules.filters import matches
 from combotui.engine.rules.legality import LEGAL, refusal
 from combotui.engine.rules.payout import piece_rate, tile_rate
 from combotui.engine.rules.stats import period
 from combotui.engine.world import layout as L
-from combotui.engine.world.areas import area_tiles, is_free
-from combotui.engine.world.layout import Card, Floats, World
+from combotui.engine.world.areas import area_tiles, is_free, scan
+from combotui.engine.world.layout import Card, FloatRows, Floats, IntRows, Ints, World
 from combotui.formats import verbs as V
 from combotui.jit.decorators import kernel
 
@@ -115,7 +116,7 @@ def try_warmed_tiles(w: World, job: Job, row: int) -> tuple[int, int]:
         if w.board.tiles[notes.placed[i]].kind != L.NONE:
             warmed = warm_around(w, heat, card, notes.placed[i], best, warmed)
     first = second = L.NONE
-    high = next_high = max(0.0, notes.pick_merit / OPTIMISM)
+    high = next_high = max(0.0, notes.pick_merit * (OPTIMISM if notes.hasty else 1 / OPTIMISM))
     a_point = max(0.0, notes.by_points) + notes.by_income / w.run.weeks
     for i in range(warmed):
         u = w.scratch.pending[i]
@@ -127,9 +128,21 @@ def try_warmed_tiles(w: World, job: Job, row: int) -> tuple[int, int]:
                 second, next_high = u, hope
     if first != L.NONE:
         consider(w, notes, card, first)
-    if second != L.NONE and next_high * OPTIMISM > notes.pick_merit:
+    if second != L.NONE and not notes.hasty and next_high * OPTIMISM > notes.pick_merit:
         consider(w, notes, card, second)
     return first, second
+
+
+@kernel
+def trust_the_maps(w: World, job: Job, row: int) -> None:
+    best, most = L.NONE, job.notes.pick_merit
+    for place in range(len(job.tops[row])):
+        u = job.tops[row, place]
+        if u != L.NONE and promise(w, job, row, u) > most and refusal(w, u, job.actions[row].card) == LEGAL:
+            best, most = u, promise(w, job, row, u)
+    if best != L.NONE:
+        value, weekly = job.values[row, best] * w.run.weeks / job.notes.opening_weeks, job.incomes[row, best]
+        offer(job.notes, best, value, weekly, max(0.0, value - weekly * w.run.weeks), 0.0)
 
 
 @kernel
@@ -138,6 +151,10 @@ def find_tile(w: World, job: Job, row: int) -> None:
     card, tops, notes = job.actions[row].card, job.tops[row], job.notes
     if card.kind == L.ITEM_CARD and not w.rules.items[w.run.hand[card.slot].kind].targeted:
         offer(notes, 0, job.values[row, 0] * w.run.weeks / notes.opening_weeks, job.incomes[row, 0], 0.0, 0.0)
+        return
+    if notes.hasty and card.kind >= 0:
+        trust_the_maps(w, job, row)
+        try_warmed_tiles(w, job, row)
         return
     first, second = try_warmed_tiles(w, job, row)
     seen = tried = 0
@@ -154,3 +171,31 @@ def find_tile(w: World, job: Job, row: int) -> None:
         elif refusal(w, u, card) == LEGAL:
             consider(w, notes, card, u)
             tried += 1
+
+
+@kernel
+def add_tops(w: World, figures: Floats, tops: Ints, count: int) -> int:
+    """Half a row's worth of the best tiles, but none that merely repeats a better one next door. Returns the count."""
+    w.scratch.visit += 1
+    for _ in range(len(tops) // 2):
+        best, most = L.NONE, -math.inf
+        for t in range(len(figures)):
+            if figures[t] > most and w.scratch.seen[t] != w.scratch.visit:
+                best, most = t, figures[t]
+        if best == L.NONE:
+            break
+        for i in range(scan(w, best, L.EVERY_TILE, 1, 0)):
+            if figures[w.scratch.spots[i]] >= most - 1e-6:
+                w.scratch.seen[w.scratch.spots[i]] = w.scratch.visit
+        place = 0
+        while place < count and tops[place] != best:
+            place += 1
+        tops[place], count = best, max(count, place + 1)
+    return count
+
+
+@entry
+def find_tops(w: World, values: FloatRows, incomes: FloatRows, tops: IntRows) -> None:
+    """Each card's best tiles by value, and then by income. An illegal tile is NaN."""
+    for row in range(len(tops)):
+        add_tops(w, incomes[row], tops[row], add_tops(w, values[row], tops[row], 0))

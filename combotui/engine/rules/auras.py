@@ -15,7 +15,8 @@ def lend_categories(w: World, t: int, kind: int, categories: int, at: int) -> in
     """Returns the categories that the piece then has."""
     for slot in range(w.run.held_count):
         held = w.run.held[slot]
-        for e in range(w.rules.items[held.kind].first, w.rules.items[held.kind].end):
+        item = w.rules.items[held.kind]
+        for e in range(item.first, item.end if item.lends else 0):
             aura = w.rules.effects[e]
             if (
                 aura.verb == V.AURA
@@ -125,6 +126,22 @@ def givers_near(w: World, t: int, layer: int, reach: int, at: int) -> int:
     return within_reach(w, t, layer, max(0, reach - w.bounds.span[layer]), at)
 
 
+@kernel
+def may_get_status(w: World, t: int, reach: int, at: int) -> bool:
+    for i in range(at, givers_near(w, t, L.STATUS_GIVERS, reach, at)):
+        giver = w.scratch.spots[i]
+        if reaches(w, giver, L.NEAR, t) or covers(w, t, L.IN_RANGE, reach, giver):
+            return True
+    return bool(w.run.gives_status)
+
+
+@inlined
+def is_ignored(w: World, kind: int) -> bool:
+    """Whether its Mult, cooldown, count and status can be left as they are. Most of a late board is trees and fish."""
+    rules = w.rules.kinds[kind]
+    return bool(w.run.unseen and rules.first == rules.end and rules.range <= 0)
+
+
 @inlined
 def add_auras(w: World, t: int, kind: int, categories: int, reach: int, layer: int, at: int) -> None:
     """Those of the buildings in one of the two layers of givers, to a piece of that range."""
@@ -169,6 +186,8 @@ def gather_bonuses(w: World, t: int, kind: int, categories: int, own_range: int,
     categories = categories & ~bonus.stripped | bonus.borrowed
     if w.run.lends_categories:
         categories = lend_categories(w, t, kind, categories, at)
+    if is_ignored(w, kind) and not may_get_status(w, t, reach, at):
+        return
     add_auras(w, t, kind, categories, reach, L.GIVERS, at)
     if w.run.has_auras:
         add_item_bonuses(w, t, kind, categories, own_range, at)

@@ -1,5 +1,6 @@
 """Changing the board. Each edit leaves every effective stat and raw sum current."""
 
+from combotui.engine.rules.auras import is_ignored
 from combotui.engine.rules.filters import is_counted
 from combotui.engine.rules.payout import counted_tiles, gain_on_ripening, rate_for, raw_sum
 from combotui.engine.rules.stats import period, restat
@@ -79,6 +80,8 @@ def enqueue(w: World, start: int, end: int, queued: int) -> int:
 @kernel
 def may_receive(w: World, giver: int, tile: Tile) -> bool:
     """From a giver of that kind. An aura may see the categories from before some were lent or stripped."""
+    if is_ignored(w, tile.kind) and not w.rules.kinds[giver].layers & (1 << L.CATEGORY_GIVERS | 1 << L.STATUS_GIVERS):
+        return False
     for e in range(w.rules.kinds[giver].first, w.rules.kinds[giver].end):
         aura = w.rules.effects[e]
         named = not aura.of or aura.of & (tile.categories | tile.own_categories | tile.denied) or tile.rings
@@ -152,8 +155,13 @@ def spread(w: World, queued: int, at: int) -> None:
 @kernel
 def refresh(w: World) -> None:
     """Carries a change in what is held to every building."""
-    w.run.bonuses_changed = False
-    spread(w, enqueue(w, 0, scan(w, 0, L.OCCUPIED, L.MAX_SIDE, 0), 0), 0)
+    w.run.bonuses_changed, queued = False, 0
+    for i in range(scan(w, 0, L.OCCUPIED, L.MAX_SIDE, 0)):
+        t = w.scratch.pending[queued] = w.scratch.spots[i]
+        tile = w.board.tiles[t]
+        as_it_came = tile.categories == tile.own_categories and tile.rarity == w.rules.kinds[tile.kind].rarity
+        queued += not (is_ignored(w, tile.kind) and as_it_came) or w.run.lends_categories or w.run.gives_status
+    spread(w, queued, 0)
 
 
 @kernel

@@ -44,7 +44,7 @@ def note_effect(w: World, effect: Effect, hears: int) -> None:
     elif effect.verb == V.AURA:
         run.has_auras = True
         run.lends_categories |= effect.stat == L.CATEGORY
-        run.limits_building |= effect.stat == L.BANNED or effect.stat == L.WAIVED
+        run.gives_status |= effect.stat in (L.COMMON, L.BANNED, L.WAIVED)
         run.counts_neighbours |= effect.counts
         run.waits_for_last_week |= effect.when == L.LAST_WEEK
         run.extra_range += int(effect.amount) if effect.stat == L.RANGE and not (effect.of or effect.only_count) else 0
@@ -61,7 +61,7 @@ def tally(w: World) -> None:
     for rule in range(L.RUN_RULES):
         run.run_rules[rule] = 0.0
     run.hears = run.acts_nearby = run.acts_anywhere = run.favoured = run.extra_range = 0
-    run.has_auras = run.lends_categories = run.limits_building = False
+    run.has_auras = run.lends_categories = run.gives_status = False
     run.counts_neighbours = run.waits_for_last_week = run.has_countdowns = False
     for slot in range(run.held_count):
         run.held[slot].stored, run.held[slot].boost = False, 0.0

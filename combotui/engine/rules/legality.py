@@ -2,7 +2,7 @@
 
 from combotui.engine.library import entry
 from combotui.engine.rules.alterations import is_portable, suits
-from combotui.engine.rules.auras import gather_bonuses, givers_near, range_for_auras
+from combotui.engine.rules.auras import gather_bonuses, may_get_status, range_for_auras
 from combotui.engine.rules.filters import matches
 from combotui.engine.rules.targets import stacks_on
 from combotui.engine.world import layout as L
@@ -53,8 +53,7 @@ def placement_refusal(w: World, t: int, kind: int, extra_range: int, lifted: int
     if not rules.terrains >> tile.terrain & 1:
         return WRONG_TERRAIN
     w.scratch.bonus.status = 0
-    limited = w.run.limits_building or givers_near(w, t, L.LIMITERS, range_for_auras(w, placed, extra_range), 0)
-    if limited or rules.restricted:
+    if rules.restricted or may_get_status(w, t, range_for_auras(w, placed, extra_range), 0):
         gather_bonuses(w, t, placed, w.rules.kinds[placed].categories, extra_range, 0)
     if w.scratch.bonus.status >> L.BANNED & 1:
         return UNDER_BAN

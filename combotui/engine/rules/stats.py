@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from combotui.engine.rules.auras import gather_bonuses
+from combotui.engine.rules.auras import gather_bonuses, is_ignored
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import lender
 from combotui.engine.world.layout import World
@@ -18,14 +18,15 @@ def restat(w: World, t: int, at: int) -> None:
     w.scratch.work += 10
     kind = w.rules.kinds[tile.kind]
     gather_bonuses(w, t, tile.kind, tile.own_categories, tile.own_range, at)
-    # Rounded, so that 0.1 + 0.2 and a live 0.3 tip a half the same way.
-    tile.mult = np.rint((1.0 + tile.own_mult + bonus.mult) * 1e9) / 1e9
+    if not is_ignored(w, tile.kind):
+        # Rounded, so that 0.1 + 0.2 and a live 0.3 tip a half the same way.
+        tile.mult = np.rint((1.0 + tile.own_mult + bonus.mult) * 1e9) / 1e9
+        tile.cooldown = kind.cooldown + tile.own_cooldown + bonus.cooldown
+        tile.count = kind.count + tile.own_count + bonus.count
+        tile.status = bonus.status
     tile.range = min(kind.range + tile.own_range + bonus.range, L.MAX_SIDE)
-    tile.cooldown = kind.cooldown + tile.own_cooldown + bonus.cooldown
-    tile.count = kind.count + tile.own_count + bonus.count
     tile.categories = tile.own_categories & ~bonus.stripped | bonus.borrowed & ~tile.denied
     tile.rarity = w.rules.common if bonus.status >> L.COMMON & 1 else kind.rarity
-    tile.status = bonus.status
     tile.lenders, tile.lender_count, tile.lent, tile.radius = bonus.lenders, bonus.lender_count, 0, tile.range
     for number in range(tile.lender_count):
         source = w.board.tiles[lender(tile.lenders, number)]

@@ -3,6 +3,8 @@
 It does not ask whether an action is allowed: `game/moves.py` does that for a player, and rollouts choose no other.
 """
 
+import numpy as np
+
 from combotui.engine.library import entry
 from combotui.engine.rules.holding import give_up
 from combotui.engine.rules.legality import can_stand
@@ -21,8 +23,8 @@ from combotui.engine.simulate.run import (
     take_choice,
 )
 from combotui.engine.world import layout as L
-from combotui.engine.world.layout import Floats, Step, Steps, World
-from combotui.engine.world.undo import new_epoch
+from combotui.engine.world.layout import FloatRows, Floats, Ints, Step, Steps, World
+from combotui.engine.world.undo import new_epoch, pop, push_unseen
 from combotui.formats import actions as A
 from combotui.jit.decorators import kernel
 
@@ -131,3 +133,16 @@ def play_actions(w: World, actions: Steps, points: Floats) -> None:
     """Python's way in. Writes what each action paid."""
     for i in range(len(actions)):
         points[i] = play_action(w, actions[i])
+
+
+@entry
+def play_many(w: World, actions: Steps, seeds: Ints, points: FloatRows) -> int:
+    """Plays the actions from each seed, and undoes them. Returns how many it did before the limit on work."""
+    for n in range(len(seeds)):
+        push_unseen(w)
+        w.scratch.random = np.uint64(seeds[n])
+        play_actions(w, actions, points[n])
+        pop(w)
+        if w.scratch.work > w.scratch.work_limit:
+            return n + 1
+    return len(seeds)

@@ -77,7 +77,7 @@ BY_UNITS, BY_EVENTS, BY_TYPES, BY_TILES = _codes(Counting)
 # Layers are bitboards: finding the few wakers near a tile does not visit the many trees.
 (
     EVERY_TILE, OCCUPIED, ACTORS, SCORERS, SHAPERS, LINKS, MAP_WATCHERS, PAID_BY_HOLDINGS, KIND_COUNTERS, WAKEABLES,
-    CATEGORY_GIVERS, LIMITERS,  # the last ban building, or waive its rules
+    CATEGORY_GIVERS, STATUS_GIVERS,  # a status here is one that does not wait for a firing: common, banned or waived
     DOES,  # plus a verb: the pieces that have such an effect
 ) = range(13)  # fmt: skip
 GIVERS, WAKERS, LISTENERS = DOES + V.AURA, DOES + V.WAKE, DOES + V.LISTEN
@@ -135,6 +135,7 @@ ITEM = record(
     first=i4, end=i4, listen=i4, reset=i4,  # rows of `effects`
     group=i4, rarity=i4, triggers=i4, hears=i4, verbs=i8, unique=flag, obtainable=flag,
     targeted=flag, paired=flag,  # it is used on a building; and with a second tile
+    lends=flag,  # a category
     local=flag,  # what it does on an event depends on where that was
     charges=f8, every=f8, size=f8, weeks=i4, sell=f8, favours=i8,
     councillor=i4, votes=i8,  # of a vote or a perk; and a bit for each count at which a perk comes
@@ -247,14 +248,15 @@ RUN = record(
     rate=f8,  # what a week pays on average, which is all that the simple model knows
     blueprint_count=i8, uses=(i4, MAX_BLUEPRINTS), blueprint_kinds=(i2, MAX_BLUEPRINTS), charged=(i1, MAX_BLUEPRINTS),
     # A place that is given up stays empty, so that the others keep their numbers.
-    held_count=i8, held=(HELD, MAX_HELD), hand=(HELD, MAX_CONSUMABLES), heirloom_slots=i8, hand_slots=i8,
+    held_count=i8, hand=(HELD, MAX_CONSUMABLES), heirloom_slots=i8, hand_slots=i8,
     dismisses=f8, rare_draw=flag, anywhere=flag, painted=flag, offered=(i2, MAX_CARDS),
     enclosed=(i4, MAX_RINGS),  # tiles inside each kind of ring
     # What the held items add up to, kept current by `tally`.
     run_rules=(f8, RUN_RULES), free_slots=i8, favoured=i8, extra_range=i8,
     hears=i8, acts_nearby=i8, acts_anywhere=i8,  # events
-    has_auras=flag, lends_categories=flag, limits_building=flag,
+    has_auras=flag, lends_categories=flag, gives_status=flag,
     counts_neighbours=flag, waits_for_last_week=flag, has_countdowns=flag,
+    unseen=flag,  # this trial's board will not be shown, so a piece that does nothing may keep its old stats
     bonuses_changed=flag,  # and the board has yet to hear
     copies_left=i8, slot=i8, from_blueprint=flag,  # of the card that is half placed
     # Where the run stands, and what follows this milestone
@@ -268,7 +270,9 @@ RUN = record(
     quest_due=flag, quest=QUEST, pass_reward=WARE, redraw_price=f8, bribe_price=f8,
     bought=(i1, MAX_STOCK + 1), dearest=f8,  # times, of each ware; and the price at which a counter's stops rising
     pack=HELD, guilds_due=flag, resumes=i2,  # what opens once the player is at rest, and the phase that it breaks into
+    held=(HELD, MAX_HELD),  # last, so that only those in use need be saved
 )  # fmt: skip
+RUN_BYTES, HELD_BYTES = RUN.itemsize - RUN["held"].itemsize, HELD.itemsize
 
 BOARD = record(
     width=i8, height=i8, size=i8,
@@ -349,7 +353,6 @@ Task: TypeAlias = Annotated[Any, TASK]
 Card: TypeAlias = Annotated[Any, CARD]
 Step: TypeAlias = Annotated[Any, STEP]
 Steps: TypeAlias = Annotated[Any, Array(STEP)]
-Worths: TypeAlias = Annotated[Any, Array(WORTH)]
 Earnings: TypeAlias = Annotated[Any, Array(EARNING)]
 Floats: TypeAlias = Annotated[NDArray[np.float64], Array(np.dtype(f8))]
 FloatRows: TypeAlias = Annotated[NDArray[np.float64], Array(np.dtype(f8), 2)]

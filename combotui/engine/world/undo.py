@@ -4,7 +4,7 @@ from combotui.engine.library import entry
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Tile, World
 from combotui.jit.decorators import inlined, kernel
-from combotui.jit.primitives import copy_record, lowest_bit
+from combotui.jit.primitives import copy_record, copy_start, lowest_bit
 
 
 @inlined
@@ -50,11 +50,17 @@ def save(w: World, t: int) -> None:
 def push(w: World) -> None:
     w.undo.nesting += 1
     frame = w.undo.frames[w.undo.nesting]
-    copy_record(frame.run, w.run)
+    copy_start(frame.run, w.run, L.RUN_BYTES + w.run.held_count * L.HELD_BYTES)
     copy_record(frame.bounds, w.bounds)
     frame.logged, frame.trial, frame.epoch = w.undo.logged, w.undo.trial, w.scratch.epoch
     w.undo.trials += 1
     w.undo.trial = w.undo.trials
+
+
+@kernel
+def push_unseen(w: World) -> None:
+    push(w)
+    w.run.unseen = True
 
 
 @entry
@@ -66,7 +72,7 @@ def pop(w: World) -> None:
         t = w.undo.log_at[w.undo.logged]
         copy_record(w.board.tiles[t], w.undo.log[w.undo.logged])
         refile(w, t)
-    copy_record(w.run, frame.run)
+    copy_start(w.run, frame.run, L.RUN_BYTES + frame.run.held_count * L.HELD_BYTES)
     copy_record(w.bounds, frame.bounds)
     w.undo.trial, w.scratch.epoch = frame.trial, frame.epoch
     w.undo.nesting -= 1

@@ -165,6 +165,7 @@ def describe(mapped: MappedCard, choice: Choice | None, landmarks: Landmarks) ->
         "worth": round(choice.worth, 4),
         "rough_tiles": int(mapped.valued.rough.sum()),
         "pays": _pays(mapped, plan),
+        "settled": bool(plan.check and plan.check.settled),
     }
     return option.model_copy(update=figures)
 

@@ -11,13 +11,14 @@ from combotui.game.board import Board
 from combotui.game.caveats import leaves_exact, standing_caveats
 from combotui.game.figures import Gain
 from combotui.planner import mapping
+from combotui.planner.allowance import GLANCE, Allowance
 from combotui.planner.analysis import HeatMaps, Valued
-from combotui.planner.checking import PLAYS, PlanChecker, contradicts
+from combotui.planner.checking import FEWEST_PLAYS, PLAYS, PlanChecker, contradicts, settles
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.options import yields
 
-# Milliseconds of work for holding a reading to the simulator. Only a shop has the time.
-READING_CHECK_MS = 15
+# A reading's share of the work for checking.
+READING_SHARE = 0.15
 NOT_YET = "not valued in time"
 
 
@@ -33,14 +34,19 @@ class Reading(NamedTuple):
 class Appraiser:
     """It has a board of its own, so that its trials leave the cards' values as they were."""
 
-    def __init__(self, board: Board, landmarks: Landmarks, seed: int, cancelled: Callable[[], bool]) -> None:
+    def __init__(
+        self, board: Board, landmarks: Landmarks, allowance: Allowance, seed: int, cancelled: Callable[[], bool]
+    ) -> None:
         self.board, self.landmarks = Board(board.rulebook, board.state), landmarks
-        self.seed, self.cancelled = seed, cancelled
+        self.allowance, self.seed, self.cancelled = allowance, seed, cancelled
+        self.insists = False  # that a use is checked, whatever that takes
         mapping.survey(self.board, cancelled)
-        self._checker, self._plays = PlanChecker(self.board, seed, cancelled), 0
-        if board.state.between_weeks and self._checker.simulates:
-            affordable = int(READING_CHECK_MS / self._checker.play_ms)
-            self._plays = min(PLAYS[1], affordable) if affordable >= PLAYS[0] else 0
+        self.checker, self._plays, state = PlanChecker(self.board, seed, cancelled), 0, board.state
+        unaimed = any(not board.inventory.items[one.tag].is_aimed for one in state.consumables)
+        if self.checker.simulates and (state.between_weeks or unaimed):
+            self._plays = min(PLAYS[1], int(READING_SHARE * allowance.checks / self.checker.play_ms))
+            if self._plays < PLAYS[0]:
+                self._plays = 0 if allowance is GLANCE else max(FEWEST_PLAYS, self._plays)
         self.standing = self.read()
 
     @property
@@ -51,7 +57,7 @@ class Appraiser:
         self.board.seed(self.seed)
         return self.board.act(kind, slot=slot)
 
-    def read(self, paid: float = 0.0) -> Reading:
+    def read(self, paid: float = 0.0, checks: bool = True) -> Reading:
         """`paid` is what the change has paid at once."""
         board = self.board
         with board.trial():
@@ -60,7 +66,7 @@ class Appraiser:
             weekly, value = np.zeros((2, len(board.all_tiles)))
             weekly[survey.tiles] = survey.per_week
             value[survey.tiles] = board.scratch["memo"]["value"][survey.tiles]
-            plays = self._checker.totals(self._plays) + paid if self._plays else np.empty(0)
+            plays = self.checker.totals(self._plays) + paid if self._plays and checks else np.empty(0)
         return Reading(survey.gain(paid), weekly, value, plays)
 
     def heat(self, weekly: np.ndarray | None = None, value: np.ndarray | None = None) -> HeatMaps:
@@ -104,10 +110,13 @@ class Appraiser:
         by_tile = [(a - b).round(7) for a, b in ((with_it.weekly, without.weekly), (with_it.value, without.value))]
         changed = (by_tile[0] != 0) | (by_tile[1] != 0)
         exact, note = self._is_exact(item, changed), None
-        if 0 < len(with_it.plays) == len(without.plays) and contradicts(totals := with_it.plays - without.plays, value):
-            exact, note = False, f"valued in the simulator; the maps say {value:,.0f}"
-            value = round(float(totals.mean()), 2)
-        figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once}
+        settled = not self.checker.simulates
+        if 1 < len(with_it.plays) == len(without.plays):
+            if contradicts(totals := with_it.plays - without.plays, value):
+                exact, note = False, f"valued in the simulator; the maps say {value:,.0f}"
+                value = round(float(totals.mean()), 2)
+            settled = exact or settles(totals, value)
+        figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once, "settled": settled}
         fidelity = "exact" if exact else "approximate"
         option = self.named(item, item.row.note, note, fidelity=fidelity, rated=is_measured(item), **figures)
         return Valued(option, self.heat(*(np.where(changed, part, np.nan) for part in by_tile)))

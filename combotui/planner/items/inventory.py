@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 from math import inf
-from typing import NamedTuple
 
 from combotui.formats.advice import Option
 from combotui.game.board import Board
 from combotui.game.caveats import heirloom_caveat
+from combotui.planner.allowance import Allowance
 from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.items.appraisal import NOT_YET, Appraiser, is_measured
@@ -16,25 +16,14 @@ from combotui.planner.items.shop import Shop
 from combotui.planner.items.uses import value_use
 
 
-class Allowance(NamedTuple):
-    """Milliseconds of work."""
-
-    heirlooms: float
-    consumables: float
-    may_wait: bool = False  # a later stage values the consumables that there is no time for
-
-    def cut_to(self, share: float) -> "Allowance":
-        return Allowance(self.heirlooms * share, self.consumables * share, self.may_wait)
-
-
-FIRST, ONLY, REFINED = Allowance(12, 15, True), Allowance(100, 60), Allowance(200, 400)
-
-
 class Valuer:
-    def __init__(self, board: Board, landmarks: Landmarks, seed: int, cancelled: Callable[[], bool]) -> None:
+    def __init__(
+        self, board: Board, landmarks: Landmarks, allowance: Allowance, seed: int, cancelled: Callable[[], bool]
+    ) -> None:
+        """The allowance is that of the first stage that it serves."""
         self.state, self._cancelled = board.state, cancelled
         self._inventory = board.inventory
-        self._new_appraiser = partial(Appraiser, board, landmarks, seed, cancelled)
+        self._new_appraiser = partial(Appraiser, board, landmarks, allowance, seed, cancelled)
         self._heirlooms: dict[int, Option] = {}
         self._uses: dict[int, Valued] = {}
 
@@ -50,7 +39,7 @@ class Valuer:
         """A second call does only what the first had no time for. Playing `blueprint` would free a slot."""
         state = self.state
         wares = state.shop if state.between_weeks else ()
-        if not (state.heirlooms or state.consumables or wares):
+        if not ((state.heirlooms and allowance.heirlooms) or state.consumables or wares):
             return NO_ITEMS
         appraiser, items = self._appraiser, self._inventory.items
         if not self._inventory.modelled:
@@ -61,8 +50,9 @@ class Valuer:
             return Valuation(tuple(valued.option for valued in blanks[0]), blanks[1], blanks[2])
         end = appraiser.spent_ms + allowance.heirlooms * (3 if wares else 1)
         heirlooms = tuple(self._heirloom(slot, appraiser.spent_ms < end) for slot in range(len(state.heirlooms)))
-        end = appraiser.spent_ms + allowance.consumables if allowance.may_wait else inf
+        end = appraiser.spent_ms + allowance.consumables if allowance.provisional else inf
         ms = allowance.consumables / max(1, len(set(state.consumables)))
+        appraiser.insists = not allowance.provisional or bool(wares)
         uses = tuple(self._use(slot, ms, appraiser.spent_ms < end) for slot in range(len(state.consumables)))
         in_hand = [use.option for use in uses]
         shop = tuple(self._shop.value(slot, ware, heirlooms, in_hand, blueprint) for slot, ware in enumerate(wares))
@@ -83,7 +73,7 @@ class Valuer:
             gauge = self._shop.gauge if self._shop.needs_a_sale and is_measured(item) else None
             with appraiser.board.trial():
                 appraiser.act("drop", slot)
-                without, change = appraiser.read(), gauge.gain() if gauge else None
+                without, change = appraiser.read(checks=self.state.between_weeks), gauge.gain() if gauge else None
             option = self._shop.with_pool(
                 appraiser.compare(item, appraiser.standing, without).option,
                 item,
@@ -100,7 +90,7 @@ class Valuer:
         one, known = self.state.consumables[slot], self._uses
         if (first := self.state.consumables.index(one)) < slot:
             return known[first]
-        if slot in known and known[slot].option.fidelity == "exact" and not known[slot].option.rough_tiles:
+        if slot in known and known[slot].option.settled and not known[slot].option.rough_tiles:
             return known[slot]
         if in_time and not self._cancelled():
             known[slot] = value_use(self._appraiser, slot, one.amount, ms)

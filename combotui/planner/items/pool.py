@@ -14,7 +14,6 @@ from combotui.planner.items.appraisal import Appraiser
 from combotui.planner.mapping import Mapper, scatter
 
 MOST_CARDS = 160
-POOL_MS, WIDENED_MS = 120, 60  # of work: for mapping the pool, and for the cards that an item adds to it
 KEPT_TILES, OPENED_TILES = 4, 12  # of a card: its best, and a sample of those that an item makes legal
 SAMPLED_DRAWS = 512
 # Where one reading takes more work than this, they all go by sketches.
@@ -38,7 +37,7 @@ class PoolGauge:
         self._clocks = np.random.default_rng(0).exponential(size=(SAMPLED_DRAWS, MOST_CARDS))
         self._extra_cards = self.board.run["run_rules"][L.MORE_CARDS]
         self.board.survey()
-        self._map(self._likeliest(self.board.state.pool), POOL_MS)
+        self._map(self._likeliest(self.board.state.pool), appraiser.allowance.maps)
         self._slow, start = False, appraiser.spent_ms
         for tag in self._tiles:
             self._value(tag, False)
@@ -85,7 +84,7 @@ class PoolGauge:
     def _read(self, opens_tiles: bool) -> Outlook | None:
         board, state = self.board, self.board.state
         pool = self._likeliest(reweighed(board.catalog, state, state.changed(**board.inventory.changes())))
-        self._map(pool, WIDENED_MS)
+        self._map(pool, self.appraiser.allowance.maps / 2)
         values, end = np.empty((len(pool), 2)), self.appraiser.spent_ms + MOST_MS
         with board.sketching(self._slow):
             for place, card in enumerate(pool):

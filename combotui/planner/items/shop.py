@@ -15,7 +15,7 @@ from combotui.planner.items.uses import PLACEHOLDER, describe, value_use
 from combotui.planner.mapping import Mapper
 from combotui.planner.plans import MappedCard, town_distance
 
-WARE_MS = 40  # of work
+WARE_SHARE = 0.4  # of the work that the cards of a week would have for their maps
 
 
 def _opens_tiles(item: Item) -> bool:
@@ -68,21 +68,21 @@ class Shop:
         return Valued(self.with_pool(option, item, change), heat)
 
     def _other_ware(self, slot: int, ware: Ware, item: Item) -> Valued:
-        appraiser, board = self.appraiser, self.appraiser.board
+        appraiser, board, ms = self.appraiser, self.appraiser.board, WARE_SHARE * self.appraiser.allowance.maps
         if self._inventory.is_blueprint(ware):
             card = board.card(ware.tag, blueprint=True)
             board.survey()
             known = card.entry.basis != "missing"
-            valued = Mapper(board, WARE_MS, 1, self.appraiser.cancelled).map(card, leader=True) if known else None
+            valued = Mapper(board, ms, 1, self.appraiser.cancelled).map(card, leader=True) if known else None
             option, heat = describe(
-                appraiser, MappedCard(board, card, town_distance(board), "buy", slot, valued), WARE_MS / 4
+                appraiser, MappedCard(board, card, town_distance(board), "buy", slot, valued), ms / 4
             )
             return Valued(option.model_copy(update={"group": "blueprint"}), heat)
         if not item.is_consumable:
             return appraiser.blank(item, "no points" if item.facts.group == "counter" else "not valued", item.row.note)
         with board.trial():
             board.run["hand"][0] = board.scratch["wares"][slot]["item"]
-            return value_use(appraiser, 0, ware.amount, WARE_MS)
+            return value_use(appraiser, 0, ware.amount, ms)
 
     def _after_a_sale(self, slot: int, ware: Ware, item: Item, heirlooms: tuple[Option, ...]) -> Valued | None:
         """The ware in place of the heirloom that earns least, of those whose points tell all that they are for."""

@@ -38,7 +38,9 @@ def _mapped(appraiser: Appraiser, card: Card, valued: CardMaps, by_firings: bool
 def describe(appraiser: Appraiser, mapped: MappedCard, ms: float) -> Valued:
     plan = None
     if mapped.playable:
-        plan = PlanChecker(appraiser.board, appraiser.seed, appraiser.cancelled).best_plan(mapped, ms)
+        plan = PlanChecker(appraiser.board, appraiser.seed, appraiser.cancelled).best_plan(
+            mapped, ms, appraiser.insists
+        )
         plan = replace(plan, check=plan.check or Check())
     option = options.describe(mapped, Choice(plan, plan.gain.value) if plan else None, appraiser.landmarks)
     return Valued(option, appraiser.heat(mapped.maps.weekly, mapped.maps.value))
@@ -102,7 +104,7 @@ def _in_two_steps(appraiser: Appraiser, card: ItemCard, second: Callable[[int], 
     ]
     notes += [f"tried on {len(best)} of {len(sources)} buildings"] * (len(best) < len(sources))
     location = appraiser.landmarks.locate((x, y))
-    option = appraiser.named(item, *notes, **{name: getattr(found, name) for name in (*_FIGURES, "pays")})
+    option = appraiser.named(item, *notes, **{name: getattr(found, name) for name in (*_FIGURES, "pays", "settled")})
     place = {"x": x, "y": y, "where": location.text, "location": location, "rated": True, "fidelity": "approximate"}
     place |= {
         "tiles": ((x, y), *found.tiles[: item.is_paired]),
@@ -163,14 +165,14 @@ def _on_the_run(appraiser: Appraiser, card: ItemCard, ms: float) -> Valued:
         if seat:
             board.run["hand"][card.slot] = vote
             board.run["hand"]["kind"][card.slot] = item.index
-            after_the_next = appraiser.read(paid + _use_without_luck(appraiser, card, seat))
+            after_the_next = appraiser.read(paid + _use_without_luck(appraiser, card, seat), checks=False)
             option = _as_a_vote(appraiser, option, seat, after_the_next.gain.less(reading.gain))
         freed, maps = _best_offer(appraiser, ms / 2) if anywhere else (None, None)
     if plain and freed and maps:
         weekly, value, once = freed.less(plain)
         figures = dict(zip(_FIGURES, (weekly, value + paid, once + paid, value + paid), strict=True))
         option = option.model_copy(
-            update=figures | {"fidelity": "approximate", "notes": ("for the best card on offer",)}
+            update=figures | {"fidelity": "approximate", "settled": False, "notes": ("for the best card on offer",)}
         )
         return Valued(option, appraiser.heat(maps.weekly, maps.value))
     return Valued(option, heat)

@@ -1,11 +1,13 @@
 """The cards that a search may meet, with their opening maps, as the arrays that the rollouts read."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from combotui.catalog.entry import UNNAMED
+from combotui.engine.rollout.tiles import find_tops
 from combotui.engine.simulate.draws import CARDS_A_DRAW, LAST_RESORT, sample_hands
 from combotui.engine.world import layout as L
 from combotui.formats.ladder import shipped_ladder
@@ -16,7 +18,7 @@ from combotui.game.cards import Card, ItemCard, steps
 from combotui.game.figures import Maps
 from combotui.planner.draws import KeptMaps
 from combotui.planner.mapping import Mapper
-from combotui.planner.plans import MappedCard, spread_out
+from combotui.planner.plans import MappedCard
 from combotui.planner.search.pool_maps import PoolMaps
 
 TOP_TILES = 8  # by value, and as many by income
@@ -43,6 +45,11 @@ class Best(NamedTuple):
     value: L.Floats
     weekly: L.Floats
     draw_value: L.Floats
+
+
+@lru_cache(maxsize=4)
+def _clocks(seed: int, cards: int) -> L.FloatRows:
+    return np.random.default_rng(seed).exponential(size=(SAMPLED_DRAWS, cards))
 
 
 class Deck:
@@ -74,16 +81,15 @@ class Deck:
         self.hand_size = max(1, CARDS_A_DRAW + int(board.run["run_rules"][L.MORE_CARDS]))
         self.hand_size = max(self.hand_size, sum(mapped.kind == "place" for mapped in mapped_cards))
 
-        self.opening, self.incomes = np.zeros((2, len(cards), len(board.all_tiles)), np.float64)
-        self.tops = np.full((len(cards), 2 * TOP_TILES), L.NONE, np.int64)
-        self.best = Best(*np.zeros((3, len(cards))))
         pool_maps = PoolMaps(board, Mapper(board, ms, len(pool), cancelled), kept)
         known = [mapped.maps for mapped in mapped_cards] + [usable.maps for usable in usables]
+        maps = np.full((3, len(cards), len(board.all_tiles)), np.nan)
         for row, card in enumerate(cards):
             if cancelled():
                 raise Cancelled
             if not card.entry.uncheckable:
-                self._map(row, known[row] if row < given else pool_maps.map(card))
+                maps[0, row], maps[1, row], maps[2, row] = known[row] if row < given else pool_maps.map(card)
+        self._read(Maps(*maps))
         self.kept = pool_maps.kept
         self.draws = self.sample_draws(self.weights, self.hand_size)
 
@@ -109,20 +115,15 @@ class Deck:
             if self.board.inventory.is_withheld(item := self.board.inventory.items[held.tag], held.amount):
                 self.item_rows[item.index] = L.NONE
 
-    def _map(self, row: int, maps: Maps) -> None:
-        legal = maps.legal
-        if not len(legal):
-            return
-        kind = self.actions["card"]["kind"][row]
-        lasts = kind < 0 or self.board.catalog.model == "simple" or not self.board.rulebook.kinds["one_shot"][kind]
-        self.opening[row, legal], self.incomes[row, legal] = maps.value[legal], maps.weekly[legal] * lasts
-        tops = dict[int, None]()
-        for figures in self.opening[row], self.incomes[row]:
-            order = legal[np.argsort(-figures[legal], kind="stable")[:100]]
-            tops |= dict.fromkeys(spread_out(self.board, order, figures[order], TOP_TILES))
-        self.tops[row, : len(tops)] = list(tops)
-        for best, figures in zip(self.best, (maps.value, self.incomes[row], maps.draw_value), strict=True):
-            best[row] = figures[legal].max()
+    def _read(self, maps: Maps) -> None:
+        """Each of the maps has a row for each card."""
+        kinds = self.actions["card"]["kind"]
+        burns_out = (kinds >= 0) & self.board.rulebook.kinds["one_shot"][kinds] & (self.board.catalog.model == "full")
+        incomes = maps.weekly * ~burns_out[:, None]
+        self.tops = np.full((len(kinds), 2 * TOP_TILES), L.NONE, np.int64)
+        find_tops(self.board.world, maps.value, incomes, self.tops)
+        self.best = Best(*(np.nan_to_num(np.fmax.reduce(f, axis=1)) for f in (maps.value, incomes, maps.draw_value)))
+        self.opening, self.incomes = (np.where(np.isnan(figures), 0, figures) for figures in (maps.value, incomes))
 
     def weights_of(self, pool: Iterable[PoolCard]) -> L.Floats:
         """Of another pool, as far as the deck has its cards."""
@@ -137,11 +138,11 @@ class Deck:
         if not weights.any():
             return Best(*np.zeros((3, 1)))
         rows = np.array(list(self.pool_rows.values()))
-        clocks = np.random.default_rng(self._seed).exponential(size=(SAMPLED_DRAWS, len(rows)))
+        clocks = _clocks(self._seed, len(rows)).copy()
         if rare:
             clocks[:, self.board.rulebook.kinds["tier"][self.actions["card"]["kind"][rows]] < L.RARE] *= LAST_RESORT
         hands = sample_hands(weights[rows], clocks, hand_size)
-        return Best(*(figures[rows[hands]].max(axis=1).clip(0) for figures in self.best))
+        return Best(*(figures[rows][hands.T].max(axis=0).clip(0) for figures in self.best))
 
     @property
     def drawbacks(self) -> L.Steps:

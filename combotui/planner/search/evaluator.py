@@ -1,5 +1,6 @@
 """What every candidate of one search plays: the rollouts after its actions, and their worth."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
@@ -27,9 +28,9 @@ POINTS_WEIGHT = 0.25
 # What a miss by nothing counts for, so that a near miss teaches more than a plain zero.
 NEAR_MISS = 0.15
 BATCH_MS = 4  # of work
-FIRST_ROLLOUTS = 2
-# Where a rollout takes more work than this, its tiles are only sketched.
-SLOWEST_FULL_MS = 8.0
+FIRST_ROLLOUTS = 4
+# The work that a careful rollout may take: in any case, and where it scores more by that share.
+CHEAP_MS, SLOWEST_MS, CARE_PAYS = 0.25, 6.0, 0.05
 # These may change the rules or the pool, which a kernel cannot, so they are played before the rollouts start.
 _TRADES = "buy", "sell", "sell-consumable", "dismiss", "choose", "enter", "redraw"
 
@@ -48,6 +49,11 @@ class _Share(NamedTuple):
     entry: _Entry
     numbers: range
     results: Results
+
+
+def _joined(*results: Results) -> Results:
+    """As bytes, or NumPy compares the records' fields for each pair."""
+    return np.concatenate([some.view(np.uint8) for some in results]).view(RESULT)
 
 
 def _by_weeks_left(by_week: L.Floats) -> L.Floats:
@@ -130,7 +136,8 @@ class Evaluator:
             job = self.job._replace(first_moves=np.concatenate([self.job.first_moves, *moves]))
             added, promised = (sum(by.get(a.option, 0.0) for a in line) for by in (self.added_to_cards, self.promised))
             trades = tuple(action for action in line if action.kind in _TRADES)
-            self._entries[line] = _Entry(job, trades, self.setting._replace(card=self.setting.card + added), promised)
+            setting = self.setting._replace(card=self.setting.card + added) if added else self.setting
+            self._entries[line] = _Entry(job, trades, setting, promised)
             if trades:
                 self._after_trades(self._entries[line])
         return self._entries[line]
@@ -149,30 +156,49 @@ class Evaluator:
             for n in range(0, len(results), size)
         ]
 
-    def measure(self, candidate: Candidate) -> None:
-        """Plays a few rollouts to learn how much work one takes, and sets how much of a value they work out."""
-        entry = self._entry(candidate.actions)
-        for self._workers.sketching in False, True:
-            batch = Batch(entry.job, entry.trades, 0, 1, np.zeros(FIRST_ROLLOUTS, RESULT))
-            self.each_ms = max(1e-3, self._workers.play([batch]) / FIRST_ROLLOUTS)
-            if self.each_ms <= SLOWEST_FULL_MS:
-                break
+    def measure(self, candidate: Candidate, hurried: bool) -> None:
+        """Plays a few rollouts to learn how much work one takes. They are hasty unless care is cheap, or pays."""
+        entry, count = self._entry(candidate.actions), 1 if hurried else FIRST_ROLLOUTS
+
+        def sample(hasty: bool) -> tuple[float, L.Floats]:
+            self._workers.hasty, results = hasty, np.zeros(count, RESULT)
+            batches = [Batch(entry.job, entry.trades, n, 1, results[n : n + 1]) for n in range(count)]
+            ms = max(1e-3, self._workers.play(batches) / count)
+            return ms, np.array([results["score"].sum(), results["pay"].sum()])
+
+        self.each_ms, points = sample(True)
+        if not hurried and self.each_ms <= SLOWEST_MS / 3:
+            ms, careful = sample(False)
+            pays = (careful - points > CARE_PAYS * abs(careful)).any()
+            self._workers.hasty = ms > (SLOWEST_MS if pays else CHEAP_MS)
+            self.each_ms = self.each_ms if self._workers.hasty else ms
 
     def play(self, candidates: list[Candidate], total: int) -> None:
         """Brings each up to so many rollouts. The first that are ever played set the scale of points."""
         added = {one: self._shares(one, len(one.results), total) for one in candidates if len(one.results) < total}
         self._workers.play([batch for shares in added.values() for share in shares for batch in self._batches(share)])
+        if added and not self.played:
+            scores = np.concatenate([share.results["score"] for share in next(iter(added.values()))])
+            self._points_scale = max(1.0, abs(float(scores.mean())))
+            self._blur = max(1.0, min(0.2 * float(scores.std()), 0.05 * abs(self.needed)))
+        judged = self._judge_all([share for shares in added.values() for share in shares])
         for candidate, shares in added.items():
-            results = np.concatenate([share.results for share in shares])
-            if not self.played:
-                self._points_scale = max(1.0, abs(float(results["score"].mean())))
-                self._blur = max(1.0, min(0.2 * float(results["score"].std()), 0.05 * abs(self.needed)))
-            judged = [self.judge(share.results, share.entry.setting, share.entry.promised) for share in shares]
             order = np.argsort(np.concatenate([share.numbers for share in shares]))
-            wins, worths = np.concatenate(judged, axis=1)[:, order]
-            candidate.results = np.concatenate([candidate.results, results[order]])
+            wins, worths = np.concatenate([judged[id(share)] for share in shares], axis=1)[:, order]
+            candidate.results = _joined(candidate.results, _joined(*(share.results for share in shares))[order])
             candidate.wins, candidate.worths = np.append(candidate.wins, wins), np.append(candidate.worths, worths)
-            self.played += len(results)
+            self.played += len(order)
+
+    def _judge_all(self, shares: list[_Share]) -> dict[int, L.FloatRows]:
+        """Those of one setting together, since a judgement takes as long for a few rollouts as for hundreds."""
+        alike, judged = defaultdict(list), dict[int, L.FloatRows]()
+        for share in shares:
+            alike[id(share.entry.setting), share.entry.promised].append(share)
+        for group in alike.values():
+            entry, ends = group[0].entry, np.cumsum([len(share.results) for share in group])
+            figures = np.array(self.judge(_joined(*(share.results for share in group)), entry.setting, entry.promised))
+            judged |= dict(zip(map(id, group), np.split(figures, ends[:-1], axis=1), strict=True))
+        return judged
 
     def scores_playing_on(self, candidate: Candidate, count: int) -> L.Floats:
         """Over all the weeks left, whenever the target is met."""

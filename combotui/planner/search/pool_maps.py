@@ -34,22 +34,26 @@ class PoolMaps:
 
     def _due(self, card: Card, old: Maps) -> L.Ints:
         reach = min(MOST_REACH, max(LEAST_REACH, card.entry.piece.range))
-        due = (self._distance <= reach) | (self.board.all_tiles % TURNS == self.kept.updates % TURNS)
-        due[np.argsort([-old.weekly, -old.value], kind="stable")[:, :LEADERS]] = True
+        due = self._distance <= reach
+        due[self.kept.updates % TURNS :: TURNS] = True
+        for figures in old.weekly, old.value:
+            leaders = -np.partition(-figures, min(LEADERS, len(figures)) - 1)[:LEADERS]
+            due[np.flatnonzero(figures >= np.fmin.reduce(leaders))[: 2 * LEADERS]] = True
         return np.flatnonzero(due)
 
     def map(self, card: Card) -> Maps:
         if self._old is None or card.tag not in self._old.maps:
             maps = self._mapper.map(card).maps
+        elif self._same:
+            maps = self._old.maps[card.tag]
         else:
             maps = self._old.maps[card.tag].astype(float)
-            if not self._same:
-                maps.value[:] = maps.once + (maps.value - maps.once) * self.board.weeks / max(1, self._old.weeks)
-                due = self._due(card, maps)
-                fresh = self._mapper.map(card, tiles=due).maps.among(due)
-                # An old figure must not outbid those that are known to hold.
-                for old, new in (maps.weekly, fresh.weekly), (maps.value, fresh.value):
-                    np.minimum(old, np.fmax.reduce(new, initial=0), out=old)
-                maps.put(due, fresh)
+            maps.value[:] = maps.once + (maps.value - maps.once) * (self.board.weeks / max(1, self._old.weeks))
+            due = self._due(card, maps)
+            fresh = self._mapper.map(card, tiles=due).maps.among(due)
+            # An old figure must not outbid those that are known to hold.
+            for old, new in (maps.weekly, fresh.weekly), (maps.value, fresh.value):
+                np.minimum(old, np.fmax.reduce(new, initial=0), out=old)
+            maps.put(due, fresh)
         self.kept.maps[card.tag] = maps.astype(np.float32)
-        return self.kept.maps[card.tag].astype(float)
+        return self.kept.maps[card.tag]

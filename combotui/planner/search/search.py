@@ -21,7 +21,8 @@ from combotui.planner.search.workers import WorkerPool
 from combotui.planner.strategy import Strategy
 
 # The default effort: so many milliseconds of work, within these counts of rollouts.
-ROLLOUTS_MS, FEWEST_ROLLOUTS, MOST_ROLLOUTS = 1000, 24, 6000
+ROLLOUTS_MS, FEWEST_ROLLOUTS, MOST_ROLLOUTS = 1200, 24, 8000
+LEAST_CAREFUL = 50  # an effort under this has only hasty rollouts
 MOST_BLUEPRINTS = 6
 # Shares of the effort.
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.5, 0.04, 0.2
@@ -100,7 +101,7 @@ class Search:
     def _begin(self, plain: Candidate) -> Race:
         """Fits the effort to the work that a rollout takes. That depends on no clock, so advice repeats."""
         evaluator, state = self.evaluator, self.board.state
-        evaluator.measure(plain)
+        evaluator.measure(plain, hurried=(self.strategy.effort or MOST_ROLLOUTS) < LEAST_CAREFUL)
         usual = min(MOST_ROLLOUTS, max(FEWEST_ROLLOUTS, ROLLOUTS_MS / evaluator.each_ms))
         # A longer rollout counts as more than one.
         given = (self.strategy.effort or 0) * min(1.0, TYPICAL_WEEKS / self.board.weeks)
@@ -202,7 +203,10 @@ class Search:
 
     def _result(self, best: Candidate, ending: Candidate, race: Race, plain: Candidate) -> SearchResult:
         playing_on = plain if best.action.kind in ("finish", "bribe") else best
-        scores = self.evaluator.scores_playing_on(playing_on, max(8, int(PLAYING_ON * self.effort)))
+        count = max(8, int(PLAYING_ON * self.effort))
+        scores = (
+            self.evaluator.scores_playing_on(playing_on, count) if self.strategy.explains else best.results["score"]
+        )
         regret = self._regret(self.question.played, best, ending) if self.question.played else None
         return Standings(self.evaluator, best, ending, race.leaders, scores).result(self.mapped_cards, regret)
 

@@ -1,0 +1,23 @@
+"""How much work each stage of the advice may do."""
+
+from typing import NamedTuple
+
+
+class Allowance(NamedTuple):
+    """In milliseconds of work, on a board of the game's size."""
+
+    maps: float
+    checks: float  # of the options' values, in the simulator
+    heirlooms: float
+    consumables: float
+    provisional: bool  # a later stage does what this one has no time for
+
+    def cut_to(self, share: float) -> "Allowance":
+        maps, checks, heirlooms, consumables, provisional = self
+        return Allowance(maps * share, checks * share, heirlooms * share, consumables * share, provisional)
+
+
+GLANCE = Allowance(24, 12, 5, 5, True)
+BEFORE_SEARCH = Allowance(100, 80, 12, 15, True)
+SEARCHED = Allowance(100, 120, 100, 200, False)
+UNSEARCHED = Allowance(120, 40, 100, 60, False)
