@@ -12,6 +12,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 class CompileEngine(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
+            build_data["dependencies"] += [name for name in self.metadata.build.requires if name.startswith("ziglang")]
             return  # a clone compiles what it has when it starts
         sys.path.insert(0, self.root)
         from combotui.engine.library import LIBRARY

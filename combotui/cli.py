@@ -398,11 +398,12 @@ def bench(
         bool, typer.Option("--accuracy", help="Instead, hold the value maps to the simulator.")
     ] = False,
     repeats: Annotated[int, typer.Option(min=1, help="Each figure is the median of so many.")] = 7,
+    beside: Annotated[str | None, typer.Option(help="Another release's combotui, to time on the same boards.")] = None,
 ) -> None:
     """Time the engine and the screen."""
     from combotui.lab import bench
 
-    for result in bench.accuracy() if accuracy else bench.speed(repeats):
+    for result in bench.accuracy() if accuracy else bench.speed(repeats, beside):
         Console().print(result, "")
 
 

@@ -16,7 +16,7 @@ from combotui.tui.headless import settle, until
 from combotui.tui.workers.feeds import ReplayFeed, WatchFeed
 
 # Long enough for the engine to compile on a fresh machine.
-PATIENCE = int(os.environ.get("TEST_PATIENCE", "400"))
+PATIENCE = int(os.environ.get("TEST_PATIENCE", "120"))
 
 FIRST = state(LODGE, ["Trees", "Barn"], rerolls=1, run="r", blueprints=[{"tag": "Well"}])
 SECOND = state([*LODGE, ("Trees", 6, 6)], ["Plaza", "Barn"], 7, rerolls=1, run="r")

@@ -3,6 +3,7 @@
 After a deliberate change, `uv run python tests/signature.py` rewrites tests/signatures/.
 """
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +21,11 @@ def _figure(number):
     return "-" if number is None else f"{number + 0.0:.5g}"
 
 
+def explaining(arm, catalog):
+    parsed = Arm.parse(arm)
+    return replace(parsed, strategy=replace(parsed.strategy, explains=True)).advisor(catalog)
+
+
 def _lines(state, advice):
     goal, move, forecast = state.milestone, advice.move, advice.forecast
     held = f"gold {state.gold:g}, counters {state.rerolls}/{state.removes}/{state.dismisses}"
@@ -35,14 +41,14 @@ def _lines(state, advice):
 def run(arm, seed, rank, milestones):
     catalog, lines = Catalog(shipped_rules()), []
     game = PracticeRun(catalog, seed, (20, 14), shipped_ladder().first(milestones), rank)
-    play_out(game, Arm.parse(arm).advisor(catalog), watch=lambda found: lines.extend(_lines(found.state, found.advice)))
+    play_out(game, explaining(arm, catalog), watch=lambda found: lines.extend(_lines(found.state, found.advice)))
     return [*lines, f"{game.result}: {' '.join(f'{state.milestone.score:.0f}' for state in game.finished)}"]
 
 
 def boards(model):
     """Every building that can be dealt stands on some of them, with and without items."""
     catalog = Catalog(shipped_rules())
-    rulebook, advisor = Rulebook(catalog), Arm.parse(f"greedy:model={model}").advisor(catalog)
+    rulebook, advisor = Rulebook(catalog), explaining(f"greedy:model={model}", catalog)
     dealt = [entry.tag for entry in catalog.entries if entry.guild and not entry.uncheckable]
     for seed in range(12):
         town = mixed_board(rulebook, seed, 20 + 8 * seed, (20, 14), dealt)

@@ -53,7 +53,7 @@ async def test_every_screen(path, size):
 def first_state_fails(monkeypatch):
     stages = Advisor.stages
     monkeypatch.setattr(
-        Advisor, "stages", lambda self, position, *rest: 1 / 0 if position == FIRST else stages(self, position, *rest)
+        Advisor, "stages", lambda self, given, *a, **k: 1 / 0 if given == FIRST else stages(self, given, *a, **k)
     )
 
 

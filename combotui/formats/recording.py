@@ -202,14 +202,16 @@ class Recording:
             last = self._db.execute("SELECT id, stamp, writer FROM frames ORDER BY id DESC LIMIT 1").fetchone()
             if known := self._frame_of(ids[1:], stamp if advice.planner != UNADVISED else None):
                 frame, rules_then, shown = known
-                is_first = self._unpack(shown)["planner"] == UNADVISED != advice.planner
+                before = self._unpack(shown)
+                is_first = before["planner"] == UNADVISED != advice.planner
+                is_later = not advice.provisional or (before.get("provisional") and advice.planner != UNADVISED)
                 # The game writes new rules just ahead of the first state that they hold for.
                 same_game = (
                     rules_then == ids[0]
                     or not state.from_game
                     or self._blob(rules_then)["rules"] == _dump(ruleset.rules)
                 )
-                if is_first or (same_game and not advice.provisional):
+                if is_first or (same_game and is_later):
                     self._db.execute("UPDATE frames SET ruleset = ?, advice = ? WHERE id = ?", (ids[0], packed, frame))
                     self._remember(memory)
                 return int(last[0] - frame + 1)

@@ -4,10 +4,14 @@ import os
 import platform
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
+
+from combotui.formats.base import InputError
 
 
 class Target(NamedTuple):
@@ -29,11 +33,15 @@ _FLAGS += " -fno-stack-protector -mno-stack-arg-probe"
 
 
 def this_machine() -> str:
-    processor = "aarch64" if platform.machine().lower() in ("arm64", "aarch64") else "x86_64"
-    return f"{processor}-{ {'win32': 'windows-gnu', 'darwin': 'macos.11.0'}.get(sys.platform, 'linux-gnu') }"
+    """On Windows, Python may be built for another processor than the one that it runs on."""
+    processor = sysconfig.get_platform() if sys.platform == "win32" else platform.machine()
+    system = {"win32": "windows-gnu", "darwin": "macos.11.0"}.get(sys.platform, "linux-gnu")
+    return f"{'aarch64' if processor.endswith(('arm64', 'aarch64')) else 'x86_64'}-{system}"
 
 
 def compile_c(source: str, target: str) -> bytes:
+    if not find_spec("ziglang"):
+        raise InputError("a clone compiles its engine with the package ziglang, which `uv sync` installs")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "kernels.c").write_text(source, encoding="utf-8")
         command = [str(files("ziglang") / "zig"), "cc", "-target", target, f"-mcpu={TARGETS[target].processor}"]

@@ -69,10 +69,11 @@ class Judge:
         for start in range(0, len(self.tags) - 2, 3):
             offers = tuple(Offer(tag=tag, copies=1) for tag in self.tags[start : start + 3])
             stages = [*advisor.stages(self.state.changed(offers=offers, blueprints=(), removes=0))]
-            for stage, analysis in ("First advice", stages[0]), ("Refined advice", stages[-1]):
-                for option in analysis.advice.offers:
-                    if option.tiles and option.value is not None:
-                        yield stage, self.sample(option.tag, self.board.tile(option.tiles[0]), option.value)
+            for options in zip(*(stage.advice.offers for stage in stages), strict=True):
+                shown = [option for option in options if option.tiles and option.value is not None]
+                named = [("Shown first", shown[0]), ("Refined advice", shown[-1])] if shown else []
+                for stage, option in named + [("At a glance", o) for o in shown if o is options[0]]:
+                    yield stage, self.sample(option.tag, self.board.tile(option.tiles[0]), option.value or 0)
 
 
 def samples_by_stage(

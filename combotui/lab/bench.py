@@ -23,6 +23,7 @@ from combotui.formats.state import State
 from combotui.game.board import Board
 from combotui.lab.accuracy import LARGE_BOARDS, SMALL_BOARDS, samples_by_stage
 from combotui.lab.arena import seeds_of
+from combotui.lab.bench_runs import on_run_boards, self_play
 from combotui.lab.scenes import equipped, in_a_shop, late_boards, mixed_board, tiled
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
@@ -84,11 +85,6 @@ def _maps_by_rescoring(advisor: Advisor, state: State) -> None:
                     board.survey()
 
 
-def _rollout_rate(advisor: Advisor, state: State) -> float:
-    """Over the whole decision."""
-    return advisor.advise(state).advice.forecast.rollouts / _seconds(partial(advisor.advise, state), 3)
-
-
 def _screen(state: State, repeats: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder) / "state.json"
@@ -114,7 +110,7 @@ def _peak_bytes(advisor: Advisor, state: State) -> int:
     return peak + 4096 * int(memory[: len(memory) // 4096 * 4096].reshape(-1, 4096).any(axis=1).sum())
 
 
-def speed(repeats: int) -> Iterator[Table]:
+def speed(repeats: int, beside: str | None) -> Iterator[Table]:
     full = Advisor(Catalog(shipped_rules()), Strategy("greedy"))
     simple = Advisor(Catalog(shipped_rules(), "simple"), Strategy("lookahead"))
     search = Advisor(full.catalog)
@@ -122,6 +118,7 @@ def speed(repeats: int) -> Iterator[Table]:
     states.append(mixed_board(full.rulebook, HARD_SEED, BUILDINGS[-1]))
     columns = [*(f">{count}" for count in BUILDINGS), f">{BUILDINGS[-1]}, hard"]
 
+    yield on_run_boards(search, beside)
     engine = tables.table("Engine, by buildings", *columns)
     jobs: dict[str, Callable[[State], object]] = {
         "Three maps, simple": partial(_maps, simple),
@@ -135,7 +132,6 @@ def speed(repeats: int) -> Iterator[Table]:
     for name, job in jobs.items():
         slow = "rescoring" in name or "search" in name
         tables.add_row(engine, name, *(_ms(_seconds(partial(job, s), 1 if slow else repeats)) for s in states))
-    tables.add_row(engine, "  its rollouts a second", *(f"{_rollout_rate(search, state):,.0f}" for state in states))
     yield engine
     yield _late(search)
     yield _items(search)
@@ -159,6 +155,7 @@ def speed(repeats: int) -> Iterator[Table]:
     tables.add_row(scaling, "Memory", *(f"{peak:.1f} MB" for peak in peaks), f"{peaks[1] / peaks[0]:.1f}")
     yield scaling
     yield _replay(full, states[2])
+    yield self_play()
 
 
 def _replay(advisor: Advisor, state: State) -> Table:

@@ -28,11 +28,10 @@ class PlainShopper(Advisor):
         return self._greedy.advise(state, history) if state.between_weeks else super().advise(state, history)
 
 
-class OtherRelease(PlainShopper):
-    """Asks another `combotui advise` for the week's moves. Items, and what it cannot read, are left to `greedy`."""
+class OtherProgram:
+    """Another `combotui advise`, with our rules."""
 
     def __init__(self, catalog: Catalog, strategy: Strategy, program: str) -> None:
-        super().__init__(catalog, strategy)
         self._folder, self._program = tempfile.TemporaryDirectory(), program
         rules = Path(self._folder.name) / "rules.json"
         rules.write_text(catalog.rules.model_dump_json(exclude_defaults=True), encoding="utf-8")
@@ -41,7 +40,7 @@ class OtherRelease(PlainShopper):
         self._other = subprocess.Popen([program, "advise", "-", *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         weakref.finalize(self, self._other.communicate)
 
-    def _ask(self, state: State) -> Advice:
+    def ask(self, state: State) -> Advice:
         assert self._other.stdin and self._other.stdout
         self._other.stdin.write(state.to_json().encode() + b"\n")
         self._other.stdin.flush()
@@ -50,8 +49,16 @@ class OtherRelease(PlainShopper):
             raise InputError(f"{self._program}: {answer['error']}")
         return Advice.model_validate(answer)
 
+
+class OtherRelease(PlainShopper):
+    """Asks another program for the week's moves. Items, and what it cannot read, are left to `greedy`."""
+
+    def __init__(self, catalog: Catalog, strategy: Strategy, program: str) -> None:
+        super().__init__(catalog, strategy)
+        self._other = OtherProgram(catalog, strategy, program)
+
     def advise(self, state: State, history: History | None = None) -> Analysis:
         ours = self._greedy.advise(state, history)
         if state.between_weeks or (ours.advice.move and ours.advice.move.action == "use"):
             return ours
-        return replace(ours, advice=self._ask(state))
+        return replace(ours, advice=self._other.ask(state))

@@ -20,7 +20,7 @@ from combotui.planner.position import Position
 from combotui.planner.search.result import SearchResult
 
 # In place of figures that the simulator has not borne out.
-BEING_CHECKED, NOT_CHECKED = "being checked", "not checked in time"
+NOT_CHECKED_YET, NOT_CHECKED = "not checked yet", "not checked in time"
 # The last stage goes so many times over its allowance, so that every card is played in the simulator.
 OVERTIME = 3
 SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
@@ -171,7 +171,7 @@ class AdviceBuilder:
         """Until the last stage, a figure has to be settled too."""
         if provisional:
             unsettled = [place for place, option in enumerate(advice.options) if not option.settled]
-            return advice.without_figures(unsettled, BEING_CHECKED).model_copy(update={"provisional": True})
+            return advice.without_figures(unsettled, NOT_CHECKED_YET).model_copy(update={"provisional": True})
         hand = self.position.hand
         unchecked = {p.option for p in hand.offers + hand.blueprints if hand.first_of.get(p, p) in self._unchecked}
         places = [place for place in range(len(advice.options)) if advice.source(place) in unchecked]

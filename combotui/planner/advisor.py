@@ -9,7 +9,7 @@ from combotui.catalog.rulebook import rulebook_for
 from combotui.formats.advice import Removal
 from combotui.formats.state import State
 from combotui.game.board import Board
-from combotui.planner.advice import BEING_CHECKED, AdviceBuilder
+from combotui.planner.advice import NOT_CHECKED_YET, AdviceBuilder
 from combotui.planner.analysis import Analysis, Preview
 from combotui.planner.draws import History
 from combotui.planner.explain import reasons
@@ -46,7 +46,7 @@ class Advisor:
                 yield (first := AdviceBuilder(glance).analysis(provisional=True))
                 if cancelled():
                     return
-                early = any(option.blank in (BEING_CHECKED, NOT_YET) for option in first.advice.options)
+                early = any(option.blank in (NOT_CHECKED_YET, NOT_YET) for option in first.advice.options)
             preview = None
         position = position_of(preview=preview)
         if removal := position.clearing():

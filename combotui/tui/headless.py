@@ -9,7 +9,7 @@ from textual.pilot import Pilot
 from combotui.tui.app import ComboApp
 
 # Long enough for a first run to compile the engine on a slow machine.
-TIMEOUT_SECONDS = 600
+TIMEOUT_SECONDS = 120
 
 
 async def until(condition: Callable[[], object], timeout: float = TIMEOUT_SECONDS) -> None:

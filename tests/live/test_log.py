@@ -24,7 +24,7 @@ def log():
 async def test_a_fault_in_a_thread_is_logged_and_shown_and_the_watching_goes_on(path, log, monkeypatch, owner, name):
     async with watching(path) as viewer:
         with monkeypatch.context() as broken:
-            broken.setattr(owner, name, lambda *_: 1 / 0)
+            broken.setattr(owner, name, lambda *_, **__: 1 / 0)
             path.write_text(FIRST.to_json())
             await viewer.sees("internal error: ZeroDivisionError")
         assert "Traceback" in log.read_text()

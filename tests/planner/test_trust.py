@@ -8,8 +8,12 @@ from combotui.formats.state import Offer
 from combotui.game import moves
 from combotui.game.action import Action, advised_action
 from combotui.game.board import Board
+from combotui.game.practice.run import PracticeRun
+from combotui.lab.bench_runs import run_boards
+from combotui.lab.players import play_out
 from combotui.lab.scenes import late_boards, mixed_board
 from combotui.planner import mapping
+from combotui.planner.advice import NOT_CHECKED_YET
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 
@@ -99,3 +103,35 @@ def test_equal_blueprints_are_mapped_once(monkeypatch):
     hand = [{"tag": "Obelisk", "uses": 1 + n % 2} for n in range(64)]
     advice = Advisor(catalog(), Strategy("greedy")).advise(state(LODGE, blueprints=hand)).advice
     assert (len(mapped), [(o.value, o.uses) for o in advice.blueprints]) == (1, [(135, 1), (135, 2)] * 32)
+
+
+@pytest.mark.parametrize("name", ["Wakers", "64 blueprints"])
+def test_no_figure_is_shown_before_the_simulator_has_borne_it_out(late, name):
+    *early, final = (stage.advice for stage in Advisor(catalog(), Strategy(effort=60)).stages(late[name]))
+    hidden = [option for option in early[0].options if option.blank == NOT_CHECKED_YET]
+    assert hidden and all((o.value, o.weekly_delta, o.pays) == (None, None, ()) and o.tiles for o in hidden)
+    assert all(option.settled for advice in early for option in advice.options if option.value is not None)
+    assert all(option.value is not None for option in final.offers if option.tiles)
+    assert final.forecast.rollouts
+
+
+def test_the_heaviest_board_is_searched(late):
+    assert Advisor(catalog()).advise(late["All at once"]).advice.forecast.chance is not None
+
+
+def test_the_last_advice_is_the_same_with_or_without_the_early_ones():
+    advisor, position = Advisor(catalog(), Strategy(effort=100)), run_boards()[1]
+    assert [*advisor.stages(position)][-1].advice == advisor.advise(position).advice
+
+
+@pytest.mark.parametrize("planner", ["search", "greedy"])
+def test_a_planner_that_explains_nothing_makes_the_same_moves(planner):
+    def moves_of(explains):
+        advisor, made = Advisor(catalog(), Strategy(planner, effort=20, threads=1, explains=explains)), []
+        game = PracticeRun(catalog(), 3, (20, 14))
+        play_out(
+            game, advisor, until=lambda game: game.stage > 2, watch=lambda a: made.append(advised_action(a.advice))
+        )
+        return made
+
+    assert moves_of(False) == moves_of(True)

@@ -27,11 +27,12 @@ async def test_a_potion_of_two_steps_asks_for_its_second_tile(path):
             True,
             True,
         )
-        viewer.view.move_to((5, 5))
+        ((x, y),) = {(5, 5), (10, 10)} - {viewer.view.option.tiles[0]}
+        viewer.view.move_to((x, y))
         await viewer.press("enter")
-        assert (viewer.view.anchor, viewer.view.trials) == ((5, 5), ())
+        assert (viewer.view.anchor, viewer.view.trials) == ((x, y), ())
         await viewer.press("right", "enter")
-        assert {(5, 5), (6, 5)} & viewer.view.state.board.standing().keys() == {(6, 5)}
+        assert {(x, y), (x + 1, y)} & viewer.view.state.board.standing().keys() == {(x + 1, y)}
 
 
 async def test_any_heirloom_can_be_tried_and_dropped(path):

@@ -96,7 +96,7 @@ def test_any_other_crash_reaches_a_log(crash, log, sign):
 
 async def test_every_state_that_is_read_is_recorded_while_the_advice_is_stuck(path, monkeypatch):
     release, stages, recorder = threading.Event(), Advisor.stages, Recorder(path.parent / "runs")
-    monkeypatch.setattr(Advisor, "stages", lambda *arguments: release.wait(60) and stages(*arguments))
+    monkeypatch.setattr(Advisor, "stages", lambda *a, **k: release.wait(60) and stages(*a, **k))
     states = [state(LODGE, ["Trees"], 20 - n, run="r") for n in range(12)]
     async with watching(path, recorder=recorder) as viewer:
         for one in states:

@@ -83,12 +83,12 @@ async def test_points_that_the_rules_call_made_up_are_marked(path):
 async def test_a_slow_old_analysis_never_replaces_a_newer_state(path, monkeypatch):
     entered, release, threads, stages = threading.Event(), threading.Event(), set(), Advisor.stages
 
-    def slow_first(advisor, position, *arguments):
+    def slow_first(advisor, position, *arguments, **named):
         threads.add(threading.current_thread())
         if position == FIRST:
             entered.set()
             release.wait(20)
-        return stages(advisor, position, *arguments)
+        return stages(advisor, position, *arguments, **named)
 
     monkeypatch.setattr(Advisor, "stages", slow_first)
     async with watching(path) as viewer:
@@ -107,10 +107,10 @@ async def test_a_slow_old_analysis_never_replaces_a_newer_state(path, monkeypatc
 async def test_a_bar_shows_how_far_the_compiler_has_got(path, monkeypatch):
     release, stages = threading.Event(), Advisor.stages
 
-    def compiling(*arguments):
+    def compiling(*arguments, **named):
         with progress.by_the_clock():
             release.wait(20)
-        return stages(*arguments)
+        return stages(*arguments, **named)
 
     monkeypatch.setattr(Advisor, "stages", compiling)
     async with watching(path) as viewer:

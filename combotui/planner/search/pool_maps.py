@@ -36,9 +36,9 @@ class PoolMaps:
         reach = min(MOST_REACH, max(LEAST_REACH, card.entry.piece.range))
         due = self._distance <= reach
         due[self.kept.updates % TURNS :: TURNS] = True
-        for figures in old.weekly, old.value:
-            leaders = -np.partition(-figures, min(LEADERS, len(figures)) - 1)[:LEADERS]
-            due[np.flatnonzero(figures >= np.fmin.reduce(leaders))[: 2 * LEADERS]] = True
+        for figures in np.fmax(old.weekly, -np.inf), np.fmax(old.value, -np.inf):
+            last = np.sort(figures)[-LEADERS:][0]
+            due[figures > last] = due[np.flatnonzero(figures == last)[:LEADERS]] = True
         return np.flatnonzero(due)
 
     def map(self, card: Card) -> Maps:

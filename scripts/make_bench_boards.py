@@ -1,0 +1,31 @@
+"""Rewrites the benchmark's boards, by playing whole simulated runs until they are lost in the endless rounds."""
+
+from concurrent.futures import ProcessPoolExecutor
+
+from combotui.catalog.catalog import Catalog, shipped_rules
+from combotui.formats.state import MAX_RANK, State
+from combotui.game.practice.run import PracticeRun
+from combotui.lab.arena import seeds_of
+from combotui.lab.bench_runs import BOARDS, MILESTONES
+from combotui.lab.players import Arm, play_out
+from combotui.planner.analysis import Analysis
+
+RUNS, WEEKS_LEFT = 6, 8
+
+
+def boards_of(seed: int) -> list[State]:
+    catalog, kept = Catalog(shipped_rules()), dict[int | None, State]()
+
+    def keep(analysis: Analysis) -> None:
+        state, goal = analysis.state, analysis.state.milestone
+        if goal.index in MILESTONES and state.offers and not state.placing and goal.weeks_left >= WEEKS_LEFT:
+            kept[goal.index] = state
+
+    play_out(PracticeRun(catalog, seed, rank=MAX_RANK), Arm.parse("search:effort=40").advisor(catalog), watch=keep)
+    return [*kept.values()]
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor() as pool:
+        states = [state for run in pool.map(boards_of, seeds_of("fresh", RUNS)) for state in run]
+    BOARDS.write_text("".join(state.to_json() + "\n" for state in states), encoding="utf-8")
