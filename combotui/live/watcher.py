@@ -19,7 +19,7 @@ from combotui.live.log import report_fault
 
 POLL_SECONDS = 0.25
 STOP_SECONDS = 2
-# One save can be several writes.
+# One save can be several writes, so a look waits this long unless the file is closed or moved into place.
 SETTLE_SECONDS = 0.015
 # A rewrite within the clock's resolution keeps the size and the time, so a fresh change is read again a few times.
 REREADS = 8
@@ -30,6 +30,7 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileModifiedEvent,
     events.FileMovedEvent,
     events.FileDeletedEvent,
+    events.FileClosedEvent,
 ]
 
 
@@ -44,10 +45,12 @@ class Change:
 
 
 class _Nudge(events.FileSystemEventHandler):
-    def __init__(self, wake: threading.Event) -> None:
-        self._wake = wake
+    def __init__(self, wake: threading.Event, written: threading.Event) -> None:
+        self._wake, self._written = wake, written
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if isinstance(event, events.FileClosedEvent | events.FileMovedEvent):
+            self._written.set()
         self._wake.set()
 
 
@@ -65,7 +68,7 @@ class Watcher:
         on_quiet: Callable[[], object] = lambda: None,
     ) -> None:
         self.paths, self._on_changes, self._on_fault, self._on_quiet = paths, on_changes, on_fault, on_quiet
-        self._wake, self._stopped = threading.Event(), threading.Event()
+        self._wake, self._written, self._stopped = threading.Event(), threading.Event(), threading.Event()
         self._signatures: dict[Path, object] = {}
         self._rereads = dict.fromkeys(paths, 0)
         self._reported: dict[Path, tuple[bytes | None, str | None]] = {}
@@ -100,7 +103,8 @@ class Watcher:
                 if last_fault != (last_fault := repr(error)):
                     self._on_fault(error)
             if self._wake.wait(POLL_SECONDS):
-                self._stopped.wait(SETTLE_SECONDS)
+                self._written.wait(SETTLE_SECONDS)
+                self._written.clear()
                 self._wake.clear()
         self._observer.stop()
 
@@ -117,7 +121,7 @@ class Watcher:
             with contextlib.suppress(Exception):
                 self._observer.unschedule_all()
                 if identity is not None:
-                    self._observer.schedule(_Nudge(self._wake), str(folder), event_filter=_CHANGES)
+                    self._observer.schedule(_Nudge(self._wake, self._written), str(folder), event_filter=_CHANGES)
 
     def _look(self, path: Path) -> Change | None:
         try:

@@ -8,7 +8,7 @@ from combotui.formats.actions import CHOICES
 from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Removal, Reroll, Standing
 from combotui.game.action import Action
 from combotui.game.turns import is_decision
-from combotui.planner.allowance import SEARCHED, UNSEARCHED, Allowance
+from combotui.planner.allowance import GLANCE, SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Analysis, HeatMaps, Valuation, Valued
 from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
 from combotui.planner.explain import moves, options
@@ -138,7 +138,8 @@ class AdviceBuilder:
             extra: dict[str, object] = {"available": self.position.hand.available(mapped)}
             if choice and mapped in ranked:
                 extra["gap"] = round(max(worths) - choice.worth, 4)
-            if self.cancelled():
+            withheld = self.position.allowance is GLANCE and choice and not (choice.plan.check or Check()).settled
+            if self.cancelled() or withheld:
                 mapped.give_up()
             option = options.describe(mapped, choice, self.landmarks).model_copy(update=extra)
             described[mapped] = self.found.judged(mapped.option, option) if self.found else option

@@ -17,7 +17,7 @@ class Allowance(NamedTuple):
         return Allowance(maps * share, checks * share, heirlooms * share, consumables * share, provisional)
 
 
-GLANCE = Allowance(24, 12, 5, 5, True)
+GLANCE = Allowance(14, 8, 3, 3, True)
 BEFORE_SEARCH = Allowance(100, 80, 12, 15, True)
 SEARCHED = Allowance(100, 120, 100, 200, False)
 UNSEARCHED = Allowance(120, 40, 100, 60, False)

@@ -125,6 +125,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
         for control in self.advising, self.mode, self.past, self.playing:
             if handler := getattr(control, report.handler_name, None):
                 handler(report)
+        if isinstance(report, messages.Analysed | messages.Mapped):
+            self._react()
+            self.call_after_refresh(report.painted.set)
 
     def action_command(self, call: str) -> None:
         """`call` names a control and its method, as keys.py does."""

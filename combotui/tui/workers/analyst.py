@@ -21,6 +21,8 @@ from combotui.tui.workers.lookback import Lookback
 from combotui.tui.workers.messages import Analysed, Mapped, Noticed, Post, Remembered, Request
 from combotui.tui.workers.trials import Trials
 
+PAINT_SECONDS = 0.05
+
 
 class Analyst:
     def __init__(
@@ -41,6 +43,13 @@ class Analyst:
         else:
             self._imagine(request)
 
+    def _show(self, report: Analysed | Mapped) -> None:
+        """Python runs one thread at a time, so the screen is left alone to draw it."""
+        painted = report.painted
+        self._post(report)
+        if not self._cancelled():
+            painted.wait(PAINT_SECONDS)
+
     def _keep(self, catalog: Catalog, lesson: Lesson) -> None:
         """Only a run that is being watched comes here."""
         try:
@@ -58,7 +67,7 @@ class Analyst:
             return
         for analysis in self._session.follow(given, state, request.stamp, self._cancelled, request.effort_factor):
             catalog = self._session.advisor(given).catalog
-            self._post(Analysed(request.serial, catalog, analysis, ()))
+            self._show(Analysed(request.serial, catalog, analysis, ()))
             self._finished = None if analysis.advice.provisional else (request.snapshot, analysis)
             if is_step(state):
                 self._post(Remembered(self._lookback.add(catalog, replace(analysis, state=state))))
@@ -101,8 +110,8 @@ class Analyst:
             advisor = Advisor(advisor.catalog, replace(advisor.strategy, planner="greedy", reroll="never"))
 
         def show_map(maps: HeatMaps) -> None:
-            self._post(Mapped(request.serial, state, trials, request.selected, maps))
+            self._show(Mapped(request.serial, state, trials, request.selected, maps))
 
         preview = Preview(request.selected, show_map) if trials else None
         for analysis in advisor.stages(state, history, self._cancelled, request.effort_factor, preview):
-            self._post(Analysed(request.serial, advisor.catalog, analysis, trials))
+            self._show(Analysed(request.serial, advisor.catalog, analysis, trials))

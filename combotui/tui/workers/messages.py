@@ -1,7 +1,9 @@
 """What the screen asks of the background threads, and what they tell it."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from textual.message import Message
 
@@ -19,6 +21,11 @@ Post = Callable[[Message], object]
 
 class Report(Message):
     """It goes to each control that has a handler of its name."""
+
+    @cached_property
+    def painted(self) -> threading.Event:
+        """Set once the screen has drawn what came of it."""
+        return threading.Event()
 
 
 @dataclass(frozen=True)
