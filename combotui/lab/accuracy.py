@@ -64,16 +64,17 @@ class Judge:
                 yield self.sample(tag, int(np.nanargmax(values)), float(np.nanmax(values)))
 
     def advice(self) -> Iterator[tuple[str, Sample]]:
-        """At the default effort, since a lower one also cuts the time for checking."""
+        """The first figure shown before the search ends, if any is, and the last. A lower effort checks less."""
         advisor = Advisor(self.board.catalog)
         for start in range(0, len(self.tags) - 2, 3):
             offers = tuple(Offer(tag=tag, copies=1) for tag in self.tags[start : start + 3])
             stages = [*advisor.stages(self.state.changed(offers=offers, blueprints=(), removes=0))]
             for options in zip(*(stage.advice.offers for stage in stages), strict=True):
-                shown = [option for option in options if option.tiles and option.value is not None]
-                named = [("Shown first", shown[0]), ("Refined advice", shown[-1])] if shown else []
-                for stage, option in named + [("At a glance", o) for o in shown if o is options[0]]:
-                    yield stage, self.sample(option.tag, self.board.tile(option.tiles[0]), option.value or 0)
+                *early, final = options
+                first = next((option for option in early if option.value is not None), None)
+                for stage, option in ("First advice", first), ("Refined advice", final):
+                    if option and option.tiles and option.value is not None:
+                        yield stage, self.sample(option.tag, self.board.tile(option.tiles[0]), option.value)
 
 
 def samples_by_stage(

@@ -19,5 +19,5 @@ class Allowance(NamedTuple):
 
 GLANCE = Allowance(14, 8, 3, 3, True)
 BEFORE_SEARCH = Allowance(100, 80, 12, 15, True)
-SEARCHED = Allowance(100, 120, 100, 200, False)
+SEARCHED = Allowance(100, 240, 100, 200, False)
 UNSEARCHED = Allowance(120, 40, 100, 60, False)

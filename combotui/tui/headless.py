@@ -8,7 +8,7 @@ from textual.pilot import Pilot
 
 from combotui.tui.app import ComboApp
 
-# Long enough for a first run to compile the engine on a slow machine.
+# Long enough for a clone to compile the engine on a slow machine.
 TIMEOUT_SECONDS = 120
 
 

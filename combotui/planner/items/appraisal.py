@@ -18,7 +18,7 @@ from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.options import yields
 
 # A reading's share of the work for checking.
-READING_SHARE = 0.15
+READING_SHARE = 0.08
 NOT_YET = "not valued in time"
 
 
