@@ -19,6 +19,7 @@ SAMPLE_WARNING = "These rules mark some of their points as placeholders, not the
 
 # The share by which a figure may differ only because the game keeps a Mult to seven digits.
 SINGLE_PRECISION = 1e-6
+NOT_CHECKED = "not checked"  # in place of figures that the simulator has not borne out
 UNADVISED = "none"  # the planner of a state that was recorded with no advice
 
 Grid = list[list[float | None]]
@@ -100,6 +101,10 @@ class Option(Chances):
     settled: bool = False  # the simulator's plays show `value` to be within 5%
 
     _upgrade = model_validator(mode="before")(migrations.with_location)
+
+    @property
+    def is_withheld(self) -> bool:
+        return self.blank == NOT_CHECKED
 
     @property
     def why_no_tile(self) -> str:
@@ -359,17 +364,17 @@ class Advice(Model):
 
         return self.with_options(doubted(self.options)).model_copy(update={"heirlooms": tuple(doubted(self.heirlooms))})
 
-    def without_figures(self, places: Container[int], why: str) -> "Advice":
+    def without_figures(self, places: Container[int]) -> "Advice":
         """Of those of the `options`, and without the words that quote them."""
         doubted = [option.value is not None and place in places for place, option in enumerate(self.options)]
         if not any(doubted):
             return self
         figures = dict.fromkeys(("weekly_delta", "value", "one_off", "worth", "pool_delta", "leads_to"))
-        blank = figures | {"pays": (), "notes": (), "blank": why}
+        blank = figures | {"pays": (), "notes": (), "blank": NOT_CHECKED}
         shown = [o.model_copy(update=blank) if doubt else o for o, doubt in zip(self.options, doubted, strict=True)]
         advice, cards = self.with_options(shown), any(doubted[: len(self.offers)])
         changes: dict[str, object] = {"reroll": self.reroll.model_copy(update={"draw_value": None})} if cards else {}
-        if self.move and (cards if self.advised is None else doubted[self.advised]):
+        if self.move and (self.advised is None or doubted[self.advised]):
             changes["move"] = self.move.model_copy(update={"reason": None})
         return advice.model_copy(update=changes)
 

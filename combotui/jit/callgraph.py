@@ -29,7 +29,9 @@ class Kernel:
         for name in filter(self.function.__globals__.__contains__, names):
             value = self.function.__globals__[name]
             if isinstance(value, ModuleType):
-                found += [(f"{name}.{member}", vars(value)[member]) for member in names if member in vars(value)]
+                # Its own modules come and go with what has been imported.
+                members = ((member, vars(value).get(member, value)) for member in names)
+                found += [(f"{name}.{member}", one) for member, one in members if not isinstance(one, ModuleType)]
             else:
                 found.append((name, value))
         return found

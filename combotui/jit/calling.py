@@ -42,7 +42,9 @@ def _packing(kind: Type) -> tuple[str, Flatten]:
 
 def _packing_of_all(kinds: Iterable[Type]) -> tuple[str, Flatten]:
     letters, parts = zip(*map(_packing, kinds), strict=True)
-    return "".join(letters), lambda given: [n for part, one in zip(parts, given, strict=True) for n in part(one)]
+    return f"0q{''.join(letters)}0q", lambda given: [
+        n for part, one in zip(parts, given, strict=True) for n in part(one)
+    ]
 
 
 def bind(library: ctypes.CDLL, entry: Kernel) -> Callable[..., Any]:

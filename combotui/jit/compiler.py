@@ -28,8 +28,9 @@ TARGETS = {
     "aarch64-macos.11.0": Target("baseline", "macosx_11_0_arm64"),
 }
 # Integers wrap, and no two operations on floats are fused, so that every processor gives the same advice.
-_FLAGS = "-shared -nostdlib -O2 -w -fwrapv -ffp-contract=off -fno-math-errno -fvisibility=hidden -gline-tables-only"
-_FLAGS += " -fno-stack-protector -mno-stack-arg-probe"
+_FLAGS = "-shared -nostdlib -O2 -fwrapv -ffp-contract=off -fno-math-errno -fvisibility=hidden -gline-tables-only"
+# With no C library nothing probes the stack for Windows, so a frame has to fit in a page.
+_FLAGS += " -fno-stack-protector -mno-stack-arg-probe -Wframe-larger-than=4000 -Werror -Wno-unused-value"
 
 
 def this_machine() -> str:

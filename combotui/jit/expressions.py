@@ -174,8 +174,7 @@ class Expressions:
                 pattern = "({} ? {} : 0)" if isinstance(operator, ast.And) else "({} ?: {})"
                 return Value(reduce(pattern.format, (v.code for v in values)), widened(*(v.kind for v in values)))
             case ast.Compare(left, operators, rights):
-                tests = map(self._comparison, [left, *rights], operators, rights)
-                return Value(f"(int64)({' && '.join(tests)})", INT)
+                return Value(f"(int64)({self._comparisons(left, operators, rights)})", INT)
             case ast.IfExp(test, body, other):
                 yes, no = self.value(body), self.value(other)
                 kind = widened(yes.kind, no.kind) if is_number(yes.kind) else yes.kind
@@ -192,18 +191,30 @@ class Expressions:
         kind = kind or tuple(item.kind for item in items)
         return Value(f"({self.declarations.name(kind)}){{{', '.join(item.passed for item in items)}}}", kind)
 
-    def _comparison(self, left: ast.expr, operator: ast.cmpop, right: ast.expr) -> str:
-        """The middle of a chain is worked out twice."""
-        match left, operator, right:
+    def _comparisons(self, left: ast.expr, operators: list[ast.cmpop], rights: list[ast.expr]) -> str:
+        """Each operand is worked out once."""
+        match left, operators[0], rights[0]:
             case _, ast.In(), ast.Tuple(items):
-                return f"({' || '.join(self._comparison(left, ast.Eq(), item) for item in items)})"
+                tests = " || ".join(f"sought == {self.value(item).code}" for item in items)
+                return f"({{ __auto_type sought = {self.value(left).code}; {tests}; }})"
             case ast.Tuple(ours), ast.Eq(), ast.Tuple(theirs):
-                return " && ".join(self._comparison(a, operator, b) for a, b in zip(ours, theirs, strict=True))
-        return f"{self.value(left).code} {_SIGNS[type(operator)]} {self.value(right).code}"
+                return " && ".join(self._comparisons(a, operators, [b]) for a, b in zip(ours, theirs, strict=True))
+        first, *rest = (self.value(operand).code for operand in (left, *rights))
+        signs = [_SIGNS[type(operator)] for operator in operators]
+        if len(rest) == 1:
+            return f"{first} {signs[0]} {rest[0]}"
+        middle, last = rest
+        tests = f"low {signs[0]} mid && mid {signs[1]} {last}"
+        return f"({{ __auto_type low = {first}; __auto_type mid = {middle}; {tests}; }})"
 
     def _call(self, function: Any, arguments: list[Value]) -> Value:
         codes = [argument.code for argument in arguments]
         if callee := KERNELS.get(function):
+            if any(
+                given.kind is FLOAT and wanted is INT
+                for given, wanted in zip(arguments, callee.types.values(), strict=False)
+            ):
+                raise Unsupported(f"a float passed to {callee.name} as an int")
             passed = ", ".join(argument.passed for argument in arguments)
             return loaded(Value(f"{callee.symbol}({passed})", callee.types["return"]))
         if function is len:

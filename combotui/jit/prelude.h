@@ -15,7 +15,7 @@ int DllMainCRTStartup(void) { return 1; }
 #define EXPORT __attribute__((visibility("default")))
 #endif
 
-// Set by a `raise`, and by an index that is out of bounds.
+// Set by a `raise`, and by an index that is out of bounds. Threads share it: the next call to end reports it.
 EXPORT const char *failure;
 
 #define MAX(a, b) ({ __auto_type x = (a); __auto_type y = (b); y > x ? y : x; })

@@ -41,7 +41,7 @@ class _Function(Expressions):
         for statement in statements:
             try:
                 yield from (f"#line {statement.lineno}", *self._statement(statement))
-            except (Unsupported, KeyError) as error:
+            except (Unsupported, KeyError, ValueError) as error:
                 where = self.kernel.function.__code__.co_filename, statement.lineno, 1, ast.unparse(statement)
                 raise SyntaxError(f"a kernel cannot have {error}", where) from error
 
@@ -72,7 +72,7 @@ class _Function(Expressions):
             case ast.While(test, body, []):
                 yield from (f"while ({self.value(test).code}) {{", *self._block(body), "}")
             case ast.For(target, among, body, []):
-                yield from (*self._loop(target, among), *self._block(body), "}")
+                yield from (*self._loop(target, among), *self._block(body), "}}")
             case ast.Break() | ast.Continue():
                 yield f"{ast.unparse(node)};"
             case ast.Return(ast.Tuple(items)):
@@ -98,20 +98,21 @@ class _Function(Expressions):
         yield "}"
 
     def _loop(self, target: ast.expr, among: ast.expr) -> Iterator[str]:
-        """Over a range with a positive step, or a tuple of like items. The counters are named for their line."""
-        turn, end, step = (f"{name}{among.lineno}" for name in ("turn", "end", "step"))
+        """Opens two blocks. The counters are named for their line."""
+        turn, end, step, listed = (f"{name}{among.lineno}" for name in ("turn", "end", "step", "listed"))
         match among:
             case ast.Call(ast.Name("range"), given):
                 bounds = [*[literal(0)] * (len(given) == 1), *map(self.value, given), literal(1)]
-                item = Value(turn, INT)
-            case ast.Tuple(given):
+                item, opening = Value(turn, INT), "{"
+            case ast.Tuple(given) if len({self.value(one).kind for one in given}) == 1:
                 items = [*map(self.value, given)]
-                listed = f"({self.declarations.name(items[0].kind)}[]){{{', '.join(one.code for one in items)}}}"
                 bounds, item = [literal(0), literal(len(items)), literal(1)], Value(f"{listed}[{turn}]", items[0].kind)
+                opening = f"{{ {self.declarations.name(item.kind)} {listed}[] = {{{', '.join(v.code for v in items)}}};"
             case _:
                 raise Unsupported("this loop")
         starts = ", ".join(f"{name} = {bound.code}" for name, bound in zip((turn, end, step), bounds, strict=False))
-        yield from (f"for (int64 {starts}; {turn} < {end}; {turn} += {step}) {{", *self._assign([target], item))
+        going = f"({step} > 0 ? {turn} < {end} : {turn} > {end})"
+        yield from (opening, f"for (int64 {starts}; {going}; {turn} += {step}) {{", *self._assign([target], item))
 
 
 def _exported(entry: Kernel, declarations: Declarations) -> str:

@@ -8,7 +8,7 @@ from combotui.formats.actions import CHOICES
 from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Removal, Reroll, Standing
 from combotui.game.action import Action
 from combotui.game.turns import is_decision
-from combotui.planner.allowance import GLANCE, SEARCHED, UNSEARCHED, Allowance
+from combotui.planner.allowance import SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Analysis, HeatMaps, Valuation, Valued
 from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
 from combotui.planner.explain import moves, options
@@ -19,10 +19,8 @@ from combotui.planner.plans import Check, MappedCard, Plan
 from combotui.planner.position import Position
 from combotui.planner.search.result import SearchResult
 
-# In place of figures that the simulator has not borne out.
-NOT_CHECKED_YET, NOT_CHECKED = "not checked yet", "not checked in time"
-# The last stage goes so many times over its allowance, so that every card is played in the simulator.
-OVERTIME = 3
+# The work by which the last stage may go over its allowance, so that every blueprint is played in the simulator.
+OVERTIME_MS = 120
 SIMPLIFIED_WARNING = "Figures may be far too low: this board is too busy to follow long cascades and later changes."
 WEEKS_WARNING = "The later milestones' weeks are not given, so the chance for the run and the pace rest on a guess."
 RANKS_WARNING = "Later targets are assumed to be those of ranks {} to {}, until the next milestone shows yours."
@@ -103,7 +101,7 @@ class AdviceBuilder:
             self.position.hand.checker,
             dict(self.position.choices),
         )
-        end = checker.spent_ms * bool(self.found) + allowance.checks
+        end = checker.spent_ms + allowance.checks
         for place, mapped in enumerate(self.position.mapped_cards):
             choice, judgement = choices[mapped], judged.get(mapped.option)
             tiles = tuple(map(self.board.tile, judgement.action.tiles)) if judgement else choice.plan.tiles
@@ -111,12 +109,12 @@ class AdviceBuilder:
                 mapped.give_up()
             # The search valued later copies roughly.
             plan = mapped.best if tiles == mapped.best.tiles else mapped.follow(tiles) if judgement else choice.plan
-            if self.found and not self.strategy.explains:
+            # Plays made before a search would count towards the last stage's, which must not depend on what was shown.
+            if allowance.provisional or (self.found and not self.strategy.explains):
                 choices[mapped] = Choice(replace(plan, check=plan.check or Check()), (judgement or choice).worth)
                 continue
             ms = max(0.0, end - checker.spent_ms) * shares([mapped]) / shares(self.position.mapped_cards[place:])
-            needed = mapped.kind == "place" or judgement or checker.spent_ms < end + OVERTIME * UNSEARCHED.checks
-            insists = bool(needed) and not allowance.provisional
+            insists = mapped.kind == "place" or judgement is not None or checker.spent_ms < end + OVERTIME_MS
             plan = checker.check(mapped, plan if plan.check else mapped.in_full(plan), ms, insists)
             if plan.check is None:
                 self._unchecked.add(mapped)
@@ -138,7 +136,7 @@ class AdviceBuilder:
             extra: dict[str, object] = {"available": self.position.hand.available(mapped)}
             if choice and mapped in ranked:
                 extra["gap"] = round(max(worths) - choice.worth, 4)
-            withheld = self.position.allowance is GLANCE and choice and not (choice.plan.check or Check()).settled
+            withheld = self.position.allowance.hurried and choice and not (choice.plan.check or Check()).settled
             if self.cancelled() or withheld:
                 mapped.give_up()
             option = options.describe(mapped, choice, self.landmarks).model_copy(update=extra)
@@ -171,12 +169,13 @@ class AdviceBuilder:
     def _with_checked_figures(self, advice: Advice, provisional: bool) -> Advice:
         """Until the last stage, a figure has to be settled too."""
         if provisional:
-            unsettled = [place for place, option in enumerate(advice.options) if not option.settled]
-            return advice.without_figures(unsettled, NOT_CHECKED_YET).model_copy(update={"provisional": True})
+            # A pair of guilds has the mean of many draws, which no later stage would check.
+            unsettled = [place for place, option in enumerate(advice.options) if not (option.settled or option.guilds)]
+            return advice.without_figures(unsettled).model_copy(update={"provisional": True})
         hand = self.position.hand
         unchecked = {p.option for p in hand.offers + hand.blueprints if hand.first_of.get(p, p) in self._unchecked}
         places = [place for place in range(len(advice.options)) if advice.source(place) in unchecked]
-        return advice.without_figures(places, NOT_CHECKED)
+        return advice.without_figures(places)
 
     def _standings(self) -> tuple[Standing, ...]:
         """In the state's order."""

@@ -1,5 +1,6 @@
 """State in, advice out. The screen, `advise`, replay and the arena all come through here."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,13 +10,20 @@ from combotui.catalog.rulebook import rulebook_for
 from combotui.formats.advice import Removal
 from combotui.formats.state import State
 from combotui.game.board import Board
-from combotui.planner.advice import NOT_CHECKED_YET, AdviceBuilder
+from combotui.planner.advice import AdviceBuilder
 from combotui.planner.analysis import Analysis, Preview
 from combotui.planner.draws import History
 from combotui.planner.explain import reasons
 from combotui.planner.items.appraisal import NOT_YET
 from combotui.planner.position import Position
 from combotui.planner.strategy import Strategy
+
+
+def _lacking(analysis: Analysis) -> int:
+    """How many options have no figures yet. The advised one counts as all of them."""
+    advice = analysis.advice
+    lacks = [option.is_withheld or option.blank == NOT_YET for option in advice.options]
+    return sum(lacks) + len(lacks) * (advice.advised is not None and lacks[advice.advised])
 
 
 class Advisor:
@@ -37,25 +45,25 @@ class Advisor:
         preview: Preview | None = None,
         early: bool = True,
     ) -> Iterator[Analysis]:
-        """With `search` and `early`, provisional advice comes first: at a glance, and again if it lacked figures."""
-        early &= self.strategy.planner == "search"
+        """With `early`, provisional advice comes first: at a glance, and again before a search if that adds figures."""
         position_of = partial(Position, self.catalog, self.strategy, state, history or History(), cancelled=cancelled)
-        if early and not state.between_weeks:
-            glance = position_of(preview=preview, glance=True)
-            if glance.can_search():
-                yield (first := AdviceBuilder(glance).analysis(provisional=True))
-                if cancelled():
-                    return
-                early = any(option.blank in (NOT_CHECKED_YET, NOT_YET) for option in first.advice.options)
-            preview = None
+        lacking = math.inf if early else 0
+        if early and not state.between_weeks and (self.strategy.planner == "search" or self.catalog.model == "full"):
+            glance, preview = position_of(preview=preview, glance=True), None
+            if not glance.is_stuck:
+                first = AdviceBuilder(glance).analysis(provisional=True)
+                if (lacking := _lacking(first)) or glance.will_search:
+                    yield first
+                    if cancelled():
+                        return
         position = position_of(preview=preview)
         if removal := position.clearing():
             yield self._after_clearing(position, removal, cancelled)
-        elif self.strategy.planner != "search" or not position.can_search():
+        elif not position.will_search:
             yield AdviceBuilder(position).analysis(provisional=False)
         else:
-            if early and (state.between_weeks or not cancelled()):
-                yield AdviceBuilder(position).analysis(provisional=True)
+            if lacking and _lacking(second := AdviceBuilder(position).analysis(provisional=True)) < lacking:
+                yield second
             if not cancelled() and (found := position.search(effort_factor=effort_factor)):
                 yield AdviceBuilder(position, found).analysis(provisional=False)
 

@@ -35,6 +35,8 @@ def noise(totals: L.Floats) -> float:
 
 def contradicts(totals: L.Floats, estimate: float) -> bool:
     mean = float(totals.mean())
+    if len(totals) < PLAYS[0] and abs(mean) < abs(estimate) and mean * estimate >= 0:
+        return False  # so few plays may all have missed what makes up the rest
     return abs(mean - estimate) > max(noise(totals), CLOSE_ENOUGH * abs(mean), 1e-6)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from combotui.engine.world import areas
+from combotui.engine.rollout.tiles import pick_apart
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Floats, Ints
 from combotui.game.action import Action, OptionKey
@@ -62,7 +62,7 @@ def ranked(maps: Maps, distance: Floats) -> Ints:
 def spread_out(board: Board, tiles: Ints, values: Floats, count: int, apart: int = 2) -> list[int]:
     """The best few tiles, leaving out those that merely repeat a better one next door."""
     picks = np.empty(max(0, count), np.int64)
-    chosen: list[int] = tiles[picks[: areas.pick_apart(board.world, tiles, values, apart, picks)]].tolist()
+    chosen: list[int] = tiles[picks[: pick_apart(board.world, tiles, values, apart, picks)]].tolist()
     return chosen
 
 

@@ -64,7 +64,6 @@ class Position:
         self.distance, self.in_hand = hand.distance, hand.in_hand
         self.landmarks = Landmarks(self.catalog, state.board)
         self.choices = self._choose()
-        self._valuer = Valuer(board, self.landmarks, self.allowance, self.strategy.seed, cancelled)
 
         offered = [p for p in self.offers if p in self.mapped_cards]
         draw_value = max((p.draw_value for p in offered), default=0.0) if state.offers else None
@@ -131,6 +130,10 @@ class Position:
         state, cheapest = self.state, shipped_ladder().shops.cheapest_card
         return state.phase == "door" and (state.pass_reward is not None or state.gold < cheapest)
 
+    @property
+    def will_search(self) -> bool:
+        return self.strategy.planner == "search" and self.can_search()
+
     def can_search(self) -> bool:
         state = self.state
         in_a_week = is_decision(state) and bool(state.offers or self.mapped_cards or state.may_finish)
@@ -159,6 +162,7 @@ class Position:
 
     def search(self, played: Action | None = None, effort_factor: int = 1) -> SearchResult | None:
         """None if it is cancelled. A `played` action is rated against the winner."""
+        self.board.survey()  # so that the work counted does not depend on what has been described
         board = self.unseen.board if self.unseen else self.board
         return Search(board, self.history, self.strategy, effort_factor, self.cancelled).answer(self._question(played))
 
@@ -231,7 +235,9 @@ class Position:
             return self.unseen.real_items
         if not (self.strategy.explains or self.state.between_weeks):
             allowance = allowance._replace(heirlooms=0)  # what they earn bears on no move of a week
-        return self._valuer.value(allowance, self._spare_blueprint)
+        return Valuer(self.board, self.landmarks, allowance, self.strategy.seed, self.cancelled).value(
+            self._spare_blueprint
+        )
 
     @cached_property
     def refined_items(self) -> Valuation:

@@ -45,8 +45,8 @@ class Unseen:
             pool = tuple(pool_for(board.catalog, self._ladder, guilds, stage, state))
             state = state.changed(pool=pool, offers=(), resumes=None)
         self.board = Board(board.rulebook, state) if self._lots or state.phase == "guilds" else board
-        self._allowance = SEARCHED.cut_to(strategy.effort_share)
-        self._valuer = Valuer(self.board, landmarks, self._allowance, strategy.seed, cancelled)
+        allowance = SEARCHED.cut_to(strategy.effort_share)
+        self._valuer = Valuer(self.board, landmarks, allowance, strategy.seed, cancelled)
 
     def _room(self, shown: int) -> int:
         return min(max(self._sample, shown + 1), MAX_STOCK - len(self._wares))
@@ -93,7 +93,7 @@ class Unseen:
 
     @cached_property
     def items(self) -> Valuation:
-        return self._valuer.value(self._allowance, self._spare)
+        return self._valuer.value(self._spare)
 
     def _pick(self, slot: int) -> Pick | None:
         if self._real.phase == "quest":

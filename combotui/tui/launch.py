@@ -65,5 +65,5 @@ def _run(feed: Feed | None, strategy: Strategy, record_as: str | None = None) ->
         app.recorder.close()
     if busy:
         sys.stdout.flush()
-        os._exit(app.return_code or 0)  # a thread in the middle of compiling can neither be stopped nor torn down
+        os._exit(app.return_code or 0)  # a thread that is in the engine can neither be stopped nor torn down
     return app.return_code or 0

@@ -80,6 +80,7 @@ def test_the_engines_key_follows_its_memory_and_bounds_checks_but_not_its_folder
     shutil.copytree(combotui.__path__[0], tmp_path / "copy/combotui")
     here = key()
     assert key("import combotui; assert 'copy' in combotui.__file__; ", PYTHONPATH=str(tmp_path / "copy")) == here
+    assert key("import numpy.random; ") == here
     assert key(COMBOTUI_BOUNDS_CHECKS="" if library.CHECKS_BOUNDS else "1") != here
     assert key(f"import {layout.__name__} as L; L.Memory.layout = L.record(world=L.WORLD); ") != here
 

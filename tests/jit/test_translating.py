@@ -39,6 +39,10 @@ def loops(a: int, b: int, x: float) -> float:
         total += x
     for one, other in ((1, 0), (-1, 5)):
         a, b = b + one, a * other
+    for turn in range(a, b, -3):
+        total += turn
+    for same in (b, b):
+        b, total = b - 1, total + same
     while (b := b + 1) < 9:
         if b == 7:
             break
@@ -101,7 +105,9 @@ def test_an_array_of_another_type_is_refused(kernels, grid):
         kernels.store(pack(kernels)._replace(grid=grid))
 
 
-@pytest.mark.parametrize("line", ["a = [a]", "print(a)", "a = a ** 3", "del a", "a = 0.5 // a"])
+@pytest.mark.parametrize(
+    "line", ["a = [a]", "print(a)", "a = a ** 3", "del a", "a = 0.5 // a", "f(0.5)", "a = 1 < a < 3 < a"]
+)
 def test_what_cannot_be_compiled_is_named_with_its_line(tmp_path, line):
     with pytest.raises(SyntaxError, match="a kernel cannot have") as refused:
         toy(tmp_path, kernels=f"@entry\ndef f(a: int) -> None:\n    {line}\n").f(1)

@@ -4,17 +4,22 @@ import numpy as np
 import pytest
 from support import LODGE, advise, catalog, rulebook, state
 
+from combotui.catalog.catalog import Catalog, shipped_rules
+from combotui.catalog.rulebook import rulebook_for
+from combotui.engine.simulate.actions import play_actions, play_many
+from combotui.engine.world import layout as L
 from combotui.formats.state import Offer
 from combotui.game import moves
 from combotui.game.action import Action, advised_action
 from combotui.game.board import Board
+from combotui.game.cards import steps
 from combotui.game.practice.run import PracticeRun
 from combotui.lab.bench_runs import run_boards
 from combotui.lab.players import play_out
 from combotui.lab.scenes import late_boards, mixed_board
 from combotui.planner import mapping
-from combotui.planner.advice import NOT_CHECKED_YET
 from combotui.planner.advisor import Advisor
+from combotui.planner.checking import contradicts
 from combotui.planner.strategy import Strategy
 
 DEALT = [entry.tag for entry in catalog().entries if entry.guild and not entry.uncheckable]
@@ -108,7 +113,7 @@ def test_equal_blueprints_are_mapped_once(monkeypatch):
 @pytest.mark.parametrize("name", ["Wakers", "64 blueprints"])
 def test_no_figure_is_shown_before_the_simulator_has_borne_it_out(late, name):
     *early, final = (stage.advice for stage in Advisor(catalog(), Strategy(effort=60)).stages(late[name]))
-    hidden = [option for option in early[0].options if option.blank == NOT_CHECKED_YET]
+    hidden = [option for option in early[0].options if option.is_withheld]
     assert hidden and all((o.value, o.weekly_delta, o.pays) == (None, None, ()) and o.tiles for o in hidden)
     assert all(option.settled for advice in early for option in advice.options if option.value is not None)
     assert all(option.value is not None for option in final.offers if option.tiles)
@@ -119,8 +124,9 @@ def test_the_heaviest_board_is_searched(late):
     assert Advisor(catalog()).advise(late["All at once"]).advice.forecast.chance is not None
 
 
-def test_the_last_advice_is_the_same_with_or_without_the_early_ones():
-    advisor, position = Advisor(catalog(), Strategy(effort=100)), run_boards()[1]
+@pytest.mark.parametrize("number", [1, 4, 9, 15])
+def test_the_last_advice_is_the_same_with_or_without_the_early_ones(number):
+    advisor, position = Advisor(Catalog(shipped_rules()), Strategy(effort=100)), run_boards()[number]
     assert [*advisor.stages(position)][-1].advice == advisor.advise(position).advice
 
 
@@ -135,3 +141,28 @@ def test_a_planner_that_explains_nothing_makes_the_same_moves(planner):
         return made
 
     assert moves_of(False) == moves_of(True)
+
+
+def test_a_few_plays_that_fall_short_of_the_map_do_not_overrule_it():
+    nothing = np.zeros(24)
+    assert [contradicts(nothing[:6], 70), contradicts(nothing, 70), contradicts(nothing[:6] + 200, 70)] == [
+        False,
+        True,
+        True,
+    ]
+
+
+@pytest.mark.parametrize("number", range(0, 33, 4))
+def test_a_play_that_nobody_sees_pays_the_same(number):
+    board, weeks = Board(rulebook_for(Catalog(shipped_rules())), run_boards()[number]), steps("week-end", [L.NONE] * 4)
+    card = board.card(board.state.offers[0].tag)
+    actions = (
+        np.append(steps("free", board.legal_tiles(card)[:1].tolist(), card), weeks)
+        if len(board.legal_tiles(card))
+        else weeks
+    )
+    unseen, seen = np.empty((1, len(actions))), np.empty(len(actions))
+    play_many(board.world, actions, np.array([7]), unseen)
+    board.scratch["random"] = 7
+    play_actions(board.world, actions, seen)
+    assert unseen[0].tolist() == seen.tolist()

@@ -14,7 +14,7 @@ from combotui.engine.rules.legality import LEGAL, refusal
 from combotui.engine.rules.payout import piece_rate, tile_rate
 from combotui.engine.rules.stats import period
 from combotui.engine.world import layout as L
-from combotui.engine.world.areas import area_tiles, is_free, scan
+from combotui.engine.world.areas import area_tiles, distance, is_free, scan
 from combotui.engine.world.layout import Card, FloatRows, Floats, IntRows, Ints, World
 from combotui.formats import verbs as V
 from combotui.jit.decorators import kernel
@@ -199,3 +199,17 @@ def find_tops(w: World, values: FloatRows, incomes: FloatRows, tops: IntRows) ->
     """Each card's best tiles by value, and then by income. An illegal tile is NaN."""
     for row in range(len(tops)):
         add_tops(w, incomes[row], tops[row], add_tops(w, values[row], tops[row], 0))
+
+
+@entry
+def pick_apart(w: World, tiles: Ints, values: Floats, apart: int, picks: Ints) -> int:
+    """Of tiles that come best first, the places of those that do not merely repeat a pick next door."""
+    count = 0
+    for i in range(len(tiles)):
+        if count == len(picks):
+            break
+        picks[count], repeats = i, False
+        for n in range(count):
+            repeats |= distance(w, tiles[i], tiles[picks[n]]) < apart and values[i] >= values[picks[n]] - 1e-6
+        count += not repeats
+    return count

@@ -8,7 +8,7 @@ import math
 
 from combotui.engine.library import entry
 from combotui.engine.world import layout as L
-from combotui.engine.world.layout import Floats, Ints, World
+from combotui.engine.world.layout import World
 from combotui.jit.decorators import inlined, kernel
 from combotui.jit.primitives import lowest_bit
 
@@ -259,17 +259,3 @@ def room(w: World, t: int) -> int:
     for i in range(area_tiles(w, t, L.IN_RANGE, 2, L.EVERY_TILE, 0)):
         free += is_free(w, w.scratch.spots[i])
     return free
-
-
-@entry
-def pick_apart(w: World, tiles: Ints, values: Floats, apart: int, picks: Ints) -> int:
-    """Of tiles that come best first, the places of those that do not merely repeat a pick next door."""
-    count = 0
-    for i in range(len(tiles)):
-        if count == len(picks):
-            break
-        picks[count], repeats = i, False
-        for n in range(count):
-            repeats |= distance(w, tiles[i], tiles[picks[n]]) < apart and values[i] >= values[picks[n]] - 1e-6
-        count += not repeats
-    return count

@@ -11,7 +11,7 @@ from combotui.game.board import Board
 from combotui.game.caveats import leaves_exact, standing_caveats
 from combotui.game.figures import Gain
 from combotui.planner import mapping
-from combotui.planner.allowance import GLANCE, Allowance
+from combotui.planner.allowance import Allowance
 from combotui.planner.analysis import HeatMaps, Valued
 from combotui.planner.checking import FEWEST_PLAYS, PLAYS, PlanChecker, contradicts, settles
 from combotui.planner.explain.landmarks import Landmarks
@@ -39,14 +39,14 @@ class Appraiser:
     ) -> None:
         self.board, self.landmarks = Board(board.rulebook, board.state), landmarks
         self.allowance, self.seed, self.cancelled = allowance, seed, cancelled
-        self.insists = False  # that a use is checked, whatever that takes
+        self.insists = not allowance.provisional or board.state.between_weeks  # that a use is checked, however slow
         mapping.survey(self.board, cancelled)
         self.checker, self._plays, state = PlanChecker(self.board, seed, cancelled), 0, board.state
         unaimed = any(not board.inventory.items[one.tag].is_aimed for one in state.consumables)
         if self.checker.simulates and (state.between_weeks or unaimed):
             self._plays = min(PLAYS[1], int(READING_SHARE * allowance.checks / self.checker.play_ms))
             if self._plays < PLAYS[0]:
-                self._plays = 0 if allowance is GLANCE else max(FEWEST_PLAYS, self._plays)
+                self._plays = 0 if allowance.hurried else max(FEWEST_PLAYS, self._plays)
         self.standing = self.read()
 
     @property

@@ -87,9 +87,9 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
         and board.inventory.modelled
         and (free := [n for n in unranked + harmless if not wares[n].price])
     ):
-        return Chosen(
-            _action("buy", wares, free[0]), None, "it is free. Points do not rank these, so take whichever you like"
-        )
+        best = max(free, key=lambda n: wares[n].worth or 0)
+        tied = "" if wares[best].worth else ". Points do not rank these, so take whichever you like"
+        return Chosen(_action("buy", wares, best), None, f"it is free{tied}")
     reason = "nothing that you can buy is known to add points"
     reason += f"; they do not measure {wares[unranked[0]].label}" if unranked else ""
     if not by_value and any(wares[n].worth and wares[n].fidelity != "unknown" for n in harmless):

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from math import inf
 
 from combotui.formats.advice import Option
+from combotui.formats.state import Consumable
 from combotui.game.board import Board
 from combotui.game.caveats import heirloom_caveat
 from combotui.planner.allowance import Allowance
@@ -20,12 +21,9 @@ class Valuer:
     def __init__(
         self, board: Board, landmarks: Landmarks, allowance: Allowance, seed: int, cancelled: Callable[[], bool]
     ) -> None:
-        """The allowance is that of the first stage that it serves."""
-        self.state, self._cancelled = board.state, cancelled
+        self.state, self._allowance, self._cancelled = board.state, allowance, cancelled
         self._inventory = board.inventory
         self._new_appraiser = partial(Appraiser, board, landmarks, allowance, seed, cancelled)
-        self._heirlooms: dict[int, Option] = {}
-        self._uses: dict[int, Valued] = {}
 
     @cached_property
     def _appraiser(self) -> Appraiser:
@@ -35,9 +33,9 @@ class Valuer:
     def _shop(self) -> Shop:
         return Shop(self._appraiser)
 
-    def value(self, allowance: Allowance, blueprint: int | None) -> Valuation:
-        """A second call does only what the first had no time for. Playing `blueprint` would free a slot."""
-        state = self.state
+    def value(self, blueprint: int | None) -> Valuation:
+        """Playing `blueprint` would free a slot."""
+        state, allowance = self.state, self._allowance
         wares = state.shop if state.between_weeks else ()
         if not ((state.heirlooms and allowance.heirlooms) or state.consumables or wares):
             return NO_ITEMS
@@ -52,15 +50,13 @@ class Valuer:
         heirlooms = tuple(self._heirloom(slot, appraiser.spent_ms < end) for slot in range(len(state.heirlooms)))
         end = appraiser.spent_ms + allowance.consumables if allowance.provisional else inf
         ms = allowance.consumables / max(1, len(set(state.consumables)))
-        appraiser.insists = not allowance.provisional or bool(wares)
-        uses = tuple(self._use(slot, ms, appraiser.spent_ms < end) for slot in range(len(state.consumables)))
+        alike = {one: self._use(one, ms, appraiser.spent_ms < end) for one in dict.fromkeys(state.consumables)}
+        uses = tuple(alike[one] for one in state.consumables)
         in_hand = [use.option for use in uses]
         shop = tuple(self._shop.value(slot, ware, heirlooms, in_hand, blueprint) for slot, ware in enumerate(wares))
         return Valuation(heirlooms, uses, shop)
 
     def _heirloom(self, slot: int, in_time: bool) -> Option:
-        if slot in self._heirlooms:
-            return self._heirlooms[slot]
         appraiser, one = self._appraiser, self.state.held[slot]
         item, held = self._inventory.of_sort(one.tag, heirloom=True), appraiser.board.run["held"][slot]
         left = f"{held['left']:g} left" if item.facts.charges or item.facts.every else None
@@ -80,18 +76,10 @@ class Valuer:
                 change and Outlook(-change.draw_value, -change.points),
             )
         notes = (*filter(None, [left, categories]), *option.notes)
-        option = option.model_copy(update={"price": float(held["sell"]), "notes": notes})
-        if option.blank != NOT_YET:
-            self._heirlooms[slot] = option
-        return option
+        return option.model_copy(update={"price": float(held["sell"]), "notes": notes})
 
-    def _use(self, slot: int, ms: float, in_time: bool) -> Valued:
-        """Equal ones are valued once."""
-        one, known = self.state.consumables[slot], self._uses
-        if (first := self.state.consumables.index(one)) < slot:
-            return known[first]
-        if slot in known and known[slot].option.settled and not known[slot].option.rough_tiles:
-            return known[slot]
+    def _use(self, one: Consumable, ms: float, in_time: bool) -> Valued:
+        slot = self.state.consumables.index(one)
         if in_time and not self._cancelled():
-            known[slot] = value_use(self._appraiser, slot, one.amount, ms)
-        return known.setdefault(slot, self._appraiser.blank(self._inventory.in_hand(slot), NOT_YET))
+            return value_use(self._appraiser, slot, one.amount, ms)
+        return self._appraiser.blank(self._inventory.in_hand(slot), NOT_YET)

@@ -105,7 +105,11 @@ class Shop:
         board, item = self.appraiser.board, self._inventory.items[ware.tag]
         crowded = lacks_slot(board, ware)
         if self.appraiser.cancelled():
-            return self.appraiser.blank(item, NOT_YET), None
+            option, heat = self.appraiser.blank(item, NOT_YET)
+            if self._inventory.is_blueprint(ware):
+                entry = board.catalog[ware.tag]
+                option = option.model_copy(update={"name": entry.name, "label": entry.label, "group": "blueprint"})
+            return Valued(option, heat), None
         if not item.is_heirloom or self._inventory.is_blueprint(ware):
             valued = self._other_ware(slot, ware, item)
             return valued, room.in_the_hand(board, in_hand, blueprint, valued.option) if crowded else None

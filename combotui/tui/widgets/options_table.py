@@ -6,7 +6,7 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 
-from combotui.formats.advice import Advice, Chances, Option
+from combotui.formats.advice import NOT_CHECKED, Advice, Chances, Option
 from combotui.text import choices
 from combotui.text.wording import brief, estimate, percent, points, signed
 from combotui.tui.view import View
@@ -107,7 +107,7 @@ def _title(view: View, advice: Advice, index: int, row: int) -> Content:
 def _remarks(option: Option, detail: int) -> list[tuple[str, str]]:
     """At the least detail, only what stands in for its figures."""
     lacks_figures = option.blank if option.group in choices.TITLES else option.value is None and not option.yields
-    figureless = [(option.why_no_tile, "$text-warning")] if lacks_figures else []
+    figureless = [(option.why_no_tile, "$text-warning")] if lacks_figures and not option.is_withheld else []
     gives = [(f"gives {', '.join(option.yields)}", "$text-primary")] if option.yields else []
     if detail < 2:
         return figureless + (gives if not option.value or option.group == "quest" else [])
@@ -131,6 +131,7 @@ def option_lines(view: View, advice: Advice, index: int, row: int, width: int, d
         lines = [line(title, f" {points(option.price)} gold" if option.price else None)]
         return lines + [line("    ", part) for part in reward if option.group == "quest" and option.yields]
     figures = _in_columns(advice, [_figure(option, column) for column in _columns(advice)])
+    figures = _at_the_right(line((NOT_CHECKED, DIM)), figures.cell_length) if option.is_withheld else figures
     room = width - figures.cell_length
     if room >= NAME_CELLS and title.cell_length < room:
         lines = [title.truncate(room, pad=True) + figures]

@@ -135,7 +135,8 @@ def why(view: View, width: int, height: int) -> list[Content]:
     found = view.why
     if found is None or view.state is None:
         return []
-    headed = found.weekly is not None and not view.hidden
+    option = view.option if found.room is not None or found.changes is not None else None  # whose play it explains
+    headed = found.weekly is not None and not (view.hidden or (option and option.is_withheld))
     heading = line(("/wk    pts" * headed, DIM))
     if len(found.title) + heading.cell_length < width:
         lines = [spread(rule(found.title, width - heading.cell_length - headed), heading, width)]
@@ -144,23 +145,17 @@ def why(view: View, width: int, height: int) -> list[Content]:
     if found.refusal:
         lines += wrapped(f"Illegal: {found.refusal}", "$text-warning", width)
     lines += [Content(change) for change in found.changes or ()]
-    if found.weekly is not None and found.value is not None and not view.hidden:
+    if headed and found.weekly is not None and found.value is not None:
         rows = [
             (part.label, part.weekly, part.value, "") for part in found.parts if len(found.parts) > 1 or not part.own
         ]
-        rows = [
-            (
-                "total" if rows else "adds" if found.room is not None or found.changes is not None else "pays",
-                found.weekly,
-                found.value,
-                "bold",
-            ),
-            *rows,
-        ]
+        name = "total" if rows else "adds" if option else "pays"
+        name += ", by the map" * bool(option and option.fidelity != "exact")
+        rows = [(name, found.weekly, found.value, "bold"), *rows]
         for label, weekly, value, style in rows:
             figures = line((f"{signed(weekly, True):>6} {signed(value, True):>6}", style))
             lines.append(spread(line((label, style or DIM)), figures, width))
-    if any(found.pays) and not view.hidden:
+    if headed and any(found.pays):
         lines += wrapped(f"By week {wording.by_week(found.pays)}", DIM, width, 2)
     for text in found.lines:
         lines += wrapped(text, "", width, 3)
