@@ -3,14 +3,14 @@
 from concurrent.futures import ProcessPoolExecutor
 
 from combotui.catalog.catalog import Catalog, shipped_rules
-from combotui.formats.state import MAX_RANK, State
+from combotui.formats.state import MAX_RANK, OPEN_GUILDS, State
 from combotui.game.practice.run import PracticeRun
 from combotui.lab.arena import seeds_of
 from combotui.lab.bench_runs import BOARDS, MILESTONES
 from combotui.lab.players import Arm, play_out
 from combotui.planner.analysis import Analysis
 
-RUNS, WEEKS_LEFT = 6, 8
+WEEKS_LEFT = 8
 
 
 def boards_of(seed: int) -> list[State]:
@@ -21,11 +21,17 @@ def boards_of(seed: int) -> list[State]:
         if goal.index in MILESTONES and state.offers and not state.placing and goal.weeks_left >= WEEKS_LEFT:
             kept[goal.index] = state
 
-    play_out(PracticeRun(catalog, seed, rank=MAX_RANK), Arm.parse("search:effort=40").advisor(catalog), watch=keep)
+    # Left to choose, the planner nearly always takes the same two guilds.
+    guilds = OPEN_GUILDS[seed % len(OPEN_GUILDS)], OPEN_GUILDS[(seed + 1) % len(OPEN_GUILDS)]
+    play_out(
+        PracticeRun(catalog, seed, rank=MAX_RANK, guilds=guilds),
+        Arm.parse("search:effort=40").advisor(catalog),
+        watch=keep,
+    )
     return [*kept.values()]
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
-        states = [state for run in pool.map(boards_of, seeds_of("fresh", RUNS)) for state in run]
+        states = [state for run in pool.map(boards_of, seeds_of("fresh", len(OPEN_GUILDS))) for state in run]
     BOARDS.write_text("".join(state.to_json() + "\n" for state in states), encoding="utf-8")

@@ -36,6 +36,7 @@ from combotui.formats.base import (
     validate,
 )
 from combotui.formats.clamping import MAX_WARNINGS, clamp
+from combotui.formats.quests import QUEST_KINDS, QuestKind
 
 MAX_CARDS = 12
 MAX_BLUEPRINTS = 64
@@ -185,6 +186,11 @@ class Quest(InputModel):
     # What a quest for different blueprints, or different buildings, has counted already
     types: Annotated[tuple[Tag, ...], Field(max_length=MAX_COUNTED)] = ()
     tiles: Annotated[tuple[Spot, ...], Field(max_length=MAX_COUNTED)] = ()
+
+    @property
+    def rule(self) -> QuestKind | None:
+        """What advances it, unless its kind is not modelled."""
+        return QUEST_KINDS.get(self.kind.lower())
 
     @property
     def tag(self) -> str:

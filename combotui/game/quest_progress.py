@@ -145,7 +145,7 @@ def _advanced(catalog: Catalog, last: State, held: Quest, state: State) -> dict[
 
 def counted(catalog: Catalog, last: State | None, state: State) -> State:
     """With what its quest lacks carried on from `last`, the latest decision as it was counted."""
-    if (quest := state.quest) is None or quest.kind.lower() not in QUEST_KINDS:
+    if (quest := state.quest) is None or quest.rule is None:
         return state
     if last is None or last.quest is None or not holds_same_quest(last, state):
         return with_quest(state, progress=0.0) if quest.progress is None else state

@@ -4,7 +4,7 @@ from typing import get_args
 
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Fields
-from combotui.formats.quests import QUEST_KINDS, Counting
+from combotui.formats.quests import Counting
 from combotui.formats.state import Quest
 from combotui.formats.verbs import Event
 from combotui.game.inventory import Inventory
@@ -13,7 +13,7 @@ from combotui.game.quests import amount_of, as_a_ware, pass_reward
 
 def _load_quest(record: Fields, inventory: Inventory, quest: Quest, origin: int) -> None:
     """One of a kind that is not known is never met."""
-    state, kind = inventory.state, QUEST_KINDS.get(quest.kind.lower())
+    state, kind = inventory.state, quest.rule
     record["origin"] = origin
     if kind is None or not inventory.modelled:
         return

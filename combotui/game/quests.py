@@ -5,7 +5,7 @@ from math import ceil
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.descriptions import gift
 from combotui.formats.ladder import shipped_ladder
-from combotui.formats.quests import QUEST_KINDS, REWARD_ROWS
+from combotui.formats.quests import REWARD_ROWS
 from combotui.formats.state import Quest, Reward, State, Ware
 
 
@@ -15,7 +15,7 @@ def _in_any_case(amounts: dict[str, float], name: str) -> float:
 
 def amount_of(quest: Quest, target: float) -> float:
     """`target` is that of its milestone."""
-    table, kind = shipped_ladder().quests, QUEST_KINDS.get(quest.kind.lower())
+    table, kind = shipped_ladder().quests, quest.rule
     if quest.amount is not None:
         return quest.amount
     scores = kind is not None and kind.event == "scored"
@@ -24,7 +24,7 @@ def amount_of(quest: Quest, target: float) -> float:
 
 def wants(quest: Quest | None, event: str) -> bool:
     """Whether it counts that event, and has not been paid."""
-    kind = QUEST_KINDS.get(quest.kind.lower()) if quest and not quest.claimed else None
+    kind = quest.rule if quest and not quest.claimed else None
     return kind is not None and kind.event == event
 
 
@@ -58,7 +58,7 @@ def reward_text(catalog: Catalog, reward: Reward | None) -> str:
 
 
 def task_text(catalog: Catalog, quest: Quest, target: float) -> str:
-    if (kind := QUEST_KINDS.get(quest.kind.lower())) is None:
+    if (kind := quest.rule) is None:
         return quest.kind
     number = None if quest.category is None else catalog.category(str(quest.category))
     category, amount = "any building" if number is None else catalog.category_name(number), amount_of(quest, target)

@@ -88,8 +88,6 @@ def _spell(fact: object) -> Iterator[str]:
             yield _spell_dtype(fact)
         case Array():
             yield from _spell((fact.dtype, fact.dimensions))
-        case np.ndarray():
-            yield from _spell((fact.dtype, fact.shape, fact.tobytes()))
         case type() if issubclass(fact, Mapped):
             yield from _spell((fact.__name__, fact.layout))
         case type() if hasattr(fact, "_fields"):

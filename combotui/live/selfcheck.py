@@ -25,10 +25,11 @@ UNPUBLISHED_WARNING = "The game's points differ from the published ones for {}, 
 
 def compare_previews(catalog: Catalog, state: State, advice: Advice) -> tuple[int, list[Mismatch]]:
     """How many scoring buildings carry the game's own sum, and those where ours differs."""
-    previewed = [(spot, building) for spot, building in state.board.standing().items() if building.preview is not None]
-    ours = {(standing.x, standing.y): standing.raw for standing in (advice.buildings if previewed else ())}
+    if all(building.preview is None for building in state.board.buildings):
+        return 0, []
+    ours = {(standing.x, standing.y): standing.raw for standing in advice.buildings}
     compared, mismatches = 0, []
-    for (x, y), building in previewed:
+    for (x, y), building in state.board.standing().items():
         entry = catalog[building.tag]
         score = entry.row.find("score")
         # The game previews neighbourhoods and self scores, not what a building pays by gold, rerolls or events.

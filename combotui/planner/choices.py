@@ -2,7 +2,6 @@
 
 from combotui.catalog.catalog import Catalog
 from combotui.formats.advice import Option, QuestStatus
-from combotui.formats.quests import QUEST_KINDS
 from combotui.formats.state import Quest, State
 from combotui.game.action import Action
 from combotui.game.moves import located
@@ -20,7 +19,7 @@ SELDOM = 0.05  # below this chance, too few rollouts meet a quest to tell what i
 def quest_status(catalog: Catalog, state: State, found: SearchResult | None) -> QuestStatus | None:
     if (quest := state.quest) is None:
         return None
-    target, known = state.milestone.target, quest.kind.lower() in QUEST_KINDS
+    target, known = state.milestone.target, quest.rule is not None
     return QuestStatus(
         task=task_text(catalog, quest, target),
         reward=reward_text(catalog, quest.reward),
@@ -32,7 +31,7 @@ def quest_status(catalog: Catalog, state: State, found: SearchResult | None) -> 
 
 
 def _quest(position: Position, quest: Quest, slot: int, found: SearchResult | None) -> Option:
-    catalog, known = position.catalog, quest.kind.lower() in QUEST_KINDS
+    catalog, known = position.catalog, quest.rule is not None
     notes = ["its amount is assumed"] * (known and quest.amount is None) + ["it is not modelled"] * (not known)
     option = Option(
         tag=quest.kind,
@@ -61,7 +60,7 @@ def _pack(position: Position, slot: int) -> Option:
 def _ease(state: State, quest: Quest) -> float:
     """The usual amount of its kind over its own."""
     usual = amount_of(Quest(kind=quest.kind), state.milestone.target)
-    return usual / max(1, amount_of(quest, state.milestone.target)) if quest.kind.lower() in QUEST_KINDS else 0
+    return usual / max(1, amount_of(quest, state.milestone.target)) if quest.rule else 0
 
 
 def choice_options(position: Position, found: SearchResult | None) -> tuple[Option, ...]:

@@ -194,7 +194,7 @@ def as_exported(board, building):
 def test_two_hundred_weeks_on_a_full_board_stay_small(tmp_path):
     board = Board(rulebook(), mixed_board(rulebook(), 1, 500))
     recorder = Recorder(tmp_path)
-    (analysis,) = Session(GREEDY).follow(catalog(), board.state)
+    analysis = Session(GREEDY).advise(catalog(), board.state)
     sizes = []
     for n in range(21):
         board.end_week()

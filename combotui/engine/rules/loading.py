@@ -48,6 +48,7 @@ def raise_buildings(w: World) -> None:
             occupy(w, t, w.board.tiles[t].kind)
         refile(w, t)
     w.run.clock = w.scratch.epoch = w.scratch.edits = 1
+    w.scratch.rebuilds += 1
     w.scratch.depth, w.scratch.work_limit = w.rules.wake_depth, L.NO_LIMIT
     w.scratch.building = w.scratch.surveyed_weeks = L.NONE
 

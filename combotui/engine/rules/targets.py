@@ -14,6 +14,7 @@ from combotui.engine.world.areas import (
     sift,
 )
 from combotui.engine.world.layout import Effect, Held, Task, World
+from combotui.engine.world.networks import around_cluster
 from combotui.formats import verbs as V
 from combotui.jit.decorators import inlined, kernel
 from combotui.jit.primitives import lowest_bit
@@ -114,23 +115,6 @@ def feeding_on(w: World, eater: int, food: int) -> int:
         if w.rules.effects[e].verb == V.FEED and matches(w.rules.effects[e], owner, meal.kind, meal.categories):
             return e
     return L.NONE
-
-
-@kernel
-def around_cluster(w: World, t: int, area: int, at: int) -> int:
-    """The piece on t, those of its kind that it is connected to, and the tiles in that area around any of them."""
-    w.scratch.visit += 1
-    w.scratch.seen[t], w.scratch.spots[at] = w.scratch.visit, t
-    cursor, end = at, at + 1
-    while cursor < end:
-        centre = w.scratch.spots[cursor]
-        cursor += 1
-        if w.board.tiles[centre].kind == w.board.tiles[t].kind:
-            for i in range(end, area_tiles(w, centre, area, 1, L.EVERY_TILE, end)):
-                if w.scratch.seen[w.scratch.spots[i]] != w.scratch.visit:
-                    w.scratch.seen[w.scratch.spots[i]], w.scratch.spots[end] = w.scratch.visit, w.scratch.spots[i]
-                    end += 1
-    return end
 
 
 @kernel

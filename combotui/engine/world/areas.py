@@ -165,7 +165,7 @@ def disc_row(w: World, t: int, bound: int, word: int, row: int) -> int:
     left_over = bound - 1 - (row - tile.y) ** 2
     if left_over < 0:
         return 0
-    half = int(math.sqrt(left_over))
+    half = int(math.sqrt(left_over)) if left_over > 3 else min(left_over, 1)
     return columns(tile.x - half, tile.x + half, word) & ~(columns(tile.x, tile.x, word) if row == tile.y else 0)
 
 

@@ -213,6 +213,7 @@ KNOWN = record(
     behind_at=i8, behind_start=i8, behind_end=i8,
     threat_at=i8, threat_of=i8, threat=f8,
     flow_at=i8, flow_of=i8, head_start=f8, supply=f8, rivals=f8,
+    fringe_at=i8, fringe_of=i8, fringe_start=i8, fringe_end=i8,  # but this for as long as `rebuilds` does
 )  # fmt: skip
 
 # One firing for the simulator. For the expectation, `share` of a firing in each of the weeks first, first + step ...
@@ -279,7 +280,7 @@ BOARD = record(
     members=(i8, LAYERS),  # pieces in each layer
     # By layer, 64 columns, and row. The spare rows keep the layers from sharing lines of the processor's cache.
     layers=(i8, (LAYERS, MAX_SIDE // 64, MAX_SIDE + 10)),
-    filed=(record(layers=i8, categories=i8), MAX_TILES),  # where each tile is in those
+    filed=(record(kind=i8, layers=i8, categories=i8), MAX_TILES),  # where each tile is in those
     tiles=(TILE, MAX_TILES),
 )  # fmt: skip
 
@@ -299,6 +300,7 @@ UNDO = record(
 SCRATCH = record(
     random=np.uint64, points=f8, visit=i8, top=i8,
     edits=i8,  # rises with every change to a tile, and with every undo
+    rebuilds=i8,  # rises whenever a piece comes, goes or changes its kind
     epoch=i8, epochs=i8,  # names the position that a `memo` is of; pop goes back to the one before
     on_average=flag,  # a week pays `run.rate`, and not its luck
     firing=i8,  # what the dice are being rolled for
@@ -325,6 +327,7 @@ SCRATCH = record(
     surveyed=i8, surveyed_weeks=i8, saturated=flag, standing=(LOAD, MAX_TILES),  # from the last survey
     last_task=(i4, MAX_TILES),
     behind_at=i8, behind_count=i8, behind=(i4, MAX_LINKS_BEHIND), behind_odds=(f8, MAX_LINKS_BEHIND),
+    fringe_count=i8, fringes=(i4, 2 * MAX_TILES + 1),
     building=i8, source=i8, dirty_count=i8, tracing=flag, sign=f8,
     sum=WORTH, gain=WORTH, bonus=BONUS, was=TILE, task=TASK, aside=TASK, by_week=(f8, MAX_WEEKS + 1),
     live=(LIVE, MAX_TILES), spots=(i4, 10 * MAX_TILES), odds=(f8, 10 * MAX_TILES), seen=(i8, MAX_TILES),

@@ -1,7 +1,7 @@
-"""Shapes made of many pieces: rail lines, portals, and closed rings of wall."""
+"""Shapes made of many pieces: rail lines, portals, closed rings of wall, and clusters that spread."""
 
 from combotui.engine.world import layout as L
-from combotui.engine.world.areas import distance, scan, tile_at
+from combotui.engine.world.areas import covers, distance, is_free, scan, tile_at
 from combotui.engine.world.layout import Tile, World
 from combotui.engine.world.undo import refile, save
 from combotui.jit.decorators import kernel
@@ -115,3 +115,42 @@ def flood_rings(w: World, ring: int, at: int) -> int:
             w.scratch.spots[end] = t
             end += 1
     return end
+
+
+@kernel
+def flood_cluster(w: World, t: int, area: int, at: int) -> None:
+    """Adds the free tiles around t's cluster to `w.scratch.fringes`, and notes where on each of its pieces."""
+    scratch, kind, start = w.scratch, w.board.tiles[t].kind, w.scratch.fringe_count
+    scratch.visit += 1
+    scratch.seen[t], scratch.spots[at] = scratch.visit, t
+    cursor, end = at, at + 1
+    while cursor < end:
+        centre = scratch.spots[cursor]
+        cursor += 1
+        for cell in range(9):
+            u = tile_at(w, centre, cell % 3 - 1, cell // 3 - 1)
+            if u != L.NONE and scratch.seen[u] != scratch.visit and covers(w, centre, area, 1, u):
+                scratch.seen[u] = scratch.visit
+                scratch.spots[end] = scratch.fringes[scratch.fringe_count] = u
+                end += w.board.tiles[u].kind == kind and kind != L.NONE
+                scratch.fringe_count += is_free(w, u)
+    for i in range(at, end):
+        known = scratch.known[scratch.spots[i]]
+        known.fringe_at, known.fringe_of = scratch.rebuilds, area
+        known.fringe_start, known.fringe_end = start, scratch.fringe_count
+    scratch.work += 4 * (end - at)
+
+
+@kernel
+def around_cluster(w: World, t: int, area: int, at: int) -> int:
+    """The free tiles beside the piece on t, or beside one of its kind that it is connected to. One flood serves all."""
+    scratch, known = w.scratch, w.scratch.known[t]
+    if known.fringe_at != scratch.rebuilds or known.fringe_of != area:
+        if scratch.fringe_count >= L.MAX_TILES:
+            scratch.rebuilds, scratch.fringe_count = scratch.rebuilds + 1, 0
+        flood_cluster(w, t, area, at)
+    for i in range(known.fringe_start, known.fringe_end):
+        scratch.spots[at] = scratch.fringes[i]
+        at += 1
+    scratch.work += known.fringe_end - known.fringe_start
+    return at

@@ -26,7 +26,9 @@ def refile(w: World, t: int) -> None:
         layers, categories = layers | w.rules.kinds[tile.kind].layers, tile.categories
     toggle(w, t, 0, filed.layers, layers)
     toggle(w, t, L.OF_CATEGORY, filed.categories, categories)
-    filed.layers, filed.categories = layers, categories
+    if filed.kind != tile.kind:
+        w.scratch.rebuilds, w.scratch.fringe_count = w.scratch.rebuilds + 1, 0
+    filed.kind, filed.layers, filed.categories = tile.kind, layers, categories
 
 
 @inlined

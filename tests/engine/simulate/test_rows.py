@@ -97,3 +97,17 @@ def test_a_corrupted_tower_swaps_a_building_for_another_of_its_rarity():
     on.end_week()
     new = on.entry_at(on.tile((6, 5)))
     assert (new.name != "Barn", new.piece.rarity) == (True, on.catalog["Barn"].piece.rarity)
+
+
+def test_a_cluster_fills_what_it_can_reach_whatever_was_tried_before():
+    wall = [("Rocks", 4, y) for y in range(12)]
+    on = board([("ShantyTown", 1, 1), *wall])
+
+    def grown():
+        with on.trial():
+            on.seed(1)
+            for _ in range(60):
+                on.end_week()
+            return {on.spot(tile) for tile in on.occupied().tolist()} - {(x, y) for _, x, y in wall}
+
+    assert grown() == grown() == {(x, y) for x in range(4) for y in range(12)}
