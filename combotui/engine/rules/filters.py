@@ -1,7 +1,7 @@
 """Whether a piece, or an event, passes the filter of an effect."""
 
 from combotui.engine.world import layout as L
-from combotui.engine.world.areas import area_tiles, around
+from combotui.engine.world.areas import area_tiles, around, sift
 from combotui.engine.world.layout import Effect, Held, Tile, World
 from combotui.jit.decorators import inlined, kernel
 
@@ -39,8 +39,10 @@ def is_counted(w: World, effect: Effect, tile: Tile) -> bool:
 @kernel
 def counted(w: World, effect: Effect, t: int, radius: int, at: int) -> int:
     """How many of what an effect is `counting` lie in its area."""
-    found = 0
-    for i in range(at, around(w, t, effect.area, radius, L.EVERY_TILE if effect.counted_terrain else L.OCCUPIED, at)):
+    found, layer = 0, L.EVERY_TILE if effect.counted_terrain else L.OCCUPIED
+    if effect.counted_of and (effect.area == L.REACHING or effect.area == L.MAP):
+        layer = sift(w, t, L.MAX_SIDE, layer, effect.counted_of)
+    for i in range(at, around(w, t, effect.area, radius, layer, at)):
         found += is_counted(w, effect, w.board.tiles[w.scratch.spots[i]])
     return int(found if effect.most == L.NONE else min(found, effect.most))
 

@@ -117,6 +117,20 @@ def play_removal(w: World, t: int) -> float:
 
 
 @kernel
+def sort_turns(w: World, count: int) -> None:
+    """Shell's sort, by `w.scratch.odds`."""
+    due, kinds, places, gap = w.scratch.due, w.scratch.due_kind, w.scratch.odds, count
+    while gap > 1:
+        gap = gap // 3 | 1
+        for i in range(gap, count):
+            t, kind, place, slot = due[i], kinds[i], places[i], i
+            while slot >= gap and places[slot - gap] > place:
+                due[slot], kinds[slot], places[slot] = due[slot - gap], kinds[slot - gap], places[slot - gap]
+                slot -= gap
+            due[slot], kinds[slot], places[slot] = t, kind, place
+
+
+@kernel
 def tick(w: World) -> int:
     """Runs every counter down, and lists the buildings that have a turn: older before new, then by priority, ties at
     random. One whose counter is not due is listed with the complement of its kind."""
@@ -133,13 +147,11 @@ def tick(w: World) -> int:
             ready = tile.countdown == 1
             tile.countdown = weeks if ready else tile.countdown - 1
         if ready or (rules.triggers | rules.eats_on) & L.ON_WEEK:
-            place, slot = rules.priority + 1000 * (tile.born == w.run.clock) + roll(w, t, L.MAX_TILES + 1), count
-            while slot and places[slot - 1] > place:
-                due[slot], kinds[slot], places[slot] = due[slot - 1], kinds[slot - 1], places[slot - 1]
-                slot -= 1
-            due[slot], kinds[slot], places[slot] = t, tile.kind if ready else ~tile.kind, place
-            w.scratch.work += TASK_WORK + (count - slot) // 4
+            due[count], kinds[count] = t, tile.kind if ready else ~tile.kind
+            places[count] = rules.priority + 1000 * (tile.born == w.run.clock) + roll(w, t, L.MAX_TILES + 1)
             count += 1
+    sort_turns(w, count)
+    w.scratch.work += 2 * TASK_WORK * count
     return count
 
 

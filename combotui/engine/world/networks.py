@@ -1,7 +1,7 @@
 """Shapes made of many pieces: rail lines, portals, closed rings of wall, and clusters that spread."""
 
 from combotui.engine.world import layout as L
-from combotui.engine.world.areas import covers, distance, is_free, scan, tile_at
+from combotui.engine.world.areas import distance, is_free, scan, tile_at
 from combotui.engine.world.layout import Tile, World
 from combotui.engine.world.undo import refile, save
 from combotui.jit.decorators import kernel
@@ -127,9 +127,11 @@ def flood_cluster(w: World, t: int, area: int, at: int) -> None:
     while cursor < end:
         centre = scratch.spots[cursor]
         cursor += 1
-        for cell in range(9):
-            u = tile_at(w, centre, cell % 3 - 1, cell // 3 - 1)
-            if u != L.NONE and scratch.seen[u] != scratch.visit and covers(w, centre, area, 1, u):
+        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)):
+            if dx and dy and area == L.ORTHOGONAL:
+                break
+            u = tile_at(w, centre, dx, dy)
+            if u != L.NONE and scratch.seen[u] != scratch.visit:
                 scratch.seen[u] = scratch.visit
                 scratch.spots[end] = scratch.fringes[scratch.fringe_count] = u
                 end += w.board.tiles[u].kind == kind and kind != L.NONE
