@@ -18,8 +18,9 @@ from combotui.game.caveats import leaves_exact
 from combotui.planner.mapping import SLICE_MS
 from combotui.planner.plans import Check, MappedCard, Plan
 
-# A value is exact only if so many plays all give it. The last stage has them played whatever that takes.
-FEWEST_PLAYS = 6
+# A value is exact only if so many plays all give it. The last stage plays as many whatever its allowance, or
+# fewer where they would take over so many milliseconds of work.
+FEWEST_PLAYS, FEWEST_MS = 6, 40
 # An estimate is judged after each of these counts, until it is settled or the time is up.
 PLAYS = 24, 72, 216, 648, 1944
 CLOSE_ENOUGH, TOLERANCE = 0.02, 0.05
@@ -62,7 +63,7 @@ class PlanChecker:
             with board.trial():
                 board.act("week-end")
         self.play_ms = (board.work_done - start) * board.weeks + 1e-3
-        self.spent_ms = 0.0
+        self.fewest, self.spent_ms = max(2, min(FEWEST_PLAYS, int(FEWEST_MS / self.play_ms))), 0.0
 
     def _actions(self, card: Card | None, tiles: tuple[int, ...]) -> L.Steps:
         weeks = steps("week-end", [L.NONE] * self.board.weeks)
@@ -126,16 +127,16 @@ class PlanChecker:
             return replace(plan, check=Check(exact=not plan.rough, settled=True))
         estimate = plan.check.estimate if plan.check and plan.check.estimate is not None else plan.gain.value
         played = len(self._played.get(self._key(mapped.card, plan.tiles), ()))
-        affordable, checked = max(played + int(ms / self.play_ms), FEWEST_PLAYS * insists), plan
-        if affordable < FEWEST_PLAYS:
+        affordable, checked = max(played + int(ms / self.play_ms), self.fewest * insists), plan
+        if affordable < (self.fewest if insists else FEWEST_PLAYS):
             return plan
-        if plan.check is None and self._rests_on_certainties(mapped, plan):
+        if plan.check is None and affordable >= FEWEST_PLAYS and self._rests_on_certainties(mapped, plan):
             totals = self._gains(mapped.card, plan, FEWEST_PLAYS).sum(axis=1)
             if len(totals) == FEWEST_PLAYS and np.allclose(totals, estimate, rtol=1e-9, atol=1e-6):
                 return replace(plan, check=Check(exact=True, settled=True))
         for count in PLAYS:
             gains = self._gains(mapped.card, plan, min(count, affordable))
-            if len(gains) < FEWEST_PLAYS:
+            if len(gains) < self.fewest:
                 break
             totals = gains.sum(axis=1)
             value, check = estimate, Check(settled=settles(totals, estimate))

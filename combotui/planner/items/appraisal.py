@@ -13,7 +13,7 @@ from combotui.game.figures import Gain
 from combotui.planner import mapping
 from combotui.planner.allowance import Allowance
 from combotui.planner.analysis import HeatMaps, Valued
-from combotui.planner.checking import FEWEST_PLAYS, PLAYS, PlanChecker, contradicts, settles
+from combotui.planner.checking import PLAYS, PlanChecker, contradicts, settles
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.options import yields
 
@@ -46,7 +46,7 @@ class Appraiser:
         if self.checker.simulates and (state.between_weeks or unaimed):
             self._plays = min(PLAYS[1], int(READING_SHARE * allowance.checks / self.checker.play_ms))
             if self._plays < PLAYS[0]:
-                self._plays = 0 if allowance.hurried else max(FEWEST_PLAYS, self._plays)
+                self._plays = 0 if allowance.hurried else max(self.checker.fewest, self._plays)
         self.standing = self.read()
 
     @property
