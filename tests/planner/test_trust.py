@@ -152,7 +152,7 @@ def test_a_few_plays_that_fall_short_of_the_map_do_not_overrule_it():
     ]
 
 
-@pytest.mark.parametrize("number", range(0, 33, 4))
+@pytest.mark.parametrize("number", range(0, len(run_boards()), 3))
 def test_a_play_that_nobody_sees_pays_the_same(number):
     board, weeks = Board(rulebook_for(Catalog(shipped_rules())), run_boards()[number]), steps("week-end", [L.NONE] * 4)
     card = board.card(board.state.offers[0].tag)
