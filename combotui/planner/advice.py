@@ -110,14 +110,12 @@ class AdviceBuilder:
             # The search valued later copies roughly.
             plan = mapped.best if tiles == mapped.best.tiles else mapped.follow(tiles) if judgement else choice.plan
             # Plays made before a search would count towards the last stage's, which must not depend on what was shown.
-            if allowance.provisional or (self.found and not self.strategy.explains):
-                choices[mapped] = Choice(replace(plan, check=plan.check or Check()), (judgement or choice).worth)
-                continue
-            ms = max(0.0, end - checker.spent_ms) * shares([mapped]) / shares(self.position.mapped_cards[place:])
-            insists = mapped.kind == "place" or judgement is not None or checker.spent_ms < end + OVERTIME_MS
-            plan = checker.check(mapped, plan if plan.check else mapped.in_full(plan), ms, insists)
-            if plan.check is None:
-                self._unchecked.add(mapped)
+            if not allowance.provisional and (self.strategy.explains or not self.found):
+                ms = max(0.0, end - checker.spent_ms) * shares([mapped]) / shares(self.position.mapped_cards[place:])
+                insists = mapped.kind == "place" or judgement is not None or checker.spent_ms < end + OVERTIME_MS
+                plan = checker.check(mapped, plan if plan.check else mapped.in_full(plan), ms, insists)
+                if plan.check is None:
+                    self._unchecked.add(mapped)
             choices[mapped] = Choice(replace(plan, check=plan.check or Check()), (judgement or choice).worth)
         return choices
 

@@ -41,12 +41,12 @@ class Appraiser:
         self.allowance, self.seed, self.cancelled = allowance, seed, cancelled
         self.insists = not allowance.provisional or board.state.between_weeks  # that a use is checked, however slow
         mapping.survey(self.board, cancelled)
-        self.checker, self._plays, state = PlanChecker(self.board, seed, cancelled), 0, board.state
+        self._checker, self._plays, state = PlanChecker(self.board, seed, cancelled), 0, board.state
         unaimed = any(not board.inventory.items[one.tag].is_aimed for one in state.consumables)
-        if self.checker.simulates and (state.between_weeks or unaimed):
-            self._plays = min(PLAYS[1], int(READING_SHARE * allowance.checks / self.checker.play_ms))
+        if self._checker.simulates and (state.between_weeks or unaimed):
+            self._plays = min(PLAYS[1], int(READING_SHARE * allowance.checks / self._checker.play_ms))
             if self._plays < PLAYS[0]:
-                self._plays = 0 if allowance.hurried else max(self.checker.fewest, self._plays)
+                self._plays = 0 if allowance.hurried else max(self._checker.fewest, self._plays)
         self.standing = self.read()
 
     @property
@@ -66,7 +66,7 @@ class Appraiser:
             weekly, value = np.zeros((2, len(board.all_tiles)))
             weekly[survey.tiles] = survey.per_week
             value[survey.tiles] = board.scratch["memo"]["value"][survey.tiles]
-            plays = self.checker.totals(self._plays) + paid if self._plays and checks else np.empty(0)
+            plays = self._checker.totals(self._plays) + paid if self._plays and checks else np.empty(0)
         return Reading(survey.gain(paid), weekly, value, plays)
 
     def heat(self, weekly: np.ndarray | None = None, value: np.ndarray | None = None) -> HeatMaps:
@@ -110,7 +110,7 @@ class Appraiser:
         by_tile = [(a - b).round(7) for a, b in ((with_it.weekly, without.weekly), (with_it.value, without.value))]
         changed = (by_tile[0] != 0) | (by_tile[1] != 0)
         exact, note = self._is_exact(item, changed), None
-        settled = not self.checker.simulates
+        settled = not self._checker.simulates
         if 1 < len(with_it.plays) == len(without.plays):
             if contradicts(totals := with_it.plays - without.plays, value):
                 exact, note = False, f"valued in the simulator; the maps say {value:,.0f}"

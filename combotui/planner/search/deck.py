@@ -138,8 +138,9 @@ class Deck:
         if not weights.any():
             return Best(*np.zeros((3, 1)))
         rows = np.array(list(self.pool_rows.values()))
-        clocks = _clocks(self._seed, len(rows)).copy()
+        clocks = _clocks(self._seed, len(rows))
         if rare:
+            clocks = clocks.copy()
             clocks[:, self.board.rulebook.kinds["tier"][self.actions["card"]["kind"][rows]] < L.RARE] *= LAST_RESORT
         hands = sample_hands(weights[rows], clocks, hand_size)
         return Best(*(figures[rows][hands.T].max(axis=0).clip(0) for figures in self.best))
