@@ -30,9 +30,9 @@ _SOURCES: dict[Source, str] = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Standing:
-    """No model, since a board has hundreds."""
+    """No model, and not frozen, since a board has hundreds."""
 
     x: int
     y: int

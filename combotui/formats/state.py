@@ -54,6 +54,8 @@ OPEN_GUILDS = ("Agricultural", "Industrial", "Martial", "Commercial", "Civic", "
 
 
 def _tag(value: object) -> int | str:
+    if type(value) is int and abs(value) <= 10**9:  # nearly all, and a board has hundreds
+        return value
     if isinstance(value, str) and 0 < len(text := value.strip()) <= 200:
         return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else printable(text)
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= 10**9 and value == int(value):

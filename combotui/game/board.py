@@ -80,8 +80,9 @@ class Board:
     def _load_buildings(self) -> None:
         at, buildings = np.array([*self.loaded], np.int64), list(self.loaded.values())
         tiles, live = self.tiles, self.scratch["live"]
-        kinds = {tag: self.catalog[tag].index for tag in {b.tag for b in buildings}}
-        tiles["kind"][at] = [kinds[b.tag] for b in buildings]
+        tags = [b.tag for b in buildings]
+        self.tags = {tag: self.catalog[tag].index for tag in dict.fromkeys(tags)}  # that were loaded, with their kinds
+        tiles["kind"][at] = [*map(self.tags.__getitem__, tags)]
         loading.raise_buildings(self.world)
         sorts = defaultdict[object, int](count().__next__)  # most buildings have the same few
         rows = [sorts[figures] for figures in map(_LIVE_FIGURES, buildings)]

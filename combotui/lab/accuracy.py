@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from combotui.catalog.rulebook import Rulebook
+from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Floats
 from combotui.formats.state import Offer, State
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
-from combotui.planner.checking import PlanChecker
+from combotui.planner.checking import PlanChecker, trial_steps
 
 TOLERANCE = 0.05
 CARDS_A_BOARD = 10
@@ -34,7 +35,11 @@ class Sample:
 
 def simulated_points(board: Board, card: Card | None, tile: int, plays: int) -> Floats:
     """Points by the milestone's end in each of many plays, with a card played first or not."""
-    totals: Floats = PlanChecker(board, JUDGE_SEED).plays(card, (tile,), plays).sum(axis=1)
+    totals: Floats = (
+        PlanChecker(board, JUDGE_SEED)
+        .plays(trial_steps(card, (tile,)) if card else np.empty(0, L.STEP), plays)
+        .sum(axis=1)
+    )
     return totals
 
 

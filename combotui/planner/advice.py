@@ -167,7 +167,7 @@ class AdviceBuilder:
     def _with_checked_figures(self, advice: Advice, provisional: bool) -> Advice:
         """Until the last stage, a figure has to be settled too."""
         if provisional:
-            # A pair of guilds has the mean of many draws, which no later stage would check.
+            # A pair of guilds has the mean of many cards, each checked as well as it ever will be.
             unsettled = [place for place, option in enumerate(advice.options) if not (option.settled or option.guilds)]
             return advice.without_figures(unsettled).model_copy(update={"provisional": True})
         hand = self.position.hand

@@ -4,7 +4,7 @@ The same weeks are played with and without the plan, on the same luck. The maps'
 contradict it, because where it is right it has no noise.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,8 +13,9 @@ import numpy as np
 from combotui.engine.simulate.actions import play_many
 from combotui.engine.world import layout as L
 from combotui.game.board import Board
-from combotui.game.cards import Card, ItemCard, steps
+from combotui.game.cards import REMOVAL, Card, ItemCard, steps
 from combotui.game.caveats import leaves_exact
+from combotui.game.figures import Gain
 from combotui.planner.mapping import SLICE_MS
 from combotui.planner.plans import Check, MappedCard, Plan
 
@@ -28,6 +29,12 @@ STANDARD_ERRORS = 2.5
 # A tile that the simulator marks down by this much has the next best checked too.
 MARKED_DOWN = 0.9
 TILES_CHECKED = 3
+_NOTHING = np.empty(0, L.STEP)
+
+
+def trial_steps(card: Card, tiles: Sequence[int]) -> L.Steps:
+    """Those that play a card and spend no week."""
+    return steps("use" if isinstance(card, ItemCard) else "remove" if card is REMOVAL else "free", tiles, card)
 
 
 def noise(totals: L.Floats) -> float:
@@ -45,6 +52,13 @@ def settles(totals: L.Floats, value: float) -> bool:
     """Whether the plays show the value to be within the tolerance."""
     mean = float(totals.mean())
     return len(totals) >= PLAYS[0] and abs(mean - value) + noise(totals) <= TOLERANCE * abs(mean) + 0.01
+
+
+def overruled(board: Board, mapped: Gain, value: float, rough: bool = False) -> Gain:
+    """With the simulator's value. The weekly delta follows it where the maps were cut short, or had the wrong sign."""
+    opposite = value * mapped.weekly < 0 and abs(value) > abs(mapped.weekly) * board.weeks
+    follows = rough or board.is_simplified or opposite
+    return Gain(round((value - mapped.once) / board.weeks, 2) if follows else mapped.weekly, value, mapped.once)
 
 
 @lru_cache(maxsize=64)
@@ -65,18 +79,10 @@ class PlanChecker:
         self.play_ms = (board.work_done - start) * board.weeks + 1e-3
         self.fewest, self.spent_ms = max(2, min(FEWEST_PLAYS, int(FEWEST_MS / self.play_ms))), 0.0
 
-    def _actions(self, card: Card | None, tiles: tuple[int, ...]) -> L.Steps:
-        weeks = steps("week-end", [L.NONE] * self.board.weeks)
-        return np.append(steps("use" if isinstance(card, ItemCard) else "free", tiles, card), weeks) if card else weeks
-
-    @staticmethod
-    def _key(card: Card | None, tiles: tuple[int, ...]) -> tuple[object, ...]:
-        return (card.record.tobytes(), tiles) if card else ()
-
-    def plays(self, card: Card | None, tiles: tuple[int, ...], count: int) -> L.FloatRows:
-        """Points by week in each of the first plays. Fewer if the work is cancelled."""
-        board, weeks, actions = self.board, self.board.weeks, self._actions(card, tiles)
-        key = self._key(card, tiles)
+    def plays(self, first: L.Steps, count: int) -> L.FloatRows:
+        """Points by week in each of the first plays that begin with those steps. Fewer if the work is cancelled."""
+        board, weeks, key = self.board, self.board.weeks, tuple(first.tolist())
+        actions = np.append(first, steps("week-end", [L.NONE] * weeks))
         known = self._played.get(key, np.empty((0, weeks)))
         if len(known) >= count:
             return known[:count]
@@ -96,11 +102,11 @@ class PlanChecker:
     def totals(self, count: int) -> L.Floats:
         """The points of the first plays of the board as it is now, with nothing built."""
         self._played.clear()
-        totals: L.Floats = self.plays(None, (), count).sum(axis=1)
+        totals: L.Floats = self.plays(_NOTHING, count).sum(axis=1)
         return totals
 
-    def _gains(self, card: Card, plan: Plan, count: int) -> L.FloatRows:
-        built, bare = self.plays(card, plan.tiles, count), self.plays(None, (), count)
+    def _gains(self, first: L.Steps, count: int) -> L.FloatRows:
+        built, bare = self.plays(first, count), self.plays(_NOTHING, count)
         return built[: len(bare)] - bare[: len(built)]
 
     def _rests_on_certainties(self, mapped: MappedCard, plan: Plan) -> bool:
@@ -119,36 +125,50 @@ class PlanChecker:
         touched = (board.entry_at(tile) for tile in scratch["dirty"][: scratch["dirty_count"]].tolist())
         return all(entry is None or entry.fidelity != "approximate" for entry in touched)
 
+    def _affordable(self, first: L.Steps, ms: float, insists: bool) -> int:
+        played = len(self._played.get(tuple(first.tolist()), ()))
+        plays = max(played + int(ms / self.play_ms), self.fewest * insists)
+        return plays if insists or plays >= FEWEST_PLAYS else 0
+
+    def _judged(self, first: L.Steps, mapped: Gain, plays: int, rough: bool) -> tuple[Gain, Check | None]:
+        """The maps' gain, or the simulator's if that contradicts it."""
+        gain, check = mapped, None
+        for count in PLAYS if plays else ():
+            gains = self._gains(first, min(count, plays))
+            if len(gains) < self.fewest:
+                break
+            totals = gains.sum(axis=1)
+            gain, check = mapped, Check(settled=settles(totals, mapped.value))
+            if contradicts(totals, mapped.value):
+                value, pays = round(float(totals.mean()), 2), tuple((gains.mean(axis=0).round(2) + 0.0).tolist())
+                # Plays that all agree may yet have missed a rare event.
+                sure = settles(totals, value) and (noise(totals) > 0 or len(totals) >= PLAYS[2])
+                gain, check = (
+                    overruled(self.board, mapped, value, rough),
+                    Check(estimate=mapped, pays=pays, settled=sure),
+                )
+            if count >= plays or check.settled:
+                break
+        return gain, check
+
+    def held_to_plays(self, first: L.Steps, gain: Gain, ms: float) -> Gain:
+        """The gain of any steps. It is checked however slow that is."""
+        return self._judged(first, gain, self._affordable(first, ms, True), False)[0] if self.simulates else gain
+
     def check(self, mapped: MappedCard, plan: Plan, ms: float, insists: bool = False) -> Plan:
         """The plan with its `check`, and with the simulator's value if that contradicts the maps'."""
         if plan.check and plan.check.settled:
             return plan
         if not self.simulates:
             return replace(plan, check=Check(exact=not plan.rough, settled=True))
-        estimate = plan.check.estimate if plan.check and plan.check.estimate is not None else plan.gain.value
-        played = len(self._played.get(self._key(mapped.card, plan.tiles), ()))
-        affordable, checked = max(played + int(ms / self.play_ms), self.fewest * insists), plan
-        if affordable < (self.fewest if insists else FEWEST_PLAYS):
-            return plan
-        if plan.check is None and affordable >= FEWEST_PLAYS and self._rests_on_certainties(mapped, plan):
-            totals = self._gains(mapped.card, plan, FEWEST_PLAYS).sum(axis=1)
-            if len(totals) == FEWEST_PLAYS and np.allclose(totals, estimate, rtol=1e-9, atol=1e-6):
+        first, estimate = trial_steps(mapped.card, plan.tiles), (plan.check and plan.check.estimate) or plan.gain
+        plays = self._affordable(first, ms, insists)
+        if plan.check is None and plays >= FEWEST_PLAYS and self._rests_on_certainties(mapped, plan):
+            totals = self._gains(first, FEWEST_PLAYS).sum(axis=1)
+            if len(totals) == FEWEST_PLAYS and np.allclose(totals, estimate.value, rtol=1e-9, atol=1e-6):
                 return replace(plan, check=Check(exact=True, settled=True))
-        for count in PLAYS:
-            gains = self._gains(mapped.card, plan, min(count, affordable))
-            if len(gains) < self.fewest:
-                break
-            totals = gains.sum(axis=1)
-            value, check = estimate, Check(settled=settles(totals, estimate))
-            if contradicts(totals, estimate):
-                value, pays = round(float(totals.mean()), 2), tuple((gains.mean(axis=0).round(2) + 0.0).tolist())
-                # Plays that all agree may yet have missed a rare event.
-                sure = settles(totals, value) and (noise(totals) > 0 or len(totals) >= PLAYS[2])
-                check = Check(estimate=estimate, pays=pays, settled=sure)
-            checked = replace(plan, gain=plan.gain._replace(value=value), check=check)
-            if count >= affordable or check.settled:
-                break
-        return checked
+        gain, check = self._judged(first, estimate, plays, plan.rough)
+        return replace(plan, gain=gain, check=check) if check else plan
 
     def best_plan(self, mapped: MappedCard, ms: float, insists: bool = False) -> Plan:
         """The card's best plan once checked. If that falls well short of its map, the next tiles are checked too."""

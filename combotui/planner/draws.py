@@ -11,7 +11,7 @@ from combotui.catalog.catalog import Catalog
 from combotui.formats.advice import Reroll
 from combotui.formats.state import State
 from combotui.game.figures import Maps
-from combotui.game.turns import Moment, is_decision, moment, what_happened
+from combotui.game.turns import Moment, is_decision, lapse, moment, what_happened
 from combotui.planner.strategy import Strategy
 
 
@@ -41,7 +41,7 @@ class History:
             return self
         if self.last.run != state.run:
             return History()
-        if not is_decision(state):
+        if not is_decision(state) or (self.last.milestone.weeks_left > 1 and lapse(self.last, state) == "same week"):
             return self
         turn = what_happened(catalog, self.last, state)
         if turn.lapse == "earlier":

@@ -12,6 +12,8 @@ from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import Guilds
 from combotui.game.board import Board
 from combotui.game.draft import pool_for, stage_of
+from combotui.game.figures import Gain
+from combotui.planner.checking import PlanChecker, trial_steps
 from combotui.planner.explain.causes import paying_targets
 from combotui.planner.search.deck import Cancelled, Deck
 from combotui.text.wording import signed
@@ -50,6 +52,13 @@ def _mean_draw(deck: Deck, pair: Guilds, stage: int) -> tuple[float, float]:
     return float(draws.weekly.mean()), float(draws.value.mean())
 
 
+def _hold_to_plays(deck: Deck, checker: PlanChecker) -> None:
+    for tag, row in deck.pool_rows.items():
+        if (value := deck.best.value[row]) > 0:
+            first = trial_steps(deck.board.card(tag), [int(deck.opening[row].argmax())])
+            deck.best.value[row] = checker.held_to_plays(first, Gain(value=value), POOL_MS / len(deck.pool_rows)).value
+
+
 def guild_options(board: Board, seed: int, cancelled: Callable[[], bool]) -> list[Option]:
     """The board's pool holds every guild's cards. The figures are those of the best card of a draw."""
     pairs = [pair for pair in board.state.choices if isinstance(pair, Guilds)]
@@ -61,6 +70,7 @@ def guild_options(board: Board, seed: int, cancelled: Callable[[], bool]) -> lis
         deck = Deck(board, [], (), seed, cancelled, ms=POOL_MS)
     except Cancelled:
         return options
+    _hold_to_plays(deck, PlanChecker(board, seed, cancelled))
     strengths = {guild: _strength(deck, guild) for guild in {name for pair in pairs for name in pair.names}}
     stage, found = stage_of(board.state), []
     for pair, option in zip(pairs, options, strict=True):

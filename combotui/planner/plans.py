@@ -27,7 +27,7 @@ class Check(NamedTuple):
 
     exact: bool = False
     settled: bool = False  # its value is within 5% of the simulator's, luck allowed for
-    estimate: float | None = None  # the maps' value, if the simulator's has taken its place
+    estimate: Gain | None = None  # the maps', if the simulator's has taken its place
     pays: tuple[float, ...] = ()  # and then its points by week
 
 

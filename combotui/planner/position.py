@@ -112,7 +112,7 @@ class Position:
         if not (self.is_stuck and self.state.removes) or self._share_with_a_tile > LIKELY_TILE:
             return None
         cards = [p.card for p in self.offers if not p.card.entry.uncheckable]
-        return clearing.best_clearing(self.board, cards, self.landmarks, self.cancelled)
+        return clearing.best_clearing(self.hand.checker, cards, self.landmarks)
 
     def clearing(self) -> Removal | None:
         """The removal that frees a tile, where nothing else gets the week played."""
@@ -246,5 +246,5 @@ class Position:
     @cached_property
     def removals(self) -> dict[Action, Removal]:
         may_remove = self.state.removes and is_decision(self.state) and not self.cancelled()
-        found = options.removals(self.board, self.landmarks, self.cancelled) if may_remove else []
+        found = options.removals(self.hand.checker, self.landmarks) if may_remove else []
         return {Action("remove", one.tag, ((one.x, one.y),)): one for one in found}

@@ -12,15 +12,19 @@ from combotui.formats.state import Offer
 from combotui.game import moves
 from combotui.game.action import Action, advised_action
 from combotui.game.board import Board
-from combotui.game.cards import steps
+from combotui.game.cards import REMOVAL, steps
+from combotui.game.figures import Gain
 from combotui.game.practice.run import PracticeRun
 from combotui.lab.bench_runs import run_boards
 from combotui.lab.players import play_out
 from combotui.lab.scenes import late_boards, mixed_board
 from combotui.planner import mapping
 from combotui.planner.advisor import Advisor
-from combotui.planner.checking import contradicts
+from combotui.planner.checking import PlanChecker, contradicts, trial_steps
+from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.explain.options import removal_at
 from combotui.planner.strategy import Strategy
+from combotui.tui.workers.trials import Trials
 
 DEALT = [entry.tag for entry in catalog().entries if entry.guild and not entry.uncheckable]
 
@@ -166,3 +170,20 @@ def test_a_play_that_nobody_sees_pays_the_same(number):
     board.scratch["random"] = 7
     play_actions(board.world, actions, seen)
     assert unseen[0].tolist() == seen.tolist()
+
+
+def simulated_gain(position, first, plays=400):
+    checker = PlanChecker(Board(rulebook(), position), 7)
+    gains = checker.plays(first, plays) - checker.plays(first[:0], plays)
+    return gains.sum(axis=1).mean()
+
+
+def test_a_what_if_and_a_removal_take_the_simulators_figure_where_the_maps_are_wrong(monkeypatch):
+    position = state(LODGE, ["Well"], removes=1)
+    monkeypatch.setattr(Board, "gain", lambda *_: Gain(-1e6, -1e7))
+    board, removal = Board(rulebook(), position), Action("remove", tiles=((5, 5),))
+    lost = simulated_gain(position, trial_steps(REMOVAL, [board.tile((5, 5))]))
+    assert -1e4 < lost < 0
+    assert Trials(print).play(rulebook(), position, (removal,))[0][1].gain.value == pytest.approx(lost)
+    shown = removal_at(PlanChecker(board, 0), Landmarks(catalog(), position.board), board.tile((5, 5)), Gain(1, 1e7))
+    assert (shown.value, shown.weekly_delta) == pytest.approx((lost, lost / board.weeks), abs=0.01)

@@ -1,12 +1,10 @@
 """The game shows no coordinates, so a tile is named by its region and from something that cannot be mistaken."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, combinations
 from operator import itemgetter
 from typing import NamedTuple
-
-import numpy as np
 
 from combotui.catalog.catalog import Catalog
 from combotui.formats.phrases import Location, way
@@ -22,6 +20,8 @@ SMALLEST_ISLAND = 16  # across, that has regions
 _ENDS = ("topmost", 1, -1, -2), ("lowest", 1, 0, 1), ("leftmost", 0, 0, 1), ("rightmost", 0, -1, -2)
 _REGIONS = ("south-west", "south", "south-east"), ("west", "middle", "east"), ("north-west", "north", "north-east")
 
+_Land = tuple[tuple[int, int], ...]  # where it starts and how far it goes, across and up
+
 
 def directions(origin: Spot, spot: Spot) -> str:
     """How to get from one tile to another, or an empty string if they are the same."""
@@ -36,7 +36,7 @@ class _Mark(NamedTuple):
     region: str | None = None  # the only one in which it can be used
 
 
-def _far_from_twins(spots: list[Spot]) -> list[Spot]:
+def _far_from_twins(spots: tuple[Spot, ...]) -> list[Spot]:
     if len(spots) > 4 * FEW:
         return []
     pairs = (p for p in combinations(spots, 2) if abs(p[0][0] - p[1][0]) < TWIN_DISTANCE > abs(p[0][1] - p[1][1]))
@@ -44,70 +44,60 @@ def _far_from_twins(spots: list[Spot]) -> list[Spot]:
     return [spot for spot in spots if spot not in near]
 
 
+def _region(land: _Land, spot: Spot) -> str | None:
+    if land[0][1] < SMALLEST_ISLAND:
+        return None
+    across, up = (min(2, max(0, 3 * (at - start) // size)) for at, (start, size) in zip(spot, land, strict=True))
+    return _REGIONS[up][across]
+
+
+@lru_cache(maxsize=512)  # most kinds stand where they stood a week ago
+def _marks(land: _Land, label: str, spots: tuple[Spot, ...], dullness: int) -> list[_Mark]:
+    if len(spots) == 1:
+        return [_Mark(spots[0], label, None, 0)]
+    apart = _far_from_twins(spots)
+    regions = {spot: _region(land, spot) for spot in (spots if apart else ())}
+    alone = (spot for spot in apart if regions[spot] and [*regions.values()].count(regions[spot]) == 1)
+    marks = [_Mark(spot, label, None, LOCAL_COST + dullness, regions[spot]) for spot in alone]
+    lines, cost = (
+        (sorted(spots), sorted(spots, key=itemgetter(1))),
+        SEARCH_COST if len(spots) <= FEW else CROWD_COST + dullness,
+    )
+    for word, axis, end, next_in in _ENDS:
+        if lines[axis][end][axis] != lines[axis][next_in][axis]:
+            marks.append(_Mark(lines[axis][end], label, word, cost))
+    return marks
+
+
 class Landmarks:
     def __init__(self, catalog: Catalog, board: BoardState) -> None:
-        ocean = [number for number, name in catalog.terrains.items() if name == "Ocean"]
-        ys, xs = np.nonzero(~np.isin(board.terrain, ocean))
-        self._land = (
-            [(int(n.min()), int(np.ptp(n)) + 1) for n in (xs, ys)] if len(xs) else [(0, board.width), (0, board.height)]
+        ocean = {number for number, name in catalog.terrains.items() if name == "Ocean"}
+        lines = zip(*board.terrain, strict=True), board.terrain
+        dry = ([n for n, line in enumerate(some) if not ocean.issuperset(line)] for some in lines)
+        self._land = tuple(
+            (at[0], at[-1] - at[0] + 1) if at else (0, size)
+            for at, size in zip(dry, (board.width, board.height), strict=True)
         )
-        by_tag: dict[int | str, list[Spot]] = defaultdict(list)
+        by_tag, by_label = defaultdict[int | str, list[Spot]](list), defaultdict[str, list[Spot]](list)
         for spot, building in board.standing().items():
             by_tag[building.tag].append(spot)
-        self._spots: dict[str, list[Spot]] = defaultdict(list)
-        self._is_scenery = {catalog[tag].label: catalog[tag].guild is None for tag in by_tag}
+        dullness = {catalog[tag].label: SCENERY_COST * (catalog[tag].guild is None) for tag in by_tag}
         for tag, spots in by_tag.items():
-            self._spots[catalog[tag].label] += spots
-        self._marks: dict[str, list[_Mark]] = {}
-        self._corners = [
+            by_label[catalog[tag].label] += spots
+        self._marks = [
             _Mark((x, y), "corner", f"{end} {side}", CORNER_COST)
             for x, side in ((0, "left"), (board.width - 1, "right"))
             for y, end in ((0, "bottom"), (board.height - 1, "top"))
         ]
-        self._labels = [label for label, spots in self._spots.items() for _ in spots]
-        self._places = np.array([spot for spots in self._spots.values() for spot in spots]).reshape(-1, 2)
-
-    def _region(self, spot: Spot) -> str | None:
-        if self._land[0][1] < SMALLEST_ISLAND:
-            return None
-        across, up = (
-            min(2, max(0, 3 * (at - start) // size)) for at, (start, size) in zip(spot, self._land, strict=True)
-        )
-        return _REGIONS[up][across]
-
-    def _marks_of(self, label: str, spots: list[Spot], scenery: bool) -> Iterator[_Mark]:
-        dullness = SCENERY_COST * scenery
-        if len(spots) == 1:
-            yield _Mark(spots[0], label, None, 0)
-            return
-        apart = _far_from_twins(spots)
-        regions = [*map(self._region, spots if apart else ())]
-        for spot in apart:
-            if (region := self._region(spot)) and regions.count(region) == 1:
-                yield _Mark(spot, label, None, LOCAL_COST + dullness, region)
-        lines = sorted(spots), sorted(spots, key=itemgetter(1))
-        for word, axis, end, next_in in _ENDS:
-            if lines[axis][end][axis] != lines[axis][next_in][axis]:
-                yield _Mark(lines[axis][end], label, word, SEARCH_COST if len(spots) <= FEW else CROWD_COST + dullness)
+        for label in sorted(by_label):
+            self._marks += _marks(self._land, label, tuple(by_label[label]), dullness[label])
 
     def locate(self, spot: Spot) -> Location:
-        """Labels are looked at nearest first, until one is too far to be of use."""
+        def effort(mark: _Mark) -> tuple[int, bool]:
+            return abs(mark.spot[0] - spot[0]) + abs(mark.spot[1] - spot[1]) + mark.cost, mark.cost == CORNER_COST
 
-        def effort(mark: _Mark) -> tuple[int, bool, str]:
-            steps = abs(mark.spot[0] - spot[0]) + abs(mark.spot[1] - spot[1])
-            return steps + mark.cost, mark.cost == CORNER_COST, mark.label
-
-        region, best, seen = self._region(spot), min(self._corners, key=effort), set[str]()
-        steps = abs(self._places - spot).sum(axis=1)
-        for place in np.argsort(steps).tolist():
-            if steps[place] > effort(best)[0]:
-                break
-            if (label := self._labels[place]) not in seen:
-                seen.add(label)
-                if label not in self._marks:
-                    self._marks[label] = [*self._marks_of(label, self._spots[label], self._is_scenery[label])]
-                best = min([best, *(m for m in self._marks[label] if m.region in (None, region))], key=effort)
-        (x, y), label, which, *_ = best
+        region = _region(self._land, spot)
+        (x, y), label, which, *_ = min((mark for mark in self._marks if mark.region in (None, region)), key=effort)
         return Location(landmark=label, which=which, right=spot[0] - x, up=spot[1] - y, region=region)
 
     def name(self, spot: Spot) -> str:

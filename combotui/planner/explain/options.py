@@ -16,7 +16,7 @@ from combotui.game.cards import REMOVAL, Card, drawback_stats
 from combotui.game.caveats import item_warnings, leaves_exact
 from combotui.game.figures import Gain
 from combotui.game.quests import wants
-from combotui.planner.checking import PlanChecker
+from combotui.planner.checking import PlanChecker, trial_steps
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
 from combotui.planner.mapping import CardMaps, Mapper
@@ -91,7 +91,7 @@ def _notes(mapped: MappedCard, plan: Plan | None) -> tuple[str, ...]:
         _drawback(board, card)[0],
         f"assumes the {shared} that its placed kin share" if shared else None,
         plan and plan.note,
-        None if estimate is None else f"valued in the simulator; its map says {estimate:,.0f}",
+        None if estimate is None else f"valued in the simulator; its map says {estimate.value:,.0f}",
         _roughness(mapped, plan),
         f"only {len(plan.tiles)} of {card.copies} copies help" if plan and len(plan.tiles) < card.copies else None,
     ]
@@ -170,7 +170,8 @@ def describe(mapped: MappedCard, choice: Choice | None, landmarks: Landmarks) ->
     return option.model_copy(update=figures)
 
 
-def removal_at(board: Board, landmarks: Landmarks, tile: int, gain: Gain) -> Removal:
+def removal_at(checker: PlanChecker, landmarks: Landmarks, tile: int, estimate: Gain) -> Removal:
+    board, gain = checker.board, checker.held_to_plays(trial_steps(REMOVAL, [tile]), estimate, UNCHECKED_MS)
     entry, (x, y) = board.catalog.entries[board.tiles["kind"][tile]], board.spot(tile)
     location = landmarks.locate((x, y))
     place = {"x": x, "y": y, "where": location.text, "location": location}
@@ -186,15 +187,15 @@ def removal_maps(board: Board, cancelled: Callable[[], bool]) -> CardMaps:
     return Mapper(board, REMOVALS_MS, 1, cancelled).map(REMOVAL, tiles=tiles, leader=True)
 
 
-def removals(board: Board, landmarks: Landmarks, cancelled: Callable[[], bool] = lambda: False) -> list[Removal]:
+def removals(checker: PlanChecker, landmarks: Landmarks) -> list[Removal]:
     """The removal that gains most, and the one that gains most a week, if they gain. For a quest, the cheapest."""
-    valued = removal_maps(board, cancelled)
+    board, valued = checker.board, removal_maps(checker.board, checker.cancelled)
     gains = (np.where(valued.rough, np.nan, figures) for figures in (valued.maps.value, valued.maps.weekly))
     best = [int(np.nanargmax(figures)) for figures in gains if (figures > 0).any()]
     if not best and wants(board.state.quest, "demolished") and not valued.rough.all():
         costs = np.where(valued.rough, np.nan, valued.maps.draw_value)
         best = [] if np.isnan(costs).all() else [int(np.nanargmax(costs))]
-    return [removal_at(board, landmarks, tile, valued.maps.at(tile)) for tile in dict.fromkeys(best)]
+    return [removal_at(checker, landmarks, tile, valued.maps.at(tile)) for tile in dict.fromkeys(best)]
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:
@@ -216,7 +217,7 @@ def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:
 
 def _in_play(board: Board) -> list[Entry]:
     state, catalog = board.state, board.catalog
-    tags = [*dict.fromkeys(building.tag for building in board.loaded.values()), *(offer.tag for offer in state.offers)]
+    tags = [*board.tags, *(offer.tag for offer in state.offers)]
     tags += [blueprint.tag for blueprint in state.blueprints] + ([state.placing.tag] if state.placing else [])
     return [catalog[tag] for tag in dict.fromkeys(map(catalog.key, tags))]
 

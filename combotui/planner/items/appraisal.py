@@ -13,7 +13,7 @@ from combotui.game.figures import Gain
 from combotui.planner import mapping
 from combotui.planner.allowance import Allowance
 from combotui.planner.analysis import HeatMaps, Valued
-from combotui.planner.checking import PLAYS, PlanChecker, contradicts, settles
+from combotui.planner.checking import PLAYS, PlanChecker, contradicts, overruled, settles
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.options import yields
 
@@ -114,7 +114,7 @@ class Appraiser:
         if 1 < len(with_it.plays) == len(without.plays):
             if contradicts(totals := with_it.plays - without.plays, value):
                 exact, note = False, f"valued in the simulator; the maps say {value:,.0f}"
-                value = round(float(totals.mean()), 2)
+                weekly, value, _ = overruled(self.board, Gain(weekly, value, once), round(float(totals.mean()), 2))
             settled = exact or settles(totals, value)
         figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once, "settled": settled}
         fidelity = "exact" if exact else "approximate"

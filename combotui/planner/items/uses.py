@@ -120,7 +120,9 @@ def _best_offer(appraiser: Appraiser, ms: float) -> tuple[Gain, Maps | None]:
     mapper = Mapper(board, ms, len(cards), appraiser.cancelled)
     found = [p for card in cards if (p := _mapped(appraiser, card, mapper.map(card, leader=True))).playable]
     best = max(found, key=lambda mapped: mapped.maps.value[mapped.order[0]], default=None)
-    return (best.maps.at(int(best.order[0])), best.maps) if best else (Gain(), None)
+    if best is None:
+        return Gain(), None
+    return PlanChecker(board, appraiser.seed, appraiser.cancelled).best_plan(best, ms, True).gain, best.maps
 
 
 def _use_without_luck(appraiser: Appraiser, card: ItemCard, seat: Item | None) -> float:

@@ -1,14 +1,37 @@
 """Plays a what-if's trials."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from combotui.catalog.rulebook import Rulebook
 from combotui.formats.state import State
 from combotui.game import moves
 from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
+from combotui.game.cards import steps
+from combotui.game.inventory import TRIAL_WARE
 from combotui.game.moves import Outcome
 from combotui.planner import mapping
+from combotui.planner.checking import PlanChecker, trial_steps
+
+CHECK_MS = 5  # of work
+
+
+def _tried(board: Board, play: Action, seed: int) -> Outcome:
+    """With a gain that is held to the simulator, as an option's is."""
+    mapping.survey(board)  # so that its detail is that of the maps
+    with board.trial():
+        board.seed(seed)
+        outcome = moves.apply(board, play, imagined=True)
+    action = moves.checked(board, play)
+    if action.traits.on_tiles:
+        first = trial_steps(*moves.aim(board, action))
+    elif action.traits.source in ("shop", "held") or action.kind == "take":
+        first = steps(action.kind, slot=TRIAL_WARE if action.kind == "take" else action.index)
+    else:
+        return outcome
+    board.scratch["claims_rewards"] = False
+    return replace(outcome, gain=PlanChecker(board, 0).held_to_plays(first, outcome.gain, CHECK_MS))
 
 
 class Trials:
@@ -26,11 +49,8 @@ class Trials:
             kept += 1
         line = line[:kept]
         for play in plays[kept:]:
-            board = Board(rulebook, line[-1][1].state if line else state)
-            mapping.survey(board)  # so that its detail is that of the maps
-            board.seed(len(line))
             try:
-                line.append((play, moves.apply(board, play, imagined=True)))
+                line.append((play, _tried(Board(rulebook, line[-1][1].state if line else state), play, len(line))))
             except IllegalMove as error:
                 self._on_illegal(error)
         self._start, self._line = (rulebook, state), line
