@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -336,13 +336,18 @@ def arena(
     model: ModelName = "full",
     nine: Annotated[bool, typer.Option("--nine", help="All nine milestones of a run.")] = False,
     rank: Rank = MAX_RANK,
+    endless: Annotated[bool, typer.Option("--endless", help="Whole runs, each until it is lost.")] = False,
+    steeper: Annotated[float, typer.Option(min=1, max=4, help="Multiplies the targets again at each milestone.")] = 1,
 ) -> None:
     """Compare two planners on identical simulated games."""
     from combotui.lab.arena import compare
     from combotui.lab.players import Arm
 
-    arms, setup = (Arm.parse(a), Arm.parse(b)), _setup(rules, model, 9 if nine else 5 if runs else None, size)
-    setup = replace(setup, rank=rank)
+    arms, setup = (
+        (Arm.parse(a), Arm.parse(b)),
+        _setup(rules, model, 9 if nine or endless else 5 if runs else None, size),
+    )
+    setup = replace(setup, rank=rank, endless=endless, steeper=steeper)
     with _progress() as progress:
         task = progress.add_task("Playing", total=2 * games)
         report = compare(setup, *arms, games, seeds, workers, lambda: progress.advance(task))
@@ -352,21 +357,31 @@ def arena(
         Console().print(tables.arena(report))
 
 
-def _train_value(setup: "Setup", games: int, seed: int, workers: int | None, out: Path) -> None:
-    from combotui.lab import value_fit
+def _train_value(setup: "Setup", games: int, generations: int, seed: int, workers: int | None, out: Path) -> None:
+    from combotui.formats.value import shipped_value
+    from combotui.lab.trainer import check_destination
 
+    try:
+        from combotui.lab import self_play
+    except ModuleNotFoundError as error:
+        raise InputError(f"--value needs {error.name}. Install combotui[train], which has it") from error
+    check_destination(picture := out.with_suffix(".png"))
     with _progress() as progress:
-        task = progress.add_task("Playing", total=sum(value_fit.runs_played(games)))
-        found = value_fit.fit(value_fit.self_play(setup, games, seed, workers, lambda: progress.advance(task)))
-    out.write_text(found.value.model_dump_json(indent=2) + "\n", encoding="utf-8")
-    Console().print(value_fit.table(found))
-    print(f"Wrote {out}. The search uses it once it takes the place of rules/value.json.")
+        advance = partial(progress.advance, progress.add_task("Playing", total=games * generations))
+        found = self_play.train(setup, shipped_value(), games, generations, seed, workers, advance)
+    Console().print(self_play.table(found))
+    self_play.plot(found, picture)
+    if any(generation.is_adopted for generation in found):
+        out.write_text(found[-1].value.to_json(), encoding="utf-8")
+        print(f"Wrote {out} and {picture}. The search uses it once it takes the place of rules/value.json.")
+    else:
+        print(f"No fit did better on the held-out runs, so only {picture} was written.")
 
 
 @app.command()
 def train(
     out: Annotated[Path, typer.Option(help="Written only for a visible held-out gain.")] = Path("trained-weights.json"),
-    games: Annotated[int, typer.Option(min=2, max=10_000, help="Milestones to fit on, and as many held out.")] = 40,
+    games: Annotated[int, typer.Option(min=2, max=10_000, help="To fit on; with --value, runs in a generation.")] = 40,
     generations: Annotated[int, typer.Option(min=1)] = 5,
     population: Annotated[int, typer.Option(min=4)] = 12,
     size: Size = "24x16",
@@ -383,7 +398,7 @@ def train(
     trainer.check_destination(out)
     setup = _setup(rules, model, None, size)
     if value:
-        _train_value(setup, games, seed, workers, out)
+        _train_value(setup, games, generations, seed, workers, out)
         return
     with _progress() as progress:
         task = progress.add_task("Training", total=trainer.games_played(games, generations, population))

@@ -23,7 +23,7 @@ NOT_CHECKED = "not checked"  # in place of figures that the simulator has not bo
 UNADVISED = "none"  # the planner of a state that was recorded with no advice
 
 Grid = list[list[float | None]]
-Ranking = Literal["run_chance", "chance", "leaves", "ends", "worth", "value"]
+Ranking = Literal["reach", "run_chance", "chance", "leaves", "ends", "worth", "value"]
 Source = Literal["place", "buy", "blueprint", "use", "choose"]
 _SOURCES: dict[Source, str] = {
     "place": "offers", "buy": "shop", "blueprint": "blueprints", "use": "consumables", "choose": "choices",
@@ -46,7 +46,8 @@ class Chances(Model):
 
     chance: float | None = None  # of clearing
     run_chance: float | None = None
-    leaves: float | None = None  # what it leaves to the next milestone, all counted as weekly income
+    reach: float | None = None  # the milestones that the run will have cleared when it ends
+    leaves: float | None = None  # the weekly pay of the board that it leaves to the next milestone
     ends: float | None = None  # or else the mean final score
 
 
@@ -179,6 +180,14 @@ class Pace(Model):
     expected: float  # of the board that this milestone leaves, before any of the next one's cards
 
 
+class Reach(Model):
+    """The milestones that the run will have cleared when it ends, endless rounds included."""
+
+    mean: float
+    low: int  # the tenth percentile
+    high: int  # the ninetieth
+
+
 class Forecast(Model):
     by_week: tuple[float, ...] = ()  # what the board as it stands will pay
     projected: float = 0  # the final score with no further placement
@@ -190,6 +199,7 @@ class Forecast(Model):
     aim: Literal["clear", "lasting income"] | None = None
     rollouts: int = 0
     run_chance: float | None = None  # of clearing this milestone and all that are upcoming, by the fitted value
+    reach: Reach | None = None
     pace: Pace | None = None
     chance_with_extra_weeks: float | None = None  # where some are in stock
     rounds_ahead: int | None = None  # in an endless round: the later ones that `run_chance` is for

@@ -25,6 +25,22 @@ class Band(Model):
     games: int
 
 
+class Mean(Model):
+    """Over runs, with the margin of its 95% interval."""
+
+    mean: float
+    margin: float
+
+
+class ReachCheck(Model):
+    """How true the forecasts of reach were."""
+
+    lean: Mean  # their mean, less what the run then reached
+    cover: Mean  # how often that lay in their range
+    drift: Mean  # their change over a milestone's end
+    door_drift: Mean  # and from the shop's door to what follows it
+
+
 class Side(Model):
     arm: str
     illegal_moves: int
@@ -33,6 +49,7 @@ class Side(Model):
     calibration: tuple[tuple[float, float, int], ...]  # chance given, share cleared, count
     milestone_bands: tuple[Band, ...] = ()
     run_bands: tuple[Band, ...] = ()
+    reach: ReachCheck | None = None
     actions: dict[str, float] = Field(default_factory=dict)  # in a game, on average
 
 

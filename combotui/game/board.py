@@ -1,7 +1,7 @@
 """The board as Python sees it: a state loaded into a world, and the kernels behind plain methods."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from itertools import chain, count
 from operator import attrgetter
@@ -237,6 +237,19 @@ class Board:
     def sketching(self, on: bool = True) -> AbstractContextManager[None]:
         """Gains taken inside are quick, and first-order."""
         return self._flagged("sketching", on)
+
+    @contextmanager
+    def over(self, weeks: int, prices: Mapping[int, float]) -> Iterator[None]:
+        """Values taken inside are of so many weeks, with each gift at its price in weekly income."""
+        try:
+            with self.trial():
+                self.scratch["prices"][[*prices]] = [*prices.values()]
+                self.set_weeks(weeks)
+                self.survey()
+                yield
+        finally:
+            self.scratch["prices"] = 0
+            self.survey()
 
     @property
     def work_done(self) -> float:

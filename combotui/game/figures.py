@@ -54,6 +54,14 @@ class Maps(NamedTuple):
     def at(self, index: int) -> Gain:
         return Gain(float(self.weekly[index]), float(self.value[index]), float(self.once[index]))
 
+    def lasting(self, weeks: int) -> Floats:
+        """A week, of maps of so many: all but the one-off points."""
+        return (self.value - self.once) / weeks
+
+    def shortened(self, weeks: int) -> "Maps":
+        """Roughly, to so many weeks."""
+        return self._replace(value=self.once + self.weekly * weeks)
+
     def among(self, places: Ints) -> "Maps":
         return Maps(*(figures[places] for figures in self))
 

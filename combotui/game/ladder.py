@@ -13,17 +13,23 @@ class Later(NamedTuple):
     weeks: int
 
 
-def later_milestones(goal: Milestone) -> list[Later]:
-    """After the last come the first endless rounds, if there are any."""
+def later_milestones(goal: Milestone, most: int) -> list[Later]:
+    """The endless rounds follow the last, if there are any, until there are so many in all."""
     ladder = shipped_ladder()
     weeks = max(ladder.weeks, goal.weeks_left)
-    if goal.last:
-        rounds = range(0 if goal.endless_target is None else ASSUMED_MILESTONES)
-        return [Later((goal.endless_target or 0) * ENDLESS_GROWTH**n, weeks) for n in rounds]
-    if goal.upcoming is not None:
-        return [Later(one.target, one.weeks or weeks) for one in goal.upcoming]
-    count = min(ASSUMED_MILESTONES, len(ladder.milestones) - (goal.index or 0))
-    return [Later(goal.target * ladder.assumed_growth**n, weeks) for n in range(1, 1 + max(1, count))]
+    if goal.upcoming is None and not goal.last and goal.endless is None:
+        count = min(ASSUMED_MILESTONES, len(ladder.milestones) - (goal.index or 0))
+        return [Later(goal.target * ladder.assumed_growth**n, weeks) for n in range(1, 1 + max(1, count))][:most]
+    later = [] if goal.last else [Later(one.target, one.weeks or weeks) for one in goal.upcoming or ()]
+    last = later[-1] if later else Later(goal.target, weeks)
+    first_round = goal.endless_target if goal.endless is None else last.target * ENDLESS_GROWTH
+    rounds = [] if first_round is None else [Later(first_round * ENDLESS_GROWTH**n, last.weeks) for n in range(most)]
+    return (later + rounds)[:most]
+
+
+def cleared_before(goal: Milestone) -> int:
+    """The index may stand still through the endless rounds, so they are counted by themselves."""
+    return max(0, (goal.index or 1) - 1) if goal.endless is None else len(shipped_ladder().milestones) + goal.endless
 
 
 def payout_of(state: State) -> Payout | None:

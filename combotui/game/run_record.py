@@ -27,7 +27,7 @@ def load_run(run: Fields, catalog: Catalog, state: State) -> None:
     lowest_rank = ladder.ranks.hazards.get((goal.index or 0) + 1, MAX_RANK + 1)
     run["hazard_due"] = catalog.model == "full" and (state.rank or 0) >= lowest_rank
     run["overtime"], run["extra_weeks"] = state.in_extra_week, goal.extra_weeks or 0
-    run["next_target"], run["next_weeks"] = next(iter(later_milestones(goal)), Later(0, 1))
+    run["next_target"], run["next_weeks"] = next(iter(later_milestones(goal, 1)), Later(0, 1))
     for name, amount in payout_of(state) or ():
         run["payout"][name] = amount
     run["enchant"] = 1 if catalog.model == "simple" else state.enchant

@@ -11,19 +11,20 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
-from statistics import NormalDist, fmean, stdev
+from statistics import fmean
 
 from combotui.catalog.catalog import Catalog, ScoringModel
 from combotui.engine.library import LIBRARY
 from combotui.formats.effects import Table
 from combotui.formats.items import ItemTable
 from combotui.formats.ladder import shipped_ladder
-from combotui.formats.report import Band, Difference, Report, Side
+from combotui.formats.report import Report, Side
 from combotui.formats.rules import Rules
 from combotui.formats.state import MAX_RANK
 from combotui.game.practice.run import PracticeRun
+from combotui.lab.intervals import calibration, paired, reach_check
 from combotui.lab.players import Arm, Log, play_out
-from combotui.lab.variety import varied_ladder, varied_rules
+from combotui.lab.variety import scaled, varied_rules, varied_run
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 
@@ -33,7 +34,6 @@ SEED_SETS = {"dev": 0, "fresh": 1_000_000}
 USUAL_WORKERS = 16
 # A single milestone is the third of a run, the first with the whole pool. `greedy` plays those before for both arms.
 SINGLE_STAGE = 2
-BANDS = 5
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,12 @@ class Setup:
     size: tuple[int, int] = (24, 16)
     item_corrections: ItemTable | None = None
     rank: int = MAX_RANK
-    varied: bool = False  # each run has points and targets of its own
+    endless: bool = False  # those rounds follow the ninth milestone
+    steeper: float = 1.0  # each target is raised by so many times the last one's factor
+    varied: bool = False  # each run has points, targets, a rank and guilds of its own
+    # A run is given up after a milestone of so many points, or so many moves, since such boards are slow.
+    most_points: float = math.inf
+    most_moves: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,8 @@ class Score:
     log: Log
     cleared: tuple[bool, ...]  # each milestone, within its own weeks
     won: bool = False
+    weekly: tuple[float, ...] = ()  # the points of each milestone, over the weeks played
+    given_up: bool = False
 
 
 class Venue:
@@ -72,9 +79,10 @@ class Venue:
 
     def game(self, seed: int) -> PracticeRun:
         setup, catalog = self.setup, self.catalog
-        ladder = shipped_ladder().first(setup.milestones or SINGLE_STAGE + 1)
+        ladder = shipped_ladder() if setup.endless else shipped_ladder().first(setup.milestones or SINGLE_STAGE + 1)
+        ladder = scaled(ladder, lambda stage: setup.steeper**stage)
         if setup.varied:
-            catalog, ladder = self._catalog(varied_rules(setup.rules, seed)), varied_ladder(ladder, seed)
+            return varied_run(self._catalog(varied_rules(setup.rules, seed)), seed, setup.size, ladder)
         if setup.milestones:
             return PracticeRun(catalog, seed, setup.size, ladder, setup.rank)
         plain = {"can_finish": False, "start": ladder.start.model_copy(update={"extra_weeks": 0})}
@@ -90,12 +98,19 @@ class Venue:
             self._advisors = {**dict(list(self._advisors.items())[-1:]), arm: arm.advisor(self.catalog)}
         game = self.game(seed)
         first = game.stage
-        log = play_out(game, arm.advisor(game.catalog) if self.setup.varied else self._advisors[arm], arm.random)
+        advisor = arm.advisor(game.catalog) if self.setup.varied else self._advisors[arm]
+        log = play_out(game, advisor, arm.random, self._is_too_slow)
         goals = [state.milestone for state in game.finished]
         met = [goal.is_met for goal in goals]
         cleared = (False,) * first + tuple(ok and n not in log.overtime for n, ok in enumerate(met, first))
         margin = 100 * (goals[-1].score / goals[-1].target - 1)
-        return Score(sum(met), margin, sum(goal.score for goal in goals), log, cleared, game.result == "won")
+        weekly = tuple(goal.score / max(1, game.weeks_played[n]) for n, goal in enumerate(goals, first))
+        won = game.result == "won" or goals[-1].is_won
+        return Score(sum(met), margin, sum(goal.score for goal in goals), log, cleared, won, weekly, not game.result)
+
+    def _is_too_slow(self, game: PracticeRun) -> bool:
+        points = game.finished[-1].milestone.score if game.finished else 0
+        return points > self.setup.most_points or game.moves > self.setup.most_moves
 
 
 _venue: Venue
@@ -131,40 +146,8 @@ def referee(setup: Setup, workers: int | None = None) -> Iterator[Referee]:
         pool.shutdown(cancel_futures=True)
 
 
-def _t_quantile(freedom: int) -> float:
-    """Student's 97.5% point: exact up to 4 degrees of freedom, then by its series in 1 / freedom."""
-    if freedom <= 4:
-        return (12.706, 4.303, 3.182, 2.776)[freedom - 1]
-    z = NormalDist().inv_cdf(0.975)
-    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-
-
-def paired(a: list[float], b: list[float]) -> Difference:
-    differences = [x - y for x, y in zip(a, b, strict=True)]
-    mean = fmean(differences)
-    error = _t_quantile(len(a) - 1) * stdev(differences) / math.sqrt(len(a))
-    return Difference(a=fmean(a), b=fmean(b), difference=mean, low=mean - error, high=mean + error)
-
-
-def _calibration(forecasts: list[list[tuple[float, bool]]]) -> list[Band]:
-    """From each game's chances and outcomes. A game's decisions share their outcome, so it is games that vary."""
-    bands = []
-    for band in range(BANDS):
-        games = [[(c, won) for c, won in game if min(BANDS - 1, int(c * BANDS)) == band] for game in forecasts]
-        if not (games := [game for game in games if game]):
-            continue
-        count = sum(map(len, games))
-        said, seen = (sum(pair[n] for game in games for pair in game) / count for n in (0, 1))
-        misses = [sum(won - chance - (seen - said) for chance, won in game) for game in games]
-        spread = math.sqrt(sum(miss**2 for miss in misses) * len(games) / max(1, len(games) - 1)) / count
-        # Games that all ended alike show no spread, which says little if they are few.
-        margin = min(1.0, max(_t_quantile(max(1, len(games) - 1)) * spread, 1 / len(games)))
-        bands.append(Band(said=said, happened=seen, margin=margin, decisions=count, games=len(games)))
-    return bands
-
-
 def _side(arm: Arm, scores: list[Score]) -> Side:
-    bands = _calibration([[(chance, s.cleared[stage]) for stage, chance in s.log.chances] for s in scores])
+    bands = calibration([[(chance, s.cleared[stage]) for stage, chance in s.log.chances] for s in scores])
     rows = [(band.said, band.happened, band.decisions) for band in bands]
     error = 100 * fmean([abs(given - seen) for given, seen, _ in rows], [n for *_, n in rows]) if rows else None
     actions = sum((score.log.actions for score in scores), Counter[str]())
@@ -175,7 +158,8 @@ def _side(arm: Arm, scores: list[Score]) -> Side:
         calibration_error=error,
         calibration=tuple(rows),
         milestone_bands=tuple(bands),
-        run_bands=tuple(_calibration([[(chance, s.won) for _, chance in s.log.run_chances] for s in scores])),
+        run_bands=tuple(calibration([[(chance, s.won) for _, chance in s.log.run_chances] for s in scores])),
+        reach=reach_check([(score.log.reaches, score.clears) for score in scores]),
         actions={kind: count / len(scores) for kind, count in actions.most_common()},
     )
 
@@ -214,7 +198,9 @@ def _report(
         version=version("combotui"),
         rules_hash=hashlib.sha256((setup.rules.model_dump_json() + repr(setup.corrections)).encode()).hexdigest()[:16],
         model=setup.model,
-        mode={None: "single milestones", 9: "nine-milestone runs"}.get(setup.milestones, "whole runs"),
+        mode="runs with endless rounds"
+        if setup.endless
+        else {None: "single milestones", 9: "nine-milestone runs"}.get(setup.milestones, "whole runs"),
         rank=setup.rank,
         size=setup.size,
         seed_set=seed_set,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args
@@ -9,22 +10,26 @@ from typing import Any, get_args
 import numpy as np
 
 from combotui.catalog.catalog import Catalog, ScoringModel
-from combotui.formats.advice import Advice
+from combotui.formats.advice import Advice, Reach
 from combotui.formats.base import InputError
+from combotui.formats.value import read_value
 from combotui.formats.weights import read_weights
 from combotui.game.action import Action, IllegalMove, advised_action
 from combotui.game.practice.run import PracticeRun
-from combotui.lab.rivals import OtherRelease, PlainShopper
+from combotui.game.turns import is_decision
+from combotui.lab.quick_player import QuickPlayer
+from combotui.lab.rivals import Hobbled, OtherRelease
 from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis
 from combotui.planner.draws import History
+from combotui.planner.prices import Prices
 from combotui.planner.strategy import PlannerName, Strategy
 from combotui.planner.value import ValueInput
 
 PLANNERS = ("random", *reversed(get_args(PlannerName)))
 SWITCHES = (
     "reroll=odds|mean|never, window=N|run, room=on|off, lookahead=on|off, model=full|simple, effort=N, weights=FILE, "
-    "value=on|off, shop=greedy, program=PATH"
+    "quick=on|off, value=on|off|FILE, shop=greedy, guilds=random, quests=random, program=PATH"
 )
 
 
@@ -37,7 +42,7 @@ class Arm:
     model: ScoringModel | None = None  # the model that it plans by, if not the one that the game is played in
     random: bool = False
     program: str | None = None  # another release's `combotui`, which then chooses the week's moves
-    greedy_in_shops: bool = False
+    unadvised: frozenset[str] = frozenset()  # of shop, guilds and quests
 
     @classmethod
     def parse(cls, text: str) -> "Arm":
@@ -61,10 +66,12 @@ class Arm:
                 return replace(self, model=value)
             case "program", _:
                 return replace(self, program=text)
-            case "shop", "greedy":
-                return replace(self, greedy_in_shops=True)
-            case "value", "on" | "off":
-                changes = {"values_the_run": value == "on"}
+            case ("shop", "greedy") | ("guilds" | "quests", "random"):
+                return replace(self, unadvised=self.unadvised | {key})
+            case "quick", "on" | "off":
+                changes = {"plays_quickly": value == "on"}
+            case "value", _:
+                changes = {} if value == "on" else {"value": None if value == "off" else read_value(Path(text))}
             case "reroll", "odds" | "mean" | "never":
                 changes = {"reroll": value}
             case "window", "run":
@@ -93,7 +100,7 @@ class Arm:
             )
         if self.program:
             return OtherRelease(catalog, self.strategy, self.program)
-        return PlainShopper(catalog, self.strategy) if self.greedy_in_shops else Advisor(catalog, self.strategy)
+        return Hobbled(catalog, self.strategy, self.unadvised)
 
 
 @dataclass
@@ -103,6 +110,7 @@ class Log:
     weeks: dict[tuple[int, int], Action] = field(default_factory=dict)  # how each week was ended
     chances: list[tuple[int, float]] = field(default_factory=list)  # milestone, and the chance given for it
     run_chances: list[tuple[int, float]] = field(default_factory=list)
+    reaches: list[tuple[int, str, Reach]] = field(default_factory=list)  # with the phase
     value_inputs: list[tuple[int, ValueInput]] = field(default_factory=list)
     overtime: set[int] = field(default_factory=set)  # the milestones that drew on an extra week
     actions: Counter[str] = field(default_factory=Counter)
@@ -145,6 +153,12 @@ def _pass(game: PracticeRun, analysis: Analysis, dice: np.random.Generator) -> N
         game.play(_random_plays(analysis, dice)[0])
 
 
+def _may_end(game: PracticeRun) -> bool:
+    """Whether this is the week for the milestone's one search, in a run that is played quickly."""
+    state, goal = game.state, game.state.milestone
+    return is_decision(state) and (goal.weeks_left <= 1 or not (state.can_finish or goal.score < goal.target / 2))
+
+
 def play_out(
     game: PracticeRun,
     advisor: Advisor,
@@ -154,15 +168,29 @@ def play_out(
 ) -> Log:
     """Follows the advice to the end of the game. An illegal move is counted and costs the week."""
     log, history, dice = Log(), History(), np.random.default_rng(abs(game.seed))
+    quick, asked, value = QuickPlayer(advisor.rulebook, game.seed), -1, advisor.strategy.value
     while not game.result and not until(game):
+        if (
+            advisor.strategy.plays_quickly
+            and value
+            and log.value_inputs
+            and (asked == game.stage or not _may_end(game))
+        ):
+            with suppress(IllegalMove):
+                game.play(move := quick.move(game.state, Prices.under(value, *log.value_inputs[-1][1])))
+                log.actions[move.kind] += 1
+                continue
+        asked = game.stage if _may_end(game) else asked
         analysis = advisor.advise(game.state, history)
         watch(analysis)
         history, advice, state = analysis.history, analysis.advice, game.state
         log.overtime |= {game.stage} if state.in_extra_week else set()
         in_time = None if state.in_extra_week else advice.forecast.chance
-        for chances, chance in (log.chances, in_time), (log.run_chances, advice.forecast.run_chance):
+        winning = advice.forecast.run_chance if state.milestone.endless is None else None
+        for chances, chance in (log.chances, in_time), (log.run_chances, winning):
             chances += [] if chance is None else [(game.stage, chance)]
         log.value_inputs += [(game.stage, analysis.value_input)] if analysis.value_input else []
+        log.reaches += [(game.stage, state.phase, advice.forecast.reach)] if advice.forecast.reach else []
         plays = _random_plays(analysis, dice) if random and not state.between_weeks else _advised_plays(advice)
         log.actions[plays[0].kind] += 1
         log.rerolls += plays[0].kind == "reroll"

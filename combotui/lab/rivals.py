@@ -4,11 +4,13 @@ import json
 import subprocess
 import tempfile
 import weakref
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 from combotui.catalog.catalog import Catalog
-from combotui.formats.advice import Advice
+from combotui.formats.advice import Advice, Move
 from combotui.formats.base import InputError
 from combotui.formats.state import State
 from combotui.planner.advisor import Advisor
@@ -17,15 +19,22 @@ from combotui.planner.draws import History
 from combotui.planner.strategy import Strategy
 
 
-class PlainShopper(Advisor):
-    """It shops as `greedy` does."""
+class Hobbled(Advisor):
+    """Where it is `unadvised`, it shops as `greedy` does, or takes its guilds or quests at random."""
 
-    def __init__(self, catalog: Catalog, strategy: Strategy) -> None:
+    def __init__(self, catalog: Catalog, strategy: Strategy, unadvised: Container[str] = ()) -> None:
         super().__init__(catalog, strategy)
-        self._greedy = Advisor(catalog, replace(strategy, planner="greedy", reroll="never"))
+        self._greedy, self._unadvised = Advisor(catalog, replace(strategy, planner="greedy", reroll="never")), unadvised
 
     def advise(self, state: State, history: History | None = None) -> Analysis:
-        return self._greedy.advise(state, history) if state.between_weeks else super().advise(state, history)
+        part = {"guilds": "guilds", "quest": "quests"}.get(state.phase, "shop")
+        if not (state.between_weeks and part in self._unadvised):
+            return super().advise(state, history)
+        found = self._greedy.advise(state, history)
+        if part == "shop":
+            return found
+        index = Random(f"{state.run} {state.milestone.index}").randrange(len(state.choices))
+        return replace(found, advice=found.advice.model_copy(update={"move": Move(action="choose", index=index)}))
 
 
 class OtherProgram:
@@ -50,7 +59,7 @@ class OtherProgram:
         return Advice.model_validate(answer)
 
 
-class OtherRelease(PlainShopper):
+class OtherRelease(Hobbled):
     """Asks another program for the week's moves. Items, and what it cannot read, are left to `greedy`."""
 
     def __init__(self, catalog: Catalog, strategy: Strategy, program: str) -> None:

@@ -1,137 +1,164 @@
-"""`combotui train --value`: fits the value of a position to what became of self-played runs."""
+"""Fits the value of a position to what became of self-played runs.
 
-from collections.abc import Callable
-from dataclasses import replace
+Each milestone ahead has a fit of its own, to a blend of what the run went on to score and of what the fit before it
+forecasts from one milestone later. That is TD(λ), and lets short runs teach long forecasts.
+"""
+
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from rich.table import Table
+from scipy import optimize
 
-from combotui.formats.base import InputError
-from combotui.formats.value import Value
-from combotui.lab.arena import Score, Setup, referee, seeds_of
-from combotui.lab.players import Arm
-from combotui.planner.value import Figures, Positions, Setting, ValueInput, stages
-from combotui.text import tables
+from combotui.engine.world.layout import FloatRows, Floats, Ints
+from combotui.formats.value import HORIZON, Luck, Term, Value
+from combotui.lab.arena import Score
+from combotui.planner.features import CIRCUMSTANCES, FACTORS, INCOMES, factors, incomes
+from combotui.planner.value import ValueInput, chances, leads, weekly_points, weights_of
 
-EFFORT = 200
-LENGTHS = 5, 9  # of the runs, in milestones
-# A nine-milestone run takes so many times as long as one of five, so there are fewer of them.
-LONG_RUN = 4
-HELD_OUT = 5  # one run in so many
-# Standard deviations of logarithms: a weight's about its guess, and a later income's about its forecast.
-PRIOR_SPREAD, INCOME_SPREAD = 0.6, 0.35
-# The forecasts of one run rest on one outcome, so they count for less than so many separate ones.
-SHARED_EVIDENCE = 0.3
-ROUNDS = 40
+TRACE = 0.6  # λ
+KEPT_A_MILESTONE = 4  # of its decisions, besides the last
+# A generation's weights are expected within this share of the last one's, since play that follows a wild fit would
+# teach the next nothing. Those of a run's circumstances rank no move, so they are held less tightly.
+STEP, LEAST_STEP, CIRCUMSTANCE_STEP = 0.25, 0.005, 0.15
+# Of the logarithm of the next milestone's points, and the power of the milestones ahead by which that grows
+NOISE, NOISE_POWER = 0.4, 0.7
+LUCK_ROUNDS = 3  # each with the last one's forecasts for the runs that were given up
+LEAST_INCOME = 1e-3  # as a weight
 
 
-class Lessons(NamedTuple):
-    """Positions with as many later milestones. Outcomes are by milestone and position, and NaN if never reached."""
+class Examples(NamedTuple):
+    """A row for each decision that is kept."""
 
-    setting: Setting
-    positions: Positions
-    cleared: Figures
-    incomes: Figures
+    incomes: FloatRows
+    factors: FloatRows
+    extra_weeks: Floats
+    targets: FloatRows  # by milestones ahead
+    weeks: FloatRows
+    shares: Floats  # of its milestone's evidence
+    points: Floats  # the logarithm of the next milestone's weekly points, or NaN if it was not played
+    follower: Ints  # the row of that milestone's last decision
+    lasted: FloatRows  # through each milestone ahead; NaN once the run is given up, or if this one was lost
+    ending: Ints  # the row of the run's last decision
+    left: Ints  # the milestones between this one and that
 
 
-class ValueFit(NamedTuple):
-    value: Value
-    runs: tuple[int, int]  # fitted on, and held out
-    losses: dict[str, tuple[float, float]]  # on each of those, by whose they are
+def _padded(figures: Floats, filler: float) -> Floats:
+    return np.pad(figures.astype(float), (0, HORIZON - len(figures)), constant_values=filler)
 
 
-def _examples(score: Score) -> list[tuple[ValueInput, list[float], list[float]]]:
-    """The position that each milestone left, in the setting of its first decision and in that of its last."""
+def _kept(score: Score) -> dict[int, list[ValueInput]]:
     by_stage: dict[int, list[ValueInput]] = {}
     for stage, value_input in score.log.value_inputs:
         by_stage.setdefault(stage, []).append(value_input)
-    left = {stage: seen[-1] for stage, seen in by_stage.items() if stage < score.clears}
-    starts = {stage: max(0.0, float(one.position["pay"] / one.setting.weeks[0])) for stage, one in left.items()}
-    examples = []
-    for stage, last in left.items():
-        later = range(stage + 1, stage + 1 + len(last.setting.targets))
-        cleared = [float(n < score.clears) if n <= score.clears else np.nan for n in later]
-        incomes = [np.nan, *(starts.get(n, np.nan) for n in later[:-1])]
-        examples += [(ValueInput(one.setting, last.position), cleared, incomes) for one in (by_stage[stage][0], last)]
-    return examples
+    places = {stage: np.linspace(0, len(seen) - 1, KEPT_A_MILESTONE + 1).round() for stage, seen in by_stage.items()}
+    return {stage: [by_stage[stage][int(n)] for n in np.unique(chosen)] for stage, chosen in places.items()}
 
 
-def lessons(scores: list[Score]) -> list[Lessons]:
-    examples, found = [example for score in scores for example in _examples(score)], []
-    for count in {len(cleared) for _, cleared, _ in examples}:
-        seen, cleared, incomes = zip(*(example for example in examples if len(example[1]) == count), strict=True)
-        setting = Setting(*(np.array(field, float).T for field in zip(*(one.setting for one in seen), strict=True)))
-        found.append(
-            Lessons(setting, np.array([one.position for one in seen]), np.array(cleared).T, np.array(incomes).T)
-        )
+def examples_of(scores: Iterable[Score]) -> Examples:
+    rows: list[tuple[object, ...]] = []
+    for score in scores:
+        kept = _kept(score)
+        lasts = dict(zip(kept, len(rows) - 1 + np.cumsum([len(some) for some in kept.values()]), strict=True))
+        for stage, some in kept.items():
+            played = stage + 1 < len(score.weekly) and stage + 1 in lasts and score.weekly[stage + 1] > 0
+            points, later = np.log(score.weekly[stage + 1]) if played else np.nan, stage + 1 + np.arange(HORIZON)
+            lasted = np.where(later < score.clears, 1.0, np.nan if score.given_up else 0)
+            lasted[:] = lasted if stage < score.clears else np.nan
+            rows += [
+                (
+                    incomes(setting, position)[0], factors(setting, position)[0], position["extra_weeks"][0],
+                    _padded(setting.targets, 1e300), _padded(setting.weeks, 1), 1 / len(some), points,
+                    lasts.get(stage + 1, 0), lasted, lasts[max(lasts)], max(lasts) - stage,
+                )
+                for setting, position in some
+            ]  # fmt: skip
+    return Examples(*map(np.array, zip(*rows, strict=True)))
+
+
+def _fit_one(seen: Examples, aims: Floats, prior: Floats, ahead: int) -> Floats:
+    """The logarithms of the incomes' weights, and then the factors' weights."""
+    count, rows = len(INCOMES), ~np.isnan(aims)
+    added, multiplied, trust = (
+        seen.incomes[rows],
+        seen.factors[rows],
+        np.sqrt(seen.shares[rows]) / (NOISE * ahead**NOISE_POWER),
+    )
+    bounds = np.array([(np.log(LEAST_INCOME), np.inf)] * count + [*FACTORS.values()])
+    spreads = np.append(np.full(count, STEP), np.maximum(LEAST_STEP, STEP * abs(prior[count:])))
+    spreads[-len(CIRCUMSTANCES) :] = CIRCUMSTANCE_STEP * ahead**NOISE_POWER
+
+    def misses(weights: Floats) -> Floats:
+        forecasts = np.log(added @ np.exp(weights[:count])) + multiplied @ weights[count:]
+        return np.concatenate([trust * (forecasts - aims[rows]), (weights - prior) / spreads])
+
+    def slopes(weights: Floats) -> FloatRows:
+        parts = added * np.exp(weights[:count])
+        by_row = np.hstack([parts / parts.sum(axis=1, keepdims=True), multiplied])
+        return np.vstack([trust[:, None] * by_row, np.diag(1 / spreads)])
+
+    def robust(squares: Floats) -> FloatRows:
+        """A run that takes off counts for less than its square. The prior's residuals, which come last, do not."""
+        softness = np.append(np.ones(len(added)), np.full(len(prior), 1e-6))
+        root = np.sqrt(1 + softness * squares)
+        return np.array([2 * (root - 1) / softness, 1 / root, -softness / root**3 / 2])
+
+    found: Floats = optimize.least_squares(misses, prior.clip(*bounds.T), slopes, bounds.T, loss=robust, ftol=1e-5).x
     return found
 
 
-def _misses(value: Value, taught: list[Lessons]) -> tuple[Figures, Figures]:
-    """The log loss of each forecast of a clear, and the error in the logarithm of each forecast income."""
-    losses, errors = [np.empty(0)], [np.empty(0)]
-    for setting, positions, cleared, incomes in taught:
-        for stage, outcome, income in zip(stages(value, setting, positions), cleared, incomes, strict=True):
-            losses.append(-np.log(1e-3 + 0.999 * abs(1 - outcome - stage.chance))[~np.isnan(outcome)])
-            errors.append(np.log((stage.income + 1) / (income + 1))[~np.isnan(income)])
-    return np.concatenate(losses).clip(0), np.concatenate(errors)
+def _fit_points(seen: Examples, start: Value) -> Value:
+    by_income, by_factor = weights_of(start)
+    count, aims, fits = len(INCOMES), seen.points, []
+    for ahead, prior in enumerate(np.vstack([np.log(by_income), by_factor]).T, 1):
+        fits.append(weights := _fit_one(seen, aims, prior, ahead))
+        forecasts = np.log(seen.incomes @ np.exp(weights[:count])) + seen.factors @ weights[count:]
+        blend = np.where(np.isnan(aims), forecasts, TRACE * aims + (1 - TRACE) * forecasts)
+        aims = np.where(np.isnan(seen.points), np.nan, blend[seen.follower])
+    columns = np.array(fits).T
+    columns[:count] = np.exp(columns[:count])
+    terms = [
+        Term(name=name, weights=tuple(float(f"{weight:.4g}") for weight in column))
+        for name, column in zip([*INCOMES, *FACTORS], columns, strict=True)
+    ]
+    return Value(incomes=tuple(terms[:count]), factors=tuple(terms[count:]))
 
 
-def fit_value(taught: list[Lessons]) -> Value:
-    """The likeliest weights, by damped Gauss-Newton steps on their logarithms."""
-    guesses = Value().model_dump()
-    start = np.log(list(guesses.values()))
-
-    def value_at(logs: Figures) -> Value:
-        return Value.model_construct(None, **dict(zip(guesses, np.exp(logs).tolist(), strict=True)))
-
-    def residuals(logs: Figures) -> Figures:
-        losses, errors = _misses(value_at(logs), taught)
-        # The square root makes a gross error in income count for less.
-        evidence = np.concatenate([np.sqrt(2 * losses), errors / np.sqrt(1 + abs(errors)) / INCOME_SPREAD])
-        return np.concatenate([SHARED_EVIDENCE**0.5 * evidence, (logs - start) / PRIOR_SPREAD])
-
-    logs, damping = start, 1.0
-    for _ in range(ROUNDS):
-        here = residuals(logs)
-        slopes = np.array([(residuals(logs + step) - here) / 1e-5 for step in 1e-5 * np.eye(len(logs))])
-        tried = logs - np.linalg.solve(slopes @ slopes.T + damping * np.eye(len(logs)), slopes @ here)
-        better = (residuals(tried) ** 2).sum() < (here**2).sum()
-        logs, damping = (tried, damping / 3) if better else (logs, damping * 8)
-    return Value.model_validate({name: float(f"{w:.3g}") for name, w in value_at(logs).model_dump().items()})
+def lasting(value: Value, seen: Examples, points: FloatRows | None = None) -> FloatRows:
+    points = weekly_points(value, seen.incomes, seen.factors) if points is None else points
+    return chances(value.luck, leads(value.luck, points, seen.targets, seen.weeks, seen.extra_weeks))
 
 
-def runs_played(games: int) -> tuple[int, int]:
-    """Of each length."""
-    return games, max(1, games // LONG_RUN)
+def outcomes(value: Value, seen: Examples, points: FloatRows | None = None) -> FloatRows:
+    """A run that was given up goes on as forecast at its end. To leave it out would leave out the best."""
+    ahead = (np.arange(HORIZON) - seen.left[:, None]).clip(0)
+    onwards = lasting(value, seen, points)[seen.ending[:, None], ahead]
+    return np.where(np.isnan(seen.lasted) & (seen.left > 0)[:, None], onwards, seen.lasted)
 
 
-def self_play(setup: Setup, games: int, seed: int, workers: int | None, progress: Callable[[], object]) -> list[Score]:
-    scores, arm = list[Score](), Arm.parse(f"search:effort={EFFORT}")
-    for milestones, count in zip(LENGTHS, runs_played(games), strict=True):
-        with referee(replace(setup, milestones=milestones, varied=True), workers) as play:
-            for score in play([(arm, n) for n in seeds_of("dev", count, seed + len(scores))]):
-                scores.append(score)
-                progress()
-    return scores
+def loss(value: Value, seen: Examples, lasted: FloatRows, points: FloatRows | None = None) -> float:
+    """The log loss of its chances of lasting, summed over the milestones ahead, of which the nearer count for more."""
+    said = lasting(value, seen, points).clip(1e-4, 1 - 1e-4)
+    misses = -lasted * np.log(said) - (1 - lasted) * np.log(1 - said)
+    return float(np.average(np.nansum(misses / np.arange(1, HORIZON + 1), axis=1), weights=seen.shares))
 
 
-def fit(scores: list[Score]) -> ValueFit:
-    halves = [[s for n, s in enumerate(scores) if (n % HELD_OUT == 1) == held_out] for held_out in (False, True)]
-    taught, tested = map(lessons, halves)
-    if not (taught and tested):
-        raise InputError("too few of the runs cleared a milestone to fit on and to test on; raise --games")
-    value = fit_value(taught)
-    losses = {
-        name: (float(_misses(one, taught)[0].mean()), float(_misses(one, tested)[0].mean()))
-        for name, one in (("The guesses", Value()), ("The fit", value))
-    }
-    return ValueFit(value, (len(halves[0]), len(halves[1])), losses)
+def _fit_luck(seen: Examples, value: Value) -> Value:
+    points, guesses = weekly_points(value, seen.incomes, seen.factors), Luck().model_dump()
+
+    def with_luck(figures: Floats) -> Value:
+        return value.model_copy(update={"luck": Luck(**dict(zip(guesses, figures.tolist(), strict=True)))})
+
+    bounds = [(-1, 1) if name in ("shift", "drift") else (0.05, 4) for name in guesses]
+    figures = np.array([*guesses.values()])
+    for _ in range(LUCK_ROUNDS):
+        lasted = outcomes(with_luck(figures), seen, points)
+        figures = optimize.minimize(
+            lambda x, lasted: loss(with_luck(x), seen, lasted, points), figures, (lasted,), bounds=bounds, tol=1e-5
+        ).x
+    return with_luck(figures.round(4))
 
 
-def table(found: ValueFit) -> Table:
-    made = tables.table("Log loss, simulated", f">Fitted on {found.runs[0]} runs", f">{found.runs[1]} held out")
-    for name, losses in found.losses.items():
-        tables.add_row(made, name, *(f"{loss:.3f}" for loss in losses))
-    return made
+def fit_value(seen: Examples, start: Value) -> Value:
+    """Where the runs say little, it stays near `start`."""
+    return _fit_luck(seen, _fit_points(seen, start))

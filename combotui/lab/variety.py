@@ -1,16 +1,23 @@
 """Runs that each have points, targets and counters of their own, so that a fit learns none of them by heart."""
 
+from collections.abc import Callable
 from itertools import starmap
 
 import numpy as np
 
+from combotui.catalog.catalog import Catalog
 from combotui.formats.ladder import Ladder, Rung
 from combotui.formats.rules import Piece, Rules
+from combotui.formats.state import MAX_RANK, OPEN_GUILDS, Payout
+from combotui.game.practice.run import PracticeRun
 
 # Standard deviations of logarithms.
 POINTS_SPREAD, LEVEL_SPREAD, TARGET_SPREAD = 0.25, 0.4, 0.1
-# The most that a target's logarithm gains with each milestone. The game's own loses too few runs to learn from.
+# The most that a target's logarithm gains with each milestone. Half of the runs keep the game's own climb.
 STEEPEST = 0.6
+MAY_FINISH = 0.88
+# Factors on each part of a payout. Luck that the player had no hand in shows what gold and counters are worth.
+WINDFALLS = 0, 0, 1, 1, 3
 _RATES = "tag_scores", "category_scores", "rarity_scores", "tile_type_scores"
 
 
@@ -24,19 +31,43 @@ def varied_rules(rules: Rules, seed: int) -> Rules:
     return rules.model_copy(update={"pieces": tuple(map(_repriced, rules.pieces, factors))})
 
 
-def varied_ladder(ladder: Ladder, seed: int) -> Ladder:
-    random = np.random.default_rng([seed, 1])
-    level, climb = random.normal(0, LEVEL_SPREAD), random.uniform(0, STEEPEST)
+def scaled(ladder: Ladder, factor: Callable[[int], float]) -> Ladder:
+    """With each milestone's targets so many times as high."""
 
     def moved(stage: int, rung: Rung) -> Rung:
-        factor = random.lognormal(level + climb * stage, TARGET_SPREAD)
-        return rung.model_copy(update={"targets": tuple(round(target * factor) for target in rung.targets)})
+        times = factor(stage)
+        return rung.model_copy(update={"targets": tuple(round(target * times) for target in rung.targets)})
+
+    milestones = tuple(starmap(moved, enumerate(ladder.milestones)))
+    endless = ladder.endless and moved(len(milestones), ladder.endless)
+    return ladder.model_copy(update={"milestones": milestones, "endless": endless})
+
+
+def varied_ladder(ladder: Ladder, seed: int) -> Ladder:
+    random = np.random.default_rng([seed, 1])
+    level, climb = random.normal(0, LEVEL_SPREAD), max(0.0, random.uniform(-STEEPEST, STEEPEST))
 
     counters = {"rerolls": int(random.integers(0, 7)), "removes": int(random.integers(0, 4))}
     changes = {
-        "milestones": tuple(starmap(moved, enumerate(ladder.milestones))),
         "start": ladder.start.model_copy(update=counters),
-        "payout": ladder.payout.model_copy(update={"gold": float(random.integers(3, 14))}),
-        "can_finish": bool(random.random() < 0.7),
+        "can_finish": bool(random.random() < MAY_FINISH),
     }
-    return ladder.model_copy(update=changes)
+    return scaled(ladder, lambda stage: random.lognormal(level + climb * stage, TARGET_SPREAD)).model_copy(
+        update=changes
+    )
+
+
+class VariedRun(PracticeRun):
+    """Each milestone has a payout of its own, which is the ladder's on average."""
+
+    def payout(self, stage: int) -> Payout:
+        usual, random = super().payout(stage), np.random.default_rng([self.seed, 2, stage])
+        parts = {name: amount * int(random.choice(WINDFALLS)) for name, amount in usual if name != "gold_a_week"}
+        return usual.model_copy(update=parts)
+
+
+def varied_run(catalog: Catalog, seed: int, size: tuple[int, int], ladder: Ladder) -> VariedRun:
+    """At any rank, with any guilds. The catalog should have `varied_rules`."""
+    random = np.random.default_rng([seed, 3])
+    rank, guilds = int(random.integers(MAX_RANK + 1)), random.choice(OPEN_GUILDS, ladder.guilds, replace=False)
+    return VariedRun(catalog, seed, size, varied_ladder(ladder, seed), rank, guilds=tuple(guilds.tolist()))

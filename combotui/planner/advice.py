@@ -5,19 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from combotui.formats.actions import CHOICES
-from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Removal, Reroll, Standing
+from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Reach, Removal, Reroll, Standing
 from combotui.game.action import Action
-from combotui.game.turns import is_decision
+from combotui.game.turns import is_decision, moment
 from combotui.planner.allowance import SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Analysis, HeatMaps, Valuation, Valued
 from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
+from combotui.planner.draws import History, Promise
 from combotui.planner.explain import moves, options
+from combotui.planner.features import setting_of
 from combotui.planner.hand import heat, shares
 from combotui.planner.items import choices as item_choices
 from combotui.planner.lookahead import Choice, Chosen
 from combotui.planner.plans import Check, MappedCard, Plan
 from combotui.planner.position import Position
 from combotui.planner.search.result import SearchResult
+from combotui.planner.value import reach_as_it_stands
 
 # The work by which the last stage may go over its allowance, so that every blueprint is played in the simulator.
 OVERTIME_MS = 120
@@ -84,15 +87,17 @@ class AdviceBuilder:
 
     def _weighed_removal(self, short: float) -> Removal | None:
         """Without a search, one is advised only to clear the milestone."""
-        if self.found and (judgement := self.found.options.get(("remove", None))):
-            removal = self.found.judged(("remove", None), self.position.removals[judgement.action])
-            return removal.model_copy(update={"advised": self.found.line[0] == judgement.action})
-        best = (
-            None
-            if self.found
-            else next((removal for removal in self.position.removals.values() if removal.value > 0), None)
+        position, found = self.position, self.found
+        if found is None:
+            gaining = (position.removal(action) for action, gain in position.removals.items() if gain.value > 0)
+            best = next((removal for removal in gaining if removal.value > 0), None)
+            return best and best.model_copy(update={"advised": 0 < short <= best.value})
+        judgement, advised = found.options.get(("remove", None)), found.line[0].kind == "remove"
+        if judgement is None or not (advised or self.strategy.explains):
+            return None
+        return found.judged(("remove", None), position.removal(judgement.action)).model_copy(
+            update={"advised": advised}
         )
-        return best and best.model_copy(update={"advised": 0 < short <= best.value})
 
     def _final_choices(self, allowance: Allowance) -> dict[MappedCard, Choice]:
         """Each option's plan as it is shown: valued in full, and checked in the simulator while time lasts."""
@@ -182,6 +187,28 @@ class AdviceBuilder:
         columns = xs, ys, survey.raw[places], survey.scored[places], survey.per_week[places]
         return tuple(map(Standing, *(column.tolist() for column in columns)))
 
+    def _unsearched_reach(self) -> Reach | None:
+        """Midway through a card, say, there is no news since the last search."""
+        promise, state, value = self.position.history.promise, self.state, self.strategy.value
+        if self.strategy.planner != "search" or value is None or state.phase == "menu":
+            return None
+        if promise and promise.reach and moment(promise.state)[0] == moment(state)[0]:
+            return promise.reach
+        setting = setting_of(self.catalog, state, self.strategy)
+        return reach_as_it_stands(value, setting, self.position.survey, state) if setting.known else None
+
+    def _history(self) -> History:
+        if self.found is None:
+            return self.position.history
+        then = next((one for one in self.found.line[1:] if one.kind != "leave"), None)
+        promise = Promise(
+            self.state,
+            then,
+            self.found.forecast.reach,
+            self.found.value_input,
+        )
+        return replace(self.position.history, pool_maps=self.found.pool_maps, promise=promise)
+
     def analysis(self, provisional: bool) -> Analysis:
         final = (SEARCHED if self.found else UNSEARCHED).cut_to(self.strategy.effort_share)
         allowance = self.position.allowance if provisional else final
@@ -208,7 +235,9 @@ class AdviceBuilder:
             choices=choice_options(self.position, self.found) if state.choices else (),
             quest=quest_status(self.catalog, state, self.found),
             reroll=self._reroll(),
-            forecast=(self.found.forecast if self.found else Forecast()).model_copy(update=as_built),
+            forecast=(
+                self.found.forecast if self.found else Forecast(reach=None if provisional else self._unsearched_reach())
+            ).model_copy(update=as_built),
             warnings=self._warnings(self.found is not None, played[1].tiles if played else ()),
             unsupported=options.unsupported(board),
             warning_topics=options.warning_topics(board),
@@ -227,7 +256,4 @@ class AdviceBuilder:
         advice = self._with_checked_figures(advice, provisional or self.cancelled())
         maps = *map(heat, self.position.offers), *wares, *map(heat, self.position.blueprints), *uses
         maps += (HeatMaps(*np.full((2, board.height, board.width), np.nan)),) * len(advice.choices)
-        history = (
-            replace(self.position.history, pool_maps=self.found.pool_maps) if self.found else self.position.history
-        )
-        return Analysis(state, advice, maps, history, self.found.value_input if self.found else None)
+        return Analysis(state, advice, maps, self._history(), self.found.value_input if self.found else None)

@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from combotui.catalog.catalog import Catalog
-from combotui.formats.advice import Reroll
+from combotui.formats.advice import Reach, Reroll
 from combotui.formats.state import State
+from combotui.game.action import Action
 from combotui.game.figures import Maps
 from combotui.game.turns import Moment, is_decision, lapse, moment, what_happened
 from combotui.planner.strategy import Strategy
+from combotui.planner.value import ValueInput
 
 
 class KeptMaps(NamedTuple):
@@ -25,6 +27,15 @@ class KeptMaps(NamedTuple):
     maps: dict[int | str, Maps]  # in single precision
 
 
+class Promise(NamedTuple):
+    """What the last search said, and of which state."""
+
+    state: State
+    then: Action | None  # would follow its move
+    reach: Reach | None
+    value_input: ValueInput | None
+
+
 @dataclass(frozen=True)
 class History:
     """What a run remembers. It is immutable, so a replay can keep one for each step."""
@@ -33,6 +44,7 @@ class History:
     seen: frozenset[int | str] = frozenset()
     last: State | None = None  # the latest decision
     last_value: float | None = None
+    promise: Promise | None = field(default=None, compare=False, repr=False)
     pool_maps: KeptMaps | None = field(default=None, compare=False, repr=False)
 
     def arrive(self, catalog: Catalog, state: State) -> "History":

@@ -7,6 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from combotui.engine.rollout.tiles import pick_apart
 from combotui.engine.world import layout as L
@@ -51,6 +52,13 @@ def town_distance(board: Board) -> Floats:
     centre = built if built.any() else ~built
     distance: Floats = (tiles["x"] - tiles["x"][centre].mean()) ** 2 + (tiles["y"] - tiles["y"][centre].mean()) ** 2
     return distance
+
+
+def town_tiles(board: Board) -> NDArray[np.bool_]:
+    """Those that touch something built, or hold it."""
+    built = (board.rulebook.kinds["guild"][board.tiles["kind"]] != 0).reshape(board.height, board.width)
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(built, 1), (3, 3))
+    return np.asarray(windows.any(axis=(2, 3))).ravel()
 
 
 def ranked(maps: Maps, distance: Floats) -> Ints:

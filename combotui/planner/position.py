@@ -13,8 +13,10 @@ from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import State
 from combotui.game.action import Action, why_closed
 from combotui.game.board import Board
+from combotui.game.cards import REMOVAL
+from combotui.game.figures import Gain
 from combotui.game.moves import legal_actions
-from combotui.game.turns import is_decision
+from combotui.game.turns import is_decision, lapse
 from combotui.planner import clearing, lookahead, mapping
 from combotui.planner.allowance import BEFORE_SEARCH, GLANCE, SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Preview, Valuation
@@ -176,9 +178,24 @@ class Position:
             first = [one for n, ware in ranked if ware.gap == 0 for one in purchase(self.board, n, ware)]
         poor = self.reroll.suggest or self.reroll.withheld is not None
         question = Question(self.mapped_cards, tuple(first), poor, self.unrated, [*self.removals], items, played)
+        question = replace(question, promised=self._promised())
         if self.unseen is None:
             return question
         return replace(question, ways_on=self.open_actions, wares=self.unseen.items.shop, gambles=self.unseen.gambles)
+
+    def _promised(self) -> Action | None:
+        """What the last advice said would come next, if its move has been played and that is still open."""
+        promise, state = self.history.promise, self.state
+        if not (promise and promise.then) or promise.state == state or lapse(promise.state, state) != "same week":
+            return None
+        if state.phase != promise.state.phase or state.rerolls < promise.state.rerolls:
+            return None
+        then = replace(promise.then, index=None)
+        action = next((one for one in legal_actions(self.board, [then.kind]) if one.tag == then.tag), None)
+        if action is None or action.kind != "place":
+            return action
+        mapped, tiles = self.mapped_card(action), tuple(map(self.board.tile, then.tiles))
+        return mapped.action(plan) if mapped and (plan := mapped.follow(tiles)).tiles else None
 
     def mapped_card(self, action: Action) -> MappedCard | None:
         return next((mapped for mapped in self.mapped_cards if mapped.option == action.option), None)
@@ -244,7 +261,13 @@ class Position:
         return self.value_items(SEARCHED.cut_to(self.strategy.effort_share))
 
     @cached_property
-    def removals(self) -> dict[Action, Removal]:
-        may_remove = self.state.removes and is_decision(self.state) and not self.cancelled()
-        found = options.removals(self.hand.checker, self.landmarks) if may_remove else []
-        return {Action("remove", one.tag, ((one.x, one.y),)): one for one in found}
+    def removals(self) -> dict[Action, Gain]:
+        board, may_remove = self.board, self.state.removes and is_decision(self.state) and not self.cancelled()
+        ms = options.REMOVALS_MS * max(0.1, self.strategy.effort_share)
+        found = options.removals(board, ms, self.cancelled) if may_remove else {}
+        return {Action("remove", board.tag_at(tile), (board.spot(tile),)): gain for tile, gain in found.items()}
+
+    def removal(self, action: Action) -> Removal:
+        tile = self.board.tile(action.tiles[0])
+        gain = self.removals.get(action) or self.board.gain(REMOVAL, tile)
+        return options.removal_at(self.hand.checker, self.landmarks, tile, gain)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from combotui.formats.value import Value, shipped_value
 from combotui.formats.weights import Weights
 
 PlannerName = Literal["search", "lookahead", "greedy"]
@@ -20,7 +21,8 @@ class Strategy:
     seed: int = 0
     threads: int | None = None  # for rollouts; the advice is the same for any number
     explains: bool = True  # off, the move is the same, but nothing is worked out only to be read
-    values_the_run: bool = True  # off, a search weighs this milestone alone
+    plays_quickly: bool = False  # most moves are left to the quick player of self-play, and the forecast knows it
+    value: Value | None = field(default_factory=shipped_value)  # with none, a search weighs this milestone alone
 
     @property
     def effort_share(self) -> float:

@@ -15,7 +15,7 @@ from combotui.formats.report import Difference, Report
 from combotui.formats.review import Review, milestone_name
 from combotui.formats.state import State
 from combotui.text import choices
-from combotui.text.wording import BARS, by_week, earnings, estimate, percent, points, signed
+from combotui.text.wording import BARS, by_week, earnings, estimate, milestones, percent, points, reach_text, signed
 
 PLOT_CELLS = 25
 CHART_CELLS, CHART_ROWS = 62, 4
@@ -52,7 +52,7 @@ def _option_cells(option: Option) -> list[str]:
     name += f", {points(option.price)} gold" if option.price else ""
     where = f"{option.where} ({option.x},{option.y})" if option.where else ""
     if option.value is None:
-        return [name, *[""] * 6, "; ".join(filter(None, [option.why_no_tile, where]))]
+        return [name, *[""] * 7, "; ".join(filter(None, [option.why_no_tile, where]))]
     return [
         name,
         signed(option.weekly_delta or 0),
@@ -61,13 +61,14 @@ def _option_cells(option: Option) -> list[str]:
         "close" if option.too_close else "" if option.gap is None else signed(-option.gap),
         "" if option.room is None else str(option.room),
         "" if option.chance is None else percent(option.chance),
+        "" if option.reach is None else milestones(option.reach),
         where,
     ]
 
 
 def _options(found: Advice) -> list[Table]:
     """Without the choices, which have other figures."""
-    options = table("Option", ">Weekly", ">Once", ">Value", ">Gap", ">Room", ">Clear", "Best tile")
+    options = table("Option", ">Weekly", ">Once", ">Value", ">Gap", ">Room", ">Clear", ">Reach", "Best tile")
     for index in choices.shown_order(found)[len(found.choices) :]:
         add_row(options, *_option_cells(found.options[index]), style="bold" if index == found.advised else "")
     return [options] if options.rows or not found.choices else []
@@ -81,7 +82,11 @@ def _choices(found: Advice) -> list[Table]:
         if sort == "quest"
         else {"Weekly": ("weekly_delta", signed), "Value": ("value", points), "Clear": ("chance", percent)}
     )
-    figures |= {"Next": ("leaves", points), found.forecast.run_heading.title(): ("run_chance", estimate)}
+    figures |= {
+        "Reach": ("reach", milestones),
+        "Next": ("leaves", points),
+        found.forecast.run_heading.title(): ("run_chance", estimate),
+    }
     figures = {name: f for name, f in figures.items() if any(getattr(o, f[0]) is not None for o in found.choices)}
     made = table(choices.TITLES.get(sort, "Choices"), *(f">{name}" for name in figures), "Notes")
     for index in choices.shown_order(found)[: len(found.choices)]:
@@ -123,6 +128,7 @@ def advice(state: State, found: Advice) -> Group:
         facts.append(
             f"The chance that the run {forecast.run_verb}, by the fitted value: {estimate(forecast.run_chance)}"
         )
+    facts += [f"Reach: {reach_text(forecast.reach)}"] if forecast.reach else []
     if pace := forecast.pace:
         facts.append(
             f"The next milestone needs {points(pace.needed)} a week; the board will pay {points(pace.expected)}"
@@ -267,6 +273,9 @@ def arena(report: Report) -> Group:
         if side.run_bands and "runs" in report.mode:
             bands = ", ".join(f"{band.said:.0%}→{band.happened:.0%}" for band in side.run_bands)
             notes.append(f"{side.arm}'s chance for the run (said→won): {bands}.")
+        if side.reach and "runs" in report.mode:
+            figures_of = (f"{name.replace('_', ' ')} {one.mean:.2f} ± {one.margin:.2f}" for name, one in side.reach)
+            notes.append(f"{side.arm}'s reach: {', '.join(figures_of)}.")
     notes.append(f"{report.seed_set} seeds {first}-{last}, rules {report.rules_hash}, combotui {report.version}")
     arms = Text.assemble(("A ", "bold"), report.a.arm, ("   B ", "bold"), report.b.arm)
     return Group(Text(title, "bold"), arms, "", figures, "", *map(Text, notes))

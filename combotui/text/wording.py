@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from combotui.formats.advice import Reach
+
 BARS = "▁▂▃▄▅▆▇█"
 _PLAIN = str.maketrans(BARS + "░▌●★≈×·→─│…–▾↑↓", "_.-:=+*#.>**~x.>-|~-v^v")
 
@@ -78,3 +80,13 @@ def age(seconds: float) -> str:
 def earnings(weekly: float | None, rated: bool) -> str:
     """Of a held item."""
     return "?" if weekly is None else f"{signed(weekly)}/wk" if weekly or rated else "other uses"
+
+
+def milestones(reach: float) -> str:
+    """A hundredth of one is under 1% of the score."""
+    return f"{reach:.2f}"
+
+
+def reach_text(reach: Reach) -> str:
+    ends = "" if reach.low == reach.high else f", most likely {reach.low} to {reach.high}"
+    return f"about {reach.mean:.1f} milestones{ends}"

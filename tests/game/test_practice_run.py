@@ -341,3 +341,12 @@ def test_every_player_gets_through_shops_without_an_illegal_move(arm):
     game.state = game.state.changed(board=mixed_board(rulebook(), 3, 30, (16, 14)).board)
     log = play_out(game, player.advisor(catalog()), player.random, until=lambda game: game.stage == 4)
     assert (log.illegal, game.stage, log.actions["buy"] > 0) == (0, 4, True)
+
+
+def test_two_potions_in_one_week_meet_different_dice():
+    game, gifts = PracticeRun(catalog(), 0, (16, 12), guilds=("Civic", "Marine")), set()
+    for _ in range(6):
+        game.state = game.state.changed(consumables=(Consumable(tag="SpellCreateRandomVotes"),))
+        game.play(Action("use", index=0))
+        gifts.add(game.state.consumables)
+    assert len(gifts) > 3

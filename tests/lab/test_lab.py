@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from combotui.catalog.catalog import shipped_rules
+from combotui.formats.advice import Reach
 from combotui.formats.base import InputError
-from combotui.formats.value import Value
+from combotui.formats.value import Luck, shipped_value
 from combotui.formats.weights import Weights, read_weights
-from combotui.lab import arena, trainer, value_fit
+from combotui.lab import arena, self_play, trainer
+from combotui.lab.intervals import paired, reach_check
 from combotui.lab.players import Arm
 from combotui.lab.trainer import Fit, Result
 
@@ -48,7 +50,7 @@ def test_switches():
 
 
 def test_the_interval_is_students():
-    found = arena.paired(np.arange(10.0).tolist(), [0.0] * 10)
+    found = paired(np.arange(10.0).tolist(), [0.0] * 10)
     assert (found.difference, found.high) == pytest.approx((4.5, 4.5 + 2.262 * 0.9574), abs=0.005)
 
 
@@ -93,9 +95,42 @@ def test_another_program_chooses_an_arm_s_moves(tmp_path):
     assert (tmp_path / "asked").read_text().count('"board"') >= 16
 
 
-def test_the_value_is_fitted_by_self_play_and_tested_on_other_runs(monkeypatch):
-    monkeypatch.setattr(value_fit, "EFFORT", 10)
-    monkeypatch.setattr(value_fit, "LENGTHS", (3, 4))
-    found = value_fit.fit(value_fit.self_play(ONE, 3, 100, 1, lambda: None))
-    assert (found.runs, found.value != Value()) == ((3, 1), True)
-    assert found.losses["The fit"][0] < found.losses["The guesses"][0]
+def test_one_command_trains_the_value_by_self_play_and_plots_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(self_play, "MOST_POINTS", 2500)
+    found = self_play.train(replace(ONE, size=(16, 12)), poor_value(), 5, 2, 0, 1, lambda: None)
+    self_play.plot(found, tmp_path / "plot.png")
+    assert ([one.runs for one in found], found[0].is_adopted, found[0].value.runs) == ([5, 10], True, 5)
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    (tmp_path / "value.json").write_text(found[-1].value.to_json())
+    assert Arm.parse(f"search:value={tmp_path / 'value.json'}").strategy.value == found[-1].value
+
+
+def poor_value():
+    return shipped_value().model_copy(update={"luck": Luck(shift=-3)})
+
+
+def test_a_fit_that_does_no_better_on_held_out_runs_is_not_adopted(monkeypatch):
+    venue = arena.Venue(replace(SETUP, milestones=9, endless=True, varied=True, most_points=2500))
+    scores = [venue.play(Arm.parse(self_play.QUICK), seed) for seed in range(3)]
+    monkeypatch.setattr(self_play, "fit_value", lambda *_: poor_value())
+    found = self_play.next_generation(shipped_value(), scores)
+    assert (found.is_adopted, found.value) == (False, shipped_value())
+    assert all(score.given_up or len(score.weekly) > score.clears for score in scores)
+
+
+def test_the_forecasts_of_reach_are_held_to_what_happened():
+    def said(mean):
+        return Reach(mean=mean, low=3, high=5)
+
+    forecasts = [(0, "choosing", said(4)), (1, "door", said(5)), (1, "shop", said(4.5)), (1, "shop", said(4.5))]
+    found = reach_check([(forecasts, 4), (forecasts, 6)])
+    assert [one.mean for _, one in found] == [-0.5, 0.5, 1, -0.5]
+
+
+@pytest.mark.parametrize("switch", ["guilds=random", "quests=random", "shop=greedy"])
+def test_an_arm_can_go_without_one_part_of_the_advice(switch):
+    venue = arena.Venue(replace(SETUP, milestones=3, rank=0))
+    logs = [venue.play(Arm.parse(f"search:effort=10,{switch}"), 1).log]
+    advised = {phase for _, phase, _ in logs[0].reaches}
+    left_out = {"guilds=random": "guilds", "quests=random": "quest", "shop=greedy": "door"}[switch]
+    assert ({"guilds", "quest", "door"} - advised, logs[0].illegal) == ({left_out}, 0)

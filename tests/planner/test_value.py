@@ -1,59 +1,116 @@
 import numpy as np
 import pytest
-from numpy.lib.recfunctions import unstructured_to_structured
-from support import state
+from support import catalog, state
 
-from combotui.engine.rollout import job
-from combotui.formats.value import Value, shipped_value
-from combotui.lab.value_fit import Lessons, fit_value
-from combotui.planner.value import Setting, appraise, setting_of, stages
+from combotui.engine.rollout.job import POSITION
+from combotui.formats.base import InputError
+from combotui.formats.value import HORIZON, Term, shipped_value
+from combotui.lab.value_fit import Examples, fit_value, lasting, loss
+from combotui.planner.features import FACTORS, INCOMES, factors, incomes, setting_of
+from combotui.planner.strategy import Strategy
+from combotui.planner.value import appraise, reach_of, weekly_points
 
-SETTING = Setting(np.array([4000.0, 9000]), np.array([8.0, 8]), True, 2, False, True, 8, 200, 60, 20, 12)
-POSITION = np.array([250.0, 2000, 0, 2, 1, 1, 3, 0, 1])
-
-
-def as_records(rows):
-    return unstructured_to_structured(rows, job.POSITION)
-
-
-def worth(position=POSITION, setting=SETTING):
-    return appraise(shipped_value(), setting, as_records(position[None]))
+LADDER = {"upcoming": [{"target": 4000, "weeks": 8}, {"target": 9000, "weeks": 8}], "endlessTarget": 20000}
+POINTS = "pay", "paid", "steady", "idle", "later"
+COUNTS = "gold", "gold_flow", "rerolls", "reroll_flow", "removes", "dismisses", "items", "gift_flow", "extra_weeks"
 
 
-@pytest.mark.parametrize("feature", range(len(POSITION)))
+def setting(**goal):
+    milestone = {"index": 7, "score": 0, "target": 100, "weeksLeft": 1} | goal
+    position = state(source="game", canFinish=True, milestone=milestone)
+    return setting_of(catalog(), position, Strategy())._replace(card=40.0)
+
+
+def position(**changes):
+    found = np.zeros(1, POSITION)
+    found[[*POINTS]], found[[*COUNTS]] = 250, 2
+    for name, more in changes.items():
+        found[name] += more
+    return found
+
+
+def worth(given, one):
+    chances, tie_break = appraise(shipped_value(), given, one)
+    return chances.sum() + tie_break[0]
+
+
+@pytest.mark.parametrize("more", [dict.fromkeys(POINTS, 10), *({name: 1} for name in COUNTS)], ids=str)
 @pytest.mark.parametrize("harder", [1e-3, 1, 1e3])
-def test_more_of_anything_is_better_even_in_a_run_that_is_won_or_lost(feature, harder):
-    setting = SETTING._replace(targets=SETTING.targets * harder)
-    assert worth(POSITION + np.eye(len(POSITION))[feature], setting)[1] > worth(POSITION, setting)[1]
+def test_more_of_anything_is_better_even_in_a_run_that_is_won_or_lost(more, harder):
+    given = setting(**LADDER)
+    given = given._replace(targets=given.targets[:2] * harder, weeks=given.weeks[:2])
+    assert worth(given, position(**more)) > worth(given, position())
 
 
 def test_it_is_the_same_on_any_scale_of_points():
-    position = POSITION * np.where(np.isin(job.POSITION.names, ["weekly", "pay", "paid"]), 1e6, 1)
-    points = {name: getattr(SETTING, name) * 1e6 for name in ("targets", "income", "card", "one_off", "reroll_gain")}
-    assert np.allclose(worth(position, SETTING._replace(**points)), worth())
+    given = setting(**LADDER)
+    larger = given._replace(targets=given.targets * 1e6, card=given.card * 1e6, rate=given.rate * 1e6)
+    assert worth(larger, position(**dict.fromkeys(POINTS, 250e6 - 250))) == pytest.approx(worth(given, position()))
+
+
+def test_a_board_that_grows_goes_further_than_one_whose_income_expires():
+    given = setting(**LADDER)
+    assert worth(given, position(later=100)) > worth(given, position()) > worth(given, position(later=-100))
+
+
+def test_the_endless_rounds_follow_the_ladder_and_double():
+    given = setting(**LADDER)
+    assert (given.targets[:4].tolist(), len(given.targets), given.to_win) == ([4000, 9000, 20000, 40000], HORIZON, 2)
+    endless = setting(index=9, endless=2, upcoming=[{"target": 200}])
+    assert (endless.targets[:3].tolist(), endless.cleared, endless.to_win) == ([200, 400, 800], 11, 1)
 
 
 def test_unknown_targets_are_assumed_to_grow_and_a_plain_state_has_no_shop():
-    setting = setting_of(state(target=100))
-    assert (setting.targets.tolist(), setting.known, setting.has_shop) == (
-        pytest.approx([160, 256, 409.6]),
-        False,
-        False,
+    given = setting_of(catalog(), state(target=100), Strategy())
+    assert (given.targets.tolist(), given.known, given.has_shop) == (pytest.approx([160, 256, 409.6]), False, False)
+
+
+def test_reach_counts_what_is_cleared_and_has_the_middle_four_fifths_as_its_range():
+    reach = reach_of(setting(), np.array([1, 0.95, 0.5, 0.2, 0.05]))
+    assert (reach.mean, reach.low, reach.high) == (8.7, 8, 10)
+
+
+def test_a_value_of_other_terms_is_refused():
+    value = shipped_value().model_copy(update={"factors": (Term(name="luck", weights=(0,) * HORIZON),)})
+    with pytest.raises(InputError, match="train it again"):
+        appraise(value, setting(**LADDER), position())
+
+
+def test_a_fit_learns_from_single_steps_what_compounds_over_many():
+    """Each run's points grow by a half, and by a fifth of the gold that it holds, which is dealt afresh."""
+    random, given, steps = np.random.default_rng(0), setting(**LADDER)._replace(card=0.0, rate=1e-3), 6
+    points, rows = random.lognormal(6, 1, 200), []
+    for _ in range(steps):
+        held = np.zeros(len(points), POSITION)
+        held["gold"] = random.uniform(0, 40, len(points))
+        for name in "pay", "steady", "idle", "later":
+            held[name] = points
+        points = points * 1.5 * (1 + held["gold"] / 12) ** 0.2 * random.lognormal(0, 0.05, len(points))
+        rows.append((incomes(given, held), factors(given, held), np.log(points)))
+    added, multiplied, seen = map(np.concatenate, zip(*rows, strict=True))
+    multiplied[:, [*FACTORS].index("size")] = 0
+    follower, shape = np.arange(len(seen)) + 200, (len(seen), HORIZON)
+    seen[-200:], follower[-200:] = np.nan, 0
+    targets = np.ones(shape) * 8 * np.exp(np.nan_to_num(seen) + random.normal(0, 0.2, len(seen)))[:, None]
+    lasted = np.full(shape, np.nan)
+    lasted[:-200, 0] = (8 * np.exp(seen) >= targets[:, 0])[:-200]
+    taught = Examples(
+        added,
+        multiplied,
+        0 * follower,
+        targets,
+        np.full(shape, 8),
+        1 + 0 * follower,
+        seen,
+        follower,
+        lasted,
+        follower,
+        0 * follower,
     )
-    assert setting_of(state(source="game")).has_shop
 
-
-def test_a_fit_finds_the_weights_that_made_its_outcomes():
-    random, truth, count = np.random.default_rng(0), Value(card=2.0, spread=0.15), 1500
-    positions = as_records(POSITION * random.lognormal(0, 0.6, (count, 1)))
-    setting = SETTING._replace(targets=SETTING.targets[:, None] * random.lognormal(0.5, 0.4, (2, count)))
-    later = list(stages(truth, setting, positions))
-    cleared = np.array([random.random(count) < stage.chance for stage in later], float)
-    fitted = fit_value([Lessons(setting, positions, cleared, np.array([stage.income for stage in later]))])
-
-    def error(value):
-        return np.mean(
-            [abs(a.chance - b.chance) for a, b in zip(stages(value, setting, positions), later, strict=True)]
-        )
-
-    assert error(fitted) < 0.03 < 0.1 < error(Value())
+    fitted = fit_value(taught, shipped_value())
+    growth = (weekly_points(fitted, added, multiplied) - np.log(added[:, [INCOMES.index("pay")]])).mean(axis=0)
+    a_step = np.log(1.5) + 0.2 * multiplied[:, 0].mean()
+    assert fitted.factors[0].weights[0] == pytest.approx(0.2, abs=0.05)
+    assert growth[[0, 3, 11]] == pytest.approx(a_step * np.array([1, 4, 12]), rel=0.03)
+    assert loss(fitted, taught, lasted) < 0.4 and abs(np.nanmean(lasting(fitted, taught) - lasted)) < 0.02

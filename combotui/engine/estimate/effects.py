@@ -256,6 +256,13 @@ def expect_earning(w: World, task: Task, stat: int, amount: float) -> None:
 
 
 @kernel
+def book_as_income(w: World, task: Task, weekly: float) -> None:
+    """Each firing adds so much to every later week."""
+    for week in range(task.first, last_week(w, task) + 1, task.step):
+        w.scratch.sum.value += weekly * weight(task, week) * (w.run.weeks - week)
+
+
+@kernel
 def expect_picks(w: World, task: Task, effect: Effect, held: Held, amount: float) -> None:
     """A branch for each verb that picks buildings."""
     end = firing_targets(w, task, effect, held) if effect.verb != V.WAKE or may_pass_on(w, task) else 0
@@ -289,6 +296,8 @@ def expect_effect(w: World, task: Task, effect: Effect, held: Held) -> None:
     elif effect.by_item and not may_pass_on(w, task):
         return
     elif effect.verb == V.YIELD:
+        if effect.stat <= L.A_VOTE and w.scratch.prices[effect.stat]:
+            book_as_income(w, task, w.scratch.prices[effect.stat] * max(1.0, amount))
         if is_resource(effect.stat) and amount > 0:
             expect_earning(w, task, effect.stat, amount)
     elif task.cause == L.ON_USED and is_alteration(effect):

@@ -8,8 +8,14 @@ from combotui.jit.types import Array
 
 MAX_PLACED = 64
 
-# What a milestone leaves. `pay` is the board's in the next one, and `paid` what held cards pay as that starts.
-_LEFT = dict.fromkeys("weekly pay paid rerolls removes dismisses gold items extra_weeks".split(), f8)
+# What a milestone leaves to the next.
+_LEFT = dict.fromkeys([
+    "pay", "paid",  # a week: the board's in that milestone, and what the held cards pay at once
+    "steady", "idle", "later",  # a week: once those are played, over weeks with no card, and after such weeks
+    "gold_flow", "reroll_flow", "gift_flow", "blueprint_flow",  # what those weeks give
+    "room", "woken", "mult",  # of the buildings that score: free tiles near them, the share set off, and their Mult
+    "rerolls", "removes", "dismisses", "gold", "items", "votes", "extra_weeks",
+], f8)  # fmt: skip
 POSITION = record(**_LEFT)
 # Of one rollout. `clear_week` is infinite unless it clears within its weeks, while `survived` counts extra weeks too.
 RESULT = record(**_LEFT, score=f8, clear_week=f8, survived=f8, unused_weeks=f8, met_quest=f8)
@@ -41,7 +47,8 @@ class Job(NamedTuple):
     actions: Steps  # that play it, but for the tile
     weights: Floats  # in the pool
     values: FloatRows  # on each tile of the opening position
-    incomes: FloatRows
+    incomes: FloatRows  # in the long run
+    extras: FloatRows  # the part of that which no weekly delta shows
     tops: IntRows  # its best tiles there
 
     plain_actions: Steps  # as they are with no drawback

@@ -132,10 +132,11 @@ def build_copies(w: World, job: Job, row: int) -> None:
 
 
 @kernel
-def is_worth_spending(notes: Notes) -> bool:
+def is_worth_spending(w: World, notes: Notes) -> bool:
     """Of a held card's pick. What it pays once would count as much in the next milestone."""
-    forgone = (max(0.0, notes.pick_once) if notes.pick_weekly > 0 else notes.pick_value) if notes.looks_beyond else 0.0
-    return bool(notes.pick != L.NONE and notes.pick_value > 0 and notes.by_points * notes.pick_value > forgone)
+    if notes.looks_beyond and notes.pick_weekly > 0:
+        return bool(notes.by_points * notes.pick_value + notes.pick_weekly * w.run.weeks > notes.pick_once)
+    return bool(notes.pick_value > 0 and notes.by_points > notes.looks_beyond)
 
 
 @kernel
@@ -149,12 +150,14 @@ def play_if_worth_it(w: World, job: Job, row: int, kind: int, slot: int, keeps: 
     if kind == A.USE:
         job.actions[row].card.slot = slot
     wanted = still_wanted(w, L.BLUEPRINTED if kind == A.BLUEPRINT else event_of_use(w, slot)) > 0
-    lasts = job.tops[row, 0] != L.NONE and job.incomes[row, job.tops[row, 0]] > 0
+    lasts = False
+    for place in range(len(job.tops[row])):
+        lasts |= job.tops[row, place] != L.NONE and job.incomes[row, job.tops[row, place]] > 0
     if keeps and notes.looks_beyond and notes.by_points <= 1 and not (wanted or lasts):
         return False  # it would pay as much in the next milestone
     start_looking(notes, -1e-9 if wanted else 0.0)
     find_tile(w, job, row)
-    if notes.pick == L.NONE or (keeps and not wanted and not is_worth_spending(notes)):
+    if notes.pick == L.NONE or (keeps and not wanted and not is_worth_spending(w, notes)):
         return False
     copy_record(notes.action, job.actions[row])
     notes.action.kind, notes.action.slot, notes.action.card.blueprint = kind, slot, kind == A.BLUEPRINT
@@ -197,14 +200,14 @@ def spend_on_the_quest(w: World, notes: Notes) -> None:
 def use_what_is_held(w: World, job: Job, keeps: bool) -> None:
     """Blueprints and then consumables. With `keeps`, those that would do more in the next milestone are held."""
     cast_votes(w, job.notes)
-    plays = MOST_HELD_PLAYS if job.notes.by_points > 0 or still_wanted(w, L.BLUEPRINTED | L.DRUNK | L.UPGRADED) else 0
+    plays = MOST_HELD_PLAYS
     for slot in range(w.run.blueprint_count):
         row = job.blueprint_rows[w.run.blueprint_kinds[slot]]
         while plays and row != L.NONE and w.run.uses[slot] > 0 and not job.notes.abandoned:
             if not play_if_worth_it(w, job, row, A.BLUEPRINT, slot, keeps):
                 break
             plays -= 1
-    for slot in range(L.MAX_CONSUMABLES if plays else 0):
+    for slot in range(L.MAX_CONSUMABLES):
         row = job.item_rows[w.run.hand[slot].kind]
         is_vote = w.rules.items[w.run.hand[slot].kind].group == L.VOTE
         if row != L.NONE and w.run.hand[slot].origin and not is_vote:  # a gift's size may be only a placeholder
@@ -261,3 +264,10 @@ def play_a_card(w: World, job: Job, rollout: int, may_reroll: bool) -> None:
             return
         take(w, notes, A.REROLL, L.NONE)
         deal(w, job, rollout, redraws)
+
+
+@kernel
+def walk_past_the_shop(w: World, job: Job) -> None:
+    """And the packs and quests, none of which is known."""
+    while w.run.between:
+        take(w, job.notes, A.LEAVE, L.NONE)

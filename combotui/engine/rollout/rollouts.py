@@ -2,11 +2,9 @@
 
 import math
 
-from combotui.engine.estimate.expectation import expect_building
 from combotui.engine.library import entry
 from combotui.engine.rollout.job import Job, Result, Results
 from combotui.engine.rollout.policy import (
-    INCOME_WEEKS,
     STREAMS,
     build_copies,
     build_on_pick,
@@ -20,7 +18,9 @@ from combotui.engine.rollout.policy import (
     start_looking,
     take,
     use_what_is_held,
+    walk_past_the_shop,
 )
+from combotui.engine.rollout.position import note_position
 from combotui.engine.rollout.tiles import consider, find_tile
 from combotui.engine.rules.legality import LEGAL, refusal
 from combotui.engine.simulate.actions import play_action
@@ -50,7 +50,7 @@ def play_given_card(w: World, job: Job, row: int, first: int, end: int) -> None:
     for copy in range(first, end):
         if refusal(w, job.first_moves[copy].tile, action.card) == LEGAL:
             start_looking(notes, -math.inf)
-            consider(w, notes, action.card, job.first_moves[copy].tile)
+            consider(w, job, row, job.first_moves[copy].tile)
             build_on_pick(w, job)
     pass_up_the_rest(w, notes)
 
@@ -73,13 +73,6 @@ def first_alike(actions: Steps, start: int, action: Step, alike: bool) -> int:
         if (actions[n].kind == action.kind and actions[n].slot == action.slot) == alike:
             return n
     return len(actions)
-
-
-@kernel
-def walk_past_the_shop(w: World, job: Job) -> None:
-    """And the packs and quests, none of which is known."""
-    while w.run.between:
-        take(w, job.notes, A.LEAVE, L.NONE)
 
 
 @kernel
@@ -128,27 +121,6 @@ def play_weeks(w: World, job: Job, rollout: int, drawn: bool, result: Result) ->
     result.met_quest = run.quest.event != 0 and run.quest.progress >= run.quest.amount
 
 
-@kernel
-def note_position(w: World, job: Job, result: Result) -> None:
-    """Starts the next milestone, plays what is held, and notes what the board would then pay."""
-    notes, run, scratch = job.notes, w.run, w.scratch
-    take(w, notes, A.NEXT_MILESTONE, L.NONE)
-    walk_past_the_shop(w, job)
-    notes.by_points, notes.by_income, notes.headroom = 1.0, INCOME_WEEKS, math.inf
-    use_what_is_held(w, job, False)
-    result.paid, result.gold, result.items = run.scored, run.gold, 0.0
-    result.rerolls, result.removes, result.dismisses = run.rerolls, run.removes, run.dismisses
-    for slot in range(L.MAX_CONSUMABLES):
-        result.items += run.hand[slot].kind != L.NO_ITEM
-    result.weekly = result.pay = 0.0
-    scratch.pass_number += 1
-    for t in range(w.board.size):
-        if w.board.tiles[t].kind != L.NONE and not notes.abandoned:
-            expect_building(w, t)
-            result.weekly += scratch.sum.weekly
-            result.pay += scratch.sum.value
-
-
 @entry
 def play_rollouts(w: World, job: Job, first: int, step: int, results: Results) -> None:
     """Plays the rollouts `first`, `first + step` and so on. Each depends on its number alone, whatever went before."""
@@ -164,5 +136,5 @@ def play_rollouts(w: World, job: Job, first: int, step: int, results: Results) -
         play_weeks(w, job, rollout, play_first_moves(w, job, rollout), results[n])
         put_cards_back(job)
         if notes.looks_beyond:
-            note_position(w, job, results[n])
+            note_position(w, job, rollout, results[n])
         pop(w)

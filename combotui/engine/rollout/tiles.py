@@ -89,14 +89,21 @@ def offer(notes: Notes, t: int, value: float, weekly: float, once: float, soon: 
 
 
 @kernel
-def consider(w: World, notes: Notes, card: Card, t: int) -> None:
-    scratch, gain = w.scratch, w.scratch.gain
+def consider(w: World, job: Job, row: int, t: int) -> None:
+    scratch, gain, notes, card = w.scratch, w.scratch.gain, job.notes, job.actions[row].card
     scratch.tracing, scratch.by_week[0], scratch.by_week[1] = notes.headroom < math.inf, 0.0, 0.0
     try_card(w, t, card)
     scratch.tracing = False
     # A Campfire's bonus burns out, so it is no lasting income.
     lasts = card.kind < 0 or w.rules.simple or not w.rules.kinds[card.kind].one_shot
-    offer(notes, t, gain.value, gain.weekly * lasts, gain.once, scratch.by_week[0] + scratch.by_week[1])
+    offer(
+        notes,
+        t,
+        gain.value,
+        gain.weekly * lasts + job.extras[row, t],
+        gain.once,
+        scratch.by_week[0] + scratch.by_week[1],
+    )
 
 
 @kernel
@@ -127,9 +134,9 @@ def try_warmed_tiles(w: World, job: Job, row: int) -> tuple[int, int]:
             else:
                 second, next_high = u, hope
     if first != L.NONE:
-        consider(w, notes, card, first)
+        consider(w, job, row, first)
     if second != L.NONE and not notes.hasty and next_high * OPTIMISM > notes.pick_merit:
-        consider(w, notes, card, second)
+        consider(w, job, row, second)
     return first, second
 
 
@@ -169,7 +176,7 @@ def find_tile(w: World, job: Job, row: int) -> None:
         if u == first or u == second:
             tried += 1
         elif refusal(w, u, card) == LEGAL:
-            consider(w, notes, card, u)
+            consider(w, job, row, u)
             tried += 1
 
 

@@ -322,6 +322,7 @@ SCRATCH = record(
     lean=flag,  # leave out what changes to the board in later weeks are worth
     rough=flag,  # skip the slow, small terms
     sketching=flag,  # take how often the other pieces fire from the last survey
+    prices=(f8, A_VOTE + 1),  # by stat: the weekly income that one of it counts for, in a value. Mostly zero.
     # The weekly cap
     pass_number=i8, load=(LOAD, MAX_TILES), asked=(np.float32, (MAX_TILES, CAPPED_WEEKS)),
     surveyed=i8, surveyed_weeks=i8, saturated=flag, standing=(LOAD, MAX_TILES),  # from the last survey

@@ -14,7 +14,7 @@ from combotui.engine.world.layout import NONE
 from combotui.formats.actions import Phase
 from combotui.formats.base import MAX_WEEKS, InputError
 from combotui.formats.ladder import ENDLESS_GROWTH, Ladder, shipped_ladder
-from combotui.formats.state import MAX_CARDS, OPEN_GUILDS, Milestone, Offer, State, Upcoming, Ware
+from combotui.formats.state import MAX_CARDS, OPEN_GUILDS, Milestone, Offer, Payout, State, Upcoming, Ware
 from combotui.game import moves
 from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
@@ -51,8 +51,10 @@ class PracticeRun:
         self._plays_on = plays_all_weeks or self.ladder.can_finish
         self.result: Literal["won", "lost"] | None = None  # once it is over
         self.finished: list[State] = []  # each milestone as it ended
+        self.weeks_played, self.moves = Counter[int](), 0  # in each milestone; and in all
         self._redraws, self._dismissed = 0, set[int | str]()
         self._deals = Counter[tuple[int, str]]()  # by milestone and phase
+        self._side_moves = Counter[tuple[int, ...]]()  # by week
         self._shelves: tuple[Ware, ...] = ()  # of the shop, while a pack is open in it
         counters, ranks = self.ladder.shops.counters, self.ladder.ranks
         price = counters.price + ranks.dearer * (rank >= ranks.dearer_from)
@@ -106,10 +108,14 @@ class PracticeRun:
             return f"{ladder.endless.name} {rounds + 1}", ladder.endless.targets[band] * ENDLESS_GROWTH**rounds
         return ladder.milestones[stage].name, ladder.milestones[stage].targets[band]
 
+    def payout(self, stage: int) -> Payout:
+        payout, ranks = self.ladder.payout, self.ladder.ranks
+        less = ranks.less_gold * (self.rank >= ranks.less_gold_from)
+        return payout.model_copy(update={"gold": max(0, payout.gold - less)})
+
     def _describe(self, stage: int) -> None:
         """Gives the state all that the ladder knows of that milestone, and its pool."""
         ladder, count, can_skip = self.ladder, len(self.ladder.milestones), stage + 1 >= self.ladder.skip_from
-        less_gold = ladder.ranks.less_gold * (self.rank >= ladder.ranks.less_gold_from)
         later = range(stage + 1, count if stage < count else stage + 1 + ENDLESS_ROUNDS_AHEAD)
         self.state = self.state.with_milestone(
             index=stage + 1,
@@ -117,7 +123,7 @@ class PracticeRun:
             last=stage == count - 1,
             upcoming=tuple(Upcoming(target=self._rung(n)[1], weeks=self._weeks) for n in later),
             endless=stage - count if stage >= count else None,
-            payout=ladder.payout.model_copy(update={"gold": max(0, ladder.payout.gold - less_gold)}),
+            payout=self.payout(stage),
             endless_target=self._rung(count)[1] if ladder.endless else None,
         )
         pool = (
@@ -206,10 +212,13 @@ class PracticeRun:
     def play(self, action: Action) -> None:
         if self.result:
             raise IllegalMove("the run is over")
-        before, board = self.state, self._board(_WEEK, *self._week_keys())
+        # A potion that wakes its own giver must not meet the same dice again.
+        again = () if action.traits.ends_turn else (self._side_moves[self._week_keys()],)
+        before, board = self.state, self._board(_WEEK, *self._week_keys(), *again)
         moves.check_in_a_run(board, action)
         action = moves.located(board, action)
         outcome = moves.apply(board, action)
+        self._side_moves[self._week_keys()] += len(again)
         self.state = with_sell_prices(self.catalog, self.ladder, outcome.state)
         self._note(before, action, outcome)
         if outcome.dealing and self.state.resumes != "menu":
@@ -222,6 +231,8 @@ class PracticeRun:
     def _note(self, before: State, action: Action, outcome: moves.Outcome) -> None:
         """Keeps what outlasts a state."""
         state = self.state
+        self.moves += 1
+        self.weeks_played[stage_of(before)] += outcome.week_ended
         self._redraws = 0 if outcome.week_ended or before.between_weeks else self._redraws + (action.kind == "reroll")
         if action.kind == "dismiss":
             self._dismissed |= {card.tag for card in before.pool} - {card.tag for card in state.pool}

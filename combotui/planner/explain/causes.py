@@ -109,7 +109,8 @@ def follow_up(
         :FOLLOW_UP_CARDS
     ]
     nearby = np.union1d(board.area(around, L.IN_RANGE, FOLLOW_UP_RANGE), [around])
-    usual = [kept.maps[card.tag].best_value for card, _ in likeliest]
+    maps = (kept.maps[card.tag] for card, _ in likeliest)
+    usual = [(one if kept.weeks == board.weeks else one.shortened(board.weeks)).best_value for one in maps]
     with board.trial(), board.roughly():
         change()
         after = _best_values(board, [card for card, _ in likeliest], nearby)

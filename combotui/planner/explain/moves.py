@@ -84,7 +84,18 @@ def explained(
         tile = board.tile((removal.x, removal.y))
         later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
         evidence = replace(evidence, follow_up=later, shortfall=found.shortfall if found else None)
+        if found and (then := found.line[-1]).kind == "place" and then.spot == (removal.x, removal.y):
+            evidence = replace(evidence, makes_room=f"it frees a better tile for {board.catalog[then.tag or 0].label}")
         changes["removal"] = removal.model_copy(
             update={"reason": reasons.for_the_removal(board.state, advice, removal, evidence)}
         )
-    return advice.model_copy(update=changes)
+    return _with_reasons_to_hold(advice.model_copy(update=changes))
+
+
+def _with_reasons_to_hold(advice: Advice) -> Advice:
+    options = [*advice.options]
+    for place, option in enumerate(options):
+        in_hand = advice.source(place)[0] in ("blueprint", "use") and place != advice.advised
+        if why := in_hand and reasons.why_held(advice, option):
+            options[place] = option.model_copy(update={"notes": (why, *option.notes)})
+    return advice.with_options(options)

@@ -180,22 +180,22 @@ def removal_at(checker: PlanChecker, landmarks: Landmarks, tile: int, estimate: 
     )
 
 
-def removal_maps(board: Board, cancelled: Callable[[], bool]) -> CardMaps:
+def removal_maps(board: Board, cancelled: Callable[[], bool], ms: float = REMOVALS_MS) -> CardMaps:
     gold = board.state.gold
     removable = [e.index for e in board.catalog.entries if e.row.is_removable(gold) and e.fidelity != "unknown"]
     tiles = np.flatnonzero(np.isin(board.tiles["kind"], removable))
-    return Mapper(board, REMOVALS_MS, 1, cancelled).map(REMOVAL, tiles=tiles, leader=True)
+    return Mapper(board, ms, 1, cancelled).map(REMOVAL, tiles=tiles, leader=True)
 
 
-def removals(checker: PlanChecker, landmarks: Landmarks) -> list[Removal]:
+def removals(board: Board, ms: float, cancelled: Callable[[], bool]) -> dict[int, Gain]:
     """The removal that gains most, and the one that gains most a week, if they gain. For a quest, the cheapest."""
-    board, valued = checker.board, removal_maps(checker.board, checker.cancelled)
+    valued = removal_maps(board, cancelled, ms)
     gains = (np.where(valued.rough, np.nan, figures) for figures in (valued.maps.value, valued.maps.weekly))
     best = [int(np.nanargmax(figures)) for figures in gains if (figures > 0).any()]
     if not best and wants(board.state.quest, "demolished") and not valued.rough.all():
         costs = np.where(valued.rough, np.nan, valued.maps.draw_value)
         best = [] if np.isnan(costs).all() else [int(np.nanargmax(costs))]
-    return [removal_at(checker, landmarks, tile, valued.maps.at(tile)) for tile in dict.fromkeys(best)]
+    return {tile: valued.maps.at(tile) for tile in best}
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from combotui.formats.actions import ACTIONS
 from combotui.formats.advice import Advice, Chances, Option, Ranking, Removal
 from combotui.formats.state import State
 from combotui.game.action import OptionKey
 from combotui.game.quests import wants
 from combotui.planner.explain.causes import amount
-from combotui.text.wording import estimate, percent, points
+from combotui.text.wording import estimate, milestones, percent, points
 
 CLEAR_LEAD = 0.03  # in chance
 LOOKS_BETTER = 1.15
@@ -25,6 +26,7 @@ class Evidence:
     follow_up: Callable[[], str | None] = lambda: None  # worked out only if it is needed
     weeks_sooner: dict[OptionKey, float] = field(default_factory=dict)  # that each would end the milestone
     shortfall: float | None = None
+    makes_room: str | None = None  # for the card that goes on a removal's tile
     held_blueprint: str | None = None  # that the first advice would have played
     leaving: Chances | None = None  # the shop
     over_the_played: str | None = None  # in a review, the one comparison that matters
@@ -53,8 +55,10 @@ def _best_card(advice: Advice) -> Option | None:
 def _outlasts(mine: Chances, rival: Chances | None, name: str) -> str | None:
     if rival is None:
         return None
+    if mine.reach is not None and rival.reach is not None and round(mine.reach, 2) > round(rival.reach, 2):
+        return f"reaches {milestones(mine.reach)} milestones against {milestones(rival.reach)} {name}"
     if mine.leaves is not None and rival.leaves is not None and round(mine.leaves) > round(rival.leaves):
-        return f"is worth about {points(mine.leaves)}/wk to the next milestone, against {points(rival.leaves)} {name}"
+        return f"leaves the next milestone {points(mine.leaves)}/wk, against {points(rival.leaves)} {name}"
     if mine.ends is not None and rival.ends is not None and round(mine.ends) > round(rival.ends):
         return f"ends on {points(mine.ends)} against {points(rival.ends)} {name}"
     return None
@@ -197,7 +201,12 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
 def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
     if quest := _for_the_quest(state, advice, "demolished"):
         return quest
-    adds = f"adds {amount(removal.weekly_delta, removal.value)}"
+    adds = evidence.makes_room or f"adds {amount(removal.weekly_delta, removal.value)}"
+    adds = (
+        adds
+        if evidence.makes_room or removal.value > 0
+        else "what its removal gives does more for the run than it does"
+    )
     lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
     if removal.chance is None:
         return f"{adds}, which covers what is short of the target"
@@ -240,10 +249,28 @@ def ranking(advice: Advice) -> Ranking:
     card_comes_second = advice.first_removal or (advice.advised is None and not rerolls)
     peers = advice.offers if card_comes_second and mine in advice.offers else advice.options
     rest = [option for option in peers if option is not mine and option.chance is not None]
-    names: list[Ranking] = ["run_chance", "chance", "leaves", "ends"]
+    names: list[Ranking] = ["reach", "run_chance", "chance", "leaves", "ends", "worth"]
     names = [name for name in names if any(getattr(option, name) is not None for option in advice.options)]
     for name in names:
-        margin = 0.01 if name.endswith("chance") else 0.0
-        if mine and rest and all((getattr(mine, name) or 0) > (getattr(other, name) or 0) + margin for other in rest):
+        # Reach is shown for any lead, but one that the end of the ladder has flattened tells nothing.
+        margin = {"run_chance": 0.01, "chance": 0.01, "reach": -1e-9}.get(name, 0.0)
+        leads = [(getattr(mine, name, None) or 0) - (getattr(other, name) or 0) for other in rest]
+        flat = (
+            name == "reach"
+            and max(leads, default=1) < 0.005
+            and (advice.forecast.reach and advice.forecast.reach.low == advice.forecast.reach.high)
+        )
+        if mine and not flat and all(lead > margin for lead in leads):
             return name
-    return names[-1] if names else "value"
+    return next((name for name in names if name in ("reach", "leaves", "ends")), "value")
+
+
+def why_held(advice: Advice, option: Option) -> str | None:
+    """Of something in hand that would add points, and is not the move."""
+    if option.chance is None or not (advice.move and option.available and (option.value or 0) > 0):
+        return None
+    if not ACTIONS[advice.move.action].ends_turn or advice.first_removal:
+        return "held: it is weighed again after this move"
+    if (option.weekly_delta or 0) <= 0:
+        return "held: its points do not last, and a later week may need them more"
+    return "held: the plays do better with it later, once more is built"

@@ -10,6 +10,8 @@ from combotui.game.action import Action, OptionKey
 
 # A difference in the chance of clearing that no score makes up for.
 NEAR_TIE = 0.03
+# And in the chance of winning, that no reach does.
+MOST_RISKED = 0.01
 
 
 @dataclass(eq=False)
@@ -23,6 +25,8 @@ class Candidate:
     results: Results = field(default_factory=lambda: np.empty(0, RESULT))
     worths: Floats = field(default_factory=lambda: np.empty(0))
     wins: Floats = field(default_factory=lambda: np.empty(0))  # the chance of winning the run
+    reaches: Floats = field(default_factory=lambda: np.empty(0))  # the milestones that it goes on to clear
+    lasting: Floats | float = 0.0  # the sum of its rollouts' chances of lasting through this milestone, the next...
 
     @property
     def action(self) -> Action:
@@ -64,3 +68,7 @@ class Candidate:
         losses = other.results["survived"][:shared] - self.results["survived"][:shared]
         # No score makes up for any risk to what has never failed.
         return bool(losses.mean() > (0 if other.never_failed else max(NEAR_TIE, losses.std() / np.sqrt(shared))))
+
+    def wins_less(self, other: "Candidate") -> bool:
+        shared = min(len(self.wins), len(other.wins))
+        return bool((other.wins[:shared] - self.wins[:shared]).mean() > MOST_RISKED)

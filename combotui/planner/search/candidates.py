@@ -14,7 +14,7 @@ from combotui.game.moves import lacks_slot, legal_actions, located
 from combotui.game.quests import wants
 from combotui.planner.analysis import HeatMaps, Valuation
 from combotui.planner.mapping import Mapper
-from combotui.planner.plans import MappedCard
+from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.deck import Cancelled, Deck, Usable
 from combotui.planner.search.gambles import Line
 
@@ -23,6 +23,7 @@ ROLLOUTS_A_TILE = 30  # on average
 PLANNED_PAIRS = 2  # blueprints after which the cards are planned again
 PAIR_MS = 30  # of work
 SALES = 2
+NEARLY_AS_GOOD = 0.8
 
 # The kinds that are picked from, or entered on conditions. Every legal action of another kind is raced as it is.
 _SHORTLISTED = {
@@ -49,24 +50,40 @@ def usable(board: Board, slot: int, option: Option, heat: HeatMaps) -> Usable | 
     return Usable(ItemCard(item.key, item, slot=slot, source=source), maps)
 
 
+def _roomiest(mapped: MappedCard) -> list[int]:
+    """Of the tiles of nearly the best income, the one that leaves most room for what would follow it up."""
+    weekly = mapped.maps.weekly[mapped.order]
+    order = np.argsort(-weekly, kind="stable")[:MOST_TILES]
+    tiles = mapped.order[order[weekly[order] >= NEARLY_AS_GOOD * weekly.max()]].tolist()
+    return sorted(tiles, key=lambda tile: -mapped.board.room(tile))[:1]
+
+
+def for_the_long_run(deck: Deck, mapped: MappedCard) -> Plan | None:
+    tiles = deck.lasting_tiles(mapped.option)
+    return None if not tiles else mapped.best if tiles[0] == mapped.best.tiles[0] else mapped.plan_from(tiles[0])
+
+
 def placements(
-    mapped_cards: list[MappedCard], rollouts: float, for_income: bool, cancelled: Callable[[], bool]
+    mapped_cards: list[MappedCard], rollouts: float, deck: Deck | None, cancelled: Callable[[], bool]
 ) -> list[Action]:
-    """Each card's best plan, and more of its tiles the better it is and the more rollouts there are to spend."""
+    """Each card's best plan, and more of its tiles the better it is and the more rollouts there are to spend.
+
+    With a `deck`, later milestones count too.
+    """
     found, top = list[Action](), max((p.best.gain.value for p in mapped_cards), default=0)
     for mapped in mapped_cards:
-        share = 1.0 if top <= 0 or for_income else max(0.25, mapped.best.gain.value / top)
+        share = 1.0 if top <= 0 or deck else max(0.25, mapped.best.gain.value / top)
         count = int(share * min(MOST_TILES, rollouts / ROLLOUTS_A_TILE / len(mapped_cards)) / mapped.card.copies**0.5)
-        tiles = mapped.by_income(max(1, count // 2)) if for_income else []
+        tiles = mapped.by_income(count // 3) + (_roomiest(mapped) if count > 3 else []) if deck else []
+        tiles += deck.lasting_tiles(mapped.option, count // 3) if deck else []
         count -= len(tiles)
         tiles += mapped.shortlist(count // 2) + mapped.shortlist(count // 2 + count % 2, apart=4)
-        plans = [mapped.best]
+        plans = [mapped.best, (for_the_long_run(deck, mapped) if deck else None) or mapped.best]
         for tile in dict.fromkeys(tiles):
             if cancelled():
                 raise Cancelled
-            plans.append(mapped.plan_from(tile))
-        distinct = {plan.tiles: plan for plan in reversed(plans) if plan is plans[0] or not plan.harmful}
-        found += map(mapped.action, reversed(distinct.values()))
+            plans += [plan] if not (plan := mapped.plan_from(tile)).harmful else []
+        found += dict.fromkeys(map(mapped.action, plans))
     return found
 
 
@@ -87,20 +104,23 @@ def planned_pairs(blueprints: list[MappedCard], cards: list[MappedCard], cancell
     return pairs
 
 
-def uses(board: Board, items: Valuation) -> list[Action]:
-    """Each on its best building. Of equal ones, the first."""
-    held = board.state.consumables
-    return [
-        Action("use", option.tag, option.tiles, slot)
-        for slot, (option, heat) in enumerate(items.consumables)
-        if usable(board, slot, option, heat) and held.index(held[slot]) == slot
-    ]
+def uses(deck: Deck, items: Valuation) -> list[Action]:
+    """Each on its best building, now and in the long run. Of equal ones, the first."""
+    board, held, found = deck.board, deck.board.state.consumables, []
+    for slot, (option, heat) in enumerate(items.consumables):
+        if usable(board, slot, option, heat) and held.index(held[slot]) == slot:
+            later = (
+                [(board.spot(tile),) for tile in deck.lasting_tiles(("use", slot))] if len(option.tiles) == 1 else []
+            )
+            found += [Action("use", option.tag, tiles, slot) for tiles in dict.fromkeys([option.tiles, *later])]
+    return found
 
 
-def dismissal(deck: Deck, kept: Action) -> list[Action]:
+def dismissal(deck: Deck, kept: Action, for_income: bool) -> list[Action]:
     """Of the card on offer that most thins the draws, unless that is the card to be played."""
+    draws, best = (figures.weekly if for_income else figures.draw_value for figures in (deck.draws, deck.best))
     harms = {
-        action: deck.weights[row] * (deck.draws.draw_value.mean() - deck.best.draw_value[row])
+        action: deck.weights[row] * (draws.mean() - best[row])
         for action in legal_actions(deck.board, ["dismiss"])
         if action.tag != kept.tag and (row := deck.pool_rows.get(action.tag or 0)) is not None
     }

@@ -11,17 +11,16 @@ from combotui.catalog.pool import reweighed
 from combotui.engine.rollout.job import NOTES, RESULT, Job, Results
 from combotui.engine.world import layout as L
 from combotui.formats.ladder import shipped_ladder
-from combotui.formats.value import shipped_value
 from combotui.game.action import Action, OptionKey, chosen_guilds
 from combotui.game.cards import steps
 from combotui.game.draft import with_guilds
-from combotui.game.figures import ONE_OFF_WEEKS
+from combotui.planner.features import Setting
 from combotui.planner.search.candidate import Candidate
-from combotui.planner.search.deck import Best, Deck
+from combotui.planner.search.deck import Deck
 from combotui.planner.search.gambles import Line
 from combotui.planner.search.workers import Batch, WorkerPool, trade
 from combotui.planner.strategy import Strategy
-from combotui.planner.value import Setting, appraise, setting_of
+from combotui.planner.value import appraise
 
 # In a last milestone, a gain of 4% in points counts as much as one point of chance.
 POINTS_WEIGHT = 0.25
@@ -56,17 +55,25 @@ def _joined(*results: Results) -> Results:
     return np.concatenate([some.view(np.uint8) for some in results]).view(RESULT)
 
 
+def with_more_income(results: Results, weekly: float) -> Results:
+    results = results.copy() if weekly else results
+    for name in ("pay", "steady", "idle", "later") if weekly else ():
+        results[name] += weekly
+    return results
+
+
 def _by_weeks_left(by_week: L.Floats) -> L.Floats:
     return np.pad(by_week[::-1].cumsum(), (1, L.MAX_WEEKS - len(by_week)))
 
 
 class Evaluator:
-    def __init__(self, deck: Deck, workers: WorkerPool, strategy: Strategy) -> None:
+    def __init__(self, deck: Deck, workers: WorkerPool, strategy: Strategy, setting: Setting) -> None:
         self.deck, self.board, self._workers = deck, deck.board, workers
         state, survey = self.board.state, self.board.survey()
         self.needed = state.milestone.target - state.milestone.score
-        self.setting = self._with_draws(setting_of(state)._replace(income=survey.week), deck.draws)
-        self.looks_beyond = strategy.values_the_run and len(self.setting.targets) > 0
+        setting = setting._replace(income=survey.week)
+        self.setting, self._value = self._with_draws(setting, deck.weights, deck.hand_size), strategy.value
+        self.looks_beyond = self._value is not None and len(self.setting.targets) > 0
         self.knows_the_run = self.setting.known and (self.looks_beyond or not self.setting.to_win)
         self.added_to_cards: dict[OptionKey, float] = {}  # by a purchase, to the best card of each later draw
         self.promised: dict[OptionKey, float] = {}
@@ -79,7 +86,7 @@ class Evaluator:
         notes["card"], notes["reroll_gain"] = self.setting.card, self.setting.reroll_gain
         notes["drawback_chance"] = shipped_ladder().ranks.drawback_chance
         self.job = Job(
-            *(deck.actions, deck.weights, deck.opening, deck.incomes, deck.tops),
+            *(deck.actions, deck.weights, deck.opening, deck.incomes, deck.extras, deck.tops),
             plain_actions=deck.actions,
             drawbacks=deck.drawbacks,
             blueprint_rows=deck.blueprint_rows,
@@ -94,10 +101,11 @@ class Evaluator:
             notes=notes,
         )
 
-    @staticmethod
-    def _with_draws(setting: Setting, draws: Best) -> Setting:
+    def _with_draws(self, setting: Setting, weights: L.Floats, cards: int) -> Setting:
+        draws = self.deck.sample_draws(weights, cards)
+        setting = setting._replace(guilds=self.deck.by_guild(weights))
         weekly, mean = draws.weekly, float(draws.weekly.mean())
-        one_off = ONE_OFF_WEEKS * max(0.0, float(draws.draw_value.mean()) - mean)
+        one_off = float(draws.once.mean())
         return setting._replace(card=mean, one_off=one_off, reroll_gain=float(np.maximum(weekly, mean).mean()) - mean)
 
     def _steps(self, action: Action) -> L.Steps:
@@ -118,16 +126,18 @@ class Evaluator:
         if guilds := chosen_guilds(state, entry.trades[0]):
             pool = with_guilds(board.catalog, state, guilds).pool
             later = [card for card in state.pool if board.catalog[card.tag].guild in (*guilds, "Neutral")]
-            entry.setting = self._with_draws(entry.setting, deck.sample_draws(deck.weights_of(later), deck.hand_size))
+            entry.setting = self._with_draws(entry.setting, deck.weights_of(later), deck.hand_size)
         weights, cards = (
             deck.weights_of(pool) if pool else deck.weights.copy(),
             max(1, deck.hand_size + int(more_cards)),
         )
-        entry.setting = entry.setting._replace(weeks=(entry.setting.weeks + more_weeks).clip(1, L.MAX_WEEKS))
+        if more_weeks:
+            entry.setting = entry.setting._replace(weeks=(entry.setting.weeks + more_weeks).clip(1, L.MAX_WEEKS))
         for dismissal in (action for action in entry.trades if action.kind == "dismiss"):
             if (row := deck.pool_rows.get(dismissal.tag or 0)) is not None:
                 weights[row] = 0.0
-            entry.setting = self._with_draws(entry.setting, deck.sample_draws(weights, cards))
+            # Only the best of a draw gains by it, whatever a guild's mean card does.
+            entry.setting = self._with_draws(entry.setting, weights, cards)._replace(guilds=entry.setting.guilds)
         entry.job = entry.job._replace(weights=weights, hand=np.empty(cards, np.int64), notes=notes)
 
     def _entry(self, line: Line) -> _Entry:
@@ -184,7 +194,11 @@ class Evaluator:
         judged = self._judge_all([share for shares in added.values() for share in shares])
         for candidate, shares in added.items():
             order = np.argsort(np.concatenate([share.numbers for share in shares]))
-            wins, worths = np.concatenate([judged[id(share)] for share in shares], axis=1)[:, order]
+            figures = np.concatenate([judged[id(share)] for share in shares])[order]
+            worths, lasting = figures[:, 0], figures[:, 1:]
+            wins = lasting[:, min(self.setting.to_win, lasting.shape[1] - 1)]
+            candidate.reaches = np.append(candidate.reaches, lasting.sum(axis=1))
+            candidate.lasting = candidate.lasting + lasting.sum(axis=0)
             candidate.results = _joined(candidate.results, _joined(*(share.results for share in shares))[order])
             candidate.wins, candidate.worths = np.append(candidate.wins, wins), np.append(candidate.worths, worths)
             self.played += len(order)
@@ -196,8 +210,9 @@ class Evaluator:
             alike[id(share.entry.setting), share.entry.promised].append(share)
         for group in alike.values():
             entry, ends = group[0].entry, np.cumsum([len(share.results) for share in group])
-            figures = np.array(self.judge(_joined(*(share.results for share in group)), entry.setting, entry.promised))
-            judged |= dict(zip(map(id, group), np.split(figures, ends[:-1], axis=1), strict=True))
+            results = _joined(*(share.results for share in group))
+            figures = self.judge(with_more_income(results, entry.promised), entry.setting)
+            judged |= dict(zip(map(id, group), np.split(figures, ends[:-1]), strict=True))
         return judged
 
     def scores_playing_on(self, candidate: Candidate, count: int) -> L.Floats:
@@ -213,17 +228,22 @@ class Evaluator:
         self.played += count
         return np.concatenate([share.results["score"] for share in shares])
 
-    def judge(self, results: Results, setting: Setting, more_income: float = 0) -> tuple[L.Floats, L.Floats]:
-        """Each rollout's chance of winning the run, and its worth."""
+    def judge(self, results: Results, setting: Setting) -> L.FloatRows:
+        """For each rollout: its worth, and then its chances of lasting through this milestone and each later one."""
         survived, scores = results["survived"], results["score"]
-        if not self.looks_beyond:
+        if self._value is None or not self.looks_beyond:
             clearing = 0.5 + 0.5 * np.tanh((scores - self.needed) / self._blur / 2)
             saved = survived * (scores < self.needed)  # by an extra week
-            return survived, np.maximum(clearing, saved) + POINTS_WEIGHT * scores / self._points_scale
-        if more_income:
-            results = results.copy()
-            results["weekly"] += more_income
-            results["pay"] += more_income * setting.weeks[0]
-        wins, worths = appraise(shipped_value(), setting, results)
+            return np.column_stack(
+                [np.maximum(clearing, saved) + POINTS_WEIGHT * scores / self._points_scale, survived]
+            )
+        lasting, tie_break = appraise(self._value, setting, results)
         share = np.clip(scores / max(self.needed, 1e-9), 0, 1)
-        return survived * wins, worths * np.maximum(survived, NEAR_MISS * (0.9 * share**16 + 0.1 * share))
+        credit = np.maximum(survived, NEAR_MISS * (0.9 * share**16 + 0.1 * share))
+        return np.column_stack([credit * (1 + lasting.sum(axis=1) + tie_break), survived, survived[:, None] * lasting])
+
+    def worth_of_income(self, results: Results) -> float:
+        """Of each point a week more, after those rollouts."""
+        more = max(1.0, 0.05 * abs(float(results["steady"].mean())))
+        worths = self.judge(_joined(with_more_income(results, more), results), self.setting)[:, 0]
+        return float(worths[: len(results)].mean() - worths[len(results) :].mean()) / more

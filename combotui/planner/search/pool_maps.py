@@ -22,7 +22,7 @@ class PoolMaps:
         rules = board.catalog, board.width, board.height, [one.tag for one in state.held], state.votes
         self.board, self._mapper = board, mapper
         self._old, self._distance = None, np.zeros(len(tiles))
-        if kept and kept.rules == rules and kept.weeks >= board.weeks:
+        if kept and kept.rules == rules and 0 <= kept.weeks - board.weeks <= TURNS:
             grown = abs(tiles["mult"] - kept.tiles["mult"]) > 0.2 * abs(kept.tiles["mult"])
             changed = tiles[(tiles[_WATCHED] != kept.tiles[_WATCHED]) | grown]
             if len(changed) <= MOST_CHANGES:

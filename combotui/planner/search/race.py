@@ -17,18 +17,20 @@ Play = Callable[[list[Candidate], int], None]
 
 
 class Race:
-    """With a `floor`, no candidate that clears clearly less often than it can lead."""
+    """No candidate that clears clearly less often than the `floor` can lead. Nor, `for_the_win`, one that risks it."""
 
-    def __init__(self, play: Play, floor: Candidate | None) -> None:
-        self._play, self._floor = play, floor
+    def __init__(self, play: Play, floor: Candidate | None, for_the_win: bool) -> None:
+        self._play, self._floor, self._for_the_win = play, floor, for_the_win
         self.leaders: dict[OptionKey, Candidate] = {}  # each option's best
 
-    def _is_barred(self, candidate: Candidate) -> bool:
-        return self._floor is not None and candidate.clears_less(self._floor)
+    def _is_barred(self, candidate: Candidate, safest: Candidate) -> bool:
+        risks_the_win = self._for_the_win and candidate.wins_less(safest)
+        return risks_the_win or (self._floor is not None and candidate.clears_less(self._floor))
 
     def _ranked(self, candidates: list[Candidate], total: int) -> list[Candidate]:
         """Equals stay in their order."""
-        return sorted(candidates, key=lambda r: (self._is_barred(r), -float(f"{r.worths[:total].mean():.11e}")))
+        safest = max(candidates, key=lambda r: r.wins[:total].mean())
+        return sorted(candidates, key=lambda r: (self._is_barred(r, safest), -float(f"{r.worths[:total].mean():.11e}")))
 
     def run(self, candidates: list[Candidate], budget: float) -> Candidate:
         """Each option's best stays in until it is clearly beaten."""
@@ -50,10 +52,12 @@ class Race:
                 break
         return candidates[0]
 
-    def confirm(self, candidates: list[Candidate], budget: float, fallback: Candidate | None = None) -> Candidate:
+    def confirm(
+        self, candidates: list[Candidate], budget: float, fallback: Candidate | None = None, firm: bool = False
+    ) -> Candidate:
         """Each takes over from those before it only if it leads on fresh draws too. The first is the default.
 
-        The `fallback` wins unless it is surely worse than that winner.
+        A `firm` default has to be surely worse, and so has the `fallback`, or it wins.
         """
         challengers, candidates = candidates[1:], [*dict.fromkeys(filter(None, [*candidates, fallback]))]
         first = max(len(candidate.results) for candidate in candidates)
@@ -64,11 +68,14 @@ class Race:
         winner = candidates[0]
         for candidate in challengers:
             lead, error = candidate.lead(winner)
-            needed = error * (SURE if candidate.action.traits.for_good else LIKELY)
-            if candidate.lead(winner, first)[0] > 0 and lead > needed and not self._is_barred(candidate):
+            sure = candidate.action.traits.for_good or (firm and winner is candidates[0])
+            leads = candidate.lead(winner, first)[0] > 0 and lead > error * (SURE if sure else LIKELY)
+            if not self._is_barred(candidate, winner) and (
+                leads or (self._for_the_win and winner.wins_less(candidate))
+            ):
                 winner = candidate
         self.leaders[winner.option] = winner
-        if fallback and not fallback.clears_less(winner):
+        if fallback and not (fallback.clears_less(winner) or self._is_barred(fallback, winner)):
             lead, error = winner.lead(fallback)
             winner = winner if lead >= SURE * error else fallback
         return winner

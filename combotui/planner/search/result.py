@@ -9,7 +9,6 @@ import numpy as np
 from combotui.engine.rollout.job import POSITION
 from combotui.engine.world.layout import Floats
 from combotui.formats.advice import Chances, Forecast, Option, Pace
-from combotui.formats.value import shipped_value
 from combotui.game.action import Action, OptionKey
 from combotui.planner.draws import KeptMaps
 from combotui.planner.plans import MappedCard
@@ -17,7 +16,7 @@ from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import Deck
 from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.race import ENOUGH
-from combotui.planner.value import ValueInput, income_in_all
+from combotui.planner.value import ValueInput, reach_of
 
 SAFE = 0.95
 # Weekly income is shown as the points of so many weeks.
@@ -104,23 +103,23 @@ class Standings:
         return self.evaluator.looks_beyond and bool(self.best.results["survived"].any())
 
     def _points(self, candidate: Candidate) -> float:
-        if self._goes_on:
-            return float(self._income(candidate) - self.evaluator.setting.income) * TYPICAL_WEEKS
-        return self._mean(candidate, "score")
+        """Its worth, as the points of the weekly income that would do as much."""
+        if not self._goes_on:
+            return self._mean(candidate, "score")
+        slope, gain = self._worth_of_income, float(self.best.results["pay"].mean()) - self.evaluator.setting.income
+        return (gain + (candidate.lead(self.best)[0] / slope if slope > 0 else 0)) * TYPICAL_WEEKS
 
     @cached_property
-    def _own_income(self) -> tuple[float, float]:
-        """The winner's, and the worth of each point of it."""
-        setting, results = self.evaluator.setting, self.best.results
-        income = float(income_in_all(shipped_value(), setting, results).mean())
-        more = max(1.0, 0.05 * income)
-        gains = self.evaluator.judge(results, setting, more)[1] - self.evaluator.judge(results, setting)[1]
-        return income, float(gains.mean()) / more
+    def _worth_of_income(self) -> float:
+        return self.evaluator.worth_of_income(self.best.results)
 
-    def _income(self, candidate: Candidate) -> float:
-        """Its worth as weekly income, so that the figure on screen ranks the moves as the race did."""
-        income, slope = self._own_income
-        return max(0.0, income + candidate.lead(self.best)[0] / slope) if slope > 0 else income
+    def _reach(self, candidate: Candidate) -> float | None:
+        """A lead over the winner that the race did not believe is not shown."""
+        if not self.evaluator.knows_the_run:
+            return None
+        reach, bests = self._beside_the_best(candidate.reaches, self.best.reaches), float(self.best.reaches.mean())
+        reach = reach if candidate.wins_less(self.best) else min(reach, bests)
+        return round(self.evaluator.setting.cleared + max(0.0, reach), 4)
 
     def _rival(self, candidate: Candidate) -> Candidate:
         """Cards are compared with each other, whatever goes before them."""
@@ -140,7 +139,8 @@ class Standings:
         chances = Chances(
             chance=self._chance(candidate),
             run_chance=self._run_chance(candidate),
-            leaves=round(self._income(candidate), 2) if self._goes_on else None,
+            reach=self._reach(candidate),
+            leaves=round(self._mean(candidate, "pay"), 2) if self._goes_on else None,
             ends=None if self._goes_on else round(ends, 2),
         )
         close, sooner = self._is_close(candidate), self._weeks_sooner(candidate)
@@ -156,18 +156,16 @@ class Standings:
         )
 
     def _value_input(self) -> ValueInput | None:
-        left = self.best.results[self.best.results["survived"] > 0]
-        if not (self.evaluator.looks_beyond and len(left)):
+        if not self.evaluator.looks_beyond:
             return None
-        means = tuple(left[field].mean() for field in POSITION.names or ())
-        return ValueInput(self.evaluator.setting, np.array([means], POSITION)[0])
+        means = tuple(self.best.results[field].mean() for field in POSITION.names or ())
+        return ValueInput(self.evaluator.setting, np.array([means], POSITION))
 
     def _pace(self) -> Pace | None:
-        setting, value_input = self.evaluator.setting, self._value_input()
-        if not (value_input and setting.known):
+        setting, results = self.evaluator.setting, self.best.results
+        if not (self._goes_on and setting.known):
             return None
-        weeks, paid = setting.weeks[0], value_input.position["pay"] + value_input.position["paid"]
-        return Pace(needed=round(setting.targets[0] / weeks, 2), expected=round(paid / weeks, 2))
+        return Pace(needed=round(setting.targets[0] / setting.weeks[0], 2), expected=round(results["pay"].mean(), 2))
 
     def _forecast(self) -> Forecast:
         best, weeks = self.best, self.best.results["clear_week"]
@@ -177,6 +175,9 @@ class Standings:
             chance=best.chance,
             chance_with_extra_weeks=float(best.results["survived"].mean()) if goal.extra_weeks else None,
             run_chance=self._run_chance(best),
+            reach=reach_of(self.evaluator.setting, np.asarray(best.lasting) / len(best.results))
+            if self.evaluator.knows_the_run
+            else None,
             rounds_ahead=None if goal.endless is None else self.evaluator.setting.to_win,
             pace=self._pace(),
             low=round(float(low)),

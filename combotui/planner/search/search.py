@@ -1,21 +1,27 @@
-"""The `search` planner: every action in one race, judged by the chance of winning the run."""
+"""The `search` planner: every action in one race, judged by how far the run then goes."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from combotui.engine.rollout.job import POSITION
 from combotui.engine.world import layout as L
 from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
 from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
 from combotui.planner.draws import History
+from combotui.planner.features import setting_of
 from combotui.planner.plans import MappedCard
+from combotui.planner.prices import Prices
 from combotui.planner.search import candidates
 from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import POOL_MS, Cancelled, Deck
 from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.gambles import Gamble, Line
 from combotui.planner.search.race import Race
+from combotui.planner.search.removals import lasting_removals
 from combotui.planner.search.result import SAFE, TYPICAL_WEEKS, Regret, SearchResult, Standings
 from combotui.planner.search.workers import WorkerPool
 from combotui.planner.strategy import Strategy
@@ -25,7 +31,7 @@ ROLLOUTS_MS, FEWEST_ROLLOUTS, MOST_ROLLOUTS = 1200, 24, 8000
 LEAST_CAREFUL = 50  # an effort under this has only hasty rollouts
 MOST_BLUEPRINTS = 6
 # Shares of the effort.
-FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.5, 0.04, 0.2
+FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.45, 0.04, 0.14
 PICKING = 0.3  # besides, for telling which of the unseen things would be kept
 RATING = 0.25  # besides, for a played move and again for the winner
 
@@ -39,6 +45,7 @@ class Question:
     removals: Sequence[Action] = ()
     items: Valuation = NO_ITEMS
     played: Action | None = None  # to be rated against the winner
+    promised: Action | None = None  # what the last advice said would follow its move
     # Between weeks
     ways_on: Sequence[Action] = ()
     wares: Sequence[Valued] = ()  # those on sale, and then the samples of what is unseen
@@ -70,8 +77,14 @@ class Search:
         usables += [candidates.usable(board, 0, *one) for one in wares]
         seen, kept, ms = self.history.seen, self.history.pool_maps, POOL_MS * strategy.effort_share
         known = list(filter(None, usables))
-        self.deck = Deck(board, self.mapped_cards, seen, strategy.seed, self.cancelled, known, kept, ms)
-        self.evaluator = Evaluator(self.deck, workers, strategy)
+        setting, promise = setting_of(board.rulebook.plain.catalog, board.state, strategy), self.history.promise
+        self._gifts: dict[int, float] | None = None
+        if strategy.value and len(setting.targets):
+            last = (promise and promise.value_input) or (setting._replace(card=setting.rate), np.zeros(1, POSITION))
+            prices = Prices.under(strategy.value, *last)
+            self._gifts = prices.of_gifts(board.run, board.survey().week)
+        self.deck = Deck(board, self.mapped_cards, seen, strategy.seed, self.cancelled, known, kept, ms, self._gifts)
+        self.evaluator = Evaluator(self.deck, workers, strategy, setting)
         self.evaluator.added_to_cards |= {("buy", n): o.pool_delta or 0 for n, (o, _) in enumerate(wares)}
         votes = {n: ware for n, (ware, _) in enumerate(wares) if ware.leads_to is not None}
         self.evaluator.promised |= {
@@ -111,23 +124,27 @@ class Search:
         final = not state.between_weeks and (
             self.board.weeks == 1 or state.milestone.last or not evaluator.looks_beyond
         )
-        return Race(evaluator.play, plain if final else None)
+        return Race(evaluator.play, plain if final else None, evaluator.looks_beyond and not state.milestone.is_won)
 
     def _in_a_week(self) -> SearchResult:
         """A move that spends no week is raced with the best way to end the week, so that is found first."""
-        state, question = self.board.state, self.question
-        cards = [p for p in self.mapped_cards if p.kind == "place" and not p.best.harmful]
-        cards = cards or [p for p in self.mapped_cards if p.kind == "place" and not state.may_skip]
+        state, question, deck = self.board.state, self.question, self.deck
+        offered = [p for p in self.mapped_cards if p.kind == "place"]
+        cards = [p for p in offered if not p.best.harmful] or (offered if not state.may_skip else [])
         best_card = max(cards, key=lambda p: (p.best.gain.value, p.best.gain.weekly), default=None)
         plain = self._candidate(best_card.action(best_card.best) if best_card else Action("skip"))
         race, looks_beyond = self._begin(plain), self.evaluator.looks_beyond
+        cards += [p for p in offered if p not in cards and looks_beyond and deck.lasting(p.option) > 0]
 
-        endings = candidates.placements(cards, ENDINGS * self.effort, looks_beyond, self.cancelled)
+        endings = candidates.placements(cards, ENDINGS * self.effort, deck if looks_beyond else None, self.cancelled)
         pays_to_skip = looks_beyond and (state.skip_gold or state.heirlooms or plain.chance >= SAFE)
         endings += [Action("skip")] * bool(state.may_skip and pays_to_skip) + [Action("finish")] * state.may_finish
-        ending = race.run([plain, *map(self._candidate, endings)], ENDINGS * self.effort)
+        usual = self._candidate(question.promised) if question.promised else self._usual_ending(cards, plain)
+        ending = race.run([usual, plain, *map(self._candidate, endings)], ENDINGS * self.effort)
+        if ending is not usual:
+            ending = race.confirm([usual, ending], CONFIRMING * self.effort, firm=bool(question.promised))
 
-        then = plain.action if ending.action.kind == "finish" else ending.action
+        then = usual.action if ending.action.kind == "finish" != usual.action.kind else ending.action
         may_reroll = state.rerolls > 0 and bool(state.offers) and self.strategy.reroll != "never"
         may_reroll &= not (self.board.weeks == 1 and not looks_beyond and ending.never_failed)  # it wins as it is
         may_reroll &= not self._is_the_best_draw(cards)
@@ -136,17 +153,43 @@ class Search:
         if state.quest and not state.quest.claimed and ending.action.kind == "finish":  # what meets it may go first
             lines += [(line[0], ending.action) for line in lines if line[1:] == (then,)]
         rivals = [self._candidate(*line) for line in lines]
-        leader = race.run([ending, *rivals], (1 - ENDINGS - CONFIRMING - FIRST_LOOK) * self.effort)
+        leader = race.run([ending, *rivals], (1 - ENDINGS - 2 * CONFIRMING - FIRST_LOOK) * self.effort)
 
-        first = question.first[0]
-        default = next((r for r in rivals if r.option == first.option and first.kind != "reroll"), plain)
+        due = next((race.leaders[r.option] for r in rivals if self._loses_by_waiting(r.action)), None)
+        first = next((r for r in rivals if r.option == question.first[0].option != ("reroll", None)), None)
+        firm = bool(due or question.promised)
         # The next search will play a new draw better than a rollout does, so a poor draw has to earn its place.
-        draw_value = max((p.draw_value for p in cards), default=0)
-        poor = draw_value < self.strategy.weights.reroll_below * self.deck.draws.draw_value.mean()
-        fallback = self._candidate(Action("reroll")) if by_odds and poor and ending.action.kind != "finish" else None
-        best = race.confirm([default, ending, leader], CONFIRMING * self.effort, fallback)
+        poor = by_odds and not firm and ending.action.kind != "finish" and self._is_poor(cards)
+        fallback = self._candidate(Action("reroll")) if poor else None
+        best = race.confirm([due or first or ending, ending, leader], CONFIRMING * self.effort, fallback, firm)
         best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
         return self._result(best, ending, race, plain)
+
+    def _usual_ending(self, cards: list[MappedCard], plain: Candidate) -> Candidate:
+        """What stands unless the rollouts show better: while the milestone is safe, the card of the long run."""
+        if not (cards and self.evaluator.looks_beyond and plain.never_failed):
+            return plain
+        mapped = max(cards, key=lambda p: self.deck.lasting(p.option) * p.card.copies**0.8)
+        plan = candidates.for_the_long_run(self.deck, mapped)
+        return self._candidate(mapped.action(plan)) if plan else plain
+
+    def _is_poor(self, cards: list[MappedCard]) -> bool:
+        draws, below = self.deck.draws, self.strategy.weights.reroll_below
+        if self._gifts is None:
+            return bool(max((p.draw_value for p in cards), default=0) < below * draws.draw_value.mean())
+        usual = float(draws.weekly.mean())
+        return max((self.deck.lasting(p.option) for p in cards), default=0) < min(
+            below * usual, usual - self._gifts[L.REROLLS]
+        )
+
+    def _loses_by_waiting(self, action: Action) -> bool:
+        """Whether it plays something held that adds income, or that needs no building and pays no points."""
+        if not self.evaluator.looks_beyond or action.kind not in ("use", "blueprint"):
+            return False
+        item = self.question.items.consumables[action.index or 0].option if action.kind == "use" else None
+        return self.deck.lasting(action.option) > 0 or bool(
+            item and not (item.tiles or item.one_off or (item.value or 0) < 0)
+        )
 
     def _is_the_best_draw(self, cards: list[MappedCard]) -> bool:
         """A reroll could then lead only by luck, unless an item hears of it."""
@@ -160,13 +203,19 @@ class Search:
         )
 
     def _preludes(self, cards: list[MappedCard], then: Action) -> list[Line]:
+        board, deck, looks_beyond = self.board, self.deck, self.evaluator.looks_beyond
         blueprints = [p for p in self.mapped_cards if p.kind == "blueprint" and not p.best.harmful]
-        paying = [p for p in blueprints if p.best.gain.value > 0 or p.best.gain.weekly > 0]
-        actions = candidates.placements(paying, 0.15 * self.effort, self.evaluator.looks_beyond, self.cancelled)
-        actions += candidates.uses(self.board, self.question.items)
-        actions += [*self.question.removals, *candidates.dismissal(self.deck, then)]
+        paying = [p for p in blueprints if max(*p.best.gain[:2], deck.lasting(p.option)) > 0]
+        actions = candidates.placements(paying, 0.15 * self.effort, deck if looks_beyond else None, self.cancelled)
+        actions += candidates.uses(deck, self.question.items)
+        actions += [*self.question.removals, *candidates.dismissal(deck, then, looks_beyond)]
         pairs = candidates.planned_pairs(blueprints, cards, self.cancelled)
-        return [*((action, then) for action in actions), *pairs, *candidates.others(self.board, then)]
+        if self._gifts is not None and board.state.removes and not board.is_simplified:
+            to_beat = max((deck.lasting(p.option) for p in cards), default=0)
+            with board.over(deck.horizon, self._gifts):
+                found = lasting_removals(board, cards, to_beat, self.strategy.effort_share)
+            pairs += [(*line, then)[:2] for line in found]
+        return [*((action, then) for action in actions), *pairs, *candidates.others(board, then)]
 
     def _by_the_mean(self, best: Candidate) -> Candidate:
         """Where the odds are not known or not wanted, a poor draw goes back, unless it is kept for a reason."""
@@ -192,7 +241,9 @@ class Search:
             # Where the race cannot tell quests apart, the likeliest to be met is taken.
             surest = max([leader, *ways], key=lambda way: way.meets_quest)
             default = self._candidates.get((*question.first, leave), plain) if plain in ways else surest
-            best = race.confirm([default, *[plain] * (plain in ways), leader], CONFIRMING * self.effort)
+            promised = question.promised and self._candidates.get((question.promised, leave))
+            order = [promised or default, *[plain] * (plain in ways), leader]
+            best = race.confirm(order, CONFIRMING * self.effort, firm=bool(promised))
         if redraw.option in question.gambles and best in ways:
             again = self._candidate(redraw)
             costs_nothing = not (self.board.state.redraw_price or best.meets_quest)

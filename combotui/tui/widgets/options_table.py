@@ -8,12 +8,20 @@ from textual.message import Message
 
 from combotui.formats.advice import NOT_CHECKED, Advice, Chances, Option
 from combotui.text import choices
-from combotui.text.wording import brief, estimate, percent, points, signed
+from combotui.text.wording import brief, estimate, milestones, percent, points, signed
 from combotui.tui.view import View
 from combotui.tui.widgets.lines import DIM, Lines, line, rule, wrapped
 
 _FIDELITY = {"exact": ("", ""), "approximate": ("≈", "$text-warning"), "unknown": ("?", "$text-error")}
-_RANKINGS = {"run_chance": "win", "chance": "clear", "leaves": "next", "ends": "ends", "worth": "worth", "value": "pts"}
+_RANKINGS = {
+    "reach": "reach",
+    "run_chance": "win",
+    "chance": "clear",
+    "leaves": "next",
+    "ends": "ends",
+    "worth": "worth",
+    "value": "pts",
+}
 _WIDTHS = {"/wk": 6, "pts": 7, "room": 5, "gold": 5, "clear": 6, "win": 6, "meet": 5}
 _LAST_WIDTH = 7
 FEWEST_ROWS = 7
@@ -43,8 +51,8 @@ def _columns(advice: Advice) -> list[str]:
 
 
 def raced_figure(raced: Chances, column: str) -> str:
-    figure = {"clear": raced.chance, "win": raced.run_chance, "next": raced.leaves, "ends": raced.ends}.get(column)
-    return "" if figure is None else {"clear": percent, "win": estimate}.get(column, brief)(figure)
+    figure = next((getattr(raced, name, None) for name, heading in _RANKINGS.items() if heading == column), None)
+    return "" if figure is None else {"clear": percent, "win": estimate, "reach": milestones}.get(column, brief)(figure)
 
 
 def _figure(option: Option, column: str) -> Content:

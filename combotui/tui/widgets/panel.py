@@ -82,6 +82,8 @@ def _forecast(state: State, advice: Advice, width: int) -> list[Content]:
                 "this week" if forecast.clear_week == 1 else f"in {forecast.clear_week} weeks",
             )
         )
+    if reach := forecast.reach:
+        lines += line(("Reach ", DIM), wording.reach_text(reach)).wrap(width)
     if pace := forecast.pace:
         lines += line(("Next needs ", DIM), points(pace.needed), ("/wk, has ", DIM), points(pace.expected)).wrap(width)
     return lines

@@ -1,16 +1,20 @@
 """The search's decisions that rest on what follows the milestone."""
 
+import numpy as np
 import pytest
 from support import LODGE, catalog, custom, rulebook, state
 
+from combotui.engine.rollout.job import RESULT
 from combotui.formats.state import Payout, Upcoming
 from combotui.game import moves
-from combotui.game.action import advised_action
+from combotui.game.action import Action, advised_action
 from combotui.game.board import Board
 from combotui.lab.scenes import equipped, in_a_shop, mixed_board
 from combotui.planner.advisor import Advisor
-from combotui.planner.draws import History
+from combotui.planner.draws import History, Promise
+from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import Deck
+from combotui.planner.search.race import Race
 from combotui.planner.strategy import Strategy
 
 WORTHS = custom([{"tag": n, "reach": "SelfOnly", "selfScore": n} for n in (1, 2, 3, 90, 100, 101, 102)])
@@ -210,3 +214,74 @@ def test_kept_pool_maps_cost_less_and_find_as_good_tiles(seed):
     (fresh, full_work), (updated, work) = deck(after), deck(after, deck(before)[0].kept)
     assert work < full_work / 2
     assert updated.best[1].sum() == pytest.approx(fresh.best[1].sum(), rel=0.03)
+
+
+def endless(position, *targets):
+    return followed_by(
+        position.changed(can_finish=True), *targets, weeks=8, endless_target=2 * targets[-1], payout=Payout(gold=8)
+    )
+
+
+def test_reach_ranks_moves_that_all_win_and_has_a_range():
+    advice = search(endless(state(offers=[1, 100], weeks=1, score=9, target=5, index=8, pool=[{"tag": 2}]), 10), WORTHS)
+    reach, (poor, good) = advice.forecast.reach, advice.offers
+    assert (advice.ranked_by, advice.move.tag, good.reach, poor.run_chance > 0.99) == ("reach", 100, reach.mean, True)
+    assert 9 < reach.low <= reach.mean <= reach.high and good.reach > poor.reach + 0.5
+
+
+def test_no_reach_makes_up_for_risking_the_win():
+    safe, bold = (Candidate((Action(kind),)) for kind in ("skip", "reroll"))
+    for candidate, wins, worth in (safe, 1.0, 3.0), (bold, 0.98, 9.0):
+        candidate.results, candidate.wins, candidate.worths = (
+            np.zeros(50, RESULT),
+            np.full(50, wins),
+            np.full(50, worth),
+        )
+    races = [Race(lambda *_: None, None, for_the_win) for for_the_win in (True, False)]
+    assert [race.run([bold, safe], 100) for race in races] == [safe, bold]
+
+
+def test_a_card_that_only_gives_goes_where_it_is_woken():
+    town = [*LODGE, ("Outpost", 9, 9)]
+    move = search(endless(state(town, ["Mason"], 1, score=9, target=5, pool=DUDS, source="simulated"), 900)).move
+    assert (move.action, max(abs(move.x - 9), abs(move.y - 9))) == ("place", 1)
+
+
+def test_a_building_is_removed_to_make_room_and_the_card_then_goes_there():
+    ring = [("Rocks", 5 + x, 5 + y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+    town = [("Shrine", 5, 5, {"multiplier": 2}), *ring]
+    position = endless(
+        state(town, ["Obelisk"], 1, score=9, target=5, rerolls=20, removes=1, pool=[{"tag": "Obelisk"}]), 9000
+    )
+    advisor = Advisor(catalog(), Strategy(effort=600))
+    first = advisor.advise(position)
+    removal = first.advice.first_removal
+    assert "frees a better tile for Obelisk" in removal.reason
+    cleared = moves.apply(Board(rulebook(), position), advised_action(first.advice)).state
+    move = advisor.advise(cleared, first.history).advice.move
+    assert (move.action, move.x, move.y) == ("place", removal.x, removal.y)
+
+
+def test_what_was_said_to_follow_a_move_does_unless_it_is_surely_worse():
+    position = endless(state(offers=[100, 101, 1], weeks=1, score=9, target=5, pool=[{"tag": 2}]), 900)
+
+    def after_promising(tag):
+        promise = Promise(position.changed(gold=1), Action("place", tag, ((0, 11),)), None, None)
+        move = search(position, WORTHS, History(promise=promise)).move
+        return move.tag, (move.x, move.y) == (0, 11)
+
+    assert [after_promising(tag) for tag in (101, 1)] == [(101, True), (101, False)]
+
+
+def test_something_in_hand_that_is_not_played_says_why():
+    position = state([*WOOD, LODGE[0]], ["Well"], 1, target=20, pool=DUDS, blueprints=[{"tag": "WatchTower"}])
+    assert search(followed_by(position, 200)).blueprints[0].notes[0].startswith("held: ")
+
+
+def test_midway_through_a_card_the_reach_stands():
+    position = endless(state(LODGE, [{"tag": "Wall", "copies": 3}], 4, target=50, pool=DUDS), 900)
+    advisor = Advisor(catalog(), Strategy(effort=100))
+    first = advisor.advise(position)
+    midway = moves.apply(Board(rulebook(), position), Action("place", "Wall", ((0, 0),))).state
+    assert advisor.advise(midway, first.history).advice.forecast.reach == first.advice.forecast.reach
+    assert advisor.advise(midway).advice.forecast.reach.low >= 1

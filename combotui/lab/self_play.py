@@ -1,0 +1,101 @@
+"""`combotui train --value`: generations of self-play, each by the best value so far."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+from rich.table import Table
+
+from combotui.formats.base import InputError
+from combotui.formats.value import Value
+from combotui.lab.arena import Score, Setup, referee, seeds_of
+from combotui.lab.players import Arm
+from combotui.lab.value_fit import Examples, examples_of, fit_value, lasting, loss, outcomes
+from combotui.text import tables
+
+QUICK, SEARCHING = "search:effort=30,quick=on", "search:effort=100"
+SEARCHED_RUNS = 12  # one in so many, since each takes as long as six of the others
+HELD_OUT = 5  # one in so many
+MOST_POINTS, MOST_MOVES = 5e6, 600
+BANDS = 10
+
+
+class Generation(NamedTuple):
+    value: Value  # the best so far
+    runs: int  # in all
+    losses: tuple[float, float]  # on those held out: the last value's, and the new fit's
+    held_out: Examples
+
+    @property
+    def is_adopted(self) -> bool:
+        return self.losses[1] < self.losses[0]
+
+
+def next_generation(value: Value, scores: list[Score]) -> Generation:
+    """The fit takes over only if it forecasts runs that it has not seen better. It then learns from those too."""
+    halves = [[s for n, s in enumerate(scores) if (n % HELD_OUT == 1) == held_out] for held_out in (False, True)]
+    if not all(any(score.clears for score in half) for half in halves):
+        raise InputError("too few of the runs cleared a milestone to fit on and to test on; raise --games")
+    taught, tested = map(examples_of, halves)
+    fitted = fit_value(taught, value)
+    # Neither may be judged by its own forecasts alone.
+    lasted = (outcomes(value, tested) + outcomes(fitted, tested)) / 2
+    found = Generation(value, len(scores), (loss(value, tested, lasted), loss(fitted, tested, lasted)), tested)
+    if not found.is_adopted:
+        return found
+    counts = {"runs": len(scores), "generations": value.generations + 1}
+    return found._replace(value=fit_value(examples_of(scores), value).model_copy(update=counts))
+
+
+def train(
+    setup: Setup,
+    value: Value,
+    games: int,
+    generations: int,
+    seed: int,
+    workers: int | None,
+    progress: Callable[[], object],
+) -> list[Generation]:
+    scores, found = list[Score](), list[Generation]()
+    with referee(
+        replace(setup, milestones=9, endless=True, varied=True, most_points=MOST_POINTS, most_moves=MOST_MOVES), workers
+    ) as play:
+        for _ in range(generations):
+            arms = [
+                replace(arm, strategy=replace(arm.strategy, value=value)) for arm in map(Arm.parse, (QUICK, SEARCHING))
+            ]
+            seeds = seeds_of("dev", games, seed + len(scores))
+            for score in play([(arms[n % SEARCHED_RUNS == SEARCHED_RUNS - 1], n) for n in seeds]):
+                scores.append(score)
+                progress()
+            found.append(next_generation(value, scores))
+            value = found[-1].value
+    return found
+
+
+def table(found: list[Generation]) -> Table:
+    made = tables.table("Generation", ">Simulated runs", ">Held-out loss before", ">Of the fit", "Adopted")
+    for number, one in enumerate(found, 1):
+        losses = (f"{figure:.3f}" for figure in one.losses)
+        tables.add_row(made, str(number), str(one.runs), *losses, "yes" if one.is_adopted else "no")
+    return made
+
+
+def plot(found: list[Generation], path: Path) -> None:
+    figure = Figure((9, 4), layout="constrained")
+    losses, calibration = figure.subplots(1, 2)
+    losses.plot([one.runs for one in found], [one.losses for one in found], "o-", label=["before", "the fit"])
+    losses.set(title="Held-out log loss", xlabel="simulated runs so far")
+    losses.legend()
+    seen = found[-1].held_out
+    lasted = outcomes(found[-1].value, seen)
+    known = ~np.isnan(lasted)
+    said, happened = lasting(found[-1].value, seen)[known], lasted[known]
+    bands = np.minimum(BANDS - 1, (said * BANDS).astype(int))
+    calibration.plot((0, 1), (0, 1), ":", color="grey")
+    calibration.plot(*([figures[bands == n].mean() for n in np.unique(bands)] for figures in (said, happened)), "o-")
+    calibration.set(title="Lasting through a later milestone", xlabel="chance given", ylabel="share that did")
+    figure.savefig(path, dpi=110)

@@ -1,0 +1,125 @@
+"""What the value of a position goes by: incomes, which add, and factors, which multiply their sum."""
+
+from functools import cache
+from math import inf, log, log1p
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from combotui.catalog.catalog import Catalog
+from combotui.engine.world.layout import FloatRows, Floats
+from combotui.formats.state import OPEN_GUILDS, State
+from combotui.formats.value import HORIZON
+from combotui.game.ladder import cleared_before, later_milestones, payout_of
+from combotui.planner.strategy import Strategy
+
+Positions = NDArray[np.void]  # with the fields of a rollout's POSITION
+
+LARGE = 30  # times the usual rate a week: the size from which a board may grow the faster for it
+USUAL_STAGE = 3  # where the state gives no index
+
+_OWN_INCOMES = "pay", "paid", "steady", "idle", "later"
+INCOMES = *_OWN_INCOMES, "growth", "card", "one_off", "rate", *(guild.lower() for guild in OPEN_GUILDS)
+# For each count: how many make the next one worth half as much as the first.
+COUNTS = {
+    "gold": 12, "gold_flow": 12, "rerolls": 6, "reroll_flow": 6, "removes": 3, "dismisses": 3, "items": 2,
+    "gift_flow": 2, "blueprint_flow": 2, "votes": 6, "room": 6,
+}  # fmt: skip
+_HALVES = np.array([*COUNTS.values()], float)
+CIRCUMSTANCES = (
+    "level",
+    "first",
+    "second",
+    "stage",
+    "rolled_weeks",
+    "shop_ahead",
+    "purse",
+    "quick",
+    "stops",
+    "stops_soon",
+)
+# The bounds of each factor's weight keep more of anything, and more income, from ever counting as worse.
+FACTORS = (
+    dict.fromkeys(COUNTS, (1e-3, inf))
+    | {"room": (0, 0.1), "woken": (0, 0.5), "mult": (0, 0.15), "size": (0, 0.5), "weeks": (0, inf)}
+    | dict.fromkeys(CIRCUMSTANCES, (-inf, inf))
+)
+
+
+class Setting(NamedTuple):
+    """What all the positions of one search share."""
+
+    targets: Floats  # of the later milestones
+    weeks: Floats
+    known: bool  # whether those are the state's own
+    to_win: int  # how many of those the chance for the run counts
+    cleared: int  # before this one
+    plays_on: bool  # a milestone's weeks can all be played
+    has_shop: bool
+    circumstances: tuple[float, ...]
+    rate: float  # what most buildings pay for a target, by which the value holds on any scale of points
+    # Of the board under search: its weekly rate, and what the best card of a draw adds
+    income: float = 0.0
+    card: float = 0.0
+    one_off: float = 0.0
+    reroll_gain: float = 0.0
+    guilds: tuple[float, ...] = (0.0,) * len(OPEN_GUILDS)  # what each one's cards add to a card of the pool
+
+    @property
+    def usual_card(self) -> float:
+        """A card that would do more than this on the maps would not do so week after week."""
+        return min(self.card, max(0, self.income) / 4 + 3 * self.rate)
+
+
+@cache
+def _usual_rate(catalog: Catalog) -> float:
+    pieces = (entry.piece for entry in catalog.entries)
+    rates = (max([p.self_score, *p.tag_scores.values(), *p.category_scores.values()]) for p in pieces)
+    return median([rate for rate in rates if rate > 0] or [1.0])
+
+
+def setting_of(catalog: Catalog, state: State, strategy: Strategy) -> Setting:
+    goal, later = state.milestone, later_milestones(state.milestone, HORIZON)
+    stage = cleared_before(goal) if goal.index or goal.endless is not None else USUAL_STAGE
+    shop_ahead = state.opens_milestone and state.next_phase != "quest" and state.phase not in ("quest", "guilds")
+    purse = shop_ahead * log1p(max(0, state.gold) / COUNTS["gold"])
+    rolled, quick, stops = min(16, goal.weeks_left) / 8, strategy.plays_quickly, not state.plays_on
+    return Setting(
+        targets=np.array([max(one.target, 1e-9) for one in later], float),
+        weeks=np.array([one.weeks for one in later], float),
+        known=goal.last or goal.upcoming is not None,
+        to_win=0 if goal.last else min(len(later), len(later if goal.upcoming is None else goal.upcoming)),
+        cleared=cleared_before(goal),
+        plays_on=state.plays_on,
+        has_shop=payout_of(state) is not None,
+        circumstances=(1, stage == 0, stage == 1, log1p(min(stage, 16)), rolled, shop_ahead, purse, quick, stops),
+        rate=_usual_rate(catalog),
+    )
+
+
+def incomes(setting: Setting, positions: Positions) -> FloatRows:
+    """In points a week: a row for each position, and a column for each of `INCOMES`."""
+    found, own = np.empty((len(positions), len(INCOMES))), len(_OWN_INCOMES)
+    for column, name in enumerate(_OWN_INCOMES):
+        found[:, column] = positions[name]
+    found[:, own] = positions["later"] - positions["steady"]
+    found[:, own + 1 :] = setting.usual_card, setting.one_off, setting.rate, *setting.guilds
+    found[:, own + 4 :] *= setting.usual_card / (setting.card or 1)
+    return np.maximum(found, 0, out=found)
+
+
+def factors(setting: Setting, positions: Positions) -> FloatRows:
+    """Their logarithms, but for the weights. A column for each of `FACTORS`."""
+    found, counts = np.empty((len(positions), len(FACTORS))), len(COUNTS)
+    for column, name in enumerate(COUNTS):
+        found[:, column] = positions[name] * (setting.has_shop or not name.startswith("gold"))
+    found[:, :counts] = np.log1p(np.maximum(found[:, :counts], 0) / _HALVES)
+    found[:, counts], found[:, counts + 1] = positions["woken"], positions["mult"]
+    found[:, counts + 2] = np.log1p(np.maximum(positions["later"], 0) / (LARGE * setting.rate))
+    found[:, counts + 3] = log(setting.weeks[0] / 8)
+    found[:, counts + 4 : -1] = setting.circumstances
+    # Where meeting a target ends the milestone, a strong board gets few cards.
+    found[:, -1] = 0 if setting.plays_on else log1p(max(0, setting.income) * setting.weeks[0] / setting.targets[0])
+    return found

@@ -1,0 +1,45 @@
+"""Removals that pay in the long run: one that gives something, and one that makes room beside the best earners."""
+
+import numpy as np
+
+from combotui.engine.world import layout as L
+from combotui.game.action import Action
+from combotui.game.board import Board
+from combotui.game.cards import REMOVAL
+from combotui.planner.plans import MappedCard
+from combotui.planner.search.gambles import Line
+
+EARNERS = 3
+MOST_TRIED = 24  # at the usual effort
+
+
+def _in_the_way(board: Board, count: int) -> L.Ints:
+    """Those that earn least beside those that earn most, and those that do something when removed."""
+    tiles, kinds = board.tiles, board.tiles["kind"]
+    removable = [e for e in board.catalog.entries if e.row.is_removable(board.state.gold) and e.fidelity != "unknown"]
+    earns = board.scratch["standing"]["rate"][: len(tiles)] * tiles["raw"] * tiles["mult"]
+    beside = np.concatenate([board.area(tile, L.ADJACENT, 1) for tile in np.argsort(-earns)[:EARNERS].tolist()])
+    beside = np.unique(beside[np.isin(kinds[beside], [entry.index for entry in removable])])
+    giving = np.flatnonzero(np.isin(kinds, [entry.index for entry in removable if "removed" in entry.row.fires]))
+    return np.union1d(beside[np.argsort(earns[beside], kind="stable")[:count]], giving[:count])
+
+
+def lasting_removals(board: Board, cards: list[MappedCard], to_beat: float, share: float) -> list[Line]:
+    """The best by itself, and the best with a card on its tile if that beats a weekly income."""
+    tiles, pairs = _in_the_way(board, max(3, int(MOST_TRIED * share))), dict[tuple[int, MappedCard], float]()
+    gains = dict(zip(tiles.tolist(), board.maps(REMOVAL, tiles).lasting(board.weeks).tolist(), strict=True))
+
+    def removal(tile: int) -> Action:
+        return Action("remove", board.tag_at(tile), (board.spot(tile),))
+
+    for tile, cost in gains.items():
+        with board.trial():
+            board.place(REMOVAL, tile)
+            for mapped in (mapped for mapped in cards if board.is_legal(mapped.card, tile)):
+                gain = board.gain(mapped.card, tile)
+                pairs[tile, mapped] = cost + (gain.value - gain.once) / board.weeks
+    lines: list[Line] = [(removal(max(gains, key=gains.__getitem__)),)] if max(gains.values(), default=0) > 0 else []
+    if max(pairs.values(), default=0) > max(0, to_beat):
+        tile, mapped = max(pairs, key=pairs.__getitem__)
+        lines.append((removal(tile), Action("place", mapped.card.tag, (board.spot(tile),), mapped.index)))
+    return lines
