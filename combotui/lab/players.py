@@ -153,10 +153,11 @@ def _pass(game: PracticeRun, analysis: Analysis, dice: np.random.Generator) -> N
         game.play(_random_plays(analysis, dice)[0])
 
 
-def _may_end(game: PracticeRun) -> bool:
-    """Whether this is the week for the milestone's one search, in a run that is played quickly."""
+def _checkpoint(game: PracticeRun) -> tuple[int, bool] | None:
+    """Where a run that is played quickly is searched, once each: before a milestone's shop, and as it ends."""
     state, goal = game.state, game.state.milestone
-    return is_decision(state) and (goal.weeks_left <= 1 or not (state.can_finish or goal.score < goal.target / 2))
+    may_end = goal.weeks_left <= 1 or not (state.can_finish or goal.score < goal.target / 2)
+    return (game.stage, may_end) if state.phase == "packs" or (may_end and is_decision(state)) else None
 
 
 def play_out(
@@ -168,19 +169,14 @@ def play_out(
 ) -> Log:
     """Follows the advice to the end of the game. An illegal move is counted and costs the week."""
     log, history, dice = Log(), History(), np.random.default_rng(abs(game.seed))
-    quick, asked, value = QuickPlayer(advisor.rulebook, game.seed), -1, advisor.strategy.value
+    quick, asked, value = QuickPlayer(advisor.rulebook, game.seed), set[object]([None]), advisor.strategy.value
     while not game.result and not until(game):
-        if (
-            advisor.strategy.plays_quickly
-            and value
-            and log.value_inputs
-            and (asked == game.stage or not _may_end(game))
-        ):
+        if advisor.strategy.plays_quickly and value and log.value_inputs and _checkpoint(game) in asked:
             with suppress(IllegalMove):
                 game.play(move := quick.move(game.state, Prices.under(value, *log.value_inputs[-1][1])))
                 log.actions[move.kind] += 1
                 continue
-        asked = game.stage if _may_end(game) else asked
+        asked.add(_checkpoint(game))
         analysis = advisor.advise(game.state, history)
         watch(analysis)
         history, advice, state = analysis.history, analysis.advice, game.state

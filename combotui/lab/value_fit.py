@@ -14,7 +14,7 @@ from combotui.engine.world.layout import FloatRows, Floats, Ints
 from combotui.formats.value import HORIZON, Luck, Term, Value
 from combotui.lab.arena import Score
 from combotui.planner.features import CIRCUMSTANCES, FACTORS, INCOMES, factors, incomes
-from combotui.planner.value import ValueInput, chances, leads, weekly_points, weights_of
+from combotui.planner.value import ValueInput, chances, distances, leads, weekly_points, weights_of, with_extra_weeks
 
 TRACE = 0.6  # λ
 KEPT_A_MILESTONE = 4  # of its decisions, besides the last
@@ -87,6 +87,8 @@ def _fit_one(seen: Examples, aims: Floats, prior: Floats, ahead: int) -> Floats:
     bounds = np.array([(np.log(LEAST_INCOME), np.inf)] * count + [*FACTORS.values()])
     spreads = np.append(np.full(count, STEP), np.maximum(LEAST_STEP, STEP * abs(prior[count:])))
     spreads[-len(CIRCUMSTANCES) :] = CIRCUMSTANCE_STEP * ahead**NOISE_POWER
+    # Few runs are played by the search throughout, and all of a run's decisions share its luck.
+    spreads[count + [*FACTORS].index("quick")] /= 10
 
     def misses(weights: Floats) -> Floats:
         forecasts = np.log(added @ np.exp(weights[:count])) + multiplied @ weights[count:]
@@ -126,7 +128,8 @@ def _fit_points(seen: Examples, start: Value) -> Value:
 
 def lasting(value: Value, seen: Examples, points: FloatRows | None = None) -> FloatRows:
     points = weekly_points(value, seen.incomes, seen.factors) if points is None else points
-    return chances(value.luck, leads(value.luck, points, seen.targets, seen.weeks, seen.extra_weeks))
+    ahead, weeks = distances(seen.factors, HORIZON), with_extra_weeks(value.luck, seen.weeks, seen.extra_weeks)
+    return chances(value.luck, leads(value.luck, points, ahead, seen.targets, weeks), ahead)
 
 
 def outcomes(value: Value, seen: Examples, points: FloatRows | None = None) -> FloatRows:

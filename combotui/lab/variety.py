@@ -6,7 +6,7 @@ from itertools import starmap
 import numpy as np
 
 from combotui.catalog.catalog import Catalog
-from combotui.formats.ladder import Ladder, Rung
+from combotui.formats.ladder import Ladder, Rung, Shops
 from combotui.formats.rules import Piece, Rules
 from combotui.formats.state import MAX_RANK, OPEN_GUILDS, Payout
 from combotui.game.practice.run import PracticeRun
@@ -43,6 +43,19 @@ def scaled(ladder: Ladder, factor: Callable[[int], float]) -> Ladder:
     return ladder.model_copy(update={"milestones": milestones, "endless": endless})
 
 
+def _varied_shops(shops: Shops, random: np.random.Generator) -> Shops:
+    """What the game's shops sell, and for how much, is partly assumed."""
+    shelves = tuple(shelf.model_copy(update={"odds": shelf.odds * random.lognormal(0, 0.7)}) for shelf in shops.shelves)
+    packs = shops.packs if random.random() < 0.6 else (0,)
+    return shops.model_copy(
+        update={
+            "shelves": shelves,
+            "packs": packs,
+            "redraw_price": shops.redraw_price * float(random.choice([1, 1, 2, 8])),
+        }
+    )
+
+
 def varied_ladder(ladder: Ladder, seed: int) -> Ladder:
     random = np.random.default_rng([seed, 1])
     level, climb = random.normal(0, LEVEL_SPREAD), max(0.0, random.uniform(-STEEPEST, STEEPEST))
@@ -50,6 +63,7 @@ def varied_ladder(ladder: Ladder, seed: int) -> Ladder:
     counters = {"rerolls": int(random.integers(0, 7)), "removes": int(random.integers(0, 4))}
     changes = {
         "start": ladder.start.model_copy(update=counters),
+        "shops": _varied_shops(ladder.shops, random),
         "can_finish": bool(random.random() < MAY_FINISH),
     }
     return scaled(ladder, lambda stage: random.lognormal(level + climb * stage, TARGET_SPREAD)).model_copy(

@@ -3,7 +3,7 @@
 from functools import cache
 from math import inf, log, log1p
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,19 +15,21 @@ from combotui.formats.value import HORIZON
 from combotui.game.ladder import cleared_before, later_milestones, payout_of
 from combotui.planner.strategy import Strategy
 
+Figure = TypeVar("Figure", float, FloatRows)
 Positions = NDArray[np.void]  # with the fields of a rollout's POSITION
 
 LARGE = 30  # times the usual rate a week: the size from which a board may grow the faster for it
+USUAL_SHARE = 0.06  # of a board's income, that a card adds
 USUAL_STAGE = 3  # where the state gives no index
 
 _OWN_INCOMES = "pay", "paid", "steady", "idle", "later"
 INCOMES = *_OWN_INCOMES, "growth", "card", "one_off", "rate", *(guild.lower() for guild in OPEN_GUILDS)
-# For each count: how many make the next one worth half as much as the first.
+# For each count: its unit. Each is worth less than the one before, and any number less than two units at first.
 COUNTS = {
     "gold": 12, "gold_flow": 12, "rerolls": 6, "reroll_flow": 6, "removes": 3, "dismisses": 3, "items": 2,
     "gift_flow": 2, "blueprint_flow": 2, "votes": 6, "room": 6,
 }  # fmt: skip
-_HALVES = np.array([*COUNTS.values()], float)
+_UNITS = np.array([*COUNTS.values()], float)
 CIRCUMSTANCES = (
     "level",
     "first",
@@ -43,7 +45,14 @@ CIRCUMSTANCES = (
 # The bounds of each factor's weight keep more of anything, and more income, from ever counting as worse.
 FACTORS = (
     dict.fromkeys(COUNTS, (1e-3, inf))
-    | {"room": (0, 0.1), "woken": (0, 0.5), "mult": (0, 0.15), "size": (0, 0.5), "weeks": (0, inf)}
+    | {
+        "room": (0, 0.1),
+        "woken": (0, 0.5),
+        "mult": (0, 0.15),
+        "size": (0, 0.5),
+        "weeks": (0, inf),
+        "card_share": (0, inf),
+    }
     | dict.fromkeys(CIRCUMSTANCES, (-inf, inf))
 )
 
@@ -73,6 +82,10 @@ class Setting(NamedTuple):
         return min(self.card, max(0, self.income) / 4 + 3 * self.rate)
 
 
+def useful(units: Figure) -> Figure:
+    return units / (1 + units / 2)
+
+
 @cache
 def _usual_rate(catalog: Catalog) -> float:
     pieces = (entry.piece for entry in catalog.entries)
@@ -84,7 +97,7 @@ def setting_of(catalog: Catalog, state: State, strategy: Strategy) -> Setting:
     goal, later = state.milestone, later_milestones(state.milestone, HORIZON)
     stage = cleared_before(goal) if goal.index or goal.endless is not None else USUAL_STAGE
     shop_ahead = state.opens_milestone and state.next_phase != "quest" and state.phase not in ("quest", "guilds")
-    purse = shop_ahead * log1p(max(0, state.gold) / COUNTS["gold"])
+    purse = shop_ahead * useful(max(0, state.gold) / COUNTS["gold"])
     rolled, quick, stops = min(16, goal.weeks_left) / 8, strategy.plays_quickly, not state.plays_on
     return Setting(
         targets=np.array([max(one.target, 1e-9) for one in later], float),
@@ -115,11 +128,12 @@ def factors(setting: Setting, positions: Positions) -> FloatRows:
     found, counts = np.empty((len(positions), len(FACTORS))), len(COUNTS)
     for column, name in enumerate(COUNTS):
         found[:, column] = positions[name] * (setting.has_shop or not name.startswith("gold"))
-    found[:, :counts] = np.log1p(np.maximum(found[:, :counts], 0) / _HALVES)
+    found[:, :counts] = useful(np.maximum(found[:, :counts], 0) / _UNITS)
     found[:, counts], found[:, counts + 1] = positions["woken"], positions["mult"]
     found[:, counts + 2] = np.log1p(np.maximum(positions["later"], 0) / (LARGE * setting.rate))
     found[:, counts + 3] = log(setting.weeks[0] / 8)
-    found[:, counts + 4 : -1] = setting.circumstances
+    found[:, counts + 4] = log1p(setting.usual_card / (USUAL_SHARE * max(0, setting.income) + setting.rate))
+    found[:, counts + 5 : -1] = setting.circumstances
     # Where meeting a target ends the milestone, a strong board gets few cards.
     found[:, -1] = 0 if setting.plays_on else log1p(max(0, setting.income) * setting.weeks[0] / setting.targets[0])
     return found

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from combotui.engine.world import layout as L
 from combotui.formats.value import Value
-from combotui.planner.features import COUNTS, FACTORS, INCOMES, Positions, Setting
+from combotui.planner.features import COUNTS, FACTORS, INCOMES, Positions, Setting, useful
 from combotui.planner.value import weights_of
 
 AHEAD = 4  # milestones
@@ -33,8 +33,8 @@ class Prices(NamedTuple):
 
     def of(self, count: str, held: float, income: float) -> float:
         """To a board of that income."""
-        held = max(0, held) + max(0, self.flows.get(count, 0))
-        return (max(0, income) + self.to_come) * self.weights[count] / (COUNTS[count] + held)
+        held, unit = max(0, held) + max(0, self.flows.get(count, 0)), COUNTS[count]
+        return (max(0, income) + self.to_come) * self.weights[count] * (useful((held + 1) / unit) - useful(held / unit))
 
     def of_gifts(self, run: L.Fields, income: float) -> dict[int, float]:
         counters = {L.GOLD: "gold", L.REROLLS: "rerolls", L.REMOVES: "removes", L.DISMISSES: "dismisses"}

@@ -19,6 +19,7 @@ from combotui.planner.features import FACTORS, INCOMES, Positions, Setting, fact
 
 # The milestones that the whole range of points counts for, so that a run that is as good as won or lost has a slope.
 TIE_BREAK = 0.1
+_ROLLED = [*FACTORS].index("rolled_weeks")
 
 
 class ValueInput(NamedTuple):
@@ -45,26 +46,40 @@ def weekly_points(value: Value, added: FloatRows, multiplied: FloatRows) -> Floa
     return points
 
 
-def leads(luck: Luck, points: FloatRows, targets: FloatRows, weeks: FloatRows, extra_weeks: Floats) -> FloatRows:
-    """The logarithm of each milestone's likeliest score over its target."""
-    ahead = np.arange(1, points.shape[1] + 1)
-    length = weeks + luck.extra_week * np.minimum(extra_weeks, 8)[:, None]
-    found: FloatRows = points + np.log(length / targets) + luck.shift + luck.drift * np.log2(ahead)
+def distances(multiplied: FloatRows, count: int) -> FloatRows:
+    """To the end of each later milestone, in milestones. Luck grows with it, wherever the search stands."""
+    found: FloatRows = np.arange(1, count + 1) + multiplied[:, _ROLLED, None] - 1 / 8
     return found
 
 
-def chances(luck: Luck, lead: FloatRows) -> FloatRows:
+def leads(luck: Luck, points: FloatRows, ahead: FloatRows, targets: FloatRows, weeks: FloatRows) -> FloatRows:
+    """The logarithm of each milestone's likeliest score over its target."""
+    found: FloatRows = points + np.log(weeks / targets) + luck.shift + luck.drift * np.log2(ahead)
+    return found
+
+
+def with_extra_weeks(luck: Luck, weeks: FloatRows, extra_weeks: Floats) -> FloatRows:
+    found: FloatRows = weeks + luck.extra_week * np.minimum(extra_weeks, 8)[:, None]
+    return found
+
+
+def chances(luck: Luck, lead: FloatRows, ahead: FloatRows) -> FloatRows:
     """Of lasting through each milestone. A run's luck stays with it, so the hardest so far decides."""
-    spread = luck.spread * np.arange(1, lead.shape[1] + 1) ** luck.power * np.where(lead < 0, luck.upside, 1)
+    spread = luck.spread * ahead**luck.power * np.where(lead < 0, luck.upside, 1)
     found: FloatRows = 0.5 + 0.5 * np.tanh(np.minimum.accumulate(lead / spread, axis=1) / 2)
     return found
 
 
 def appraise(value: Value, setting: Setting, positions: Positions) -> tuple[FloatRows, Floats]:
     """For each position: the chance of lasting through each later milestone, and what breaks a tie."""
-    points = weekly_points(value, incomes(setting, positions), factors(setting, positions))[:, : len(setting.targets)]
-    lead = leads(value.luck, points, setting.targets[None], setting.weeks[None], positions["extra_weeks"])
-    return chances(value.luck, lead), TIE_BREAK * (0.5 + np.arctan(lead[:, :8]).mean(axis=1) / np.pi)
+    multiplied, count, luck = factors(setting, positions), len(setting.targets), value.luck
+    points, ahead = (
+        weekly_points(value, incomes(setting, positions), multiplied)[:, :count],
+        distances(multiplied[:1], count),
+    )
+    weeks = with_extra_weeks(luck, setting.weeks[None], positions["extra_weeks"])
+    lead = leads(luck, points, ahead, setting.targets[None], weeks)
+    return chances(luck, lead, ahead), TIE_BREAK * (0.5 + np.arctan(lead[:, :8]).mean(axis=1) / np.pi)
 
 
 def reach_of(setting: Setting, lasting: Floats) -> Reach:
