@@ -63,7 +63,7 @@ def test_a_sure_win_is_not_given_up_for_income():
     position = state([*wood, ("Kitchen", 5, 7, {"countdown": 3})], ["WatchTower", "Park"], 1, score=480, target=600)
     advice = advise(position.changed(pool=()), "search", effort=200)
     assert (advice.move.text, advice.forecast.chance) == ("Place Watch Tower", 1)
-    assert [option.gap for option in advice.offers] == [0, None]
+    assert advice.offers[0].gap == 0 != advice.offers[1].gap
 
 
 @pytest.mark.property

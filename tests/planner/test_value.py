@@ -108,7 +108,9 @@ def test_a_fit_learns_from_single_steps_what_compounds_over_many():
         0 * follower,
     )
 
-    fitted = fit_value(taught, shipped_value())
+    fitted = shipped_value()
+    for _ in range(4):  # a generation moves only so far
+        fitted = fit_value(taught, fitted)
     growth = (weekly_points(fitted, added, multiplied) - np.log(added[:, [INCOMES.index("pay")]])).mean(axis=0)
     a_step = np.log(1.5) + 0.2 * multiplied[:, 0].mean()
     assert fitted.factors[0].weights[0] == pytest.approx(0.2, abs=0.05)

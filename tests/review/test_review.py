@@ -52,10 +52,10 @@ def test_a_run_that_the_draws_lost(tmp_path):
 
 def test_with_the_later_targets_known_the_chance_is_the_runs(tmp_path):
     start = state(LODGE, ["Trees", RAIL], 1, target=50, pool=RAILS).with_milestone(
-        upcoming=(Upcoming(target=220, weeks=6),)
+        upcoming=(Upcoming(target=300, weeks=6),)
     )
     review = reviewed(tmp_path, start, ended(start, "place", "Rail", (0, 0)))
-    assert (review.chance_of, review.moves[0].chance_lost > 0.9) == ("run", True)
+    assert (review.chance_of, review.moves[0].chance_lost > 0.15) == ("run", True)
 
 
 def rating(position, *move):

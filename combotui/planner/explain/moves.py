@@ -85,7 +85,10 @@ def explained(
         later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
         evidence = replace(evidence, follow_up=later, shortfall=found.shortfall if found else None)
         if found and (then := found.line[-1]).kind == "place" and then.spot == (removal.x, removal.y):
-            evidence = replace(evidence, makes_room=f"it frees a better tile for {board.catalog[then.tag or 0].label}")
+            card = board.catalog[then.tag or 0].label
+            evidence = reasons.Evidence(makes_room=f"it frees a better tile for {card}")
+            reason = f"it goes where {removal.label} stood; this is its best tile without that"
+            changes["move"] = advice.move and advice.move.model_copy(update={"reason": reason})
         changes["removal"] = removal.model_copy(
             update={"reason": reasons.for_the_removal(board.state, advice, removal, evidence)}
         )

@@ -262,7 +262,7 @@ def ranking(advice: Advice) -> Ranking:
         )
         if mine and not flat and all(lead > margin for lead in leads):
             return name
-    return next((name for name in names if name in ("reach", "leaves", "ends")), "value")
+    return next((name for name in names if name in ("reach", "ends", "worth")), "value")
 
 
 def why_held(advice: Advice, option: Option) -> str | None:

@@ -1,6 +1,6 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -135,6 +135,7 @@ class Standings:
     def _judgement(self, candidate: Candidate) -> Judgement:
         worth, rival = self._points(candidate), self._rival(candidate)
         outclassed = worth > self._points(rival) or (candidate.chance < rival.chance and worth == self._points(rival))
+        worth = min(worth, self._points(rival)) if self._goes_on else worth
         ends = self.evaluator.board.state.milestone.score + self._mean(candidate, "score")
         chances = Chances(
             chance=self._chance(candidate),
@@ -190,6 +191,10 @@ class Standings:
 
     def result(self, mapped_cards: list[MappedCard], regret: Regret | None) -> SearchResult:
         deck, options = self.evaluator.deck, {key: self._judgement(one) for key, one in self.leaders.items()}
+        first, last = self.best.action, self.best.actions[-1]
+        if first.kind == "remove" and last.kind == "place" and last.tiles == first.tiles:
+            # The card's own tiles lost, but it is the move's card all the same.
+            options[last.option] = replace(options[first.option], action=options[last.option].action)
         better, gain = _odds(deck, mapped_cards)
         forecast, shortfall, value_input = self._forecast(), self._shortfall(), self._value_input()
         return SearchResult(

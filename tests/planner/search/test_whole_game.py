@@ -243,7 +243,8 @@ def test_no_reach_makes_up_for_risking_the_win():
 
 def test_a_card_that_only_gives_goes_where_it_is_woken():
     town = [*LODGE, ("Outpost", 9, 9)]
-    move = search(endless(state(town, ["Mason"], 1, score=9, target=5, pool=DUDS, source="simulated"), 900)).move
+    position = endless(state(town, ["Mason"], 1, target=5, pool=DUDS, source="simulated"), 900)
+    move = search(position).move
     assert (move.action, max(abs(move.x - 9), abs(move.y - 9))) == ("place", 1)
 
 
