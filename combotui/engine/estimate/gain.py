@@ -24,10 +24,10 @@ TRIAL_WORK = 300
 
 @entry
 def place(w: World, t: int, card: Card) -> None:
-    """Puts a card on the board without firing it."""
+    """Puts a card on the board, or takes a building off it, without firing anything."""
     if card.kind == L.ITEM_CARD:
         carry_out_use(w, t, card)
-    if card.kind == L.ITEM_CARD or builds(w, t, card):
+    if card.kind < 0 or builds(w, t, card):
         carry_out_rest(w, t, card)
     new_epoch(w)
 
