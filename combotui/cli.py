@@ -419,7 +419,7 @@ def bench(
     from combotui.lab import bench
 
     for result in bench.accuracy() if accuracy else bench.speed(repeats, beside):
-        Console().print(result, "")
+        Console(width=120).print(result, "")  # or a pipe would crop its figures
 
 
 def _plainly(error: UnicodeError) -> tuple[bytes, int]:

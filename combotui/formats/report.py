@@ -26,7 +26,7 @@ class Band(Model):
 
 
 class Mean(Model):
-    """Over runs, with the margin of its 95% interval."""
+    """With the margin of its 95% interval, which is taken over runs."""
 
     mean: float
     margin: float
@@ -38,7 +38,7 @@ class ReachCheck(Model):
     lean: Mean  # their mean, less what the run then reached
     cover: Mean  # how often that lay in their range
     drift: Mean  # their change over a milestone's end
-    door_drift: Mean  # and from the shop's door to what follows it
+    door_drift: Mean  # and from the shop's door to the first week
 
 
 class Side(Model):

@@ -50,6 +50,11 @@ class Card:
             fields["paint"] = item.index if self.drawback and item.row.find("paint") else L.NO_ITEM
         return records(L.CARD, [fields | dict(zip(("mult", "range", "cooldown"), stats, strict=True))])[0]
 
+    @property
+    def times_one_copy(self) -> float:
+        """Roughly what its copies add together, since the later ones get worse tiles."""
+        return float(self.copies**0.8)
+
     def on(self, tiles: Iterable[int]) -> Iterator[tuple["Card", int]]:
         """Each tile, with the copy that goes on it."""
         return zip(chain([self], repeat(self.later_copy())), tiles, strict=False)

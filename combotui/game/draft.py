@@ -27,6 +27,11 @@ def stage_of(state: State) -> int:
     return max(0, (state.milestone.index or 1) - 1)
 
 
+def pool_will_widen(state: State) -> bool:
+    """The first milestones deal from a few cards only."""
+    return state.milestone.index is not None and stage_of(state) < len(shipped_ladder().early_cards)
+
+
 def pool_for(catalog: Catalog, ladder: Ladder, guilds: Collection[str], stage: int, state: State) -> list[PoolCard]:
     """In the milestone `stage`, from 0, with the state's buildings and heirlooms."""
     early = {name for names in ladder.early_cards[: stage + 1] for name in names}

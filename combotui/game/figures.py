@@ -19,6 +19,10 @@ class Gain(NamedTuple):
     def draw_value(self) -> float:
         return self.weekly + self.once / ONE_OFF_WEEKS
 
+    def lasting(self, weeks: int) -> float:
+        """A week, of a gain over so many: all but the one-off points."""
+        return (self.value - self.once) / weeks
+
     def less(self, other: "Gain") -> "Gain":
         return Gain(*(round(mine - theirs, 7) + 0.0 for mine, theirs in zip(self, other, strict=True)))
 
@@ -55,7 +59,6 @@ class Maps(NamedTuple):
         return Gain(float(self.weekly[index]), float(self.value[index]), float(self.once[index]))
 
     def lasting(self, weeks: int) -> Floats:
-        """A week, of maps of so many: all but the one-off points."""
         return (self.value - self.once) / weeks
 
     def shortened(self, weeks: int) -> "Maps":

@@ -4,6 +4,8 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from combotui.catalog.items import Item
 from combotui.engine.rules.holding import fits, has_a_seat
 from combotui.engine.world import layout as L
@@ -102,6 +104,13 @@ def lacks_slot(board: Board, ware: Ware) -> bool:
 def lacks_seat(board: Board, item: Item) -> bool:
     councillor = board.inventory.items.councillor_of(item)
     return councillor is not None and not has_a_seat(board.world, councillor.index)
+
+
+def removable_tiles(board: Board) -> L.Ints:
+    """Of the buildings that a remove can take, and whose part is known."""
+    gold = board.state.gold
+    kinds = [e.index for e in board.catalog.entries if e.row.is_removable(gold) and e.fidelity != "unknown"]
+    return np.flatnonzero(np.isin(board.tiles["kind"], kinds))
 
 
 def _modelled(item: Item) -> Item:

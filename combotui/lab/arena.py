@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from statistics import fmean
 
@@ -63,6 +64,7 @@ class Score:
     won: bool = False
     weekly: tuple[float, ...] = ()  # the points of each milestone, over the weeks played
     given_up: bool = False
+    most_milestones: float = math.inf  # that it was to be played for
 
 
 class Venue:
@@ -99,18 +101,20 @@ class Venue:
         game = self.game(seed)
         first = game.stage
         advisor = arm.advisor(game.catalog) if self.setup.varied else self._advisors[arm]
-        log = play_out(game, advisor, arm.random, self._is_too_slow)
+        log = play_out(game, advisor, arm.random, partial(self._gives_up, arm))
         goals = [state.milestone for state in game.finished]
         met = [goal.is_met for goal in goals]
         cleared = (False,) * first + tuple(ok and n not in log.overtime for n, ok in enumerate(met, first))
         margin = 100 * (goals[-1].score / goals[-1].target - 1)
         weekly = tuple(goal.score / max(1, game.weeks_played[n]) for n, goal in enumerate(goals, first))
         won = game.result == "won" or goals[-1].is_won
-        return Score(sum(met), margin, sum(goal.score for goal in goals), log, cleared, won, weekly, not game.result)
+        points = sum(goal.score for goal in goals)
+        return Score(sum(met), margin, points, log, cleared, won, weekly, not game.result, arm.most_milestones)
 
-    def _is_too_slow(self, game: PracticeRun) -> bool:
+    def _gives_up(self, arm: Arm, game: PracticeRun) -> bool:
         points = game.finished[-1].milestone.score if game.finished else 0
-        return points > self.setup.most_points or game.moves > self.setup.most_moves
+        too_slow = points > self.setup.most_points or game.moves > self.setup.most_moves
+        return too_slow or len(game.finished) >= arm.most_milestones
 
 
 _venue: Venue

@@ -9,6 +9,8 @@ from combotui.formats.report import Band, Difference, Mean, ReachCheck
 
 BANDS = 5
 
+Forecasts = list[tuple[int, str, Reach]]  # each with its milestone and phase
+
 
 def _t_quantile(freedom: int) -> float:
     """Student's 97.5% point: exact up to 4 degrees of freedom, then by its series in 1 / freedom."""
@@ -42,23 +44,34 @@ def calibration(forecasts: list[list[tuple[float, bool]]]) -> list[Band]:
     return bands
 
 
-def _mean(figures: list[float]) -> Mean:
-    found = paired(figures, [0.0] * len(figures))
-    return Mean(mean=found.difference, margin=found.high - found.difference)
+def _pooled(by_run: list[list[float]]) -> Mean:
+    """A mean of each run's own mean would lean to the short runs, which are the unlucky ones."""
+    count = max(1, sum(map(len, by_run)))
+    mean = sum(map(sum, by_run)) / count
+    spread = stdev([sum(figures) - mean * len(figures) for figures in by_run]) * math.sqrt(len(by_run)) / count
+    return Mean(mean=mean, margin=_t_quantile(len(by_run) - 1) * spread)
 
 
-def reach_check(runs: list[tuple[list[tuple[int, str, Reach]], int]]) -> ReachCheck | None:
-    """From each run's forecasts, with their milestones and phases, and what it reached."""
-    rows = []
-    for forecasts, reached in (run for run in runs if run[0]):
-        changes = [(a, b[0] > a[0], b[2].mean - a[2].mean) for a, b in pairwise(forecasts)]
-        rows.append(
-            (
-                fmean(reach.mean for *_, reach in forecasts) - reached,
-                fmean(reach.low <= reached <= reach.high for *_, reach in forecasts),
-                fmean([change for _, ended, change in changes if ended] or [0]),
-                fmean([change for before, _, change in changes if before[1] == "door"] or [0]),
-            )
-        )
-    means = [_mean([*column]) for column in zip(*rows, strict=True)] if len(rows) > 1 else []
-    return ReachCheck(**dict(zip(ReachCheck.model_fields, means, strict=True))) if means else None
+def _drifts(forecasts: Forecasts, reached: int) -> list[float]:
+    """Over each milestone's end. The last is to what the run reached."""
+    changes = [after.mean - before.mean for (stage, _, before), (then, _, after) in pairwise(forecasts) if then > stage]
+    return [*changes, reached - forecasts[-1][2].mean]
+
+
+def _shop_drifts(forecasts: Forecasts) -> list[float]:
+    """From each door to the first week behind it."""
+    firsts = {(stage, phase): reach.mean for stage, phase, reach in reversed(forecasts)}
+    doors = (stage for stage, phase in firsts if phase == "door" and (stage, "choosing") in firsts)
+    return [firsts[stage, "choosing"] - firsts[stage, "door"] for stage in doors]
+
+
+def reach_check(runs: list[tuple[Forecasts, int]]) -> ReachCheck | None:
+    """From each run's forecasts, and what it reached."""
+    if len(runs := [run for run in runs if run[0]]) < 2:
+        return None
+    return ReachCheck(
+        lean=_pooled([[reach.mean - reached for *_, reach in said] for said, reached in runs]),
+        cover=_pooled([[reach.low <= reached <= reach.high for *_, reach in said] for said, reached in runs]),
+        drift=_pooled([_drifts(*run) for run in runs]),
+        door_drift=_pooled([_shop_drifts(said) for said, _ in runs]),
+    )

@@ -1,5 +1,6 @@
 """Arms: planners with switches, and the loop in which one plays a simulated game."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -43,6 +44,7 @@ class Arm:
     random: bool = False
     program: str | None = None  # another release's `combotui`, which then chooses the week's moves
     unadvised: frozenset[str] = frozenset()  # of shop, guilds and quests
+    most_milestones: float = math.inf  # after which it gives a run up
 
     @classmethod
     def parse(cls, text: str) -> "Arm":
@@ -154,10 +156,14 @@ def _pass(game: PracticeRun, analysis: Analysis, dice: np.random.Generator) -> N
 
 
 def _checkpoint(game: PracticeRun) -> tuple[int, bool] | None:
-    """Where a run that is played quickly is searched, once each: before a milestone's shop, and as it ends."""
+    """Where a run that is played quickly is searched, once each: as a milestone opens, and as it ends.
+
+    Every other opening is before the shop and the rest are after it, so that a fit can tell what a shop is worth.
+    """
     state, goal = game.state, game.state.milestone
     may_end = goal.weeks_left <= 1 or not (state.can_finish or goal.score < goal.target / 2)
-    return (game.stage, may_end) if state.phase == "packs" or (may_end and is_decision(state)) else None
+    opens = state.phase == "packs" if (game.seed + game.stage) % 2 else is_decision(state)
+    return (game.stage, may_end) if opens or (may_end and is_decision(state)) else None
 
 
 def play_out(

@@ -15,6 +15,7 @@ from combotui.game import moves
 from combotui.game.action import Action, why_closed
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card
+from combotui.game.draft import pool_will_widen
 from combotui.game.turns import Moment, moment
 from combotui.planner import mapping
 from combotui.planner.prices import LONG_RUN, Prices
@@ -77,7 +78,7 @@ class QuickPlayer:
         maps = mapping.Mapper(self.board, ms, 1).map(card, tiles=tiles, leader=True).maps
         merits = maps.lasting(LONG_RUN) + (1e-4 + self._urgency) * (maps.once + maps.weekly * self._weeks)
         merits = np.where(np.isnan(merits), -np.inf, merits)
-        return int(merits.argmax()), float(merits.max()) * card.copies**0.8
+        return int(merits.argmax()), float(merits.max()) * card.times_one_copy
 
     def _map_the_pool(self) -> None:
         if self._milestone != self.state.milestone.index:
@@ -122,8 +123,7 @@ class QuickPlayer:
     def _removal(self) -> Action | None:
         if not self.state.removes or (key := ("remove", self._weeks // 4)) in self._put_off:
             return None
-        kinds = [entry.index for entry in self.board.catalog.entries if entry.row.is_removable(0)]
-        tile, gain = self._best(REMOVAL, tiles=np.flatnonzero(np.isin(self.board.tiles["kind"], kinds)))
+        tile, gain = self._best(REMOVAL, tiles=moves.removable_tiles(self.board))
         self._put_off |= set() if gain > self._price("removes") else {key}
         return None if key in self._put_off else Action("remove", tiles=(self.board.spot(tile),))
 
@@ -145,7 +145,8 @@ class QuickPlayer:
         offers = {one.tag: self._best(board.card(one.tag, one.copies, one.modifier)) for one in state.offers}
         self._pool |= {} if self._urgency else {one.tag: offers[one.tag] for one in state.offers if not one.modifier}
         tag = max(offers, key=lambda tag: offers[tag][1])
-        gain, dismissal = self._dismissal([other for other in offers if other != tag] * bool(state.dismisses))
+        may_dismiss = state.dismisses > 0 and not pool_will_widen(state)
+        gain, dismissal = self._dismissal([other for other in offers if other != tag] * may_dismiss)
         if gain > self._price("dismisses"):
             return dismissal
         skipping = self._price("gold") * state.skip_gold if state.may_skip else -np.inf
@@ -164,8 +165,7 @@ class QuickPlayer:
         board.set_weeks(LONG_RUN)
         lasting = self._lasting()
         for tag in sorted(self._pool, key=lambda tag: -self._pool[tag][1])[:GAUGED_CARDS]:
-            gain = board.gain(board.card(tag), self._pool[tag][0])
-            now = float(np.nan_to_num(gain.value - gain.once)) / LONG_RUN
+            now = float(np.nan_to_num(board.gain(board.card(tag), self._pool[tag][0]).lasting(LONG_RUN)))
             more[tag] = now - before.setdefault(tag, now)
         pool = reweighed(board.catalog, state, state.changed(**board.inventory.changes()))
         length = 1 + self.prices.weights["weeks"] * board.run["run_rules"][L.MORE_WEEKS] / 8

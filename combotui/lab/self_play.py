@@ -1,5 +1,6 @@
 """`combotui train --value`: generations of self-play, each by the best value so far."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -9,17 +10,19 @@ import numpy as np
 from matplotlib.figure import Figure
 from rich.table import Table
 
+from combotui.engine.world.layout import FloatRows
 from combotui.formats.base import InputError
 from combotui.formats.value import Value
 from combotui.lab.arena import Score, Setup, referee, seeds_of
 from combotui.lab.players import Arm
-from combotui.lab.value_fit import Examples, examples_of, fit_value, lasting, loss, outcomes
+from combotui.lab.value_fit import examples_of, fit_value, lasting, loss, outcomes
 from combotui.text import tables
 
-QUICK, SEARCHING = "search:effort=30,quick=on", "search:effort=100"
-SEARCHED_RUNS = 12  # one in so many, since each takes as long as six of the others
+# One run in so many is searched throughout, and one in so many is played quickly to its end. Each takes as long as
+# dozens of the rest, which stop early but show what guilds, gold and counters are worth.
+SEARCHED_RUNS, LONG_RUNS, SHORT_MILESTONES = 39, 7, 5
 HELD_OUT = 5  # one in so many
-MOST_POINTS, MOST_MOVES = 5e6, 600
+MOST_POINTS, MOST_MOVES = 2e7, 800
 BANDS = 10
 
 
@@ -27,23 +30,33 @@ class Generation(NamedTuple):
     value: Value  # the best so far
     runs: int  # in all
     losses: tuple[float, float]  # on those held out: the last value's, and the new fit's
-    held_out: Examples
+    said: FloatRows  # the fit's chances of their lasting through each later milestone
+    lasted: FloatRows
 
     @property
     def is_adopted(self) -> bool:
         return self.losses[1] < self.losses[0]
 
 
-def next_generation(value: Value, scores: list[Score]) -> Generation:
-    """The fit takes over only if it forecasts runs that it has not seen better. It then learns from those too."""
-    halves = [[s for n, s in enumerate(scores) if (n % HELD_OUT == 1) == held_out] for held_out in (False, True)]
+def arm_for(value: Value, number: int) -> Arm:
+    searched = number % SEARCHED_RUNS == SEARCHED_RUNS - 1
+    arm = Arm.parse("search:effort=40" if searched else "search:effort=30,quick=on")
+    most = math.inf if searched or number % LONG_RUNS == 0 else SHORT_MILESTONES
+    return replace(arm, strategy=replace(arm.strategy, value=value), most_milestones=most)
+
+
+def next_generation(value: Value, earlier: list[Score], newest: list[Score]) -> Generation:
+    """The fit takes over only if it does better on runs that neither has seen. It then learns from those too."""
+    scores, held_out = earlier + newest, newest[1::HELD_OUT]
+    halves = earlier + [score for n, score in enumerate(newest) if n % HELD_OUT != 1], held_out
     if not all(any(score.clears for score in half) for half in halves):
         raise InputError("too few of the runs cleared a milestone to fit on and to test on; raise --games")
     taught, tested = map(examples_of, halves)
     fitted = fit_value(taught, value)
     # Neither may be judged by its own forecasts alone.
     lasted = (outcomes(value, tested) + outcomes(fitted, tested)) / 2
-    found = Generation(value, len(scores), (loss(value, tested, lasted), loss(fitted, tested, lasted)), tested)
+    losses = loss(value, tested, lasted), loss(fitted, tested, lasted)
+    found = Generation(value, len(scores), losses, lasting(fitted, tested), lasted)
     if not found.is_adopted:
         return found
     counts = {"runs": len(scores), "generations": value.generations + 1}
@@ -60,19 +73,15 @@ def train(
     progress: Callable[[], object],
 ) -> list[Generation]:
     scores, found = list[Score](), list[Generation]()
-    with referee(
-        replace(setup, milestones=9, endless=True, varied=True, most_points=MOST_POINTS, most_moves=MOST_MOVES), workers
-    ) as play:
+    setup = replace(setup, milestones=9, endless=True, varied=True, most_points=MOST_POINTS, most_moves=MOST_MOVES)
+    with referee(setup, workers) as play:
         for _ in range(generations):
-            arms = [
-                replace(arm, strategy=replace(arm.strategy, value=value)) for arm in map(Arm.parse, (QUICK, SEARCHING))
-            ]
-            seeds = seeds_of("dev", games, seed + len(scores))
-            for score in play([(arms[n % SEARCHED_RUNS == SEARCHED_RUNS - 1], n) for n in seeds]):
-                scores.append(score)
+            seeds, newest = seeds_of("dev", games, seed + len(scores)), []
+            for score in play([(arm_for(value, number), number) for number in seeds]):
+                newest.append(score)
                 progress()
-            found.append(next_generation(value, scores))
-            value = found[-1].value
+            found.append(next_generation(value, scores, newest))
+            value, scores = found[-1].value, scores + newest
     return found
 
 
@@ -90,10 +99,8 @@ def plot(found: list[Generation], path: Path) -> None:
     losses.plot([one.runs for one in found], [one.losses for one in found], "o-", label=["before", "the fit"])
     losses.set(title="Held-out log loss", xlabel="simulated runs so far")
     losses.legend()
-    seen = found[-1].held_out
-    lasted = outcomes(found[-1].value, seen)
-    known = ~np.isnan(lasted)
-    said, happened = lasting(found[-1].value, seen)[known], lasted[known]
+    known = ~np.isnan(found[-1].lasted)
+    said, happened = found[-1].said[known], found[-1].lasted[known]
     bands = np.minimum(BANDS - 1, (said * BANDS).astype(int))
     calibration.plot((0, 1), (0, 1), ":", color="grey")
     calibration.plot(*([figures[bands == n].mean() for n in np.unique(bands)] for figures in (said, happened)), "o-")

@@ -39,6 +39,7 @@ class Examples(NamedTuple):
     points: Floats  # the logarithm of the next milestone's weekly points, or NaN if it was not played
     follower: Ints  # the row of that milestone's last decision
     lasted: FloatRows  # through each milestone ahead; NaN once the run is given up, or if this one was lost
+    watched: FloatRows  # NaN for those that it was not to be played for, however it went, and else 1
     ending: Ints  # the row of the run's last decision
     left: Ints  # the milestones between this one and that
 
@@ -65,15 +66,21 @@ def examples_of(scores: Iterable[Score]) -> Examples:
             points, later = np.log(score.weekly[stage + 1]) if played else np.nan, stage + 1 + np.arange(HORIZON)
             lasted = np.where(later < score.clears, 1.0, np.nan if score.given_up else 0)
             lasted[:] = lasted if stage < score.clears else np.nan
+            watched = np.where(later < score.most_milestones, 1.0, np.nan)
             rows += [
                 (
                     incomes(setting, position)[0], factors(setting, position)[0], position["extra_weeks"][0],
                     _padded(setting.targets, 1e300), _padded(setting.weeks, 1), 1 / len(some), points,
-                    lasts.get(stage + 1, 0), lasted, lasts[max(lasts)], max(lasts) - stage,
+                    lasts.get(stage + 1, 0), lasted, watched, lasts[max(lasts)], max(lasts) - stage,
                 )
                 for setting, position in some
             ]  # fmt: skip
     return Examples(*map(np.array, zip(*rows, strict=True)))
+
+
+def _forecasts(added: FloatRows, multiplied: FloatRows, weights: Floats) -> Floats:
+    found: Floats = np.log(added @ np.exp(weights[: len(INCOMES)])) + multiplied @ weights[len(INCOMES) :]
+    return found
 
 
 def _fit_one(seen: Examples, aims: Floats, prior: Floats, ahead: int) -> Floats:
@@ -85,14 +92,17 @@ def _fit_one(seen: Examples, aims: Floats, prior: Floats, ahead: int) -> Floats:
         np.sqrt(seen.shares[rows]) / (NOISE * ahead**NOISE_POWER),
     )
     bounds = np.array([(np.log(LEAST_INCOME), np.inf)] * count + [*FACTORS.values()])
+    if ahead > 1:  # what falls due in the next milestone says nothing of later ones
+        bounds[[INCOMES.index("pay"), INCOMES.index("paid")], 1] = np.log(2 * LEAST_INCOME)
     spreads = np.append(np.full(count, STEP), np.maximum(LEAST_STEP, STEP * abs(prior[count:])))
     spreads[-len(CIRCUMSTANCES) :] = CIRCUMSTANCE_STEP * ahead**NOISE_POWER
     # Few runs are played by the search throughout, and all of a run's decisions share its luck.
     spreads[count + [*FACTORS].index("quick")] /= 10
 
     def misses(weights: Floats) -> Floats:
-        forecasts = np.log(added @ np.exp(weights[:count])) + multiplied @ weights[count:]
-        return np.concatenate([trust * (forecasts - aims[rows]), (weights - prior) / spreads])
+        return np.concatenate(
+            [trust * (_forecasts(added, multiplied, weights) - aims[rows]), (weights - prior) / spreads]
+        )
 
     def slopes(weights: Floats) -> FloatRows:
         parts = added * np.exp(weights[:count])
@@ -114,7 +124,7 @@ def _fit_points(seen: Examples, start: Value) -> Value:
     count, aims, fits = len(INCOMES), seen.points, []
     for ahead, prior in enumerate(np.vstack([np.log(by_income), by_factor]).T, 1):
         fits.append(weights := _fit_one(seen, aims, prior, ahead))
-        forecasts = np.log(seen.incomes @ np.exp(weights[:count])) + seen.factors @ weights[count:]
+        forecasts = _forecasts(seen.incomes, seen.factors, weights)
         blend = np.where(np.isnan(aims), forecasts, TRACE * aims + (1 - TRACE) * forecasts)
         aims = np.where(np.isnan(seen.points), np.nan, blend[seen.follower])
     columns = np.array(fits).T
@@ -133,10 +143,10 @@ def lasting(value: Value, seen: Examples, points: FloatRows | None = None) -> Fl
 
 
 def outcomes(value: Value, seen: Examples, points: FloatRows | None = None) -> FloatRows:
-    """A run that was given up goes on as forecast at its end. To leave it out would leave out the best."""
+    """A run that was given up as too slow goes on as forecast at its end, since the best must not be left out."""
     ahead = (np.arange(HORIZON) - seen.left[:, None]).clip(0)
     onwards = lasting(value, seen, points)[seen.ending[:, None], ahead]
-    return np.where(np.isnan(seen.lasted) & (seen.left > 0)[:, None], onwards, seen.lasted)
+    return seen.watched * np.where(np.isnan(seen.lasted) & (seen.left > 0)[:, None], onwards, seen.lasted)
 
 
 def loss(value: Value, seen: Examples, lasted: FloatRows, points: FloatRows | None = None) -> float:

@@ -201,12 +201,7 @@ class AdviceBuilder:
         if self.found is None:
             return self.position.history
         then = next((one for one in self.found.line[1:] if one.kind != "leave"), None)
-        promise = Promise(
-            self.state,
-            then,
-            self.found.forecast.reach,
-            self.found.value_input,
-        )
+        promise = Promise(self.state, then, self.found.forecast.reach, self.found.value_input)
         return replace(self.position.history, pool_maps=self.found.pool_maps, promise=promise)
 
     def analysis(self, provisional: bool) -> Analysis:

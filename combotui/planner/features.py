@@ -1,5 +1,6 @@
 """What the value of a position goes by: incomes, which add, and factors, which multiply their sum."""
 
+from collections.abc import Iterable
 from functools import cache
 from math import inf, log, log1p
 from statistics import median
@@ -22,8 +23,10 @@ LARGE = 30  # times the usual rate a week: the size from which a board may grow 
 USUAL_SHARE = 0.06  # of a board's income, that a card adds
 USUAL_STAGE = 3  # where the state gives no index
 
+BOARD_INCOMES = "pay", "steady", "idle", "later"  # a point a week more adds one to each
 _OWN_INCOMES = "pay", "paid", "steady", "idle", "later"
-INCOMES = *_OWN_INCOMES, "growth", "card", "one_off", "rate", *(guild.lower() for guild in OPEN_GUILDS)
+_GUILDS = [guild.lower() for guild in OPEN_GUILDS]
+INCOMES = *_OWN_INCOMES, "growth", "card", "one_off", "rate", *_GUILDS
 # For each count: its unit. Each is worth less than the one before, and any number less than two units at first.
 COUNTS = {
     "gold": 12, "gold_flow": 12, "rerolls": 6, "reroll_flow": 6, "removes": 3, "dismisses": 3, "items": 2,
@@ -74,7 +77,9 @@ class Setting(NamedTuple):
     card: float = 0.0
     one_off: float = 0.0
     reroll_gain: float = 0.0
-    guilds: tuple[float, ...] = (0.0,) * len(OPEN_GUILDS)  # what each one's cards add to a card of the pool
+    guilds: tuple[float, ...] = (0.0,) * len(
+        OPEN_GUILDS
+    )  # what each one's cards add to a card of the pool, over `card`
 
     @property
     def usual_card(self) -> float:
@@ -96,7 +101,8 @@ def _usual_rate(catalog: Catalog) -> float:
 def setting_of(catalog: Catalog, state: State, strategy: Strategy) -> Setting:
     goal, later = state.milestone, later_milestones(state.milestone, HORIZON)
     stage = cleared_before(goal) if goal.index or goal.endless is not None else USUAL_STAGE
-    shop_ahead = state.opens_milestone and state.next_phase != "quest" and state.phase not in ("quest", "guilds")
+    # From the door on, the rollouts play the purchases themselves.
+    shop_ahead = state.phase == "packs" or (state.phase, state.next_phase) == ("pack", "door")
     purse = shop_ahead * useful(max(0, state.gold) / COUNTS["gold"])
     rolled, quick, stops = min(16, goal.weeks_left) / 8, strategy.plays_quickly, not state.plays_on
     return Setting(
@@ -112,28 +118,35 @@ def setting_of(catalog: Catalog, state: State, strategy: Strategy) -> Setting:
     )
 
 
+def _stacked(columns: dict[str, Floats | float], names: Iterable[str], count: int) -> FloatRows:
+    found = np.empty((len(columns), count))
+    for row, name in zip(found, names, strict=True):
+        row[:] = columns[name]
+    return found.T
+
+
 def incomes(setting: Setting, positions: Positions) -> FloatRows:
     """In points a week: a row for each position, and a column for each of `INCOMES`."""
-    found, own = np.empty((len(positions), len(INCOMES))), len(_OWN_INCOMES)
-    for column, name in enumerate(_OWN_INCOMES):
-        found[:, column] = positions[name]
-    found[:, own] = positions["later"] - positions["steady"]
-    found[:, own + 1 :] = setting.usual_card, setting.one_off, setting.rate, *setting.guilds
-    found[:, own + 4 :] *= setting.usual_card / (setting.card or 1)
-    return np.maximum(found, 0, out=found)
+    columns: dict[str, Floats | float] = {name: positions[name] for name in _OWN_INCOMES}
+    columns |= {"growth": positions["later"] - positions["steady"], "card": setting.usual_card}
+    columns |= {"one_off": setting.one_off, "rate": setting.rate}
+    columns |= {name: share * setting.usual_card for name, share in zip(_GUILDS, setting.guilds, strict=True)}
+    return _stacked(columns, INCOMES, len(positions)).clip(0)
 
 
 def factors(setting: Setting, positions: Positions) -> FloatRows:
     """Their logarithms, but for the weights. A column for each of `FACTORS`."""
-    found, counts = np.empty((len(positions), len(FACTORS))), len(COUNTS)
-    for column, name in enumerate(COUNTS):
-        found[:, column] = positions[name] * (setting.has_shop or not name.startswith("gold"))
-    found[:, :counts] = useful(np.maximum(found[:, :counts], 0) / _UNITS)
-    found[:, counts], found[:, counts + 1] = positions["woken"], positions["mult"]
-    found[:, counts + 2] = np.log1p(np.maximum(positions["later"], 0) / (LARGE * setting.rate))
-    found[:, counts + 3] = log(setting.weeks[0] / 8)
-    found[:, counts + 4] = log1p(setting.usual_card / (USUAL_SHARE * max(0, setting.income) + setting.rate))
-    found[:, counts + 5 : -1] = setting.circumstances
-    # Where meeting a target ends the milestone, a strong board gets few cards.
-    found[:, -1] = 0 if setting.plays_on else log1p(max(0, setting.income) * setting.weeks[0] / setting.targets[0])
+    income = max(0, setting.income)
+    columns: dict[str, Floats | float] = {name: positions[name] for name in (*COUNTS, "woken", "mult")}
+    columns |= {} if setting.has_shop else {"gold": 0, "gold_flow": 0}
+    columns |= zip(CIRCUMSTANCES, setting.circumstances, strict=False)
+    columns |= {
+        "size": np.log1p(np.maximum(positions["later"], 0) / (LARGE * setting.rate)),
+        "weeks": log(setting.weeks[0] / 8),
+        "card_share": log1p(setting.usual_card / (USUAL_SHARE * income + setting.rate)),
+        # Where meeting a target ends the milestone, a strong board gets few cards.
+        "stops_soon": 0 if setting.plays_on else log1p(income * setting.weeks[0] / setting.targets[0]),
+    }
+    found = _stacked(columns, FACTORS, len(positions))
+    found[:, : len(COUNTS)] = useful(found[:, : len(COUNTS)].clip(0) / _UNITS)
     return found

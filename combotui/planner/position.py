@@ -190,7 +190,7 @@ class Position:
             return None
         if state.phase != promise.state.phase or state.rerolls < promise.state.rerolls:
             return None
-        then = replace(promise.then, index=None)
+        then = promise.then
         action = next((one for one in legal_actions(self.board, [then.kind]) if one.tag == then.tag), None)
         if action is None or action.kind != "place":
             return action

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from combotui.engine.world import layout as L
 from combotui.formats.value import Value
-from combotui.planner.features import COUNTS, FACTORS, INCOMES, Positions, Setting, useful
+from combotui.planner.features import BOARD_INCOMES, COUNTS, FACTORS, INCOMES, Positions, Setting, useful
 from combotui.planner.value import weights_of
 
 AHEAD = 4  # milestones
@@ -22,7 +22,7 @@ class Prices(NamedTuple):
     def under(cls, value: Value, setting: Setting, position: Positions) -> "Prices":
         by_income, by_factor = (weights[:, AHEAD].tolist() for weights in weights_of(value))
         incomes, factors = dict(zip(INCOMES, by_income, strict=True)), dict(zip(FACTORS, by_factor, strict=True))
-        own = sum(incomes[name] for name in ("pay", "steady", "idle", "later"))
+        own = sum(incomes[name] for name in BOARD_INCOMES)
         to_come = incomes["card"] * setting.usual_card + incomes["rate"] * setting.rate
         factors |= {name: factors[name] / FLOWING_MILESTONES for name in ("gift_flow", "blueprint_flow")}
         factors["gold"] *= setting.has_shop

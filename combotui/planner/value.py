@@ -15,7 +15,7 @@ from combotui.formats.base import InputError
 from combotui.formats.state import State
 from combotui.formats.value import HORIZON, Luck, Value
 from combotui.game.figures import Survey
-from combotui.planner.features import FACTORS, INCOMES, Positions, Setting, factors, incomes
+from combotui.planner.features import BOARD_INCOMES, FACTORS, INCOMES, Positions, Setting, factors, incomes
 
 # The milestones that the whole range of points counts for, so that a run that is as good as won or lost has a slope.
 TIE_BREAK = 0.1
@@ -91,7 +91,7 @@ def reach_of(setting: Setting, lasting: Floats) -> Reach:
 def reach_as_it_stands(value: Value, setting: Setting, survey: Survey, state: State) -> Reach:
     """Without a search: by the board's income and the counters, as if this milestone had yet to start."""
     goal, position = state.milestone, np.zeros(1, POSITION)
-    position[["pay", "steady", "idle", "later"]] = survey.week
+    position[[*BOARD_INCOMES]] = survey.week
     position[["gold", "rerolls", "extra_weeks"]] = state.gold, state.rerolls, goal.extra_weeks or 0
     targets = np.append(max(1e-9, goal.target - goal.score), setting.targets)[:HORIZON]
     weeks = np.append(max(1, goal.weeks_left), setting.weeks)[:HORIZON]

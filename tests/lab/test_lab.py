@@ -13,6 +13,7 @@ from combotui.lab import arena, self_play, trainer
 from combotui.lab.intervals import paired, reach_check
 from combotui.lab.players import Arm
 from combotui.lab.trainer import Fit, Result
+from combotui.lab.value_fit import examples_of, outcomes
 
 SETUP = arena.Setup(shipped_rules(), {}, size=(16, 12))
 ONE = replace(SETUP, milestones=1, size=(12, 10))
@@ -111,20 +112,35 @@ def poor_value():
 
 def test_a_fit_that_does_no_better_on_held_out_runs_is_not_adopted(monkeypatch):
     venue = arena.Venue(replace(SETUP, milestones=9, endless=True, varied=True, most_points=2500))
-    scores = [venue.play(Arm.parse(self_play.QUICK), seed) for seed in range(3)]
+    scores = [venue.play(self_play.arm_for(shipped_value(), seed), seed) for seed in range(3)]
     monkeypatch.setattr(self_play, "fit_value", lambda *_: poor_value())
-    found = self_play.next_generation(shipped_value(), scores)
+    found = self_play.next_generation(shipped_value(), [], scores)
     assert (found.is_adopted, found.value) == (False, shipped_value())
     assert all(score.given_up or len(score.weekly) > score.clears for score in scores)
 
 
 def test_the_forecasts_of_reach_are_held_to_what_happened():
-    def said(mean):
-        return Reach(mean=mean, low=3, high=5)
-
-    forecasts = [(0, "choosing", said(4)), (1, "door", said(5)), (1, "shop", said(4.5)), (1, "shop", said(4.5))]
+    steps = (0, "choosing", 4), (1, "door", 5), (1, "shop", 4.5), (1, "choosing", 4.5)
+    forecasts = [(stage, phase, Reach(mean=mean, low=3, high=5)) for stage, phase, mean in steps]
     found = reach_check([(forecasts, 4), (forecasts, 6)])
-    assert [one.mean for _, one in found] == [-0.5, 0.5, 1, -0.5]
+    assert [one.mean for _, one in found] == [-0.5, 0.5, 0.75, -0.5]
+
+
+def test_a_true_forecast_neither_leans_nor_drifts():
+    """Each milestone is cleared four times in five, so four more are always to come."""
+    reached = np.random.default_rng(0).geometric(0.2, 4000) - 1
+    found = reach_check(
+        [([(n, "choosing", Reach(mean=n + 4, low=0, high=0)) for n in range(r + 1)], r) for r in reached]
+    )
+    assert abs(found.lean.mean) < found.lean.margin < 0.5 and abs(found.drift.mean) < found.drift.margin < 0.05
+
+
+def test_a_run_that_was_to_stop_early_says_nothing_of_later_milestones_even_if_it_is_lost():
+    venue = arena.Venue(replace(SETUP, milestones=9, endless=True, varied=True))
+    score = venue.play(replace(self_play.arm_for(shipped_value(), 1), most_milestones=3), 1)
+    for ending in score, replace(score, clears=2, given_up=False):
+        lasted = outcomes(shipped_value(), examples_of([ending]))
+        assert lasted[0, :2].tolist() == [1, ending is score] and np.isnan(lasted[:, 2:]).all()
 
 
 @pytest.mark.parametrize("switch", ["guilds=random", "quests=random", "shop=greedy"])

@@ -42,6 +42,22 @@ def test_more_of_anything_is_better_even_in_a_run_that_is_won_or_lost(more, hard
     assert worth(given, position(**more)) > worth(given, position())
 
 
+def test_better_cards_are_never_worse():
+    given = setting(**LADDER)._replace(income=250.0, guilds=(0.1,) * 7)
+    worths = [worth(given._replace(card=card), position()) for card in (10.0, 50.0, 100.0, 1e3, 1e4)]
+    assert worths == sorted(worths) and worths[0] < worths[1]
+
+
+@pytest.mark.parametrize("phase", ["door", "shop", "quest"])
+def test_a_position_is_worth_as_much_at_the_shop_as_in_the_first_week(phase):
+    def worth_in(phase):
+        milestone = {"index": 4, "score": 0, "target": 100, "weeksLeft": 8} | LADDER
+        now = state(source="game", canFinish=True, gold=30, milestone=milestone).changed(phase=phase)
+        return worth(setting_of(catalog(), now, Strategy()), position())
+
+    assert worth_in(phase) == worth_in("choosing") < worth_in("packs")
+
+
 def test_it_is_the_same_on_any_scale_of_points():
     given = setting(**LADDER)
     larger = given._replace(targets=given.targets * 1e6, card=given.card * 1e6, rate=given.rate * 1e6)
@@ -104,6 +120,7 @@ def test_a_fit_learns_from_single_steps_what_compounds_over_many():
         seen,
         follower,
         lasted,
+        np.ones(shape),
         follower,
         0 * follower,
     )

@@ -11,7 +11,7 @@ MAX_PLACED = 64
 # What a milestone leaves to the next.
 _LEFT = dict.fromkeys([
     "pay", "paid",  # a week: the board's in that milestone, and what the held cards pay at once
-    "steady", "idle", "later",  # a week: once those are played, over weeks with no card, and after such weeks
+    "steady", "idle", "later",  # rates: once those are played, as weeks with no card bear that out, and after them
     "gold_flow", "reroll_flow", "gift_flow", "blueprint_flow",  # what those weeks give
     "room", "woken", "mult",  # of the buildings that score: free tiles near them, the share set off, and their Mult
     "rerolls", "removes", "dismisses", "gold", "items", "votes", "extra_weeks",
@@ -27,6 +27,7 @@ NOTES = record(
     opening_weeks=i8, looks_beyond=flag,  # whether anything after this milestone counts
     plays_on=flag, may_skip=flag,
     hasty=flag,  # a card goes where the opening maps say, untried
+    idle_weeks=i8,  # the most that are played of the next milestone
     standing=(f8, MAX_WEEKS + 1),  # by weeks left, what the opening board pays in them
     reroll_gain=f8, card=f8,  # in weekly income
     drawback_chance=f8,  # of each

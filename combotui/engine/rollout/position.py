@@ -19,7 +19,7 @@ from combotui.engine.world.layout import World
 from combotui.formats import actions as A
 from combotui.jit.decorators import kernel
 
-USUAL_WEEKS, MOST_IDLE_WEEKS = 8, 16
+USUAL_WEEKS = 8
 
 
 @kernel
@@ -98,7 +98,7 @@ def note_holdings(w: World, job: Job, result: Result) -> None:
 @kernel
 def play_idly(w: World, job: Job, rollout: int, result: Result) -> None:
     """A milestone with no card shows what grows, what expires, and what the board gives besides points."""
-    run, scored, weeks = w.run, w.run.scored, min(w.run.weeks, MOST_IDLE_WEEKS)
+    run, scored, weeks = w.run, w.run.scored, min(w.run.weeks, job.notes.idle_weeks)
     run.weeks, run.plays_on, run.extra_weeks, run.rate = weeks, True, 0, result.steady
     usual, result.gift_flow, result.blueprint_flow = USUAL_WEEKS / weeks, 0.0, 0.0
     empty_the_hand(w)
@@ -112,7 +112,7 @@ def play_idly(w: World, job: Job, rollout: int, result: Result) -> None:
     result.gold_flow, result.reroll_flow = usual * (run.gold - result.gold), usual * (run.rerolls - result.rerolls)
     if run.waits_for_last_week:
         refresh(w)
-    result.later = income(w, job)[0]
+    result.later = max(0.0, result.steady + usual * (income(w, job)[0] - result.steady))
 
 
 @kernel
@@ -133,3 +133,4 @@ def note_position(w: World, job: Job, rollout: int, result: Result) -> None:
     note_holdings(w, job, result)
     play_idly(w, job, rollout, result)
     result.pay = head_start + result.idle - (with_the_hand - pay)
+    result.idle += result.steady - with_the_hand  # where the countdowns happen to stand must not count for good

@@ -15,6 +15,7 @@ from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card, drawback_stats
 from combotui.game.caveats import item_warnings, leaves_exact
 from combotui.game.figures import Gain
+from combotui.game.moves import removable_tiles
 from combotui.game.quests import wants
 from combotui.planner.checking import PlanChecker, trial_steps
 from combotui.planner.explain.landmarks import Landmarks
@@ -181,10 +182,7 @@ def removal_at(checker: PlanChecker, landmarks: Landmarks, tile: int, estimate: 
 
 
 def removal_maps(board: Board, cancelled: Callable[[], bool], ms: float = REMOVALS_MS) -> CardMaps:
-    gold = board.state.gold
-    removable = [e.index for e in board.catalog.entries if e.row.is_removable(gold) and e.fidelity != "unknown"]
-    tiles = np.flatnonzero(np.isin(board.tiles["kind"], removable))
-    return Mapper(board, ms, 1, cancelled).map(REMOVAL, tiles=tiles, leader=True)
+    return Mapper(board, ms, 1, cancelled).map(REMOVAL, tiles=removable_tiles(board), leader=True)
 
 
 def removals(board: Board, ms: float, cancelled: Callable[[], bool]) -> dict[int, Gain]:

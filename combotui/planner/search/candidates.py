@@ -9,6 +9,7 @@ from combotui.formats.advice import Option
 from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.cards import ItemCard
+from combotui.game.draft import pool_will_widen
 from combotui.game.figures import Gain, Maps
 from combotui.game.moves import lacks_slot, legal_actions, located
 from combotui.game.quests import wants
@@ -125,8 +126,10 @@ def dismissal(deck: Deck, kept: Action, for_income: bool) -> list[Action]:
         if action.tag != kept.tag and (row := deck.pool_rows.get(action.tag or 0)) is not None
     }
     worst = max(harms, key=harms.__getitem__, default=None)
-    useful = worst and (wants(deck.board.state.quest, "dismissed") or (deck.board.state.pool and harms[worst] > 0))
-    return [worst] if worst and useful else []
+    state = deck.board.state
+    # Out of a few cards, one seems to matter far more than it will to the rest of the run.
+    thins = worst and state.pool and harms[worst] > 0 and not (for_income and pool_will_widen(state))
+    return [worst] if worst and (thins or wants(state.quest, "dismissed")) else []
 
 
 def others(board: Board, then: Action) -> list[Line]:

@@ -14,11 +14,11 @@ from combotui.formats.ladder import shipped_ladder
 from combotui.game.action import Action, OptionKey, chosen_guilds
 from combotui.game.cards import steps
 from combotui.game.draft import with_guilds
-from combotui.planner.features import Setting
+from combotui.planner.features import BOARD_INCOMES, Setting
 from combotui.planner.search.candidate import Candidate
-from combotui.planner.search.deck import Deck
+from combotui.planner.search.deck import Best, Deck
 from combotui.planner.search.gambles import Line
-from combotui.planner.search.workers import Batch, WorkerPool, trade
+from combotui.planner.search.workers import Batch, Care, WorkerPool, trade
 from combotui.planner.strategy import Strategy
 from combotui.planner.value import appraise
 
@@ -30,6 +30,7 @@ BATCH_MS = 4  # of work
 FIRST_ROLLOUTS = 4
 # The work that a careful rollout may take: in any case, and where it scores more by that share.
 CHEAP_MS, SLOWEST_MS, CARE_PAYS = 0.25, 6.0, 0.05
+FEWEST_IDLE_WEEKS = 2  # where even a hasty rollout is slower than that
 # These may change the rules or the pool, which a kernel cannot, so they are played before the rollouts start.
 _TRADES = "buy", "sell", "sell-consumable", "dismiss", "choose", "enter", "redraw"
 
@@ -57,7 +58,7 @@ def _joined(*results: Results) -> Results:
 
 def with_more_income(results: Results, weekly: float) -> Results:
     results = results.copy() if weekly else results
-    for name in ("pay", "steady", "idle", "later") if weekly else ():
+    for name in BOARD_INCOMES if weekly else ():
         results[name] += weekly
     return results
 
@@ -72,7 +73,7 @@ class Evaluator:
         state, survey = self.board.state, self.board.survey()
         self.needed = state.milestone.target - state.milestone.score
         setting = setting._replace(income=survey.week)
-        self.setting, self._value = self._with_draws(setting, deck.weights, deck.hand_size), strategy.value
+        self.setting, self._value = self._with_draws(setting, deck.weights, deck.draws), strategy.value
         self.looks_beyond = self._value is not None and len(self.setting.targets) > 0
         self.knows_the_run = self.setting.known and (self.looks_beyond or not self.setting.to_win)
         self.added_to_cards: dict[OptionKey, float] = {}  # by a purchase, to the best card of each later draw
@@ -101,12 +102,11 @@ class Evaluator:
             notes=notes,
         )
 
-    def _with_draws(self, setting: Setting, weights: L.Floats, cards: int) -> Setting:
-        draws = self.deck.sample_draws(weights, cards)
-        setting = setting._replace(guilds=self.deck.by_guild(weights))
-        weekly, mean = draws.weekly, float(draws.weekly.mean())
-        one_off = float(draws.once.mean())
-        return setting._replace(card=mean, one_off=one_off, reroll_gain=float(np.maximum(weekly, mean).mean()) - mean)
+    def _with_draws(self, setting: Setting, weights: L.Floats, draws: Best) -> Setting:
+        card, one_off = float(draws.weekly.mean()), float(draws.once.mean())
+        guilds = tuple(gain / (card or 1) for gain in self.deck.by_guild(weights))
+        reroll_gain = float(np.maximum(draws.weekly, card).mean()) - card
+        return setting._replace(card=card, one_off=one_off, reroll_gain=reroll_gain, guilds=guilds)
 
     def _steps(self, action: Action) -> L.Steps:
         """A consumable's first tile of two is in its card already."""
@@ -126,7 +126,8 @@ class Evaluator:
         if guilds := chosen_guilds(state, entry.trades[0]):
             pool = with_guilds(board.catalog, state, guilds).pool
             later = [card for card in state.pool if board.catalog[card.tag].guild in (*guilds, "Neutral")]
-            entry.setting = self._with_draws(entry.setting, deck.weights_of(later), deck.hand_size)
+            weights = deck.weights_of(later)
+            entry.setting = self._with_draws(entry.setting, weights, deck.sample_draws(weights, deck.hand_size))
         weights, cards = (
             deck.weights_of(pool) if pool else deck.weights.copy(),
             max(1, deck.hand_size + int(more_cards)),
@@ -137,7 +138,8 @@ class Evaluator:
             if (row := deck.pool_rows.get(dismissal.tag or 0)) is not None:
                 weights[row] = 0.0
             # Only the best of a draw gains by it, whatever a guild's mean card does.
-            entry.setting = self._with_draws(entry.setting, weights, cards)._replace(guilds=entry.setting.guilds)
+            thinned = self._with_draws(entry.setting, weights, deck.sample_draws(weights, cards))
+            entry.setting = thinned._replace(guilds=entry.setting.guilds)
         entry.job = entry.job._replace(weights=weights, hand=np.empty(cards, np.int64), notes=notes)
 
     def _entry(self, line: Line) -> _Entry:
@@ -168,20 +170,22 @@ class Evaluator:
 
     def measure(self, candidate: Candidate, hurried: bool) -> None:
         """Plays a few rollouts to learn how much work one takes. They are hasty unless care is cheap, or pays."""
-        entry, count = self._entry(candidate.actions), 1 if hurried else FIRST_ROLLOUTS
+        entry, workers = self._entry(candidate.actions), self._workers
 
-        def sample(hasty: bool) -> tuple[float, L.Floats]:
-            self._workers.hasty, results = hasty, np.zeros(count, RESULT)
+        def sample(care: Care, count: int) -> L.Floats:
+            workers.care, results = care, np.zeros(count, RESULT)
             batches = [Batch(entry.job, entry.trades, n, 1, results[n : n + 1]) for n in range(count)]
-            ms = max(1e-3, self._workers.play(batches) / count)
-            return ms, np.array([results["score"].sum(), results["pay"].sum()])
+            self.each_ms = max(1e-3, workers.play(batches) / count)
+            return np.array([results["score"].sum(), results["pay"].sum()])
 
-        self.each_ms, points = sample(True)
-        if not hurried and self.each_ms <= SLOWEST_MS / 3:
-            ms, careful = sample(False)
-            pays = (careful - points > CARE_PAYS * abs(careful)).any()
-            self._workers.hasty = ms > (SLOWEST_MS if pays else CHEAP_MS)
-            self.each_ms = self.each_ms if self._workers.hasty else ms
+        sample(Care(idle_weeks=FEWEST_IDLE_WEEKS), 1)
+        if self.each_ms > SLOWEST_MS:
+            return
+        points, hasty_ms = sample(Care(), 1 if hurried else FIRST_ROLLOUTS), self.each_ms
+        if not hurried and hasty_ms <= SLOWEST_MS / 3:
+            careful = sample(Care(hasty=False), FIRST_ROLLOUTS)
+            if self.each_ms > (SLOWEST_MS if (careful - points > CARE_PAYS * abs(careful)).any() else CHEAP_MS):
+                workers.care, self.each_ms = Care(), hasty_ms
 
     def play(self, candidates: list[Candidate], total: int) -> None:
         """Brings each up to so many rollouts. The first that are ever played set the scale of points."""

@@ -6,6 +6,7 @@ from combotui.engine.world import layout as L
 from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL
+from combotui.game.moves import removable_tiles
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.gambles import Line
 
@@ -15,12 +16,14 @@ MOST_TRIED = 24  # at the usual effort
 
 def _in_the_way(board: Board, count: int) -> L.Ints:
     """Those that earn least beside those that earn most, and those that do something when removed."""
-    tiles, kinds = board.tiles, board.tiles["kind"]
-    removable = [e for e in board.catalog.entries if e.row.is_removable(board.state.gold) and e.fidelity != "unknown"]
+    tiles, removable = board.tiles, removable_tiles(board)
     earns = board.scratch["standing"]["rate"][: len(tiles)] * tiles["raw"] * tiles["mult"]
-    beside = np.concatenate([board.area(tile, L.ADJACENT, 1) for tile in np.argsort(-earns)[:EARNERS].tolist()])
-    beside = np.unique(beside[np.isin(kinds[beside], [entry.index for entry in removable])])
-    giving = np.flatnonzero(np.isin(kinds, [entry.index for entry in removable if "removed" in entry.row.fires]))
+    near = np.concatenate([board.area(tile, L.ADJACENT, 1) for tile in np.argsort(-earns)[:EARNERS].tolist()])
+    beside, givers = (
+        np.intersect1d(near, removable),
+        [e.index for e in board.catalog.entries if "removed" in e.row.fires],
+    )
+    giving = removable[np.isin(tiles["kind"][removable], givers)]
     return np.union1d(beside[np.argsort(earns[beside], kind="stable")[:count]], giving[:count])
 
 
@@ -36,8 +39,7 @@ def lasting_removals(board: Board, cards: list[MappedCard], to_beat: float, shar
         with board.trial():
             board.place(REMOVAL, tile)
             for mapped in (mapped for mapped in cards if board.is_legal(mapped.card, tile)):
-                gain = board.gain(mapped.card, tile)
-                pairs[tile, mapped] = cost + (gain.value - gain.once) / board.weeks
+                pairs[tile, mapped] = cost + board.gain(mapped.card, tile).lasting(board.weeks)
     lines: list[Line] = [(removal(max(gains, key=gains.__getitem__)),)] if max(gains.values(), default=0) > 0 else []
     if max(pairs.values(), default=0) > max(0, to_beat):
         tile, mapped = max(pairs, key=pairs.__getitem__)

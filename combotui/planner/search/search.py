@@ -144,7 +144,7 @@ class Search:
         if ending is not usual:
             ending = race.confirm([usual, ending], CONFIRMING * self.effort, firm=bool(question.promised))
 
-        then = usual.action if ending.action.kind == "finish" != usual.action.kind else ending.action
+        then = usual.action if ending.action.kind == "finish" else ending.action
         may_reroll = state.rerolls > 0 and bool(state.offers) and self.strategy.reroll != "never"
         may_reroll &= not (self.board.weeks == 1 and not looks_beyond and ending.never_failed)  # it wins as it is
         may_reroll &= not self._is_the_best_draw(cards)
@@ -156,7 +156,7 @@ class Search:
         leader = race.run([ending, *rivals], (1 - ENDINGS - 2 * CONFIRMING - FIRST_LOOK) * self.effort)
 
         due = next((race.leaders[r.option] for r in rivals if self._loses_by_waiting(r.action)), None)
-        first = next((r for r in rivals if r.option == question.first[0].option != ("reroll", None)), None)
+        first = next((r for r in rivals if r.option == question.first[0].option and r.action.kind != "reroll"), None)
         firm = bool(due or question.promised)
         # The next search will play a new draw better than a rollout does, so a poor draw has to earn its place.
         poor = by_odds and not firm and ending.action.kind != "finish" and self._is_poor(cards)
@@ -169,7 +169,7 @@ class Search:
         """What stands unless the rollouts show better: while the milestone is safe, the card of the long run."""
         if not (cards and self.evaluator.looks_beyond and plain.never_failed):
             return plain
-        mapped = max(cards, key=lambda p: self.deck.lasting(p.option) * p.card.copies**0.8)
+        mapped = max(cards, key=lambda p: self.deck.lasting(p.option) * p.card.times_one_copy)
         plan = candidates.for_the_long_run(self.deck, mapped)
         return self._candidate(mapped.action(plan)) if plan else plain
 

@@ -33,6 +33,11 @@ def trade(board: Board, trades: tuple[Action, ...], seed: int) -> None:
         board.act(action.kind, slot=action.index)
 
 
+class Care(NamedTuple):
+    hasty: bool = True
+    idle_weeks: int = 16
+
+
 class Batch(NamedTuple):
     job: Job
     trades: tuple[Action, ...]  # played on the board first
@@ -50,7 +55,7 @@ class _Worker:
         self.notes = np.array([job.notes])[0]
         self._space = {"actions": job.actions.copy(), "clocks": job.clocks.copy(), "heat": job.heat.copy()}
 
-    def play(self, batch: Batch, hasty: bool) -> float:
+    def play(self, batch: Batch, care: Care) -> float:
         """Returns the milliseconds of work that the rollouts took."""
         board, job = self.board, batch.job
         for name in "looks_beyond", "plays_on", "standing":
@@ -59,7 +64,7 @@ class _Worker:
         with board.trial() if batch.trades else nullcontext():
             trade(board, batch.trades, job.seed)
             start = board.work_done
-            self.notes["hasty"] = hasty
+            self.notes["hasty"], self.notes["idle_weeks"] = care
             with board.roughly():
                 play_rollouts(board.world, job, batch.first, batch.step, batch.results)
             return round(board.work_done - start, 6)
@@ -67,7 +72,7 @@ class _Worker:
 
 class WorkerPool:
     def __init__(self, board: Board, threads: int | None, cancelled: Callable[[], bool]) -> None:
-        self._board, self._cancelled, self.hasty = board, cancelled, False
+        self._board, self._cancelled, self.care = board, cancelled, Care()
         self._workers: list[_Worker | None] = [None] * (threads or usual_threads())
         self._pool = ThreadPoolExecutor(len(self._workers), "combotui-rollouts")
 
@@ -85,7 +90,7 @@ class WorkerPool:
             except IndexError:
                 return spent
             worker = self._workers[number] = self._workers[number] or _Worker(self._board, batch.job)
-            spent += worker.play(batch, self.hasty)
+            spent += worker.play(batch, self.care)
 
     def play(self, batches: list[Batch]) -> float:
         """Fills in their results, and returns the milliseconds of work that it took."""
