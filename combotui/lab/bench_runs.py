@@ -20,7 +20,7 @@ from combotui.text import tables
 
 BOARDS = Path(__file__).with_name("run_boards.jsonl")
 MILESTONES, LATE = (3, 6, 9, 12, 15, 18), 9
-SELF_PLAY, SELF_PLAY_RUNS = ("search:effort=20", "greedy:effort=20"), 12
+SELF_PLAY, SELF_PLAY_RUNS = ("search:effort=30,quick=on", "search:effort=20"), 12
 
 
 def run_boards() -> list[State]:

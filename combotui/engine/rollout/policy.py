@@ -268,6 +268,6 @@ def play_a_card(w: World, job: Job, rollout: int, may_reroll: bool) -> None:
 
 @kernel
 def walk_past_the_shop(w: World, job: Job) -> None:
-    """And the packs and quests, none of which is known."""
-    while w.run.between:
+    """And the packs, quests and guilds, none of which is known."""
+    while w.run.between or w.run.phase == L.IN_PACK or w.run.phase == L.AT_GUILDS:
         take(w, job.notes, A.LEAVE, L.NONE)

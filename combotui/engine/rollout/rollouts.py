@@ -109,6 +109,7 @@ def play_weeks(w: World, job: Job, rollout: int, drawn: bool, result: Result) ->
             play_a_card(w, job, rollout, drawn)
         in_time = run.extra_weeks == extra_weeks
         take(w, notes, A.WEEK_END, L.NONE)
+        walk_past_the_shop(w, job)
         drawn, played = True, played + 1
         if in_time:
             result.score = run.scored

@@ -119,6 +119,7 @@ class Evaluator:
         run_rules = board.run["run_rules"].copy()
         with board.trial():
             trade(board, entry.trades, entry.job.seed)
+            board.scratch["claims_rewards"] = False  # it must not get into the cards' values
             pool = reweighed(board.catalog, state, state.changed(**board.inventory.changes()))
             more_cards, more_weeks = (board.run["run_rules"] - run_rules)[[L.MORE_CARDS, L.MORE_WEEKS]]
             notes = np.array([entry.job.notes])[0]

@@ -27,7 +27,8 @@ def usual_threads() -> int:
 
 
 def trade(board: Board, trades: tuple[Action, ...], seed: int) -> None:
-    board.scratch["opens_packs"] = True  # the next trade takes from it
+    # Between weeks, the next trade takes from a pack that opens.
+    board.scratch["opens_packs"], board.scratch["claims_rewards"] = board.state.between_weeks, True
     for action in trades:
         board.seed(seed)
         board.act(action.kind, slot=action.index)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import LODGE, catalog, custom, rulebook, state
+from support import LODGE, advise, catalog, custom, rulebook, state
 
 from combotui.engine.rollout.job import RESULT
 from combotui.formats.state import Payout, Upcoming
@@ -286,3 +286,11 @@ def test_midway_through_a_card_the_reach_stands():
     midway = moves.apply(Board(rulebook(), position), Action("place", "Wall", ((0, 0),))).state
     assert advisor.advise(midway, first.history).advice.forecast.reach == first.advice.forecast.reach
     assert advisor.advise(midway).advice.forecast.reach.low >= 1
+
+
+def test_a_pack_that_a_dismiss_earns_does_not_keep_a_rollout_from_ending():
+    quest = {"kind": "DismissBuildings", "amount": 1, "reward": {"kind": "Pack", "tag": "SmallHeirloomPack"}}
+    pool = [{"tag": name} for name in ("Trees", "Rail", "Barn")]
+    position = state(LODGE, ["Trees", "Rail"], 3, target=50, quest=quest, dismisses=1, pool=pool)
+    advices = [advise(position, "search", effort=100, threads=threads) for threads in (1, 2)]
+    assert (advices[0].forecast.chance, advices[0]) == (1, advices[1])
