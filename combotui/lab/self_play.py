@@ -18,11 +18,12 @@ from combotui.lab.players import Arm
 from combotui.lab.value_fit import examples_of, fit_value, lasting, loss, outcomes
 from combotui.text import tables
 
-# One run in so many is searched throughout, and one in so many is played quickly to its end. Each takes as long as
-# dozens of the rest, which stop early but show what guilds, gold and counters are worth.
-SEARCHED_RUNS, LONG_RUNS, SHORT_MILESTONES = 39, 7, 5
+# Most runs stop early, and show what guilds, gold and counters are worth. One in so many is played to its end, and one
+# is searched throughout. Each of those takes about ten times as long.
+LONG_RUNS, SEARCHED_RUNS = 11, 37
+SHORT_MILESTONES, SEARCHED_MILESTONES = 5, 9
 HELD_OUT = 5  # one in so many
-MOST_POINTS, MOST_MOVES = 2e7, 800
+MOST_POINTS, MOST_MOVES = 2e9, 1500
 BANDS = 10
 
 
@@ -41,7 +42,7 @@ class Generation(NamedTuple):
 def arm_for(value: Value, number: int) -> Arm:
     searched = number % SEARCHED_RUNS == SEARCHED_RUNS - 1
     arm = Arm.parse("search:effort=40" if searched else "search:effort=30,quick=on")
-    most = math.inf if searched or number % LONG_RUNS == 0 else SHORT_MILESTONES
+    most = SEARCHED_MILESTONES if searched else math.inf if number % LONG_RUNS == 0 else SHORT_MILESTONES
     return replace(arm, strategy=replace(arm.strategy, value=value), most_milestones=most)
 
 

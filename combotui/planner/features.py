@@ -44,6 +44,7 @@ CIRCUMSTANCES = (
     "quick",
     "stops",
     "stops_soon",
+    "large",
 )
 # The bounds of each factor's weight keep more of anything, and more income, from ever counting as worse.
 FACTORS = (
@@ -142,6 +143,8 @@ def factors(setting: Setting, positions: Positions) -> FloatRows:
     columns |= zip(CIRCUMSTANCES, setting.circumstances, strict=False)
     columns |= {
         "size": np.log1p(np.maximum(positions["later"], 0) / (LARGE * setting.rate)),
+        # Unlike `size`, it is the same for every move, so it may say that a large board grows more slowly.
+        "large": log1p(income / (LARGE * setting.rate)),
         "weeks": log(setting.weeks[0] / 8),
         "card_share": log1p(setting.usual_card / (USUAL_SHARE * income + setting.rate)),
         # Where meeting a target ends the milestone, a strong board gets few cards.
