@@ -31,7 +31,10 @@ from combotui.live.log import log_crashes, report_fault, start_logging
 from combotui.live.rulefinder import RuleFinder
 from combotui.live.stream import STDIN, read_states
 from combotui.planner.strategy import PlannerName, Strategy
-from combotui.text import tables, wording
+from combotui.text import wording
+from combotui.text.advice_table import advice_table
+from combotui.text.arena_table import arena_table
+from combotui.text.review_table import review_table
 
 if TYPE_CHECKING:
     from combotui.exporter.sites import Site
@@ -216,7 +219,7 @@ def advise(
             if as_json:
                 print(advice.to_json(), flush=True)
             else:
-                Console().print(tables.advice(found.state, advice), "")
+                Console().print(advice_table(found.state, advice), "")
         except OSError:
             raise  # no one is listening any more
         except Exception as error:  # one state must not end the advice for the rest
@@ -258,7 +261,7 @@ def review(
     if as_json:
         print(found.model_dump_json(ensure_ascii=True))
     else:
-        Console().print(tables.review(found))
+        Console().print(review_table(found))
 
 
 def _ask_which(found: "list[Site]") -> "Site":
@@ -354,7 +357,7 @@ def arena(
     if as_json:
         print(report.model_dump_json(ensure_ascii=True))
     else:
-        Console().print(tables.arena(report))
+        Console().print(arena_table(report))
 
 
 def _train_value(setup: "Setup", games: int, generations: int, seed: int, workers: int | None, out: Path) -> None:

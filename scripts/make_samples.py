@@ -14,13 +14,12 @@ from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
 
 SEED, GUILDS = 10, ("Civic", "Frontier")
-MILESTONES = 5
 SAMPLE_WEEK = 4, 3  # a milestone, and its weeks left
 
 
 def main() -> None:
     catalog = Catalog(shipped_rules())
-    ladder = shipped_ladder().first(MILESTONES)
+    ladder = shipped_ladder()
     # As for a new player, who has not unlocked dismissing.
     locked = {part: getattr(ladder, part).model_copy(update={"dismisses": 0}) for part in ("start", "payout")}
     game = PracticeRun(catalog, SEED, ladder=ladder.model_copy(update=locked), rank=MAX_RANK, guilds=GUILDS)

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import resvg_py
+from PIL import Image
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 
@@ -21,23 +22,30 @@ from combotui.game.practice.run import PracticeRun
 from combotui.lab.scenes import mixed_board
 from combotui.live.archive import Run, open_run
 from combotui.live.rulefinder import RuleFinder
-from combotui.text import tables
+from combotui.text.arena_table import arena_table
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import settle, until
 from combotui.tui.workers.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
 
+FRAME_MS = 2500
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def save(svg: str, path: Path) -> None:
+def png(svg: str) -> bytes:
     svg = svg.replace("Fira Code", "DejaVu Sans Mono").replace("arial", "DejaVu Sans")
-    path.write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg))
+
+
+def animate(frames: list[bytes], path: Path) -> None:
+    first, *rest = (Image.open(io.BytesIO(frame)).convert("RGB").quantize(64) for frame in frames)
+    first.save(path, save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
 
 
 async def shoot(
     path: Path, feed: Feed, keys: str = "", size: tuple[int, int] = (120, 30), theme: str = "combotui"
 ) -> None:
-    app = ComboApp(feed, config=Config(theme=theme))
+    """A GIF has a frame for each word of `keys`, in which commas join several."""
+    app, frames = ComboApp(feed, config=Config(theme=theme)), []
     async with app.run_test(size=size) as pilot:
         if isinstance(feed, WatchFeed) and not feed.path.exists():
             # A few weeks are played first, so that there is a draw mean.
@@ -45,11 +53,16 @@ async def shoot(
                 feed.path.write_text(state.to_json(), encoding="utf-8")
                 await until(lambda state=state: app.main.view.state == state and app.main.view.advice)
         await until(lambda: app.main.view.advice)
-        await settle(pilot)
-        for key in keys.split():
-            await pilot.press(key)
+        for word in ["", *keys.split()]:
             await settle(pilot)
-        save(app.export_screenshot(title="combotui, on a simulated run"), path)
+            for key in filter(None, word.split(",")):
+                await pilot.press(key)
+                await settle(pilot)
+            frames.append(app.export_screenshot(title="combotui, on a simulated run"))
+    if path.suffix == ".gif":
+        animate([*map(png, frames)], path)
+    else:
+        path.write_bytes(png(frames[-1]))
 
 
 def lead_up() -> list[State]:
@@ -94,7 +107,7 @@ def practice() -> PracticeFeed:
 def late_board() -> State:
     state = mixed_board(Rulebook(Catalog(shipped_rules())), 4, 250)
     later = Upcoming(target=25_000, weeks=8), Upcoming(target=40_000, weeks=8)
-    return state.with_milestone(index=7, name="Big City", target=12_000, upcoming=later)
+    return state.with_milestone(index=7, name="Big City", target=12_000, upcoming=later, endless_target=60_000)
 
 
 def watching(folder: str, state: State) -> WatchFeed:
@@ -109,10 +122,8 @@ def sample_run() -> Run:
 
 def arena(path: Path) -> None:
     console = Console(record=True, width=100, file=io.StringIO(), force_terminal=True)
-    console.print(tables.arena(Report.model_validate_json((ROOT / "screenshots/arena.json").read_bytes())))
-    save(
-        console.export_svg(title="combotui arena search:effort=200 lookahead --nine --seeds fresh", theme=MONOKAI), path
-    )
+    console.print(arena_table(Report.model_validate_json((ROOT / "screenshots/arena.json").read_bytes())))
+    path.write_bytes(png(console.export_svg(title="combotui arena", theme=MONOKAI)))
 
 
 async def main(out: Path, everything: bool) -> None:
@@ -123,7 +134,9 @@ async def main(out: Path, everything: bool) -> None:
             return WatchFeed(Path(tempfile.mkdtemp(dir=folder)) / "state.json", RuleFinder())
 
         await shoot(out / "live.png", live())
-        await shoot(out / "what-if.png", live(), "enter 2 tab")
+        await shoot(out / "tour.gif", live(), "1 tab t escape,B escape,P")
+        await shoot(out / "build.png", live(), "B")
+        await shoot(out / "pace.png", live(), "P")
         await shoot(out / "items.png", watching(folder, with_items()), "4")
         await shoot(out / "shop.png", watching(folder, shopping()))
         await shoot(out / "guilds.png", practice())

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from combotui.exporter import profiles
+from combotui.tui.controls import advising
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -18,6 +19,7 @@ def private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("COMBOTUI_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COMBOLANDS_DIR", str(tmp_path / "no-game"))
     monkeypatch.setattr(profiles, "_app_folders", lambda: [tmp_path / "apps"])
+    monkeypatch.setattr(advising, "REACTION_SECONDS", 0)  # a test reads faster than a player
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
 

@@ -26,7 +26,7 @@ SAMPLE = read_state(shipped("sample-state.json"))
 def sample_feed():
     """The end of the sample run, which has its mistakes. Reviewing all of it takes several seconds."""
     run = open_run([shipped("sample-run.combo")], RuleFinder())
-    return ReplayFeed(replace(run, frames=run.frames[46:50]))
+    return ReplayFeed(replace(run, frames=run.frames[-5:]))
 
 
 class Viewer:

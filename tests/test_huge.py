@@ -36,7 +36,7 @@ def test_the_commands(tmp_path, mult):
     assert (advice["week"], advice["offers"][0]["weeklyDelta"]) == pytest.approx((30 * mult, 15 * mult))
     assert advice["warnings"] == []
     assert points(15 * mult) in command("advise", first).stdout
-    assert points(-135 * mult) in command("review", first, second).stdout
+    assert points(90 * mult) in command("review", first, second).stdout
 
 
 @pytest.mark.parametrize("size", [(120, 30), (80, 24), (50, 6)], ids=str)

@@ -151,6 +151,10 @@ def _whom(catalog: Catalog, effect: Effect) -> str:
     return " ".join(word for word in words if isinstance(word, str) and word)
 
 
+def _a(noun: str) -> str:
+    return f"a{'n' * noun.startswith(tuple('AEIOUaeiou'))} {noun}"
+
+
 def _counted(catalog: Catalog, entry: Entry, effect: Effect) -> str:
     named = catalog.find(effect.counting or "")
     return f"{named.label if named else effect.counting} {_area(entry, effect)}"
@@ -158,7 +162,9 @@ def _counted(catalog: Catalog, entry: Entry, effect: Effect) -> str:
 
 def _event(catalog: Catalog, entry: Entry, listen: Effect) -> str:
     whom = _whom(catalog, listen)
-    whom += f", with a {_counted(catalog, entry, listen)}," if listen.counting else f" {_area(entry, listen)}".rstrip()
+    whom += (
+        f", with {_a(_counted(catalog, entry, listen))}," if listen.counting else f" {_area(entry, listen)}".rstrip()
+    )
     of_the_run = [event for event in listen.events if isinstance(entry, Item) and event in _RUN_EVENTS]
     verbs = " or ".join(_EVENTS[event] for event in listen.events if event not in of_the_run)
     return " or ".join([f"any {whom} {verbs}"] * bool(verbs) + [_RUN_EVENTS[event] for event in of_the_run])
@@ -186,7 +192,7 @@ def timing(catalog: Catalog, entry: Entry, cooldown: int | None = None) -> str:
     phrases = {
         "built": "when built",
         "countdown": f"after {weeks} wk" if row.find("become") else f"every {weeks} wk" if weeks > 1 else "weekly",
-        "week": f"once a {' or '.join(row.served_by)} building reaches it" if row.served_by else "whenever it can",
+        "week": f"once {_a(' or '.join(row.served_by))} building reaches it" if row.served_by else "whenever it can",
         "woken": "only when woken",
         "event": event or "on an event",
         "removed": "when removed",
@@ -331,3 +337,12 @@ def perk(catalog: Catalog, item: Item) -> str:
     if item.facts.group == "pack":
         return does.replace("gives", "opens a pack, for", 1)
     return f"{timing(catalog, item)}, {does}" if item.row.find("listen") else does
+
+
+def summary(catalog: Catalog, entry: Entry) -> str:
+    """All that it does, in one line. A vote does what its councillor does."""
+    entry = (catalog.items.councillor_of(entry) if isinstance(entry, Item) else None) or entry
+    is_used = isinstance(entry, Item) and entry.is_consumable
+    return ", ".join(
+        filter(None, ["; ".join(effects(catalog, entry)), (not is_used and timing(catalog, entry)) or None])
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import model_validator
 
@@ -20,14 +20,12 @@ SAMPLE_WARNING = "These rules mark some of their points as placeholders, not the
 # The share by which a figure may differ only because the game keeps a Mult to seven digits.
 SINGLE_PRECISION = 1e-6
 NOT_CHECKED = "not checked"  # in place of figures that the simulator has not borne out
+CLOSE = "too close to call"
 UNADVISED = "none"  # the planner of a state that was recorded with no advice
 
 Grid = list[list[float | None]]
 Ranking = Literal["reach", "run_chance", "chance", "leaves", "ends", "worth", "value"]
-Source = Literal["place", "buy", "blueprint", "use", "choose"]
-_SOURCES: dict[Source, str] = {
-    "place": "offers", "buy": "shop", "blueprint": "blueprints", "use": "consumables", "choose": "choices",
-}  # fmt: skip
+SOURCES = {"place": "offers", "buy": "shop", "blueprint": "blueprints", "use": "consumables", "choose": "choices"}
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -49,6 +47,20 @@ class Chances(Model):
     reach: float | None = None  # the milestones that the run will have cleared when it ends
     leaves: float | None = None  # the weekly pay of the board that it leaves to the next milestone
     ends: float | None = None  # or else the mean final score
+    behind: Text | None = None  # why it is not the move
+
+
+Raced = TypeVar("Raced", bound=Chances)
+
+
+class RicherTile(Chances):
+    """A card's tile of most points, where another is advised."""
+
+    tiles: tuple[Spot, ...]
+    where: Text
+    weekly_delta: float
+    value: float
+    room: int
 
 
 class RoomMaker(Model):
@@ -100,6 +112,10 @@ class Option(Chances):
     leads_to: float | None = None  # of a vote: what the councillor's next one would then add, a week
     guilds: tuple[Text, ...] = ()  # of a pair of them
     settled: bool = False  # the simulator's plays show `value` to be within 5%
+    richer: RicherTile | None = None
+    does: Text | None = None  # of a ware or a consumable, in words
+    held: Text | None = None  # of something in hand that would add points: until when, and why
+    no_tile: Text | None = None  # what rules out every tile
 
     _upgrade = model_validator(mode="before")(migrations.with_location)
 
@@ -111,7 +127,31 @@ class Option(Chances):
     def why_no_tile(self) -> str:
         if self.blank:
             return self.blank
-        return "cannot be advised" if not self.checkable else "no legal tile" if self.available else "not available now"
+        if not (self.checkable and self.available):
+            return "not available now" if self.checkable else "its placement rule is unknown"
+        return ": ".join(filter(None, ["no legal tile", self.no_tile]))
+
+
+class OtherMove(Option):
+    """A move that plays no card, ware or choice."""
+
+    action: PlayerKind
+    index: int | None = None
+
+
+class Step(Model):
+    action: PlayerKind
+    tag: Tag | None = None
+    tiles: tuple[Spot, ...] = ()
+    index: int | None = None
+
+
+class Intentions(Model):
+    """What the search's rollouts do."""
+
+    steps: tuple[Step, ...]  # the move, and what follows it at once
+    then: tuple[Text, ...] = ()  # in later weeks, as sentences
+    kept_tile: Spot | None = None  # that one of those names
 
 
 class Reroll(Chances):
@@ -158,8 +198,7 @@ class Removal(Chances):
 
     @property
     def directions(self) -> str:
-        """Where it is, unless its name says so already."""
-        return "" if self.location and self.location.is_sole_building else self.where
+        return NamedAction(action="remove", location=self.location).directions if self.location else self.where
 
 
 class QuestStatus(Model):
@@ -188,6 +227,16 @@ class Reach(Model):
     high: int  # the ninetieth
 
 
+class Ahead(Model):
+    """A later milestone: its likely score within its weeks, and the chance of lasting through it."""
+
+    target: float
+    low: float
+    median: float
+    high: float
+    chance: float
+
+
 class Forecast(Model):
     by_week: tuple[float, ...] = ()  # what the board as it stands will pay
     projected: float = 0  # the final score with no further placement
@@ -202,6 +251,8 @@ class Forecast(Model):
     reach: Reach | None = None
     pace: Pace | None = None
     chance_with_extra_weeks: float | None = None  # where some are in stock
+    high_with_extra_weeks: float | None = None
+    ahead: tuple[Ahead, ...] = ()
     rounds_ahead: int | None = None  # in an endless round: the later ones that `run_chance` is for
 
     @property
@@ -307,9 +358,11 @@ class Advice(Model):
     consumables: tuple[Option, ...] = ()
     shop: tuple[Option, ...] = ()
     heirlooms: tuple[Option, ...] = ()  # what each that is held earns
-    ranked_by: Ranking = "value"  # the options' figure that best shows why the advised one leads
+    ranked_by: Ranking = "value"  # the figure by which the move leads
     choices: tuple[Option, ...] = ()  # quests, sealed packs or pairs of guilds. A quest's `chance` is of meeting it.
     quest: QuestStatus | None = None
+    others: tuple[OtherMove, ...] = ()
+    plan: Intentions | None = None
     situation: Text | None = None  # that the milestone is cleared or out of reach, and what matters then
 
     _upgrade = model_validator(mode="before")(migrations.with_topics)
@@ -319,13 +372,23 @@ class Advice(Model):
     def options(self) -> tuple[Option, ...]:
         return self.offers + self.shop + self.blueprints + self.consumables + self.choices
 
-    def source(self, place: int) -> tuple[Source, int]:
-        """The action that plays one of `options`, and its index in the list that it comes from."""
-        for action, field in _SOURCES.items():
+    @property
+    def rows(self) -> tuple[Option, ...]:
+        return self.options + self.others
+
+    def source(self, place: int) -> tuple[str, int | None]:
+        """The action that plays one of `rows`, and its index in the list that it comes from."""
+        for action, field in SOURCES.items():
             if place < len(listed := getattr(self, field)):
                 return action, place
             place -= len(listed)
-        raise IndexError(place)
+        return self.others[place].action, self.others[place].index
+
+    @property
+    def starred(self) -> int | None:
+        """The place in `rows` of what the headline says to do first."""
+        first = ("remove", None) if self.first_removal else self.move and (self.move.action, self.move.index)
+        return next((place for place in range(len(self.rows)) if self.source(place) == first), self.advised)
 
     @property
     def cautions(self) -> list[str]:
@@ -354,7 +417,7 @@ class Advice(Model):
         return (self.move.deed, self.move.reason) if self.move else (None, None)
 
     @property
-    def draw_verdict(self) -> Literal["Reroll", "Keep", "Poor", "Draw"]:
+    def draw_verdict(self) -> Literal["Reroll", "Keep", "Poor", "Fair"]:
         """The mean's word on the draw. It never says to reroll, or to keep, against the move."""
         reroll, move = self.reroll, self.move
         rerolling = move is not None and (move.follow_up or move).action == "reroll"
@@ -362,11 +425,24 @@ class Advice(Model):
             return "Reroll"
         if reroll.threshold is not None and reroll.threshold > max(0, reroll.draw_value or 0):
             return "Reroll" if rerolling else "Poor"
-        return "Draw" if rerolling else "Keep"
+        return "Fair" if rerolling else "Keep"
 
     def with_options(self, options: list[Option]) -> "Advice":
-        rest, lists = iter(options), _SOURCES.values()
+        rest, lists = iter(options), SOURCES.values()
         return self.model_copy(update={name: tuple(islice(rest, len(getattr(self, name)))) for name in lists})
+
+    def with_reach_at(self, mean: float) -> "Advice":
+        """Every reach is moved by as much as it takes."""
+        if (reach := self.forecast.reach) is None:
+            return self
+
+        def moved(row: Raced) -> Raced:
+            richer = {"richer": moved(row.richer)} if isinstance(row, Option) and row.richer else {}
+            return row.model_copy(update={"reach": row.reach and row.reach + mean - reach.mean} | richer)
+
+        forecast = self.forecast.model_copy(update={"reach": reach.model_copy(update={"mean": mean})})
+        changes = {"others": tuple(map(moved, self.others)), "forecast": forecast}
+        return self.with_options([*map(moved, self.options)]).model_copy(update=changes)
 
     def with_nothing_exact(self) -> "Advice":
         def doubted(options: Iterable[Option]) -> list[Option]:
@@ -380,7 +456,7 @@ class Advice(Model):
         if not any(doubted):
             return self
         figures = dict.fromkeys(("weekly_delta", "value", "one_off", "worth", "pool_delta", "leads_to"))
-        blank = figures | {"pays": (), "notes": (), "blank": NOT_CHECKED}
+        blank = figures | {"pays": (), "notes": (), "richer": None, "blank": NOT_CHECKED}
         shown = [o.model_copy(update=blank) if doubt else o for o, doubt in zip(self.options, doubted, strict=True)]
         advice, cards = self.with_options(shown), any(doubted[: len(self.offers)])
         changes: dict[str, object] = {"reroll": self.reroll.model_copy(update={"draw_value": None})} if cards else {}
@@ -391,5 +467,5 @@ class Advice(Model):
     def to_json(self) -> str:
         absent = {"__all__": {"weekly_map", "value_map"}}
         has_maps = any(option.weekly_map for option in self.options)
-        exclude = dict.fromkeys(["heirlooms", *(() if has_maps else _SOURCES.values())], absent)
+        exclude = dict.fromkeys(["heirlooms", "others", *(() if has_maps else SOURCES.values())], absent)
         return self.model_dump_json(exclude=exclude, ensure_ascii=True)

@@ -32,8 +32,8 @@ class Location(Model):
 
     @property
     def is_sole_building(self) -> bool:
-        """Whether the name of the building on the tile says as much."""
-        return self.on_landmark and self.which is None and self.region is None
+        """Whether the name of the building on the tile, with any region, says as much."""
+        return self.on_landmark and self.which is None
 
     @property
     def text(self) -> str:
@@ -41,13 +41,6 @@ class Location(Model):
         name = f"the {self.which} {self.landmark}" if self.which else self.landmark
         steps = f"on {name}" if self.on_landmark else f"{way(self.right, self.up)} from {name}"
         return f"{self.region}, {steps}" if self.region else steps
-
-    @property
-    def short(self) -> str:
-        """As in "NE 2L 1D lowest Forest"."""
-        compass = "".join(word[0].upper() for word in self.region.split("-")) if self.region else None
-        legs = [f"{count}{direction[0].upper()}" for count, direction in _legs(self.right, self.up)]
-        return " ".join(filter(None, [compass, *legs, self.which, self.landmark])) if legs else self.text
 
 
 class NamedAction(Model):
@@ -58,10 +51,11 @@ class NamedAction(Model):
     copies: int = 1
     passes: Literal["copies", "nothing"] | None = None  # what a skip gives up, if not the week's cards
     location: Location | None = None
+    free: bool = False  # of a purchase
 
     @property
     def verb(self) -> str:
-        return "Wait" if self.passes == "nothing" else self.action.partition("-")[0].title()
+        return "Wait" if self.passes == "nothing" else "Take" if self.free else self.action.partition("-")[0].title()
 
     @property
     def subject(self) -> str:
@@ -74,9 +68,16 @@ class NamedAction(Model):
         return self.subject if self.passes == "nothing" else f"{self.verb} {self.subject}".rstrip()
 
     @property
+    def directions(self) -> str:
+        """Where it is played, less what its own words say already."""
+        if (place := self.location) and self.action == "remove" and place.is_sole_building:
+            return place.region or ""
+        return place.text if place else ""
+
+    @property
     def briefly(self) -> str:
         """For the end of a sentence."""
-        return f"buy {self.label}" if self.action == "buy" else self.label or self.action
+        return f"{self.verb.lower()} {self.label}" if self.action == "buy" else self.label or self.action
 
     def followed_by(self, then: "NamedAction | None") -> str:
         return self.text + (THEN + then.briefly if then else "")

@@ -10,31 +10,61 @@ from combotui.formats.phrases import NamedAction
 from combotui.formats.state import Milestone, Spot
 
 WITHIN_NOISE = "no loss beyond the noise"
+NOTHING = "nothing"
 GAP = "weeks went by unseen"
 
 
 Grade = Literal["inaccuracy", "mistake", "blunder"]
-# The least chance lost for each, and its mark.
-_GRADES: dict[Grade, tuple[float, str]] = {"blunder": (0.2, "X"), "mistake": (0.1, "!"), "inaccuracy": (0.04, "?")}
-_SURE = 1.5  # standard errors
+# The least chance lost for each, or the least reach; and its mark.
+_GRADES: dict[Grade, tuple[float, float, str]] = {
+    "blunder": (0.2, 1.0, "X"),
+    "mistake": (0.1, 0.5, "!"),
+    "inaccuracy": (0.04, 0.2, "?"),
+}
 
 
-class Rating(Model):
-    lost: float
-    error: float = 0
-    chance: float  # with the best move
-    for_the_run: bool  # or else for the milestone
-    better: NamedAction | None = None
+class Rated(Model):
+    """A move against the search's own. A loss that is within the noise is zero."""
+
+    chance: float | None = None  # before the move, with the best play. None when not rated.
+    chance_lost: float | None = None
+    reach: float | None = None  # likewise, where the later targets are known
+    reach_lost: float | None = None
+    luck: float = 0  # what the cards on offer and the last week's dice had added to the chance
+    reach_luck: float = 0
+    grade: Grade | None = None
+    better: NamedAction | None = None  # of a graded move: the search's own, its tiles and its reason
     better_tiles: tuple[Spot, ...] = ()
     why: Text | None = None
 
     @property
-    def grade(self) -> Grade | None:
-        graded = (grade for grade, (least, _) in _GRADES.items() if self.lost >= max(least, _SURE * self.error))
-        return next(graded, None)
+    def mark(self) -> str:
+        return _GRADES[self.grade][2] if self.grade else ""
+
+    @property
+    def cost(self) -> float:
+        """In blunders."""
+        return max((self.chance_lost or 0) / _GRADES["blunder"][0], (self.reach_lost or 0) / _GRADES["blunder"][1])
+
+    @property
+    def gave_up(self) -> str:
+        chance, reach = self.chance_lost or 0, self.reach_lost or 0
+        if reach >= 0.005 and chance < _GRADES["inaccuracy"][0]:
+            return f"{reach:.2f} milestones of reach"
+        return f"{100 * chance:.0f} point{'s' * (chance >= 0.015)} of chance" if chance > 0.005 else NOTHING
 
 
-class ReviewedMove(Model):
+class Rating(Rated):
+    for_the_run: bool  # its chance is, or else for the milestone
+
+
+def grade_of(chance_lost: float, reach_lost: float) -> Grade | None:
+    return next(
+        (name for name, (chance, reach, _) in _GRADES.items() if chance_lost >= chance or reach_lost >= reach), None
+    )
+
+
+class ReviewedMove(Rated):
     step: int  # the frame on which it was chosen
     milestone: Text
     weeks_left: int
@@ -48,21 +78,11 @@ class ReviewedMove(Model):
     played_as: NamedAction | None = None
     advised_as: NamedAction | None = None
     within_noise: bool = False
-    chance_lost: float | None = None  # None when not rated
-    chance: float | None = None  # before the move, with the best play
-    grade: Grade | None = None
     as_advised: bool = False
     played_tiles: tuple[Spot, ...] = ()
-    better: NamedAction | None = None  # of a graded move: the search's own, its tiles and its reason
-    better_tiles: tuple[Spot, ...] = ()
-    why: Text | None = None
     gap: bool = False  # it stands for all that was played before the next state
 
     _upgrade = model_validator(mode="before")(migrations.with_review_deeds)
-
-    @property
-    def mark(self) -> str:
-        return _GRADES[self.grade][1] if self.grade else ""
 
 
 class Earner(Model):
@@ -78,11 +98,12 @@ class ReviewedMilestone(Model):
     margin: float
     lost: float
     rerolls_unspent: int
-    earners: tuple[Earner, ...]  # by the model's estimate
+    earners: tuple[Earner, ...]  # its points, shared out by the model
     predicted: float  # over the weeks that could be checked
     actual: float
     weeks_checked: int
     chance_lost: float = 0
+    reach_lost: float = 0
 
 
 class Review(Model):
@@ -92,6 +113,7 @@ class Review(Model):
     abandoned_steps: int = 0
     skipped: tuple[Text, ...] = ()
     chance_of: Literal["run", "milestone"] = "milestone"  # what the moves' chances are of winning
+    by_reach: bool = False  # the run has endless rounds, so its verdict and its chart go by reach
     verdict: tuple[Text, ...] = ()
 
 

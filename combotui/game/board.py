@@ -189,6 +189,12 @@ class Board:
             legality.UNMET_NEED: f"{entry.label} {'; '.join(descriptions.needs(self.catalog, entry))}",
         }.get(reason)
 
+    def why_no_tile(self, card: Card) -> str | None:
+        """Of a card that has none: the refusal of the tile that comes nearest to taking it."""
+        free = np.flatnonzero((self.tiles["kind"] == L.NONE) & ~self.tiles["blocked"]).tolist()
+        nearest = max(free, key=lambda tile: legality.refusal(self.world, tile, card.record), default=None)
+        return "no tile is free" if nearest is None else self.why_illegal(card, nearest)
+
     def maps(self, card: Card, tiles: Ints | None = None) -> Maps:
         """Under a limit on work, of the first tiles only."""
         tiles = self.all_tiles if tiles is None else tiles

@@ -8,6 +8,7 @@ import numpy as np
 from combotui.catalog.catalog import RARITIES, Catalog
 from combotui.catalog.items import ROLLED, Item
 from combotui.catalog.pool import dealt, run_rule, run_rules
+from combotui.engine.world.layout import Floats
 from combotui.formats.effects import Effect
 from combotui.formats.items import HEIRLOOMS, SORTS
 from combotui.formats.ladder import Ladder, Shelf
@@ -95,12 +96,25 @@ class Stock:
     def _discounted(self, price: float) -> float:
         return round(price * (1 - run_rule(self.catalog, self.state, "discount")))
 
-    def single_cards(self, count: int) -> list[Ware]:
+    def _shelves(self) -> tuple[list[tuple[Shelf, _Odds]], Floats]:
+        """With the chance that a single card comes from each."""
         shelves = [
             (s, self._of_groups(s.groups) if s.groups else self._blueprints()) for s in self.ladder.shops.shelves
         ]
         odds = np.array([shelf.odds * bool(stock) for shelf, stock in shelves])
-        picked = (shelves[n] for n in self.random.choice(len(shelves), count, p=odds / odds.sum()))
+        return shelves, odds / odds.sum()
+
+    def odds_on_sale(self, count: int) -> _Odds:
+        """The chance that each thing is among so many single cards."""
+        found: _Odds = {}
+        for (_, stock), share in zip(*self._shelves(), strict=True):
+            left = {tag: odds for tag, odds in stock.items() if odds and tag not in self._gone}
+            found |= {tag: 1 - (1 - float(share) * odds / sum(left.values())) ** count for tag, odds in left.items()}
+        return found
+
+    def single_cards(self, count: int) -> list[Ware]:
+        shelves, odds = self._shelves()
+        picked = (shelves[n] for n in self.random.choice(len(shelves), count, p=odds))
         return [
             self._ware(tag, self._discounted(_price(self.catalog.items[tag], shelf)))
             for shelf, stock in picked

@@ -1,6 +1,8 @@
 """From a position, and the search's result if there is one, to the advice."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -12,7 +14,8 @@ from combotui.planner.allowance import SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Analysis, HeatMaps, Valuation, Valued
 from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
 from combotui.planner.draws import History, Promise
-from combotui.planner.explain import moves, options
+from combotui.planner.explain import moves, options, rows
+from combotui.planner.explain.plan import with_plan
 from combotui.planner.features import setting_of
 from combotui.planner.hand import heat, shares
 from combotui.planner.items import choices as item_choices
@@ -53,14 +56,14 @@ class AdviceBuilder:
         return Chosen(played[0].action(played[1]), then, reason)
 
     def _with_items(self, advice: Advice, valued: Valuation) -> Advice:
-        def judged(kind: str, listed: tuple[Valued, ...]) -> list[Option]:
-            return [
-                self.found.judged((kind, n), one.option) if self.found else one.option for n, one in enumerate(listed)
-            ]
+        def judged(kind: str, slots: Iterable[int], listed: tuple[Valued, ...]) -> list[Option]:
+            pairs = zip(slots, listed, strict=False)
+            return [self.found.judged((kind, n), one.option) if self.found else one.option for n, one in pairs]
 
-        shop = item_choices.with_gaps(judged("buy", valued.shop), self.strategy.planner == "greedy")
+        held = self.state.consumables  # of equal ones, only the first is raced
+        shop = item_choices.with_gaps(judged("buy", count(), valued.shop), self.strategy.planner == "greedy")
         shop = item_choices.led_by(shop, self._index_of("buy")) if self.found else shop
-        consumables = tuple(judged("use", valued.consumables))
+        consumables = tuple(judged("use", map(held.index, held), valued.consumables))
         return advice.model_copy(update={"heirlooms": valued.heirlooms, "consumables": consumables, "shop": shop})
 
     def _chosen(self, advice: Advice, line: list[Action], played: tuple[MappedCard, Plan] | None) -> Chosen | None:
@@ -143,6 +146,9 @@ class AdviceBuilder:
             if self.cancelled() or withheld:
                 mapped.give_up()
             option = options.describe(mapped, choice, self.landmarks).model_copy(update=extra)
+            if self.found and choice and (richer := self.found.richest.get(mapped.option)):
+                other = options.richer_tile(mapped, choice.plan, richer.chances, self.landmarks)
+                option = option.model_copy(update={"richer": other})
             described[mapped] = self.found.judged(mapped.option, option) if self.found else option
         return tuple(described.values())
 
@@ -204,6 +210,13 @@ class AdviceBuilder:
         promise = Promise(self.state, then, self.found.forecast.reach, self.found.value_input)
         return replace(self.position.history, pool_maps=self.found.pool_maps, promise=promise)
 
+    def _explained(self, advice: Advice, played: tuple[MappedCard, Plan] | None, provisional: bool) -> Advice:
+        position, found = self.position, self.found
+        advice = moves.explained(self.board, advice, played, position.first_action(), found)
+        advice = rows.with_other_moves(position, rows.with_descriptions(position, advice), found)
+        advice = rows.with_ranking(self.state, advice, found, provisional and position.will_search)
+        return with_plan(position, advice, found) if found else advice
+
     def analysis(self, provisional: bool) -> Analysis:
         final = (SEARCHED if self.found else UNSEARCHED).cut_to(self.strategy.effort_share)
         allowance = self.position.allowance if provisional else final
@@ -244,7 +257,7 @@ class AdviceBuilder:
         move = moves.move_for(board, self.landmarks, chosen) if chosen else None
         advice = advice.model_copy(update={"move": move, "removal": removal})
         if self.strategy.explains:
-            advice = moves.explained(board, advice, played, self.position.first_action(), self.found)
+            advice = self._explained(advice, played, provisional)
         wares, uses = ([one.heat for one in listed] for listed in (items.shop, items.consumables))
         advice = advice.with_nothing_exact() if state.unread else advice
         # Work that was cancelled may have been cut short, so it must not be kept as the last word.

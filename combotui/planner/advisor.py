@@ -14,6 +14,7 @@ from combotui.planner.advice import AdviceBuilder
 from combotui.planner.analysis import Analysis, Preview
 from combotui.planner.draws import History
 from combotui.planner.explain import reasons
+from combotui.planner.explain.rows import with_other_moves
 from combotui.planner.items.appraisal import NOT_YET
 from combotui.planner.position import Position
 from combotui.planner.strategy import Strategy
@@ -64,7 +65,7 @@ class Advisor:
         else:
             if lacking and _lacking(second := AdviceBuilder(position).analysis(provisional=True)) < lacking:
                 yield second
-            if not cancelled() and (found := position.search(effort_factor=effort_factor)):
+            if not cancelled() and (found := position.searcher(effort_factor).answer()):
                 yield AdviceBuilder(position, found).analysis(provisional=False)
 
     def _after_clearing(self, position: Position, removal: Removal, cancelled: Callable[[], bool]) -> Analysis:
@@ -83,4 +84,5 @@ class Advisor:
             "reroll": now.advice.reroll.model_copy(update={"draw_value": then.advice.reroll.draw_value}),
             "removal": removal.model_copy(update={"advised": True, "reason": reasons.no_tile(position.state)}),
         }
-        return replace(now, advice=now.advice.model_copy(update=changes), maps=then.maps + now.maps[len(then.maps) :])
+        advice = with_other_moves(position, now.advice.model_copy(update=changes), None)
+        return replace(now, advice=advice, maps=then.maps + now.maps[len(then.maps) :])

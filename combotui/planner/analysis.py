@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from combotui.formats.advice import Advice, Grid, Option
+from combotui.formats.advice import Advice, Grid, Option, Ranking
 from combotui.formats.state import Spot, State
 from combotui.planner.draws import History
 from combotui.planner.value import ValueInput
@@ -105,3 +105,40 @@ class PoolRow:
     weekly: float
     value: float
     without_it: float  # what dismissing it adds to the mean draw value
+
+
+class Grade(NamedTuple):
+    """A player's own move beside the advised one, by the figure that ranks."""
+
+    ranking: Ranking
+    mine: float | None  # None if it cannot be graded
+    advised: float | None
+    why: str
+
+
+class Earning(NamedTuple):
+    """Of all the buildings of one name, with what they set off."""
+
+    label: str
+    buildings: int
+    weekly: float
+    best: Spot
+    supports: tuple[tuple[str, float], ...]  # what it would lose a week without each, most first
+
+
+class Wanted(NamedTuple):
+    label: str
+    weekly: float  # that it would add to this board
+    odds: float  # of being in a draw, or on a shop's shelf
+
+
+@dataclass(frozen=True)
+class Build:
+    """Everything is a week, and the largest comes first."""
+
+    earners: tuple[Earning, ...]  # they add up to the board's rate
+    multipliers: tuple[tuple[str, float], ...] = ()  # what the others would lose without each
+    expiring: tuple[str, ...] = ()
+    cards: tuple[Wanted, ...] = ()
+    heirlooms: tuple[Wanted, ...] = ()
+    votes: tuple[Wanted, ...] = ()

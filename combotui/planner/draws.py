@@ -83,5 +83,5 @@ def verdict(history: History, strategy: Strategy, state: State, value: float | N
         threshold=threshold,
         held=state.rerolls,
         played=tuple(played[-24:]),
-        withheld=f"{unrated[0]} has other uses" if poor and unrated else None,
+        withheld=f"Not rerolled: {unrated[0]} gives more than its points show" if poor and unrated else None,
     )

@@ -155,8 +155,8 @@ class MappedCard:
             first = np.fmax.reduce(self.board.maps(self.card, tiles).value, initial=-np.inf)
         return float(first) + self.best.gain.value - float(self.maps.value[self.best.tiles[0]])
 
-    def plan_from(self, tile: int) -> Plan:
-        """The first copy on a tile, then each further copy on its best, for as long as one does no harm."""
+    def plan_from(self, tile: int, *given: int) -> Plan:
+        """The first copies on those tiles, then each further copy on its best, for as long as one does no harm."""
         board, card = self.board, self.card
         tiles, gains = [tile], [self.maps.at(tile)]
         tries = 2 * RETRIED_TILES * (card.copies - 1)
@@ -166,6 +166,10 @@ class MappedCard:
                 while len(tiles) < card.copies:
                     board.place(card, tiles[-1])
                     card = card.later_copy()
+                    if len(tiles) <= len(given):
+                        gains.append(board.gain(card, given[len(tiles) - 1]))
+                        tiles.append(given[len(tiles) - 1])
+                        continue
                     retried = np.union1d(retried, board.area(tiles[-1], L.IN_RANGE, 3))
                     maps = board.maps(card, retried)
                     order = ranked(maps, self.distance[retried])

@@ -29,7 +29,6 @@ from combotui.planner.items.inventory import Valuer
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.candidates import purchase
-from combotui.planner.search.result import SearchResult
 from combotui.planner.search.search import Question, Search
 from combotui.planner.strategy import Strategy
 from combotui.planner.unseen import Unseen
@@ -162,13 +161,14 @@ class Position:
         """The ways to go on from a shop or a choice."""
         return legal_actions(self.board, ("choose", "enter", "leave", "redraw"))
 
-    def search(self, played: Action | None = None, effort_factor: int = 1) -> SearchResult | None:
-        """None if it is cancelled. A `played` action is rated against the winner."""
+    def searcher(self, effort_factor: int = 1, played: Action | None = None, windfall: float | None = None) -> Search:
+        """A `played` action is rated against the winner, and with a `windfall` so is the luck before it."""
         self.board.survey()  # so that the work counted does not depend on what has been described
-        board = self.unseen.board if self.unseen else self.board
-        return Search(board, self.history, self.strategy, effort_factor, self.cancelled).answer(self._question(played))
+        board, question = self.unseen.board if self.unseen else self.board, self._question()
+        question = replace(question, played=played, windfall=windfall)
+        return Search(board, question, self.history, self.strategy, effort_factor, self.cancelled)
 
-    def _question(self, played: Action | None) -> Question:
+    def _question(self) -> Question:
         _, uses, wares = items = self.refined_items
         first = [self.first_action()]
         due = item_choices.due_use(self.board, tuple(use.option for use in uses), False)
@@ -177,7 +177,7 @@ class Position:
             ranked = enumerate(item_choices.with_gaps([ware.option for ware in wares], False))
             first = [one for n, ware in ranked if ware.gap == 0 for one in purchase(self.board, n, ware)]
         poor = self.reroll.suggest or self.reroll.withheld is not None
-        question = Question(self.mapped_cards, tuple(first), poor, self.unrated, [*self.removals], items, played)
+        question = Question(self.mapped_cards, tuple(first), poor, self.unrated, [*self.removals], items)
         question = replace(question, promised=self._promised())
         if self.unseen is None:
             return question

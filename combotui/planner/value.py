@@ -72,14 +72,23 @@ def chances(luck: Luck, lead: FloatRows, ahead: FloatRows) -> FloatRows:
 
 def appraise(value: Value, setting: Setting, positions: Positions) -> tuple[FloatRows, Floats]:
     """For each position: the chance of lasting through each later milestone, and what breaks a tie."""
+    multiplied, count = factors(setting, positions), len(setting.targets)
+    points = weekly_points(value, incomes(setting, positions), multiplied)[:, :count]
+    ahead = distances(multiplied[:1], count)
+    weeks = with_extra_weeks(value.luck, setting.weeks[None], positions["extra_weeks"])
+    lead = leads(value.luck, points, ahead, setting.targets[None], weeks)
+    return chances(value.luck, lead, ahead), TIE_BREAK * (0.5 + np.arctan(lead[:, :8]).mean(axis=1) / np.pi)
+
+
+def likely_scores(value: Value, setting: Setting, positions: Positions) -> FloatRows:
+    """The tenth, fiftieth and ninetieth percentiles of each later milestone's score in its own weeks."""
     multiplied, count, luck = factors(setting, positions), len(setting.targets), value.luck
-    points, ahead = (
-        weekly_points(value, incomes(setting, positions), multiplied)[:, :count],
-        distances(multiplied[:1], count),
-    )
-    weeks = with_extra_weeks(luck, setting.weeks[None], positions["extra_weeks"])
-    lead = leads(luck, points, ahead, setting.targets[None], weeks)
-    return chances(luck, lead, ahead), TIE_BREAK * (0.5 + np.arctan(lead[:, :8]).mean(axis=1) / np.pi)
+    points, ahead = weekly_points(value, incomes(setting, positions), multiplied), distances(multiplied[:1], count)
+    low, middle, high = np.percentile(points[:, :count], [10, 50, 90], axis=0)
+    by_luck = np.log(9) * luck.spread * ahead[0] ** luck.power
+    ends = middle - np.hypot(middle - low, by_luck), middle + np.hypot(high - middle, by_luck * luck.upside)
+    scores: FloatRows = setting.weeks * np.exp([ends[0], middle, ends[1]])
+    return scores
 
 
 def reach_of(setting: Setting, lasting: Floats) -> Reach:

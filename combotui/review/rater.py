@@ -9,18 +9,17 @@ from functools import lru_cache
 from importlib.metadata import version
 
 from combotui.catalog.catalog import Catalog
-from combotui.formats.advice import Advice
 from combotui.formats.config import data_folder
 from combotui.formats.review import Rating
 from combotui.formats.state import State
 from combotui.formats.value import shipped_value
 from combotui.game import moves
-from combotui.game.action import Action, IllegalMove, is_advised
+from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
 from combotui.planner.advisor import Advisor
 from combotui.planner.draws import History
 from combotui.planner.strategy import Strategy
-from combotui.review.chance_lost import rate
+from combotui.review.chance_lost import Played, rate
 
 EFFORT = 1000
 
@@ -40,15 +39,6 @@ def _database() -> sqlite3.Connection:
     return database
 
 
-def _as_advised(catalog: Catalog, advice: Advice, action: Action) -> Rating | None:
-    """A move that this search advised gave up nothing. That of 0.1.0, which had no such figures, could throw a win."""
-    forecast, figures = advice.forecast, (f for option in advice.options for f in (option.leaves, option.ends))
-    if all(figure is None for figure in figures) or not is_advised(catalog, advice, action):
-        return None
-    chances = forecast.run_chance, forecast.chance_with_extra_weeks, forecast.chance
-    return Rating(lost=0, chance=next(c for c in chances if c is not None), for_the_run=chances[0] is not None)
-
-
 class Rater:
     """Trouble with the disk only means that a rating is worked out again."""
 
@@ -58,29 +48,29 @@ class Rater:
         self._advisor: Advisor | None = None
         self._seen = frozenset[int | str]()
 
-    def move(self, catalog: Catalog, state: State, action: Action, all_copies: bool = False) -> Rating | None:
+    def move(self, catalog: Catalog, state: State, played: Played) -> Rating | None:
         if self._advisor is None or self._advisor.catalog is not catalog:
             self._advisor = Advisor(catalog, self._strategy)
         history = History(seen=frozenset() if state.pool else self._seen)
-        facts = _fingerprint(catalog), replace(self._strategy, threads=None), state.to_json(), action, all_copies
+        facts = _fingerprint(catalog), replace(self._strategy, threads=None), state.to_json(), played
         key = hashlib.sha256(repr((facts, sorted(history.seen, key=str))).encode()).hexdigest()
         with suppress(sqlite3.Error, OSError, ValueError), closing(_database()) as database:
             if kept := database.execute("SELECT rating FROM ratings WHERE key = ?", (key,)).fetchone():
                 return Rating.model_validate_json(kept[0]) if kept[0] else None
-        rating = rate(self._advisor, state, history, action, self._cancelled, all_copies)
+        rating = rate(self._advisor, state, history, played, self._cancelled)
         if not self._cancelled():
             with suppress(sqlite3.Error, OSError), closing(_database()) as database:
                 database.execute("REPLACE INTO ratings VALUES (?, ?)", (key, rating and rating.model_dump_json()))
         return rating
 
-    def turn(self, board: Board, advice: Advice, actions: tuple[Action, ...]) -> Iterator[Rating | None]:
+    def turn(self, board: Board, actions: tuple[Action, ...], windfall: float | None) -> Iterator[Rating | None]:
         """Each later action is rated on the position that the simulator makes of those before it."""
         catalog, state = board.rulebook.plain.catalog, board.state
         self._seen |= {catalog.key(offer.tag) for offer in state.offers}
         reached: State | None = state
         for number, action in enumerate(actions, 1):
-            advised = _as_advised(catalog, advice, action) if number == 1 else None
-            yield advised or (self.move(catalog, reached, action) if reached and not self._cancelled() else None)
+            played = Played(action, windfall=windfall if number == 1 else None)
+            yield self.move(catalog, reached, played) if reached and not self._cancelled() else None
             try:
                 goes_on = reached and number < len(actions) and action.kind != "reroll"
                 reached = moves.apply(Board(board.rulebook, reached), action).state if reached and goes_on else None

@@ -1,10 +1,12 @@
 """A review's opening lines: how the run ended, what it was that decided it, and what was left over."""
 
-from combotui.formats.phrases import NamedAction
+from typing import NamedTuple
+
 from combotui.formats.review import ReviewedMove, milestone_name
 from combotui.formats.state import State
-from combotui.game.ladder import payout_of
-from combotui.text.wording import counted, percent, points
+from combotui.game.ladder import cleared_before, payout_of
+from combotui.text.review_table import with_place
+from combotui.text.wording import counted, points
 
 COSTLIEST = 3
 HOPELESS = 0.1
@@ -24,36 +26,63 @@ def _ending(last: State) -> tuple[str, bool | None]:
     return f"Lost at {name}, {points(goal.target - goal.score)} short.", False
 
 
-def _what_decided(span: list[ReviewedMove], won: bool | None, subject: str, has_gap: bool) -> list[str]:
-    """The chance at the start, less what the moves gave up, plus luck, is the outcome."""
-    start, given_up = span[0].chance or 0, sum(move.chance_lost or 0 for move in span)
-    end = (span[-1].chance or 0) - (span[-1].chance_lost or 0) if won is None else float(won)
-    luck = end - start + given_up
-    account = f"The chance of {subject} began at {percent(start)}. Moves gave up {100 * given_up:.0f} points in all, "
-    cause = "luck, with the weeks that went unseen," if has_gap else "the luck of the draws"
-    account += f"and {cause} {'added' if luck >= 0 else 'took'} {abs(100 * luck):.0f}."
-    if won is not False or has_gap:
-        return [account]
+class _Account(NamedTuple):
+    """The forecast at the start, less what the moves gave up, plus luck, plus the rest, is the end."""
+
+    start: float
+    given_up: float
+    luck: float
+    end: float
+
+    @property
+    def rest(self) -> float:
+        return self.end - self.start + self.given_up - self.luck
+
+
+def _account(span: list[ReviewedMove], outcome: float | None, by_reach: bool) -> _Account:
+    """`outcome` is None while the run goes on."""
+    rows = [(m.reach, m.reach_lost, m.reach_luck) if by_reach else (m.chance, m.chance_lost, m.luck) for m in span]
+    forecasts, losses, lucks = ([figure or 0.0 for figure in column] for column in zip(*rows, strict=True))
+    last = forecasts[-1] - losses[-1]
+    end = last if outcome is None else outcome
+    # After the last card, only its week's dice are left to tell.
+    by_the_dice = span[-1].weeks_left <= 1 and 0.01 < (span[-1].chance or 0) - (span[-1].chance_lost or 0) < 0.99
+    return _Account(forecasts[0], sum(losses), sum(lucks[1:]) + (end - last) * by_the_dice, end)
+
+
+def _in_words(account: _Account, subject: str | None, has_gap: bool) -> str:
+    """With no subject it is of reach. The rest is what the figures as they are written leave."""
+    scale, digits, unit = (100, 0, "points") if subject else (1, 1, "milestones")
+    shown = _Account(*(round(scale * figure, digits) for figure in account))
+    start, given_up, luck, end, rest = (f"{abs(figure):.{digits}f}" for figure in (*shown, shown.rest))
+    opening = (
+        f"The chance of {subject} went from {start}% to {end}%" if subject else f"Reach went from {start} to {end}"
+    )
+    dice = f"the draws and dice {'took' if shown.luck < 0 else 'added'} {luck}"
+    causes = f"the forecast's own error{', the weeks that went unseen' * has_gap} and the luck of shops"
+    others = f" The other {rest} {'lost' if shown.rest < 0 else 'gained'} are {causes}."
+    return f"{opening}. Moves gave up {given_up} {unit}, and {dice}." + others * bool(float(rest))
+
+
+def _blame(span: list[ReviewedMove], account: _Account) -> str:
     if max(move.chance or 0 for move in span) < HOPELESS:
-        return ["The board was too weak before that began.", account]
-    return [
-        "The moves lost it, more than the draws." if given_up >= -luck else "The draws lost it, more than the moves.",
-        account,
-    ]
-
-
-def _with_place(named: NamedAction | None) -> str:
-    return "" if named is None else named.text + (f" ({named.location.text})" if named.location else "")
+        return "The board was too weak before that began."
+    causes = {
+        "The moves lost it, more than the draws.": account.given_up,
+        "The draws lost it, more than the moves.": -account.luck,
+        "The forecast was too hopeful: neither the moves nor the draws account for most of it.": -account.rest,
+    }
+    return max(causes, key=causes.__getitem__)
 
 
 def _costliest(moves: list[ReviewedMove]) -> list[str]:
-    worst = sorted((move for move in moves if move.grade), key=lambda move: -(move.chance_lost or 0))[:COSTLIEST]
+    worst = sorted((move for move in moves if move.grade), key=lambda move: -move.cost)[:COSTLIEST]
     return [
         f"Step {move.step + 1}, {move.milestone}: {move.played} "
-        f"gave up {100 * (move.chance_lost or 0):.0f} points of chance. "
-        f"Better was {_with_place(move.better)}{f': {move.why}' if move.why else ''}."
+        f"gave up {move.gave_up}. "
+        f"Better was {with_place(move.better)}{f': {move.why}' if move.why else ''}."
         for move in worst
-    ] or ["No move gave up more than a few points."]
+    ] or ["No move gave up enough to be marked."]
 
 
 def _unspent(last: State) -> str:
@@ -64,11 +93,17 @@ def _unspent(last: State) -> str:
     return f"Left unspent: {', '.join(left) or 'nothing'}."
 
 
-def verdict(moves: list[ReviewedMove], last: State, for_the_run: bool) -> tuple[str, ...]:
-    (ending, won), name = _ending(last), milestone_name(last.milestone)
+def verdict(moves: list[ReviewedMove], last: State, for_the_run: bool, by_reach: bool) -> tuple[str, ...]:
+    (ending, won), goal, name = _ending(last), last.milestone, milestone_name(last.milestone)
     rated = [move for move in moves if move.chance is not None]
     span = rated if for_the_run else [move for move in rated if move.milestone == name]
-    has_gap = bool(span) and any(move.gap and move.step >= span[0].step for move in moves)
-    decided = _what_decided(span, won, "winning" if for_the_run else f"clearing {name}", has_gap) if span else []
+    lines = [ending]
+    if span:
+        has_gap = any(move.gap and move.step >= span[0].step for move in moves)
+        is_over = not (goal.is_met or goal.weeks_left or last.in_extra_week)
+        outcome = (cleared_before(goal) if is_over else None) if by_reach else won and 1.0
+        account = _account(span, outcome, by_reach)
+        lines = [f"{ending} {_blame(span, account)}" if won is False and not has_gap else ending]
+        lines += [_in_words(account, None if by_reach else "winning" if for_the_run else f"clearing {name}", has_gap)]
     suspects = span if won is False and span else rated
-    return " ".join([ending, *decided[:-1]]), *decided[-1:], *(_costliest(suspects) if suspects else []), _unspent(last)
+    return *lines, *(_costliest(suspects) if suspects else []), _unspent(last)

@@ -29,7 +29,7 @@ def sort_of(advice: Advice) -> str | None:
 
 
 def shown_order(advice: Advice, ranked: bool = True) -> list[int]:
-    """Places in `options`, with the choices first. Pairs of guilds have no order in the game, so the best leads."""
+    """Places in `rows`, with the choices first. Pairs of guilds have no order in the game, so the best leads."""
     options, advised = advice.options, advice.advised
     first = len(options) - len(advice.choices)
 
@@ -40,7 +40,7 @@ def shown_order(advice: Advice, ranked: bool = True) -> list[int]:
     choices = list(range(first, len(options)))
     if ranked and sort_of(advice) == "guilds":
         choices.sort(key=merit, reverse=True)
-    return [*choices, *range(first)]
+    return [*choices, *range(first), *range(len(options), len(advice.rows))]
 
 
 def passing_by(reward: Reward) -> str:

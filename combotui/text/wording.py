@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
-from combotui.formats.advice import Reach
+from combotui.formats.advice import Advice, Forecast, Reach
 
 BARS = "▁▂▃▄▅▆▇█"
+WARNED_MILESTONES = 4
 _PLAIN = str.maketrans(BARS + "░▌●★≈×·→─│…–▾↑↓", "_.-:=+*#.>**~x.>-|~-v^v")
 
 
@@ -79,7 +81,7 @@ def age(seconds: float) -> str:
 
 def earnings(weekly: float | None, rated: bool) -> str:
     """Of a held item."""
-    return "?" if weekly is None else f"{signed(weekly)}/wk" if weekly or rated else "other uses"
+    return "?" if weekly is None else f"{signed(weekly)}/wk" if weekly or rated else "no points"
 
 
 def milestones(reach: float) -> str:
@@ -88,5 +90,35 @@ def milestones(reach: float) -> str:
 
 
 def reach_text(reach: Reach) -> str:
-    ends = "" if reach.low == reach.high else f", most likely {reach.low} to {reach.high}"
-    return f"about {reach.mean:.1f} milestones{ends}"
+    return f"{milestones(reach.mean)}, likely {reach.low}" + f" to {reach.high}" * (reach.high > reach.low)
+
+
+def stall_warning(forecast: Forecast) -> str | None:
+    """From a few milestones before the first that the run is unlikely to get through."""
+    count = next((n for n, one in enumerate(forecast.ahead[:WARNED_MILESTONES], 1) if one.chance < 0.5), None)
+    if count is None or max(forecast.chance or 0, forecast.chance_with_extra_weeks or 0) < 0.5:
+        return None
+    return f"Likely to stall in {'the next milestone' if count == 1 else f'{count} milestones'}"
+
+
+def draw_text(advice: Advice) -> tuple[str, str]:
+    """The verdict on the draw, and its grounds."""
+    reroll, word = advice.reroll, advice.draw_verdict
+    mean = "no mean yet" if reroll.draw_mean is None else f"mean {brief(reroll.draw_mean)}"
+    return f"{word} draw" if word in ("Poor", "Fair") else word, f"best card {brief(reroll.draw_value or 0)}, {mean}"
+
+
+def sentence(text: str | None) -> str:
+    return f"{text[0].upper()}{text[1:]}." if text else ""
+
+
+def odds(chance: float) -> str:
+    return percent(chance) if chance >= 0.1 else f"1 in {1 / chance:,.0f}" if chance > 0 else "never"
+
+
+def shares(parts: Sequence[float]) -> list[str]:
+    """Whole percentages that add up to 100."""
+    if sum(parts) <= 0:
+        return [""] * len(parts)
+    ends = [round(100 * end / sum(parts)) for end in accumulate(parts, initial=0.0)]
+    return [f"{end - start}%" for start, end in pairwise(ends)]

@@ -25,7 +25,8 @@ from combotui.tui.dialogs.choosers import RunList
 from combotui.tui.keys import Keymap
 from combotui.tui.layouts import meant
 from combotui.tui.screen import MainScreen
-from combotui.tui.workers.feeds import Feed, ReplayFeed
+from combotui.tui.workers.feeds import Feed, PracticeFeed, ReplayFeed
+from combotui.tui.workers.messages import Resumed
 
 
 class ComboApp(App[None]):
@@ -73,8 +74,7 @@ class ComboApp(App[None]):
             return event
         key, remark = meant(typed, self.screen.active_bindings)
         # A key that did nothing is explained each time, and one that acted only once.
-        acted = key is not None or typed in self.screen.active_bindings
-        if remark and not (acted and remark in self._remarks):
+        if remark and not (key and remark in self._remarks):
             self._remarks.add(remark)
             self.clear_notifications()
             self.notify(remark, markup=False)
@@ -95,10 +95,13 @@ class ComboApp(App[None]):
 
     def _open(self, feed: Feed) -> None:
         self.main = MainScreen(feed, self.strategy, self.recorder, self.keymap)
-        self.push_screen(self.main)
+        (self.switch_screen if isinstance(self.screen, MainScreen) else self.push_screen)(self.main)
         self.set_keymap(self.keymap.changes)
         if self.keymap.notices:
             self.main.advising.say("\n".join(self.keymap.notices))
+
+    def on_resumed(self, message: Resumed) -> None:
+        self._open(PracticeFeed(message.game, "A simulated practice run from that step. It is not recorded."))
 
     def _open_recording(self, path: Path | None) -> None:
         try:

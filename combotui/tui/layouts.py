@@ -15,8 +15,7 @@ def meant(typed: str, bound: Container[str]) -> tuple[str | None, str | None]:
     """The bound key that a typed character stands for, if another; and what to tell the player."""
     latin = _BRACKETS.get(typed) or unicodedata.normalize("NFKC", typed).translate(_BY_POSITION)
     if typed in bound:
-        has_twin = typed.isupper() and typed.lower() in bound
-        return None, "A capital is a key of its own. If you meant the small letter, turn Caps Lock off." * has_twin
+        return None, None
     if key := next((key for key in (latin, latin.lower()) if key in bound and typed.isalnum()), None):
         if typed.isascii():
             return key, "Caps Lock seems to be on. Turn it off, since some capitals are keys of their own."

@@ -15,6 +15,7 @@ from combotui.live.recorder import Recorder
 from combotui.planner.strategy import Strategy
 from combotui.tui import keys
 from combotui.tui.controls.advising import Advising
+from combotui.tui.controls.grading import Grading
 from combotui.tui.controls.looking import Looking
 from combotui.tui.controls.modes import mode_for
 from combotui.tui.controls.past import Past
@@ -38,7 +39,7 @@ SMALLEST_BOARD = 80, 24
 TALL = panel.TALL
 # Across, of the game's board less its rim.
 BOARD_TILES = 42
-PANEL_CELLS, WIDEST_PANEL = 32, 58
+PANEL_CELLS, WIDEST_PANEL = 40, 58
 WHY_ROWS = 2  # that the options leave
 
 
@@ -53,6 +54,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.advising = Advising(self)
         self.mode, self.past, self.what_if = mode_for(self.advising, feed), Past(self.advising), WhatIf(self.advising)
         self.playing, self.looking = Playing(self.mode, self.past, self.what_if), Looking(self.what_if)
+        self.grading = Grading(self.advising)
 
     def compose(self) -> ComposeResult:
         view = self.view
@@ -65,7 +67,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
                 yield BoardView(view)
                 yield Lines(view, panel.legend, "legend").add_class("-fitted")
             with Vertical(id="panel"):
-                yield OptionsPanel(view).add_class("-fitted")
+                yield OptionsPanel(view, self.keymap).add_class("-fitted")
                 yield Lines(view, panel.outlook, "outlook").add_class("-fitted")
                 yield Lines(view, panel.why, "why", more=f"… {self.keymap.first('details')} shows the rest")
         yield Lines(view, status_lines.strip, "strip")
@@ -77,6 +79,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.view.on_first_change = partial(self.call_next, self._react)
         self.view.watch(self._set_classes)
         self.view.watch(self.advising.ask_why)
+        self.view.watch(self.grading.ask)
         self.feed.start(self.post_message, self._recorder)
         self.mode.start()
         self._react()
@@ -92,7 +95,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.set_class(height >= TALL, "-tall")
         self.query_one("#legend").styles.max_height = max(0, height - TALL + 4)
         # Past a roomy panel, the spare width goes to wider tiles.
-        tile = min(WIDEST_TILE, max(2, (width - PANEL_CELLS - 4) // BOARD_TILES))
+        tile = min(WIDEST_TILE, max(2, (width - PANEL_CELLS) // BOARD_TILES))
         self.query_one("#panel").styles.width = min(WIDEST_PANEL, max(PANEL_CELLS, width - tile * BOARD_TILES))
         self.call_after_refresh(self._fit_heights)
 
@@ -122,7 +125,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     @on(messages.Report)
     def _hand_on(self, report: messages.Report) -> None:
-        for control in self.advising, self.mode, self.past, self.playing:
+        for control in self.advising, self.mode, self.past, self.playing, self.looking, self.grading:
             if handler := getattr(control, report.handler_name, None):
                 handler(report)
         if isinstance(report, messages.Analysed | messages.Mapped):

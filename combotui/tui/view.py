@@ -8,11 +8,11 @@ from combotui.catalog.catalog import Catalog
 from combotui.formats.advice import Advice, Option
 from combotui.formats.review import Review, ReviewedMove
 from combotui.formats.state import BoardState, Cursor, Spot, State
-from combotui.game.action import Action, advised_action
+from combotui.game.action import Action
 from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
 from combotui.live.health import PAUSES, Health
-from combotui.planner.analysis import HeatMaps, Why
+from combotui.planner.analysis import Grade, HeatMaps, Why
 from combotui.text.choices import shown_order
 from combotui.tui.reactive import Reactive
 
@@ -56,6 +56,8 @@ class View(Reactive):
     advice: Advice | None = None
     maps: tuple[HeatMaps, ...] = ()
     why: Why | None = None
+    real: Snapshot | None = None  # what trials start from, with its final advice once there is any
+    grade: Grade | None = None  # of the trials, or else of the play under the cursor
     asked: int = 0  # the latest request for advice, and the latest that was answered
     answered: int = 0
 
@@ -99,14 +101,15 @@ class View(Reactive):
             better = mistake.better.label if (mistake := self.shown_mistake) and mistake.better else None
             shown = (index for index, option in enumerate(advice.options) if option.label == better)
             first = next(iter(self.order), 0)
-            self.select(next(shown, advice.advised if advice.advised is not None else next(best, first)))
+            self.select(next(shown, advice.starred if advice.starred is not None else next(best, first)))
             self.move_to(
                 mistake.played_tiles[0] if mistake and mistake.played_tiles and not self.marks else self.cursor
             )
 
     @property
     def options(self) -> tuple[Option, ...]:
-        return self.advice.options if self.advice else ()
+        """The other moves have rows only for what the advice makes of them."""
+        return () if self.advice is None else self.advice.options if self.hidden else self.advice.rows
 
     @property
     def option(self) -> Option | None:
@@ -115,11 +118,12 @@ class View(Reactive):
     @property
     def order(self) -> list[int]:
         """The options, as the table lists them. While the advice is hidden, that gives nothing away."""
-        return shown_order(self.advice, ranked=not self.hidden) if self.advice else []
+        order = shown_order(self.advice, ranked=not self.hidden) if self.advice else []
+        return order[: len(self.advice.options)] if self.advice and self.hidden else order
 
     @property
     def selected_row(self) -> int:
-        return self.order.index(self.selected) if self.option else 0
+        return self.order.index(self.selected) if self.selected in self.order else 0
 
     @property
     def choice_selected(self) -> bool:
@@ -150,11 +154,15 @@ class View(Reactive):
         return option.tiles[1] if paired and option and option.tiles and not self.hidden else None
 
     @property
+    def kept_tile(self) -> Spot | None:
+        return self.advice.plan.kept_tile if self.advice and self.advice.plan and not self.hidden else None
+
+    @property
     def mistake(self) -> ReviewedMove | None:
         """The worst graded move of the step that is looked at."""
         moves = self.review.moves if self.review and not self.plays else ()
         graded = (move for move in moves if move.step == self.step and move.grade)
-        return max(graded, key=lambda move: move.chance_lost or 0, default=None)
+        return max(graded, key=lambda move: move.cost, default=None)
 
     @property
     def shown_mistake(self) -> ReviewedMove | None:
@@ -198,16 +206,6 @@ class View(Reactive):
     def trial_spots(self) -> frozenset[Spot]:
         return frozenset(filter(None, [self.anchor, *(play.spot for play, _ in self.trials)]))
 
-    @property
-    def untouched_advice(self) -> Action | None:
-        """An advised step that is none of the options, for as long as the player has picked nothing else."""
-        advice = self.advice
-        if advice is None or advice.move is None or self.hidden or not self.following:
-            return None
-        if removal := advice.first_removal:
-            return Action("remove", tiles=(self.cursor,)) if self.cursor == (removal.x, removal.y) else None
-        return None if advice.move.action in ("place", "blueprint", "use", "buy") else advised_action(advice)
-
     def move_to(self, spot: Spot) -> None:
         (left, bottom), (right, top) = self.bounds
         if (spot := (min(max(spot[0], left), right), min(max(spot[1], bottom), top))) != self.cursor:
@@ -228,7 +226,7 @@ class View(Reactive):
         """Selects the card that the player is holding in the game."""
         if self.catalog and self.at_present and self.pointer.holding is not None:
             held = self.catalog.placed_as(self.catalog[self.pointer.holding]).name
-            for index, option in enumerate(self.options):
+            for index, option in enumerate(self.advice.options if self.advice else ()):
                 if self.catalog.placed_as(self.catalog[option.tag]).name == held:
                     self.select(index)
                     break
@@ -237,8 +235,9 @@ class View(Reactive):
         if self.advice is None or self.option is None:
             return None
         kind, index = self.advice.source(self.selected)
-        tiles = () if kind in ("buy", "choose") else self._aim() if kind == "use" else (self.cursor,)
-        return Action(kind, self.option.tag, tiles, index)
+        traits = Action(kind).traits
+        tiles = self._aim() if kind == "use" else (self.cursor,) * traits.on_tiles
+        return Action(kind, self.option.tag if traits.source else None, tiles, index)
 
     def _aim(self) -> tuple[Spot, ...]:
         """A consumable's tiles. One of two steps that is on its advised building takes the advised tile too."""
@@ -256,7 +255,12 @@ class View(Reactive):
             return (
                 Action("free", play.tag, (self.cursor,)) if self.option and self.option.group == "blueprint" else None
             )
-        return play
+        return play if play and play.kind in ("place", "blueprint", "use") else None
+
+    def own_play(self) -> Action | None:
+        """The play under the cursor, unless it is its row's own."""
+        play = None if self.following or self.hidden or self.plays else self.selected_play()
+        return play if play and play.tiles and self.option and play.tiles[:1] != self.option.tiles[:1] else None
 
     def shelve_trials(self) -> None:
         self.shelved, self.plays, self.undone, self.trials = self.plays or self.shelved, (), (), ()

@@ -23,16 +23,15 @@ def as_released(node):
 
 
 @pytest.mark.parametrize(
-    ("fields", "text", "short"),
+    ("fields", "text"),
     [
-        ({"which": "lowest", "right": -2, "up": -1}, "2 left, 1 down from the lowest Forest", "2L 1D lowest Forest"),
-        ({"up": 12}, "12 up from Forest", "12U Forest"),
-        ({}, "on Forest", "on Forest"),
+        ({"which": "lowest", "right": -2, "up": -1}, "2 left, 1 down from the lowest Forest"),
+        ({"up": 12}, "12 up from Forest"),
+        ({}, "on Forest"),
     ],
 )
-def test_a_place_in_words(fields, text, short):
-    location = Location(landmark="Forest", **fields)
-    assert (location.text, location.short) == (text, short)
+def test_a_place_in_words(fields, text):
+    assert Location(landmark="Forest", **fields).text == text
 
 
 @given(st.integers(-255, 255), st.integers(-255, 255), st.sampled_from([None, "topmost", "bottom right"]))
@@ -52,7 +51,7 @@ def test_an_old_place_is_read_back(right, up, which):
     ],
 )
 def test_advice_that_holds_only_text_loads_with_every_field(position):
-    advice = advise(position)
+    advice = advise(position).model_copy(update={"others": ()})
     assert Advice.model_validate(as_released(json.loads(advice.to_json()))) == advice
 
 

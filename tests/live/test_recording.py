@@ -22,7 +22,7 @@ from combotui.live.rulefinder import RuleFinder
 from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
 from combotui.review.reviewer import review_run
-from combotui.text import tables
+from combotui.text.review_table import move_line
 
 GREEDY = Strategy("greedy")
 SPOTS = [(6, 6), (6, 5), (6, 4), (5, 6), (5, 4)]
@@ -314,7 +314,7 @@ def test_weeks_that_were_missed_are_a_gap_and_no_move(tmp_path, before, after):
     review = reviewed(tmp_path, before, after)
     (move,) = review.moves
     assert (move.gap, move.played_tiles, move.lost, move.chance_lost) == (True, (), None, None)
-    assert "Gap: weeks went by unseen" in tables.review(review).renderables[-1].columns[2]._cells[-1].plain
+    assert "a gap, where weeks went by unseen" in move_line(move).plain
 
 
 def test_the_last_move_of_a_milestone_is_no_gap(tmp_path):

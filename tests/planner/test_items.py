@@ -196,7 +196,7 @@ def test_a_practice_run_plays_its_items_legally():
 
 def test_a_week_more_is_a_card_more_and_a_gem_pays_for_each():
     start = shop("Hourglass", "GemJasper", pieces=LODGE[1:], pool=[{"tag": "HuntingLodge"}], weeks=4)
-    assert [ware.worth for ware in advise(start, "search").shop] == [5 * 30 + 90, 4 * 30]
+    assert [ware.worth for ware in advise(start, "lookahead").shop] == [5 * 30 + 90, 4 * 30]
 
 
 def test_a_free_pack_is_not_left_for_want_of_figures():
@@ -223,7 +223,7 @@ def test_a_slot_is_freed_by_using_what_is_in_hand():
 def test_a_free_ware_is_taken_once_room_is_made(planner):
     start = shop({"tag": "Trees", "blueprint": True}, phase="pack", consumables=[MASONRY] * 3, pool=[{"tag": "Well"}])
     made = advise(start, planner, effort=50)
-    assert made.move.text == "Use Masonry, then buy Forest"
+    assert made.move.text == "Use Masonry, then take Forest"
     taken = advise(after(start, "use", made.move.tag, (made.move.x, made.move.y)), planner, effort=50)
     assert taken.move.action == "buy"
 

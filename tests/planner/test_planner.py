@@ -174,7 +174,12 @@ def test_the_parts_of_a_why_add_up_to_the_map(seed):
 def test_a_why_in_words():
     explainer = Explainer(rulebook(), state([*WOOD, ("Barn", 6, 6), ("Obelisk", 6, 4)], ["HuntingLodge"]))
     why = explainer.why((5, 5), Action("place", "HuntingLodge"))
-    assert why.lines == ("2 Forest × 45", "90 × 1.5 Mult = 135 a firing", "when built, every 3 wk")
+    assert why.lines == (
+        "2 Forest × 45",
+        "90 × 1.5 Mult = 135 a firing",
+        "Mult 1.5 = 1 + 0.5 Obelisk",
+        "when built, every 3 wk",
+    )
     assert [(part.label, part.weekly) for part in why.parts] == [("itself", 45), ("Ranch", 10)]
     assert (len(why.reach), why.paying) == (20, {(4, 5), (4, 4), (6, 6)})
 

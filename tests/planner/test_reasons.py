@@ -9,9 +9,8 @@ from combotui.formats.state import Upcoming
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
 from combotui.planner.explain.landmarks import Landmarks
-from combotui.planner.explain.reasons import ranking
 from combotui.planner.strategy import Strategy
-from combotui.text.wording import brief, counted, percent, points
+from combotui.text.wording import counted, percent
 
 WOOD = [("Trees", x, 5) for x in range(2, 10)]
 RAILS = [{"tag": "Rail"}]
@@ -91,34 +90,6 @@ def test_every_figure_in_a_reason_is_the_advices_own(seed):
         if not option.too_close and option.chance is not None
     ]
     assert advice.move.action != "place" or getattr(mine, advice.ranked_by) >= max(ranks) or mine.too_close
-
-
-def test_the_card_after_a_dismiss_is_ranked_against_the_other_cards():
-    advice = advise(state(LODGE, ["Rail", "Barn"], 3))
-    chances = {"gap": 0, "chance": 0.86, "leaves": 687}, {"gap": 9, "chance": 0.7, "leaves": 0}
-    offers = tuple(offer.model_copy(update=raced) for offer, raced in zip(advice.offers, chances, strict=True))
-    changes = {
-        "offers": offers,
-        "consumables": (offers[0].model_copy(update={"chance": 0.87, "leaves": 962}),),
-        "move": advice.move.model_copy(update={"action": "dismiss", "index": 1}),
-        "forecast": advice.forecast.model_copy(update={"chance": 0.87}),
-    }
-    assert ranking(advice.model_copy(update=changes)) == "chance"
-
-
-@pytest.mark.parametrize(
-    ("figure", "long", "short"),
-    [
-        (999_999.6, "1M", "1M"),
-        (999.9e9, "1T", "1T"),
-        (-12_345, "-12,345", "-12.3k"),
-        (9_999.4, "9,999", "9,999"),
-        (999.9e12, "1e15", "1e15"),
-        (1.234e29, "1.2e29", "1.2e29"),
-    ],
-)
-def test_large_figures_read_well(figure, long, short):
-    assert (points(figure), brief(figure)) == (long, short)
 
 
 def test_plurals():

@@ -10,8 +10,9 @@ from combotui.live.archive import open_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
 from combotui.review import rater
+from combotui.review.chance_lost import Played
 from combotui.review.reviewer import review_run
-from combotui.text import tables
+from combotui.text.review_table import move_line, notable, overview
 
 STRATEGY = Strategy(effort=200)
 RAILS = [{"tag": "Rail"}]
@@ -45,9 +46,31 @@ def test_a_thrown_win_is_a_blunder_and_the_verdict_says_so(tmp_path):
 def test_a_run_that_the_draws_lost(tmp_path):
     start = state(LODGE[1:], [RAIL], 2, target=40, pool=[{"tag": "WatchTower"}, *RAILS])
     unlucky = after(start, "place", "Rail", (0, 0))
-    review = reviewed(tmp_path, start, unlucky.changed(pool=()), ended(unlucky, "place", "Rail", (11, 11)))
+    review = reviewed(tmp_path, start, unlucky, ended(unlucky, "place", "Rail", (11, 11)))
     assert review.verdict[0].endswith("The draws lost it, more than the moves.")
-    assert "Moves gave up 0 points in all, and the luck of the draws took 100" in review.verdict[1]
+    assert "Moves gave up 0 points, and the draws and dice took 100" in review.verdict[1]
+
+
+def test_a_forecast_that_fell_with_no_bad_draw_is_not_called_luck(tmp_path):
+    start = state(LODGE[1:], [RAIL], 2, target=40, pool=[{"tag": "WatchTower"}, *RAILS])
+    misjudged = after(start, "place", "Rail", (0, 0)).changed(pool=state(pool=RAILS).pool)
+    review = reviewed(tmp_path, start, misjudged, ended(misjudged, "place", "Rail", (11, 11)))
+    assert "The forecast was too hopeful" in review.verdict[0] and "dice added 0" in review.verdict[1]
+
+
+def test_leaving_a_free_pack_has_a_row_and_following_the_advice_has_none(tmp_path):
+    pack = state(LODGE, [], 1, target=130, phase="pack", shop=[{"tag": "BookFrontier"}], pool=RAILS)
+    week = state(LODGE, [RAIL], 1, target=130, pool=RAILS)
+    (listed,), rest = notable(reviewed(tmp_path, pack, week, ended(week, "place", "Rail", (0, 0))))
+    assert "Leave gave up 100 points of chance. Better: Take Frontier Tome" in move_line(listed).plain
+    assert rest.startswith("1 other move ")
+
+
+def test_what_was_earned_counts_one_offs_and_adds_up_to_the_score(tmp_path):
+    start = state(LODGE, ["WatchTower"], 1, target=100, pool=RAILS)
+    (stage,) = reviewed(tmp_path, start, ended(start, "place", "WatchTower", (3, 4))).milestones
+    assert {earner.label for earner in stage.earners} == {"Hunting Lodge", "Watch Tower"}
+    assert sum(earner.points for earner in stage.earners) == pytest.approx(stage.score)
 
 
 def test_with_the_later_targets_known_the_chance_is_the_runs(tmp_path):
@@ -59,7 +82,7 @@ def test_with_the_later_targets_known_the_chance_is_the_runs(tmp_path):
 
 
 def rating(position, *move):
-    return rater.Rater(STRATEGY).move(catalog(), position.with_milestone(last=True), Action(*move))
+    return rater.Rater(STRATEGY).move(catalog(), position.with_milestone(last=True), Played(Action(*move)))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +99,7 @@ def rating(position, *move):
     ],
 )
 def test_every_kind_of_move_is_rated(fields, move, lost):
-    assert rating(state(LODGE, ["Trees", RAIL], 1, target=130, pool=RAILS, **fields), *move).lost == lost
+    assert rating(state(LODGE, ["Trees", RAIL], 1, target=130, pool=RAILS, **fields), *move).chance_lost == lost
 
 
 @pytest.mark.parametrize(
@@ -84,7 +107,9 @@ def test_every_kind_of_move_is_rated(fields, move, lost):
 )
 def test_purchases_are_rated_by_what_they_rule_out(move, lost):
     wares = [{"tag": "BookFrontier", "price": 5}, {"tag": "Harpoon", "price": 5}, {"tag": "Reroll", "price": 1}]
-    assert rating(state(LODGE, [], 1, target=130, phase="shop", shop=wares, gold=6, pool=RAILS), *move).lost == lost
+    assert (
+        rating(state(LODGE, [], 1, target=130, phase="shop", shop=wares, gold=6, pool=RAILS), *move).chance_lost == lost
+    )
 
 
 def test_nine_in_ten_of_the_samples_moves_are_rated_and_the_ratings_are_kept(monkeypatch):
@@ -95,7 +120,7 @@ def test_nine_in_ten_of_the_samples_moves_are_rated_and_the_ratings_are_kept(mon
     assert sum(move.chance_lost is not None for move in first.moves) >= 0.9 * len(first.moves) > 10
     monkeypatch.setattr(rater, "rate", None)
     assert review() == first
-    assert any("█" in str(part) for part in tables.review(first).renderables)
+    assert any("█" in str(part) for part in overview(first).renderables)
 
 
 def test_the_door_and_the_choice_of_a_quest_are_moves_with_a_rating(tmp_path):

@@ -9,7 +9,7 @@ from support import LODGE, advise, catalog, state
 
 from combotui.formats.ladder import Rung, shipped_ladder
 from combotui.game.practice.run import PracticeRun
-from combotui.text import tables
+from combotui.text.advice_table import advice_table
 from combotui.tui.workers.feeds import PracticeFeed
 
 POOL = [{"tag": name} for name in ("Trees", "Barn", "HuntingLodge")]
@@ -27,7 +27,7 @@ def words(viewer):
 
 def printed(position, planner="greedy"):
     console = Console(file=io.StringIO(), width=160)
-    console.print(tables.advice(position, advise(position, planner, effort=100)))
+    console.print(advice_table(position, advise(position, planner, effort=100)))
     return console.file.getvalue()
 
 
@@ -152,8 +152,8 @@ def test_the_text_of_advise_has_the_same_facts():
     assert "Passing by pays 2 rerolls" in printed(DOOR)
     assert "Quest: Build 12 buildings: 0 of 12 (assumed), for 10 gold" in printed(state(LODGE, ["Barn"], quest=BUILD))
     quests = printed(QUESTS, "search")
-    assert re.search(r"Quests +Meet +Worth", quests) and re.search(r"Build 2 buildings +>99% .* gives 10 gold", quests)
+    assert re.search(r"Quests +meet +▾worth", quests) and re.search(r"Build 2 buildings +>99% .* gives 10 gold", quests)
     position = state(LODGE[1:], phase="guilds", target=500)
     first_row = printed(position).split("─\n")[1].splitlines()[0]
     advice = advise(position)
-    assert first_row.strip().startswith(advice.options[advice.advised].label)
+    assert first_row.strip("★ ").startswith(advice.options[advice.advised].label)

@@ -4,6 +4,7 @@ from support import LODGE, state, write_rules
 from combotui.live.archive import open_run
 from combotui.live.recorder import Recorder
 from combotui.live.rulefinder import RuleFinder
+from combotui.text.review_table import notable
 from combotui.tui.workers.feeds import ReplayFeed
 
 
@@ -11,11 +12,11 @@ async def test_looking_back_and_a_restart(path, tmp_path):
     async with watching(path, FIRST, recorder=Recorder(tmp_path)):
         pass
     async with watching(path, SECOND, recorder=Recorder(tmp_path)) as viewer:
-        assert "vs mean 15" in viewer.text
+        assert ", mean 15" in viewer.text
         await viewer.press("[")
         assert "step 1/2" in viewer.text and "no mean yet" in viewer.text
         await viewer.press("end")
-        assert "live" in viewer.text and "vs mean 15" in viewer.text
+        assert "live" in viewer.text and ", mean 15" in viewer.text
 
 
 async def test_the_draw_mean_of_a_step_does_not_depend_on_the_way_there(tmp_path):
@@ -42,7 +43,9 @@ async def test_replay_of_the_sample_from_the_list():
         await viewer.press("home", "t")
         assert "WHAT-IF" in viewer.text
         await viewer.press("v")
-        assert "Earned most" in viewer.text
+        chosen = viewer.view.review.moves.index(notable(viewer.view.review)[0][1])
+        await viewer.press("down", "enter")
+        assert viewer.view.step == viewer.view.review.moves[chosen].step
 
 
 async def test_a_new_run_ends_a_look_back(path):

@@ -1,11 +1,16 @@
 import pytest
-from screens import opened
+from screens import opened, sample_feed
 from support import catalog
 
+from combotui.formats.advice import OtherMove
 from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import Offer
 from combotui.game.practice.run import PracticeRun
+from combotui.planner.analysis import Analysis
+from combotui.planner.draws import History
+from combotui.tui.controls import advising
 from combotui.tui.workers.feeds import PracticeFeed
+from combotui.tui.workers.messages import Analysed
 
 
 def in_its_first_week(ladder=None):
@@ -42,7 +47,7 @@ async def test_every_decision_of_a_whole_run_has_a_key():
     game.state = game.state.changed(heirlooms=("Harpoon",)).with_milestone(score=10**6)
     async with opened(PracticeFeed(game)) as viewer:
         await viewer.press("2", "D", "F")
-        assert (game.state.phase, game.state.dismisses, len(game._dismissed)) == ("packs", 1, 1)
+        assert (game.state.phase, game.state.dismisses, len(game.dismissed)) == ("packs", 1, 1)
         await viewer.press("enter", "s", "E", "o", "enter")
         assert (game.state.phase, game.state.heirlooms) == ("shop", ())
         reroll = [ware.tag for ware in game.state.shop].index("Reroll")
@@ -57,6 +62,55 @@ async def test_the_dismiss_key_follows_the_headline():
     async with opened(PracticeFeed(game)) as viewer:
         view, last = viewer.view, game.state.offers[-1].tag
         move = view.advice.move.model_copy(update={"action": "dismiss", "index": 2, "tag": last})
-        view.advice, view.selected = view.advice.model_copy(update={"move": move}), 0
+        row = OtherMove(tag=last, name="dismiss", label="Dismiss", fidelity="exact", action="dismiss", index=2)
+        view.advice = view.advice.model_copy(update={"move": move, "others": (row,)})
+        view.follow_advice()
         await viewer.press("D")
-        assert list(game._dismissed) == [last]
+        assert list(game.dismissed) == [last]
+
+
+async def test_a_move_is_taken_back_and_the_same_move_brings_the_same_cards():
+    game = in_its_first_week()
+    async with opened(PracticeFeed(game)) as viewer:
+        start = game.state
+        await viewer.press("enter")
+        first = game.state
+        await viewer.press("u")
+        assert game.state == viewer.view.state == start != first
+        await viewer.press("enter")
+        assert game.state == first
+
+
+async def test_a_practice_run_plays_on_from_a_past_step():
+    game = in_its_first_week()
+    async with opened(PracticeFeed(game)) as viewer:
+        start = game.state
+        await viewer.press("enter", "enter", "home", "T")
+        assert (game.state, viewer.view.at_present) == (start, True)
+
+
+async def test_a_replay_plays_on_as_a_practice_run():
+    async with opened(sample_feed()) as viewer:
+        start = viewer.view.state
+        await viewer.press("T")
+        await viewer.sees("practice")
+        assert (viewer.view.state.board, viewer.view.state.offers) == (start.board, start.offers)
+        await viewer.press("1", "enter")
+        assert len(viewer.view.state.board.buildings) > len(start.board.buildings)
+
+
+@pytest.mark.parametrize(("reaction", "played"), [(0, 1), (3600, 0)])
+async def test_enter_plays_what_the_player_had_time_to_read(monkeypatch, reaction, played):
+    game = in_its_first_week()
+    async with opened(PracticeFeed(game)) as viewer:
+        view, offers = viewer.view, game.state.offers
+
+        def advise(index):
+            move = view.advice.move.model_copy(update={"action": "place", "index": index, "tag": offers[index].tag})
+            found = Analysis(view.state, view.advice.model_copy(update={"move": move}), view.maps, History())
+            viewer.app.main.advising.on_analysed(Analysed(view.asked, catalog(), found, ()))
+
+        advise(0)
+        advise(1)
+        monkeypatch.setattr(advising, "REACTION_SECONDS", reaction)
+        assert viewer.app.main.advising.play_as_seen().tag == offers[played].tag

@@ -26,10 +26,10 @@ async def test_a_long_list_scrolls_and_nothing_that_matters_is_cut(path, size):
     async with watching(path, position, size=size, planner="search") as viewer:
         advice = viewer.view.advice
         assert advice.move.reason[1:] in words(viewer) and advice.situation in words(viewer)
-        for _ in advice.options:
-            await viewer.press("c")
-            option, panel = viewer.view.option, words(viewer, size[0] - (36 if size[0] > 80 else 32))
-            assert f"{viewer.view.selected + 1} {option.label}" in panel and (option.where or "") in panel
+        for number, option in enumerate(advice.options, 1):
+            await viewer.press("c" if number > 1 else "1")
+            panel = words(viewer, size[0] - 40)
+            assert f"{number} {option.label}" in panel and (option.where or "") in words(viewer) + panel
             assert all(text in panel for text in ("/wk pts room", " more", "no mean yet", advice.cautions[0]))
 
 
@@ -51,7 +51,7 @@ async def test_the_earners_are_ranked_and_lead_to_their_tile(path):
     standing = [*LODGE, ("HuntingLodge", 9, 9), ("Trees", 9, 8)]
     async with watching(path, state(standing, ["Rail"], heirlooms=["BookFrontier"])) as viewer:
         await viewer.press("y")
-        assert 0 < words(viewer).find("Hunting Lodge 2 +68 +45 100%") < words(viewer).find("Frontier Tome 1 +2")
+        assert "Hunting Lodge ×2 +68 100% 0 Forest 68, Frontier Tome 23" in words(viewer)
         await viewer.press("enter")
         assert viewer.view.cursor == (5, 5)
 

@@ -30,14 +30,14 @@ async def test_advice_follows_the_file(path):
             "8 wk left",
             "+30/wk",
             "+15/wk",
-            "/wk   ▾pts room",
-            "+15    135   17",
-            "Keep 15/wk, no mean yet",
+            "/wk ▾pts room",
+            "+15  135   17",
+            "Keep: best card 15, no mean yet",
             "Forest here",
         ):
             assert text in viewer.text
         path.write_text(SECOND.to_json())
-        await viewer.sees("vs mean 15")
+        await viewer.sees(", mean 15")
 
 
 async def test_the_board_is_drawn_with_y_upward_and_whole_at_120_by_30(path):
@@ -99,7 +99,7 @@ async def test_a_slow_old_analysis_never_replaces_a_newer_state(path, monkeypatc
         path.write_text(SECOND.to_json())
         await until(lambda: viewer.view.state == SECOND)
         release.set()
-        await viewer.sees("vs mean 15")
+        await viewer.sees(", mean 15")
     assert [position for position, advice in drawn if advice] == [SECOND]
     assert threading.main_thread() not in threads
 
@@ -135,13 +135,16 @@ async def test_the_mouse_and_the_why(path):
 
 async def test_an_illegal_tile_says_why(path):
     async with watching(path, state(offers=["Galleon"])) as viewer:
+        await viewer.press("1")
         assert "SKIP" in viewer.text and "no legal tile" in viewer.text and "Illegal: Galleon stands" in viewer.text
 
 
 @pytest.mark.parametrize("size", [(50, 6), (79, 30)])
 async def test_the_strip(path, size):
     async with watching(path, FIRST, size=size) as viewer:
-        assert all(text in viewer.text for text in ("PLACE  Forest", "from Hunting Lodge", "Keep 15", "Or Ranch"))
+        assert all(
+            text in viewer.text for text in ("PLACE  Forest", "from Hunting Lodge", "Keep: best card 15", "Or Ranch")
+        )
         assert "HL" not in viewer.text
 
 
@@ -194,7 +197,7 @@ async def test_the_panel_names_unsupported_buildings_and_says_when_it_is_cut_sho
     unsupported = catalog()["Depot"]
     path.with_name("buildings.toml").write_text('[Depot]\nstatus = "unsupported"')
     crowded = state([*LODGE, (unsupported.tag, 0, 0), ("x: unsupported", 1, 0)], ["Trees", "Barn", "Park"], rerolls=1)
-    async with watching(path, crowded, size=(120, 24)) as viewer:
+    async with watching(path, crowded, size=(120, 24), planner="search") as viewer:
         assert viewer.view.advice.unsupported == (unsupported.label,)
         assert f"Unsupported: {unsupported.label}" in viewer.text and "x: unsupported: not in" in viewer.text
         await viewer.press("3")

@@ -62,7 +62,7 @@ async def test_ascii_mode_on_every_page(size):
 @pytest.mark.parametrize(
     ("typed", "tries", "told"),
     [
-        ("T", 1, "Caps Lock"),
+        ("M", 0, "Caps Lock"),
         ("\u0435", 1, "keyboard layout"),
         ("\uff54", 1, "layout"),
         ("\u03c4", 0, "Switch to a Latin"),
@@ -86,3 +86,10 @@ async def test_no_color_loses_no_meaning(path, monkeypatch):
     async with watching(path, state([*LODGE, ("Hideout", 3, 1)], ["HuntingLodge"])) as viewer:
         board = "".join(text[:88] for text in viewer.lines[2:-1])
         assert [mark for mark in ("1<", "2 ", "+", "--", "'") if mark not in board] == []
+
+
+@pytest.mark.parametrize("typed", "FR")
+async def test_a_capital_that_is_a_key_raises_no_warning(path, typed):
+    async with watching(path, FIRST) as viewer:
+        await viewer.press(typed)
+        assert "Caps Lock" not in viewer.notices

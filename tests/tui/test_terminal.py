@@ -39,7 +39,7 @@ def test_ending_in_the_middle_of_a_search_restores_the_terminal(ending):
     command = [sys.executable, "-m", "combotui", "watch", shipped("sample-state.json"), "--effort", "1000000"]
     with subprocess.Popen(command, stdin=its, stdout=its, stderr=its) as process:
         try:
-            read_until(ours, b"provisional")
+            read_until(ours, b"First advice")
             os.write(ours, ending) if isinstance(ending, bytes) else process.send_signal(ending)
             last_words = read_until(ours, LEAVE_SCREEN)
             process.wait(30)

@@ -1,10 +1,11 @@
+import re
 import threading
 
 import numpy as np
 from screens import FIRST, SECOND, watching
-from support import GUARDED, catalog, state
+from support import GUARDED, LODGE, catalog, state
 
-from combotui.formats.state import read_state
+from combotui.formats.state import Upcoming, read_state
 from combotui.game import moves
 from combotui.planner.advice import AdviceBuilder
 from combotui.tui.headless import until
@@ -62,7 +63,7 @@ async def test_trials_outlive_a_reroll_but_not_a_placement_and_can_be_brought_ba
         await viewer.sees("Rerolls 0")
         assert "WHAT-IF" in viewer.text
         path.write_text(SECOND.to_json())
-        await viewer.sees("vs mean 15")
+        await viewer.sees(", mean 15")
         assert "WHAT-IF" not in viewer.text
         await viewer.press("b")
         assert "WHAT-IF" in viewer.text
@@ -87,3 +88,18 @@ async def test_a_trial_that_is_off_a_new_smaller_board_is_dropped(path):
         await viewer.press("b")
         await viewer.sees("1 tried")
         assert "off this board" in viewer.notices and max(viewer.view.cursor) < 6
+
+
+async def test_a_tile_under_the_cursor_and_a_trial_keep_the_figure_that_ranks(path):
+    position = state(LODGE, ["Trees", "Well"], 4, target=150, pool=[{"tag": "Rail"}])
+    later = (Upcoming(target=400, weeks=8), Upcoming(target=600, weeks=8))
+    async with watching(path, position.with_milestone(upcoming=later), planner="search") as viewer:
+        assert "Plan: " in viewer.lines[3]
+        await viewer.press("L")
+        graded = viewer.lines[3]
+        assert re.search(r"Your move: reach [\d.]+, advised [\d.]+\. It leaves a board of", graded)
+        await viewer.press("t")
+        assert ("WHAT-IF" in viewer.lines[1], viewer.lines[3]) == (True, graded)
+        for key, text in ("B", "Cards to look for"), ("P", "lasts"):
+            await viewer.press("escape", key)
+            assert text in viewer.text

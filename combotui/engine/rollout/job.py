@@ -2,11 +2,14 @@
 
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
-from combotui.engine.world.layout import STEP, FloatRows, Floats, IntRows, Ints, Steps, f8, flag, i8, record
+from combotui.engine.world.layout import STEP, FloatRows, Floats, IntRows, Ints, Steps, f8, flag, i2, i4, i8, record
 from combotui.formats.base import MAX_WEEKS
 from combotui.jit.types import Array
 
-MAX_PLACED = 64
+MAX_PLACED, KEPT_PLAYS = 64, 24
+
+# A card, a blueprint or a consumable that a rollout has played. Its week counts from 1.
+PLAY = record(tile=i4, card=i2, week=i2, kind=i2, slot=i2)
 
 # What a milestone leaves to the next.
 _LEFT = dict.fromkeys([
@@ -18,7 +21,10 @@ _LEFT = dict.fromkeys([
 ], f8)  # fmt: skip
 POSITION = record(**_LEFT)
 # Of one rollout. `clear_week` is infinite unless it clears within its weeks, while `survived` counts extra weeks too.
-RESULT = record(**_LEFT, score=f8, clear_week=f8, survived=f8, unused_weeks=f8, met_quest=f8)
+RESULT = record(
+    **_LEFT, score=f8, score_with_extra_weeks=f8, clear_week=f8, survived=f8, unused_weeks=f8, met_quest=f8,
+    plays=(PLAY, KEPT_PLAYS),  # the first few; any spare ones have no week
+)  # fmt: skip
 Result: TypeAlias = Annotated[Any, RESULT]
 Results: TypeAlias = Annotated[Any, Array(RESULT)]
 
@@ -31,12 +37,13 @@ NOTES = record(
     standing=(f8, MAX_WEEKS + 1),  # by weeks left, what the opening board pays in them
     reroll_gain=f8, card=f8,  # in weekly income
     drawback_chance=f8,  # of each
+    redraws=flag, more_needed=f8,  # to measure luck: the week's cards are dealt again, and the score is that much lower
     abandoned=flag,  # set by another thread
     # What a tile is picked by: so much for each point by the milestone's end, and for each point a week
     by_points=f8, by_income=f8,
     headroom=f8,  # the points that would end the milestone this week, and so cost the next week's card
     added=f8,  # what the rollout's cards pay a week, in this milestone
-    placed_count=i8, placed=(i8, MAX_PLACED),
+    placed_count=i8, placed=(PLAY, MAX_PLACED),
     pick=i8, pick_merit=f8, pick_value=f8, pick_weekly=f8, pick_once=f8,  # the best tile found so far
     action=STEP, cardless=STEP,
 )  # fmt: skip
@@ -63,6 +70,7 @@ class Job(NamedTuple):
     to_come: Floats  # the points that their cards are likely to add
     reroll_thresholds: FloatRows  # and by rerolls left: the value under which to reroll
 
+    offered: Ints  # the rows of this week's cards
     first_moves: Steps  # a step for each copy; with no tile, the rollout chooses
     seed: int
 

@@ -12,7 +12,7 @@ from combotui.engine.simulate.dice import roll
 from combotui.engine.simulate.draws import LAST_RESORT, can_carry, draw
 from combotui.engine.simulate.quests import still_wanted
 from combotui.engine.world import layout as L
-from combotui.engine.world.layout import World
+from combotui.engine.world.layout import Step, World
 from combotui.formats import actions as A
 from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
@@ -99,6 +99,15 @@ def start_looking(notes: Notes, least: float) -> None:
 
 
 @kernel
+def note_play(w: World, notes: Notes, action: Step) -> None:
+    if notes.placed_count < MAX_PLACED:
+        play = notes.placed[notes.placed_count]
+        play.tile, play.card, play.week = action.tile, action.card.kind, w.run.clock
+        play.kind, play.slot = action.kind, action.card.slot if action.kind == A.USE else action.slot
+        notes.placed_count += 1
+
+
+@kernel
 def build_on_pick(w: World, job: Job) -> None:
     """Plays `notes.action`."""
     notes = job.notes
@@ -106,9 +115,7 @@ def build_on_pick(w: World, job: Job) -> None:
     play_action(w, notes.action)
     w.run.rate += notes.pick_weekly
     notes.added += (notes.pick_value - notes.pick_once) / w.run.weeks
-    if notes.placed_count < MAX_PLACED:
-        notes.placed[notes.placed_count] = notes.pick
-        notes.placed_count += 1
+    note_play(w, notes, notes.action)
 
 
 @kernel
@@ -175,6 +182,7 @@ def cast_votes(w: World, notes: Notes) -> None:
         if item.group == L.VOTE and has_a_seat(w, item.councillor):
             notes.cardless.card.slot = slot
             take(w, notes, A.USE, L.NONE)
+            note_play(w, notes, notes.cardless)
 
 
 @kernel

@@ -3,7 +3,7 @@
 import math
 
 from combotui.engine.library import entry
-from combotui.engine.rollout.job import Job, Result, Results
+from combotui.engine.rollout.job import KEPT_PLAYS, Job, Result, Results
 from combotui.engine.rollout.policy import (
     STREAMS,
     build_copies,
@@ -56,17 +56,6 @@ def play_given_card(w: World, job: Job, row: int, first: int, end: int) -> None:
 
 
 @kernel
-def offer_the_real_cards(job: Job) -> None:
-    offered = 0
-    for row in range(len(job.actions)):
-        if job.actions[row].kind == A.PLACE and job.actions[row].slot != L.NONE and offered < len(job.hand):
-            job.hand[offered] = row
-            offered += 1
-    for empty in range(offered, len(job.hand)):
-        job.hand[empty] = L.NONE
-
-
-@kernel
 def first_alike(actions: Steps, start: int, action: Step, alike: bool) -> int:
     """The first from `start` on that plays the same card or, if not `alike`, another. Or else their end."""
     for n in range(start, len(actions)):
@@ -77,10 +66,14 @@ def first_alike(actions: Steps, start: int, action: Step, alike: bool) -> int:
 
 @kernel
 def play_first_moves(w: World, job: Job, rollout: int) -> bool:
-    """True if they bring a new draw. After a move that spends no week, what is held may go before the card."""
+    """True if the rollout may reroll what is then on offer.
+
+    After a move that spends no week, what is held may go before the card.
+    """
     first, rerolls = 0, False
-    offer_the_real_cards(job)
-    while first < len(job.first_moves):
+    for place in range(len(job.hand)):
+        job.hand[place] = job.offered[place] if place < len(job.offered) else L.NONE
+    while first < len(job.first_moves) and w.run.phase != L.MENU:
         move = job.first_moves[first]
         row, end = first_alike(job.actions, 0, move, True), first_alike(job.first_moves, first, move, False)
         set_aim(w, job)
@@ -92,12 +85,12 @@ def play_first_moves(w: World, job: Job, rollout: int) -> bool:
             play_given_card(w, job, row, first, end)
         else:
             play_action(w, move)
-        first, rerolls = end, rerolls or move.kind == A.REROLL
+        first, rerolls = end if row < len(job.actions) else first + 1, rerolls or move.kind == A.REROLL
     walk_past_the_shop(w, job)
-    drawn = w.run.dealing and w.run.phase != L.MENU
+    drawn = (w.run.dealing or job.notes.redraws) and w.run.phase != L.MENU
     if drawn:
         deal(w, job, rollout, int(rerolls) * (STREAMS - 2))
-    return bool(drawn)
+    return bool(drawn or len(job.first_moves) == 0)
 
 
 @kernel
@@ -120,6 +113,9 @@ def play_weeks(w: World, job: Job, rollout: int, drawn: bool, result: Result) ->
             deal(w, job, rollout, 0)
     result.survived, result.unused_weeks, result.extra_weeks = run.scored >= run.needed, run.weeks, run.extra_weeks
     result.met_quest = run.quest.event != 0 and run.quest.progress >= run.quest.amount
+    result.score_with_extra_weeks = run.scored
+    for n in range(min(KEPT_PLAYS, notes.placed_count)):
+        copy_record(result.plays[n], notes.placed[n])
 
 
 @entry
@@ -130,7 +126,7 @@ def play_rollouts(w: World, job: Job, first: int, step: int, results: Results) -
     for n in range(len(results)):
         push_unseen(w)
         new_epoch(w)
-        notes.placed_count, notes.added = 0, 0.0
+        notes.placed_count, notes.added, run.needed = 0, 0.0, run.needed + notes.more_needed
         run.plays_on, run.extra_weeks = notes.plays_on, min(run.extra_weeks, MOST_EXTRA_WEEKS)
         rollout = first + n * step
         seed_stream(w, job, rollout, STREAMS - 1)

@@ -120,8 +120,8 @@ def try_warmed_tiles(w: World, job: Job, row: int) -> tuple[int, int]:
     card, heat, notes = job.actions[row].card, job.heat, job.notes
     best, warmed = job.values[row, max(0, job.tops[row, 0])] * w.run.weeks / notes.opening_weeks, 0
     for i in range(notes.placed_count if card.kind >= 0 else 0):
-        if w.board.tiles[notes.placed[i]].kind != L.NONE:
-            warmed = warm_around(w, heat, card, notes.placed[i], best, warmed)
+        if notes.placed[i].tile != L.NONE and w.board.tiles[notes.placed[i].tile].kind != L.NONE:
+            warmed = warm_around(w, heat, card, notes.placed[i].tile, best, warmed)
     first = second = L.NONE
     high = next_high = max(0.0, notes.pick_merit * (OPTIMISM if notes.hasty else 1 / OPTIMISM))
     a_point = max(0.0, notes.by_points) + notes.by_income / w.run.weeks

@@ -52,7 +52,7 @@ class PracticeRun:
         self.result: Literal["won", "lost"] | None = None  # once it is over
         self.finished: list[State] = []  # each milestone as it ended
         self.weeks_played, self.moves = Counter[int](), 0  # in each milestone; and in all
-        self._redraws, self._dismissed = 0, set[int | str]()
+        self._redraws, self.dismissed = 0, set[int | str]()
         self._deals = Counter[tuple[int, str]]()  # by milestone and phase
         self._side_moves = Counter[tuple[int, ...]]()  # by week
         self._shelves: tuple[Ware, ...] = ()  # of the shop, while a pack is open in it
@@ -127,7 +127,7 @@ class PracticeRun:
             endless_target=self._rung(count)[1] if ladder.endless else None,
         )
         pool = (
-            c for c in pool_for(self.catalog, ladder, self.guilds, stage, self.state) if c.tag not in self._dismissed
+            c for c in pool_for(self.catalog, ladder, self.guilds, stage, self.state) if c.tag not in self.dismissed
         )
         self.state = self.state.changed(
             can_skip=can_skip, skip_gold=ladder.skip_gold * can_skip, pool=tuple(pool), guilds=self.guilds
@@ -235,7 +235,7 @@ class PracticeRun:
         self.weeks_played[stage_of(before)] += outcome.week_ended
         self._redraws = 0 if outcome.week_ended or before.between_weeks else self._redraws + (action.kind == "reroll")
         if action.kind == "dismiss":
-            self._dismissed |= {card.tag for card in before.pool} - {card.tag for card in state.pool}
+            self.dismissed |= {card.tag for card in before.pool} - {card.tag for card in state.pool}
         if before.phase == "guilds" != state.phase:
             self.guilds = state.guilds
             self._describe(self.stage)

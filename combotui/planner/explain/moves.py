@@ -31,6 +31,7 @@ def named(board: Board, landmarks: Landmarks, action: Action) -> NamedAction:
         copies=len(action.tiles) or 1 if builds else 1,
         passes=None if action.kind != "skip" else "copies" if state.placing else None if state.offers else "nothing",
         location=action.spot and landmarks.locate(action.spot),
+        free=action.kind == "buy" and state.phase == "pack" and not any(ware.price for ware in state.shop),
     )
 
 
@@ -71,12 +72,8 @@ def explained(
     elif leaving := judged.get(("leave", None)):
         evidence = reasons.Evidence(leaving=leaving.chances)
     if found and found.regret:
-        comparison = reasons.over_the_played(advice, found.regret.best, found.regret.lost)
-        evidence = replace(evidence, over_the_played=comparison)
-    changes: dict[str, object] = {
-        "situation": reasons.situation(board.state, advice),
-        "ranked_by": reasons.ranking(advice),
-    }
+        evidence = replace(evidence, over_the_played=reasons.over_the_played(advice, found.regret))
+    changes: dict[str, object] = {"situation": reasons.situation(board.state, advice)}
     if advice.move:
         reason = reasons.for_the_move(board.state, advice, evidence)
         changes["move"] = advice.move.model_copy(update={"reason": reason})
@@ -84,7 +81,7 @@ def explained(
         tile = board.tile((removal.x, removal.y))
         later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
         evidence = replace(evidence, follow_up=later, shortfall=found.shortfall if found else None)
-        if found and (then := found.line[-1]).kind == "place" and then.spot == (removal.x, removal.y):
+        if found and (then := found.made_room_for):
             card = board.catalog[then.tag or 0].label
             evidence = reasons.Evidence(makes_room=f"it frees a better tile for {card}")
             reason = f"it goes where {removal.label} stood; this is its best tile without that"
@@ -92,13 +89,4 @@ def explained(
         changes["removal"] = removal.model_copy(
             update={"reason": reasons.for_the_removal(board.state, advice, removal, evidence)}
         )
-    return _with_reasons_to_hold(advice.model_copy(update=changes))
-
-
-def _with_reasons_to_hold(advice: Advice) -> Advice:
-    options = [*advice.options]
-    for place, option in enumerate(options):
-        in_hand = advice.source(place)[0] in ("blueprint", "use") and place != advice.advised
-        if why := in_hand and reasons.why_held(advice, option):
-            options[place] = option.model_copy(update={"notes": (why, *option.notes)})
-    return advice.with_options(options)
+    return advice.model_copy(update=changes)

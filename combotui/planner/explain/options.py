@@ -8,7 +8,7 @@ import numpy as np
 from combotui.catalog import descriptions
 from combotui.catalog.catalog import Catalog, Entry
 from combotui.engine.world import layout as L
-from combotui.formats.advice import SAMPLE_WARNING, Option, Removal
+from combotui.formats.advice import SAMPLE_WARNING, Chances, Option, Removal, RicherTile
 from combotui.formats.effects import Row
 from combotui.formats.rules import Fidelity
 from combotui.game.board import Board
@@ -22,8 +22,10 @@ from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
 from combotui.planner.mapping import CardMaps, Mapper
 from combotui.planner.plans import MappedCard, Plan
+from combotui.text.wording import counted
 
 BEST_TILES = 5
+RICHER = 1.1  # times the advised tile's value
 # Milliseconds of work: for finding the best removal, and for checking a plan that comes unchecked.
 REMOVALS_MS, UNCHECKED_MS = 30, 5
 
@@ -92,7 +94,7 @@ def _notes(mapped: MappedCard, plan: Plan | None) -> tuple[str, ...]:
         _drawback(board, card)[0],
         f"assumes the {shared} that its placed kin share" if shared else None,
         plan and plan.note,
-        None if estimate is None else f"valued in the simulator; its map says {estimate.value:,.0f}",
+        None if estimate is None else f"the map only estimates this tile, at {estimate.value:,.0f} pts",
         _roughness(mapped, plan),
         f"only {len(plan.tiles)} of {card.copies} copies help" if plan and len(plan.tiles) < card.copies else None,
     ]
@@ -148,7 +150,8 @@ def describe(mapped: MappedCard, choice: Choice | None, landmarks: Landmarks) ->
         rated=is_rated(board.catalog, card.entry) and not _lacks_heirloom_value(board, card.entry),
     )
     if choice is None or plan is None:
-        return option
+        lacks_a_tile = not len(mapped.order) and mapped.kind != "use" and card.entry.basis != "missing"
+        return option.model_copy(update={"no_tile": board.why_no_tile(card)}) if lacks_a_tile else option
     first = plan.tiles[0]
     best_tiles = dict.fromkeys([first, *mapped.shortlist(BEST_TILES)])
     location = landmarks.locate(board.spot(first))
@@ -169,6 +172,20 @@ def describe(mapped: MappedCard, choice: Choice | None, landmarks: Landmarks) ->
         "settled": bool(plan.check and plan.check.settled),
     }
     return option.model_copy(update=figures)
+
+
+def richer_tile(mapped: MappedCard, advised: Plan, judged: Chances, landmarks: Landmarks) -> RicherTile | None:
+    """Unless the advised tile pays about as much."""
+    board, plan = mapped.board, mapped.best
+    if plan.gain.value <= RICHER * max(0, advised.gain.value) + 1 or plan.check is None:
+        return None
+    row, weeks = mapped.card.entry.row, mapped.card.entry.piece.cooldown
+    change = row.find("become") if weeks and not row.served_by else None
+    fate = f"becomes {board.catalog[change.into].label}" if change and change.into else "is gone"
+    why = "; ".join(filter(None, [f"it {fate} in {counted(weeks, 'week')}" if change else None, judged.behind]))
+    tiles, figures = tuple(map(board.spot, plan.tiles)), {"weekly_delta": plan.gain.weekly, "value": plan.gain.value}
+    place = {"tiles": tiles, "where": landmarks.name(tiles[0]), "room": board.room(plan.tiles[0])}
+    return RicherTile.model_validate(dict(judged) | place | figures | {"behind": why})
 
 
 def removal_at(checker: PlanChecker, landmarks: Landmarks, tile: int, estimate: Gain) -> Removal:

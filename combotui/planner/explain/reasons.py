@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from combotui.formats.actions import ACTIONS
-from combotui.formats.advice import Advice, Chances, Option, Ranking, Removal
+from combotui.formats.advice import CLOSE, Advice, Chances, Option, Removal
 from combotui.formats.state import State
 from combotui.game.action import OptionKey
 from combotui.game.quests import wants
 from combotui.planner.explain.causes import amount
-from combotui.text.wording import estimate, milestones, percent, points
+from combotui.planner.search.differences import WEEK_SOONER
+from combotui.planner.search.rating import Regret
+from combotui.text.wording import counted, estimate, milestones, percent, points
 
 CLEAR_LEAD = 0.03  # in chance
 LOOKS_BETTER = 1.15
-WEEK_SOONER = 0.3
 NEVER = 0.01
-MOST_DRAWS = 0.75
+FEW_DRAWS, MOST_DRAWS = 0.25, 0.75
 # The field of a state that says whether an action is unlocked, and the action's name in a sentence.
 UNLOCKS = {"skip": ("canSkip", "skipping"), "finish": ("canFinish", "finishing early")}
 
@@ -58,7 +58,7 @@ def _outlasts(mine: Chances, rival: Chances | None, name: str) -> str | None:
     if mine.reach is not None and rival.reach is not None and round(mine.reach, 2) > round(rival.reach, 2):
         return f"reaches {milestones(mine.reach)} milestones against {milestones(rival.reach)} {name}"
     if mine.leaves is not None and rival.leaves is not None and round(mine.leaves) > round(rival.leaves):
-        return f"leaves the next milestone {points(mine.leaves)}/wk, against {points(rival.leaves)} {name}"
+        return f"leaves a board of {points(mine.leaves)}/wk, against {points(rival.leaves)} {name}"
     if mine.ends is not None and rival.ends is not None and round(mine.ends) > round(rival.ends):
         return f"ends on {points(mine.ends)} against {points(rival.ends)} {name}"
     return None
@@ -124,12 +124,14 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     mean = f"this draw is worth {points(reroll.draw_value or 0)} against a mean of {points(reroll.draw_mean or 0)}"
     if reroll.chance is None:
         return mean
-    odds = f"{percent(reroll.odds_better or 0)} of draws beat this one, by {points(reroll.gain_if_better or 0)} a week"
-    odds = f"the mean says keep, but {odds}" if reroll.draw_mean is not None and advice.draw_verdict == "Draw" else odds
     kept = _best_card(advice)
-    lead = evidence.over_the_played or _lift(advice, reroll, kept, "for keeping")
-    lead = lead or _outlasts(reroll, kept, "for keeping")
-    return _joined(odds, f"a new one {lead}" if lead else "keeping it is not clearly better")
+    if (reroll.odds_better or 0) < FEW_DRAWS and kept and kept.behind not in (None, CLOSE):
+        return _joined(f"few draws score more, but with {kept.label} {kept.behind}", evidence.over_the_played)
+    odds = f"{percent(reroll.odds_better or 0)} of draws beat this one, by {points(reroll.gain_if_better or 0)} a week"
+    odds = f"the mean says keep, but {odds}" if reroll.draw_mean is not None and advice.draw_verdict == "Fair" else odds
+    lead = _lift(advice, reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
+    own = f"a new one {lead}" if lead else "keeping it is not clearly better"
+    return _joined(odds, evidence.over_the_played or own)
 
 
 def no_tile(state: State) -> str:
@@ -183,12 +185,14 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
             else "more cards would add nothing"
         )
     elif move.action == "dismiss" and evidence.over_the_played and move.follow_up:
-        found = f"with {move.follow_up.text} after it, it {evidence.over_the_played}"
+        found = f"it goes with {move.follow_up.text}; {evidence.over_the_played}"
     elif move.action == "bribe":
         found = f"{points(state.bribe_price or 0)} gold clears the milestone, and is likely to do less elsewhere"
     elif move.action == "dismiss":
         found = _for_the_quest(state, advice, "dismissed")
-        found = found or "it is common and adds little, so later draws are better without it"
+        found = (
+            found or "in the long run it adds less than a usual draw's best card, so later draws do better without it"
+        )
     elif mine and move.action in ("place", "blueprint"):
         found = _for_a_card(advice, mine, evidence, move.action == "blueprint")
     elif mine and move.action in ("use", "buy"):
@@ -215,8 +219,11 @@ def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Ev
     return _joined(adds, evidence.follow_up(), lift)
 
 
-def over_the_played(advice: Advice, best: float, lost: float) -> str:
-    verb, chance = ("clears", percent) if advice.forecast.run_chance is None else (advice.forecast.run_verb, estimate)
+def over_the_played(advice: Advice, regret: Regret) -> str | None:
+    (lost, _, best), forecast = regret.chance, advice.forecast
+    if lost < CLEAR_LEAD and forecast.reach:
+        return None if regret.why == CLOSE else f"the move played {regret.why.removeprefix('it ')}"
+    verb, chance = ("clears", percent) if forecast.run_chance is None else (forecast.run_verb, estimate)
     return f"{verb} {chance(best)} against {chance(best - lost)} for the move played"
 
 
@@ -233,44 +240,6 @@ def situation(state: State, advice: Advice) -> str | None:
         return None
     if (forecast.chance_with_extra_weeks or 0) >= NEVER:
         return f"This needs an extra week, and then clears {percent(forecast.chance_with_extra_weeks or 0)}."
-    short = points(goal.target - (forecast.high or 0))
-    return f"Out of reach: a lucky finish is still {short} short, so only points now matter."
-
-
-def ranking(advice: Advice) -> Ranking:
-    """The first figure by which the advised move plainly leads the rest, or else the last that it has."""
-    if advice.forecast.chance is None:
-        return "value" if advice.planner == "greedy" or all(o.worth == o.value for o in advice.options) else "worth"
-    rerolls = advice.move is not None and advice.move.action == "reroll"
-    mine: Chances | None = (
-        advice.reroll if rerolls else _best_card(advice) if advice.advised is None else advice.options[advice.advised]
-    )
-    # After a remove or a dismiss, the star is on the best card, which need only lead the other cards.
-    card_comes_second = advice.first_removal or (advice.advised is None and not rerolls)
-    peers = advice.offers if card_comes_second and mine in advice.offers else advice.options
-    rest = [option for option in peers if option is not mine and option.chance is not None]
-    names: list[Ranking] = ["reach", "run_chance", "chance", "leaves", "ends", "worth"]
-    names = [name for name in names if any(getattr(option, name) is not None for option in advice.options)]
-    for name in names:
-        # Reach is shown for any lead, but one that the end of the ladder has flattened tells nothing.
-        margin = {"run_chance": 0.01, "chance": 0.01, "reach": -1e-9}.get(name, 0.0)
-        leads = [(getattr(mine, name, None) or 0) - (getattr(other, name) or 0) for other in rest]
-        flat = (
-            name == "reach"
-            and max(leads, default=1) < 0.005
-            and (advice.forecast.reach and advice.forecast.reach.low == advice.forecast.reach.high)
-        )
-        if mine and not flat and all(lead > margin for lead in leads):
-            return name
-    return next((name for name in names if name in ("reach", "ends", "worth")), "value")
-
-
-def why_held(advice: Advice, option: Option) -> str | None:
-    """Of something in hand that would add points, and is not the move."""
-    if option.chance is None or not (advice.move and option.available and (option.value or 0) > 0):
-        return None
-    if not ACTIONS[advice.move.action].ends_turn or advice.first_removal:
-        return "held: it is weighed again after this move"
-    if (option.weekly_delta or 0) <= 0:
-        return "held: its points do not last, and a later week may need them more"
-    return "held: the plays do better with it later, once more is built"
+    short = points(goal.target - (forecast.high_with_extra_weeks or forecast.high or 0))
+    even = f" even with {counted(goal.extra_weeks, 'extra week')}" if goal.extra_weeks else ""
+    return f"Out of reach{even}: a lucky finish is still {short} short, so only points now matter."

@@ -17,6 +17,7 @@ from combotui.planner import mapping
 from combotui.planner.analysis import Part, Why
 from combotui.planner.explain.causes import paying_targets
 from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.explain.sources import stat_sums
 
 
 class Explainer:
@@ -44,7 +45,9 @@ class Explainer:
         if card and not refusal:
             return self._placement(card, tile, where)
         if entry := board.entry_at(tile):
-            return replace(self._building(entry, tile, where), title_says_where=location.is_sole_building)
+            return replace(
+                self._building(entry, tile, where), title_says_where=location.is_sole_building and not location.region
+            )
         terrain = board.catalog.terrain_name(board.state.board.terrain[spot[1]][spot[0]])
         return Why(spot, terrain, where, refusal)
 
@@ -152,6 +155,7 @@ class Explainer:
         if raw:
             mult = f"{raw:,g} × {record['mult']:g} Mult = " if record["mult"] != 1 else "= " if lines else ""
             lines.append(f"{mult}{scored:,.0f} a firing")
+        lines += stat_sums(board, tile)
         lines += descriptions.effects(catalog, entry, leaving_out="score" if raw else None)
         lines += filter(None, [descriptions.timing(catalog, entry, int(record["cooldown"])), entry.caveat])
         areas = set(board.rulebook.effects[kind["first"] : kind["end"]]["area"].tolist())

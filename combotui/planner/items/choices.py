@@ -91,7 +91,7 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
         tied = "" if wares[best].worth else ". Points do not rank these, so take whichever you like"
         return Chosen(_action("buy", wares, best), None, f"it is free{tied}")
     reason = "nothing that you can buy is known to add points"
-    reason += f"; they do not measure {wares[unranked[0]].label}" if unranked else ""
+    reason += f"; {wares[unranked[0]].label} gives something else, which you may want" if unranked else ""
     if not by_value and any(wares[n].worth and wares[n].fidelity != "unknown" for n in harmless):
         reason = "the gold is likely to do more in a later shop"
     return Chosen(Action("leave"), None, f"{waiting.label} adds points, but has no free slot" if waiting else reason)
@@ -107,7 +107,7 @@ def shopping(board: Board, advice: Advice, by_value: bool, sale: int | None = No
     ware = advice.shop[index]
     counted = "" if by_value or ware.worth == ware.value else ", counting the cards to come"
     priced = "for its price, " * (board.state.phase == "shop")
-    why = f"{priced}it does most for the run" if searched else f"of what you can buy, it adds most{counted}"
+    why = f"{priced}it takes the run furthest" if searched else f"of what you can buy, it adds most{counted}"
     buying = _purchase(advice, index, why)
     if sale is None or ware.make_room:
         return buying

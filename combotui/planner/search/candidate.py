@@ -62,6 +62,10 @@ class Candidate:
         differences[abs(differences) <= 1e-11 * abs(other.worths[first:shared])] = 0.0
         return float(differences.mean()), float(differences.std(ddof=1) / np.sqrt(len(differences)))
 
+    def is_level_with(self, other: "Candidate") -> bool:
+        lead, error = self.lead(other)
+        return abs(lead) <= 2 * error
+
     def clears_less(self, other: "Candidate") -> bool:
         """Whether it gets through the milestone clearly less often, over the rollouts that both played."""
         shared = min(len(self.results), len(other.results))

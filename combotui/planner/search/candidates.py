@@ -17,7 +17,7 @@ from combotui.planner.analysis import HeatMaps, Valuation
 from combotui.planner.mapping import Mapper
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.deck import Cancelled, Deck, Usable
-from combotui.planner.search.gambles import Line
+from combotui.planner.search.lines import Line
 
 MOST_TILES = 24  # of one card
 ROLLOUTS_A_TILE = 30  # on average

@@ -78,7 +78,7 @@ class Deck:
         self.pool_rows = {card.tag: row for row, (card, _) in enumerate(pool, given)}
         cards = [*(p.card for p in mapped_cards), *(usable.card for usable in usables), *(card for card, _ in pool)]
         options: list[OptionKey] = [*(p.option for p in mapped_cards), *(("use", one.card.slot) for one in usables)]
-        self._options, rows = options, zip(options + [("place", None)] * len(pool), cards, strict=True)
+        self.options, rows = options, zip(options + [("place", None)] * len(pool), cards, strict=True)
         self.actions = np.array([steps(kind, (), card, slot)[0] for (kind, slot), card in rows], L.STEP)
         for row, mapped in enumerate(mapped_cards):
             if mapped.kind == "blueprint" and board.state.blueprints[mapped.index].charges is not None:
@@ -161,16 +161,24 @@ class Deck:
             np.where(np.isnan(f), 0, f) for f in (values, incomes, incomes - weekly)
         )
 
+    def offered(self, as_drawn: bool = False) -> L.Ints:
+        """The rows of this week's cards. `as_drawn`, they are mapped no better than a later draw's."""
+        rows, offers = [row for row, (kind, _) in enumerate(self.options) if kind == "place"], self.board.state.offers
+        plain = [self.board.catalog.key(offer.tag) for offer in offers if not offer.modifier] if as_drawn else []
+        tags = [self.board.catalog.key(offers[self.options[row][1] or 0].tag) if plain else 0 for row in rows]
+        found = [self.pool_rows.get(tag, row) if tag in plain else row for row, tag in zip(rows, tags, strict=True)]
+        return np.array(found, np.int64)
+
     def lasting(self, option: OptionKey) -> float:
         """The income of a given card on its best tile."""
-        return float(self.best.weekly[self._options.index(option)]) if option in self._options else 0.0
+        return float(self.best.weekly[self.options.index(option)]) if option in self.options else 0.0
 
     def lasting_tiles(self, option: OptionKey, count: int = 1) -> list[int]:
         """The best few of those that add income."""
         if self.lasting(option) <= 0:
             return []
-        incomes = self.incomes[self._options.index(option)]
-        tiles = np.lexsort((-self.opening[self._options.index(option)], -incomes))[: np.count_nonzero(incomes > 0)]
+        incomes = self.incomes[self.options.index(option)]
+        tiles = np.lexsort((-self.opening[self.options.index(option)], -incomes))[: np.count_nonzero(incomes > 0)]
         return spread_out(self.board, tiles, incomes[tiles], count)
 
     def weights_of(self, pool: Iterable[PoolCard]) -> L.Floats:

@@ -12,15 +12,14 @@ from combotui.engine.rollout.job import NOTES, RESULT, Job, Results
 from combotui.engine.world import layout as L
 from combotui.formats.ladder import shipped_ladder
 from combotui.game.action import Action, OptionKey, chosen_guilds
-from combotui.game.cards import steps
 from combotui.game.draft import with_guilds
 from combotui.planner.features import BOARD_INCOMES, Setting
 from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import Best, Deck
-from combotui.planner.search.gambles import Line
-from combotui.planner.search.workers import Batch, Care, WorkerPool, trade
+from combotui.planner.search.lines import Line, steps_of, trade, trades_of
+from combotui.planner.search.workers import Batch, Care, WorkerPool
 from combotui.planner.strategy import Strategy
-from combotui.planner.value import appraise
+from combotui.planner.value import appraise, likely_scores
 
 # In a last milestone, a gain of 4% in points counts as much as one point of chance.
 POINTS_WEIGHT = 0.25
@@ -31,8 +30,6 @@ FIRST_ROLLOUTS = 4
 # The work that a careful rollout may take: in any case, and where it scores more by that share.
 CHEAP_MS, SLOWEST_MS, CARE_PAYS = 0.25, 6.0, 0.05
 FEWEST_IDLE_WEEKS = 2  # where even a hasty rollout is slower than that
-# These may change the rules or the pool, which a kernel cannot, so they are played before the rollouts start.
-_TRADES = "buy", "sell", "sell-consumable", "dismiss", "choose", "enter", "redraw"
 
 
 @dataclass
@@ -51,7 +48,7 @@ class _Share(NamedTuple):
     results: Results
 
 
-def _joined(*results: Results) -> Results:
+def joined(*results: Results) -> Results:
     """As bytes, or NumPy compares the records' fields for each pair."""
     return np.concatenate([some.view(np.uint8) for some in results]).view(RESULT)
 
@@ -94,6 +91,7 @@ class Evaluator:
             item_rows=deck.item_rows,
             to_come=deck.to_come,
             reroll_thresholds=deck.reroll_thresholds(strategy.reroll != "never"),
+            offered=deck.offered(),
             first_moves=np.empty(0, L.STEP),
             seed=abs(strategy.seed) % 2**31 * 2**31,
             hand=np.empty(deck.hand_size, np.int64),
@@ -108,18 +106,12 @@ class Evaluator:
         reroll_gain = float(np.maximum(draws.weekly, card).mean()) - card
         return setting._replace(card=card, one_off=one_off, reroll_gain=reroll_gain, guilds=guilds)
 
-    def _steps(self, action: Action) -> L.Steps:
-        """A consumable's first tile of two is in its card already."""
-        spots = action.tiles[-1:] if action.kind == "use" else action.tiles
-        return steps(action.kind, [self.board.tile(spot) for spot in spots], slot=action.index)
-
     def _after_trades(self, entry: _Entry) -> None:
         """Works out what the trades make of the draws to come, and of what the board pays."""
         board, deck, state = self.board, self.deck, self.board.state
         run_rules = board.run["run_rules"].copy()
         with board.trial():
             trade(board, entry.trades, entry.job.seed)
-            board.scratch["claims_rewards"] = False  # it must not get into the cards' values
             pool = reweighed(board.catalog, state, state.changed(**board.inventory.changes()))
             more_cards, more_weeks = (board.run["run_rules"] - run_rules)[[L.MORE_CARDS, L.MORE_WEEKS]]
             notes = np.array([entry.job.notes])[0]
@@ -138,6 +130,9 @@ class Evaluator:
         for dismissal in (action for action in entry.trades if action.kind == "dismiss"):
             if (row := deck.pool_rows.get(dismissal.tag or 0)) is not None:
                 weights[row] = 0.0
+            offered = entry.job.offered
+            is_kept = deck.actions["card"]["kind"][offered] != board.catalog[dismissal.tag or 0].index
+            entry.job = entry.job._replace(offered=offered[is_kept])
             # Only the best of a draw gains by it, whatever a guild's mean card does.
             thinned = self._with_draws(entry.setting, weights, deck.sample_draws(weights, cards))
             entry.setting = thinned._replace(guilds=entry.setting.guilds)
@@ -145,15 +140,22 @@ class Evaluator:
 
     def _entry(self, line: Line) -> _Entry:
         if line not in self._entries:
-            moves = [self._steps(action) for action in line if action.kind not in _TRADES]
-            job = self.job._replace(first_moves=np.concatenate([self.job.first_moves, *moves]))
+            job = self.job._replace(first_moves=steps_of(self.board, line, self.deck.options, self.job.seed))
             added, promised = (sum(by.get(a.option, 0.0) for a in line) for by in (self.added_to_cards, self.promised))
-            trades = tuple(action for action in line if action.kind in _TRADES)
+            trades = trades_of(line)
             setting = self.setting._replace(card=self.setting.card + added) if added else self.setting
             self._entries[line] = _Entry(job, trades, setting, promised)
             if trades:
                 self._after_trades(self._entries[line])
         return self._entries[line]
+
+    def unguided(self, redraws: bool, more_needed: float) -> Candidate:
+        """Its rollouts play this week too by themselves, on these cards or on new ones."""
+        notes, line = np.array([self.job.notes])[0], (Action("start", index=len(self._entries)),)
+        notes["redraws"], notes["more_needed"] = redraws, more_needed
+        job = self.job._replace(notes=notes, offered=self.deck.offered(as_drawn=True))
+        self._entries[line] = _Entry(job, (), self.setting, 0.0)
+        return Candidate(line)
 
     def _shares(self, candidate: Candidate, first: int, end: int) -> list[_Share]:
         """Of those rollouts, among its outcomes."""
@@ -204,7 +206,7 @@ class Evaluator:
             wins = lasting[:, min(self.setting.to_win, lasting.shape[1] - 1)]
             candidate.reaches = np.append(candidate.reaches, lasting.sum(axis=1))
             candidate.lasting = candidate.lasting + lasting.sum(axis=0)
-            candidate.results = _joined(candidate.results, _joined(*(share.results for share in shares))[order])
+            candidate.results = joined(candidate.results, joined(*(share.results for share in shares))[order])
             candidate.wins, candidate.worths = np.append(candidate.wins, wins), np.append(candidate.worths, worths)
             self.played += len(order)
 
@@ -215,7 +217,7 @@ class Evaluator:
             alike[id(share.entry.setting), share.entry.promised].append(share)
         for group in alike.values():
             entry, ends = group[0].entry, np.cumsum([len(share.results) for share in group])
-            results = _joined(*(share.results for share in group))
+            results = joined(*(share.results for share in group))
             figures = self.judge(with_more_income(results, entry.promised), entry.setting)
             judged |= dict(zip(map(id, group), np.split(figures, ends[:-1]), strict=True))
         return judged
@@ -247,8 +249,11 @@ class Evaluator:
         credit = np.maximum(survived, NEAR_MISS * (0.9 * share**16 + 0.1 * share))
         return np.column_stack([credit * (1 + lasting.sum(axis=1) + tie_break), survived, survived[:, None] * lasting])
 
+    def scores_ahead(self, results: Results) -> L.FloatRows:
+        return likely_scores(self._value, self.setting, results) if self._value else np.empty((3, 0))
+
     def worth_of_income(self, results: Results) -> float:
         """Of each point a week more, after those rollouts."""
         more = max(1.0, 0.05 * abs(float(results["steady"].mean())))
-        worths = self.judge(_joined(with_more_income(results, more), results), self.setting)[:, 0]
+        worths = self.judge(joined(with_more_income(results, more), results), self.setting)[:, 0]
         return float(worths[: len(results)].mean() - worths[len(results) :].mean()) / more

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from combotui.game.action import Action
+from combotui.planner.search.lines import Line
 
 OUTCOMES = 12
-
-Line = tuple[Action, ...]  # played in turn
 
 
 class Pick(NamedTuple):

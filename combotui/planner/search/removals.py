@@ -8,7 +8,7 @@ from combotui.game.board import Board
 from combotui.game.cards import REMOVAL
 from combotui.game.moves import removable_tiles
 from combotui.planner.plans import MappedCard
-from combotui.planner.search.gambles import Line
+from combotui.planner.search.lines import Line
 
 EARNERS = 3
 MOST_TRIED = 24  # at the usual effort

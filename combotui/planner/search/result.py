@@ -2,27 +2,27 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from combotui.engine.rollout.job import POSITION
+from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import Floats
-from combotui.formats.advice import Chances, Forecast, Option, Pace
+from combotui.formats.advice import CLOSE, Ahead, Chances, Forecast, Option, Pace, Raced
 from combotui.game.action import Action, OptionKey
 from combotui.planner.draws import KeptMaps
+from combotui.planner.explain.gaps import in_words
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import Deck
+from combotui.planner.search.differences import SAMPLE, difference
 from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.race import ENOUGH
+from combotui.planner.search.rating import Fortune, Regret
 from combotui.planner.value import ValueInput, reach_of
 
-SAFE = 0.95
+SAFE, SELDOM = 0.95, 0.2
 # Weekly income is shown as the points of so many weeks.
 TYPICAL_WEEKS = 10
-
-Judged = TypeVar("Judged", bound=Chances)
 
 
 @dataclass(frozen=True)
@@ -38,28 +38,29 @@ class Judgement:
     meets_quest: float  # the chance
 
 
-class Regret(NamedTuple):
-    """The chance that a played move gave up: for the run if that is known, and else for the milestone."""
-
-    lost: float
-    error: float  # its standard error
-    best: float  # the best move's chance
-
-
 @dataclass(frozen=True)
 class SearchResult:
     line: tuple[Action, ...]  # the winner's
     options: dict[OptionKey, Judgement]
+    richest: dict[OptionKey, Judgement]  # of each card's tile of most points, where that is not its best
     forecast: Forecast  # less what the board as it stands will pay
     odds_better: float | None  # of a new draw, against the one on offer
     gain_if_better: float | None
     shortfall: float | None  # by how much the plain ending usually misses, where the winner clears
     regret: Regret | None
+    luck: Fortune
+    rollouts: Results  # the winner's
     value_input: ValueInput | None
     pool_maps: KeptMaps
     meets_quest: float  # the chance, after the winner
 
-    def judged(self, key: OptionKey, figures: Judged) -> Judged:
+    @property
+    def made_room_for(self) -> Action | None:
+        """The card that goes on the tile which the move's removal frees."""
+        first, last = self.line[0], self.line[-1]
+        return last if first.kind == "remove" and last.kind == "place" and last.tiles == first.tiles else None
+
+    def judged(self, key: OptionKey, figures: Raced) -> Raced:
         """With what the rollouts made of that option, if it was raced."""
         found = self.options.get(key)
         if found is None:
@@ -77,8 +78,7 @@ class Standings:
     evaluator: Evaluator
     best: Candidate
     ending: Candidate  # the best way to end the week at once, or to leave the shop
-    leaders: dict[OptionKey, Candidate]
-    playing_on: Floats  # final scores
+    explains: bool = False
 
     def _beside_the_best(self, figures: Floats, bests: Floats) -> float:
         """A candidate's mean, from the winner's and their difference on the same draws."""
@@ -113,26 +113,42 @@ class Standings:
     def _worth_of_income(self) -> float:
         return self.evaluator.worth_of_income(self.best.results)
 
-    def _reach(self, candidate: Candidate) -> float | None:
-        """A lead over the winner that the race did not believe is not shown."""
+    def _reach(self, candidate: Candidate, own_tile: Candidate | None) -> float | None:
+        """A lead over the winner, or the card's own tile, is not shown: it was not believed, or risks the win."""
         if not self.evaluator.knows_the_run:
             return None
-        reach, bests = self._beside_the_best(candidate.reaches, self.best.reaches), float(self.best.reaches.mean())
-        reach = reach if candidate.wins_less(self.best) else min(reach, bests)
+        reach = min(
+            self._beside_the_best(one.reaches, self.best.reaches)
+            for one in (candidate, own_tile or self.best, self.best)
+        )
         return round(self.evaluator.setting.cleared + max(0.0, reach), 4)
 
-    def _rival(self, candidate: Candidate) -> Candidate:
-        """Cards are compared with each other, whatever goes before them."""
-        return self.ending if candidate.action.kind == "place" and self.best.action.kind != "place" else self.best
+    def lead(self, candidate: Candidate) -> float:
+        """Over the winner, in the figure that ranks."""
+        if self.evaluator.knows_the_run:
+            return self._beside_the_best(candidate.reaches, self.best.reaches) - float(self.best.reaches.mean())
+        return self._points(candidate) - self._points(self.best)
 
-    def _is_close(self, candidate: Candidate) -> bool:
-        lead, error = candidate.lead(self._rival(candidate))
-        return candidate is not self._rival(candidate) and abs(lead) <= 2 * error
+    def _behind(self, candidate: Candidate, own_tile: Candidate | None) -> str | None:
+        """Beside the winner or, for a card's other tile, beside its `own_tile`."""
+        rival = own_tile or self.best
+        if not self.explains or candidate is rival:
+            return None
+        found = difference(self.evaluator, candidate, rival)
+        if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:
+            return CLOSE
+        words = in_words(found, " on its own tile" * bool(own_tile))
+        then = [action.option for action in self.best.actions[1:] if action.kind != "leave" and not own_tile]
+        return f"without the first move, {words}" if candidate.option in then and words != CLOSE else words
+
+    def _rival(self, candidate: Candidate) -> Candidate:
+        """The cards' gaps are to each other, whatever goes before them."""
+        return self.ending if candidate.action.kind == "place" and self.best.action.kind != "place" else self.best
 
     def _weeks_sooner(self, candidate: Candidate) -> float:
         return self._mean(candidate, "unused_weeks") - self._mean(self.best, "unused_weeks")
 
-    def _judgement(self, candidate: Candidate) -> Judgement:
+    def _judgement(self, candidate: Candidate, own_tile: Candidate | None = None) -> Judgement:
         worth, rival = self._points(candidate), self._rival(candidate)
         outclassed = worth > self._points(rival) or (candidate.chance < rival.chance and worth == self._points(rival))
         worth = min(worth, self._points(rival)) if self._goes_on else worth
@@ -140,11 +156,13 @@ class Standings:
         chances = Chances(
             chance=self._chance(candidate),
             run_chance=self._run_chance(candidate),
-            reach=self._reach(candidate),
+            reach=self._reach(candidate, own_tile),
+            behind=self._behind(candidate, own_tile),
             leaves=round(self._mean(candidate, "pay"), 2) if self._goes_on else None,
             ends=None if self._goes_on else round(ends, 2),
         )
-        close, sooner = self._is_close(candidate), self._weeks_sooner(candidate)
+        close = chances.behind == CLOSE if self.explains else candidate is not rival and candidate.is_level_with(rival)
+        sooner = self._weeks_sooner(candidate)
         return Judgement(candidate.action, chances, worth, close, outclassed, sooner, candidate.meets_quest)
 
     def _shortfall(self) -> float | None:
@@ -168,19 +186,32 @@ class Standings:
             return None
         return Pace(needed=round(setting.targets[0] / setting.weeks[0], 2), expected=round(results["pay"].mean(), 2))
 
-    def _forecast(self) -> Forecast:
+    def _ahead(self) -> tuple[Ahead, ...]:
+        """Every milestone to the win, and the endless rounds as far as the first that is seldom cleared."""
+        setting, lasting = self.evaluator.setting, np.asarray(self.best.lasting)[1:] / len(self.best.results)
+        if not (self.explains and self.evaluator.looks_beyond and setting.known):
+            return ()
+        scores = self.evaluator.scores_ahead(self.best.results[:SAMPLE]).round().T.tolist()
+        rows = zip(setting.targets.tolist(), scores, lasting.round(4).tolist(), strict=True)
+        found = [Ahead(target=t, low=low, median=mid, high=high, chance=chance) for t, (low, mid, high), chance in rows]
+        return tuple(found[: max(setting.to_win, int((lasting > SELDOM).sum()) + 1)])
+
+    def _forecast(self, playing_on: Floats) -> Forecast:
         best, weeks = self.best, self.best.results["clear_week"]
         goal = self.evaluator.board.state.milestone
-        low, median, high = goal.score + np.percentile(self.playing_on, [10, 50, 90])
+        low, median, high = goal.score + np.percentile(playing_on, [10, 50, 90])
+        luckiest = round(goal.score + float(np.percentile(best.results["score_with_extra_weeks"], 90)))
         return Forecast(
             chance=best.chance,
             chance_with_extra_weeks=float(best.results["survived"].mean()) if goal.extra_weeks else None,
+            high_with_extra_weeks=luckiest if goal.extra_weeks else None,
             run_chance=self._run_chance(best),
             reach=reach_of(self.evaluator.setting, np.asarray(best.lasting) / len(best.results))
             if self.evaluator.knows_the_run
             else None,
             rounds_ahead=None if goal.endless is None else self.evaluator.setting.to_win,
             pace=self._pace(),
+            ahead=self._ahead(),
             low=round(float(low)),
             median=round(float(median)),
             high=round(float(high)),
@@ -189,26 +220,37 @@ class Standings:
             rollouts=self.evaluator.played,
         )
 
-    def result(self, mapped_cards: list[MappedCard], regret: Regret | None) -> SearchResult:
-        deck, options = self.evaluator.deck, {key: self._judgement(one) for key, one in self.leaders.items()}
-        first, last = self.best.action, self.best.actions[-1]
-        if first.kind == "remove" and last.kind == "place" and last.tiles == first.tiles:
-            # The card's own tiles lost, but it is the move's card all the same.
-            options[last.option] = replace(options[first.option], action=options[last.option].action)
+    def result(
+        self,
+        leaders: dict[OptionKey, Candidate],
+        richest: dict[OptionKey, Candidate],
+        playing_on: Floats,
+        mapped_cards: list[MappedCard],
+        regret: Regret | None,
+        luck: Fortune,
+    ) -> SearchResult:
+        """`playing_on` has final scores."""
+        deck, options = self.evaluator.deck, {key: self._judgement(one) for key, one in leaders.items()}
         better, gain = _odds(deck, mapped_cards)
-        forecast, shortfall, value_input = self._forecast(), self._shortfall(), self._value_input()
-        return SearchResult(
-            self.best.actions,
-            options,
-            forecast,
-            better,
-            gain,
-            shortfall,
-            regret,
-            value_input,
-            deck.kept,
-            self.best.meets_quest,
+        found = SearchResult(
+            line=self.best.actions,
+            options=options,
+            richest={key: self._judgement(one, leaders[key]) for key, one in richest.items()},
+            forecast=self._forecast(playing_on),
+            odds_better=better,
+            gain_if_better=gain,
+            shortfall=self._shortfall(),
+            regret=regret,
+            luck=luck,
+            rollouts=self.best.results,
+            value_input=self._value_input(),
+            pool_maps=deck.kept,
+            meets_quest=self.best.meets_quest,
         )
+        if card := found.made_room_for:
+            # The card's own tiles lost, but it is the move's card all the same.
+            options[card.option] = replace(options[self.best.option], action=options[card.option].action)
+        return found
 
 
 def _odds(deck: Deck, mapped_cards: list[MappedCard]) -> tuple[float | None, float | None]:

@@ -18,11 +18,14 @@ from combotui.planner.prices import Prices
 from combotui.planner.search import candidates
 from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import POOL_MS, Cancelled, Deck
+from combotui.planner.search.differences import Difference, difference
 from combotui.planner.search.evaluator import Evaluator
-from combotui.planner.search.gambles import Gamble, Line
+from combotui.planner.search.gambles import Gamble
+from combotui.planner.search.lines import Line
 from combotui.planner.search.race import Race
+from combotui.planner.search.rating import Fortune, best_way_on, fortune, regret
 from combotui.planner.search.removals import lasting_removals
-from combotui.planner.search.result import SAFE, TYPICAL_WEEKS, Regret, SearchResult, Standings
+from combotui.planner.search.result import SAFE, TYPICAL_WEEKS, SearchResult, Standings
 from combotui.planner.search.workers import WorkerPool
 from combotui.planner.strategy import Strategy
 
@@ -34,6 +37,7 @@ MOST_BLUEPRINTS = 6
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.45, 0.04, 0.14
 PICKING = 0.3  # besides, for telling which of the unseen things would be kept
 RATING = 0.25  # besides, for a played move and again for the winner
+SHOWN = 0.02  # besides, for each row that the race dropped early or left out
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Question:
     removals: Sequence[Action] = ()
     items: Valuation = NO_ITEMS
     played: Action | None = None  # to be rated against the winner
+    windfall: float | None = None  # with it, if the cards are new: what the last week's dice added to the score
     promised: Action | None = None  # what the last advice said would follow its move
     # Between weeks
     ways_on: Sequence[Action] = ()
@@ -54,23 +59,40 @@ class Question:
 
 class Search:
     def __init__(
-        self, board: Board, history: History, strategy: Strategy, effort_factor: int, cancelled: Callable[[], bool]
+        self,
+        board: Board,
+        question: Question,
+        history: History,
+        strategy: Strategy,
+        effort_factor: int,
+        cancelled: Callable[[], bool],
     ) -> None:
-        self.board, self.history, self.strategy, self.cancelled = board, history, strategy, cancelled
-        self._effort_factor, self._candidates = effort_factor, dict[Line, Candidate]()
-
-    def answer(self, question: Question) -> SearchResult | None:
-        """Improves on the first advice, or returns None if cancelled."""
+        self.board, self.question, self.history, self.strategy = board, question, history, strategy
+        self.cancelled, self._effort_factor, self._candidates = cancelled, effort_factor, dict[Line, Candidate]()
         held = sorted((p for p in question.mapped_cards if p.kind == "blueprint"), key=lambda p: -p.best.gain.value)
-        left_out = [p for p in held[MOST_BLUEPRINTS:] if not (question.played and question.played.option == p.option)]
-        self.question, self.mapped_cards = question, [p for p in question.mapped_cards if p not in left_out]
-        workers = WorkerPool(self.board, self.strategy.threads, self.cancelled)
-        with self.board.roughly(), workers, suppress(Cancelled):
-            self._lay_out(workers)
+        self.mapped_cards = [p for p in question.mapped_cards if p not in held[MOST_BLUEPRINTS:]]
+        self._workers = WorkerPool(board, strategy.threads, cancelled)
+
+    def answer(self) -> SearchResult | None:
+        """Improves on the first advice, or returns None if cancelled."""
+        with self.board.roughly(), self._workers, suppress(Cancelled):
+            self._lay_out()
             return self._between_weeks() if self.board.state.between_weeks else self._in_a_week()
         return None
 
-    def _lay_out(self, workers: WorkerPool) -> None:
+    def compare(self, mine: Line, advised: Line, endings: Sequence[Line]) -> tuple[float, Difference]:
+        """How far one line is ahead of another in the figure that ranks, and why. It can be asked again."""
+        with self.board.roughly(), self._workers:
+            if not self._candidates:
+                self._lay_out()
+                self._begin(self._candidate(Action("leave" if self.board.state.between_weeks else "skip")))
+            count = max(8, int(CONFIRMING * self.effort))
+            ours, theirs = (
+                best_way_on(self.evaluator, self._candidate, one, endings, count) for one in (mine, advised)
+            )
+            return Standings(self.evaluator, theirs, theirs).lead(ours), difference(self.evaluator, ours, theirs)
+
+    def _lay_out(self) -> None:
         board, items, strategy = self.board, self.question.items, self.strategy
         wares = self.question.wares
         usables = [candidates.usable(board, n, *one) for n, one in enumerate(items.consumables)]
@@ -84,7 +106,7 @@ class Search:
             prices = Prices.under(strategy.value, *last)
             self._gifts = prices.of_gifts(board.run, board.survey().week)
         self.deck = Deck(board, self.mapped_cards, seen, strategy.seed, self.cancelled, known, kept, ms, self._gifts)
-        self.evaluator = Evaluator(self.deck, workers, strategy, setting)
+        self.evaluator = Evaluator(self.deck, self._workers, strategy, setting)
         self.evaluator.added_to_cards |= {("buy", n): o.pool_delta or 0 for n, (o, _) in enumerate(wares)}
         votes = {n: ware for n, (ware, _) in enumerate(wares) if ware.leads_to is not None}
         self.evaluator.promised |= {
@@ -252,34 +274,39 @@ class Search:
         race.leaders[plain.option] = plain
         return self._result(best, plain, race, plain)
 
-    def _result(self, best: Candidate, ending: Candidate, race: Race, plain: Candidate) -> SearchResult:
-        playing_on = plain if best.action.kind in ("finish", "bribe") else best
-        count = max(8, int(PLAYING_ON * self.effort))
-        scores = (
-            self.evaluator.scores_playing_on(playing_on, count) if self.strategy.explains else best.results["score"]
-        )
-        regret = self._regret(self.question.played, best, ending) if self.question.played else None
-        return Standings(self.evaluator, best, ending, race.leaders, scores).result(self.mapped_cards, regret)
+    def _rows(self, best: Candidate, race: Race) -> tuple[dict[OptionKey, Candidate], dict[OptionKey, Candidate]]:
+        """Each option's best candidate; and that of its tile of most points, where that is another."""
+        leaders, state = race.leaders | {best.option: best, best.action.option: best}, self.board.state
+        if not self.strategy.explains:
+            return leaders, {}
+        open_ = {"skip": state.may_skip, "reroll": state.rerolls and self.deck.weights.any()} if state.offers else {}
+        unraced = (Action(kind) for kind, is_open in open_.items() if is_open and not state.between_weeks)
+        leaders = {action.option: self._candidate(action) for action in unraced} | leaders
+        richest = {}
+        for mapped in (mapped for mapped in self.mapped_cards if mapped.option in leaders):
+            first, *rest = leaders[mapped.option].actions
+            if first.tiles != (action := mapped.action(mapped.best)).tiles and first.kind == action.kind:
+                richest[mapped.option] = self._candidate(action, *rest)
+        count = min(len(best.results), max(2, int(SHOWN * self.effort)))
+        self.evaluator.play([*dict.fromkeys([*leaders.values(), *richest.values()])], count)
+        return leaders, richest
 
-    def _regret(self, action: Action, best: Candidate, ending: Candidate) -> Regret:
-        """A move that does not end the turn is given the best of what could follow it, the advised move included."""
-        evaluator, lines = self.evaluator, list[Line]([(action,)])
-        if not action.traits.ends_turn:
-            endings = (one.actions for one in (ending, *self._candidates.values()) if len(one.actions) == 1)
-            open_ = (line for line in endings if candidates.can_follow(self.board, action, line))
-            lines = [(action, *next(open_, (Action("skip"),)))]
-            lines += [line for line in self._candidates if line[0] == action]
-            lines += [(action, *best.actions)] * candidates.can_follow(self.board, action, best.actions)
-        tried, count = [self._candidate(*line) for line in lines], max(8, int(RATING * self.effort))
-        evaluator.play(tried, count)
-        played, first = max(tried, key=lambda candidate: candidate.worths[:count].mean()), len(best.results)
-        evaluator.play([*{best: None, played: None}], first + count)
-        # Draws that picked the best move would flatter it.
-        ours, theirs = (
-            (r.wins if evaluator.knows_the_run else r.results["survived"])[first : first + count]
-            for r in (best, played)
-        )
-        lost = ours - theirs
-        return Regret(
-            max(0.0, float(lost.mean())), float(lost.std(ddof=1)) / count**0.5, float(max(ours.mean(), theirs.mean()))
-        )
+    def _result(self, best: Candidate, ending: Candidate, race: Race, plain: Candidate) -> SearchResult:
+        evaluator, question = self.evaluator, self.question
+        scores = best.results["score"]
+        if self.strategy.explains:
+            playing_on = plain if best.action.kind in ("finish", "bribe") else best
+            scores = evaluator.scores_playing_on(playing_on, max(8, int(PLAYING_ON * self.effort)))
+        lost, luck, count = None, Fortune(), max(8, int(RATING * self.effort))
+        if played := question.played:
+            endings = [
+                ending.actions,
+                best.actions,
+                *(one.actions for one in race.leaders.values() if len(one.actions) == 1),
+            ]
+            endings += [line[1:] for line in self._candidates if line[0] == played]
+            lost = regret(evaluator, best_way_on(evaluator, self._candidate, (played,), endings, count), best, count)
+        if question.windfall is not None and self.deck.weights.any():
+            luck = fortune(evaluator, question.windfall, count)
+        standings = Standings(evaluator, best, ending, self.strategy.explains)
+        return standings.result(*self._rows(best, race), scores, self.mapped_cards, lost, luck)

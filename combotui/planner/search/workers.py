@@ -14,6 +14,7 @@ from combotui.engine.rollout.rollouts import play_rollouts
 from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.planner.search.deck import Cancelled
+from combotui.planner.search.lines import trade
 
 MOST_THREADS = 8
 # Seconds between two looks at whether the work is still wanted.
@@ -24,14 +25,6 @@ def usual_threads() -> int:
     """A core is left to the game, where there are more than two."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(MOST_THREADS, cores - (cores > 2))
-
-
-def trade(board: Board, trades: tuple[Action, ...], seed: int) -> None:
-    # Between weeks, the next trade takes from a pack that opens.
-    board.scratch["opens_packs"], board.scratch["claims_rewards"] = board.state.between_weeks, True
-    for action in trades:
-        board.seed(seed)
-        board.act(action.kind, slot=action.index)
 
 
 class Care(NamedTuple):
@@ -59,7 +52,7 @@ class _Worker:
     def play(self, batch: Batch, care: Care) -> float:
         """Returns the milliseconds of work that the rollouts took."""
         board, job = self.board, batch.job
-        for name in "looks_beyond", "plays_on", "standing":
+        for name in "looks_beyond", "plays_on", "standing", "redraws", "more_needed":
             self.notes[name] = job.notes[name]
         job = job._replace(hand=job.hand.copy(), notes=self.notes, **self._space)
         with board.trial() if batch.trades else nullcontext():
@@ -75,9 +68,9 @@ class WorkerPool:
     def __init__(self, board: Board, threads: int | None, cancelled: Callable[[], bool]) -> None:
         self._board, self._cancelled, self.care = board, cancelled, Care()
         self._workers: list[_Worker | None] = [None] * (threads or usual_threads())
-        self._pool = ThreadPoolExecutor(len(self._workers), "combotui-rollouts")
 
     def __enter__(self) -> Self:
+        self._pool = ThreadPoolExecutor(len(self._workers), "combotui-rollouts")
         return self
 
     def __exit__(self, *_: object) -> None:

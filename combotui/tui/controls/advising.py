@@ -1,10 +1,13 @@
 """Asks the threads for advice on what is on screen, and takes in their answers."""
 
+import time
+from dataclasses import replace
 from functools import partial
 
 from combotui.formats.base import InputError
+from combotui.game.action import Action
 from combotui.game.turns import is_decision, what_happened
-from combotui.live.archive import Snapshot
+from combotui.live.archive import Frame, Snapshot
 from combotui.tui.controls.control import Control
 from combotui.tui.dialogs.amount import QuestAmount
 from combotui.tui.workers import messages
@@ -12,12 +15,16 @@ from combotui.tui.workers.messages import Request
 
 # Advice usually comes sooner than this. If not, the new board is shown without it.
 PATIENCE_SECONDS = 0.25
+REACTION_SECONDS = 0.3
 THINK_FACTOR, MOST_THOUGHT = 4, 64
 
 
 class Advising(Control):
     _decision: Snapshot | None = None  # the latest real state at rest
     _thought = 0, 1  # the request that was last thought about, and how hard
+    _replaced: Action | None = None  # by newer advice, and when
+    _changed_at = 0.0
+    _start: Snapshot | Frame | None = None  # that `view.real` is of
 
     def _snapshot(self) -> Snapshot | None:
         view = self.view
@@ -33,6 +40,9 @@ class Advising(Control):
         if snapshot is None:
             return
         self.view.asked, view.failure = self.view.asked + 1, None
+        start = snapshot if view.step is None else view.frames[view.step]
+        if not view.plays or start is not self._start:
+            view.real, self._start = replace(snapshot, advice=None), start
         if view.refusal is None or view.step is not None:
             place = view.plays, view.step, view.frames, view.stamp
             wishes = effort_factor, view.selected, quest_amount
@@ -100,7 +110,23 @@ class Advising(Control):
             return
         view.answered = message.serial
         view.trials, view.plays = message.trials, tuple(play for play, _ in message.trials)
+        before = view.selected_play() if view.state is analysis.state else None
         view.draw(message.catalog, analysis.state, analysis.advice, analysis.maps)
+        self._note_the_headline(before)
+        if not (view.trials or analysis.advice.provisional):
+            view.real = Snapshot(message.catalog, analysis.state, analysis.advice)
+
+    def _note_the_headline(self, before: Action | None) -> None:
+        """`before` is what `enter` would have done on this state until now."""
+        if before != self.view.selected_play():
+            now = time.monotonic()
+            was_read = before and now - self._changed_at >= REACTION_SECONDS
+            self._replaced, self._changed_at = before if was_read else None, now
+
+    def play_as_seen(self) -> Action | None:
+        """The selected play or, if the advice changed too late for the player to have seen it, the one before."""
+        too_late = self.view.following and time.monotonic() - self._changed_at < REACTION_SECONDS
+        return (too_late and self._replaced) or self.view.selected_play()
 
     def on_failed(self, message: messages.Failed) -> None:
         if message.request.serial == self.view.asked:

@@ -3,8 +3,11 @@
 from combotui.tui.controls.control import Control
 from combotui.tui.controls.what_if import WhatIf
 from combotui.tui.dialogs import pages, rankings
+from combotui.tui.dialogs.build import build_page
 from combotui.tui.dialogs.choosers import Page
 from combotui.tui.dialogs.council import council
+from combotui.tui.dialogs.pace import pace_page
+from combotui.tui.workers import messages
 
 WIDEST_PAGE, PAGE_MARGIN = 112, 5  # as app.tcss has them, with a scroll bar
 
@@ -40,7 +43,9 @@ class Looking(Control):
 
     def toggle_advice(self) -> None:
         self.view.hidden ^= True
-        if self.view.retrying and not self.view.hidden:
+        if self.view.option is None and self.view.hidden:
+            self.view.select(0)
+        elif self.view.retrying and not self.view.hidden:
             self.view.follow_advice()
 
     def zoom(self) -> None:
@@ -48,17 +53,38 @@ class Looking(Control):
 
     def earners(self) -> None:
         view = self.view
-        if view.catalog and view.state and view.advice:
-            ranking, spots = rankings.earners(view.catalog, view.state, view.advice)
-            self.open(ranking, lambda row: view.point_at(spot) if (spot := spots[row]) else None)
+        if view.catalog and view.state:
+            self.threads.survey(view.catalog, view.state, view.frames[: None if view.step is None else view.step + 1])
+
+    def build(self) -> None:
+        if self.view.catalog and self.view.state:
+            self.threads.survey(self.view.catalog, self.view.state)
+
+    def on_surveyed(self, message: messages.Surveyed) -> None:
+        found = message.build
+        if message.state is not self.view.state:
+            return
+        if message.so_far is None:
+            self.open(Page("My build", build_page(found, self._page_width)))
+        else:
+            ranking = rankings.earners(found.earners, message.so_far)
+            self.open(ranking, lambda row: self.view.point_at(found.earners[row].best) if found.earners[row:] else None)
+
+    def pace(self) -> None:
+        view = self.view
+        if view.state and view.advice and not view.hidden:
+            self.open(Page("Pace", pace_page(view.state, view.advice, self._page_width)))
+
+    @property
+    def _page_width(self) -> int:
+        return min(self.screen.size.width, WIDEST_PAGE) - PAGE_MARGIN
 
     def details(self) -> None:
         self.open(Page("Details", pages.details(self.view)))
 
     def council(self) -> None:
         if self.view.catalog and self.view.state:
-            width = min(self.screen.size.width, WIDEST_PAGE) - PAGE_MARGIN
-            self.open(Page("The council", council(self.view.catalog, self.view.state, width)))
+            self.open(Page("The council", council(self.view.catalog, self.view.state, self._page_width)))
 
     def reference(self) -> None:
         view = self.view

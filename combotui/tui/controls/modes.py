@@ -1,9 +1,12 @@
 """What is particular to each source of states: the live game, a practice run, and a replay."""
 
+import secrets
 from functools import partial
 
+from combotui.formats.base import InputError
 from combotui.formats.config import read_config
 from combotui.game.action import Action, advised_action
+from combotui.game.practice.resume import resumed
 from combotui.live.marker import Marker
 from combotui.tui.controls.advising import Advising
 from combotui.tui.controls.control import Control
@@ -26,6 +29,12 @@ class Mode(Control):
     def play(self, action: Action) -> bool:
         """Whether the action was taken for real, so that it is no what-if."""
         return False
+
+    def take_back(self) -> None:
+        """The last real move."""
+
+    def play_on(self) -> None:
+        self.say("To play on from a step of a real run, open it with `combotui replay`.")
 
 
 class Live(Mode):
@@ -74,6 +83,21 @@ class Practice(Mode):
             self._feed.play(action)
         return view.at_present
 
+    def take_back(self) -> None:
+        if self.view.at_present:
+            self._feed.go_back()
+
+    def play_on(self) -> None:
+        view = self.view
+        if view.step is None:
+            self.say("Go back to an earlier step first.")
+        else:
+            state = view.frames[view.step].load().state
+            view.shelve_trials()
+            view.step, view.retrying, view.hidden = None, False, view.hidden and not view.retrying
+            self._feed.go_back(state)
+            self.advising.ask()
+
 
 class Replay(Mode):
     def __init__(self, advising: Advising, feed: ReplayFeed) -> None:
@@ -85,6 +109,16 @@ class Replay(Mode):
         for reason in self._skipped[:3]:
             self.say(f"Skipped {reason}")
         self.advising.look_at(0)
+
+    def play_on(self) -> None:
+        catalog, state = self.view.catalog, self.view.state
+        if not (catalog and state) or state.phase in ("menu", "busy") or self.view.plays:
+            self.say("Go to a step that has a move to play, with no trial.")
+            return
+        try:
+            self.screen.post_message(messages.Resumed(resumed(catalog, state, secrets.randbelow(10**6))))
+        except InputError as error:
+            self.say(f"Cannot play on: {error}.")
 
     def on_analysed(self, _: messages.Analysed) -> None:
         """The review waits for the first advice."""

@@ -9,10 +9,9 @@ from combotui.formats.config import data_folder
 from combotui.formats.review import Review
 from combotui.formats.state import State
 from combotui.game.action import Action
-from combotui.text import tables
 from combotui.tui.controls.advising import Advising
 from combotui.tui.controls.control import Control
-from combotui.tui.dialogs.choosers import Page
+from combotui.tui.dialogs.review import ReviewPage
 from combotui.tui.workers import messages
 
 
@@ -20,6 +19,7 @@ class Past(Control):
     def __init__(self, advising: Advising) -> None:
         super().__init__(advising)
         self._advising = advising
+        self._reviewed_steps = 0
         self._after_review: Callable[[Review], None] | None = None
 
     @property
@@ -59,7 +59,7 @@ class Past(Control):
 
     def _with_review(self, then: Callable[[Review], None]) -> None:
         view = self.view
-        if view.review and (view.mode == "replay" or view.retrying):
+        if view.review and (view.mode == "replay" or view.retrying or len(view.frames) == self._reviewed_steps):
             then(view.review)
         elif view.frames:
             self._after_review = then
@@ -75,7 +75,7 @@ class Past(Control):
         if message.frames[0] is not self.view.frames[0] and len(message.frames) > 1:
             self.threads.review(self.view.frames)  # its steps no longer line up
             return
-        self.view.review = message.review
+        self.view.review, self._reviewed_steps = message.review, len(message.frames)
         if self.view.shown_mistake:
             self.view.follow_advice()
         self.view.reviewing = None
@@ -84,7 +84,7 @@ class Past(Control):
             then(message.review)
 
     def review(self) -> None:
-        self._with_review(lambda review: self.open(Page("Review", tables.review(review))))
+        self._with_review(lambda review: self.open(ReviewPage(review), self._go))
 
     def mistake(self, by: int) -> None:
         def jump(review: Review) -> None:
@@ -114,7 +114,7 @@ class Past(Control):
             self.view.attempt = "That move cannot be played here, or cannot be rated."
         else:
             grade = {None: "Good move", "inaccuracy": "An inaccuracy"}.get(rating.grade, f"A {rating.grade}")
-            self.view.attempt = f"{grade}: it gives up {100 * rating.lost:.0f} points of chance."
+            self.view.attempt = f"{grade}: it gives up {rating.gave_up}."
         self.view.hidden = True
 
     def grade(self, action: Action) -> bool:

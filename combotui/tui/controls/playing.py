@@ -4,13 +4,10 @@ from combotui.game.action import Action
 from combotui.tui.controls.control import Control
 from combotui.tui.controls.modes import Mode
 from combotui.tui.controls.past import Past
-from combotui.tui.controls.what_if import WhatIf
+from combotui.tui.controls.what_if import DEALING, WhatIf
 from combotui.tui.dialogs import rankings
 from combotui.tui.dialogs.choosers import Heirlooms
 from combotui.tui.workers import messages
-
-# What follows these is dealt, and a trial deals nothing.
-_DEALING = "reroll", "redraw", "bribe", "enter"
 
 
 class Playing(Control):
@@ -26,20 +23,24 @@ class Playing(Control):
             self._what_if.play(action)
 
     def enter(self) -> None:
-        advised, option = self.view.untouched_advice, self.view.option
-        makes_room = advised and advised.kind == "sell" and option and option.sell_first is not None
-        if advised and advised.kind not in (*_DEALING, "skip") and not makes_room:
-            self._play(advised)
-        elif advised or not self._what_if.awaits_second_tile():
-            action = advised or self.view.selected_play()
-            if action is None and self.view.state and self.view.state.phase == "door":
+        action = self._mode.advising.play_as_seen()
+        if action is None:
+            if self.view.state and self.view.state.phase == "door":
                 self.plainly("enter")
-            elif action and not self._for_real(action):
-                self._what_if.selected()
+        elif action.kind in DEALING:
+            self.plainly(action.kind)
+        elif not (self._what_if.awaits_second_tile(action) or self._for_real(action)):
+            self._what_if.selected(action)
+
+    def undo(self) -> None:
+        if self.view.plays:
+            self._what_if.undo()
+        else:
+            self._mode.take_back()
 
     def plainly(self, kind: str) -> None:
         """Any action that names no card and no tile."""
-        if kind not in _DEALING:
+        if kind not in DEALING:
             self._play(Action(kind))
         elif not self._for_real(Action(kind)):
             self.say(f"Only in a practice run can you {kind} from here.")
@@ -54,10 +55,8 @@ class Playing(Control):
         self._play(Action("remove", tiles=(self.view.cursor,)))
 
     def dismiss(self) -> None:
-        advised, play = self.view.untouched_advice, self.view.selected_play()
-        if advised and advised.kind == "dismiss":
-            self._play(advised)
-        elif play and play.kind == "place":
+        play = self.view.selected_play()
+        if play and play.kind in ("place", "dismiss"):
             self._play(Action("dismiss", play.tag, index=play.index))
         else:
             self.say("Select one of the cards on offer first.")

@@ -7,6 +7,9 @@ from combotui.tui.controls.advising import Advising
 from combotui.tui.controls.control import Control
 from combotui.tui.dialogs.choosers import Reference
 
+# What follows these is dealt, and a trial deals nothing.
+DEALING = "reroll", "redraw", "bribe", "enter"
+
 
 class WhatIf(Control):
     def __init__(self, advising: Advising) -> None:
@@ -21,10 +24,10 @@ class WhatIf(Control):
     def play(self, *actions: Action) -> None:
         self._set((*self.view.plays, *actions))
 
-    def awaits_second_tile(self) -> bool:
+    def awaits_second_tile(self, play: Action) -> bool:
         """Takes the building under the cursor as the first step of a potion that has two."""
-        view, play = self.view, self.view.selected_play()
-        if not (play and play.kind == "use" and view.catalog and view.catalog.items[play.tag or 0].is_paired):
+        view = self.view
+        if not (play.kind == "use" and view.catalog and view.catalog.items[play.tag or 0].is_paired):
             return False
         if len(play.tiles) == 1 and view.state and view.cursor not in view.state.board.standing():
             self.say("Pick the building first.")
@@ -33,11 +36,25 @@ class WhatIf(Control):
             self.say("Now pick the tile that it goes to.")
         return len(play.tiles) == 1
 
-    def selected(self) -> None:
-        """A purchase is tried with the sale that it needs."""
-        play, slot = self.view.selected_play(), self.view.option.sell_first if self.view.option else None
-        if play and not self.awaits_second_tile():
-            self.play(*[Action("sell", index=slot)] * (slot is not None), play)
+    def selected(self, play: Action | None = None) -> None:
+        """A purchase is tried with the sale that it needs and, if it goes into the hand, with its best use."""
+        play, advice = play or self.view.selected_play(), self.view.advice
+        if play is None or self.awaits_second_tile(play):
+            return
+        if play.kind in DEALING:
+            self.say("What that brings is dealt by chance, so it cannot be tried. Its row has its figure.")
+        elif advice and play.kind == "buy":
+            ware = advice.shop[play.index or 0]
+            sale = [Action("sell", index=ware.sell_first)] * (ware.sell_first is not None)
+            kind = "blueprint" if ware.group == "blueprint" else "use"
+            is_held = ware.group == "blueprint" or (
+                self.view.catalog and self.view.catalog.items[ware.tag].is_consumable
+            )
+            self.play(
+                *sale, play, *[Action(kind, ware.tag, ware.tiles)] * bool(is_held and ware.available and ware.value)
+            )
+        else:
+            self.play(play)
 
     def removal(self) -> None:
         self.play(Action("remove", tiles=(self.view.cursor,)))
@@ -57,8 +74,6 @@ class WhatIf(Control):
     def undo(self) -> None:
         if plays := self.view.plays:
             self._set(plays[:-1], (plays[-1], *self.view.undone))
-        elif self.view.mode == "practice":
-            self.say("Only a trial can be undone. A move that was played stands.")
 
     def redo(self) -> None:
         if undone := self.view.undone:

@@ -7,20 +7,23 @@ from textual.content import Content
 from combotui.catalog import descriptions
 from combotui.catalog.catalog import RARITIES, Catalog, Entry
 from combotui.catalog.items import Item
+from combotui.game.figures import ONE_OFF_WEEKS
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.text import wording
 from combotui.tui.keys import GROUPS, Keymap
 from combotui.tui.view import View
-from combotui.tui.widgets import options_table, panel
+from combotui.tui.widgets import headline, options_table, panel
 from combotui.tui.widgets.lines import DIM, line, rule
 
 WIDTH = 72
+DRAWS = f"A draw counts as its best card: the /wk on any tile, and 1/{ONE_OFF_WEEKS} of what it pays at once."
 _MARKS = [
     ("1 2 3", "best tiles, or each copy"),
     (": + * #", "heat; -- does harm"),
     ("[] 1<", "cursor; ' marks its reach"),
     ("Ab", "underlined: pays or gains"),
     ("A?", "a trial piece"),
+    ("<>", "the tile that the plan keeps free"),
     ("()", "the game's mouse"),
     ("≈ ?", "approximate, unknown"),
     ("XX", "where a mistake was played"),
@@ -31,14 +34,12 @@ _FIGURES = [
     ("/wk", "lasting income that it adds"),
     ("pts", "its points by the milestone's end"),
     ("room", "free tiles within 2, of 20"),
+    ("▾reach", "milestones the run will clear; it ranks"),
     ("clear", "chance for this milestone"),
-    ("win", "for the run; an estimate"),
-    ("next", "its worth to the next milestone, /wk"),
-    ("ends", "the mean final score"),
+    ("win", "chance for the run; an estimate"),
     ("meet", "chance of meeting a quest"),
     ("worth", "a quest's reward, in points"),
-    ("▾", "the figure that ranks them"),
-    ("Keep 82", "this draw, against those played"),
+    ("Keep", "this draw, against the mean of those played"),
 ]
 
 
@@ -112,21 +113,24 @@ def details(view: View) -> Content:
     advice, state, catalog = view.advice, view.state, view.catalog
     lines = [line((text, "$text-error")) for text in view.banner]
     if advice and state and catalog:
+        if not view.hidden:
+            lines += [*headline.rows(view), headline.third_row(view) or Content(), Content()]
+        lines += panel.why(view, WIDTH, 0)
         if advice.warnings:
-            lines += [rule("Warnings", WIDTH), *map(Content, advice.warnings), rule("Options", WIDTH)]
-        lines += [options_table.heading(advice, WIDTH)] if advice.options and not view.hidden else []
+            lines += [rule("Warnings", WIDTH), *map(Content, advice.warnings)]
+        lines.append(rule("Options", WIDTH))
+        table = options_table.Table(view, advice, WIDTH)
+        lines += [table.heading()] if advice.rows and not view.hidden else []
         for row, index in enumerate(view.order):
-            option = advice.options[index]
-            lines += options_table.option_lines(view, advice, index, row, WIDTH, 3)
+            option = advice.rows[index]
+            lines += table.lines(index, row, in_full=True)
             lines += (
                 [line(("   by week ", DIM), wording.by_week(option.pays))]
                 if any(option.pays) and not view.hidden
                 else []
             )
-        lines += (
-            [line(("Why: ", DIM), advice.move.reason)] if advice.move and advice.move.reason and not view.hidden else []
-        )
-        lines += panel.outlook(view, WIDTH, 0) + panel.why(view, WIDTH, 0)
+        lines += panel.outlook(view, WIDTH, 0)
+        lines += [line((DRAWS, DIM))] * (advice.reroll.draw_value is not None and not view.hidden)
         if check := advice.check:
             landmarks = Landmarks(catalog, state.board)
             lines.append(rule("Self-check", WIDTH))

@@ -1,6 +1,6 @@
 """Two lists that open over the board: what earns most, and what can be drawn."""
 
-from collections import defaultdict
+from collections import Counter
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,14 +10,13 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 
 from combotui.catalog.catalog import Catalog
-from combotui.formats.advice import Advice, Standing
-from combotui.formats.state import Spot, State
-from combotui.planner.analysis import PoolRow
-from combotui.text.wording import percent, signed
+from combotui.formats.state import State
+from combotui.planner.analysis import Earning, PoolRow
+from combotui.text.wording import percent, points, shares, signed
 from combotui.tui.dialogs.dialog import Dialog
 from combotui.tui.widgets.lines import DIM, line
 
-NAME_CELLS, FIGURE_CELLS = 24, 10
+NAME_CELLS, FIGURE_CELLS = 21, 8
 
 
 def _row(name: str, *figures: str, style: str = "", remark: str = "") -> Content:
@@ -25,7 +24,7 @@ def _row(name: str, *figures: str, style: str = "", remark: str = "") -> Content
     return line(
         Content.styled(name, style or "bold").truncate(NAME_CELLS, pad=True),
         (cells, style),
-        (f"  {remark}", "$text-accent"),
+        (f"  {remark}", style or "$text-accent"),
     )
 
 
@@ -49,26 +48,19 @@ class Ranking(Dialog[int]):
         self.dismiss(event.option_index)
 
 
-def earners(catalog: Catalog, state: State, advice: Advice) -> tuple[Ranking, list[Spot | None]]:
-    """With the tile of each row's best building."""
-    standing, kinds = state.board.standing(), defaultdict[str, list[Standing]](list)
-    for one in (one for one in advice.buildings if one.per_week and (one.x, one.y) in standing):
-        kinds[catalog[standing[one.x, one.y].tag].label].append(one)
-    found: list[tuple[float, Content, Spot | None]] = []
-    for label, group in kinds.items():
-        total, best = sum(one.per_week for one in group), max(group, key=lambda one: one.per_week)
-        figures = str(len(group)), signed(total), signed(best.per_week), f"{total / (advice.week or 1):.0%}"
-        found.append((total, _row(label, *figures), (best.x, best.y)))
-    for held in advice.heirlooms:
-        weekly = held.weekly_delta or 0
-        figures = "1", "?" if held.weekly_delta is None else signed(weekly), "", f"{weekly / (advice.week or 1):.0%}"
-        found.append((weekly, _row(held.label, *figures, remark=held.group or "item"), None))
-    found.sort(key=lambda row: -row[0])
-    note = "A building counts all that it sets off. An item counts what the buildings would lose without it."
-    heading = _row("", "count", "/wk", "the best", "share", style=DIM)
-    return Ranking("What earns most", "goes to the best one", heading, [row[1] for row in found], note), [
-        row[2] for row in found
-    ]
+def earners(found: tuple[Earning, ...], so_far: Counter[str]) -> Ranking:
+    """What has earned points and pays no more comes last."""
+    rows = []
+    for one, share in zip(found, shares([one.weekly for one in found]), strict=True):
+        supports = ", ".join(f"{label} {points(weekly)}" for label, weekly in one.supports)
+        name = one.label + f" ×{one.buildings}" * (one.buildings > 1)
+        rows.append(_row(name, signed(one.weekly), share, points(so_far[one.label]), remark=supports))
+    paying, week = {one.label for one in found}, sum(one.weekly for one in found)
+    rows += [_row(label, "", "", points(n)) for label, n in so_far.most_common() if n and label not in paying]
+    rows.append(_row("In all", signed(week), "100%" * bool(found), points(so_far.total()), style=DIM))
+    note = "A building counts all that it sets off. 'so far' shares out the points scored while combotui watched."
+    heading = _row("", "/wk", "share", "so far", style=DIM, remark="would lose a week without")
+    return Ranking("What earns most", "goes to the best one", heading, rows, note)
 
 
 def pool(catalog: Catalog, state: State, cards: tuple[PoolRow, ...]) -> Ranking:
@@ -84,5 +76,5 @@ def pool(catalog: Catalog, state: State, cards: tuple[PoolRow, ...]) -> Ranking:
     ]
     note = "The odds of being in a draw, one copy's best figures, and what a draw would gain a week without it."
     return Ranking(
-        "The pool", "dismisses a card on offer", _row("", "odds", "/wk", "pts", "dismissed", style=DIM), rows, note
+        "The pool", "dismisses a card on offer", _row("", "odds", "/wk", "pts", "without", style=DIM), rows, note
     )

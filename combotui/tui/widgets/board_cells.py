@@ -92,6 +92,8 @@ def ground_cells(view: View, catalog: Catalog) -> list[list[Cell]]:
             rows[y][x] = _warmed(rows[y][x], *palette.HARM)
     if marks := view.marks:
         _point_at(rows, marks[0])
+    for x, y in filter(None, [view.kept_tile]):
+        rows[y][x] = rows[y][x]._replace(glyph="<>", ink=palette.MOUSE, flags="bold", mark="<>")
     for x, y in view.trial_spots:
         glyph = rows[y][x].glyph[0] + "?" if rows[y][x].name else "x?"
         rows[y][x] = Cell(glyph, palette.INK, palette.TRIAL, "bold italic", rows[y][x].name, "?")

@@ -5,14 +5,17 @@ from textual.content import Content
 from combotui.formats.advice import Advice, Move
 from combotui.formats.phrases import NamedAction
 from combotui.formats.review import ReviewedMove
+from combotui.planner.analysis import Grade
 from combotui.planner.explain.landmarks import directions
-from combotui.text.wording import points, signed
+from combotui.text import rows as table_rows
+from combotui.text.wording import points, sentence, signed
 from combotui.tui import palette
 from combotui.tui.view import View
 from combotui.tui.widgets.lines import DIM, gauge, line, spread
 
 LOADING = "Loading the engine…"
-MOST_ROWS = 5
+MOST_ROWS = 5  # besides the third line's
+SHORTEST = 12  # a terminal that has the third line
 Rows = tuple[Content, Content]
 
 
@@ -25,17 +28,13 @@ def _placed(named: NamedAction | None) -> Content:
     return line((named.text, "bold"), where) if named else line()
 
 
-def _sentence(text: str | None) -> str:
-    return f"{text[0].upper()}{text[1:]}." if text else ""
-
-
 def _advised(view: View, advice: Advice, move: Move) -> Rows:
     situation = (f"{advice.situation} ", "bold $text-warning") if advice.situation else None
     if removal := advice.first_removal:
         where = (f"{removal.directions}  ", "$text-accent") if removal.directions else None
         then = move.text
         first = line(_badge("REMOVE", "$accent"), (f"{removal.label}  ", "bold"), where, ("then ", DIM), then)
-        return first, line(situation, _sentence(removal.reason or f"it adds {signed(removal.value)} pts"))
+        return first, line(situation, sentence(removal.reason or f"it adds {signed(removal.value)} pts"))
     verb, rest = (move.deed.verb, move.deed.subject) if move.deed else (move.action, move.text)
     aim = view.option.tiles[0] if view.pointer.holding is not None and view.option and view.option.tiles else None
     aim = aim or ((move.x, move.y) if move.x is not None and move.y is not None else None)
@@ -51,17 +50,16 @@ def _advised(view: View, advice: Advice, move: Move) -> Rows:
         guide,
         (f"{move.where}  ", "$text-accent") if move.where else None,
         line(("then ", DIM), f"{move.follow_up.briefly}  ") if move.follow_up else None,
-        ("provisional…", DIM) if advice.provisional else None,
     )
-    return first, line(situation, _sentence(move.reason))
+    return first, line(situation, sentence(move.reason))
 
 
 def _mistake(view: View, move: ReviewedMove) -> Rows:
     badge = _badge("RETRY" if view.retrying else (move.grade or "").upper(), "$error")
-    first = line(badge, _placed(move.played_as), f"  gave up {100 * (move.chance_lost or 0):.0f} points of chance")
+    first = line(badge, _placed(move.played_as), f"  gave up {move.gave_up}")
     if view.hidden:
         return first, line((view.attempt, "bold") if view.attempt else ("Find a better move.", DIM))
-    return first, line(("Better: ", DIM), _placed(move.better), "  ", _sentence(move.why))
+    return first, line(("Better: ", DIM), _placed(move.better), "  ", sentence(move.why))
 
 
 def _no_move(view: View) -> Content | None:
@@ -71,7 +69,8 @@ def _no_move(view: View) -> Content | None:
     if advice is None and view.compiling is not None:
         return line(" Compiling, once only ", gauge(view.compiling, 20), f" {view.compiling:.0%}")
     if state is None or advice is None:
-        return line((" " + (LOADING if state and not view.answered else "Thinking…" if state else "No state yet"), DIM))
+        waiting = "No state yet" if view.mode == "live" else ""
+        return line((" " + (LOADING if state and not view.answered else "Thinking…" if state else waiting), DIM))
     goal, ended = state.milestone, state.phase == "menu" or (view.in_later_week and not state.milestone.weeks_left)
     if ended and goal.is_met:
         return line(
@@ -93,8 +92,32 @@ def rows(view: View) -> Rows:
     return _advised(view, view.advice, view.advice.move)
 
 
-def headline(view: View, width: int, _height: int) -> list[Content]:
-    """Two rows, or more where they have to wrap."""
+def _graded(grade: Grade) -> Content:
+    if grade.mine is None or grade.advised is None:
+        return line(("Your move ", "bold $text-primary"), f"is not graded: {grade.why}.")
+    name = table_rows.heading(grade.ranking)
+    mine, advised = (table_rows.worded(name, figure) for figure in (grade.mine, grade.advised))
+    figures = line(f"{name} ", (mine, "bold"), f", advised {advised}. ")
+    return line(("Your move: ", "bold $text-primary"), figures, sentence(grade.why))
+
+
+def third_row(view: View, width: int | None = None) -> Content | None:
+    """The player's own move if there is one, or else as much of the plan as fits. It is kept while a search runs."""
+    advice = view.advice
+    if view.hidden or advice is None:
+        return None
+    if view.grade:
+        return _graded(view.grade)
+    if advice.provisional:
+        return line(("First advice. Playing the moves out…", DIM))
+    if not (advice.plan and advice.plan.then) or view.shown_mistake:
+        return Content() if advice.planner == "search" else None
+    texts = ["; ".join(advice.plan.then[:count]) for count in range(len(advice.plan.then), 0, -1)]
+    return line(("Plan: ", "$text-primary"), next((t for t in texts if len(t) + 7 <= (width or 10**6)), texts[-1]), ".")
+
+
+def headline(view: View, width: int, height: int) -> list[Content]:
+    """Two or three rows, or more where they have to wrap."""
     first, second = rows(view)
     if view.trials:
         weekly, value = (
@@ -108,4 +131,8 @@ def headline(view: View, width: int, _height: int) -> list[Content]:
             first = spread(first, line((f"{task} ", DIM), gauge(share, 10)), width)
     first = first if first.plain.strip() and first.cell_length <= width else first.rstrip()
     above = [first] if first.cell_length <= width else first.wrap(width)
-    return [*above, *(" " + text for text in second.wrap(max(2, width - 1)))][:MOST_ROWS]
+    third = third_row(view, width - 1) if height >= SHORTEST else None
+    below = [] if third is None else third.wrap(max(2, width - 1))[:2] if view.grade else [third]
+    return [*above, *(" " + text for text in second.wrap(max(2, width - 1)))][:MOST_ROWS] + [
+        " " + text for text in below
+    ]

@@ -6,172 +6,119 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 
-from combotui.formats.advice import NOT_CHECKED, Advice, Chances, Option
-from combotui.text import choices
-from combotui.text.wording import brief, estimate, milestones, percent, points, signed
+from combotui.formats.advice import CLOSE, NOT_CHECKED, Advice, Chances, Option, OtherMove
+from combotui.text import choices, rows
+from combotui.text.wording import points
+from combotui.tui.keys import Keymap
 from combotui.tui.view import View
-from combotui.tui.widgets.lines import DIM, Lines, line, rule, wrapped
+from combotui.tui.widgets.lines import DIM, Lines, line, rule, spread, wrapped
 
-_FIDELITY = {"exact": ("", ""), "approximate": ("≈", "$text-warning"), "unknown": ("?", "$text-error")}
-_RANKINGS = {
-    "reach": "reach",
-    "run_chance": "win",
-    "chance": "clear",
-    "leaves": "next",
-    "ends": "ends",
-    "worth": "worth",
-    "value": "pts",
-}
-_WIDTHS = {"/wk": 6, "pts": 7, "room": 5, "gold": 5, "clear": 6, "win": 6, "meet": 5}
-_LAST_WIDTH = 7
 FEWEST_ROWS = 7
-NAME_CELLS = 22  # that it takes to have the figures beside the name
+_STYLES = {"place": DIM, "fact": "", "reason": "$text-primary", "warning": "$text-warning"}
+_KEYS = {"redraw": "reroll", "leave": "skip"}  # where a command is not named after its action
 
 
-def _ranking(advice: Advice) -> str:
-    return _RANKINGS[advice.ranked_by]
+class Table:
+    """Each column is as wide as its widest figure, so that most rows take one line."""
 
+    def __init__(self, view: View, advice: Advice, width: int, keymap: Keymap | None = None) -> None:
+        self._view, self._advice, self._width, self._keymap = view, advice, width, keymap
+        self._ranking, self._starred = rows.marked(advice), advice.starred
+        listed = [*advice.rows, *(row.richer for row in advice.rows if row.richer)]
+        self._widths = {
+            name: 1 + max(map(len, [self._heading(name), *(rows.figure(advice, row, name) for row in listed)]))
+            for name in rows.columns(advice)
+        }
 
-def _choice_columns(advice: Advice) -> list[str]:
-    """Those in which some choice has a figure."""
-    usual = ["meet", "worth"] if choices.sort_of(advice) == "quest" else ["/wk", "pts", "clear"]
-    ranking = _ranking(advice)
-    columns = [*usual, "win" if ranking in usual else ranking]
-    return [column for column in columns if any(_figure(option, column).plain for option in advice.choices)]
+    def _heading(self, column: str) -> str:
+        return "▾" * (column == self._ranking) + column
 
-
-def _columns(advice: Advice) -> list[str]:
-    """The last ranks the options, unless that is one of the usual ones."""
-    if advice.choices:
-        return _choice_columns(advice)
-    raced = advice.forecast.chance is not None
-    columns = ["/wk", "pts", "gold" if advice.shop else "room", *["clear"] * raced]
-    ranking = _ranking(advice)
-    return columns + ([ranking] if ranking not in columns else ["win"] * (advice.forecast.run_chance is not None))
-
-
-def raced_figure(raced: Chances, column: str) -> str:
-    figure = next((getattr(raced, name, None) for name, heading in _RANKINGS.items() if heading == column), None)
-    return "" if figure is None else {"clear": percent, "win": estimate, "reach": milestones}.get(column, brief)(figure)
-
-
-def _figure(option: Option, column: str) -> Content:
-    symbol, colour = _FIDELITY[option.fidelity]
-    match column:
-        case "/wk" if option.weekly_delta is not None:
-            return line((signed(option.weekly_delta, True), "$text-success" if option.weekly_delta > 0 else DIM))
-        case "pts" if option.value is not None:
-            return line((symbol, colour), brief(option.value))
-        case "room" if option.room is not None:
-            return line(str(option.room))
-        case "gold" if option.price is not None:
-            return line((brief(option.price), "" if option.available else "$text-warning"))
-        case "worth" if option.worth is not None:
-            return line(brief(option.worth))
-        case "meet" | "clear" if option.group == "quest":
-            return line(raced_figure(option, "clear") * (column == "meet"))
-    return line(raced_figure(option, column))
-
-
-def _heading(advice: Advice, column: str) -> str:
-    return "▾" * (column == _ranking(advice)) + (advice.forecast.run_heading if column == "win" else column)
-
-
-def _in_columns(advice: Advice, cells: list[Content]) -> Content:
-    ranking, columns = _ranking(advice), _columns(advice)
-    widths = {name: max(_WIDTHS.get(name, _LAST_WIDTH), 1 + len(_heading(advice, name))) for name in columns}
-    padded = [
-        cell.pad_left(max(0, widths[column] - cell.cell_length)) for column, cell in zip(columns, cells, strict=True)
-    ]
-    return line(
-        *(cell.stylize("bold") if column == ranking else cell for column, cell in zip(columns, padded, strict=True))
-    )
-
-
-def _at_the_right(figures: Content, width: int) -> Content:
-    return figures.pad_left(max(0, width - figures.cell_length))
-
-
-def heading(advice: Advice, width: int) -> Content:
-    ranking = _ranking(advice)
-    names = [line((_heading(advice, name), "$text-accent" if name == ranking else DIM)) for name in _columns(advice)]
-    return _at_the_right(_in_columns(advice, names), width)
-
-
-def _title(view: View, advice: Advice, index: int, row: int) -> Content:
-    option, shown = advice.options[index], not view.hidden
-    planned = "blueprint" + f" ×{option.uses}" * (option.uses not in (None, 1))
-    return line(
-        ("▌", "$text-accent") if index == view.selected else " ",
-        ("★", "bold $text-accent") if shown and index == advice.advised else " ",
-        (f"{row + 1} ", "bold $text-primary"),
-        (option.label, "bold $text-accent" if index == view.selected else "bold"),
-        f" ×{option.copies}" if option.copies > 1 else None,
-        (f" {planned}", DIM) if option.uses is not None or option.group == "blueprint" else None,
-        (" close", DIM) if shown and option.too_close and index != advice.advised else None,
-    )
-
-
-def _remarks(option: Option, detail: int) -> list[tuple[str, str]]:
-    """At the least detail, only what stands in for its figures."""
-    lacks_figures = option.blank if option.group in choices.TITLES else option.value is None and not option.yields
-    figureless = [(option.why_no_tile, "$text-warning")] if lacks_figures and not option.is_withheld else []
-    gives = [(f"gives {', '.join(option.yields)}", "$text-primary")] if option.yields else []
-    if detail < 2:
-        return figureless + (gives if not option.value or option.group == "quest" else [])
-    figures = [f"{signed(option.one_off)} at once"] if option.one_off and option.value else []
-    figures += [f"{signed(option.pool_delta)}/wk on each new card"] if option.pool_delta else []
-    place = [(option.where, DIM)] if option.where else []
-    return (
-        figureless
-        + place
-        + [(text, "") for text in figures]
-        + gives
-        + [(note, "" if option.group == "guilds" else "$text-warning") for note in option.notes]
-    )
-
-
-def option_lines(view: View, advice: Advice, index: int, row: int, width: int, detail: int) -> list[Content]:
-    """Its name and figures, and from detail 2 its place and notes too."""
-    option, title = advice.options[index], _title(view, advice, index, row)
-    if view.hidden:
-        reward = wrapped(f"gives {', '.join(option.yields)}", "$text-primary", width - 4)
-        lines = [line(title, f" {points(option.price)} gold" if option.price else None)]
-        return lines + [line("    ", part) for part in reward if option.group == "quest" and option.yields]
-    figures = _in_columns(advice, [_figure(option, column) for column in _columns(advice)])
-    figures = _at_the_right(line((NOT_CHECKED, DIM)), figures.cell_length) if option.is_withheld else figures
-    room = width - figures.cell_length
-    if room >= NAME_CELLS and title.cell_length < room:
-        lines = [title.truncate(room, pad=True) + figures]
-    else:
-        lines = ([title] if title.cell_length <= width else title.wrap(width)) + [_at_the_right(figures, width)] * bool(
-            figures.plain.strip()
+    def heading(self) -> Content:
+        cells = (
+            (self._heading(name).rjust(width), "bold $text-accent" if name == self._ranking else DIM)
+            for name, width in self._widths.items()
         )
-    return lines + [
-        line("    ", part) for text, style in _remarks(option, detail) for part in wrapped(text, style, width - 4)
-    ]
+        return self._beside(Content(), line(*cells))[0]
+
+    def _figures(self, row: Chances) -> Content:
+        def style(column: str, text: str) -> str:
+            return "bold" if column == self._ranking else "$text-success" if text.startswith("+") else ""
+
+        texts = {name: rows.figure(self._advice, row, name) for name in self._widths}
+        cells = line(*((text.rjust(self._widths[name]), style(name, text)) for name, text in texts.items()))
+        return cells[len(cells.plain) - len(cells.plain.lstrip()) :]
+
+    def _beside(self, title: Content, figures: Content) -> list[Content]:
+        if title.cell_length + figures.cell_length < self._width or not figures.plain:
+            return (
+                [spread(title, figures, self._width)] if title.cell_length <= self._width else title.wrap(self._width)
+            )
+        return [*title.wrap(self._width), spread(Content(), figures, self._width)]
+
+    def _key(self, option: Option, row: int) -> str:
+        if not isinstance(option, OtherMove):
+            return str(row + 1)
+        # The keys of the others act on what is selected.
+        command = None if option.action in ("remove", "dismiss") else _KEYS.get(option.action, option.action)
+        return self._keymap.first(command) if self._keymap and command in self._keymap.keys and command else " "
+
+    def _title(self, index: int, row: int) -> Content:
+        view, option, state = self._view, self._advice.rows[index], self._view.state
+        is_other, too_dear = isinstance(option, OtherMove), state and (option.price or 0) > state.gold
+        tags = [
+            *rows.tags(option),
+            "too dear" if too_dear and not option.available else None,
+        ]
+        return line(
+            ("▌", "$text-accent") if index == view.selected else " ",
+            ("★", "bold $text-accent") if index == self._starred and not view.hidden else " ",
+            (f"{self._key(option, row)} ", "bold $text-primary"),
+            (option.label, "bold $text-accent" if index == view.selected else "" if is_other else "bold"),
+            f" ×{option.copies}" if option.copies > 1 else None,
+            *((f" {tag}", DIM) for tag in tags if tag),
+        )
+
+    def _indented(self, remarks: list[tuple[str, str]]) -> list[Content]:
+        return [line("    ", part) for text, style in remarks for part in wrapped(text, style, self._width - 4)]
+
+    def lines(self, index: int, row: int, in_full: bool) -> list[Content]:
+        """Its name and figures. In full, also its place, what it does and why it is behind."""
+        option, title = self._advice.rows[index], self._title(index, row)
+        if self._view.hidden:
+            reward = [(f"gives {', '.join(option.yields)}", "$text-primary")] * (option.group == "quest")
+            does = [(option.does, "")] if option.does and in_full else []
+            return [
+                line(title, f" {points(option.price)} gold" if option.price else None),
+                *self._indented(reward + does),
+            ]
+        lines = self._beside(title, line((NOT_CHECKED, DIM)) if option.is_withheld else self._figures(option))
+        # The headline says where the move goes.
+        remarks = [one for one in rows.remarks(option, in_full) if one[1] != "place" or index != self._starred]
+        lines += self._indented([(text, _STYLES[tone]) for text, tone in remarks])
+        if richer := option.richer:
+            lines += self._beside(line(("    most pts", DIM)), self._figures(richer))
+            lines += self._indented([(richer.where, DIM), (richer.behind or CLOSE, "$text-primary")] * in_full)
+        return lines
 
 
-def _sections(advice: Advice, phase: str) -> dict[int, str]:
+def _sections(advice: Advice) -> dict[int, str]:
     """By the row that each stands above. Cards and blueprints alone need none."""
+    first, titles = len(advice.choices), dict[int, str]()
     if advice.choices:
-        hand = len(advice.choices) + len(advice.offers)
-        title = choices.TITLES.get(choices.sort_of(advice) or "", "Choices")
-        return {0: title, len(advice.choices): "On offer", hand: "In hand"}
-    titles = {len(advice.offers): phase.title()} if advice.shop else {}
-    if advice.consumables or (advice.shop and advice.blueprints):
-        titles[len(advice.offers) + len(advice.shop)] = "In hand"
-    return titles
+        titles = {0: choices.TITLES.get(choices.sort_of(advice) or "", "Choices"), first: "On offer"}
+    if advice.consumables or (advice.blueprints and (advice.shop or advice.choices)):
+        titles[first + len(advice.offers) + len(advice.shop)] = "In hand"
+    return titles | ({len(advice.options): "Or"} if titles else {})
 
 
-def _scrolled(blocks: list[list[Content]], selected: int, rows: int) -> range:
+def _scrolled(blocks: list[list[Content]], selected: int, room: int) -> range:
     """Whole options around the selected one, leaving a line to say that there are more."""
-    if sum(map(len, blocks)) <= rows:
+    if sum(map(len, blocks)) <= room:
         return range(len(blocks))
     first, end = selected, selected + 1
     for step in (-1,) * selected + (1,) * (len(blocks) - end):
         wider = (first - 1, end) if step < 0 else (first, end + 1)
-        if sum(map(len, blocks[wider[0] : wider[1]])) < rows:
+        if sum(map(len, blocks[wider[0] : wider[1]])) < room:
             first, end = wider
     return range(first, end)
 
@@ -181,31 +128,26 @@ class OptionsPanel(Lines):
     class Picked(Message):
         row: int
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, keymap: Keymap) -> None:
         super().__init__(view, self._options, "options")
+        self._keymap = keymap
         self._owners: list[int | None] = []
 
     def _options(self, view: View, width: int, _height: int) -> list[Content]:
         advice, self._owners = view.advice, []
-        if advice is None or not advice.options:
+        if advice is None or not view.order:
             return []
-        sections, rows = (
-            _sections(advice, view.state.phase if view.state else ""),
-            max(FEWEST_ROWS, view.option_rows) - 1,
-        )
-        selected = view.selected_row
+        sections, table = _sections(advice), Table(view, advice, width, self._keymap)
+        selected, room = view.selected_row, max(FEWEST_ROWS, view.option_rows) - 1
         blocks = [
             [" " + rule(sections[row], width - 1) for _ in range(row in sections)]
-            + option_lines(view, advice, index, row, width, 2 if row == selected else 1)
+            + table.lines(index, row, row == selected)
             for row, index in enumerate(view.order)
         ]
-        if len(blocks[selected]) >= rows:
-            blocks[selected][rows - 2 :] = [line(("    … more in the details", DIM))]
-        shown = _scrolled(blocks, selected, rows)
-        lines = [
-            Content() if view.hidden else heading(advice, width),
-            *(text for row in shown for text in blocks[row]),
-        ]
+        if len(blocks[selected]) >= room:
+            blocks[selected][room - 2 :] = [line(("    … more in the details", DIM))]
+        shown = _scrolled(blocks, selected, room)
+        lines = [Content() if view.hidden else table.heading(), *(text for row in shown for text in blocks[row])]
         self._owners = [None, *(row for row in shown for _ in blocks[row])]
         beyond = [
             f"{arrow} {count} more" for arrow, count in (("↑", shown.start), ("↓", len(blocks) - shown.stop)) if count
@@ -217,7 +159,7 @@ class OptionsPanel(Lines):
             self.post_message(self.Picked(row))
 
     def _turn_wheel(self, by: int) -> None:
-        if 0 <= (row := self.view.selected_row + by) < len(self.view.options):
+        if 0 <= (row := self.view.selected_row + by) < len(self.view.order):
             self.post_message(self.Picked(row))
 
     def on_mouse_scroll_down(self) -> None:

@@ -5,7 +5,7 @@ from textual.content import Content
 from combotui.formats.advice import Advice
 from combotui.formats.state import State
 from combotui.text import choices, wording
-from combotui.text.wording import estimate, percent, points, signed
+from combotui.text.wording import points, signed
 from combotui.tui import palette
 from combotui.tui.view import View
 from combotui.tui.widgets import item_lines
@@ -18,14 +18,13 @@ OTHER_ROWS = 4  # of the screen, above and below the panel
 
 
 def verdict_line(view: View) -> Content | None:
-    if view.advice is None or view.advice.choices or (reroll := view.advice.reroll).draw_value is None:
+    if view.advice is None or view.advice.choices or view.advice.reroll.draw_value is None:
         return None
     if view.in_later_week:
         return line(("That week's draw is unknown", DIM))
-    word = view.advice.draw_verdict
-    verdict = f"{word} ", {"Keep": "bold $text-success", "Draw": "bold"}.get(word, "bold $text-warning")
-    versus = ", no mean yet" if reroll.draw_mean is None else f" vs mean {points(reroll.draw_mean)}"
-    return line(verdict, (points(reroll.draw_value), "bold"), (f"/wk{versus}", DIM))
+    word, grounds = wording.draw_text(view.advice)
+    style = {"Keep": "bold $text-success", "Fair draw": "bold"}.get(word, "bold $text-warning")
+    return line((f"{word}: ", style), grounds)
 
 
 def _counters(state: State, width: int) -> list[Content]:
@@ -52,41 +51,25 @@ def stakes(view: View) -> list[Content]:
 
 
 def _draw(view: View, advice: Advice, width: int) -> list[Content]:
-    """The mean's verdict, the draws that make the mean, and what a new draw would do."""
+    """The mean's verdict, and the draws that make the mean where they fit."""
     reroll, verdict = advice.reroll, verdict_line(view)
     if verdict is None or view.in_later_week:
         return [verdict] if verdict else []
     room = width - verdict.cell_length - 1
-    beside = room >= FEWEST_DRAWS
-    draws = [*reroll.played, reroll.draw_value or 0][-(room if beside else width) :]
-    spark = wording.sparkline(draws) if reroll.played else ""
+    spark = wording.sparkline([*reroll.played, reroll.draw_value or 0][-room:])
     recent = line((spark[:-1], "$text-primary"), (spark[-1:], "$text-accent"))
-    lines = [spread(verdict, recent, width)] if beside else [*verdict.wrap(width), *[recent] * bool(spark)]
-    odds = [] if reroll.odds_better is None else [f"better {percent(reroll.odds_better)}"]
-    if reroll.chance is not None:
-        by_run = reroll.run_chance is not None and advice.ranked_by == "run_chance"
-        winning = f"{advice.forecast.run_verb} {estimate(reroll.run_chance or 0)}"
-        odds.append(winning if by_run else f"clears {percent(reroll.chance)}")
-    lines += wrapped(f"Redraw {', '.join(odds)}", DIM, width) if odds else []
+    lines = [spread(verdict, recent, width)] if room >= FEWEST_DRAWS and reroll.played else verdict.wrap(width)
     return lines + (wrapped(reroll.withheld, "$text-warning", width) if reroll.withheld else [])
 
 
 def _forecast(state: State, advice: Advice, width: int) -> list[Content]:
-    forecast, lines = advice.forecast, list[Content]()
-    if forecast.low is not None and forecast.high is not None and not state.between_weeks:
-        lines.append(line(("Likely score ", DIM), "–".join(dict.fromkeys(map(points, (forecast.low, forecast.high))))))
-    if forecast.clear_week and not state.milestone.is_met and (forecast.chance or 0) >= 0.01:
-        lines.append(
-            line(
-                ("Clears " if (forecast.chance or 0) >= 0.5 else "With luck it clears ", DIM),
-                "this week" if forecast.clear_week == 1 else f"in {forecast.clear_week} weeks",
-            )
-        )
-    if reach := forecast.reach:
-        lines += line(("Reach ", DIM), wording.reach_text(reach)).wrap(width)
-    if pace := forecast.pace:
-        lines += line(("Next needs ", DIM), points(pace.needed), ("/wk, has ", DIM), points(pace.expected)).wrap(width)
-    return lines
+    forecast, warning = advice.forecast, wording.stall_warning(advice.forecast)
+    if forecast.reach:
+        lines = line(("Reach ", DIM), wording.reach_text(forecast.reach)).wrap(width)
+        return lines + (wrapped(warning, "bold $text-warning", width) if warning else [])
+    if forecast.low is None or forecast.high is None or state.between_weeks:
+        return []
+    return [line(("Likely score ", DIM), "–".join(dict.fromkeys(map(points, (forecast.low, forecast.high)))))]
 
 
 def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
@@ -107,14 +90,12 @@ def _warnings(advice: Advice, width: int, most: int) -> list[Content]:
 
 def _extras(advice: Advice, width: int, height: int) -> list[Content]:
     """For a tall terminal, and for the details."""
-    lines = []
-    if removal := advice.removal:
-        lines += wrapped(f"Best removal {removal.label} {signed(removal.value)} pts {removal.directions}", DIM, width)
-    if any(advice.forecast.by_week):
-        lines += wrapped(f"Board pays by week {wording.by_week(advice.forecast.by_week)}", DIM, width)
-    return lines + item_lines.heirlooms(
-        advice.heirlooms, width, (height - 28) // 2 if height else len(advice.heirlooms)
-    )
+    lines, forecast = list[Content](), advice.forecast
+    if any(forecast.by_week) and not height:
+        pays = f"As built, the board pays {wording.by_week(forecast.by_week)} by week"
+        lines += wrapped(f"{pays}, and ends on {points(forecast.projected)}", DIM, width)
+    most = (height - 28) // 2 if height else len(advice.heirlooms)
+    return lines + item_lines.heirlooms(advice.heirlooms, width, most)
 
 
 def outlook(view: View, width: int, height: int) -> list[Content]:
@@ -152,15 +133,15 @@ def why(view: View, width: int, height: int) -> list[Content]:
             (part.label, part.weekly, part.value, "") for part in found.parts if len(found.parts) > 1 or not part.own
         ]
         name = "total" if rows else "adds" if option else "pays"
-        name += ", by the map" * bool(option and option.fidelity != "exact")
+        name += ", about" * bool(option and option.fidelity != "exact")
         rows = [(name, found.weekly, found.value, "bold"), *rows]
         for label, weekly, value, style in rows:
             figures = line((f"{signed(weekly, True):>6} {signed(value, True):>6}", style))
             lines.append(spread(line((label, style or DIM)), figures, width))
-    if headed and any(found.pays):
+    if headed and any(found.pays) and not height:
         lines += wrapped(f"By week {wording.by_week(found.pays)}", DIM, width, 2)
     for text in found.lines:
-        lines += wrapped(text, "", width, 3)
+        lines += wrapped(text, "", width, 3 if height else 99)
     room = f", room {found.room}" if found.room is not None else ""
     return lines + ([] if found.title_says_where else wrapped(f"{found.where}{room}", DIM, width))
 

@@ -67,7 +67,6 @@ def status(view: View, width: int, _height: int) -> list[Content]:
         ),
         (1 if view.state.between_weeks else 3, purse),
         (3, advice and line(signed(advice.week), ("/wk", DIM))),
-        (5, forecast and line(("→ ", DIM), points(forecast.projected), (" as built", DIM))),
         (2, line(("clear ", DIM), (percent(chance), "bold $text-accent")) if isinstance(chance, float) else None),
         (
             2,
@@ -115,19 +114,21 @@ def strip(view: View, width: int, _height: int) -> list[Content]:
 def _play_hint(view: View) -> str:
     if view.mode != "practice":
         return "try"
-    if advised := view.untouched_advice:
-        return "go in" if advised.kind == "enter" else advised.kind
-    return "choose" if view.choice_selected else "play"
+    kind = play.kind if (play := view.selected_play()) else "enter"
+    return {"enter": "go in", "place": "play", "blueprint": "play", "sell-consumable": "sell"}.get(kind, kind)
 
 
-def _practice_hints(keymap: Keymap, state: State) -> list[tuple[str, str]]:
+def _practice_hints(keymap: Keymap, view: View, state: State) -> list[tuple[str, str]]:
+    """The rows of the other moves show their own keys."""
+    if view.advice and view.advice.plan and not view.hidden:
+        return []
     open_ = {
         "finish": not why_closed(state, "finish"),
         "enter": not why_closed(state, "enter"),
         "reroll": not (state.between_weeks and why_closed(state, "redraw")),
         "dismiss": state.offers and not why_closed(state, "dismiss"),
         "skip": not why_closed(state, "leave") if state.between_weeks else state.skip_gold,
-        "hide": True,
+        "hide": view.hidden,
     }
     words = {"enter": "go in", "hide": "advice"}
     if state.between_weeks:
@@ -145,17 +146,9 @@ def _live_hints(keymap: Keymap, view: View, state: State) -> list[tuple[str, str
 
 def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]:
     key = keymap.first
-    pairs = (
-        [
-            (
-                f"1-{min(9, len(view.options))}",
-                "pick" if any(option.group for option in view.options) else "card",
-            )
-        ]
-        if len(view.options) > 1
-        else []
-    )
-    pairs += [(key("next_card"), "next")] * (len(view.options) > 9)
+    numbered = min(9, len(view.advice.options)) if view.advice else 0
+    keys = [f"1-{numbered}"] * (numbered > 1) + [key("next_card")] * (len(view.options) > numbered)
+    pairs = [(" ".join(keys), "pick")] * (len(view.options) > 1)
     if view.retrying:
         pairs += [
             (key("play"), "try it"),
@@ -179,17 +172,20 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
             (key("retry"), "retry"),
             (key("review"), "review"),
         ]
+        pairs += [(key("play_on"), "play on")] * (view.mode != "live")
         pairs += [(key("play"), "try"), (key("present"), "last" if view.mode == "replay" else "present")]
     else:
-        pairs += [(key("next_tile"), "best tile")] if view.option and not view.choice_selected else []
+        pairs += [(key("next_tile"), "best tile")] if view.marks[1:] else []
         pairs += [(key("play"), _play_hint(view))] if view.option or view.mode == "practice" else []
         pairs += _live_hints(keymap, view, view.state) if view.mode == "live" and view.state else []
-        pairs += _practice_hints(keymap, view.state) if view.mode == "practice" and view.state else []
         pairs += [(key("back"), "trials back")] if view.shelved else []
+        pairs += [(key("undo"), "take back")] * (view.mode == "practice" and len(view.frames) > 1)
+        pairs += _practice_hints(keymap, view, view.state) if view.mode == "practice" and view.state else []
+        pairs += [(key("details"), "details"), (key("build"), "build"), (key("pace"), "pace")]
         pairs += [(key("heirlooms"), "heirlooms")] if view.advice and view.advice.heirlooms else []
         pairs += [(key("council"), "council")] if view.state and view.state.votes else []
         pairs += [(key("zoom"), "zoom"), (key("pool"), "pool"), (key("earners"), "earners")]
-        pairs += [(key("map"), "map"), (key("details"), "details"), (f"{key('earlier')} {key('later')}", "history")]
+        pairs += [(key("map"), "map"), (key("hide"), "hide advice"), (f"{key('earlier')} {key('later')}", "history")]
     legend = Content()
     if (scale := heat_scale(view)) and width >= 80 and not (view.option and view.option.blank):
         _, floor, top = scale

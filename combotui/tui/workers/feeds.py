@@ -1,6 +1,9 @@
 """Where states come from: a watched file, a practice run, or the past."""
 
 import time
+from collections.abc import Callable
+from functools import partial
+from operator import call
 from pathlib import Path
 
 from combotui.catalog.catalog import Catalog, shipped_rules
@@ -8,6 +11,7 @@ from combotui.formats.base import InputError, parse_json
 from combotui.formats.state import Cursor, State, parse_state
 from combotui.game.action import Action, IllegalMove
 from combotui.game.practice.run import PracticeRun
+from combotui.game.practice.take_backs import TakeBacks
 from combotui.live.archive import Run, Snapshot
 from combotui.live.health import Health, Monitor
 from combotui.live.log import report_fault
@@ -134,12 +138,12 @@ class WatchFeed(_Feed):
 
 class PracticeFeed(_Feed):
     def __init__(self, game: PracticeRun, greeting: str | None = None) -> None:
-        self.game, self.catalog, self._greeting = game, game.catalog, greeting
+        self.game, self.catalog, self._greeting, self._take_backs = game, game.catalog, greeting, TakeBacks(game)
 
     def start(self, post: Post, recorder: Recorder | None) -> None:
         super().start(post, recorder)
-        self._worker: Worker[Action | None] = Worker(self._step, self._fault, 8)
-        self._worker.submit(None)
+        self._worker: Worker[Callable[[], None]] = Worker(call, self._fault, 8)
+        self._worker.submit(partial(self._step, None))
         if self._greeting:
             post(Noticed(self._greeting))
 
@@ -151,7 +155,17 @@ class PracticeFeed(_Feed):
         return self._worker.busy
 
     def play(self, action: Action) -> None:
-        self._worker.submit(action)
+        self._worker.submit(partial(self._step, action))
+
+    def go_back(self, to: State | None = None) -> None:
+        """One move, or to a past state."""
+        self._worker.submit(partial(self._go_back, to))
+
+    def _go_back(self, to: State | None) -> None:
+        if self._take_backs.go_back(to):
+            self._deliver(Snapshot(self.catalog, self.game.state), time.time_ns())
+        else:
+            self._post(Noticed("There is no move to play at that step." if to else "There is no move to take back."))
 
     def _step(self, move: Action | None) -> None:
         """With no move, posts the opening state."""
@@ -162,6 +176,7 @@ class PracticeFeed(_Feed):
         except IllegalMove as error:
             self._post(Noticed(f"Cannot do that: {error}."))
             return
+        self._take_backs.note()
         if game.finished[ended:] and not game.result:
             goal = game.finished[-1].milestone
             won = " The run is won, and the endless rounds begin." * goal.last

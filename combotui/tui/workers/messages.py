@@ -1,9 +1,11 @@
 """What the screen asks of the background threads, and what they tell it."""
 
 import threading
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from textual.message import Message
 
@@ -12,9 +14,10 @@ from combotui.formats.review import Rating, Review
 from combotui.formats.state import Cursor, State
 from combotui.game.action import Action
 from combotui.game.moves import Outcome
+from combotui.game.practice.run import PracticeRun
 from combotui.live.archive import Frame, Snapshot
 from combotui.live.health import Health
-from combotui.planner.analysis import Analysis, HeatMaps, PoolRow, Why
+from combotui.planner.analysis import Analysis, Build, Grade, HeatMaps, PoolRow, Why
 
 Post = Callable[[Message], object]
 
@@ -141,3 +144,33 @@ class Graded(Report):
 class Pooled(Report):
     state: State
     rows: tuple[PoolRow, ...]
+
+
+class OwnMove(NamedTuple):
+    """To be graded on a real state: the trials if there are any, and else the play under the cursor."""
+
+    snapshot: Snapshot
+    trials: tuple[tuple[Action, Outcome], ...]
+    play: Action | None
+
+
+@dataclass
+class Compared(Report):
+    move: OwnMove
+    grade: Grade | None
+
+
+@dataclass
+class Surveyed(Report):
+    """For the page of the build or, with what each has earned so far, for that of the earners."""
+
+    state: State
+    build: Build
+    so_far: Counter[str] | None = None
+
+
+@dataclass
+class Resumed(Message):
+    """Asks the app for a practice run in place of a replay."""
+
+    game: PracticeRun

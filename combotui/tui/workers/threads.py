@@ -15,26 +15,31 @@ from combotui.catalog.rulebook import rulebook_for
 from combotui.formats.state import Spot, State
 from combotui.game.action import Action
 from combotui.jit.progress import reporting_to
-from combotui.live.archive import Frame, Run
+from combotui.live.archive import Frame, Run, Snapshot
 from combotui.live.log import report_fault
 from combotui.live.recorder import Recorder
 from combotui.planner.strategy import Strategy
 from combotui.tui.workers.messages import (
+    Compared,
     Compiling,
     Explained,
     Failed,
     Graded,
+    OwnMove,
     Pooled,
     Post,
     Request,
     Reviewed,
     Reviewing,
+    Surveyed,
     Troubled,
 )
 from combotui.tui.workers.worker import Worker
 
 if TYPE_CHECKING:
     from combotui.planner.explain.tiles import Explainer
+    from combotui.planner.grading import Grader
+    from combotui.review.earnings import Ledger
     from combotui.tui.workers.analyst import Analyst
 
 # Real states that may wait for advice. Each is needed for the draw mean, but the newest matters most.
@@ -65,7 +70,10 @@ class BackgroundThreads:
         self._explaining: Worker[Question] = Worker(self._explain, self._fault)
         self._reviewing: Worker[tuple[Frame, ...]] = Worker(self._review, self._fault)
         self._errands: Worker[Callable[[], Message]] = Worker(self._run_errand, self._fault)
-        self._workers = self._advising, self._explaining, self._reviewing, self._errands
+        self._comparing: Worker[OwnMove] = Worker(self._compare, self._fault)
+        self._grader: tuple[Snapshot, Grader] | None = None
+        self._ledger: Ledger | None = None
+        self._workers = self._advising, self._explaining, self._reviewing, self._errands, self._comparing
         self._listening = ExitStack()
         self._listening.enter_context(reporting_to(lambda share: post(Compiling(share))))
 
@@ -80,9 +88,11 @@ class BackgroundThreads:
 
     def grade(self, catalog: Catalog, state: State, move: Action) -> None:
         def errand() -> Message:
+            from combotui.review.chance_lost import Played
             from combotui.review.rater import Rater
 
-            return Graded(state, Rater(self._strategy, self._errands.superseded).move(catalog, state, move, True))
+            rater = Rater(self._strategy, self._errands.superseded)
+            return Graded(state, rater.move(catalog, state, Played(move, all_copies=True)))
 
         self._errands.submit(errand)
 
@@ -91,6 +101,24 @@ class BackgroundThreads:
             from combotui.planner.pool_rows import pool_rows
 
             return Pooled(state, pool_rows(_explainer(catalog, state).board))
+
+        self._errands.submit(errand)
+
+    def compare(self, move: OwnMove) -> None:
+        if self._strategy.planner == "search":
+            self._comparing.submit(move)
+
+    def survey(self, catalog: Catalog, state: State, frames: tuple[Frame, ...] | None = None) -> None:
+        """With the `frames` that led to the state, it is only of the earners."""
+
+        def errand() -> Message:
+            from combotui.planner.explain.build import build, earnings
+            from combotui.review.earnings import Ledger
+
+            board, self._ledger = _explainer(catalog, state).board, self._ledger or Ledger()
+            if frames is None:
+                return Surveyed(state, build(board))
+            return Surveyed(state, earnings(board), self._ledger.so_far(frames))
 
         self._errands.submit(errand)
 
@@ -131,6 +159,17 @@ class BackgroundThreads:
         if self._explainer is None or self._explainer[0] is not catalog or self._explainer[1] is not state:
             self._explainer = catalog, state, _explainer(catalog, state)
         self._post(Explained(state, self._explainer[2].why(spot, move)))
+
+    def _compare(self, move: OwnMove) -> None:
+        from combotui.planner.advisor import Advisor
+        from combotui.planner.grading import Grader
+
+        real = move.snapshot
+        if self._grader is None or self._grader[0] is not real:
+            self._grader = real, Grader(Advisor(real.catalog, self._strategy), real.state, real.advice)
+        if not self._comparing.superseded():
+            grader = self._grader[1]
+            self._post(Compared(move, grader.of_play(move.play) if move.play else grader.of_trials(move.trials)))
 
     def _review(self, frames: tuple[Frame, ...]) -> None:
         from combotui.review.reviewer import review_run

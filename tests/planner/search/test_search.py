@@ -112,7 +112,7 @@ def test_a_reason_never_cites_a_mean_that_does_not_exist():
     position = state(offers=[1], rerolls=1, pool=pool(100, 101, 102))
     first, later = (search(position, history=History(played)) for played in ((), (((0, 0), 1.0),)))
     assert ("mean" in first.move.reason, "the mean says keep" in later.move.reason) == (False, True)
-    assert (first.draw_verdict, later.draw_verdict) == ("Draw", "Draw")
+    assert (first.draw_verdict, later.draw_verdict) == ("Fair", "Fair")
 
 
 @pytest.mark.property

@@ -276,7 +276,7 @@ def test_what_was_said_to_follow_a_move_does_unless_it_is_surely_worse():
 
 def test_something_in_hand_that_is_not_played_says_why():
     position = state([*WOOD, LODGE[0]], ["Well"], 1, target=20, pool=DUDS, blueprints=[{"tag": "WatchTower"}])
-    assert search(followed_by(position, 200)).blueprints[0].notes[0].startswith("held: ")
+    assert search(followed_by(position, 200)).blueprints[0].held.startswith("held for the next milestone: ")
 
 
 def test_midway_through_a_card_the_reach_stands():

@@ -1,0 +1,54 @@
+"""The gap between two moves, in words."""
+
+from collections.abc import Callable
+
+from combotui.formats.advice import CLOSE
+from combotui.planner.search.differences import Difference
+from combotui.text.wording import estimate, percent, points, signed
+
+_INCOME = "leaves a board of {}/wk, against {}"
+# With the move's figure and then the other's.
+_QUOTED = {
+    "wins": "wins the run {} of the time, against {}",
+    "cleared": "clears {}, against {}",
+    "survived": "gets through this milestone {} of the time, against {}",
+    "score": "adds {} points by the milestone's end, against {}",
+    "pay": _INCOME,
+    **dict.fromkeys(("steady", "idle"), "leaves a steady income of {}/wk, against {}"),
+    "sooner": f"ends the milestone sooner, so it {_INCOME}",
+    "later": "leaves a board whose pay then moves by {}/wk in a milestone, against {}",
+    **{
+        name: f"ends the milestone with {{}} {name}, against {{}}"
+        for name in ("gold", "rerolls", "removes", "dismisses")
+    },
+    "votes": "ends the milestone with {} votes cast, against {}",
+    "extra_weeks": "keeps {} extra weeks, against {}",
+    "gold_flow": "leaves a board that gives {} gold a milestone, against {}",
+    "reroll_flow": "leaves a board that gives {} rerolls a milestone, against {}",
+    "gift_flow": "leaves a board that gives {} items a milestone, against {}",
+    "blueprint_flow": "leaves a board that gives {} blueprints a milestone, against {}",
+}
+# With "more" or "less".
+_UNQUOTED = {
+    **dict.fromkeys(("paid", "items"), "keeps {} in hand for the next milestone"),
+    "room": "leaves {} room around the best earners",
+    "woken": "builds {} on waking",
+    "mult": "gives the best earners {} Mult",
+    "draws": "does {} for the cards to come",
+}
+_FIGURES: dict[str, Callable[[float], str]] = {
+    "wins": estimate,
+    "cleared": percent,
+    "survived": percent,
+    "later": signed,
+}
+
+
+def in_words(found: Difference, rival: str = "") -> str:
+    part, mine, theirs = found
+    if part in _UNQUOTED:
+        return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less")
+    worded = _FIGURES.get(part, points)
+    if part == "close" or worded(mine) == worded(theirs):
+        return CLOSE
+    return "it " + _QUOTED[part].format(worded(mine), worded(theirs)) + rival

@@ -1,0 +1,101 @@
+"""What the search means to do after its move, read from what its rollouts did."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from combotui.engine.rollout.job import Results
+from combotui.formats.actions import CODES
+from combotui.formats.advice import CLOSE, Advice, Intentions, Option, Step
+from combotui.formats.ladder import shipped_ladder
+from combotui.formats.state import Spot, State
+from combotui.game.action import OptionKey
+from combotui.planner.position import Position
+from combotui.planner.search.result import SearchResult
+from combotui.text.wording import counted, percent, points
+
+OFTEN = 0.25  # of the rollouts, for a tile to be worth keeping
+
+
+def _in_plays(share: float) -> str:
+    return f"({percent(share)} of plays)"
+
+
+def _played_in(rollouts: Results, option: OptionKey) -> tuple[float, float]:
+    """The weeks within which most rollouts play something that is held, and the share of them that do. inf is never."""
+    plays = rollouts["plays"]
+    mine = (plays["week"] > 0) & (plays["kind"] == CODES[option[0]]) & (plays["slot"] == option[1])
+    weeks = np.where(mine, plays["week"] - 1, np.inf).min(axis=1)
+    week = float(np.sort(weeks)[len(weeks) // 2])
+    return week, float((np.isinf(weeks) if week == np.inf else weeks <= week).mean())
+
+
+def _intention(state: State, found: SearchResult, option: Option, week: float) -> tuple[str, str]:
+    """As a part of the plan, and as a remark on its row."""
+    if week == 0:
+        when = "in the first week" if state.between_weeks else "this week too"
+        return f"play {option.label} {when}", f"to be played {when}"
+    until = "until next week" if week == 1 else f"for up to {week:.0f} weeks"
+    if week == np.inf:
+        until = "for the next milestone" if found.value_input else "to the end"
+    why = "playing it now is not clearly better" if option.behind == CLOSE else f"played now, {option.behind}"
+    return f"hold {option.label} {until}", f"held {until}" + f": {why}" * bool(option.behind)
+
+
+def _kept_tile(position: Position, found: SearchResult) -> tuple[Spot, str] | None:
+    """The free tile on which most rollouts go on to build."""
+    board, plays = position.board, found.rollouts["plays"]
+    taken = [*board.occupied().tolist(), *(board.tile(spot) for action in found.line for spot in action.tiles)]
+    later = (plays["week"] > 0) & (plays["kind"] == CODES["place"]) & ~np.isin(plays["tile"], taken)
+    if not later.any():
+        return None
+    tile = int(np.bincount(plays["tile"][later]).argmax())
+    there = later & (plays["tile"] == tile)
+    if (share := float(there.any(axis=1).mean())) < OFTEN:
+        return None
+    label = board.catalog.entries[Counter(plays["card"][there].tolist()).most_common(1)[0][0]].label
+    where = position.landmarks.name(board.spot(tile))
+    return board.spot(tile), f"keep a tile free, most often for {label} {_in_plays(share)}: {where}"
+
+
+def _savings(position: Position, found: SearchResult) -> Iterator[str]:
+    state, gold = position.state, round(float(found.rollouts["gold"].mean()))
+    leaves = state.phase in ("shop", "door") and found.line[0].kind == "leave"
+    if leaves and gold >= state.gold >= shipped_ladder().shops.cheapest_card:
+        yield f"save the {points(state.gold)} gold, to bring about {gold} to the next shop"
+    elif found.line[0].kind == "finish" and gold:
+        yield f"bring about {gold} gold to the shop"
+
+
+def _ending(position: Position, found: SearchResult) -> Iterator[str]:
+    state, forecast = position.state, found.forecast
+    week, weeks = forecast.clear_week, state.milestone.weeks_left
+    if found.line[0].kind in ("finish", "bribe"):
+        return
+    if state.milestone.is_met:
+        yield f"build on for {counted(max(1, weeks), 'week')}"
+    elif week and (forecast.chance or 0) >= 0.5:
+        yield f"clear {'this week' if week == 1 else f'in about {week} weeks'}"
+    elif (forecast.chance_with_extra_weeks or 0) >= 0.5:
+        yield f"clear by drawing on the extra weeks {_in_plays(forecast.chance_with_extra_weeks or 0)}"
+    else:
+        yield "score all that it can"
+
+
+def with_plan(position: Position, advice: Advice, found: SearchResult) -> Advice:
+    options, holding = list[Option](advice.options), dict[str, float]()
+    for place, option in enumerate(options):
+        source = advice.source(place)
+        unplayed = source[0] in ("blueprint", "use") and all(action.option != source for action in found.line)
+        if unplayed and (option.value or 0) > 0:
+            week, share = _played_in(found.rollouts, source)
+            step, remark = _intention(position.state, found, option, week)
+            options[place] = option.model_copy(update={"held": remark})
+            holding[f"{step} {_in_plays(share)}"] = option.value or 0
+    kept = None if position.state.between_weeks else _kept_tile(position, found)
+    held = sorted(holding, key=lambda text: -holding[text])[:2]
+    then = *held, *_savings(position, found), *([kept[1]] if kept else []), *_ending(position, found)
+    steps = tuple(Step(action=one.kind, tag=one.tag, tiles=one.tiles, index=one.index) for one in found.line)
+    plan = Intentions(steps=steps, then=then, kept_tile=kept and kept[0])
+    return advice.with_options(options).model_copy(update={"plan": plan})

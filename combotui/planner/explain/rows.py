@@ -1,0 +1,83 @@
+"""Makes the advice one table: a row for every move, what each ware does, and the one figure that ranks them all."""
+
+from combotui.catalog import descriptions
+from combotui.formats.advice import SOURCES, Advice, Option, OtherMove, Ranking
+from combotui.formats.state import State
+from combotui.game.action import Action, why_closed
+from combotui.game.ladder import payout_of
+from combotui.game.quests import pass_reward, reward_text
+from combotui.planner.explain.moves import named
+from combotui.planner.position import Position
+from combotui.planner.search.result import SearchResult
+from combotui.text.wording import percent, points
+
+_ORDER = "reroll", "redraw", "finish", "skip", "remove", "dismiss", "enter", "leave"
+
+
+def _gives(position: Position, kind: str) -> tuple[str, ...]:
+    state, payout = position.state, payout_of(position.state)
+    if kind == "leave" and state.phase == "door":
+        return (reward_text(position.catalog, pass_reward(state)),)
+    by_kind = {
+        "finish": state.milestone.weeks_left * (payout.gold_a_week if payout else 0),
+        "skip": state.skip_gold * bool(state.offers and not state.placing),
+    }
+    return (f"{points(gold)} gold",) if (gold := by_kind.get(kind)) else ()
+
+
+def _row(position: Position, advice: Advice, action: Action) -> OtherMove:
+    deed, traits, odds = named(position.board, position.landmarks, action), action.traits, advice.reroll.odds_better
+    label = "Pass by" if (action.kind, position.state.phase) == ("leave", "door") else deed.text
+    fields: dict[str, object] = {"tag": action.tag or action.kind, "name": action.kind, "label": label}
+    fields |= {"action": action.kind, "index": action.index, "fidelity": "approximate"}
+    fields |= {"yields": _gives(position, action.kind), "price": traits.price and getattr(position.state, traits.price)}
+    if action.kind == "reroll" and odds is not None:
+        fields["does"] = f"{percent(odds)} of draws score more"
+    if action.kind == "remove" and (removal := advice.removal):
+        fields |= dict(removal) | {"label": label, "tiles": action.tiles, "best_tiles": action.tiles}
+        fields["where"] = removal.directions or None
+    return OtherMove.model_validate(fields)
+
+
+def with_other_moves(position: Position, advice: Advice, found: SearchResult | None) -> Advice:
+    """Those that were raced, and the move itself. A sale has a row only as the move."""
+    raced = (one.action for (kind, _), one in (found.options if found else {}).items() if not kind.startswith("sell"))
+    actions = {one.option: one for one in raced if one.kind != "remove" and not why_closed(position.state, one.kind)}
+    if move := advice.move:
+        actions[move.action, move.index] = Action(move.action, move.tag, index=move.index)
+    if removal := advice.removal:
+        actions["remove", None] = Action("remove", removal.tag, ((removal.x, removal.y),))
+    others = sorted(
+        (action for action in actions.values() if action.kind not in SOURCES),
+        key=lambda action: (*_ORDER, action.kind).index(action.kind),
+    )
+    rows = [(action.option, _row(position, advice, action)) for action in others]
+    return advice.model_copy(update={"others": tuple(found.judged(*row) if found else row[1] for row in rows)})
+
+
+def with_descriptions(position: Position, advice: Advice) -> Advice:
+    def described(option: Option) -> Option:
+        catalog = position.catalog
+        entry = catalog[option.tag] if option.group == "blueprint" else catalog.items[option.tag]
+        is_plain = option.group in (None, "counter", "pack")
+        return option if is_plain else option.model_copy(update={"does": descriptions.summary(catalog, entry) or None})
+
+    return advice.model_copy(update={n: tuple(map(described, getattr(advice, n))) for n in ("shop", "consumables")})
+
+
+def _ranking(state: State, advice: Advice, searched: bool) -> Ranking:
+    if searched:
+        return "reach" if state.milestone.last or state.milestone.upcoming is not None else "worth"
+    return "value" if advice.planner == "greedy" or all(o.worth == o.value for o in advice.options) else "worth"
+
+
+def with_ranking(state: State, advice: Advice, found: SearchResult | None, will_search: bool) -> Advice:
+    """Where the later targets are not known, the search's own figure is given as each row's `worth`."""
+    advice = advice.model_copy(update={"ranked_by": _ranking(state, advice, bool(found) or will_search)})
+    if not (found and advice.ranked_by == "worth") or state.phase == "quest":
+        return advice
+    most, rows = found.options[found.line[0].option].worth, []
+    for place, row in enumerate(advice.rows):
+        judged = found.options.get(advice.source(place))
+        rows.append(row.model_copy(update={"worth": judged and round(min(most, judged.worth), 4)}))
+    return advice.with_options(rows).model_copy(update={"others": tuple(rows[len(advice.options) :])})

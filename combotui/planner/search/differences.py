@@ -1,0 +1,69 @@
+"""What sets one candidate apart from another: the part of what its rollouts leave that accounts for most."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from combotui.engine.rollout.job import POSITION, Results
+from combotui.planner.search.candidate import NEAR_TIE, Candidate
+from combotui.planner.search.evaluator import Evaluator, joined
+
+SAMPLE = 96  # rollouts
+WEEK_SOONER = 0.3
+# The fields of a result that go together. The first is the one that is quoted.
+_TOGETHER = ("survived", "score"), ("pay", "steady", "idle"), ("paid", "items")
+_PARTS = *_TOGETHER, *((name,) for name in POSITION.names or () if not any(name in part for part in _TOGETHER))
+
+
+class Difference(NamedTuple):
+    """`part` is a field of a result, or `close`, `cleared`, `wins`, `sooner` or `draws`."""
+
+    part: str
+    mine: float = 0.0
+    theirs: float = 0.0
+
+
+def _with_growth(results: Results, sign: int) -> Results:
+    """With -1, `later` is the growth alone, so that it can be swapped apart from the income."""
+    results = results.copy()
+    results["later"] += sign * results["steady"]
+    return results
+
+
+def _gains(evaluator: Evaluator, worse: Results, better: Results) -> dict[tuple[str, ...], float]:
+    """What each part of the better results would add to the worse."""
+    parts = [part for part in _PARTS if any((worse[name] != better[name]).any() for name in part)]
+    swapped = [worse.copy() for _ in parts]
+    for results, part in zip(swapped, parts, strict=True):
+        for name in part:
+            results[name] = better[name]
+    worths = evaluator.judge(_with_growth(joined(worse, *swapped), 1), evaluator.setting)[:, 0]
+    plain, *means = worths.reshape(-1, len(worse)).mean(axis=1).tolist()
+    return {part: mean - plain for part, mean in zip(parts, means, strict=True)}
+
+
+def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate) -> Difference:
+    shared, lead = min(len(mine.results), len(theirs.results)), mine.lead(theirs)[0]
+
+    def quoting(part: str, own: np.ndarray, other: np.ndarray) -> Difference:
+        return Difference(part, float(other.mean() + (own[:shared] - other[:shared]).mean()), float(other.mean()))
+
+    if lead > 0 and evaluator.knows_the_run and mine.wins_less(theirs):
+        return quoting("wins", mine.wins, theirs.wins)
+    if lead > 0 and mine.clears_less(theirs):
+        return quoting("survived", mine.results["survived"], theirs.results["survived"])
+    if mine.is_level_with(theirs):
+        in_time = quoting("cleared", mine.cleared, theirs.cleared)
+        return in_time if in_time.theirs - in_time.mine >= NEAR_TIE else Difference("close")
+    own, other, sign = _with_growth(mine.results, -1), _with_growth(theirs.results, -1), np.sign(lead)
+    worse, better = (results[: min(shared, SAMPLE)] for results in ((own, other) if lead < 0 else (other, own)))
+    gains = _gains(evaluator, worse, better)
+    quotes = (
+        quoting(name, own[name], other[name]) for part in sorted(gains, key=lambda p: -gains[p])[:2] for name in part
+    )
+    found = next((quote for quote in quotes if sign * (quote.mine - quote.theirs) > 1e-9), None)
+    if found is None or max(gains.values()) < abs(lead) / 5:
+        return Difference("draws", sign)
+    sooner = quoting("unused_weeks", own["unused_weeks"], other["unused_weeks"])
+    is_sooner = found.part == "pay" and lead < 0 and sooner.mine - sooner.theirs >= WEEK_SOONER
+    return found._replace(part="sooner") if is_sooner else found

@@ -1,0 +1,79 @@
+"""Who earned the points that a run has scored. The game gives only the total, so the model shares it out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+from combotui.catalog.rulebook import Rulebook, rulebook_for
+from combotui.formats.base import InputError
+from combotui.formats.state import State
+from combotui.game import turns
+from combotui.game.action import Action, IllegalMove
+from combotui.game.board import Board
+from combotui.game.moves import aim
+from combotui.live.archive import Frame
+from combotui.planner import mapping
+
+OTHER = "Other"
+
+
+def _one_offs(board: Board, action: Action) -> Counter[str]:
+    """What is built or used, or else removed, is given all that it sets off."""
+    found = Counter[str]()
+    with suppress(IllegalMove):
+        card, tiles = aim(board, action)
+        for copy, tile in card.on(tiles or [0] * (action.kind == "use")):
+            entry = board.entry_at(tile) if action.kind == "remove" else card.entry
+            if entry and (not tiles or board.is_legal(copy, tile)):
+                kind = action.kind if action.kind in ("use", "remove") else "free"
+                found.update({entry.label: board.act(kind, tile, copy)})
+    return found
+
+
+def earned(rulebook: Rulebook, before: State, after: State, turn: turns.Turn) -> Counter[str]:
+    """In one turn. It adds up to the change in the score, where the two states show that."""
+    board, found = Board(rulebook, before), Counter[str]()
+    mapping.survey(board)
+    for action in (action for action in turn.actions if action.traits.on_tiles):
+        found.update(_one_offs(board, action))
+    if turn.lapse != "same week" and all(action.kind not in ("finish", "bribe") for action in turn.actions):
+        board.set_weeks(1)
+        for tile in board.survey().tiles.tolist():
+            if (points := float(board.scratch["memo"]["value"][tile])) and (entry := board.entry_at(tile)):
+                found.update({entry.label: points})
+    if turns.moment(before)[0] != turns.moment(after)[0]:
+        return found
+    scored, modelled = after.milestone.score - before.milestone.score, found.total()
+    if scored * modelled <= 0:
+        return Counter({OTHER: scored} if scored else {})
+    return Counter({label: points * scored / modelled for label, points in found.items()})
+
+
+class Ledger:
+    """Remembers each step of a run that is still going on, so that asking again costs only the new ones."""
+
+    def __init__(self) -> None:
+        self._steps: dict[Frame, Counter[str]] = {}
+
+    def so_far(self, frames: Sequence[Frame]) -> Counter[str]:
+        known = next((n for n in reversed(range(len(frames))) if frames[n] in self._steps), 0)
+        before: State | None = None
+        for frame in frames[known:]:
+            with suppress(InputError):
+                snapshot = frame.load()
+                if turns.is_decision(state := snapshot.state) or state.between_weeks or turns.is_ending(state):
+                    turn = before and turns.what_happened(snapshot.catalog, before, state)
+                    if before and turn and turn.actions and not turns.is_ending(before):
+                        self._steps[frame] = earned(rulebook_for(snapshot.catalog), before, state, turn)
+                    before = state
+        self._steps = {frame: self._steps[frame] for frame in frames if frame in self._steps}
+        # Of steps that were taken back and played again, the last counts.
+        kept: list[tuple[tuple[float, ...], Counter[str]]] = []
+        for frame in frames:
+            goal = frame.summary.milestone
+            when = goal.index or 0, goal.target, -goal.weeks_left, goal.score
+            kept = [*(step for step in kept if step[0] <= when), (when, self._steps.get(frame, Counter()))]
+        total = Counter[str]()
+        for _, found in kept:
+            total.update(found)
+        return total

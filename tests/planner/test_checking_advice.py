@@ -1,0 +1,82 @@
+"""What lets a player check the advice: their own move graded, the other rows, the plan, the pace and the build."""
+
+import pytest
+from support import LODGE, board, catalog, state
+
+from combotui.formats.state import Upcoming
+from combotui.game.action import Action
+from combotui.planner.advisor import Advisor
+from combotui.planner.explain.build import build
+from combotui.planner.explain.sources import stat_sums
+from combotui.planner.grading import Grader
+from combotui.planner.strategy import Strategy
+from combotui.text import rows, wording
+
+DUDS = [{"tag": tag} for tag in ("Plaza", "Lamppost", "Rail")]
+ADVISOR = Advisor(catalog(), Strategy(effort=300))
+
+
+def in_a_run(position, *targets):
+    later = tuple(Upcoming(target=target, weeks=8) for target in targets or (400, 600, 900))
+    return position.with_milestone(upcoming=later)
+
+
+def searched(position):
+    return ADVISOR.advise(position).advice
+
+
+def test_any_tile_is_graded_beside_the_advised_move_with_the_reason():
+    position = in_a_run(state(LODGE, [{"tag": "Trees", "copies": 1}, "Well"], 4, target=150, pool=DUDS))
+    advice = searched(position)
+    grader = Grader(ADVISOR, position, advice)
+    advised, afar = (grader.of_play(Action("place", "Trees", (spot,))) for spot in (advice.offers[0].tiles[0], (11, 0)))
+    assert advised.mine == advised.advised == afar.advised == advice.offers[0].reach
+    assert (advised.why, afar.mine < afar.advised) == ("it is the advised move", True)
+    assert afar.why == "it leaves a board of 90/wk, against 135"  # a Lamppost wakes the Lodge each week
+    assert grader.of_play(Action("place", "Trees", ((5, 5),))) is None
+
+
+def test_every_open_move_has_a_row_with_the_figure_that_ranks():
+    fields = {"rerolls": 1, "canSkip": True, "skipGold": 2, "score": 500, "pool": DUDS}
+    position = in_a_run(state(LODGE, ["Trees", "Well"], 4, target=150, **fields)).changed(can_finish=True)
+    advice = searched(position)
+    assert [row.action for row in advice.others] == ["reroll", "finish", "skip"]
+    assert all(row.reach is not None for row in advice.rows)
+
+
+def test_a_card_with_no_tile_says_what_it_needs():
+    (inn,) = searched(in_a_run(state(LODGE, ["Inn"], pool=DUDS, canSkip=True))).offers
+    assert rows.remarks(inn, in_full=False) == [
+        ("no legal tile: Inn needs 1 Residence or Training beside it", "warning")
+    ]
+
+
+def test_the_plan_says_when_something_in_hand_is_played():
+    held = {"blueprints": [{"tag": "WatchTower"}], "pool": DUDS}
+    advice = searched(in_a_run(state(LODGE, ["Well"], 1, target=20, **held)))
+    assert advice.plan.then == ("hold Watch Tower for the next milestone (>99% of plays)", "clear this week")
+
+
+def test_the_pace_has_every_target_and_warns_of_the_first_that_is_out_of_reach():
+    forecast = searched(in_a_run(state(LODGE, ["Trees"], 4, target=50, pool=DUDS), 100, 100, 10**6)).forecast
+    assert [one.target for one in forecast.ahead] == [100, 100, 10**6]
+    assert all(one.low <= one.median <= one.high for one in forecast.ahead)
+    assert 1 + sum(one.chance for one in forecast.ahead) == pytest.approx(forecast.reach.mean, abs=0.001)
+    assert wording.stall_warning(forecast) == "Likely to stall in 3 milestones"
+
+
+def test_the_build_names_what_earns_what_multiplies_it_and_what_to_look_for():
+    found = build(board([*LODGE, ("Obelisk", 5, 6)], pool=[{"tag": "Trees"}, *DUDS]))
+    (lodge,) = found.earners
+    assert (lodge.label, lodge.weekly, dict(lodge.supports)) == ("Hunting Lodge", 45, {"Forest": 45, "Obelisk": 15})
+    assert (found.multipliers, found.cards[0].label, found.cards[0].odds) == (
+        (("Obelisk", 15),),
+        "Forest",
+        pytest.approx(0.75, abs=0.02),
+    )
+    assert "Frontier Tome" in [one.label for one in found.heirlooms]
+
+
+def test_a_sum_names_each_source_of_a_mult():
+    on = board([*LODGE, ("Obelisk", 5, 6)], heirlooms=["BookFrontier"])
+    assert stat_sums(on, on.tile((5, 5))) == ["Mult 2 = 1 + 0.5 Frontier Tome + 0.5 Obelisk"]
