@@ -431,6 +431,9 @@ class Advice(Model):
         rest, lists = iter(options), SOURCES.values()
         return self.model_copy(update={name: tuple(islice(rest, len(getattr(self, name)))) for name in lists})
 
+    def with_rows(self, rows: list[Option]) -> "Advice":
+        return self.with_options(rows).model_copy(update={"others": tuple(rows[len(self.options) :])})
+
     def with_reach_at(self, mean: float) -> "Advice":
         """Every reach is moved by as much as it takes."""
         if (reach := self.forecast.reach) is None:
@@ -441,8 +444,7 @@ class Advice(Model):
             return row.model_copy(update={"reach": row.reach and row.reach + mean - reach.mean} | richer)
 
         forecast = self.forecast.model_copy(update={"reach": reach.model_copy(update={"mean": mean})})
-        changes = {"others": tuple(map(moved, self.others)), "forecast": forecast}
-        return self.with_options([*map(moved, self.options)]).model_copy(update=changes)
+        return self.with_rows([*map(moved, self.rows)]).model_copy(update={"forecast": forecast})
 
     def with_nothing_exact(self) -> "Advice":
         def doubted(options: Iterable[Option]) -> list[Option]:

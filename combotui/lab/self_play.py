@@ -21,7 +21,7 @@ from combotui.text import tables
 # Most runs stop early, and show what guilds, gold and counters are worth. One in so many is played to its end, and one
 # is searched throughout. Each of those takes about ten times as long.
 LONG_RUNS, SEARCHED_RUNS = 11, 37
-SHORT_MILESTONES, SEARCHED_MILESTONES = 5, 9
+SHORT_MILESTONES, SEARCHED_MILESTONES = 5, 7
 HELD_OUT = 5  # one in so many
 MOST_POINTS, MOST_MOVES = 2e9, 1500
 BANDS = 10

@@ -83,7 +83,11 @@ class AdviceBuilder:
         chosen, use = self._in_a_week(line, played, self.found is not None), self._index_of("use")
         if not self.found and is_decision(state) and chosen.action.kind != "blueprint":
             use = item_choices.due_use(board, advice.consumables, self._short_by(advice, played) > 0)
-        return chosen if use is None else item_choices.using(board, advice.consumables, use, chosen.action)
+        return (
+            chosen
+            if use is None
+            else item_choices.using(board, advice.consumables, use, chosen.action, bool(self.found))
+        )
 
     def _short_by(self, advice: Advice, played: tuple[MappedCard, Plan] | None) -> float:
         return self.state.milestone.target - advice.forecast.projected - (played[1].gain.value if played else 0)
@@ -155,9 +159,8 @@ class AdviceBuilder:
     def _reroll(self) -> Reroll:
         if self.found is None:
             return self.position.reroll
-        picked = any(
-            one.kind == "place" and self.catalog[one.tag or 0].label in self.position.unrated for one in self.found.line
-        )
+        placed = (self.catalog[one.tag or 0].label for one in self.found.line if one.kind == "place")
+        picked = any(label in self.position.unrated[:1] for label in placed)
         odds = {"odds_better": self.found.odds_better, "gain_if_better": self.found.gain_if_better}
         return self.found.judged(("reroll", None), self.position.reroll).model_copy(
             update=odds | ({} if picked else {"withheld": None})
@@ -215,7 +218,7 @@ class AdviceBuilder:
         advice = moves.explained(self.board, advice, played, position.first_action(), found)
         advice = rows.with_other_moves(position, rows.with_descriptions(position, advice), found)
         advice = rows.with_ranking(self.state, advice, found, provisional and position.will_search)
-        return with_plan(position, advice, found) if found else advice
+        return with_plan(position, rows.with_the_star_judged(advice, found), found) if found else advice
 
     def analysis(self, provisional: bool) -> Analysis:
         final = (SEARCHED if self.found else UNSEARCHED).cut_to(self.strategy.effort_share)

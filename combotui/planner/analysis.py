@@ -107,7 +107,7 @@ class PoolRow:
     without_it: float  # what dismissing it adds to the mean draw value
 
 
-class Grade(NamedTuple):
+class Comparison(NamedTuple):
     """A player's own move beside the advised one, by the figure that ranks."""
 
     ranking: Ranking

@@ -9,7 +9,7 @@ from combotui.formats.state import State
 from combotui.game.action import Action, IllegalMove
 from combotui.game.moves import Outcome, aim, checked, located
 from combotui.planner.advisor import Advisor
-from combotui.planner.analysis import Grade
+from combotui.planner.analysis import Comparison
 from combotui.planner.draws import History
 from combotui.planner.explain.gaps import in_words
 from combotui.planner.position import Position
@@ -17,6 +17,7 @@ from combotui.planner.search.candidates import is_known
 from combotui.planner.search.lines import Line
 from combotui.planner.search.search import Search
 
+ADVISED = "it is the advised move"
 _WEEK_END = Action("week-end")
 
 
@@ -91,15 +92,15 @@ class Grader:
             return None
         return (first, *later) if first else None
 
-    def of_trials(self, trials: Sequence[tuple[Action, Outcome]]) -> Grade | None:
+    def of_trials(self, trials: Sequence[tuple[Action, Outcome]]) -> Comparison | None:
         return self._of(_joined(self.state, trials), trials[-1][1].state.placing is not None)
 
-    def of_play(self, play: Action) -> Grade | None:
+    def of_play(self, play: Action) -> Comparison | None:
         """None if it is not legal."""
         grade = self._of([play], True)
         return grade if grade and grade.mine is not None else None
 
-    def _of(self, actions: list[Action], all_copies: bool) -> Grade | None:
+    def _of(self, actions: list[Action], all_copies: bool) -> Comparison | None:
         """None where nothing is searched."""
         advice = self._advice
         if not (advice and advice.plan and advice.starred is not None and self._position.can_search()):
@@ -107,12 +108,14 @@ class Grader:
         ranking = advice.ranked_by
         best = getattr(advice.rows[advice.starred], ranking)
         if best is None or (line := self._located(actions, all_copies)) is None:
-            return Grade(ranking, None, best, "what it does is not known well enough")
+            return Comparison(ranking, None, best, "what it does is not known well enough")
         rows = self._rows(advice)
         row = rows.get(replace(line[0], tag=None)) if len(line) == 1 else None
         if row and (figure := getattr(row, ranking, None)) is not None:
-            return Grade(ranking, figure, best, row.behind or "it is the advised move")
+            return Comparison(ranking, figure, best, row.behind or ADVISED)
         advised = tuple(Action(step.action, step.tag, step.tiles, step.index) for step in advice.plan.steps)
+        if [replace(one, index=None) for one in line] == [replace(one, index=None) for one in advised[: len(line)]]:
+            return Comparison(ranking, best, best, ADVISED)
         endings = [advised, advised[-1:], *((one,) for one in rows if one.kind == "place" and one.tiles)]
         lead, found = self._search.compare(line, advised, endings)
-        return Grade(ranking, best + lead, best, in_words(found))
+        return Comparison(ranking, best + lead, best, in_words(found))

@@ -80,9 +80,14 @@ def overview(found: Review) -> Group:
 
 
 def notable(found: Review) -> tuple[list[ReviewedMove], str]:
-    """The moves that were graded, or went against the advice at a cost; and a word on the rest."""
-    moves = [m for m in found.moves if m.grade or not (m.as_advised or (m.chance is not None and m.gave_up == NOTHING))]
-    return moves, f"{counted(len(found.moves) - len(moves), 'other move')} followed the advice, or did as well."
+    """The gaps, and the moves that were graded or went against the advice at a cost; and a word on the rest."""
+
+    def has_cost(move: ReviewedMove) -> bool:
+        return bool(move.lost) if move.chance is None else move.gave_up != NOTHING
+
+    moves = [move for move in found.moves if move.gap or move.grade or (has_cost(move) and not move.as_advised)]
+    others = counted(len(found.moves) - len(moves), "other move")
+    return moves, f"{others} followed the advice, did as well, or could not be rated."
 
 
 def with_place(named: NamedAction | None) -> str:
@@ -93,8 +98,7 @@ def move_line(move: ReviewedMove) -> Text:
     start = f"{move.mark or ' '} Step {move.step + 1}, {move.milestone}: "
     if move.gap:
         return Text(f"{start}a gap, where {move.remark}", "dim")
-    in_points = f"gave up {points(move.lost)} pts" if move.lost else "is not rated"
-    rating = in_points if move.chance is None else f"gave up {move.gave_up}"
+    rating = f"gave up {f'{points(move.lost or 0)} pts' if move.chance is None else move.gave_up}"
     other, style = move.better or move.advised_as, f"bold {GRADE_COLOURS[move.grade]}" if move.grade else ""
     rest = f". {'Better' if move.better else 'Advised'}: {with_place(other)}" if other else ""
     return Text.assemble((f"{start}{move.played} {rating}", style), (rest, "dim"))

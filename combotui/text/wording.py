@@ -90,7 +90,8 @@ def milestones(reach: float) -> str:
 
 
 def reach_text(reach: Reach) -> str:
-    return f"{milestones(reach.mean)}, likely {reach.low}" + f" to {reach.high}" * (reach.high > reach.low)
+    ends = f"likely {reach.low} to {reach.high}" if reach.high > reach.low else f"most often {reach.low}"
+    return f"{milestones(reach.mean)}, {ends}"
 
 
 def stall_warning(forecast: Forecast) -> str | None:
@@ -113,7 +114,7 @@ def sentence(text: str | None) -> str:
 
 
 def odds(chance: float) -> str:
-    return percent(chance) if chance >= 0.1 else f"1 in {1 / chance:,.0f}" if chance > 0 else "never"
+    return percent(chance) if chance >= 0.1 else f"{chance:.1%}" if chance >= 0.0005 else "<0.1%"
 
 
 def shares(parts: Sequence[float]) -> list[str]:

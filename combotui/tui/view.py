@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Literal
 
 from combotui.catalog.catalog import Catalog
-from combotui.formats.advice import Advice, Option
+from combotui.formats.advice import SOURCES, Advice, Option
 from combotui.formats.review import Review, ReviewedMove
 from combotui.formats.state import BoardState, Cursor, Spot, State
-from combotui.game.action import Action
+from combotui.game.action import Action, OptionKey
 from combotui.game.moves import Outcome
 from combotui.live.archive import Frame, Snapshot
 from combotui.live.health import PAUSES, Health
-from combotui.planner.analysis import Grade, HeatMaps, Why
+from combotui.planner.analysis import Comparison, HeatMaps, Why
 from combotui.text.choices import shown_order
 from combotui.tui.reactive import Reactive
 
@@ -57,13 +57,14 @@ class View(Reactive):
     maps: tuple[HeatMaps, ...] = ()
     why: Why | None = None
     real: Snapshot | None = None  # what trials start from, with its final advice once there is any
-    grade: Grade | None = None  # of the trials, or else of the play under the cursor
+    grade: Comparison | None = None  # of the trials, or else of the play under the cursor
     asked: int = 0  # the latest request for advice, and the latest that was answered
     answered: int = 0
 
     # The player's view of it
     cursor: Spot = (0, 0)
     selected: int = 0
+    picked: OptionKey | None = None  # what that row was, since the rows change as the advice is refined
     following: bool = True  # the cursor and the selection track the advised move until the player takes them
     map_kind: MapKind = "value"
     hidden: bool = False
@@ -88,7 +89,13 @@ class View(Reactive):
         if self.state is None:
             self.cursor = state.board.width // 2, state.board.height // 2
         self.catalog, self.state, self.advice, self.maps, self.early_maps = catalog, state, advice, maps, {}
-        self.selected = min(self.selected, max(0, len(self.options) - 1))
+        sources = [advice.source(place) for place in range(len(self.options))] if advice else []
+        if self.picked in sources:
+            self.selected = sources.index(self.picked)
+        elif self.picked and self.picked[0] not in SOURCES:
+            self.selected = len(sources)  # nothing, rather than another move
+        else:
+            self.selected = min(self.selected, max(0, len(sources) - 1))
         if self.following and not self.hidden:
             self.follow_advice()
             self.follow_hand()
@@ -217,7 +224,8 @@ class View(Reactive):
         self.move_to(spot)
 
     def select(self, index: int) -> None:
-        if index < len(self.options):
+        if self.advice and index < len(self.options):
+            self.picked = self.advice.source(index)
             self.selected, self.anchor = index, self.anchor if index == self.selected else None
             self.why = None if self.choice_selected else self.why
             self.move_to(self.marks[0] if self.marks else self.cursor)

@@ -8,6 +8,7 @@ from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.formats.ladder import Rung, shipped_ladder
 from combotui.formats.state import Building, Consumable, Reward, State, Ware
 from combotui.game.action import Action, IllegalMove
+from combotui.game.practice.resume import resumed
 from combotui.game.practice.run import PracticeRun
 from combotui.game.stock import Stock
 from combotui.game.turns import what_happened
@@ -350,3 +351,13 @@ def test_two_potions_in_one_week_meet_different_dice():
         game.play(Action("use", index=0))
         gifts.add(game.state.consumables)
     assert len(gifts) > 3
+
+
+def test_a_run_that_is_resumed_in_a_shop_keeps_its_packs_on_a_refresh():
+    game = PracticeRun(catalog(), 1, (20, 14))
+    game.begin_milestone(2)
+    wares = Ware(tag="Harpoon", price=5), Ware(tag="Reroll", price=7)
+    again = resumed(catalog(), game.state.changed(phase="shop", offers=(), shop=wares, gold=20, redraw_price=6), 2)
+    again.play(Action("redraw"))
+    kept = [ware for ware in again.state.shop if catalog().items[ware.tag].facts.group in ("pack", "counter")]
+    assert ([(ware.tag, ware.price) for ware in kept], again.state.redraw_price > 6) == ([("Reroll", 7)], True)

@@ -32,7 +32,7 @@ def test_any_tile_is_graded_beside_the_advised_move_with_the_reason():
     advised, afar = (grader.of_play(Action("place", "Trees", (spot,))) for spot in (advice.offers[0].tiles[0], (11, 0)))
     assert advised.mine == advised.advised == afar.advised == advice.offers[0].reach
     assert (advised.why, afar.mine < afar.advised) == ("it is the advised move", True)
-    assert afar.why == "it leaves a board of 90/wk, against 135"  # a Lamppost wakes the Lodge each week
+    assert afar.why == "it starts the next milestone on 90/wk, against 135"  # a Lamppost wakes the Lodge
     assert grader.of_play(Action("place", "Trees", ((5, 5),))) is None
 
 
@@ -80,3 +80,13 @@ def test_the_build_names_what_earns_what_multiplies_it_and_what_to_look_for():
 def test_a_sum_names_each_source_of_a_mult():
     on = board([*LODGE, ("Obelisk", 5, 6)], heirlooms=["BookFrontier"])
     assert stat_sums(on, on.tile((5, 5))) == ["Mult 2 = 1 + 0.5 Frontier Tome + 0.5 Obelisk"]
+
+
+def test_a_move_that_makes_room_has_the_figures_of_its_purchase_and_others_are_graded_beside_it():
+    hand = [{"tag": "BsStatModMult", "amount": 0.5}]
+    fields = {"phase": "pack", "shop": [{"tag": "BsStatModMult", "amount": 1}], "consumableSlots": 1, "pool": DUDS}
+    position = in_a_run(state(LODGE, [], 4, target=300, consumables=hand, **fields))
+    advice = searched(position)
+    assert [step.action for step in advice.plan.steps] == ["use", "buy", "leave"]
+    left = Grader(ADVISOR, position, advice).of_play(Action("leave"))
+    assert left.mine < left.advised == advice.rows[advice.starred].reach == advice.forecast.reach.mean

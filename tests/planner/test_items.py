@@ -70,7 +70,7 @@ def test_a_placeholder_is_never_ranked_by_on_a_real_state():
     assert (advice.consumables[0].tiles, advice.move.action) == (((5, 5),), "place")
     assert advise(shop("BsStatModMult", "Abacus", source="game")).move.action == "leave"
     simulated = advise(in_hand("BsStatModMult", source="simulated"))
-    assert (simulated.move.action, simulated.consumables[0].notes) == ("use", ("its size is a placeholder",))
+    assert (simulated.move.action, simulated.consumables[0].notes) == ("use", ("its strength is a guess",))
 
 
 def test_a_vote_is_worth_its_mult_on_the_favoured():

@@ -75,7 +75,7 @@ def test_what_was_earned_counts_one_offs_and_adds_up_to_the_score(tmp_path):
 
 def test_with_the_later_targets_known_the_chance_is_the_runs(tmp_path):
     start = state(LODGE, ["Trees", RAIL], 1, target=50, pool=RAILS).with_milestone(
-        upcoming=(Upcoming(target=300, weeks=6),)
+        upcoming=(Upcoming(target=600, weeks=6),)
     )
     review = reviewed(tmp_path, start, ended(start, "place", "Rail", (0, 0)))
     assert (review.chance_of, review.moves[0].chance_lost > 0.15) == ("run", True)

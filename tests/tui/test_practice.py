@@ -81,12 +81,15 @@ async def test_a_move_is_taken_back_and_the_same_move_brings_the_same_cards():
         assert game.state == first
 
 
-async def test_a_practice_run_plays_on_from_a_past_step():
+async def test_playing_on_from_a_past_step_starts_a_run_of_its_own():
     game = in_its_first_week()
     async with opened(PracticeFeed(game)) as viewer:
         start = game.state
-        await viewer.press("enter", "enter", "home", "T")
-        assert (game.state, viewer.view.at_present) == (start, True)
+        await viewer.press("enter", "enter", "u", "[", "T")
+        assert "was taken back" in viewer.notices
+        await viewer.press("end", "home", "T")
+        assert (game.state.changed(run=start.run), viewer.view.at_present) == (start, True)
+        assert (game.state.run != start.run, len(viewer.view.frames)) == (True, 1)
 
 
 async def test_a_replay_plays_on_as_a_practice_run():
@@ -99,8 +102,8 @@ async def test_a_replay_plays_on_as_a_practice_run():
         assert len(viewer.view.state.board.buildings) > len(start.board.buildings)
 
 
-@pytest.mark.parametrize(("reaction", "played"), [(0, 1), (3600, 0)])
-async def test_enter_plays_what_the_player_had_time_to_read(monkeypatch, reaction, played):
+@pytest.mark.parametrize(("reaction", "weeks"), [(0, 7), (3600, 8)])
+async def test_enter_plays_no_move_that_the_player_had_no_time_to_read(monkeypatch, reaction, weeks):
     game = in_its_first_week()
     async with opened(PracticeFeed(game)) as viewer:
         view, offers = viewer.view, game.state.offers
@@ -111,6 +114,8 @@ async def test_enter_plays_what_the_player_had_time_to_read(monkeypatch, reactio
             viewer.app.main.advising.on_analysed(Analysed(view.asked, catalog(), found, ()))
 
         advise(0)
-        advise(1)
+        advise(2)
         monkeypatch.setattr(advising, "REACTION_SECONDS", reaction)
-        assert viewer.app.main.advising.play_as_seen().tag == offers[played].tag
+        advise(1)
+        await viewer.press("enter")
+        assert (game.state.milestone.weeks_left, "has just changed" in viewer.notices) == (weeks, weeks == 8)

@@ -97,9 +97,22 @@ async def test_a_tile_under_the_cursor_and_a_trial_keep_the_figure_that_ranks(pa
         assert "Plan: " in viewer.lines[3]
         await viewer.press("L")
         graded = viewer.lines[3]
-        assert re.search(r"Your move: reach [\d.]+, advised [\d.]+\. It leaves a board of", graded)
+        assert re.search(r"Your move: reach [\d.]+, advised [\d.]+\. It starts the next milestone on", graded)
         await viewer.press("t")
         assert ("WHAT-IF" in viewer.lines[1], viewer.lines[3]) == (True, graded)
         for key, text in ("B", "Cards to look for"), ("P", "lasts"):
             await viewer.press("escape", key)
             assert text in viewer.text
+
+
+async def test_a_picked_row_stays_picked_while_the_advice_is_refined(path):
+    position = state(LODGE, ["Trees"], 4, target=150, pool=[{"tag": "Rail"}], rerolls=1, consumables=["SpellTrigger"])
+    async with watching(path, position, planner="search") as viewer:
+        view = viewer.view
+        final = view.advice
+        await viewer.press("3")
+        assert view.selected_play().kind == "reroll"
+        view.draw(view.catalog, view.state, final.model_copy(update={"others": ()}))
+        assert view.selected_play() is None
+        view.draw(view.catalog, view.state, final)
+        assert view.selected_play().kind == "reroll"

@@ -3,6 +3,7 @@
 from itertools import starmap
 
 from combotui.catalog.catalog import Catalog
+from combotui.formats.base import InputError
 from combotui.formats.ladder import ENDLESS_GROWTH, Ladder, Rung, shipped_ladder
 from combotui.formats.state import OPEN_GUILDS, State
 from combotui.game.draft import pool_for
@@ -28,11 +29,13 @@ def _ladder_of(state: State) -> Ladder:
 
 
 def resumed(catalog: Catalog, state: State, seed: int) -> PracticeRun:
+    if state.resumes == "shop":
+        raise InputError("this step does not hold the shop that its pack came from; go a step back")
     seen = {catalog[card.tag].guild for cards in (state.pool, state.offers) for card in cards}
     guilds = tuple(state.guilds) or tuple(guild for guild in OPEN_GUILDS if guild in seen)
     game = PracticeRun(catalog, seed, ladder=_ladder_of(state), rank=state.rank or 0, guilds=guilds)
     start = state.changed(run=game.state.run, source="simulated", unread=(), assumed=())
-    game.state = start.with_milestone(index=cleared_before(state.milestone) + 1)
+    game.go_on_from(start.with_milestone(index=cleared_before(state.milestone) + 1))
     usual = pool_for(catalog, game.ladder, game.guilds, game.stage, state)
     game.dismissed = {card.tag for card in usual if state.pool} - {catalog.key(card.tag) for card in state.pool}
     return game

@@ -197,6 +197,15 @@ class PracticeRun:
         self.state = self.state.changed(phase="choosing", guild_choices=()).with_milestone(**goal)
         self._deal(stage)
 
+    def go_on_from(self, state: State) -> None:
+        """Of another run, in whose phase the cards or wares have been dealt."""
+        self.state, self._deals[stage_of(state), state.resumes or state.phase] = state, 1
+        self._note_prices()
+
+    def _note_prices(self) -> None:
+        if self.state.phase == "shop":
+            self._prices |= {ware.tag: ware.price or 0 for ware in self.state.shop if ware.tag in self._prices}
+
     def _end_milestone(self) -> None:
         self.finished.append(self.state)
         goal, ladder, stage = self.state.milestone, self.ladder, self.stage
@@ -240,7 +249,7 @@ class PracticeRun:
             self.guilds = state.guilds
             self._describe(self.stage)
         if before.phase == "shop" == state.phase:
-            self._prices |= {ware.tag: ware.price or 0 for ware in state.shop if ware.tag in self._prices}
+            self._note_prices()
         elif before.phase == "shop":
             sold = action.index if action.kind == "buy" else None
             self._shelves = tuple(ware for slot, ware in enumerate(before.shop) if slot != sold)

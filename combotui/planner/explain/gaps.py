@@ -4,19 +4,17 @@ from collections.abc import Callable
 
 from combotui.formats.advice import CLOSE
 from combotui.planner.search.differences import Difference
-from combotui.text.wording import estimate, percent, points, signed
+from combotui.text.wording import estimate, percent, points
 
-_INCOME = "leaves a board of {}/wk, against {}"
 # With the move's figure and then the other's.
 _QUOTED = {
     "wins": "wins the run {} of the time, against {}",
     "cleared": "clears {}, against {}",
     "survived": "gets through this milestone {} of the time, against {}",
     "score": "adds {} points by the milestone's end, against {}",
-    "pay": _INCOME,
+    "pay": "starts the next milestone on {}/wk, against {}",
     **dict.fromkeys(("steady", "idle"), "leaves a steady income of {}/wk, against {}"),
-    "sooner": f"ends the milestone sooner, so it {_INCOME}",
-    "later": "leaves a board whose pay then moves by {}/wk in a milestone, against {}",
+    "sooner": "ends this milestone sooner, so the next starts on {}/wk, against {}",
     **{
         name: f"ends the milestone with {{}} {name}, against {{}}"
         for name in ("gold", "rerolls", "removes", "dismisses")
@@ -31,6 +29,7 @@ _QUOTED = {
 # With "more" or "less".
 _UNQUOTED = {
     **dict.fromkeys(("paid", "items"), "keeps {} in hand for the next milestone"),
+    "later": "leaves {} income that lasts or grows",
     "room": "leaves {} room around the best earners",
     "woken": "builds {} on waking",
     "mult": "gives the best earners {} Mult",
@@ -40,7 +39,6 @@ _FIGURES: dict[str, Callable[[float], str]] = {
     "wins": estimate,
     "cleared": percent,
     "survived": percent,
-    "later": signed,
 }
 
 

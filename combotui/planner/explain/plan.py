@@ -10,7 +10,7 @@ from combotui.formats.actions import CODES
 from combotui.formats.advice import CLOSE, Advice, Intentions, Option, Step
 from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import Spot, State
-from combotui.game.action import OptionKey
+from combotui.game.action import OptionKey, advised_action
 from combotui.planner.position import Position
 from combotui.planner.search.result import SearchResult
 from combotui.text.wording import counted, percent, points
@@ -33,8 +33,9 @@ def _played_in(rollouts: Results, option: OptionKey) -> tuple[float, float]:
 
 def _intention(state: State, found: SearchResult, option: Option, week: float) -> tuple[str, str]:
     """As a part of the plan, and as a remark on its row."""
-    if week == 0:
-        when = "in the first week" if state.between_weeks else "this week too"
+    # After a move that spends no week, the next search may well play it sooner than the rollouts did.
+    if week == 0 or (week == 1 and not found.line[0].traits.ends_turn):
+        when = "early on" if state.between_weeks else "this week or next" if week else "this week too"
         return f"play {option.label} {when}", f"to be played {when}"
     until = "until next week" if week == 1 else f"for up to {week:.0f} weeks"
     if week == np.inf:
@@ -84,10 +85,12 @@ def _ending(position: Position, found: SearchResult) -> Iterator[str]:
 
 
 def with_plan(position: Position, advice: Advice, found: SearchResult) -> Advice:
-    options, holding = list[Option](advice.options), dict[str, float]()
+    options, holding, line = list[Option](advice.options), dict[str, float](), found.line
+    if (move := advised_action(advice)) and move.kind in ("use", "blueprint") and line[0].kind == "buy":
+        line = move, *line  # it makes room
     for place, option in enumerate(options):
         source = advice.source(place)
-        unplayed = source[0] in ("blueprint", "use") and all(action.option != source for action in found.line)
+        unplayed = source[0] in ("blueprint", "use") and all(action.option != source for action in line)
         if unplayed and (option.value or 0) > 0:
             week, share = _played_in(found.rollouts, source)
             step, remark = _intention(position.state, found, option, week)
@@ -96,6 +99,6 @@ def with_plan(position: Position, advice: Advice, found: SearchResult) -> Advice
     kept = None if position.state.between_weeks else _kept_tile(position, found)
     held = sorted(holding, key=lambda text: -holding[text])[:2]
     then = *held, *_savings(position, found), *([kept[1]] if kept else []), *_ending(position, found)
-    steps = tuple(Step(action=one.kind, tag=one.tag, tiles=one.tiles, index=one.index) for one in found.line)
+    steps = tuple(Step(action=one.kind, tag=one.tag, tiles=one.tiles, index=one.index) for one in line)
     plan = Intentions(steps=steps, then=then, kept_tile=kept and kept[0])
     return advice.with_options(options).model_copy(update={"plan": plan})

@@ -58,7 +58,7 @@ def _outlasts(mine: Chances, rival: Chances | None, name: str) -> str | None:
     if mine.reach is not None and rival.reach is not None and round(mine.reach, 2) > round(rival.reach, 2):
         return f"reaches {milestones(mine.reach)} milestones against {milestones(rival.reach)} {name}"
     if mine.leaves is not None and rival.leaves is not None and round(mine.leaves) > round(rival.leaves):
-        return f"leaves a board of {points(mine.leaves)}/wk, against {points(rival.leaves)} {name}"
+        return f"starts the next milestone on {points(mine.leaves)}/wk, against {points(rival.leaves)} {name}"
     if mine.ends is not None and rival.ends is not None and round(mine.ends) > round(rival.ends):
         return f"ends on {points(mine.ends)} against {points(rival.ends)} {name}"
     return None
@@ -108,7 +108,7 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
     gift = f"it gives {mine.yields[0]}" if mine.yields else None
     if is_blueprint:
         lift = evidence.over_the_played or _lift(advice, mine, _best_card(advice), "without it")
-        return _joined(evidence.cause or gift or evidence.follow_up(), lift)
+        return _joined(evidence.cause or gift or evidence.follow_up(), lift) or "it spends no week, and may pay later"
     if evidence.over_the_played:
         return _joined(evidence.cause or gift or evidence.follow_up(), evidence.over_the_played)
     comparison = _against_the_rival(advice, mine, evidence)
@@ -125,10 +125,10 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     if reroll.chance is None:
         return mean
     kept = _best_card(advice)
-    if (reroll.odds_better or 0) < FEW_DRAWS and kept and kept.behind not in (None, CLOSE):
-        return _joined(f"few draws score more, but with {kept.label} {kept.behind}", evidence.over_the_played)
-    odds = f"{percent(reroll.odds_better or 0)} of draws beat this one, by {points(reroll.gain_if_better or 0)} a week"
-    odds = f"the mean says keep, but {odds}" if reroll.draw_mean is not None and advice.draw_verdict == "Fair" else odds
+    if (reroll.odds_better or 0) < FEW_DRAWS and kept:
+        why = f"with {kept.label} {kept.behind}" if not kept.too_close and kept.behind else "little of this one lasts"
+        return _joined(f"few draws score more, but {why}", evidence.over_the_played)
+    odds = f"{percent(reroll.odds_better or 0)} of draws score more"
     lead = _lift(advice, reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
     own = f"a new one {lead}" if lead else "keeping it is not clearly better"
     return _joined(odds, evidence.over_the_played or own)
@@ -206,11 +206,7 @@ def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Ev
     if quest := _for_the_quest(state, advice, "demolished"):
         return quest
     adds = evidence.makes_room or f"adds {amount(removal.weekly_delta, removal.value)}"
-    adds = (
-        adds
-        if evidence.makes_room or removal.value > 0
-        else "what its removal gives does more for the run than it does"
-    )
+    adds = adds if evidence.makes_room or removal.value > 0 else "the run is likely to go further without it"
     lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
     if removal.chance is None:
         return f"{adds}, which covers what is short of the target"

@@ -65,6 +65,15 @@ def with_descriptions(position: Position, advice: Advice) -> Advice:
     return advice.model_copy(update={n: tuple(map(described, getattr(advice, n))) for n in ("shop", "consumables")})
 
 
+def with_the_star_judged(advice: Advice, found: SearchResult) -> Advice:
+    """A move that only makes room for a purchase, or takes something free, stands for the winner."""
+    if (place := advice.starred) is None or advice.source(place) == found.line[0].option:
+        return advice
+    rows = [*advice.rows]
+    rows[place] = found.judged(found.line[0].option, rows[place])
+    return advice.with_rows(rows)
+
+
 def _ranking(state: State, advice: Advice, searched: bool) -> Ranking:
     if searched:
         return "reach" if state.milestone.last or state.milestone.upcoming is not None else "worth"
@@ -76,8 +85,8 @@ def with_ranking(state: State, advice: Advice, found: SearchResult | None, will_
     advice = advice.model_copy(update={"ranked_by": _ranking(state, advice, bool(found) or will_search)})
     if not (found and advice.ranked_by == "worth") or state.phase == "quest":
         return advice
-    most, rows = found.options[found.line[0].option].worth, []
+    best, rows = found.options[found.line[0].option], []
     for place, row in enumerate(advice.rows):
-        judged = found.options.get(advice.source(place))
-        rows.append(row.model_copy(update={"worth": judged and round(min(most, judged.worth), 4)}))
-    return advice.with_options(rows).model_copy(update={"others": tuple(rows[len(advice.options) :])})
+        judged = best if place == advice.starred else found.options.get(advice.source(place))
+        rows.append(row.model_copy(update={"worth": judged and round(min(best.worth, judged.worth), 4)}))
+    return advice.with_rows(rows)

@@ -44,7 +44,7 @@ def stat_sums(board: Board, tile: int) -> list[str]:
         return found
 
     totals, parts = [float(record[name]) for name in _STATS], [Counter[str]() for _ in _STATS]
-    own = "its paint, upgrades or growth" if record["paint"] else "upgrades, growth or a drawback of its own"
+    own = f"of its own (from {'paint, ' * bool(record['paint'])}upgrades, growth or a drawback)"
     with board.trial():
         for label, take_away in (*held_things(board), *_givers(board, tile)):
             if abs(before := given()).max() > 1e-6:

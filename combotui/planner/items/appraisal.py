@@ -113,7 +113,7 @@ class Appraiser:
         settled = not self._checker.simulates
         if 1 < len(with_it.plays) == len(without.plays):
             if contradicts(totals := with_it.plays - without.plays, value):
-                exact, note = False, f"valued in the simulator; the maps say {value:,.0f}"
+                exact, note = False, f"the map only estimates it, at {value:,.0f} pts"
                 weekly, value, _ = overruled(self.board, Gain(weekly, value, once), round(float(totals.mean()), 2))
             settled = exact or settles(totals, value)
         figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once, "settled": settled}

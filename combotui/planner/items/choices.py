@@ -52,9 +52,9 @@ def due_use(board: Board, consumables: tuple[Option, ...], short: bool) -> int |
     return max(due, key=due.__getitem__, default=None)
 
 
-def using(board: Board, consumables: tuple[Option, ...], index: int, then: Action) -> Chosen:
+def using(board: Board, consumables: tuple[Option, ...], index: int, then: Action, searched: bool) -> Chosen:
     option = consumables[index]
-    spent = "the milestone needs its points" if option.value and not option.weekly_delta else None
+    spent = "the milestone needs its points" if option.value and not (option.weekly_delta or searched) else None
     paired = board.inventory.items[option.tag].is_paired
     spent = spent or ("a vote gains nothing by waiting" if option.leads_to is not None and not option.value else None)
     return Chosen(
@@ -80,6 +80,7 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
     waiting = max((w for w in wares if w.needs_slot), key=lambda ware: _worth(ware, by_value) or 0, default=None)
     waiting = waiting if waiting and (_worth(waiting, by_value) or 0) > 0 else None
     harmless = [n for n, ware in enumerate(wares) if ware.available and not ware.make_room and (ware.worth or 0) >= 0]
+    harmless = [n for n in harmless if wares[n].reach is None or wares[n].too_close]
     unranked = [n for n in harmless if not wares[n].rated]
     if (
         board.state.phase == "pack"
@@ -88,11 +89,11 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
         and (free := [n for n in unranked + harmless if not wares[n].price])
     ):
         best = max(free, key=lambda n: wares[n].worth or 0)
-        tied = "" if wares[best].worth else ". Points do not rank these, so take whichever you like"
+        tied = "" if wares[best].worth else ", and does no harm"
         return Chosen(_action("buy", wares, best), None, f"it is free{tied}")
     reason = "nothing that you can buy is known to add points"
     reason += f"; {wares[unranked[0]].label} gives something else, which you may want" if unranked else ""
-    if not by_value and any(wares[n].worth and wares[n].fidelity != "unknown" for n in harmless):
+    if not by_value and any(w.available and (w.worth or 0) > 0 and w.fidelity != "unknown" for w in wares):
         reason = "the gold is likely to do more in a later shop"
     return Chosen(Action("leave"), None, f"{waiting.label} adds points, but has no free slot" if waiting else reason)
 

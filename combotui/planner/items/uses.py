@@ -22,7 +22,7 @@ from combotui.planner.plans import Check, MappedCard, town_distance
 from combotui.text.wording import signed
 
 UNSIZED = "its size is unknown"
-PLACEHOLDER = "its size is a placeholder"
+PLACEHOLDER = "its strength is a guess"
 # Milliseconds of work for each building that a potion of two steps is tried on, unless there are few.
 SOURCE_MS = 5
 _FIGURES = "weekly_delta", "value", "one_off", "worth"

@@ -117,8 +117,8 @@ def uses(deck: Deck, items: Valuation) -> list[Action]:
     return found
 
 
-def dismissal(deck: Deck, kept: Action, for_income: bool) -> list[Action]:
-    """Of the card on offer that most thins the draws, unless that is the card to be played."""
+def dismissal(deck: Deck, kept: Action, for_income: bool, to_show: bool = False) -> list[Action]:
+    """Of the card on offer that most thins the draws, unless it is to be played. `to_show`, even if none does."""
     draws, best = (figures.weekly if for_income else figures.draw_value for figures in (deck.draws, deck.best))
     harms = {
         action: deck.weights[row] * (draws.mean() - best[row])
@@ -129,7 +129,7 @@ def dismissal(deck: Deck, kept: Action, for_income: bool) -> list[Action]:
     state = deck.board.state
     # Out of a few cards, one seems to matter far more than it will to the rest of the run.
     thins = worst and state.pool and harms[worst] > 0 and not (for_income and pool_will_widen(state))
-    return [worst] if worst and (thins or wants(state.quest, "dismissed")) else []
+    return [worst] if worst and (thins or to_show or wants(state.quest, "dismissed")) else []
 
 
 def others(board: Board, then: Action) -> list[Line]:

@@ -57,10 +57,13 @@ def regret(evaluator: Evaluator, played: Candidate, best: Candidate, count: int)
     first = len(best.results)
     evaluator.play([*{best: None, played: None}], first + count)
 
+    # Rollouts that take turns over a few showings of something unseen tell no more than those do.
+    independent = min([count, *(len(one.outcomes) for one in (best, played) if one.outcomes)])
+
     def loss(ours: Floats, theirs: Floats) -> Loss:
         ours, theirs = ours[first : first + count], theirs[first : first + count]
         lost = ours - theirs
-        error = float(lost.std(ddof=1)) / count**0.5
+        error = float(lost.std(ddof=1)) / independent**0.5
         return Loss(max(0.0, float(lost.mean())), error, float(max(ours.mean(), theirs.mean())))
 
     chance = loss(_chances(evaluator, best), _chances(evaluator, played))

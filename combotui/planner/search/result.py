@@ -20,6 +20,7 @@ from combotui.planner.search.race import ENOUGH
 from combotui.planner.search.rating import Fortune, Regret
 from combotui.planner.value import ValueInput, reach_of
 
+UNPROVEN = "it may be better, but it has had too few plays to be advised"
 SAFE, SELDOM = 0.95, 0.2
 # Weekly income is shown as the points of so many weeks.
 TYPICAL_WEEKS = 10
@@ -136,7 +137,7 @@ class Standings:
             return None
         found = difference(self.evaluator, candidate, rival)
         if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:
-            return CLOSE
+            return CLOSE if candidate.is_level_with(rival) else UNPROVEN
         words = in_words(found, " on its own tile" * bool(own_tile))
         then = [action.option for action in self.best.actions[1:] if action.kind != "leave" and not own_tile]
         return f"without the first move, {words}" if candidate.option in then and words != CLOSE else words
@@ -161,7 +162,11 @@ class Standings:
             leaves=round(self._mean(candidate, "pay"), 2) if self._goes_on else None,
             ends=None if self._goes_on else round(ends, 2),
         )
-        close = chances.behind == CLOSE if self.explains else candidate is not rival and candidate.is_level_with(rival)
+        close = (
+            chances.behind in (CLOSE, UNPROVEN)
+            if self.explains
+            else candidate is not rival and candidate.is_level_with(rival)
+        )
         sooner = self._weeks_sooner(candidate)
         return Judgement(candidate.action, chances, worth, close, outclassed, sooner, candidate.meets_quest)
 

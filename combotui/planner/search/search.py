@@ -10,6 +10,7 @@ from combotui.engine.rollout.job import POSITION
 from combotui.engine.world import layout as L
 from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
+from combotui.game.draft import pool_will_widen
 from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
 from combotui.planner.draws import History
 from combotui.planner.features import setting_of
@@ -274,7 +275,9 @@ class Search:
         race.leaders[plain.option] = plain
         return self._result(best, plain, race, plain)
 
-    def _rows(self, best: Candidate, race: Race) -> tuple[dict[OptionKey, Candidate], dict[OptionKey, Candidate]]:
+    def _rows(
+        self, best: Candidate, ending: Candidate, race: Race
+    ) -> tuple[dict[OptionKey, Candidate], dict[OptionKey, Candidate]]:
         """Each option's best candidate; and that of its tile of most points, where that is another."""
         leaders, state = race.leaders | {best.option: best, best.action.option: best}, self.board.state
         if not self.strategy.explains:
@@ -282,6 +285,9 @@ class Search:
         open_ = {"skip": state.may_skip, "reroll": state.rerolls and self.deck.weights.any()} if state.offers else {}
         unraced = (Action(kind) for kind, is_open in open_.items() if is_open and not state.between_weeks)
         leaders = {action.option: self._candidate(action) for action in unraced} | leaders
+        if all(kind != "dismiss" for kind, _ in leaders) and not pool_will_widen(state):
+            for action in candidates.dismissal(self.deck, ending.action, self.evaluator.looks_beyond, to_show=True):
+                leaders[action.option] = self._candidate(action, ending.action)
         richest = {}
         for mapped in (mapped for mapped in self.mapped_cards if mapped.option in leaders):
             first, *rest = leaders[mapped.option].actions
@@ -309,4 +315,4 @@ class Search:
         if question.windfall is not None and self.deck.weights.any():
             luck = fortune(evaluator, question.windfall, count)
         standings = Standings(evaluator, best, ending, self.strategy.explains)
-        return standings.result(*self._rows(best, race), scores, self.mapped_cards, lost, luck)
+        return standings.result(*self._rows(best, ending, race), scores, self.mapped_cards, lost, luck)

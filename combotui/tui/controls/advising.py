@@ -22,8 +22,7 @@ THINK_FACTOR, MOST_THOUGHT = 4, 64
 class Advising(Control):
     _decision: Snapshot | None = None  # the latest real state at rest
     _thought = 0, 1  # the request that was last thought about, and how hard
-    _replaced: Action | None = None  # by newer advice, and when
-    _changed_at = 0.0
+    _had_another, _changed_at = False, 0.0  # whether this state has shown another move, and when this one came
     _start: Snapshot | Frame | None = None  # that `view.real` is of
 
     def _snapshot(self) -> Snapshot | None:
@@ -120,13 +119,13 @@ class Advising(Control):
         """`before` is what `enter` would have done on this state until now."""
         if before != self.view.selected_play():
             now = time.monotonic()
-            was_read = before and now - self._changed_at >= REACTION_SECONDS
-            self._replaced, self._changed_at = before if was_read else None, now
+            self._had_another = bool(before) and (self._had_another or now - self._changed_at >= REACTION_SECONDS)
+            self._changed_at = now
 
-    def play_as_seen(self) -> Action | None:
-        """The selected play or, if the advice changed too late for the player to have seen it, the one before."""
-        too_late = self.view.following and time.monotonic() - self._changed_at < REACTION_SECONDS
-        return (too_late and self._replaced) or self.view.selected_play()
+    @property
+    def changed_unseen(self) -> bool:
+        """Whether advice that the player had time to read has changed too late for them to have seen that."""
+        return self.view.following and self._had_another and time.monotonic() - self._changed_at < REACTION_SECONDS
 
     def on_failed(self, message: messages.Failed) -> None:
         if message.request.serial == self.view.asked:

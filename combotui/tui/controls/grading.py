@@ -16,9 +16,9 @@ class Grading(Control):
             return
         self._asked, view.grade = OwnMove(real, view.trials, play) if real else None, None
         if self._asked:
-            self.threads.compare(self._asked)
+            self.threads.grade(self._asked)
 
-    def on_compared(self, message: messages.Compared) -> None:
+    def on_graded(self, message: messages.Graded) -> None:
         if message.move is self._asked:
             self.view.grade = message.grade
             self._align()

@@ -54,21 +54,21 @@ class Looking(Control):
     def earners(self) -> None:
         view = self.view
         if view.catalog and view.state:
-            self.threads.survey(view.catalog, view.state, view.frames[: None if view.step is None else view.step + 1])
+            self.threads.tally(view.catalog, view.state, view.frames[: None if view.step is None else view.step + 1])
 
     def build(self) -> None:
         if self.view.catalog and self.view.state:
             self.threads.survey(self.view.catalog, self.view.state)
 
     def on_surveyed(self, message: messages.Surveyed) -> None:
-        found = message.build
-        if message.state is not self.view.state:
-            return
-        if message.so_far is None:
-            self.open(Page("My build", build_page(found, self._page_width)))
-        else:
-            ranking = rankings.earners(found.earners, message.so_far)
-            self.open(ranking, lambda row: self.view.point_at(found.earners[row].best) if found.earners[row:] else None)
+        if message.state is self.view.state and self.screen.is_active:
+            self.open(Page("My build", build_page(message.build, self._page_width)))
+
+    def on_tallied(self, message: messages.Tallied) -> None:
+        if message.state is self.view.state and self.screen.is_active:
+            found = message.earners
+            ranking = rankings.earners(found, message.so_far)
+            self.open(ranking, lambda row: self.view.point_at(found[row].best) if found[row:] else None)
 
     def pace(self) -> None:
         view = self.view

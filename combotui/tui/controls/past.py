@@ -34,7 +34,7 @@ class Past(Control):
                 move.step == step and move.grade for move in (view.review.moves if view.review else ())
             )
             # Neither the cursor nor the selection may give the answer away.
-            view.selected = 0
+            view.selected, view.picked = 0, None
             view.move_to((view.bounds[1][0] // 2, view.bounds[1][1] // 2))
         if last >= 0:
             self._advising.look_at(None if step >= last and self.view.mode != "replay" else min(max(step, 0), last))
@@ -107,7 +107,7 @@ class Past(Control):
 
         self._with_review(start)
 
-    def on_graded(self, message: messages.Graded) -> None:
+    def on_retried(self, message: messages.Retried) -> None:
         if message.state is not self.view.state or not self.view.retrying:
             return
         if (rating := message.rating) is None:
@@ -117,11 +117,11 @@ class Past(Control):
             self.view.attempt = f"{grade}: it gives up {rating.gave_up}."
         self.view.hidden = True
 
-    def grade(self, action: Action) -> bool:
+    def rate(self, action: Action) -> bool:
         """Takes the action as another try at a mistake, if one is being retried."""
         view = self.view
         if view.retrying and view.catalog and view.state and not view.plays:
-            self.threads.grade(view.catalog, view.state, action)
+            self.threads.rate(view.catalog, view.state, action)
         return view.retrying and not view.plays
 
     def save(self) -> None:

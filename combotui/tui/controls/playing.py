@@ -16,15 +16,17 @@ class Playing(Control):
         self._mode, self._past, self._what_if = mode, past, what_if
 
     def _for_real(self, action: Action) -> bool:
-        return self._past.grade(action) or self._mode.play(action)
+        return self._past.rate(action) or self._mode.play(action)
 
     def _play(self, action: Action) -> None:
         if not self._for_real(action):
             self._what_if.play(action)
 
     def enter(self) -> None:
-        action = self._mode.advising.play_as_seen()
-        if action is None:
+        action = self.view.selected_play()
+        if self._mode.advising.changed_unseen:
+            self.say("The advice has just changed, so nothing was played. Press the key again to follow it.")
+        elif action is None:
             if self.view.state and self.view.state.phase == "door":
                 self.plainly("enter")
         elif action.kind in DEALING:

@@ -24,7 +24,7 @@ def _earners(build: Build) -> list[tuple[str, str]]:
 
 
 def _wanted(found: tuple[Wanted, ...]) -> list[tuple[str, str]]:
-    return [(one.label, f"{signed(one.weekly)}/wk {odds(one.odds):>9}") for one in found[:MOST_ROWS]]
+    return [(one.label, f"{signed(one.weekly)}/wk {odds(one.odds):>5}") for one in found[:MOST_ROWS]]
 
 
 def build_page(build: Build, width: int) -> Content:

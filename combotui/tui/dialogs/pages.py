@@ -39,7 +39,8 @@ _FIGURES = [
     ("win", "chance for the run; an estimate"),
     ("meet", "chance of meeting a quest"),
     ("worth", "a quest's reward, in points"),
-    ("Keep", "this draw, against the mean of those played"),
+    ("best card", "its /wk, and 1/8 of its one-off points"),
+    ("mean", "of that, in your last 12 draws"),
 ]
 
 

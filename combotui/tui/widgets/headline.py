@@ -5,7 +5,7 @@ from textual.content import Content
 from combotui.formats.advice import Advice, Move
 from combotui.formats.phrases import NamedAction
 from combotui.formats.review import ReviewedMove
-from combotui.planner.analysis import Grade
+from combotui.planner.analysis import Comparison
 from combotui.planner.explain.landmarks import directions
 from combotui.text import rows as table_rows
 from combotui.text.wording import points, sentence, signed
@@ -92,7 +92,7 @@ def rows(view: View) -> Rows:
     return _advised(view, view.advice, view.advice.move)
 
 
-def _graded(grade: Grade) -> Content:
+def _graded(grade: Comparison) -> Content:
     if grade.mine is None or grade.advised is None:
         return line(("Your move ", "bold $text-primary"), f"is not graded: {grade.why}.")
     name = table_rows.heading(grade.ranking)

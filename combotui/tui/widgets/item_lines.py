@@ -17,9 +17,7 @@ def heirloom_row(held: Option) -> Content:
         else f"{signed(held.weekly_delta or 0):>9}{signed(held.value):>12}"
     )
     unmeasured = held.value is not None and not held.rated
-    return line(
-        name, figures, f"{points(held.price or 0):>7}", ("  besides what else it gives", DIM) if unmeasured else None
-    )
+    return line(name, figures, f"{points(held.price or 0):>7}", ("  plus what it gives", DIM) if unmeasured else None)
 
 
 def heirlooms(held: tuple[Option, ...], width: int, most: int) -> list[Content]:

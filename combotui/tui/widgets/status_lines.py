@@ -115,6 +115,8 @@ def _play_hint(view: View) -> str:
     if view.mode != "practice":
         return "try"
     kind = play.kind if (play := view.selected_play()) else "enter"
+    if kind == "buy" and view.option and not view.option.price:
+        return "take"
     return {"enter": "go in", "place": "play", "blueprint": "play", "sell-consumable": "sell"}.get(kind, kind)
 
 

@@ -158,14 +158,14 @@ class PracticeFeed(_Feed):
         self._worker.submit(partial(self._step, action))
 
     def go_back(self, to: State | None = None) -> None:
-        """One move, or to a past state."""
+        """One move or, as a new run, to a past state."""
         self._worker.submit(partial(self._go_back, to))
 
     def _go_back(self, to: State | None) -> None:
-        if self._take_backs.go_back(to):
+        if self._take_backs.branch(to) if to else self._take_backs.go_back():
             self._deliver(Snapshot(self.catalog, self.game.state), time.time_ns())
         else:
-            self._post(Noticed("There is no move to play at that step." if to else "There is no move to take back."))
+            self._post(Noticed("That step was taken back, or has no move." if to else "There is no move to take back."))
 
     def _step(self, move: Action | None) -> None:
         """With no move, posts the opening state."""

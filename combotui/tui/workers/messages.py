@@ -17,7 +17,7 @@ from combotui.game.moves import Outcome
 from combotui.game.practice.run import PracticeRun
 from combotui.live.archive import Frame, Snapshot
 from combotui.live.health import Health
-from combotui.planner.analysis import Analysis, Build, Grade, HeatMaps, PoolRow, Why
+from combotui.planner.analysis import Analysis, Build, Comparison, Earning, HeatMaps, PoolRow, Why
 
 Post = Callable[[Message], object]
 
@@ -133,7 +133,7 @@ class Reviewing(Report):
 
 
 @dataclass
-class Graded(Report):
+class Retried(Report):
     """A move that was tried again."""
 
     state: State
@@ -155,18 +155,22 @@ class OwnMove(NamedTuple):
 
 
 @dataclass
-class Compared(Report):
+class Graded(Report):
     move: OwnMove
-    grade: Grade | None
+    grade: Comparison | None
 
 
 @dataclass
 class Surveyed(Report):
-    """For the page of the build or, with what each has earned so far, for that of the earners."""
-
     state: State
     build: Build
-    so_far: Counter[str] | None = None
+
+
+@dataclass
+class Tallied(Report):
+    state: State
+    earners: tuple[Earning, ...]
+    so_far: Counter[str]  # what each has earned
 
 
 @dataclass

@@ -20,7 +20,6 @@ from combotui.live.log import report_fault
 from combotui.live.recorder import Recorder
 from combotui.planner.strategy import Strategy
 from combotui.tui.workers.messages import (
-    Compared,
     Compiling,
     Explained,
     Failed,
@@ -29,9 +28,11 @@ from combotui.tui.workers.messages import (
     Pooled,
     Post,
     Request,
+    Retried,
     Reviewed,
     Reviewing,
     Surveyed,
+    Tallied,
     Troubled,
 )
 from combotui.tui.workers.worker import Worker
@@ -70,10 +71,10 @@ class BackgroundThreads:
         self._explaining: Worker[Question] = Worker(self._explain, self._fault)
         self._reviewing: Worker[tuple[Frame, ...]] = Worker(self._review, self._fault)
         self._errands: Worker[Callable[[], Message]] = Worker(self._run_errand, self._fault)
-        self._comparing: Worker[OwnMove] = Worker(self._compare, self._fault)
+        self._grading: Worker[OwnMove] = Worker(self._grade, self._fault)
         self._grader: tuple[Snapshot, Grader] | None = None
         self._ledger: Ledger | None = None
-        self._workers = self._advising, self._explaining, self._reviewing, self._errands, self._comparing
+        self._workers = self._advising, self._explaining, self._reviewing, self._errands, self._grading
         self._listening = ExitStack()
         self._listening.enter_context(reporting_to(lambda share: post(Compiling(share))))
 
@@ -86,13 +87,13 @@ class BackgroundThreads:
     def review(self, frames: tuple[Frame, ...]) -> None:
         self._reviewing.submit(frames)
 
-    def grade(self, catalog: Catalog, state: State, move: Action) -> None:
+    def rate(self, catalog: Catalog, state: State, move: Action) -> None:
         def errand() -> Message:
             from combotui.review.chance_lost import Played
             from combotui.review.rater import Rater
 
             rater = Rater(self._strategy, self._errands.superseded)
-            return Graded(state, rater.move(catalog, state, Played(move, all_copies=True)))
+            return Retried(state, rater.move(catalog, state, Played(move, all_copies=True)))
 
         self._errands.submit(errand)
 
@@ -104,21 +105,27 @@ class BackgroundThreads:
 
         self._errands.submit(errand)
 
-    def compare(self, move: OwnMove) -> None:
+    def grade(self, move: OwnMove) -> None:
         if self._strategy.planner == "search":
-            self._comparing.submit(move)
+            self._grading.submit(move)
 
-    def survey(self, catalog: Catalog, state: State, frames: tuple[Frame, ...] | None = None) -> None:
-        """With the `frames` that led to the state, it is only of the earners."""
+    def survey(self, catalog: Catalog, state: State) -> None:
+        def errand() -> Message:
+            from combotui.planner.explain.build import build
+
+            return Surveyed(state, build(_explainer(catalog, state).board))
+
+        self._errands.submit(errand)
+
+    def tally(self, catalog: Catalog, state: State, frames: tuple[Frame, ...]) -> None:
+        """`frames` led to the state."""
 
         def errand() -> Message:
-            from combotui.planner.explain.build import build, earnings
+            from combotui.planner.explain.build import earnings
             from combotui.review.earnings import Ledger
 
-            board, self._ledger = _explainer(catalog, state).board, self._ledger or Ledger()
-            if frames is None:
-                return Surveyed(state, build(board))
-            return Surveyed(state, earnings(board), self._ledger.so_far(frames))
+            self._ledger = self._ledger or Ledger()
+            return Tallied(state, earnings(_explainer(catalog, state).board).earners, self._ledger.so_far(frames))
 
         self._errands.submit(errand)
 
@@ -141,7 +148,9 @@ class BackgroundThreads:
         self._post(Troubled(report_fault(error)))
 
     def _run_errand(self, errand: Callable[[], Message]) -> None:
-        self._post(errand())
+        message = errand()
+        if not self._errands.superseded():
+            self._post(message)
 
     def _advise(self, request: Request) -> None:
         from combotui.tui.workers.analyst import Analyst
@@ -160,16 +169,16 @@ class BackgroundThreads:
             self._explainer = catalog, state, _explainer(catalog, state)
         self._post(Explained(state, self._explainer[2].why(spot, move)))
 
-    def _compare(self, move: OwnMove) -> None:
+    def _grade(self, move: OwnMove) -> None:
         from combotui.planner.advisor import Advisor
         from combotui.planner.grading import Grader
 
         real = move.snapshot
         if self._grader is None or self._grader[0] is not real:
             self._grader = real, Grader(Advisor(real.catalog, self._strategy), real.state, real.advice)
-        if not self._comparing.superseded():
+        if not self._grading.superseded():
             grader = self._grader[1]
-            self._post(Compared(move, grader.of_play(move.play) if move.play else grader.of_trials(move.trials)))
+            self._post(Graded(move, grader.of_play(move.play) if move.play else grader.of_trials(move.trials)))
 
     def _review(self, frames: tuple[Frame, ...]) -> None:
         from combotui.review.reviewer import review_run

@@ -77,7 +77,7 @@ def test_the_odds_can_overrule_the_mean_and_say_why(rule, action):
     advice = search(state(offers=[1], rerolls=1, pool=pool(100, 101, 102)), reroll=rule)
     assert (advice.move.action, advice.reroll.suggest) == (action, False)
     assert (advice.reroll.odds_better, advice.reroll.gain_if_better) == (1, 101)
-    assert ("of draws beat this one" in advice.move.reason) == (rule == "odds")
+    assert ("of draws score more" in advice.move.reason) == (rule == "odds")
 
 
 def test_a_shrine_makes_a_reroll_worth_keeping():
@@ -108,10 +108,10 @@ def test_a_removal_is_advised_when_it_clears_the_milestone_and_not_when_that_is_
     assert [each.chance for each in found] == ([1, 1] if planner == "search" else [None] * 2)
 
 
-def test_a_reason_never_cites_a_mean_that_does_not_exist():
+def test_a_fair_draw_is_rerolled_by_the_odds_with_or_without_a_mean():
     position = state(offers=[1], rerolls=1, pool=pool(100, 101, 102))
     first, later = (search(position, history=History(played)) for played in ((), (((0, 0), 1.0),)))
-    assert ("mean" in first.move.reason, "the mean says keep" in later.move.reason) == (False, True)
+    assert "mean" not in first.move.reason + later.move.reason
     assert (first.draw_verdict, later.draw_verdict) == ("Fair", "Fair")
 
 
