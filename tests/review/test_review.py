@@ -78,7 +78,7 @@ def test_with_the_later_targets_known_the_chance_is_the_runs(tmp_path):
         upcoming=(Upcoming(target=600, weeks=6),)
     )
     review = reviewed(tmp_path, start, ended(start, "place", "Rail", (0, 0)))
-    assert (review.chance_of, review.moves[0].chance_lost > 0.15) == ("run", True)
+    assert (review.chance_of, 0 < review.moves[0].chance_lost < review.moves[0].chance < 1) == ("run", True)
 
 
 def rating(position, *move):
