@@ -14,7 +14,7 @@ from combotui.live.session import Session
 from combotui.planner.strategy import Strategy
 
 SEED, GUILDS = 10, ("Civic", "Frontier")
-SAMPLE_WEEK = 4, 3  # a milestone, and its weeks left
+SAMPLE_WEEK = 4, 8  # a milestone, and its weeks left
 
 
 def main() -> None:
@@ -40,7 +40,8 @@ def main() -> None:
             [*_] = session.follow(catalog, state, stamp)
         recorder.close()
         shipped("sample-run.combo").write_bytes(recorder.path_for(states[0]).read_bytes())
-    sample = next(state for state in states if (state.milestone.index, state.milestone.weeks_left) == SAMPLE_WEEK)
+    weeks = (state for state in states if state.phase == "choosing")
+    sample = next(state for state in weeks if (state.milestone.index, state.milestone.weeks_left) == SAMPLE_WEEK)
     shipped("sample-state.json").write_text(sample.to_json() + "\n", encoding="utf-8")
 
 

@@ -67,7 +67,7 @@ async def shoot(
 
 def lead_up() -> list[State]:
     states = [frame.load().state for frame in sample_run().frames]
-    return states[: states.index(read_state(shipped("sample-state.json"))) + 1][-8:]
+    return states[: states.index(read_state(shipped("sample-state.json"))) + 1][-12:]
 
 
 def with_items() -> State:
@@ -134,7 +134,7 @@ async def main(out: Path, everything: bool) -> None:
             return WatchFeed(Path(tempfile.mkdtemp(dir=folder)) / "state.json", RuleFinder())
 
         await shoot(out / "live.png", live())
-        await shoot(out / "tour.gif", live(), "1 tab t escape,B escape,P")
+        await shoot(out / "tour.gif", live(), "1 tab,tab t escape,B escape,P")
         await shoot(out / "build.png", live(), "B")
         await shoot(out / "pace.png", live(), "P")
         await shoot(out / "items.png", watching(folder, with_items()), "4")

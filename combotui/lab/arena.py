@@ -35,6 +35,8 @@ SEED_SETS = {"dev": 0, "fresh": 1_000_000}
 USUAL_WORKERS = 16
 # A single milestone is the third of a run, the first with the whole pool. `greedy` plays those before for both arms.
 SINGLE_STAGE = 2
+# A run is given up after a milestone of so many points, or so many moves, since such boards are slow.
+MOST_POINTS, MOST_MOVES = 2e9, 1500
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,6 @@ class Setup:
     endless: bool = False  # those rounds follow the ninth milestone
     steeper: float = 1.0  # each target is raised by so many times the last one's factor
     varied: bool = False  # each run has points, targets, a rank and guilds of its own
-    # A run is given up after a milestone of so many points, or so many moves, since such boards are slow.
-    most_points: float = math.inf
-    most_moves: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ class Venue:
 
     def _gives_up(self, arm: Arm, game: PracticeRun) -> bool:
         points = game.finished[-1].milestone.score if game.finished else 0
-        too_slow = points > self.setup.most_points or game.moves > self.setup.most_moves
+        too_slow = points > MOST_POINTS or game.moves > MOST_MOVES
         return too_slow or len(game.finished) >= arm.most_milestones
 
 

@@ -23,7 +23,6 @@ from combotui.text import tables
 LONG_RUNS, SEARCHED_RUNS = 11, 37
 SHORT_MILESTONES, SEARCHED_MILESTONES = 5, 7
 HELD_OUT = 5  # one in so many
-MOST_POINTS, MOST_MOVES = 2e9, 1500
 BANDS = 10
 
 
@@ -74,7 +73,7 @@ def train(
     progress: Callable[[], object],
 ) -> list[Generation]:
     scores, found = list[Score](), list[Generation]()
-    setup = replace(setup, milestones=9, endless=True, varied=True, most_points=MOST_POINTS, most_moves=MOST_MOVES)
+    setup = replace(setup, milestones=9, endless=True, varied=True)
     with referee(setup, workers) as play:
         for _ in range(generations):
             seeds, newest = seeds_of("dev", games, seed + len(scores)), []
