@@ -177,6 +177,7 @@ def play_out(
     log, history, dice = Log(), History(), np.random.default_rng(abs(game.seed))
     quick, asked, value = QuickPlayer(advisor.rulebook, game.seed), set[object]([None]), advisor.strategy.value
     while not game.result and not until(game):
+        log.overtime |= {game.stage} if game.state.in_extra_week else set()
         if advisor.strategy.plays_quickly and value and log.value_inputs and _checkpoint(game) in asked:
             with suppress(IllegalMove):
                 game.play(move := quick.move(game.state, Prices.under(value, *log.value_inputs[-1][1])))
@@ -186,7 +187,6 @@ def play_out(
         analysis = advisor.advise(game.state, history)
         watch(analysis)
         history, advice, state = analysis.history, analysis.advice, game.state
-        log.overtime |= {game.stage} if state.in_extra_week else set()
         in_time = None if state.in_extra_week else advice.forecast.chance
         winning = advice.forecast.run_chance if state.milestone.endless is None else None
         for chances, chance in (log.chances, in_time), (log.run_chances, winning):

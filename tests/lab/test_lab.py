@@ -97,7 +97,7 @@ def test_another_program_chooses_an_arm_s_moves(tmp_path):
 
 
 def test_one_command_trains_the_value_by_self_play_and_plots_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(self_play, "MOST_POINTS", 2500)
+    monkeypatch.setattr(arena, "MOST_POINTS", 2500)
     found = self_play.train(replace(ONE, size=(16, 12)), poor_value(), 5, 2, 0, 1, lambda: None)
     self_play.plot(found, tmp_path / "plot.png")
     assert ([one.runs for one in found], found[0].is_adopted, found[0].value.runs) == ([5, 10], True, 5)
@@ -111,7 +111,8 @@ def poor_value():
 
 
 def test_a_fit_that_does_no_better_on_held_out_runs_is_not_adopted(monkeypatch):
-    venue = arena.Venue(replace(SETUP, milestones=9, endless=True, varied=True, most_points=2500))
+    monkeypatch.setattr(arena, "MOST_POINTS", 2500)
+    venue = arena.Venue(replace(SETUP, milestones=9, endless=True, varied=True))
     scores = [venue.play(self_play.arm_for(shipped_value(), seed), seed) for seed in range(3)]
     monkeypatch.setattr(self_play, "fit_value", lambda *_: poor_value())
     found = self_play.next_generation(shipped_value(), [], scores)

@@ -66,7 +66,7 @@ def pace_page(state: State, advice: Advice, width: int) -> Content:
     for ahead, one in enumerate([now, *forecast.ahead]):
         name = f"{number + ahead:>2} {_name(state, ahead) if ahead else milestone_name(goal)}"
         lines.append(_row(name, brief(one.target), _bar(one, cells), brief(one.median), estimate(one.chance)))
-    note = "● is the likely score, and ─ its range four times in five, from an eighth of the target to 64 times it. "
+    note = "● is the likely score, and ─ its range four times in five. The scale is 1/8 to 64 times the target. "
     note += "'lasts' is the chance of getting through every milestone up to that one, with your extra weeks."
     note += " This state does not give the later targets." * (goal.upcoming is None and not goal.last)
     return Content("\n").join([*lines, Content(), *wrapped(note, DIM, width)])
