@@ -84,5 +84,5 @@ class Advisor:
             "reroll": now.advice.reroll.model_copy(update={"draw_value": then.advice.reroll.draw_value}),
             "removal": removal.model_copy(update={"advised": True, "reason": reasons.no_tile(position.state)}),
         }
-        advice = with_other_moves(position, now.advice.model_copy(update=changes), None)
+        advice = with_other_moves(position.board, position.landmarks, now.advice.model_copy(update=changes), None)
         return replace(now, advice=advice, maps=then.maps + now.maps[len(then.maps) :])

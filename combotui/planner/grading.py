@@ -11,9 +11,9 @@ from combotui.game.moves import Outcome, aim, checked, located
 from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Comparison
 from combotui.planner.draws import History
-from combotui.planner.explain.gaps import in_words
 from combotui.planner.position import Position
 from combotui.planner.search.candidates import is_known
+from combotui.planner.search.gaps import in_words
 from combotui.planner.search.lines import Line
 from combotui.planner.search.search import Search
 

@@ -11,7 +11,8 @@ from combotui.formats.advice import CLOSE, Advice, Intentions, Option, Step
 from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import Spot, State
 from combotui.game.action import OptionKey, advised_action
-from combotui.planner.position import Position
+from combotui.game.board import Board
+from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.search.result import SearchResult
 from combotui.text.wording import counted, percent, points
 
@@ -44,9 +45,9 @@ def _intention(state: State, found: SearchResult, option: Option, week: float) -
     return f"hold {option.label} {until}", f"held {until}" + f": {why}" * bool(option.behind)
 
 
-def _kept_tile(position: Position, found: SearchResult) -> tuple[Spot, str] | None:
+def _kept_tile(board: Board, landmarks: Landmarks, found: SearchResult) -> tuple[Spot, str] | None:
     """The free tile on which most rollouts go on to build."""
-    board, plays = position.board, found.rollouts["plays"]
+    plays = found.rollouts["plays"]
     taken = [*board.occupied().tolist(), *(board.tile(spot) for action in found.line for spot in action.tiles)]
     later = (plays["week"] > 0) & (plays["kind"] == CODES["place"]) & ~np.isin(plays["tile"], taken)
     if not later.any():
@@ -56,12 +57,12 @@ def _kept_tile(position: Position, found: SearchResult) -> tuple[Spot, str] | No
     if (share := float(there.any(axis=1).mean())) < OFTEN:
         return None
     label = board.catalog.entries[Counter(plays["card"][there].tolist()).most_common(1)[0][0]].label
-    where = position.landmarks.name(board.spot(tile))
+    where = landmarks.name(board.spot(tile))
     return board.spot(tile), f"keep a tile free, most often for {label} {_in_plays(share)}: {where}"
 
 
-def _savings(position: Position, found: SearchResult) -> Iterator[str]:
-    state, gold = position.state, round(float(found.rollouts["gold"].mean()))
+def _savings(board: Board, found: SearchResult) -> Iterator[str]:
+    state, gold = board.state, round(float(found.rollouts["gold"].mean()))
     leaves = state.phase in ("shop", "door") and found.line[0].kind == "leave"
     if leaves and gold >= state.gold >= shipped_ladder().shops.cheapest_card:
         yield f"save the {points(state.gold)} gold, to bring about {gold} to the next shop"
@@ -69,8 +70,8 @@ def _savings(position: Position, found: SearchResult) -> Iterator[str]:
         yield f"bring about {gold} gold to the shop"
 
 
-def _ending(position: Position, found: SearchResult) -> Iterator[str]:
-    state, forecast = position.state, found.forecast
+def _ending(board: Board, found: SearchResult) -> Iterator[str]:
+    state, forecast = board.state, found.forecast
     week, weeks = forecast.clear_week, state.milestone.weeks_left
     if found.line[0].kind in ("finish", "bribe"):
         return
@@ -84,7 +85,7 @@ def _ending(position: Position, found: SearchResult) -> Iterator[str]:
         yield "score all that it can"
 
 
-def with_plan(position: Position, advice: Advice, found: SearchResult) -> Advice:
+def with_plan(board: Board, landmarks: Landmarks, advice: Advice, found: SearchResult) -> Advice:
     options, holding, line = list[Option](advice.options), dict[str, float](), found.line
     if (move := advised_action(advice)) and move.kind in ("use", "blueprint") and line[0].kind == "buy":
         line = move, *line  # it makes room
@@ -93,12 +94,12 @@ def with_plan(position: Position, advice: Advice, found: SearchResult) -> Advice
         unplayed = source[0] in ("blueprint", "use") and all(action.option != source for action in line)
         if unplayed and (option.value or 0) > 0:
             week, share = _played_in(found.rollouts, source)
-            step, remark = _intention(position.state, found, option, week)
+            step, remark = _intention(board.state, found, option, week)
             options[place] = option.model_copy(update={"held": remark})
             holding[f"{step} {_in_plays(share)}"] = option.value or 0
-    kept = None if position.state.between_weeks else _kept_tile(position, found)
+    kept = None if board.state.between_weeks else _kept_tile(board, landmarks, found)
     held = sorted(holding, key=lambda text: -holding[text])[:2]
-    then = *held, *_savings(position, found), *([kept[1]] if kept else []), *_ending(position, found)
+    then = *held, *_savings(board, found), *([kept[1]] if kept else []), *_ending(board, found)
     steps = tuple(Step(action=one.kind, tag=one.tag, tiles=one.tiles, index=one.index) for one in line)
     plan = Intentions(steps=steps, then=then, kept_tile=kept and kept[0])
     return advice.with_options(options).model_copy(update={"plan": plan})

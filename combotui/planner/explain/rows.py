@@ -4,20 +4,21 @@ from combotui.catalog import descriptions
 from combotui.formats.advice import SOURCES, Advice, Option, OtherMove, Ranking
 from combotui.formats.state import State
 from combotui.game.action import Action, why_closed
+from combotui.game.board import Board
 from combotui.game.ladder import payout_of
 from combotui.game.quests import pass_reward, reward_text
+from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.moves import named
-from combotui.planner.position import Position
 from combotui.planner.search.result import SearchResult
 from combotui.text.wording import percent, points
 
 _ORDER = "reroll", "redraw", "finish", "skip", "remove", "dismiss", "enter", "leave"
 
 
-def _gives(position: Position, kind: str) -> tuple[str, ...]:
-    state, payout = position.state, payout_of(position.state)
+def _gives(board: Board, kind: str) -> tuple[str, ...]:
+    state, payout = board.state, payout_of(board.state)
     if kind == "leave" and state.phase == "door":
-        return (reward_text(position.catalog, pass_reward(state)),)
+        return (reward_text(board.catalog, pass_reward(state)),)
     by_kind = {
         "finish": state.milestone.weeks_left * (payout.gold_a_week if payout else 0),
         "skip": state.skip_gold * bool(state.offers and not state.placing),
@@ -25,12 +26,12 @@ def _gives(position: Position, kind: str) -> tuple[str, ...]:
     return (f"{points(gold)} gold",) if (gold := by_kind.get(kind)) else ()
 
 
-def _row(position: Position, advice: Advice, action: Action) -> OtherMove:
-    deed, traits, odds = named(position.board, position.landmarks, action), action.traits, advice.reroll.odds_better
-    label = "Pass by" if (action.kind, position.state.phase) == ("leave", "door") else deed.text
+def _row(board: Board, landmarks: Landmarks, advice: Advice, action: Action) -> OtherMove:
+    deed, traits, odds = named(board, landmarks, action), action.traits, advice.reroll.odds_better
+    label = "Pass by" if (action.kind, board.state.phase) == ("leave", "door") else deed.text
     fields: dict[str, object] = {"tag": action.tag or action.kind, "name": action.kind, "label": label}
     fields |= {"action": action.kind, "index": action.index, "fidelity": "approximate"}
-    fields |= {"yields": _gives(position, action.kind), "price": traits.price and getattr(position.state, traits.price)}
+    fields |= {"yields": _gives(board, action.kind), "price": traits.price and getattr(board.state, traits.price)}
     if action.kind == "reroll" and odds is not None:
         fields["does"] = f"{percent(odds)} of draws score more"
     if action.kind == "remove" and (removal := advice.removal):
@@ -39,10 +40,10 @@ def _row(position: Position, advice: Advice, action: Action) -> OtherMove:
     return OtherMove.model_validate(fields)
 
 
-def with_other_moves(position: Position, advice: Advice, found: SearchResult | None) -> Advice:
+def with_other_moves(board: Board, landmarks: Landmarks, advice: Advice, found: SearchResult | None) -> Advice:
     """Those that were raced, and the move itself. A sale has a row only as the move."""
     raced = (one.action for (kind, _), one in (found.options if found else {}).items() if not kind.startswith("sell"))
-    actions = {one.option: one for one in raced if one.kind != "remove" and not why_closed(position.state, one.kind)}
+    actions = {one.option: one for one in raced if one.kind != "remove" and not why_closed(board.state, one.kind)}
     if move := advice.move:
         actions[move.action, move.index] = Action(move.action, move.tag, index=move.index)
     if removal := advice.removal:
@@ -51,13 +52,13 @@ def with_other_moves(position: Position, advice: Advice, found: SearchResult | N
         (action for action in actions.values() if action.kind not in SOURCES),
         key=lambda action: (*_ORDER, action.kind).index(action.kind),
     )
-    rows = [(action.option, _row(position, advice, action)) for action in others]
+    rows = [(action.option, _row(board, landmarks, advice, action)) for action in others]
     return advice.model_copy(update={"others": tuple(found.judged(*row) if found else row[1] for row in rows)})
 
 
-def with_descriptions(position: Position, advice: Advice) -> Advice:
+def with_descriptions(board: Board, advice: Advice) -> Advice:
     def described(option: Option) -> Option:
-        catalog = position.catalog
+        catalog = board.catalog
         entry = catalog[option.tag] if option.group == "blueprint" else catalog.items[option.tag]
         is_plain = option.group in (None, "counter", "pack")
         return option if is_plain else option.model_copy(update={"does": descriptions.summary(catalog, entry) or None})

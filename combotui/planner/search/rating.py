@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from combotui.engine.world.layout import Floats
-from combotui.planner.explain.gaps import in_words
 from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.candidates import can_follow
 from combotui.planner.search.differences import difference
 from combotui.planner.search.evaluator import Evaluator
+from combotui.planner.search.gaps import in_words
 from combotui.planner.search.lines import Line
 
 

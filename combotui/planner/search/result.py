@@ -10,12 +10,12 @@ from combotui.engine.world.layout import Floats
 from combotui.formats.advice import CLOSE, Ahead, Chances, Forecast, Option, Pace, Raced
 from combotui.game.action import Action, OptionKey
 from combotui.planner.draws import KeptMaps
-from combotui.planner.explain.gaps import in_words
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import Deck
 from combotui.planner.search.differences import SAMPLE, difference
 from combotui.planner.search.evaluator import Evaluator
+from combotui.planner.search.gaps import in_words
 from combotui.planner.search.race import ENOUGH
 from combotui.planner.search.rating import Fortune, Regret
 from combotui.planner.value import ValueInput, reach_of
