@@ -93,7 +93,8 @@ class View(Reactive):
         if self.picked in sources:
             self.selected = sources.index(self.picked)
         elif self.picked and self.picked[0] not in SOURCES:
-            self.selected = len(sources)  # nothing, rather than another move
+            # Until its row is back, nothing is selected, rather than another move.
+            self.selected = len(sources) if advice is None or advice.provisional else advice.starred or 0
         else:
             self.selected = min(self.selected, max(0, len(sources) - 1))
         if self.following and not self.hidden:

@@ -211,4 +211,4 @@ async def test_items_and_the_shop_from_the_game_to_the_screen(host, game):
             await viewer.sees("BUY  ")
             advice = viewer.view.advice
             assert (advice.move.index, advice.shop[1].weekly_delta) == (1, pytest.approx(advice.week / 3))
-            assert "Shop" in viewer.text and "12 gold" in viewer.text and advice.shop[1].price == 1
+            assert "pts gold" in viewer.text and "12 gold" in viewer.text and advice.shop[1].price == 1

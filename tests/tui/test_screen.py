@@ -40,13 +40,12 @@ async def test_advice_follows_the_file(path):
         await viewer.sees(", mean 15")
 
 
-async def test_the_board_is_drawn_with_y_upward_and_whole_at_120_by_30(path):
+async def test_the_board_is_drawn_with_y_upward_and_whole_at_124_by_30(path):
     corners = state([("Barn", 1, 25), ("Well", 42, 1)], size=44)
     terrain = corners.board.terrain[:27]
     rim = tuple((x, y) for x in range(44) for y in range(27) if x in (0, 43) or y in (0, 26))
-    async with watching(
-        path, corners.changed(board=corners.board.model_copy(update={"height": 27, "terrain": terrain, "blocked": rim}))
-    ) as viewer:
+    island = corners.board.model_copy(update={"height": 27, "terrain": terrain, "blocked": rim})
+    async with watching(path, corners.changed(board=island), size=(124, 30)) as viewer:
         assert (viewer.lines[3][:2], viewer.lines[27][82:84]) == (catalog()["Barn"].glyph, catalog()["Well"].glyph)
 
 

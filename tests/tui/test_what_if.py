@@ -112,7 +112,7 @@ async def test_a_picked_row_stays_picked_while_the_advice_is_refined(path):
         final = view.advice
         await viewer.press("3")
         assert view.selected_play().kind == "reroll"
-        view.draw(view.catalog, view.state, final.model_copy(update={"others": ()}))
+        view.draw(view.catalog, view.state, final.model_copy(update={"others": (), "provisional": True}))
         assert view.selected_play() is None
         view.draw(view.catalog, view.state, final)
         assert view.selected_play().kind == "reroll"

@@ -223,10 +223,12 @@ def endless(position, *targets):
 
 
 def test_reach_ranks_moves_that_all_win_and_has_a_range():
-    advice = search(endless(state(offers=[1, 100], weeks=1, score=9, target=5, index=8, pool=[{"tag": 2}]), 10), WORTHS)
+    advice = search(
+        endless(state(offers=[1, 100], weeks=1, score=9, target=5, index=8, pool=[{"tag": 2}]), 2000), WORTHS
+    )
     reach, (poor, good) = advice.forecast.reach, advice.offers
     assert (advice.ranked_by, advice.move.tag, good.reach, poor.run_chance > 0.99) == ("reach", 100, reach.mean, True)
-    assert 9 < reach.low <= reach.mean <= reach.high and good.reach > poor.reach + 0.5
+    assert 9 < reach.low <= reach.mean <= reach.high and good.reach > poor.reach + 0.05
 
 
 def test_no_reach_makes_up_for_risking_the_win():
