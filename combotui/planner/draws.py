@@ -44,6 +44,7 @@ class History:
     seen: frozenset[int | str] = frozenset()
     last: State | None = None  # the latest decision
     last_value: float | None = None
+    redraws: int = field(default=0, compare=False)  # that its week has had
     promise: Promise | None = field(default=None, compare=False, repr=False)
     pool_maps: KeptMaps | None = field(default=None, compare=False, repr=False)
 
@@ -66,7 +67,9 @@ class History:
         if not is_decision(state):
             return self
         seen = self.seen | {catalog.key(offer.tag) for offer in state.offers}
-        return replace(self, seen=seen, last=state, last_value=draw_value)
+        last = self.last if self.last and moment(self.last) == moment(state) else None
+        redraws = self.redraws + (last.offers != state.offers or last.rerolls > state.rerolls) if last else 0
+        return replace(self, seen=seen, last=state, last_value=draw_value, redraws=redraws)
 
 
 def verdict(history: History, strategy: Strategy, state: State, value: float | None, unrated: list[str]) -> Reroll:

@@ -34,6 +34,8 @@ from combotui.planner.strategy import Strategy
 ROLLOUTS_MS, FEWEST_ROLLOUTS, MOST_ROLLOUTS = 1200, 24, 8000
 LEAST_CAREFUL = 50  # an effort under this has only hasty rollouts
 MOST_BLUEPRINTS = 6
+# In a week; and while the milestone is at risk. A board that gives hundreds would have a player click for ever.
+MOST_REROLLS, MOST_RISKY_REROLLS = 8, 24
 # Shares of the effort.
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.45, 0.04, 0.14
 PICKING = 0.3  # besides, for telling which of the unseen things would be kept
@@ -170,6 +172,7 @@ class Search:
         then = usual.action if ending.action.kind == "finish" else ending.action
         may_reroll = state.rerolls > 0 and bool(state.offers) and self.strategy.reroll != "never"
         may_reroll &= not (self.board.weeks == 1 and not looks_beyond and ending.never_failed)  # it wins as it is
+        may_reroll &= self.history.redraws < (MOST_REROLLS if ending.never_failed else MOST_RISKY_REROLLS)
         may_reroll &= not self._is_the_best_draw(cards)
         by_odds = may_reroll and self.strategy.reroll == "odds" and bool(state.pool)
         lines = self._preludes(cards, then) + [(Action("reroll"),)] * by_odds
