@@ -9,20 +9,16 @@ from pathlib import Path
 
 import resvg_py
 from PIL import Image
-from rich.console import Console
-from rich.terminal_theme import MONOKAI
 
 from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.catalog.rulebook import Rulebook
 from combotui.formats.base import shipped
 from combotui.formats.config import Config
-from combotui.formats.report import Report
 from combotui.formats.state import Consumable, Quest, Reward, State, Upcoming, Ware, read_state
 from combotui.game.practice.run import PracticeRun
 from combotui.lab.scenes import mixed_board
 from combotui.live.archive import Run, open_run
 from combotui.live.rulefinder import RuleFinder
-from combotui.text.arena_table import arena_table
 from combotui.tui.app import ComboApp
 from combotui.tui.headless import settle, until
 from combotui.tui.workers.feeds import Feed, PracticeFeed, ReplayFeed, WatchFeed
@@ -120,12 +116,6 @@ def sample_run() -> Run:
     return open_run([shipped("sample-run.combo")], RuleFinder())
 
 
-def arena(path: Path) -> None:
-    console = Console(record=True, width=100, file=io.StringIO(), force_terminal=True)
-    console.print(arena_table(Report.model_validate_json((ROOT / "screenshots/arena.json").read_bytes())))
-    path.write_bytes(png(console.export_svg(title="combotui arena", theme=MONOKAI)))
-
-
 async def main(out: Path, everything: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["COMBOTUI_HOME"] = folder
@@ -155,8 +145,6 @@ async def main(out: Path, everything: bool) -> None:
             await shoot(out / "council.png", watching(folder, with_items().changed(votes=votes)), "C")
             for name, keys in ("help", "?"), ("reference", "i l o d"), ("details", "d"), ("practice", ""):
                 await shoot(out / f"{name}.png", practice(), f"enter {keys}")
-        else:
-            arena(out / "arena.png")
 
 
 if __name__ == "__main__":
