@@ -126,8 +126,8 @@ def test_a_search_on_any_board_gives_a_legal_move(seed):
 
 def test_a_week_is_not_rerolled_for_ever():
     advisor, history, moves = Advisor(WORTHS, Strategy(effort=60)), None, []
-    for held in range(500, 490, -1):
-        found = advisor.advise(state(offers=[1], target=1, rerolls=held, pool=pool(100, 101, 102)), history)
+    for held in range(500, 474, -1):
+        found = advisor.advise(state(offers=[1], rerolls=held, pool=pool(100, 101, 102)), history)
         history = found.history
         moves.append(found.advice.move.action)
-    assert moves == ["reroll"] * 8 + ["place"] * 2
+    assert moves == ["reroll"] * 24 + ["place"] * 2
