@@ -125,9 +125,8 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     if reroll.chance is None:
         return mean
     kept = _best_card(advice)
-    if (reroll.odds_better or 0) < FEW_DRAWS and kept:
-        why = f"with {kept.label} {kept.behind}" if not kept.too_close and kept.behind else "little of this one lasts"
-        return _joined(f"few draws score more, but {why}", evidence.over_the_played)
+    if (reroll.odds_better or 0) < FEW_DRAWS and kept and kept.behind and not kept.too_close:
+        return _joined(f"few draws score more, but with {kept.label} {kept.behind}", evidence.over_the_played)
     odds = f"{percent(reroll.odds_better or 0)} of draws score more"
     lead = _lift(advice, reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
     own = f"a new one {lead}" if lead else "keeping it is not clearly better"
