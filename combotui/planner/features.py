@@ -85,7 +85,7 @@ class Setting(NamedTuple):
     @property
     def usual_card(self) -> float:
         """A card that would do more than this on the maps would not do so week after week."""
-        return min(self.card, max(0, self.income) / 4 + 3 * self.rate)
+        return min(max(0, self.card), max(0, self.income) / 4 + 3 * self.rate)
 
 
 def useful(units: Figure) -> Figure:

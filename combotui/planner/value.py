@@ -3,6 +3,7 @@
 It forecasts the weekly points of each, and holds those against the targets. So it is the same for any ladder.
 """
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,7 +16,16 @@ from combotui.formats.base import InputError
 from combotui.formats.state import State
 from combotui.formats.value import HORIZON, Luck, Value
 from combotui.game.figures import Survey
-from combotui.planner.features import BOARD_INCOMES, FACTORS, INCOMES, Positions, Setting, factors, incomes
+from combotui.planner.features import (
+    BOARD_INCOMES,
+    CIRCUMSTANCES,
+    FACTORS,
+    INCOMES,
+    Positions,
+    Setting,
+    factors,
+    incomes,
+)
 
 # The milestones that the whole range of points counts for, so that a run that is as good as won or lost has a slope.
 TIE_BREAK = 0.1
@@ -78,6 +88,12 @@ def appraise(value: Value, setting: Setting, positions: Positions) -> tuple[Floa
     weeks = with_extra_weeks(value.luck, setting.weeks[None], positions["extra_weeks"])
     lead = leads(value.luck, points, ahead, setting.targets[None], weeks)
     return chances(value.luck, lead, ahead), TIE_BREAK * (0.5 + np.arctan(lead[:, :8]).mean(axis=1) / np.pi)
+
+
+def shop_gain(value: Value, setting: Setting) -> float:
+    """The share that a shop which is still ahead adds to this milestone's points: as much as to the next one's."""
+    given, weights = dict(zip(CIRCUMSTANCES, setting.circumstances, strict=False)), weights_of(value)[1][:, 0]
+    return math.expm1(sum(weights[[*FACTORS].index(name)] * given[name] for name in ("shop_ahead", "purse")))
 
 
 def likely_scores(value: Value, setting: Setting, positions: Positions) -> FloatRows:

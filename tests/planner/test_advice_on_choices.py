@@ -3,10 +3,12 @@
 from typing import get_args
 
 import pytest
-from support import GRASS, LODGE, OCEAN, advise, state
+from support import GRASS, LODGE, OCEAN, advise, catalog, state
 
 from combotui.formats.actions import Phase
 from combotui.formats.state import Payout
+from combotui.game.action import advised_action
+from combotui.game.practice.run import PracticeRun
 
 FOREST = [("Trees", x, y) for x in range(0, 12, 2) for y in range(0, 12, 3)]
 POOL = [{"tag": tag} for tag in ("HuntingLodge", "Herbalist", "Kitchen", "Forester")]
@@ -123,3 +125,16 @@ def test_the_simple_model_takes_nothing_from_a_pack():
 def test_guilds_may_be_typed_in_any_case():
     typed, clean = (position(phase="guilds", guildChoices=n) for n in (["marine", "CIVIC "], ["Marine", "Civic"]))
     assert advise(typed) == advise(clean)
+
+
+def test_the_forecast_holds_once_the_guilds_are_chosen():
+    game = PracticeRun(catalog(), 3, (24, 16))
+    choosing = searched(game.state)
+    game.play(advised_action(choosing))
+    assert searched(game.state).forecast.reach.mean == pytest.approx(choosing.forecast.reach.mean, abs=0.3)
+
+
+def test_gold_for_the_shop_ahead_counts_towards_the_milestone():
+    packs = position(phase="packs", packs=[{"tag": "BlueprintPack"}])
+    poor, rich = (searched(packs.changed(gold=gold)).forecast for gold in (0, 30))
+    assert 1.05 < rich.median / poor.median < 1.3

@@ -48,6 +48,11 @@ def test_better_cards_are_never_worse():
     assert worths == sorted(worths) and worths[0] < worths[1]
 
 
+def test_a_trade_that_makes_every_card_a_loss_counts_as_no_card():
+    given = setting(**LADDER)
+    assert worth(given._replace(card=-1e4), position()) == worth(given._replace(card=0.0), position())
+
+
 @pytest.mark.parametrize("phase", ["door", "shop", "quest"])
 def test_a_position_is_worth_as_much_at_the_shop_as_in_the_first_week(phase):
     def worth_in(phase):

@@ -37,7 +37,8 @@ NOTES = record(
     standing=(f8, MAX_WEEKS + 1),  # by weeks left, what the opening board pays in them
     reroll_gain=f8, card=f8,  # in weekly income
     drawback_chance=f8,  # of each
-    redraws=flag, more_needed=f8,  # to measure luck: the week's cards are dealt again, and the score is that much lower
+    redraws=flag,  # to measure luck, the week's cards are dealt again
+    head_start=f8,  # points that it begins with
     abandoned=flag,  # set by another thread
     # What a tile is picked by: so much for each point by the milestone's end, and for each point a week
     by_points=f8, by_income=f8,

@@ -126,7 +126,7 @@ def play_rollouts(w: World, job: Job, first: int, step: int, results: Results) -
     for n in range(len(results)):
         push_unseen(w)
         new_epoch(w)
-        notes.placed_count, notes.added, run.needed = 0, 0.0, run.needed + notes.more_needed
+        notes.placed_count, notes.added, run.scored = 0, 0.0, run.scored + notes.head_start
         run.plays_on, run.extra_weeks = notes.plays_on, min(run.extra_weeks, MOST_EXTRA_WEEKS)
         rollout = first + n * step
         seed_stream(w, job, rollout, STREAMS - 1)

@@ -19,7 +19,7 @@ from combotui.planner.search.deck import Best, Deck
 from combotui.planner.search.lines import Line, steps_of, trade, trades_of
 from combotui.planner.search.workers import Batch, Care, WorkerPool
 from combotui.planner.strategy import Strategy
-from combotui.planner.value import appraise, likely_scores
+from combotui.planner.value import appraise, likely_scores, shop_gain
 
 # In a last milestone, a gain of 4% in points counts as much as one point of chance.
 POINTS_WEIGHT = 0.25
@@ -83,6 +83,9 @@ class Evaluator:
         notes["looks_beyond"], notes["may_skip"] = self.looks_beyond, state.may_skip
         notes["card"], notes["reroll_gain"] = self.setting.card, self.setting.reroll_gain
         notes["drawback_chance"] = shipped_ladder().ranks.drawback_chance
+        if self._value and self.looks_beyond:
+            expected = survey.by_week.sum() + deck.to_come[min(self.board.weeks, len(deck.to_come) - 1)]
+            notes["head_start"] = shop_gain(self._value, self.setting) * max(0.0, expected)
         self.job = Job(
             *(deck.actions, deck.weights, deck.opening, deck.incomes, deck.extras, deck.tops),
             plain_actions=deck.actions,
@@ -118,13 +121,10 @@ class Evaluator:
             notes["standing"] = _by_weeks_left(board.survey().by_week) if state.between_weeks else notes["standing"]
         if guilds := chosen_guilds(state, entry.trades[0]):
             pool = with_guilds(board.catalog, state, guilds).pool
-            later = [card for card in state.pool if board.catalog[card.tag].guild in (*guilds, "Neutral")]
-            weights = deck.weights_of(later)
-            entry.setting = self._with_draws(entry.setting, weights, deck.sample_draws(weights, deck.hand_size))
-        weights, cards = (
-            deck.weights_of(pool) if pool else deck.weights.copy(),
-            max(1, deck.hand_size + int(more_cards)),
-        )
+        weights = deck.weights_of(pool) if pool else deck.weights.copy()
+        cards = max(1, deck.hand_size + int(more_cards))
+        if guilds:
+            entry.setting = self._with_draws(entry.setting, weights, deck.sample_draws(weights, cards))
         if more_weeks:
             entry.setting = entry.setting._replace(weeks=(entry.setting.weeks + more_weeks).clip(1, L.MAX_WEEKS))
         for dismissal in (action for action in entry.trades if action.kind == "dismiss"):
@@ -149,10 +149,10 @@ class Evaluator:
                 self._after_trades(self._entries[line])
         return self._entries[line]
 
-    def unguided(self, redraws: bool, more_needed: float) -> Candidate:
+    def unguided(self, redraws: bool, head_start: float) -> Candidate:
         """Its rollouts play this week too by themselves, on these cards or on new ones."""
         notes, line = np.array([self.job.notes])[0], (Action("start", index=len(self._entries)),)
-        notes["redraws"], notes["more_needed"] = redraws, more_needed
+        notes["redraws"], notes["head_start"] = redraws, head_start
         job = self.job._replace(notes=notes, offered=self.deck.offered(as_drawn=True))
         self._entries[line] = _Entry(job, (), self.setting, 0.0)
         return Candidate(line)

@@ -75,7 +75,7 @@ def fortune(evaluator: Evaluator, windfall: float, count: int) -> Fortune:
 
     The rollouts play both alike, so on average it is nothing, however wrong the forecast is.
     """
-    real, usual = evaluator.unguided(False, 0.0), evaluator.unguided(True, windfall)
+    real, usual = evaluator.unguided(False, 0.0), evaluator.unguided(True, -windfall)
     evaluator.play([real, usual], count)
     chance = _chances(evaluator, real) - _chances(evaluator, usual)
     return Fortune(float(chance.mean()), float((real.reaches - usual.reaches).mean()))
