@@ -150,7 +150,8 @@ def referee(setup: Setup, workers: int | None = None) -> Iterator[Referee]:
 
 
 def _side(arm: Arm, scores: list[Score]) -> Side:
-    bands = calibration([[(chance, s.cleared[stage]) for stage, chance in s.log.chances] for s in scores])
+    # A run may be given up midway through a milestone.
+    bands = calibration([[(chance, s.cleared[n]) for n, chance in s.log.chances if n < len(s.cleared)] for s in scores])
     rows = [(band.said, band.happened, band.decisions) for band in bands]
     error = 100 * fmean([abs(given - seen) for given, seen, _ in rows], [n for *_, n in rows]) if rows else None
     actions = sum((score.log.actions for score in scores), Counter[str]())

@@ -151,3 +151,10 @@ def test_an_arm_can_go_without_one_part_of_the_advice(switch):
     advised = {phase for _, phase, _ in logs[0].reaches}
     left_out = {"guilds=random": "guilds", "quests=random": "quest", "shop=greedy": "door"}[switch]
     assert ({"guilds", "quest", "door"} - advised, logs[0].illegal) == ({left_out}, 0)
+
+
+def test_runs_that_are_given_up_midway_through_a_milestone_are_reported(monkeypatch):
+    monkeypatch.setattr(arena, "MOST_MOVES", 12)
+    arm = Arm.parse("search:effort=20")
+    report = arena.compare(replace(SETUP, milestones=5), arm, arm, 2, workers=1)
+    assert report.clears.a == 1 and sum(band.games for band in report.a.milestone_bands) >= 2
