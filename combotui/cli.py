@@ -208,6 +208,7 @@ def advise(
     def session() -> "Session":
         from combotui.live.session import Session
 
+        gc.freeze()  # or each full collection would walk every module
         return Session(strategy)
 
     def print_advice(found: Snapshot) -> InputError | None:

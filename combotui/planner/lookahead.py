@@ -1,6 +1,7 @@
 """The one-move planners: `greedy` takes the highest value, `lookahead` also weighs the next move and room."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -62,8 +63,8 @@ def follow_ups(board: Board, state: State) -> list[Card]:
     likely = [card.tag for card in sorted(state.pool, key=lambda card: -card.weight) if card.weight > 0]
     held = [blueprint.tag for blueprint in state.blueprints if blueprint.left]
     tags = dict.fromkeys(board.catalog.key(tag) for tag in held + (likely or [offer.tag for offer in state.offers]))
-    useful = [tag for tag in tags if board.catalog[tag].row.does and not board.catalog[tag].uncheckable]
-    return [board.card(tag) for tag in useful[:FOLLOW_UPS]]
+    useful = (tag for tag in tags if board.catalog[tag].row.does and not board.catalog[tag].uncheckable)
+    return [board.card(tag) for tag in islice(useful, FOLLOW_UPS)]
 
 
 def _potential(mapped: MappedCard, plan: Plan, cards: L.Steps) -> float:

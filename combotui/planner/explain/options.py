@@ -216,7 +216,7 @@ def removals(board: Board, ms: float, cancelled: Callable[[], bool]) -> dict[int
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:
     """Hazards that reach the advised tiles now, or will before the milestone ends."""
     warnings = []
-    growing = [entry.index for entry in board.catalog.entries if entry.row.find("widen")]
+    growing = [board.catalog[tag].index for tag in board.tags if board.catalog[tag].row.find("widen")]
     for hazard in np.flatnonzero(np.isin(board.tiles["kind"], growing)).tolist():
         record, entry = board.tiles[hazard], board.catalog.entries[board.tiles["kind"][hazard]]
         radius, period = int(record["range"]), max(1, int(record["cooldown"]))
