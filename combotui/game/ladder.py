@@ -36,3 +36,8 @@ def payout_of(state: State) -> Payout | None:
     """None for a state with no sign of a shop. No week is given up for gold on a guess."""
     signs = state.from_game or state.between_weeks or state.heirlooms
     return state.milestone.payout or (Payout(gold=shipped_ladder().payout.gold) if signs else None)
+
+
+def gold_for_finishing(state: State) -> float:
+    payout = state.milestone.payout
+    return state.milestone.weeks_left * payout.gold_a_week if payout else 0

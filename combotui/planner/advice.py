@@ -218,9 +218,7 @@ class AdviceBuilder:
         advice = moves.explained(self.board, advice, played, position.first_action(), found)
         advice = rows.with_other_moves(self.board, self.landmarks, rows.with_descriptions(self.board, advice), found)
         advice = rows.with_ranking(self.state, advice, found, provisional and position.will_search)
-        return (
-            with_plan(self.board, self.landmarks, rows.with_the_star_judged(advice, found), found) if found else advice
-        )
+        return with_plan(self.board, self.landmarks, advice, found) if found else advice
 
     def analysis(self, provisional: bool) -> Analysis:
         final = (SEARCHED if self.found else UNSEARCHED).cut_to(self.strategy.effort_share)

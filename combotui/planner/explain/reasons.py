@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from combotui.formats.advice import CLOSE, Advice, Chances, Option, Removal
 from combotui.formats.state import State
 from combotui.game.action import OptionKey
+from combotui.game.ladder import gold_for_finishing
 from combotui.game.quests import wants
 from combotui.planner.explain.causes import amount
 from combotui.planner.search.differences import WEEK_SOONER
@@ -177,7 +178,7 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     elif move.action == "skip":
         found = _for_a_skip(state, advice)
     elif move.action == "finish":
-        gold = state.milestone.weeks_left * (state.milestone.payout.gold_a_week if state.milestone.payout else 0)
+        gold = gold_for_finishing(state)
         found = (
             f"the weeks left pay {points(gold)} gold, which is likely to do more than their cards"
             if gold

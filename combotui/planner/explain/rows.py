@@ -5,7 +5,7 @@ from combotui.formats.advice import SOURCES, Advice, Option, OtherMove, Ranking
 from combotui.formats.state import State
 from combotui.game.action import Action, why_closed
 from combotui.game.board import Board
-from combotui.game.ladder import payout_of
+from combotui.game.ladder import gold_for_finishing
 from combotui.game.quests import pass_reward, reward_text
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.moves import named
@@ -16,11 +16,11 @@ _ORDER = "reroll", "redraw", "finish", "skip", "remove", "dismiss", "enter", "le
 
 
 def _gives(board: Board, kind: str) -> tuple[str, ...]:
-    state, payout = board.state, payout_of(board.state)
+    state = board.state
     if kind == "leave" and state.phase == "door":
         return (reward_text(board.catalog, pass_reward(state)),)
     by_kind = {
-        "finish": state.milestone.weeks_left * (payout.gold_a_week if payout else 0),
+        "finish": gold_for_finishing(state),
         "skip": state.skip_gold * bool(state.offers and not state.placing),
     }
     return (f"{points(gold)} gold",) if (gold := by_kind.get(kind)) else ()
@@ -66,15 +66,6 @@ def with_descriptions(board: Board, advice: Advice) -> Advice:
     return advice.model_copy(update={n: tuple(map(described, getattr(advice, n))) for n in ("shop", "consumables")})
 
 
-def with_the_star_judged(advice: Advice, found: SearchResult) -> Advice:
-    """A move that only makes room for a purchase, or takes something free, stands for the winner."""
-    if (place := advice.starred) is None or advice.source(place) == found.line[0].option:
-        return advice
-    rows = [*advice.rows]
-    rows[place] = found.judged(found.line[0].option, rows[place])
-    return advice.with_rows(rows)
-
-
 def _ranking(state: State, advice: Advice, searched: bool) -> Ranking:
     if searched:
         return "reach" if state.milestone.last or state.milestone.upcoming is not None else "worth"
@@ -84,10 +75,15 @@ def _ranking(state: State, advice: Advice, searched: bool) -> Ranking:
 def with_ranking(state: State, advice: Advice, found: SearchResult | None, will_search: bool) -> Advice:
     """Where the later targets are not known, the search's own figure is given as each row's `worth`."""
     advice = advice.model_copy(update={"ranked_by": _ranking(state, advice, bool(found) or will_search)})
-    if not (found and advice.ranked_by == "worth") or state.phase == "quest":
+    if not found:
         return advice
-    best, rows = found.options[found.line[0].option], []
+    winner, rows = found.line[0].option, []
     for place, row in enumerate(advice.rows):
-        judged = best if place == advice.starred else found.options.get(advice.source(place))
-        rows.append(row.model_copy(update={"worth": judged and round(min(best.worth, judged.worth), 4)}))
+        # A move that only makes room for a purchase, or takes something free, stands for the winner.
+        source = winner if place == advice.starred else advice.source(place)
+        row = row if source == advice.source(place) else found.judged(source, row)
+        if advice.ranked_by == "worth" and state.phase != "quest":
+            judged = found.options.get(source)
+            row = row.model_copy(update={"worth": judged and round(min(found.options[winner].worth, judged.worth), 4)})
+        rows.append(row)
     return advice.with_rows(rows)

@@ -14,6 +14,12 @@ NEAR_TIE = 0.03
 MOST_RISKED = 0.01
 
 
+def paired_mean(figures: Floats, others: Floats) -> float:
+    """The mean of a candidate's figures, from another's mean and their difference on the same draws."""
+    shared = min(len(figures), len(others))
+    return float(others.mean() + (figures[:shared] - others[:shared]).mean())
+
+
 @dataclass(eq=False)
 class Candidate:
     """Rollout n of every candidate saw the same draws."""
@@ -48,7 +54,7 @@ class Candidate:
 
     @property
     def meets_quest(self) -> float:
-        return round(float(self.results["met_quest"].mean()), 6)
+        return round(float(self.results["met_quest"].sum()) / max(1, len(self.results)), 6)
 
     @property
     def never_failed(self) -> bool:

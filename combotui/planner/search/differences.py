@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from combotui.engine.rollout.job import POSITION, Results
-from combotui.planner.search.candidate import NEAR_TIE, Candidate
+from combotui.engine.world.layout import Floats
+from combotui.planner.search.candidate import NEAR_TIE, Candidate, paired_mean
 from combotui.planner.search.evaluator import Evaluator, joined
 
 SAMPLE = 96  # rollouts
@@ -21,6 +22,10 @@ class Difference(NamedTuple):
     part: str
     mine: float = 0.0
     theirs: float = 0.0
+
+
+def _quoting(part: str, own: Floats, other: Floats) -> Difference:
+    return Difference(part, paired_mean(own, other), float(other.mean()))
 
 
 def _with_growth(results: Results, sign: int) -> Results:
@@ -45,25 +50,22 @@ def _gains(evaluator: Evaluator, worse: Results, better: Results) -> dict[tuple[
 def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate) -> Difference:
     shared, lead = min(len(mine.results), len(theirs.results)), mine.lead(theirs)[0]
 
-    def quoting(part: str, own: np.ndarray, other: np.ndarray) -> Difference:
-        return Difference(part, float(other.mean() + (own[:shared] - other[:shared]).mean()), float(other.mean()))
-
     if lead > 0 and evaluator.knows_the_run and mine.wins_less(theirs):
-        return quoting("wins", mine.wins, theirs.wins)
+        return _quoting("wins", mine.wins, theirs.wins)
     if lead > 0 and mine.clears_less(theirs):
-        return quoting("survived", mine.results["survived"], theirs.results["survived"])
+        return _quoting("survived", mine.results["survived"], theirs.results["survived"])
     if mine.is_level_with(theirs):
-        in_time = quoting("cleared", mine.cleared, theirs.cleared)
+        in_time = _quoting("cleared", mine.cleared, theirs.cleared)
         return in_time if in_time.theirs - in_time.mine >= NEAR_TIE else Difference("close")
     own, other, sign = _with_growth(mine.results, -1), _with_growth(theirs.results, -1), np.sign(lead)
     worse, better = (results[: min(shared, SAMPLE)] for results in ((own, other) if lead < 0 else (other, own)))
     gains = _gains(evaluator, worse, better)
     quotes = (
-        quoting(name, own[name], other[name]) for part in sorted(gains, key=lambda p: -gains[p])[:2] for name in part
+        _quoting(name, own[name], other[name]) for part in sorted(gains, key=lambda p: -gains[p])[:2] for name in part
     )
     found = next((quote for quote in quotes if sign * (quote.mine - quote.theirs) > 1e-9), None)
     if found is None or max(gains.values()) < abs(lead) / 5:
         return Difference("draws", sign)
-    sooner = quoting("unused_weeks", own["unused_weeks"], other["unused_weeks"])
+    sooner = _quoting("unused_weeks", own["unused_weeks"], other["unused_weeks"])
     is_sooner = found.part == "pay" and lead < 0 and sooner.mine - sooner.theirs >= WEEK_SOONER
     return found._replace(part="sooner") if is_sooner else found

@@ -11,7 +11,7 @@ from combotui.formats.advice import CLOSE, Ahead, Chances, Forecast, Option, Pac
 from combotui.game.action import Action, OptionKey
 from combotui.planner.draws import KeptMaps
 from combotui.planner.plans import MappedCard
-from combotui.planner.search.candidate import Candidate
+from combotui.planner.search.candidate import Candidate, paired_mean
 from combotui.planner.search.deck import Deck
 from combotui.planner.search.differences import SAMPLE, difference
 from combotui.planner.search.evaluator import Evaluator
@@ -81,22 +81,17 @@ class Standings:
     ending: Candidate  # the best way to end the week at once, or to leave the shop
     explains: bool = False
 
-    def _beside_the_best(self, figures: Floats, bests: Floats) -> float:
-        """A candidate's mean, from the winner's and their difference on the same draws."""
-        shared = min(len(figures), len(bests))
-        return float(bests.mean() + (figures[:shared] - bests[:shared]).mean())
-
     def _run_chance(self, candidate: Candidate) -> float | None:
         if not self.evaluator.knows_the_run:
             return None
-        return _a_chance(self._beside_the_best(candidate.wins, self.best.wins))
+        return _a_chance(paired_mean(candidate.wins, self.best.wins))
 
     def _chance(self, candidate: Candidate) -> float:
         extreme = candidate.chance in (0, 1) and len(candidate.results) >= ENOUGH
-        return candidate.chance if extreme else _a_chance(self._beside_the_best(candidate.cleared, self.best.cleared))
+        return candidate.chance if extreme else _a_chance(paired_mean(candidate.cleared, self.best.cleared))
 
     def _mean(self, candidate: Candidate, field: str) -> float:
-        return self._beside_the_best(candidate.results[field], self.best.results[field])
+        return paired_mean(candidate.results[field], self.best.results[field])
 
     @property
     def _goes_on(self) -> bool:
@@ -119,15 +114,14 @@ class Standings:
         if not self.evaluator.knows_the_run:
             return None
         reach = min(
-            self._beside_the_best(one.reaches, self.best.reaches)
-            for one in (candidate, own_tile or self.best, self.best)
+            paired_mean(one.reaches, self.best.reaches) for one in (candidate, own_tile or self.best, self.best)
         )
         return round(self.evaluator.setting.cleared + max(0.0, reach), 4)
 
     def lead(self, candidate: Candidate) -> float:
         """Over the winner, in the figure that ranks."""
         if self.evaluator.knows_the_run:
-            return self._beside_the_best(candidate.reaches, self.best.reaches) - float(self.best.reaches.mean())
+            return paired_mean(candidate.reaches, self.best.reaches) - float(self.best.reaches.mean())
         return self._points(candidate) - self._points(self.best)
 
     def _behind(self, candidate: Candidate, own_tile: Candidate | None) -> str | None:
