@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from math import inf
+from typing import Any
 
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.rulebook import rulebook_for
@@ -161,11 +162,11 @@ class Position:
         """The ways to go on from a shop or a choice."""
         return legal_actions(self.board, ("choose", "enter", "leave", "redraw"))
 
-    def searcher(self, effort_factor: int = 1, played: Action | None = None, windfall: float | None = None) -> Search:
-        """A `played` action is rated against the winner, and with a `windfall` so is the luck before it."""
+    def searcher(self, effort_factor: int = 1, **asked: Any) -> Search:
+        """`asked` has fields of the question that the state does not give, such as a move to rate."""
         self.board.survey()  # so that the work counted does not depend on what has been described
         board, question = self.unseen.board if self.unseen else self.board, self._question()
-        question = replace(question, played=played, windfall=windfall)
+        question = replace(question, **asked)
         return Search(board, question, self.history, self.strategy, effort_factor, self.cancelled)
 
     def _question(self) -> Question:

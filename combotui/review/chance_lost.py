@@ -20,10 +20,18 @@ class Played(NamedTuple):
     action: Action
     all_copies: bool = False  # the rest of its card go on their best tiles
     windfall: float | None = None  # if the cards are new: the points that the last week's dice added
+    advised: Action | None = None  # at the time. Another is called better only if it surely is.
 
 
 def _beyond_noise(loss: Loss) -> float:
     return round(loss.lost, 4) if loss.lost >= SURE * loss.error else 0.0
+
+
+def _raced(position: Position, action: Action, all_copies: bool) -> Action | None:
+    try:
+        return as_raced(position, action, all_copies)
+    except IllegalMove:
+        return None
 
 
 def rate(
@@ -33,11 +41,11 @@ def rate(
     position = Position(advisor.catalog, advisor.strategy, state, history, cancelled=cancelled)
     if why_closed(state, move.action.kind) or move.action.traits.by != "player" or not position.can_search():
         return None
-    try:
-        played = as_raced(position, move.action, move.all_copies)
-    except IllegalMove:
+    if not (played := _raced(position, move.action, move.all_copies)):
         return None
-    found = played and position.searcher(played=played, windfall=move.windfall).answer()
+    advised = move.advised if move.advised and (state.between_weeks or move.advised.traits.ends_turn) else None
+    promised = advised and _raced(position, advised, False)
+    found = position.searcher(played=played, windfall=move.windfall, promised=promised).answer()
     if not (found and found.regret):
         return None
     advice = AdviceBuilder(position, found).analysis(provisional=False).advice

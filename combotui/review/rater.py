@@ -63,13 +63,15 @@ class Rater:
                 database.execute("REPLACE INTO ratings VALUES (?, ?)", (key, rating and rating.model_dump_json()))
         return rating
 
-    def turn(self, board: Board, actions: tuple[Action, ...], windfall: float | None) -> Iterator[Rating | None]:
+    def turn(
+        self, board: Board, actions: tuple[Action, ...], windfall: float | None, advised: Action | None
+    ) -> Iterator[Rating | None]:
         """Each later action is rated on the position that the simulator makes of those before it."""
         catalog, state = board.rulebook.plain.catalog, board.state
         self._seen |= {catalog.key(offer.tag) for offer in state.offers}
         reached: State | None = state
         for number, action in enumerate(actions, 1):
-            played = Played(action, windfall=windfall if number == 1 else None)
+            played = Played(action, False, windfall, advised) if number == 1 else Played(action)
             yield self.move(catalog, reached, played) if reached and not self._cancelled() else None
             try:
                 goes_on = reached and number < len(actions) and action.kind != "reroll"

@@ -11,6 +11,7 @@ from combotui.formats.base import InputError
 from combotui.formats.review import Earner, Rated, Rating, Review, ReviewedMilestone, ReviewedMove, milestone_name
 from combotui.formats.state import Milestone, State
 from combotui.game import turns
+from combotui.game.action import advised_action
 from combotui.game.board import Board
 from combotui.game.quest_progress import as_shown
 from combotui.live.archive import Run
@@ -49,7 +50,7 @@ def _review_step(
 ) -> None:
     board = Board(rulebook, before)
     mapping.survey(board)  # so that its detail is that of the advice
-    ratings = list(rater.turn(board, turn.actions, step.windfall))
+    ratings = list(rater.turn(board, turn.actions, step.windfall, advised_action(advice)))
     step.moves = [*map(_with_rating, rate_turn(board, advice, turn, step.index), ratings)]
     step.for_the_run = all(rating.for_the_run for rating in ratings if rating)
     step.earned = earned(rulebook, before, after, turn)
