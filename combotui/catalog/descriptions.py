@@ -1,5 +1,6 @@
 """The rules of a building or an item in words, made from the same rows that the kernels run."""
 
+import re
 from collections import defaultdict
 
 from combotui.catalog.catalog import RARITIES, Catalog, Entry
@@ -256,7 +257,9 @@ def _effect(catalog: Catalog, entry: Entry, effect: Effect) -> str | None:
     area, whom, each = _area(entry, effect), _whom(catalog, effect), _each(catalog, entry, effect)
     fallback = effect.count[1] if isinstance(effect.count, tuple) else "every"
     count = effect.count if isinstance(effect.count, int) else effect.count != "all" and entry.piece.activation_count
-    some = "the building" if effect.area == "itself" else f"{count or fallback} {whom} {area}"
+    number = count or fallback
+    several = re.sub(r"building\b", "buildings", whom) if isinstance(number, int) and number > 1 else whom
+    some = "the building" if effect.area == "itself" else f"{number} {several} {area}"
     fee, into = f", at {amount:g} points each" * bool(amount), effect.into and catalog[effect.into].label
     bonus = f"{amount:+g} {_STATS.get(effect.stat, effect.stat)}{each}"
     category = "its second rolled category" if (effect.category or "").lower() == ROLLED[1] else effect.category

@@ -39,5 +39,6 @@ def payout_of(state: State) -> Payout | None:
 
 
 def gold_for_finishing(state: State) -> float:
-    payout = state.milestone.payout
-    return state.milestone.weeks_left * payout.gold_a_week if payout else 0
+    """The win's gold is lost with the rest."""
+    goal = state.milestone
+    return goal.weeks_left * goal.payout.gold_a_week if goal.payout and not goal.last else 0

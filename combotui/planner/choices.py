@@ -10,10 +10,9 @@ from combotui.planner.explain.options import yields
 from combotui.planner.guilds import guild_options
 from combotui.planner.lookahead import Chosen
 from combotui.planner.position import Position
+from combotui.planner.search.candidate import SELDOM_MET
 from combotui.planner.search.result import SearchResult
 from combotui.text.wording import percent, signed
-
-SELDOM = 0.05  # below this chance, too few rollouts meet a quest to tell what its reward is worth
 
 
 def quest_status(catalog: Catalog, state: State, found: SearchResult | None) -> QuestStatus | None:
@@ -46,14 +45,14 @@ def _quest(position: Position, quest: Quest, slot: int, found: SearchResult | No
     if not (found and known and (judged := found.options.get(("choose", slot)))):
         return found.judged(("choose", slot), option).model_copy(update={"chance": None}) if found else option
     gain = max(0.0, judged.worth - found.options["leave", None].worth)
-    worth = round(gain / judged.meets_quest) if judged.meets_quest >= SELDOM else None
+    worth = round(gain / judged.meets_quest) if judged.meets_quest >= SELDOM_MET else None
     return found.judged(("choose", slot), option).model_copy(update={"chance": judged.meets_quest, "worth": worth})
 
 
 def _pack(position: Position, slot: int) -> Option:
     item = position.catalog.items[position.state.packs[slot].tag]
     fields = {"tag": item.key, "name": item.name, "label": item.label, "group": "pack", "fidelity": "unknown"}
-    option = Option.model_validate(fields | {"yields": yields(item.row, position.catalog), "blank": "not valued"})
+    option = Option.model_validate(fields | {"yields": yields(item, position.catalog), "blank": "not valued"})
     return position.unseen.with_best_pick(("choose", slot), option) if position.unseen else option
 
 
@@ -93,7 +92,7 @@ def _why(option: Option, searched: bool) -> str:
         return f"{adds}; {most}" if (option.weekly_delta or 0) >= 0.5 else most
     if option.chance is None:
         return f"it gives {option.yields[0]}, and asks least for its kind"
-    if option.chance < SELDOM:
+    if option.chance < SELDOM_MET:
         return "none is likely to be met, and missing one costs nothing"
     return f"it is met {percent(option.chance)} of the time, and gives {option.yields[0]}"
 

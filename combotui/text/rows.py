@@ -84,4 +84,6 @@ def tags(option: Option) -> list[str]:
     is_blueprint = option.uses is not None or option.group == "blueprint"
     found = ["blueprint" + f" ×{option.uses}" * (option.uses not in (None, 1))] * is_blueprint
     found += [f"for {gift}" for gift in option.yields[:1] if isinstance(option, OtherMove)]
+    if option.price and option.name == "redraw":  # quests have no column of prices
+        found.append(f"at {brief(option.price)} gold")
     return found + ["no slot"] * option.needs_slot

@@ -138,3 +138,9 @@ def test_gold_for_the_shop_ahead_counts_towards_the_milestone():
     packs = position(phase="packs", packs=[{"tag": "BlueprintPack"}])
     poor, rich = (searched(packs.changed(gold=gold)).forecast for gold in (0, 30))
     assert 1.05 < rich.median / poor.median < 1.3
+
+
+def test_a_quest_that_can_be_met_goes_before_a_hopeless_one_whatever_it_costs():
+    quests = [quest("UseSpells", 9), quest("RemoveBuildings", 3, size=0)]
+    advice = searched(position(phase="quest", quests=quests, removes=3))
+    assert (advice.move.index, [one.chance for one in advice.choices]) == (1, [0, 1])

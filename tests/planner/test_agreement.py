@@ -29,6 +29,8 @@ def faults_of_the_table(advice):
         yield "the star is not on the best reach"
     if abs(float(rows.figure(advice, star, "reach")) - advice.forecast.reach.mean) > 0.0051:
         yield "the star's reach is not the forecast's"
+    if advice.plan.steps[-1].action == "finish" and any("build on" in step for step in advice.plan.then):
+        yield "the plan goes on after the finish"
     for row in advice.options:
         if row.value is None and not row.group and not rows.remarks(row, in_full=False):
             yield f"{row.label} has no figures and no reason"

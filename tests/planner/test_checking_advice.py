@@ -3,10 +3,12 @@
 import pytest
 from support import LODGE, board, catalog, state
 
-from combotui.formats.state import Upcoming
+from combotui.formats.state import Payout, Upcoming
 from combotui.game.action import Action
+from combotui.game.ladder import gold_for_finishing
 from combotui.planner.advisor import Advisor
 from combotui.planner.explain.build import build
+from combotui.planner.explain.options import yields
 from combotui.planner.explain.sources import stat_sums
 from combotui.planner.grading import Grader
 from combotui.planner.strategy import Strategy
@@ -90,3 +92,18 @@ def test_a_move_that_makes_room_has_the_figures_of_its_purchase_and_others_are_g
     assert [step.action for step in advice.plan.steps] == ["use", "buy", "leave"]
     left = Grader(ADVISOR, position, advice).of_play(Action("leave"))
     assert left.mine < left.advised == advice.rows[advice.starred].reach == advice.forecast.reach.mean
+
+
+def test_the_build_says_when_a_multiplier_burns_out():
+    fire = "Campfire", 5, 6, {"countdown": 2}
+    assert build(board([*LODGE, fire])).expiring[0] == "Campfire becomes Ash in 2 weeks"
+
+
+@pytest.mark.parametrize(("last", "gold"), [(False, 3), (True, 0)])
+def test_finishing_pays_no_gold_that_the_win_would_take(last, gold):
+    assert gold_for_finishing(state(weeks=3).with_milestone(last=last, payout=Payout(gold_a_week=1))) == gold
+
+
+def test_an_item_s_gift_is_counted_as_in_its_description():
+    item = next(one for one in catalog().items.entries if one.label == "Bribe in a Bottle")
+    assert yields(item, catalog()) == ("2 votes",)

@@ -10,6 +10,7 @@ from support import LODGE, after, catalog, state, write_rules
 from combotui.live.archive import open_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.tui import palette
+from combotui.tui.widgets import panel
 from combotui.tui.workers.feeds import ReplayFeed
 
 POOL = [{"tag": tag} for tag in ("Trees", "Barn", "Plaza", "Rail")]
@@ -90,3 +91,14 @@ def test_no_ink_is_rounded_to_its_own_ground(system):
     looks = [look[1:] for look in (*palette.HEAT, palette.HARM, *palette.TERRAIN.values())] + [("#ffffff", "#fefefe")]
     drawn = palette.FewColours(system).apply([Segment("x", Style.parse(f"{a} on {b}")) for a, b in looks], None)
     assert all(s.color.downgrade(system).number != s.bgcolor.downgrade(system).number for _, s, _ in drawn)
+
+
+async def test_the_sum_of_a_row_s_own_tile_comes_to_the_row(path):
+    async with watching(path, state(LODGE, [{"tag": "Trees", "copies": 1}])) as viewer:
+        view = viewer.view
+        assert "when played out" not in viewer.text
+        overruled = view.option.model_copy(update={"value": view.option.value - 100})
+        view.advice = view.advice.with_options([overruled])
+        total, *parts = (text.plain.split() for text in panel.why(view, 60, 0)[1:] if text.plain.split()[-1][0] in "+-")
+        assert parts[-1] == ["when", "played", "out", "0", "-100"]
+        assert float(total[-1]) == overruled.value == sum(float(part[-1]) for part in parts)

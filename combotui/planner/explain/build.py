@@ -72,13 +72,15 @@ def _values(board: Board, weeks: int) -> L.Floats:
     return values
 
 
-def _expiring(board: Board, earners: tuple[Earning, ...]) -> Iterator[str]:
+def _expiring(board: Board, found: Build) -> Iterator[str]:
     timers, groups = Counter[tuple[int, str]](), buildings_by_label(board)
     for label, tiles in groups.items():
         change = entry.row.find("become") if (entry := board.entry_at(tiles[0])) else None
         for record in board.tiles[tiles]:
-            if change and not change.into and record["countdown"]:
-                timers[int(record["countdown"]), f"{label} is gone"] += 1
+            # What ripens is no loss, but a multiplier that burns out is.
+            if change and record["countdown"] and (not change.into or label in dict(found.multipliers)):
+                fate = f"becomes {board.catalog[change.into].label}" if change.into else "is gone"
+                timers[int(record["countdown"]), f"{label} {fate}"] += 1
             if record["paint_left"]:
                 timers[
                     int(record["paint_left"]), f"{board.inventory.items.at(record['paint']).label} on {label} ends"
@@ -90,7 +92,7 @@ def _expiring(board: Board, earners: tuple[Earning, ...]) -> Iterator[str]:
             yield f"{item.label} has {counted(int(held['left']), 'charge')} left"
     # Over 12 weeks, which most cooldowns divide.
     later = (_values(board, SOON + 12) - _values(board, SOON)) / 12
-    for earner in earners:
+    for earner in found.earners:
         if (then := float(later[groups[earner.label]].sum())) < FADES_TO * earner.weekly - NOTICED:
             yield f"{earner.label} fades from {points(earner.weekly)}/wk to {points(then)} after {SOON} weeks"
 
@@ -124,4 +126,4 @@ def build(board: Board) -> Build:
     found = earnings(board)
     cards = _best_first([Wanted(row.label, row.weekly, row.odds) for row in pool_rows(board)])
     items = _wanted_items(board) if board.inventory.modelled else ((), ())
-    return Build(found.earners, found.multipliers, tuple(_expiring(board, found.earners)), cards, *items)
+    return Build(found.earners, found.multipliers, tuple(_expiring(board, found)), cards, *items)

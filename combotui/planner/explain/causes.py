@@ -98,7 +98,8 @@ def cause(mapped: MappedCard, plan: Plan) -> str | None:
     if plan.check is not None and plan.check.estimate is not None:
         return f"{part.text}, {amount(gain.weekly, gain.value)} in all"  # the simulator's value has no parts
     # A part that others take from must not promise more than the whole.
-    return f"{part.text}, {amount(min(part.weekly, gain.weekly), min(part.value, gain.value))}"
+    share, whole = amount(min(part.weekly, gain.weekly), min(part.value, gain.value)), amount(gain.weekly, gain.value)
+    return f"{part.text}, {share}" + f" of {whole}" * (share != whole and share[-3:] == whole[-3:])
 
 
 def follow_up(

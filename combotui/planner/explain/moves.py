@@ -11,6 +11,7 @@ from combotui.game.board import Board
 from combotui.game.quests import task_text
 from combotui.planner.explain import causes, reasons
 from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.explain.options import yields
 from combotui.planner.lookahead import Chosen
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.result import SearchResult
@@ -80,10 +81,14 @@ def explained(
     if removal := advice.first_removal:
         tile = board.tile((removal.x, removal.y))
         later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
-        evidence = replace(evidence, follow_up=later, shortfall=found.shortfall if found else None)
+        entry = board.catalog[removal.tag]
+        gift = next(iter(yields(entry, board.catalog)), None) if "removed" in entry.row.fires else None
+        evidence = replace(evidence, follow_up=later, shortfall=found.shortfall if found else None, gift=gift)
         if found and (then := found.made_room_for):
             card = board.catalog[then.tag or 0].label
-            evidence = reasons.Evidence(makes_room=f"it frees a better tile for {card}")
+            evidence = reasons.Evidence(
+                makes_room=f"it frees a better tile, for {card} unless another card does more there"
+            )
             reason = f"it goes where {removal.label} stood; this is its best tile without that"
             changes["move"] = advice.move and advice.move.model_copy(update={"reason": reason})
         changes["removal"] = removal.model_copy(

@@ -7,9 +7,9 @@ import numpy as np
 
 from combotui.catalog import descriptions
 from combotui.catalog.catalog import Catalog, Entry
+from combotui.catalog.items import Item
 from combotui.engine.world import layout as L
 from combotui.formats.advice import SAMPLE_WARNING, Chances, Option, Removal, RicherTile
-from combotui.formats.effects import Row
 from combotui.formats.rules import Fidelity
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card, drawback_stats
@@ -30,10 +30,13 @@ RICHER = 1.1  # times the advised tile's value
 REMOVALS_MS, UNCHECKED_MS = 30, 5
 
 
-def yields(row: Row, catalog: Catalog | None = None) -> tuple[str, ...]:
+def yields(entry: Entry, catalog: Catalog | None = None) -> tuple[str, ...]:
     """What a building or an item gives besides points."""
-    given = [e for e in row.does if e.do == "yield"]
-    gifts = [(descriptions.gift(catalog, e) if catalog else e.what or e.stat, e.on or row.fires) for e in given]
+    gifts = []
+    for effect in (effect for effect in entry.row.does if effect.do == "yield"):
+        count = entry.amount_of(effect) if isinstance(entry, Item) and effect.stat == "item" else 0
+        gift = descriptions.gift(catalog, effect, count) if catalog else effect.what or effect.stat
+        gifts.append((gift, effect.on or entry.row.fires))
     worded = (f"{gift} when {when[0]}" if when in (("removed",), ("sold",)) else gift for gift, when in gifts)
     return tuple(dict.fromkeys(worded))
 
@@ -42,7 +45,7 @@ def is_rated(catalog: Catalog, entry: Entry) -> bool:
     """False for a card that counts as zero only because points do not measure it."""
     if catalog.model == "simple":
         return True
-    return entry.fidelity != "unknown" and not (yields(entry.row) and entry.row.find("score") is None)
+    return entry.fidelity != "unknown" and not (yields(entry) and entry.row.find("score") is None)
 
 
 def _lacks_heirloom_value(board: Board, entry: Entry) -> bool:
@@ -94,7 +97,7 @@ def _notes(mapped: MappedCard, plan: Plan | None) -> tuple[str, ...]:
         _drawback(board, card)[0],
         f"assumes the {shared} that its placed kin share" if shared else None,
         plan and plan.note,
-        None if estimate is None else f"the map only estimates this tile, at {estimate.value:,.0f} pts",
+        None if estimate is None else f"simulated plays overrule the map's quick estimate of {estimate.value:,.0f} pts",
         _roughness(mapped, plan),
         f"only {len(plan.tiles)} of {card.copies} copies help" if plan and len(plan.tiles) < card.copies else None,
     ]
@@ -144,7 +147,7 @@ def describe(mapped: MappedCard, choice: Choice | None, landmarks: Landmarks) ->
         copies=card.copies,
         uses=uses_left(mapped),
         modifier=card.modifier,
-        yields=yields(card.entry.row, board.catalog),
+        yields=yields(card.entry, board.catalog),
         notes=_notes(mapped, plan),
         checkable=not card.entry.uncheckable,
         rated=is_rated(board.catalog, card.entry) and not _lacks_heirloom_value(board, card.entry),

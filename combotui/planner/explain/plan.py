@@ -73,7 +73,7 @@ def _savings(board: Board, found: SearchResult) -> Iterator[str]:
 def _ending(board: Board, found: SearchResult) -> Iterator[str]:
     state, forecast = board.state, found.forecast
     week, weeks = forecast.clear_week, state.milestone.weeks_left
-    if found.line[0].kind in ("finish", "bribe"):
+    if found.line[-1].kind in ("finish", "bribe"):
         return
     if state.milestone.is_met:
         yield f"build on for {counted(max(1, weeks), 'week')}"

@@ -28,6 +28,7 @@ class Evidence:
     weeks_sooner: dict[OptionKey, float] = field(default_factory=dict)  # that each would end the milestone
     shortfall: float | None = None
     makes_room: str | None = None  # for the card that goes on a removal's tile
+    gift: str | None = None  # that a removal gives
     held_blueprint: str | None = None  # that the first advice would have played
     leaving: Chances | None = None  # the shop
     over_the_played: str | None = None  # in a review, the one comparison that matters
@@ -148,6 +149,15 @@ def _for_a_skip(state: State, advice: Advice) -> str | None:
     return gold if state.skip_gold else "these cards would end the milestone sooner, or get in the way"
 
 
+def _for_finishing(state: State, advice: Advice) -> str:
+    if gold := gold_for_finishing(state):
+        return f"the weeks left pay {points(gold)} gold, which is likely to do more than their cards"
+    kept = _best_card(advice)
+    if kept and kept.behind and not kept.too_close:
+        return f"with {kept.label} {kept.behind}"
+    return "more cards would add nothing"
+
+
 def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
     buying = advice.move is not None and advice.move.action == "buy"
     adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
@@ -155,7 +165,10 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     lift = evidence.over_the_played or _lift(
         advice, mine, evidence.leaving if buying else _best_card(advice), "without it"
     )
-    return _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not adds else None, lift)
+    own = _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not adds else None)
+    if not own and (mine.weekly_delta or 0) < 0.5 and (outlasts := _outlasts(mine, evidence.leaving, "without it")):
+        own = f"it adds nothing to this board, but with the cards to come it {outlasts}"
+    return _joined(own, lift)
 
 
 def _for_the_quest(state: State, advice: Advice, event: str) -> str | None:
@@ -178,12 +191,7 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     elif move.action == "skip":
         found = _for_a_skip(state, advice)
     elif move.action == "finish":
-        gold = gold_for_finishing(state)
-        found = (
-            f"the weeks left pay {points(gold)} gold, which is likely to do more than their cards"
-            if gold
-            else "more cards would add nothing"
-        )
+        found = _for_finishing(state, advice)
     elif move.action == "dismiss" and evidence.over_the_played and move.follow_up:
         found = f"it goes with {move.follow_up.text}; {evidence.over_the_played}"
     elif move.action == "bribe":
@@ -206,7 +214,8 @@ def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Ev
     if quest := _for_the_quest(state, advice, "demolished"):
         return quest
     adds = evidence.makes_room or f"adds {amount(removal.weekly_delta, removal.value)}"
-    adds = adds if evidence.makes_room or removal.value > 0 else "the run is likely to go further without it"
+    if not (evidence.makes_room or removal.value > 0):
+        adds = f"it gives {evidence.gift}" if evidence.gift else "the run is likely to go further without it"
     lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
     if removal.chance is None:
         return f"{adds}, which covers what is short of the target"
@@ -229,7 +238,8 @@ def situation(state: State, advice: Advice) -> str | None:
         return None
     if goal.is_met and goal.last:
         left = "the score is left to raise" if goal.endless_target is None else "the endless rounds matter now"
-        return f"The run is won: only {left}."
+        loses_gold = goal.endless_target is not None and state.gold > 0
+        return f"The run is won: only {left}{', and they start with no gold' * loses_gold}."
     if goal.is_met:
         return "Target met: only the next milestone matters now."
     if forecast.chance is None or forecast.chance >= NEVER:

@@ -81,7 +81,7 @@ class Appraiser:
             label=item.label,
             group=None if item.basis == "missing" else item.facts.group,
             fidelity="unknown",
-            yields=yields(item.row, self.board.catalog),
+            yields=yields(item, self.board.catalog),
             notes=tuple(filter(None, notes)),
             rated=False,
         )
@@ -113,7 +113,7 @@ class Appraiser:
         settled = not self._checker.simulates
         if 1 < len(with_it.plays) == len(without.plays):
             if contradicts(totals := with_it.plays - without.plays, value):
-                exact, note = False, f"the map only estimates it, at {value:,.0f} pts"
+                exact, note = False, f"simulated plays overrule the map's quick estimate of {value:,.0f} pts"
                 weekly, value, _ = overruled(self.board, Gain(weekly, value, once), round(float(totals.mean()), 2))
             settled = exact or settles(totals, value)
         figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once, "settled": settled}

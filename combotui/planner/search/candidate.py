@@ -12,6 +12,8 @@ from combotui.game.action import Action, OptionKey
 NEAR_TIE = 0.03
 # And in the chance of winning, that no reach does.
 MOST_RISKED = 0.01
+# Below this chance, too few rollouts meet a quest to tell what its reward is worth.
+SELDOM_MET = 0.05
 
 
 def paired_mean(figures: Floats, others: Floats) -> float:

@@ -132,7 +132,7 @@ class Standings:
         found = difference(self.evaluator, candidate, rival)
         if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:
             return CLOSE if candidate.is_level_with(rival) else UNPROVEN
-        words = in_words(found, " on its own tile" * bool(own_tile))
+        words = in_words(found, " on its advised tile" * bool(own_tile))
         then = [action.option for action in self.best.actions[1:] if action.kind != "leave" and not own_tile]
         return f"without the first move, {words}" if candidate.option in then and words != CLOSE else words
 

@@ -17,7 +17,7 @@ from combotui.planner.features import setting_of
 from combotui.planner.plans import MappedCard
 from combotui.planner.prices import Prices
 from combotui.planner.search import candidates
-from combotui.planner.search.candidate import Candidate
+from combotui.planner.search.candidate import SELDOM_MET, Candidate
 from combotui.planner.search.deck import POOL_MS, Cancelled, Deck
 from combotui.planner.search.differences import Difference, difference
 from combotui.planner.search.evaluator import Evaluator
@@ -270,6 +270,8 @@ class Search:
             promised = question.promised and self._candidates.get((question.promised, leave))
             order = [promised or default, *[plain] * (plain in ways), leader]
             best = race.confirm(order, CONFIRMING * self.effort, firm=bool(promised))
+            if self.board.state.phase == "quest" and best.meets_quest < SELDOM_MET <= surest.meets_quest:
+                best = surest  # the rollouts pay whatever a quest takes, where a player could let it go
         if redraw.option in question.gambles and best in ways:
             again = self._candidate(redraw)
             costs_nothing = not (self.board.state.redraw_price or best.meets_quest)

@@ -45,7 +45,7 @@ class Playing(Control):
         if kind not in DEALING:
             self._play(Action(kind))
         elif not self._for_real(Action(kind)):
-            self.say(f"Only in a practice run can you {kind} from here.")
+            self.say(f"You can {kind} only in the present of a practice run. From a past step, play on first.")
 
     def skip(self) -> None:
         self.plainly("leave" if self.view.state and self.view.state.between_weeks else "skip")

@@ -1,9 +1,12 @@
 """The side panel below the options: the draw, the outlook, and the tile under the cursor explained."""
 
+from dataclasses import replace
+
 from textual.content import Content
 
-from combotui.formats.advice import Advice
+from combotui.formats.advice import Advice, Option
 from combotui.formats.state import State
+from combotui.planner.analysis import Part, Why
 from combotui.text import choices, wording
 from combotui.text.wording import points, signed
 from combotui.tui import palette
@@ -114,11 +117,25 @@ def outlook(view: View, width: int, height: int) -> list[Content]:
     return lines + (_extras(advice, width, height) if not 0 < height < TALL else [])
 
 
+def _as_in_its_row(found: Why, option: Option) -> Why:
+    """On the row's own tile, what the simulator has added to the map's estimate is one more part."""
+    if option.copies > 1:
+        return replace(found, title=f"{found.title}, 1 of {option.copies}")
+    if option.tiles[-1:] != (found.spot,) or None in (option.value, option.weekly_delta, found.value, found.weekly):
+        return found
+    weekly, value = (option.weekly_delta or 0) - (found.weekly or 0), (option.value or 0) - (found.value or 0)
+    if abs(weekly) + abs(value) < 0.05:
+        return found
+    parts = *found.parts, Part("when played out", weekly, value)
+    return replace(found, parts=parts, weekly=option.weekly_delta, value=option.value, pays=option.pays)
+
+
 def why(view: View, width: int, height: int) -> list[Content]:
     found = view.why
     if found is None or view.state is None:
         return []
     option = view.option if found.room is not None or found.changes is not None else None  # whose play it explains
+    found = _as_in_its_row(found, option) if option and not view.hidden else found
     headed = found.weekly is not None and not (view.hidden or (option and option.is_withheld))
     heading = line(("/wk    pts" * headed, DIM))
     if len(found.title) + heading.cell_length < width:

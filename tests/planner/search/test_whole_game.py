@@ -259,7 +259,7 @@ def test_a_building_is_removed_to_make_room_and_the_card_then_goes_there():
     advisor = Advisor(catalog(), Strategy(effort=600))
     first = advisor.advise(position)
     removal = first.advice.first_removal
-    assert "frees a better tile for Obelisk" in removal.reason
+    assert "frees a better tile, for Obelisk" in removal.reason
     cleared = moves.apply(Board(rulebook(), position), advised_action(first.advice)).state
     move = advisor.advise(cleared, first.history).advice.move
     assert (move.action, move.x, move.y) == ("place", removal.x, removal.y)
