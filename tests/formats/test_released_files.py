@@ -19,7 +19,7 @@ from combotui.review.reviewer import review_run
 from combotui.tui.app import ComboApp
 
 RELEASED = Path(__file__).parents[1] / "released"
-FIRST, SECOND = RELEASED / "0.1.0", RELEASED / "0.2.0"
+FIRST, SECOND, THIRD = (RELEASED / f"0.{minor}.0" for minor in (1, 2, 3))
 each_release = pytest.mark.parametrize("release", [FIRST, SECOND], ids=lambda folder: folder.name)
 LODGE = [("Lodge", 1, 1), ("Pine", 1, 2)]
 
@@ -29,6 +29,7 @@ LODGE = [("Lodge", 1, 1), ("Pine", 1, 2)]
     [
         (FIRST, 22, "Blueprint Farmyard, then Kitchen", 15, [714, 2510, 6190]),
         (SECOND, 27, "Place Barracks", 11, [525, 2766]),
+        (THIRD, 66, "Place Hunting Lodge", 42, [1080, 1390, 1910, 3190, 4100]),
     ],
 )
 def test_a_recording(release, count, first_move, draws, scores):
@@ -39,7 +40,7 @@ def test_a_recording(release, count, first_move, draws, scores):
     assert [stage.score for stage in review_run(run, Strategy("greedy")).milestones][: len(scores)] == scores
 
 
-@each_release
+@pytest.mark.parametrize("release", [FIRST, SECOND, THIRD], ids=lambda folder: folder.name)
 def test_a_state_keeps_every_field(release):
     assert read_state(release / "state.json").to_json() == (release / "state.json").read_text().strip()
 
