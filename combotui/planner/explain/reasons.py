@@ -121,14 +121,19 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
     )
 
 
+def _against_the_best_card(advice: Advice) -> str | None:
+    kept = _best_card(advice)
+    return f"with {kept.label} {kept.behind}" if kept and kept.behind and not kept.too_close else None
+
+
 def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     reroll = advice.reroll
     mean = f"this draw is worth {points(reroll.draw_value or 0)} against a mean of {points(reroll.draw_mean or 0)}"
     if reroll.chance is None:
         return mean
     kept = _best_card(advice)
-    if (reroll.odds_better or 0) < FEW_DRAWS and kept and kept.behind and not kept.too_close:
-        return _joined(f"few draws score more, but with {kept.label} {kept.behind}", evidence.over_the_played)
+    if (reroll.odds_better or 0) < FEW_DRAWS and (against := _against_the_best_card(advice)):
+        return _joined(f"few draws score more, but {against}", evidence.over_the_played)
     odds = f"{percent(reroll.odds_better or 0)} of draws score more"
     lead = _lift(advice, reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
     own = f"a new one {lead}" if lead else "keeping it is not clearly better"
@@ -152,10 +157,7 @@ def _for_a_skip(state: State, advice: Advice) -> str | None:
 def _for_finishing(state: State, advice: Advice) -> str:
     if gold := gold_for_finishing(state):
         return f"the weeks left pay {points(gold)} gold, which is likely to do more than their cards"
-    kept = _best_card(advice)
-    if kept and kept.behind and not kept.too_close:
-        return f"with {kept.label} {kept.behind}"
-    return "more cards would add nothing"
+    return _against_the_best_card(advice) or "more cards would add nothing"
 
 
 def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
