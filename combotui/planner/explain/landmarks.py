@@ -93,14 +93,12 @@ class Landmarks:
             self._marks += _marks(self._land, label, tuple(by_label[label]), dullness[label])
 
     def locate(self, spot: Spot) -> Location:
-        (across, up), region = spot, _region(self._land, spot)
-        efforts = [
-            (abs(x - across) + abs(y - up) + cost, cost == CORNER_COST, place)
-            for place, ((x, y), _, _, cost, only_in) in enumerate(self._marks)
-            if only_in is None or only_in == region
-        ]
-        (x, y), label, which, *_ = self._marks[min(efforts)[2]]
-        return Location(landmark=label, which=which, right=across - x, up=up - y, region=region)
+        def effort(mark: _Mark) -> tuple[int, bool]:
+            return abs(mark.spot[0] - spot[0]) + abs(mark.spot[1] - spot[1]) + mark.cost, mark.cost == CORNER_COST
+
+        region = _region(self._land, spot)
+        (x, y), label, which, *_ = min((mark for mark in self._marks if mark.region in (None, region)), key=effort)
+        return Location(landmark=label, which=which, right=spot[0] - x, up=spot[1] - y, region=region)
 
     def name(self, spot: Spot) -> str:
         return self.locate(spot).text
