@@ -250,6 +250,7 @@ class Forecast(Model):
     run_chance: float | None = None  # of clearing this milestone and all that are upcoming, by the fitted value
     reach: Reach | None = None
     pace: Pace | None = None
+    usual_draw: float | None = None  # the lasting weekly income that the best card of a draw would add
     chance_with_extra_weeks: float | None = None  # where some are in stock
     high_with_extra_weeks: float | None = None
     ahead: tuple[Ahead, ...] = ()

@@ -83,7 +83,12 @@ def advised_action(advice: Advice) -> Action | None:
 
 
 def is_advised(catalog: Catalog, advice: Advice, action: Action) -> bool:
-    def gist(one: Action) -> object:
-        return one.kind, one.tag is not None and catalog.key(one.tag), {*one.tiles}, one.kind == "choose" and one.index
+    """Each later copy of a card is advised afresh, so it is the first that tells."""
 
-    return (advised := advised_action(advice)) is not None and gist(advised) == gist(action)
+    def gist(one: Action) -> object:
+        return one.kind, one.tag is not None and catalog.key(one.tag), one.kind == "choose" and one.index
+
+    if (advised := advised_action(advice)) is None or gist(advised) != gist(action):
+        return False
+    telling = advised.tiles[:1] if action.kind in ("place", "blueprint") else advised.tiles
+    return {*telling} <= {*action.tiles}

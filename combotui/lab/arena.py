@@ -29,8 +29,8 @@ from combotui.lab.variety import scaled, varied_rules, varied_run
 from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 
-# Tune on the first set, and publish from the second.
-SEED_SETS = {"dev": 0, "fresh": 1_000_000}
+# Tune on the first set, and publish from the second. Move that on once its runs have been learnt from.
+SEED_SETS = {"dev": 0, "fresh": 2_000_000}
 # Each takes a few hundred megabytes.
 USUAL_WORKERS = 16
 # A single milestone is the third of a run, the first with the whole pool. `greedy` plays those before for both arms.
@@ -163,7 +163,7 @@ def _side(arm: Arm, scores: list[Score]) -> Side:
         calibration=tuple(rows),
         milestone_bands=tuple(bands),
         run_bands=tuple(calibration([[(chance, s.won) for _, chance in s.log.run_chances] for s in scores])),
-        reach=reach_check([(score.log.reaches, score.clears) for score in scores]),
+        reach=reach_check([(score.log.reaches, None if score.given_up else score.clears) for score in scores]),
         actions={kind: count / len(scores) for kind, count in actions.most_common()},
     )
 

@@ -65,9 +65,10 @@ def _shop_drifts(forecasts: Forecasts) -> list[float]:
     return [firsts[stage, "choosing"] - firsts[stage, "door"] for stage in doors]
 
 
-def reach_check(runs: list[tuple[Forecasts, int]]) -> ReachCheck | None:
-    """From each run's forecasts, and what it reached."""
-    if len(runs := [run for run in runs if run[0]]) < 2:
+def reach_check(played: list[tuple[Forecasts, int | None]]) -> ReachCheck | None:
+    """From each run's forecasts, and what it reached. One that was given up counts as it was last forecast."""
+    runs = [(said, round(said[-1][2].mean) if reached is None else reached) for said, reached in played if said]
+    if len(runs) < 2:
         return None
     return ReachCheck(
         lean=_pooled([[reach.mean - reached for *_, reach in said] for said, reached in runs]),

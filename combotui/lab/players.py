@@ -30,7 +30,7 @@ from combotui.planner.value import ValueInput
 PLANNERS = ("random", *reversed(get_args(PlannerName)))
 SWITCHES = (
     "reroll=odds|mean|never, window=N|run, room=on|off, lookahead=on|off, model=full|simple, effort=N, weights=FILE, "
-    "quick=on|off, value=on|off|FILE, shop=greedy, guilds=random, quests=random, program=PATH"
+    "quick=on|weeks|off, value=on|off|FILE, shop=greedy, guilds=random, quests=random, program=PATH"
 )
 
 
@@ -70,8 +70,8 @@ class Arm:
                 return replace(self, program=text)
             case ("shop", "greedy") | ("guilds" | "quests", "random"):
                 return replace(self, unadvised=self.unadvised | {key})
-            case "quick", "on" | "off":
-                changes = {"plays_quickly": value == "on"}
+            case "quick", "on" | "weeks" | "off":
+                changes = {"quick": value}
             case "value", _:
                 changes = {} if value == "on" else {"value": None if value == "off" else read_value(Path(text))}
             case "reroll", "odds" | "mean" | "never":
@@ -155,14 +155,14 @@ def _pass(game: PracticeRun, analysis: Analysis, dice: np.random.Generator) -> N
         game.play(_random_plays(analysis, dice)[0])
 
 
-def _checkpoint(game: PracticeRun) -> tuple[int, bool] | None:
+def _checkpoint(game: PracticeRun, shops_quickly: bool) -> tuple[int, bool] | None:
     """Where a run that is played quickly is searched, once each: as a milestone opens, and as it ends.
 
-    Every other opening is before the shop and the rest are after it, so that a fit can tell what a shop is worth.
+    If it `shops_quickly`, every other opening is before the shop, so that a fit can tell what a shop is worth.
     """
     state, goal = game.state, game.state.milestone
     may_end = goal.weeks_left <= 1 or not (state.can_finish or goal.score < goal.target / 2)
-    opens = state.phase == "packs" if (game.seed + game.stage) % 2 else is_decision(state)
+    opens = state.phase == "packs" if shops_quickly and (game.seed + game.stage) % 2 else is_decision(state)
     return (game.stage, may_end) if opens or (may_end and is_decision(state)) else None
 
 
@@ -176,14 +176,17 @@ def play_out(
     """Follows the advice to the end of the game. An illegal move is counted and costs the week."""
     log, history, dice = Log(), History(), np.random.default_rng(abs(game.seed))
     quick, asked, value = QuickPlayer(advisor.rulebook, game.seed), set[object]([None]), advisor.strategy.value
+    mode = advisor.strategy.quick
     while not game.result and not until(game):
         log.overtime |= {game.stage} if game.state.in_extra_week else set()
-        if advisor.strategy.plays_quickly and value and log.value_inputs and _checkpoint(game) in asked:
+        checkpoint = _checkpoint(game, mode == "on")
+        hurries = mode == "on" or (mode == "weeks" and not game.state.between_weeks)
+        if hurries and value and log.value_inputs and checkpoint in asked:
             with suppress(IllegalMove):
                 game.play(move := quick.move(game.state, Prices.under(value, *log.value_inputs[-1][1])))
                 log.actions[move.kind] += 1
                 continue
-        asked.add(_checkpoint(game))
+        asked.add(checkpoint)
         analysis = advisor.advise(game.state, history)
         watch(analysis)
         history, advice, state = analysis.history, analysis.advice, game.state

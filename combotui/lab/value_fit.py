@@ -139,7 +139,8 @@ def _fit_points(seen: Examples, start: Value) -> Value:
 def lasting(value: Value, seen: Examples, points: FloatRows | None = None) -> FloatRows:
     points = weekly_points(value, seen.incomes, seen.factors) if points is None else points
     ahead, weeks = distances(seen.factors, HORIZON), with_extra_weeks(value.luck, seen.weeks, seen.extra_weeks)
-    return chances(value.luck, leads(value.luck, points, ahead, seen.targets, weeks), ahead)
+    lead = leads(value.luck, points, ahead, seen.factors, seen.targets, weeks)
+    return chances(value.luck, lead, ahead, seen.factors)
 
 
 def outcomes(value: Value, seen: Examples, points: FloatRows | None = None) -> FloatRows:
@@ -162,7 +163,7 @@ def _fit_luck(seen: Examples, value: Value) -> Value:
     def with_luck(figures: Floats) -> Value:
         return value.model_copy(update={"luck": Luck(**dict(zip(guesses, figures.tolist(), strict=True)))})
 
-    bounds = [(-1, 1) if name in ("shift", "drift") else (0.05, 4) for name in guesses]
+    bounds = [(-1, 1) if name in ("shift", "drift", "ageing") else (0.05, 4) for name in guesses]
     figures = np.array([*guesses.values()])
     for _ in range(LUCK_ROUNDS):
         lasted = outcomes(with_luck(figures), seen, points)

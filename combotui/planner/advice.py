@@ -261,6 +261,8 @@ class AdviceBuilder:
         advice = advice.model_copy(update={"move": move, "removal": removal})
         if self.strategy.explains:
             advice = self._explained(advice, played, provisional)
+        if removal and not (removal.advised or max(removal.value, removal.weekly_delta) > 0):
+            advice = advice.model_copy(update={"removal": None})  # it was weighed only for its row
         wares, uses = ([one.heat for one in listed] for listed in (items.shop, items.consumables))
         advice = advice.with_nothing_exact() if state.unread else advice
         # Work that was cancelled may have been cut short, so it must not be kept as the last word.

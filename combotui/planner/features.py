@@ -105,7 +105,7 @@ def setting_of(catalog: Catalog, state: State, strategy: Strategy) -> Setting:
     # From the door on, the rollouts play the purchases themselves.
     shop_ahead = state.phase == "packs" or (state.phase, state.next_phase) == ("pack", "door")
     purse = shop_ahead * useful(max(0, state.gold) / COUNTS["gold"])
-    rolled, quick, stops = min(16, goal.weeks_left) / 8, strategy.plays_quickly, not state.plays_on
+    rolled, quick, stops = min(16, goal.weeks_left) / 8, strategy.quick != "off", not state.plays_on
     return Setting(
         targets=np.array([max(one.target, 1e-9) for one in later], float),
         weeks=np.array([one.weeks for one in later], float),

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from math import inf
-from typing import Any
 
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.rulebook import rulebook_for
@@ -162,11 +161,17 @@ class Position:
         """The ways to go on from a shop or a choice."""
         return legal_actions(self.board, ("choose", "enter", "leave", "redraw"))
 
-    def searcher(self, effort_factor: int = 1, **asked: Any) -> Search:
-        """`asked` has fields of the question that the state does not give, such as a move to rate."""
+    def searcher(
+        self,
+        effort_factor: int = 1,
+        played: Action | None = None,
+        windfall: float | None = None,
+        promised: Action | None = None,
+    ) -> Search:
+        """The last three are the fields of the question that the state does not give."""
         self.board.survey()  # so that the work counted does not depend on what has been described
         board, question = self.unseen.board if self.unseen else self.board, self._question()
-        question = replace(question, **asked)
+        question = replace(question, played=played, windfall=windfall, promised=promised or self._promised())
         return Search(board, question, self.history, self.strategy, effort_factor, self.cancelled)
 
     def _question(self) -> Question:
@@ -179,7 +184,6 @@ class Position:
             first = [one for n, ware in ranked if ware.gap == 0 for one in purchase(self.board, n, ware)]
         poor = self.reroll.suggest or self.reroll.withheld is not None
         question = Question(self.mapped_cards, tuple(first), poor, self.unrated, [*self.removals], items)
-        question = replace(question, promised=self._promised())
         if self.unseen is None:
             return question
         return replace(question, ways_on=self.open_actions, wares=self.unseen.items.shop, gambles=self.unseen.gambles)

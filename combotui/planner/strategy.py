@@ -21,7 +21,7 @@ class Strategy:
     seed: int = 0
     threads: int | None = None  # for rollouts; the advice is the same for any number
     explains: bool = True  # off, the move is the same, but nothing is worked out only to be read
-    plays_quickly: bool = False  # most moves are left to the quick player of self-play, and the forecast knows it
+    quick: Literal["on", "weeks", "off"] = "off"  # what is left to the quick player of self-play; the forecast knows it
     value: Value | None = field(default_factory=shipped_value)  # with none, a search weighs this milestone alone
 
     @property

@@ -1,5 +1,6 @@
 """A state with samples of what it does not show yet, so that those can be valued and played like the rest."""
 
+import zlib
 from collections.abc import Callable
 from functools import cached_property
 from statistics import fmean
@@ -35,7 +36,10 @@ class Unseen:
         """`spare` is a blueprint that would free a slot."""
         self._real, self._ladder, self._strategy, self._spare = board.state, shipped_ladder(), strategy, spare
         self._catalog, self._sample = board.catalog, max(4, round(SAMPLE * strategy.effort_share))
-        self._stock = Stock(board.catalog, self._ladder, board.state, np.random.default_rng(abs(strategy.seed)))
+        # The same all through a visit, but not for every visit, or one lucky sample would flatter a pack in every run.
+        visit = zlib.crc32(repr((board.state.board.terrain, board.state.milestone.target)).encode())
+        random = np.random.default_rng([abs(strategy.seed), visit])
+        self._stock = Stock(board.catalog, self._ladder, board.state, random)
         self._wares, self._quests = list(board.state.shop), list(board.state.quests)
         self._lots: dict[OptionKey, tuple[float, list[_Sample]]] = {}  # with the price of the action
         self._take_samples()

@@ -21,6 +21,7 @@ from combotui.planner.features import (
     CIRCUMSTANCES,
     FACTORS,
     INCOMES,
+    USUAL_STAGE,
     Positions,
     Setting,
     factors,
@@ -29,7 +30,10 @@ from combotui.planner.features import (
 
 # The milestones that the whole range of points counts for, so that a run that is as good as won or lost has a slope.
 TIE_BREAK = 0.1
-_ROLLED = [*FACTORS].index("rolled_weeks")
+# As a milestone opens. Fitted to the clears of simulated runs, on the development seeds.
+OVERLOOKED = 0.12
+_ROLLED, _STAGE = [*FACTORS].index("rolled_weeks"), [*FACTORS].index("stage")
+_FLOWS = [[*FACTORS].index(name) for name in ("gold_flow", "gift_flow", "blueprint_flow")]
 
 
 class ValueInput(NamedTuple):
@@ -62,9 +66,13 @@ def distances(multiplied: FloatRows, count: int) -> FloatRows:
     return found
 
 
-def leads(luck: Luck, points: FloatRows, ahead: FloatRows, targets: FloatRows, weeks: FloatRows) -> FloatRows:
+def leads(
+    luck: Luck, points: FloatRows, ahead: FloatRows, multiplied: FloatRows, targets: FloatRows, weeks: FloatRows
+) -> FloatRows:
     """The logarithm of each milestone's likeliest score over its target."""
-    found: FloatRows = points + np.log(weeks / targets) + luck.shift + luck.drift * np.log2(ahead)
+    lateness = multiplied[:, _STAGE, None] - math.log1p(USUAL_STAGE)
+    middle = luck.shift + luck.drift * np.log2(ahead) + luck.ageing * lateness * np.sqrt(ahead)
+    found: FloatRows = points + np.log(weeks / targets) + middle
     return found
 
 
@@ -73,9 +81,16 @@ def with_extra_weeks(luck: Luck, weeks: FloatRows, extra_weeks: Floats) -> Float
     return found
 
 
-def chances(luck: Luck, lead: FloatRows, ahead: FloatRows) -> FloatRows:
+def upsides(luck: Luck, multiplied: FloatRows) -> FloatRows:
+    """It is the boards that give gold and gifts that take off."""
+    gives = np.tanh(multiplied[:, _FLOWS].sum(axis=1, keepdims=True))
+    found: FloatRows = luck.upside * np.exp(luck.takeoff * gives)
+    return found
+
+
+def chances(luck: Luck, lead: FloatRows, ahead: FloatRows, multiplied: FloatRows) -> FloatRows:
     """Of lasting through each milestone. A run's luck stays with it, so the hardest so far decides."""
-    spread = luck.spread * ahead**luck.power * np.where(lead < 0, luck.upside, 1)
+    spread = luck.spread * ahead**luck.power * np.where(lead < 0, upsides(luck, multiplied), 1)
     found: FloatRows = 0.5 + 0.5 * np.tanh(np.minimum.accumulate(lead / spread, axis=1) / 2)
     return found
 
@@ -86,14 +101,21 @@ def appraise(value: Value, setting: Setting, positions: Positions) -> tuple[Floa
     points = weekly_points(value, incomes(setting, positions), multiplied)[:, :count]
     ahead = distances(multiplied[:1], count)
     weeks = with_extra_weeks(value.luck, setting.weeks[None], positions["extra_weeks"])
-    lead = leads(value.luck, points, ahead, setting.targets[None], weeks)
-    return chances(value.luck, lead, ahead), TIE_BREAK * (0.5 + np.arctan(lead[:, :8]).mean(axis=1) / np.pi)
+    lead = leads(value.luck, points, ahead, multiplied[:1], setting.targets[None], weeks)
+    tie_break = TIE_BREAK * (0.5 + np.arctan(lead[:, :8]).mean(axis=1) / np.pi)
+    return chances(value.luck, lead, ahead, multiplied), tie_break
 
 
-def shop_gain(value: Value, setting: Setting) -> float:
-    """The share that a shop which is still ahead adds to this milestone's points: as much as to the next one's."""
+def overlooked(value: Value, setting: Setting) -> float:
+    """The share by which real play beats a rollout's points in this milestone.
+
+    It spends the hand and the rerolls better, mostly in the first weeks. And a shop that is still ahead adds as much as
+    to the next milestone.
+    """
     given, weights = dict(zip(CIRCUMSTANCES, setting.circumstances, strict=False)), weights_of(value)[1][:, 0]
-    return math.expm1(sum(weights[[*FACTORS].index(name)] * given[name] for name in ("shop_ahead", "purse")))
+    by_the_shop = math.expm1(sum(weights[[*FACTORS].index(name)] * given[name] for name in ("shop_ahead", "purse")))
+    later_weeks = min(1.0, max(0.0, 8 * given["rolled_weeks"] - 1) / 7)
+    return max(0.0, by_the_shop) + OVERLOOKED * later_weeks**4 * setting.has_shop
 
 
 def likely_scores(value: Value, setting: Setting, positions: Positions) -> FloatRows:
@@ -101,8 +123,8 @@ def likely_scores(value: Value, setting: Setting, positions: Positions) -> Float
     multiplied, count, luck = factors(setting, positions), len(setting.targets), value.luck
     points, ahead = weekly_points(value, incomes(setting, positions), multiplied), distances(multiplied[:1], count)
     low, middle, high = np.percentile(points[:, :count], [10, 50, 90], axis=0)
-    by_luck = np.log(9) * luck.spread * ahead[0] ** luck.power
-    ends = middle - np.hypot(middle - low, by_luck), middle + np.hypot(high - middle, by_luck * luck.upside)
+    by_luck, upside = np.log(9) * luck.spread * ahead[0] ** luck.power, upsides(luck, multiplied).mean()
+    ends = middle - np.hypot(middle - low, by_luck), middle + np.hypot(high - middle, by_luck * upside)
     scores: FloatRows = setting.weeks * np.exp([ends[0], middle, ends[1]])
     return scores
 

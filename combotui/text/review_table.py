@@ -9,11 +9,12 @@ from rich.table import Table
 from rich.text import Text
 
 from combotui.formats.phrases import NamedAction
-from combotui.formats.review import NOTHING, Review, ReviewedMove
+from combotui.formats.review import Review, ReviewedMove
 from combotui.text.tables import add_row, table
 from combotui.text.wording import BARS, counted, points, signed
 
 CHART_CELLS, CHART_ROWS = 62, 4
+LEAST_LISTED = 0.1  # of a blunder
 GRADE_COLOURS = {"inaccuracy": "#c9a21b", "mistake": "#e08a3c", "blunder": "#e5645c"}
 
 
@@ -83,11 +84,11 @@ def notable(found: Review) -> tuple[list[ReviewedMove], str]:
     """The gaps, and the moves that were graded or went against the advice at a cost; and a word on the rest."""
 
     def has_cost(move: ReviewedMove) -> bool:
-        return bool(move.lost) if move.chance is None else move.gave_up != NOTHING
+        return bool(move.lost) if move.chance is None else move.cost >= LEAST_LISTED
 
     moves = [move for move in found.moves if move.gap or move.grade or (has_cost(move) and not move.as_advised)]
     others = counted(len(found.moves) - len(moves), "other move")
-    return moves, f"{others} followed the advice, did as well, or could not be rated."
+    return moves, f"{others} followed the advice, did about as well, or could not be rated."
 
 
 def with_place(named: NamedAction | None) -> str:

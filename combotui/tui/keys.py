@@ -39,6 +39,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("build", "B", "looking.build", "My build, and what to look for"),
         Command("pace", "P", "looking.pace", "Pace: the targets to come"),
         Command("earners", "y", "looking.earners", "Earners, and what supports them"),
+        Command("changes", "Y", "looking.changes", "Why income or reach has just moved"),
         Command("pool", "p", "playing.pool", "The pool: odds, values, dismissing"),
         Command("heirlooms", "o", "playing.heirlooms", "Heirlooms: what each earns; drop or sell one"),
         Command("council", "C", "looking.council", "The council: votes, Mult and perks"),

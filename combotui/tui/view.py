@@ -1,11 +1,13 @@
 """Everything that is on screen. The controls change it, and the widgets watch it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from combotui.catalog.catalog import Catalog
 from combotui.formats.advice import SOURCES, Advice, Option
+from combotui.formats.base import InputError
 from combotui.formats.review import Review, ReviewedMove
 from combotui.formats.state import BoardState, Cursor, Spot, State
 from combotui.game.action import Action, OptionKey
@@ -199,6 +201,13 @@ class View(Reactive):
     @property
     def at_present(self) -> bool:
         return self.step is None and not self.plays
+
+    def step_before(self) -> Snapshot | None:
+        """The last that differs from the one on screen, if it can be read."""
+        with suppress(InputError):
+            earlier = (frame.load() for frame in reversed(self.frames[: self.step][-2:]))
+            return next((found for found in earlier if found.state != self.state), None)
+        return None
 
     @property
     def in_later_week(self) -> bool:

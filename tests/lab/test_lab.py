@@ -158,3 +158,16 @@ def test_runs_that_are_given_up_midway_through_a_milestone_are_reported(monkeypa
     arm = Arm.parse("search:effort=20")
     report = arena.compare(replace(SETUP, milestones=5), arm, arm, 2, workers=1)
     assert report.clears.a == 1 and sum(band.games for band in report.a.milestone_bands) >= 2
+
+
+def test_a_run_that_was_given_up_counts_as_it_was_last_forecast():
+    forecasts = [(stage, "choosing", Reach(mean=20, low=18, high=22)) for stage in range(3)]
+    assert [one.mean for _, one in reach_check([(forecasts, None)] * 2)] == [0, 1, 0, 0]
+
+
+@pytest.mark.parametrize(("quick", "shops"), [("on", False), ("weeks", True)])
+def test_the_quick_player_can_leave_the_shops_to_the_search(quick, shops):
+    arm = replace(Arm.parse(f"search:effort=20,quick={quick}"), most_milestones=2)
+    log = arena.Venue(replace(SETUP, milestones=9)).play(arm, 1).log
+    phases = [phase for _, phase, _ in log.reaches]
+    assert ("shop" in phases) == shops and phases.count("choosing") <= 4

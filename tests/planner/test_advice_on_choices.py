@@ -9,6 +9,9 @@ from combotui.formats.actions import Phase
 from combotui.formats.state import Payout
 from combotui.game.action import advised_action
 from combotui.game.practice.run import PracticeRun
+from combotui.planner.draws import History
+from combotui.planner.position import Position
+from combotui.planner.strategy import Strategy
 
 FOREST = [("Trees", x, y) for x in range(0, 12, 2) for y in range(0, 12, 3)]
 POOL = [{"tag": tag} for tag in ("HuntingLodge", "Herbalist", "Kitchen", "Forester")]
@@ -137,10 +140,18 @@ def test_the_forecast_holds_once_the_guilds_are_chosen():
 def test_gold_for_the_shop_ahead_counts_towards_the_milestone():
     packs = position(phase="packs", packs=[{"tag": "BlueprintPack"}])
     poor, rich = (searched(packs.changed(gold=gold)).forecast for gold in (0, 30))
-    assert 1.05 < rich.median / poor.median < 1.3
+    assert poor.low < rich.low and 1.05 < rich.high / poor.high < 1.3
 
 
 def test_a_quest_that_can_be_met_goes_before_a_hopeless_one_whatever_it_costs():
     quests = [quest("UseSpells", 9), quest("RemoveBuildings", 3, size=0)]
     advice = searched(position(phase="quest", quests=quests, removes=3))
     assert (advice.move.index, [one.chance for one in advice.choices]) == (1, [0, 1])
+
+
+def test_a_sealed_pack_is_judged_by_the_same_sample_all_through_a_visit_and_by_another_at_the_next():
+    def sample(target=150, **fields):
+        start = position(target=target, phase="packs", packs=[{"tag": "SmallHeirloomPack"}], **fields)
+        return [ware.tag for ware in Position(catalog(), Strategy(), start, History()).unseen.board.state.shop]
+
+    assert sample() == sample(gold=9) != sample(target=160)

@@ -42,6 +42,16 @@ def faults_of_the_table(advice):
             yield f"{row.label} is held for no reason"
 
 
+def missing_rows(state, advice):
+    shown = {row.action for row in advice.others}
+    in_a_week = state.offers and not state.between_weeks
+    held = {"reroll": state.rerolls, "remove": state.removes, "skip": state.may_skip}
+    held["dismiss"] = state.dismisses and len(state.offers) > 1
+    yield from (f"{kind} has no row" for kind, count in held.items() if in_a_week and count and kind not in shown)
+    if (removal := advice.removal) and not (removal.advised or removal.value > 0 or removal.weekly_delta > 0):
+        yield "a removal that gains nothing is given as the best"
+
+
 def faults_of_the_sums(state, advice):
     board = Board(rulebook_for(CATALOG), state)
     weekly = [earner.weekly for earner in earnings(board).earners]
@@ -69,7 +79,11 @@ def test_every_screen_of_a_run_agrees_with_itself(seed, rank):
     faults = [
         (step, found.advice.move.text, fault)
         for step, found in enumerate(searched)
-        for fault in (*faults_of_the_table(found.advice), *faults_of_the_sums(found.state, found.advice))
+        for fault in (
+            *faults_of_the_table(found.advice),
+            *missing_rows(found.state, found.advice),
+            *faults_of_the_sums(found.state, found.advice),
+        )
     ]
     assert faults == []
     assert {"guilds", "choosing", "shop", "pack"} <= {found.state.phase for found in searched}

@@ -8,7 +8,7 @@ from combotui.formats.value import HORIZON, Term, shipped_value
 from combotui.lab.value_fit import Examples, fit_value, lasting, loss
 from combotui.planner.features import FACTORS, INCOMES, factors, incomes, setting_of
 from combotui.planner.strategy import Strategy
-from combotui.planner.value import appraise, reach_of, weekly_points
+from combotui.planner.value import OVERLOOKED, appraise, chances, overlooked, reach_of, weekly_points
 
 LADDER = {"upcoming": [{"target": 4000, "weeks": 8}, {"target": 9000, "weeks": 8}], "endlessTarget": 20000}
 POINTS = "pay", "paid", "steady", "idle", "later"
@@ -30,8 +30,8 @@ def position(**changes):
 
 
 def worth(given, one):
-    chances, tie_break = appraise(shipped_value(), given, one)
-    return chances.sum() + tie_break[0]
+    lasts, tie_break = appraise(shipped_value(), given, one)
+    return lasts.sum() + tie_break[0]
 
 
 @pytest.mark.parametrize("more", [dict.fromkeys(POINTS, 10), *({name: 1} for name in COUNTS)], ids=str)
@@ -138,3 +138,15 @@ def test_a_fit_learns_from_single_steps_what_compounds_over_many():
     assert fitted.factors[0].weights[0] == pytest.approx(0.2, abs=0.05)
     assert growth[[0, 3, 11]] == pytest.approx(a_step * np.array([1, 4, 12]), rel=0.03)
     assert loss(fitted, taught, lasted) < 0.4 and abs(np.nanmean(lasting(fitted, taught) - lasted)) < 0.02
+
+
+def test_a_board_that_gives_gifts_is_likelier_to_take_off():
+    luck, ahead, behind = shipped_value().luck, np.ones((1, 1)), np.full((1, 1), -1.0)
+    plain, giving = (factors(setting(**LADDER), position(gold_flow=-2, gift_flow=gifts - 2)) for gifts in (0, 4))
+    assert chances(luck, behind, ahead, giving) > 2 * chances(luck, behind, ahead, plain)
+    assert chances(luck, -behind, ahead, giving) == chances(luck, -behind, ahead, plain)
+
+
+def test_a_rollout_overlooks_most_as_a_milestone_opens_and_nothing_in_its_last_week():
+    shares = [overlooked(shipped_value(), setting(weeksLeft=weeks, **LADDER)) for weeks in (1, 4, 8, 12)]
+    assert shares[0] == 0 < shares[1] < 0.01 and shares[2] == shares[3] == OVERLOOKED

@@ -1,11 +1,11 @@
 """The review by chance of winning."""
 
 import pytest
-from support import LODGE, after, catalog, state, write_rules
+from support import LODGE, advise, after, catalog, state, write_rules
 
 from combotui.formats.base import shipped
 from combotui.formats.state import Upcoming
-from combotui.game.action import Action
+from combotui.game.action import Action, is_advised
 from combotui.live.archive import open_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.planner.strategy import Strategy
@@ -133,3 +133,27 @@ def test_the_door_and_the_choice_of_a_quest_are_moves_with_a_rating(tmp_path):
     assert (left.played_as.action, chosen.played) == ("leave", "Choose Use 3 potions")
     assert (chosen.advised, chosen.as_advised, chosen.lost) == ("Choose Build 3 buildings", False, None)
     assert left.chance_lost is not None and chosen.chance_lost is not None
+
+
+def test_a_card_whose_later_copies_were_advised_afresh_is_still_the_advised_one():
+    advice = advise(state(LODGE, [{"tag": "Trees", "copies": 2}]))
+    first, _ = advice.offers[0].tiles
+    assert is_advised(catalog(), advice, Action("place", "Trees", ((0, 0), first)))
+    assert not is_advised(catalog(), advice, Action("place", "Trees", ((0, 0), (1, 0))))
+
+
+def test_a_loss_of_next_to_nothing_is_not_listed(tmp_path):
+    start = state(LODGE, ["Trees", RAIL], 1, target=130, pool=RAILS)
+    review = reviewed(tmp_path, start, ended(start, "place", "Rail", (0, 0)))
+    for lost, listed in (0.01, 0), (0.15, 1):
+        move = review.moves[0].model_copy(update={"grade": None, "chance_lost": 0, "reach_lost": lost})
+        assert len(notable(review.model_copy(update={"moves": (move,)}))[0]) == listed
+
+
+def test_a_move_that_is_no_better_than_the_one_advised_at_the_time_does_not_take_its_place():
+    position = state(LODGE, ["Trees", RAIL], 1, target=130, pool=RAILS).with_milestone(last=True)
+    thrown = Action("place", "Rail", ((0, 0),))
+    first_choice = rater.Rater(STRATEGY).move(catalog(), position, Played(thrown)).better_tiles
+    as_good = next((tile,) for tile in advise(position).offers[0].best_tiles if (tile,) != first_choice)
+    rated = rater.Rater(STRATEGY).move(catalog(), position, Played(thrown, advised=Action("place", "Trees", as_good)))
+    assert rated.better_tiles == as_good

@@ -32,6 +32,7 @@ async def test_a_long_list_scrolls_and_nothing_that_matters_is_cut(path, size):
             panel = words(viewer, size[0] - 40)
             assert f"{number} {option.label}" in panel and (option.where or "") in words(viewer) + panel
             assert all(text in panel for text in ("/wk pts room", " more", "no mean yet", advice.cautions[0]))
+            assert all(f"{n} {card.label}" in panel for n, card in enumerate(advice.offers, 1))
 
 
 async def test_the_zoom_spells_names_out_and_clicks_still_land(path):
@@ -102,3 +103,13 @@ async def test_the_sum_of_a_row_s_own_tile_comes_to_the_row(path):
         total, *parts = (text.plain.split() for text in panel.why(view, 60, 0)[1:] if text.plain.split()[-1][0] in "+-")
         assert parts[-1] == ["when", "played", "out", "0", "-100"]
         assert float(total[-1]) == overruled.value == sum(float(part[-1]) for part in parts)
+
+
+async def test_a_page_says_why_the_boards_income_has_changed(path):
+    async with watching(path, state([*LODGE, ("Ash", 5, 6)], ["Rail"], pool=POOL), size=(120, 60)) as viewer:
+        path.write_text(state([*LODGE, ("Campfire", 5, 6)], ["Rail"], 7, pool=POOL).to_json())
+        await viewer.sees("7 wk left")
+        await viewer.press("Y")
+        await viewer.sees("Since the last step")
+        assert "The board's /wk 30 → 60" in words(viewer)
+        assert "Hunting Lodge +30" in words(viewer) and "Ash became Campfire." in words(viewer)

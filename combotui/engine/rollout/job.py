@@ -39,6 +39,7 @@ NOTES = record(
     drawback_chance=f8,  # of each
     redraws=flag,  # to measure luck, the week's cards are dealt again
     head_start=f8,  # points that it begins with
+    overlooked=f8,  # the mean of the points that real play would find by the last week, and a rollout does not
     abandoned=flag,  # set by another thread
     # What a tile is picked by: so much for each point by the milestone's end, and for each point a week
     by_points=f8, by_income=f8,

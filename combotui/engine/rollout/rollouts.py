@@ -24,6 +24,7 @@ from combotui.engine.rollout.position import note_position
 from combotui.engine.rollout.tiles import consider, find_tile
 from combotui.engine.rules.legality import LEGAL, refusal
 from combotui.engine.simulate.actions import play_action
+from combotui.engine.simulate.dice import roll
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Step, Steps, World
 from combotui.engine.world.undo import new_epoch, pop, push_unseen
@@ -33,6 +34,7 @@ from combotui.jit.primitives import copy_record
 
 MAX_PLACING_WEEKS = 16
 MOST_EXTRA_WEEKS = 8
+FINDS = -1  # what a rollout rolls for, to add the points that it overlooks
 
 
 @kernel
@@ -94,13 +96,16 @@ def play_first_moves(w: World, job: Job, rollout: int) -> bool:
 
 
 @kernel
-def play_weeks(w: World, job: Job, rollout: int, drawn: bool, result: Result) -> None:
+def play_weeks(w: World, job: Job, rollout: int, drawn: bool, found: float, result: Result) -> None:
+    """`found` is added to the last week's points."""
     notes, run, played, extra_weeks = job.notes, w.run, 0, w.run.extra_weeks
     result.score, result.clear_week = run.scored, 1.0 if run.phase == L.MENU else math.inf
     while run.phase != L.MENU and not notes.abandoned:
         if not run.week_ending and played < MAX_PLACING_WEEKS:
             play_a_card(w, job, rollout, drawn)
         in_time = run.extra_weeks == extra_weeks
+        if in_time and run.weeks == 1:
+            run.scored += found
         take(w, notes, A.WEEK_END, L.NONE)
         walk_past_the_shop(w, job)
         drawn, played = True, played + 1
@@ -130,7 +135,8 @@ def play_rollouts(w: World, job: Job, first: int, step: int, results: Results) -
         run.plays_on, run.extra_weeks = notes.plays_on, min(run.extra_weeks, MOST_EXTRA_WEEKS)
         rollout = first + n * step
         seed_stream(w, job, rollout, STREAMS - 1)
-        play_weeks(w, job, rollout, play_first_moves(w, job, rollout), results[n])
+        found = -notes.overlooked * math.log(1 - roll(w, FINDS, 0))  # mostly little, and now and then a lot
+        play_weeks(w, job, rollout, play_first_moves(w, job, rollout), found, results[n])
         put_cards_back(job)
         if notes.looks_beyond:
             note_position(w, job, rollout, results[n])

@@ -30,6 +30,11 @@ def _rates(board: Board) -> L.Floats:
     return rates
 
 
+def rates_by_label(board: Board) -> dict[str, float]:
+    rates = _rates(board)
+    return {label: float(rates[tiles].sum()) for label, tiles in buildings_by_label(board).items()}
+
+
 def _ranked(figures: dict[str, float]) -> tuple[tuple[str, float], ...]:
     return tuple((label, figure) for label, figure in Counter(figures).most_common() if figure >= NOTICED)
 

@@ -97,7 +97,7 @@ def _notes(mapped: MappedCard, plan: Plan | None) -> tuple[str, ...]:
         _drawback(board, card)[0],
         f"assumes the {shared} that its placed kin share" if shared else None,
         plan and plan.note,
-        None if estimate is None else f"simulated plays overrule the map's quick estimate of {estimate.value:,.0f} pts",
+        None if estimate is None else overruling(estimate.value),
         _roughness(mapped, plan),
         f"only {len(plan.tiles)} of {card.copies} copies help" if plan and len(plan.tiles) < card.copies else None,
     ]
@@ -214,6 +214,10 @@ def removals(board: Board, ms: float, cancelled: Callable[[], bool]) -> dict[int
         costs = np.where(valued.rough, np.nan, valued.maps.draw_value)
         best = [] if np.isnan(costs).all() else [int(np.nanargmax(costs))]
     return {tile: valued.maps.at(tile) for tile in best}
+
+
+def overruling(estimate: float) -> str:
+    return f"simulated plays overrule the map's quick estimate of {estimate:,.0f} pts"
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:

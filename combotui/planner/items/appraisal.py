@@ -15,7 +15,7 @@ from combotui.planner.allowance import Allowance
 from combotui.planner.analysis import HeatMaps, Valued
 from combotui.planner.checking import PLAYS, PlanChecker, contradicts, overruled, settles
 from combotui.planner.explain.landmarks import Landmarks
-from combotui.planner.explain.options import yields
+from combotui.planner.explain.options import overruling, yields
 
 # A reading's share of the work for checking.
 READING_SHARE = 0.08
@@ -113,7 +113,7 @@ class Appraiser:
         settled = not self._checker.simulates
         if 1 < len(with_it.plays) == len(without.plays):
             if contradicts(totals := with_it.plays - without.plays, value):
-                exact, note = False, f"simulated plays overrule the map's quick estimate of {value:,.0f} pts"
+                exact, note = False, overruling(value)
                 weekly, value, _ = overruled(self.board, Gain(weekly, value, once), round(float(totals.mean()), 2))
             settled = exact or settles(totals, value)
         figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once, "settled": settled}

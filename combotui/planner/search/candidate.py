@@ -30,6 +30,7 @@ class Candidate:
     outcomes: tuple[
         tuple[Action, ...], ...
     ] = ()  # where those lead to something unseen: lines that rollouts take in turn
+    first: int = 0  # the number of its first rollout
     results: Results = field(default_factory=lambda: np.empty(0, RESULT))
     worths: Floats = field(default_factory=lambda: np.empty(0))
     wins: Floats = field(default_factory=lambda: np.empty(0))  # the chance of winning the run

@@ -19,7 +19,7 @@ from combotui.planner.search.deck import Best, Deck
 from combotui.planner.search.lines import Line, steps_of, trade, trades_of
 from combotui.planner.search.workers import Batch, Care, WorkerPool
 from combotui.planner.strategy import Strategy
-from combotui.planner.value import appraise, likely_scores, shop_gain
+from combotui.planner.value import appraise, likely_scores, overlooked
 
 # In a last milestone, a gain of 4% in points counts as much as one point of chance.
 POINTS_WEIGHT = 0.25
@@ -85,7 +85,7 @@ class Evaluator:
         notes["drawback_chance"] = shipped_ladder().ranks.drawback_chance
         if self._value and self.looks_beyond:
             expected = survey.by_week.sum() + deck.to_come[min(self.board.weeks, len(deck.to_come) - 1)]
-            notes["head_start"] = shop_gain(self._value, self.setting) * max(0.0, expected)
+            notes["overlooked"] = overlooked(self._value, self.setting) * max(0.0, expected)
         self.job = Job(
             *(deck.actions, deck.weights, deck.opening, deck.incomes, deck.extras, deck.tops),
             plain_actions=deck.actions,
@@ -159,7 +159,7 @@ class Evaluator:
 
     def _shares(self, candidate: Candidate, first: int, end: int) -> list[_Share]:
         """Of those rollouts, among its outcomes."""
-        lines = candidate.outcomes or (candidate.actions,)
+        lines, first, end = candidate.outcomes or (candidate.actions,), candidate.first + first, candidate.first + end
         turns = (range(start, end, len(lines)) for start in range(first, min(end, first + len(lines))))
         return [_Share(self._entry(lines[n.start % len(lines)]), n, np.zeros(len(n), RESULT)) for n in turns]
 

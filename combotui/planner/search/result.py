@@ -9,6 +9,7 @@ from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import Floats
 from combotui.formats.advice import CLOSE, Ahead, Chances, Forecast, Option, Pace, Raced
 from combotui.game.action import Action, OptionKey
+from combotui.game.draft import pool_will_widen
 from combotui.planner.draws import KeptMaps
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.candidate import Candidate, paired_mean
@@ -21,6 +22,7 @@ from combotui.planner.search.rating import Fortune, Regret
 from combotui.planner.value import ValueInput, reach_of
 
 UNPROVEN = "it may be better, but it has had too few plays to be advised"
+TOO_EARLY = "it will do more once the rest of the cards have joined the pool"
 SAFE, SELDOM = 0.95, 0.2
 # Weekly income is shown as the points of so many weeks.
 TYPICAL_WEEKS = 10
@@ -129,6 +131,8 @@ class Standings:
         rival = own_tile or self.best
         if not self.explains or candidate is rival:
             return None
+        if candidate.action.kind == "dismiss" and pool_will_widen(self.evaluator.board.state):
+            return TOO_EARLY
         found = difference(self.evaluator, candidate, rival)
         if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:
             return CLOSE if candidate.is_level_with(rival) else UNPROVEN
@@ -210,6 +214,7 @@ class Standings:
             else None,
             rounds_ahead=None if goal.endless is None else self.evaluator.setting.to_win,
             pace=self._pace(),
+            usual_draw=round(self.evaluator.setting.usual_card, 2) if self._goes_on else None,
             ahead=self._ahead(),
             low=round(float(low)),
             median=round(float(median)),

@@ -10,7 +10,6 @@ from combotui.engine.rollout.job import POSITION
 from combotui.engine.world import layout as L
 from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
-from combotui.game.draft import pool_will_widen
 from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
 from combotui.planner.draws import History
 from combotui.planner.features import setting_of
@@ -25,7 +24,7 @@ from combotui.planner.search.gambles import Gamble
 from combotui.planner.search.lines import Line
 from combotui.planner.search.race import Race
 from combotui.planner.search.rating import Fortune, best_way_on, fortune, regret
-from combotui.planner.search.removals import lasting_removals
+from combotui.planner.search.removals import lasting_removals, least_missed
 from combotui.planner.search.result import SAFE, TYPICAL_WEEKS, SearchResult, Standings
 from combotui.planner.search.workers import WorkerPool
 from combotui.planner.strategy import Strategy
@@ -39,6 +38,7 @@ MOST_REROLLS, MOST_RISKY_REROLLS = 8, 24
 # Shares of the effort.
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.45, 0.04, 0.14
 PICKING = 0.3  # besides, for telling which of the unseen things would be kept
+PICKING_DRAWS = 10**7  # the first of those rollouts, since the draws that picked a thing would flatter it
 RATING = 0.25  # besides, for a played move and again for the winner
 SHOWN = 0.02  # besides, for each row that the race dropped early or left out
 
@@ -128,8 +128,8 @@ class Search:
         end = next((n for n, action in enumerate(line, 1) if action.option in gambles), None)
         if end is None:
             return ()
-        gamble, nothing = gambles[line[end - 1].option], Candidate(line[:end])
-        tried = {pick: Candidate((*line[:end], *pick.line)) for pick in gamble.picks}
+        gamble, nothing = gambles[line[end - 1].option], Candidate(line[:end], first=PICKING_DRAWS)
+        tried = {pick: Candidate((*line[:end], *pick.line), first=PICKING_DRAWS) for pick in gamble.picks}
         count = PICKING * self.effort / max(1, sum(len(one.picks) for one in gambles.values()))
         self.evaluator.play([nothing, *tried.values()], max(4, int(count)))
         gains = {pick: candidate.lead(nothing)[0] for pick, candidate in tried.items()}
@@ -290,9 +290,12 @@ class Search:
         open_ = {"skip": state.may_skip, "reroll": state.rerolls and self.deck.weights.any()} if state.offers else {}
         unraced = (Action(kind) for kind, is_open in open_.items() if is_open and not state.between_weeks)
         leaders = {action.option: self._candidate(action) for action in unraced} | leaders
-        if all(kind != "dismiss" for kind, _ in leaders) and not pool_will_widen(state):
-            for action in candidates.dismissal(self.deck, ending.action, self.evaluator.looks_beyond, to_show=True):
-                leaders[action.option] = self._candidate(action, ending.action)
+        kinds = {kind for kind, _ in leaders}
+        if state.offers and not state.between_weeks:
+            shown = least_missed(self.board) if state.removes and "remove" not in kinds else []
+            if "dismiss" not in kinds:
+                shown += candidates.dismissal(self.deck, ending.action, self.evaluator.looks_beyond, to_show=True)
+            leaders |= {action.option: self._candidate(action, ending.action) for action in shown}
         richest = {}
         for mapped in (mapped for mapped in self.mapped_cards if mapped.option in leaders):
             first, *rest = leaders[mapped.option].actions

@@ -52,7 +52,7 @@ class _Worker:
     def play(self, batch: Batch, care: Care) -> float:
         """Returns the milliseconds of work that the rollouts took."""
         board, job = self.board, batch.job
-        for name in "looks_beyond", "plays_on", "standing", "redraws", "head_start":
+        for name in "looks_beyond", "plays_on", "standing", "redraws", "head_start", "overlooked":
             self.notes[name] = job.notes[name]
         job = job._replace(hand=job.hand.copy(), notes=self.notes, **self._space)
         with board.trial() if batch.trades else nullcontext():

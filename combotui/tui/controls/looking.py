@@ -1,9 +1,11 @@
 """The keys that change only what is looked at."""
 
+from combotui.live.archive import Snapshot
 from combotui.tui.controls.control import Control
 from combotui.tui.controls.what_if import WhatIf
 from combotui.tui.dialogs import pages, rankings
 from combotui.tui.dialogs.build import build_page
+from combotui.tui.dialogs.changes import changes_page
 from combotui.tui.dialogs.choosers import Page
 from combotui.tui.dialogs.council import council
 from combotui.tui.dialogs.pace import pace_page
@@ -69,6 +71,17 @@ class Looking(Control):
             found = message.earners
             ranking = rankings.earners(found, message.so_far)
             self.open(ranking, lambda row: self.view.point_at(found[row].best) if found[row:] else None)
+
+    def changes(self) -> None:
+        view = self.view
+        if view.catalog and view.state and (before := view.real if view.plays else view.step_before()):
+            self.threads.compare(before, Snapshot(view.catalog, view.state, None if view.hidden else view.advice))
+        else:
+            self.say("There is no earlier step to compare with.")
+
+    def on_compared(self, message: messages.Compared) -> None:
+        if message.now.state is self.view.state and self.screen.is_active:
+            self.open(Page("Since the last step", changes_page(message, min(pages.WIDTH, self._page_width))))
 
     def pace(self) -> None:
         view = self.view

@@ -18,7 +18,6 @@ from combotui.tui.widgets.lines import DIM, line, rule
 WIDTH = 72
 DRAWS = f"A draw counts as its best card: the /wk on any tile, and 1/{ONE_OFF_WEEKS} of what it pays at once."
 NEXT = "A milestone's /wk is what its own weeks will pay, by the countdowns and less what expires."
-REACH = "Reach moves with luck, and with what new cards would add: it falls when their best tile is taken."
 _MARKS = [
     ("1 2 3", "best tiles, or each copy"),
     (": + * #", "heat; -- does harm"),
@@ -134,7 +133,6 @@ def details(view: View) -> Content:
             )
         lines += [line((NEXT, DIM))] * (any(row.leaves for row in advice.rows) and not view.hidden)
         lines += panel.outlook(view, WIDTH, 0)
-        lines += [line((REACH, DIM))] * (advice.forecast.reach is not None and not view.hidden)
         lines += [line((DRAWS, DIM))] * (advice.reroll.draw_value is not None and not view.hidden)
         if check := advice.check:
             landmarks = Landmarks(catalog, state.board)

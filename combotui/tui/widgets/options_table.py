@@ -1,6 +1,8 @@
 """The options as a table: a heading over every figure, and the figure that ranks them last."""
 
+from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate
 
 from textual import events
 from textual.content import Content
@@ -13,7 +15,7 @@ from combotui.tui.keys import Keymap
 from combotui.tui.view import View
 from combotui.tui.widgets.lines import DIM, Lines, line, rule, spread, wrapped
 
-FEWEST_ROWS = 7
+FEWEST_ROWS, FEWEST_OF_A_ROW = 7, 2
 _STYLES = {"place": DIM, "fact": "", "reason": "$text-primary", "warning": "$text-warning"}
 _KEYS = {"redraw": "reroll", "leave": "skip"}  # where a command is not named after its action
 
@@ -81,6 +83,11 @@ class Table:
     def _indented(self, remarks: list[tuple[str, str]]) -> list[Content]:
         return [line("    ", part) for text, style in remarks for part in wrapped(text, style, self._width - 4)]
 
+    def one_line(self, index: int, row: int) -> list[Content]:
+        option = self._advice.rows[index]
+        figures = Content() if self._view.hidden or option.is_withheld else self._figures(option)
+        return [spread(self._title(index, row), figures, self._width)]
+
     def lines(self, index: int, row: int, in_full: bool) -> list[Content]:
         """Its name and figures. In full, also its place, what it does and why it is behind."""
         option, title = self._advice.rows[index], self._title(index, row)
@@ -111,16 +118,13 @@ def _sections(advice: Advice) -> dict[int, str]:
     return titles | ({len(advice.options): "Or"} if titles else {})
 
 
-def _scrolled(blocks: list[list[Content]], selected: int, room: int) -> range:
-    """Whole options around the selected one, leaving a line to say that there are more."""
+def _fitting(blocks: list[list[Content]], wanted: list[int], room: int) -> list[int]:
+    """Whole rows, the most wanted first, leaving a line to say that there are more."""
     if sum(map(len, blocks)) <= room:
-        return range(len(blocks))
-    first, end = selected, selected + 1
-    for step in (-1,) * selected + (1,) * (len(blocks) - end):
-        wider = (first - 1, end) if step < 0 else (first, end + 1)
-        if sum(map(len, blocks[wider[0] : wider[1]])) < room:
-            first, end = wider
-    return range(first, end)
+        return sorted(wanted)
+    return sorted(
+        row for row, used in zip(wanted, accumulate(len(blocks[row]) for row in wanted), strict=True) if used < room
+    )
 
 
 class OptionsPanel(Lines):
@@ -144,14 +148,20 @@ class OptionsPanel(Lines):
             + table.lines(index, row, row == selected)
             for row, index in enumerate(view.order)
         ]
-        if len(blocks[selected]) >= room:
-            blocks[selected][room - 2 :] = [line(("    … more in the details", DIM))]
-        shown = _scrolled(blocks, selected, room)
+        # The week's cards are always in sight, whatever is selected.
+        cards = [row for row in range(len(advice.offers)) if row != selected]
+        most = max(FEWEST_OF_A_ROW, room - 1 - len(cards))
+        if len(blocks[selected]) > most:
+            blocks[selected][most - 1 :] = [line(("    … more in the details", DIM))]
+        for row in reversed(cards):
+            if sum(len(blocks[n]) for n in (selected, *cards)) >= room:
+                blocks[row] = table.one_line(view.order[row], row)
+        nearest = sorted(range(len(blocks)), key=lambda row: (row != selected, row not in cards, abs(row - selected)))
+        shown = _fitting(blocks, nearest, room)
         lines = [Content() if view.hidden else table.heading(), *(text for row in shown for text in blocks[row])]
         self._owners = [None, *(row for row in shown for _ in blocks[row])]
-        beyond = [
-            f"{arrow} {count} more" for arrow, count in (("↑", shown.start), ("↓", len(blocks) - shown.stop)) if count
-        ]
+        hidden = Counter("↑" if row < selected else "↓" for row in range(len(blocks)) if row not in shown)
+        beyond = [f"{arrow} {count} more" for arrow, count in hidden.items()]
         return lines + [line((f"  {'  '.join(beyond)}", "$text-primary"))] * bool(beyond)
 
     def on_click(self, event: events.Click) -> None:

@@ -121,7 +121,7 @@ def _as_in_its_row(found: Why, option: Option) -> Why:
     """On the row's own tile, what the simulator has added to the map's estimate is one more part."""
     if option.copies > 1:
         return replace(found, title=f"{found.title}, 1 of {option.copies}")
-    if option.tiles[-1:] != (found.spot,) or None in (option.value, option.weekly_delta, found.value, found.weekly):
+    if option.tiles != (found.spot,) or None in (option.value, option.weekly_delta, found.value, found.weekly):
         return found
     weekly, value = (option.weekly_delta or 0) - (found.weekly or 0), (option.value or 0) - (found.value or 0)
     if abs(weekly) + abs(value) < 0.05:

@@ -184,6 +184,7 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
         pairs += [(key("undo"), "take back")] * (view.mode == "practice" and len(view.frames) > 1)
         pairs += _practice_hints(keymap, view, view.state) if view.mode == "practice" and view.state else []
         pairs += [(key("details"), "details"), (key("build"), "build"), (key("pace"), "pace")]
+        pairs += [(key("changes"), "what changed")] * (len(view.frames) > 1)
         pairs += [(key("heirlooms"), "heirlooms")] if view.advice and view.advice.heirlooms else []
         pairs += [(key("council"), "council")] if view.state and view.state.votes else []
         pairs += [(key("zoom"), "zoom"), (key("pool"), "pool"), (key("earners"), "earners")]

@@ -167,6 +167,14 @@ class Surveyed(Report):
 
 
 @dataclass
+class Compared(Report):
+    before: Snapshot
+    now: Snapshot
+    old_rates: dict[str, float]  # what each kind of building pays a week
+    new_rates: dict[str, float]
+
+
+@dataclass
 class Tallied(Report):
     state: State
     earners: tuple[Earning, ...]

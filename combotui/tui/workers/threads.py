@@ -20,6 +20,7 @@ from combotui.live.log import report_fault
 from combotui.live.recorder import Recorder
 from combotui.planner.strategy import Strategy
 from combotui.tui.workers.messages import (
+    Compared,
     Compiling,
     Explained,
     Failed,
@@ -114,6 +115,15 @@ class BackgroundThreads:
             from combotui.planner.explain.build import build
 
             return Surveyed(state, build(_explainer(catalog, state).board))
+
+        self._errands.submit(errand)
+
+    def compare(self, before: Snapshot, now: Snapshot) -> None:
+        def errand() -> Message:
+            from combotui.planner.explain.build import rates_by_label
+
+            old, new = (rates_by_label(_explainer(one.catalog, one.state).board) for one in (before, now))
+            return Compared(before, now, old, new)
 
         self._errands.submit(errand)
 
