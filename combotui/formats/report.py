@@ -44,6 +44,7 @@ class ReachCheck(Model):
 class Side(Model):
     arm: str
     illegal_moves: int
+    given_up: int = 0  # runs
     rerolls: float
     calibration_error: float | None  # percentage points; only an arm that gives a chance has one
     calibration: tuple[tuple[float, float, int], ...]  # chance given, share cleared, count

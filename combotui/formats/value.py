@@ -28,7 +28,7 @@ class Luck(Model):
     spread: _Size = 0.15  # below the middle, in the next milestone
     power: _Size = 0.6  # of the milestones ahead, by which that widens
     upside: _Size = 1.5  # the spread above the middle, over that below
-    takeoff: Annotated[float, Field(ge=0, le=100)] = 0.8  # how that grows with the gold and gifts that the board gives
+    takeoff: Annotated[float, Field(ge=0, le=100)] = 0.0  # how that grows with the gold and gifts that the board gives
     extra_week: _Size = 0.8  # what one in stock counts for, in weeks
 
 

@@ -154,15 +154,17 @@ def _side(arm: Arm, scores: list[Score]) -> Side:
     bands = calibration([[(chance, s.cleared[n]) for n, chance in s.log.chances if n < len(s.cleared)] for s in scores])
     rows = [(band.said, band.happened, band.decisions) for band in bands]
     error = 100 * fmean([abs(given - seen) for given, seen, _ in rows], [n for *_, n in rows]) if rows else None
+    decided = [score for score in scores if score.won or not score.given_up]
     actions = sum((score.log.actions for score in scores), Counter[str]())
     return Side(
         arm=arm.name,
         illegal_moves=sum(score.log.illegal for score in scores),
+        given_up=sum(score.given_up for score in scores),
         rerolls=fmean(score.log.rerolls for score in scores),
         calibration_error=error,
         calibration=tuple(rows),
         milestone_bands=tuple(bands),
-        run_bands=tuple(calibration([[(chance, s.won) for _, chance in s.log.run_chances] for s in scores])),
+        run_bands=tuple(calibration([[(chance, s.won) for _, chance in s.log.run_chances] for s in decided])),
         reach=reach_check([(score.log.reaches, None if score.given_up else score.clears) for score in scores]),
         actions={kind: count / len(scores) for kind, count in actions.most_common()},
     )

@@ -52,10 +52,10 @@ def _pooled(by_run: list[list[float]]) -> Mean:
     return Mean(mean=mean, margin=_t_quantile(len(by_run) - 1) * spread)
 
 
-def _drifts(forecasts: Forecasts, reached: int) -> list[float]:
-    """Over each milestone's end. The last is to what the run reached."""
+def _drifts(forecasts: Forecasts, reached: int | None) -> list[float]:
+    """Over each milestone's end. The last is to what the run reached, if that is known."""
     changes = [after.mean - before.mean for (stage, _, before), (then, _, after) in pairwise(forecasts) if then > stage]
-    return [*changes, reached - forecasts[-1][2].mean]
+    return changes if reached is None else [*changes, reached - forecasts[-1][2].mean]
 
 
 def _shop_drifts(forecasts: Forecasts) -> list[float]:
@@ -66,13 +66,16 @@ def _shop_drifts(forecasts: Forecasts) -> list[float]:
 
 
 def reach_check(played: list[tuple[Forecasts, int | None]]) -> ReachCheck | None:
-    """From each run's forecasts, and what it reached. One that was given up counts as it was last forecast."""
+    """From each run's forecasts, and what it reached.
+
+    One that was given up counts as it was last forecast, since leaving out the best runs would lean the rest.
+    """
     runs = [(said, round(said[-1][2].mean) if reached is None else reached) for said, reached in played if said]
     if len(runs) < 2:
         return None
     return ReachCheck(
         lean=_pooled([[reach.mean - reached for *_, reach in said] for said, reached in runs]),
         cover=_pooled([[reach.low <= reached <= reach.high for *_, reach in said] for said, reached in runs]),
-        drift=_pooled([_drifts(*run) for run in runs]),
+        drift=_pooled([_drifts(said, reached) for said, reached in played if said]),
         door_drift=_pooled([_shop_drifts(said) for said, _ in runs]),
     )

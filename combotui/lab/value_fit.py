@@ -14,7 +14,7 @@ from combotui.engine.world.layout import FloatRows, Floats, Ints
 from combotui.formats.value import HORIZON, Luck, Term, Value
 from combotui.lab.arena import Score
 from combotui.planner.features import CIRCUMSTANCES, FACTORS, INCOMES, factors, incomes
-from combotui.planner.value import ValueInput, chances, distances, leads, weekly_points, weights_of, with_extra_weeks
+from combotui.planner.value import ValueInput, chances, distances, middles, weekly_points, weights_of, with_extra_weeks
 
 TRACE = 0.6  # λ
 KEPT_A_MILESTONE = 4  # of its decisions, besides the last
@@ -24,6 +24,7 @@ STEP, LEAST_STEP, CIRCUMSTANCE_STEP = 0.25, 0.005, 0.15
 # Of the logarithm of the next milestone's points, and the power of the milestones ahead by which that grows
 NOISE, NOISE_POWER = 0.4, 0.7
 LUCK_ROUNDS = 3  # each with the last one's forecasts for the runs that were given up
+LUCK_BOUNDS = {"shift": (-1, 1), "drift": (-1, 1), "ageing": (-1, 1), "takeoff": (0, 4)}  # the rest are sizes
 LEAST_INCOME = 1e-3  # as a weight
 
 
@@ -139,7 +140,7 @@ def _fit_points(seen: Examples, start: Value) -> Value:
 def lasting(value: Value, seen: Examples, points: FloatRows | None = None) -> FloatRows:
     points = weekly_points(value, seen.incomes, seen.factors) if points is None else points
     ahead, weeks = distances(seen.factors, HORIZON), with_extra_weeks(value.luck, seen.weeks, seen.extra_weeks)
-    lead = leads(value.luck, points, ahead, seen.factors, seen.targets, weeks)
+    lead = middles(value.luck, points, ahead, seen.factors) + np.log(weeks / seen.targets)
     return chances(value.luck, lead, ahead, seen.factors)
 
 
@@ -158,12 +159,12 @@ def loss(value: Value, seen: Examples, lasted: FloatRows, points: FloatRows | No
 
 
 def _fit_luck(seen: Examples, value: Value) -> Value:
-    points, guesses = weekly_points(value, seen.incomes, seen.factors), Luck().model_dump()
+    points, guesses = weekly_points(value, seen.incomes, seen.factors), value.luck.model_dump()
 
     def with_luck(figures: Floats) -> Value:
         return value.model_copy(update={"luck": Luck(**dict(zip(guesses, figures.tolist(), strict=True)))})
 
-    bounds = [(-1, 1) if name in ("shift", "drift", "ageing") else (0.05, 4) for name in guesses]
+    bounds = [LUCK_BOUNDS.get(name, (0.05, 4)) for name in guesses]
     figures = np.array([*guesses.values()])
     for _ in range(LUCK_ROUNDS):
         lasted = outcomes(with_luck(figures), seen, points)

@@ -36,10 +36,6 @@ class Unseen:
         """`spare` is a blueprint that would free a slot."""
         self._real, self._ladder, self._strategy, self._spare = board.state, shipped_ladder(), strategy, spare
         self._catalog, self._sample = board.catalog, max(4, round(SAMPLE * strategy.effort_share))
-        # The same all through a visit, but not for every visit, or one lucky sample would flatter a pack in every run.
-        visit = zlib.crc32(repr((board.state.board.terrain, board.state.milestone.target)).encode())
-        random = np.random.default_rng([abs(strategy.seed), visit])
-        self._stock = Stock(board.catalog, self._ladder, board.state, random)
         self._wares, self._quests = list(board.state.shop), list(board.state.quests)
         self._lots: dict[OptionKey, tuple[float, list[_Sample]]] = {}  # with the price of the action
         self._take_samples()
@@ -52,6 +48,11 @@ class Unseen:
         allowance = SEARCHED.cut_to(strategy.effort_share)
         self._valuer = Valuer(self.board, landmarks, allowance, strategy.seed, cancelled)
 
+    def _stock(self, lot: object) -> Stock:
+        """Alike all through a visit, but not at every visit, or one lucky sample would flatter a pack in every run."""
+        visit = zlib.crc32(repr((self._real.board.terrain, self._real.milestone.target, lot)).encode())
+        return Stock(self._catalog, self._ladder, self._real, np.random.default_rng([abs(self._strategy.seed), visit]))
+
     def _room(self, shown: int) -> int:
         return min(max(self._sample, shown + 1), MAX_STOCK - len(self._wares))
 
@@ -61,17 +62,22 @@ class Unseen:
 
     def _pack(self, pack: Ware, price: float = 0) -> _Sample:
         shown = shown_by(self._catalog, self._ladder, pack)
-        wares = self._stock.contents(pack, self._room(shown)) if self._room(shown) else []
+        wares = (
+            self._stock(self._catalog.items[pack.tag].name).contents(pack, self._room(shown))
+            if self._room(shown)
+            else []
+        )
         return self._stocked([ware.model_copy(update={"price": price}) for ware in wares], shown, 1)
 
     def _cards(self) -> _Sample:
         shown = self._real.shop_cards or by_visit(self._ladder.shops.cards, self._real)
-        return self._stocked(self._stock.single_cards(self._room(shown)), shown, shown)
+        return self._stocked(self._stock("cards").single_cards(self._room(shown)), shown, shown)
 
     def _whole_shop(self) -> list[_Sample]:
         """A pack's price goes on each thing in it."""
         shops = self._ladder.shops
-        packs = [Ware(tag=shops.free_pack)] if stage_of(self._real) == 1 else self._stock.sealed_packs(1, priced=True)
+        is_first = stage_of(self._real) == 1
+        packs = [Ware(tag=shops.free_pack)] if is_first else self._stock("packs").sealed_packs(1, priced=True)
         counters = [
             Ware(tag=name, price=(shops.counters.price + shops.counters.dearest) / 2) for name in shops.counters.names
         ]
@@ -89,7 +95,7 @@ class Unseen:
             self._lots["enter", None] = 0, self._whole_shop()
         if searching and state.phase == "quest" and not why_closed(state, "redraw"):
             first = len(self._quests)
-            self._quests += self._stock.quests(min(self._sample, MAX_QUESTS - first))
+            self._quests += self._stock("quests").quests(min(self._sample, MAX_QUESTS - first))
             self._lots["redraw", None] = state.redraw_price or 0, [(range(first, len(self._quests)), first, 1)]
         elif searching and not why_closed(state, "redraw"):
             if state.gold - (state.redraw_price or 0) >= self._ladder.shops.cheapest_card:

@@ -66,13 +66,10 @@ def distances(multiplied: FloatRows, count: int) -> FloatRows:
     return found
 
 
-def leads(
-    luck: Luck, points: FloatRows, ahead: FloatRows, multiplied: FloatRows, targets: FloatRows, weeks: FloatRows
-) -> FloatRows:
-    """The logarithm of each milestone's likeliest score over its target."""
+def middles(luck: Luck, points: FloatRows, ahead: FloatRows, multiplied: FloatRows) -> FloatRows:
+    """The logarithm of the weekly points that each milestone is as likely to beat as not."""
     lateness = multiplied[:, _STAGE, None] - math.log1p(USUAL_STAGE)
-    middle = luck.shift + luck.drift * np.log2(ahead) + luck.ageing * lateness * np.sqrt(ahead)
-    found: FloatRows = points + np.log(weeks / targets) + middle
+    found: FloatRows = points + luck.shift + luck.drift * np.log2(ahead) + luck.ageing * lateness * np.sqrt(ahead)
     return found
 
 
@@ -101,7 +98,7 @@ def appraise(value: Value, setting: Setting, positions: Positions) -> tuple[Floa
     points = weekly_points(value, incomes(setting, positions), multiplied)[:, :count]
     ahead = distances(multiplied[:1], count)
     weeks = with_extra_weeks(value.luck, setting.weeks[None], positions["extra_weeks"])
-    lead = leads(value.luck, points, ahead, multiplied[:1], setting.targets[None], weeks)
+    lead = middles(value.luck, points, ahead, multiplied[:1]) + np.log(weeks / setting.targets)
     tie_break = TIE_BREAK * (0.5 + np.arctan(lead[:, :8]).mean(axis=1) / np.pi)
     return chances(value.luck, lead, ahead, multiplied), tie_break
 
@@ -122,7 +119,7 @@ def likely_scores(value: Value, setting: Setting, positions: Positions) -> Float
     """The tenth, fiftieth and ninetieth percentiles of each later milestone's score in its own weeks."""
     multiplied, count, luck = factors(setting, positions), len(setting.targets), value.luck
     points, ahead = weekly_points(value, incomes(setting, positions), multiplied), distances(multiplied[:1], count)
-    low, middle, high = np.percentile(points[:, :count], [10, 50, 90], axis=0)
+    low, middle, high = np.percentile(middles(luck, points[:, :count], ahead, multiplied), [10, 50, 90], axis=0)
     by_luck, upside = np.log(9) * luck.spread * ahead[0] ** luck.power, upsides(luck, multiplied).mean()
     ends = middle - np.hypot(middle - low, by_luck), middle + np.hypot(high - middle, by_luck * upside)
     scores: FloatRows = setting.weeks * np.exp([ends[0], middle, ends[1]])

@@ -33,6 +33,8 @@ def arena_table(report: Report) -> Group:
         add_row(figures, name, *cells, interval, _plot(found), style="bold" if found.low * found.high > 0 else "")
     add_row(figures, "Rerolls", f"{report.a.rerolls:.2f}", f"{report.b.rerolls:.2f}")
     add_row(figures, "Illegal", str(report.a.illegal_moves), str(report.b.illegal_moves))
+    if "runs" in report.mode:
+        add_row(figures, "Given up", str(report.a.given_up), str(report.b.given_up))
     notes = [f"They ended {report.chose_differently:.0%} of weeks differently."]
     for side in report.a, report.b:
         if side.calibration_error is not None:

@@ -151,7 +151,15 @@ def test_a_quest_that_can_be_met_goes_before_a_hopeless_one_whatever_it_costs():
 
 def test_a_sealed_pack_is_judged_by_the_same_sample_all_through_a_visit_and_by_another_at_the_next():
     def sample(target=150, **fields):
-        start = position(target=target, phase="packs", packs=[{"tag": "SmallHeirloomPack"}], **fields)
-        return [ware.tag for ware in Position(catalog(), Strategy(), start, History()).unseen.board.state.shop]
+        packs = [{"tag": "LargeSpellPack", "price": 8}, {"tag": "SmallHeirloomPack", "price": 3}]
+        start = position(target=target, phase="shop", shop=packs, **fields)
+        return [ware.tag for ware in Position(catalog(), Strategy(), start, History()).unseen.board.state.shop[-8:]]
 
-    assert sample() == sample(gold=9) != sample(target=160)
+    assert sample(gold=5) == sample(gold=9) != sample(target=160, gold=5)
+
+
+def test_the_last_milestone_is_no_less_likely_to_be_cleared_for_being_the_last():
+    start = position(offers=["Trees"], target=3000)
+    start = start.with_milestone(target=1.02 * searched(start).forecast.median)
+    chances = [searched(one).forecast.chance for one in (start, start.with_milestone(last=True, upcoming=()))]
+    assert 0.2 < chances[0] < chances[1] + 0.1

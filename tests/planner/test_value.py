@@ -8,7 +8,7 @@ from combotui.formats.value import HORIZON, Term, shipped_value
 from combotui.lab.value_fit import Examples, fit_value, lasting, loss
 from combotui.planner.features import FACTORS, INCOMES, factors, incomes, setting_of
 from combotui.planner.strategy import Strategy
-from combotui.planner.value import OVERLOOKED, appraise, chances, overlooked, reach_of, weekly_points
+from combotui.planner.value import OVERLOOKED, appraise, chances, likely_scores, overlooked, reach_of, weekly_points
 
 LADDER = {"upcoming": [{"target": 4000, "weeks": 8}, {"target": 9000, "weeks": 8}], "endlessTarget": 20000}
 POINTS = "pay", "paid", "steady", "idle", "later"
@@ -150,3 +150,9 @@ def test_a_board_that_gives_gifts_is_likelier_to_take_off():
 def test_a_rollout_overlooks_most_as_a_milestone_opens_and_nothing_in_its_last_week():
     shares = [overlooked(shipped_value(), setting(weeksLeft=weeks, **LADDER)) for weeks in (1, 4, 8, 12)]
     assert shares[0] == 0 < shares[1] < 0.01 and shares[2] == shares[3] == OVERLOOKED
+
+
+def test_a_target_of_the_likely_score_is_cleared_half_of_the_time():
+    given, left = setting(**LADDER), position(extra_weeks=-2)
+    middle = likely_scores(shipped_value(), given, left)[1]
+    assert appraise(shipped_value(), given._replace(targets=middle), left)[0] == pytest.approx(0.5)

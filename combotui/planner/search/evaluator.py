@@ -83,7 +83,7 @@ class Evaluator:
         notes["looks_beyond"], notes["may_skip"] = self.looks_beyond, state.may_skip
         notes["card"], notes["reroll_gain"] = self.setting.card, self.setting.reroll_gain
         notes["drawback_chance"] = shipped_ladder().ranks.drawback_chance
-        if self._value and self.looks_beyond:
+        if self._value:
             expected = survey.by_week.sum() + deck.to_come[min(self.board.weeks, len(deck.to_come) - 1)]
             notes["overlooked"] = overlooked(self._value, self.setting) * max(0.0, expected)
         self.job = Job(

@@ -10,6 +10,7 @@ from combotui.engine.world.layout import Floats
 from combotui.formats.advice import CLOSE, Ahead, Chances, Forecast, Option, Pace, Raced
 from combotui.game.action import Action, OptionKey
 from combotui.game.draft import pool_will_widen
+from combotui.game.quests import wants
 from combotui.planner.draws import KeptMaps
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.candidate import Candidate, paired_mean
@@ -126,12 +127,17 @@ class Standings:
             return paired_mean(candidate.reaches, self.best.reaches) - float(self.best.reaches.mean())
         return self._points(candidate) - self._points(self.best)
 
+    @property
+    def _is_too_early_to_dismiss(self) -> bool:
+        state = self.evaluator.board.state
+        return self.evaluator.looks_beyond and pool_will_widen(state) and not wants(state.quest, "dismissed")
+
     def _behind(self, candidate: Candidate, own_tile: Candidate | None) -> str | None:
         """Beside the winner or, for a card's other tile, beside its `own_tile`."""
         rival = own_tile or self.best
         if not self.explains or candidate is rival:
             return None
-        if candidate.action.kind == "dismiss" and pool_will_widen(self.evaluator.board.state):
+        if candidate.action.kind == "dismiss" and candidate.lead(rival)[0] > 0 and self._is_too_early_to_dismiss:
             return TOO_EARLY
         found = difference(self.evaluator, candidate, rival)
         if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:

@@ -267,7 +267,8 @@ class Search:
             # Where the race cannot tell quests apart, the likeliest to be met is taken.
             surest = max([leader, *ways], key=lambda way: way.meets_quest)
             default = self._candidates.get((*question.first, leave), plain) if plain in ways else surest
-            promised = question.promised and self._candidates.get((question.promised, leave))
+            lines = (question.promised, leave), (question.promised,)
+            promised = next((one for line, one in self._candidates.items() if line in lines), None)
             order = [promised or default, *[plain] * (plain in ways), leader]
             best = race.confirm(order, CONFIRMING * self.effort, firm=bool(promised))
             if self.board.state.phase == "quest" and best.meets_quest < SELDOM_MET <= surest.meets_quest:

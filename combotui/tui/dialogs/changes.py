@@ -12,12 +12,15 @@ from combotui.tui.widgets.lines import DIM, line, spread, wrapped
 from combotui.tui.workers.messages import Compared
 
 MOST_NAMED = 5
-# Reach, and what it rests on: a name, the figure, and its words.
-_FORECASTS: list[tuple[str, Callable[[Forecast], float | None], Callable[[float], str]]] = [
+_Figure = tuple[str, Callable[[Forecast], float | None], Callable[[float], str]]  # with its name and its words
+# Reach, and what it rests on
+_FORECASTS: list[_Figure] = [
     ("Reach", lambda forecast: getattr(forecast.reach, "mean", None), milestones),
+    ("  the /wk that a usual draw is counted on to add", lambda forecast: forecast.usual_draw, points),
+]
+_OF_A_MILESTONE: list[_Figure] = [
     ("  the chance of clearing this milestone", lambda forecast: forecast.chance, percent),
     ("  the /wk that the next one starts on", lambda forecast: getattr(forecast.pace, "expected", None), points),
-    ("  the /wk that a usual draw adds, on the tiles still free", lambda forecast: forecast.usual_draw, points),
 ]
 
 
@@ -48,8 +51,8 @@ def _events(before: Snapshot, now: Snapshot) -> Iterator[str]:
     yield from (f"{label} is no longer held" for label in had - has)
 
 
-def _forecasts(before: Forecast, now: Forecast, width: int) -> Iterator[Content]:
-    for name, figure, worded in _FORECASTS if before.reach and now.reach else ():
+def _forecasts(before: Forecast, now: Forecast, same_milestone: bool, width: int) -> Iterator[Content]:
+    for name, figure, worded in _FORECASTS + _OF_A_MILESTONE * same_milestone if before.reach and now.reach else ():
         if (old := figure(before)) is not None and (new := figure(now)) is not None:
             yield _from_to(name, worded(old), worded(new), width)
 
@@ -60,5 +63,6 @@ def changes_page(found: Compared, width: int) -> Content:
     lines = [*_income(found.old_rates, found.new_rates, width)]
     lines += wrapped(f"{'; '.join(events) or 'The same buildings stand'}.", DIM, width, 6)
     if before.advice and now.advice:
-        lines += [Content(), *_forecasts(before.advice.forecast, now.advice.forecast, width)]
+        same = before.state.milestone.target == now.state.milestone.target
+        lines += [Content(), *_forecasts(before.advice.forecast, now.advice.forecast, same, width)]
     return Content("\n").join(lines)
