@@ -62,11 +62,8 @@ class Unseen:
 
     def _pack(self, pack: Ware, price: float = 0) -> _Sample:
         shown = shown_by(self._catalog, self._ladder, pack)
-        wares = (
-            self._stock(self._catalog.items[pack.tag].name).contents(pack, self._room(shown))
-            if self._room(shown)
-            else []
-        )
+        stock = self._stock(self._catalog.items[pack.tag].name)
+        wares = stock.contents(pack, self._room(shown)) if self._room(shown) else []
         return self._stocked([ware.model_copy(update={"price": price}) for ware in wares], shown, 1)
 
     def _cards(self) -> _Sample:
