@@ -61,6 +61,11 @@ class Item(Entry):
         return any(e.area == "itself" and "used" in (e.on or self.facts.fires) for e in self.row.does)
 
     @property
+    def imprints(self) -> bool:
+        """Whether it gives a blueprint of the building that it is used on."""
+        return any(effect.stat == "blueprint" and effect.area == "itself" for effect in self.row.does)
+
+    @property
     def is_paired(self) -> bool:
         """Whether it takes a second tile."""
         return self.is_aimed and any(e.do in ("copy", "move") for e in self.row.does)

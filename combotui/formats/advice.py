@@ -124,6 +124,11 @@ class Option(Chances):
         return self.blank == NOT_CHECKED
 
     @property
+    def only_takes_a_slot(self) -> bool:
+        """Of a ware: it is a blueprint with no tile."""
+        return self.group == "blueprint" and self.no_tile is not None
+
+    @property
     def why_no_tile(self) -> str:
         if self.blank:
             return self.blank

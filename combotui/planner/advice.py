@@ -206,10 +206,11 @@ class AdviceBuilder:
         setting = setting_of(self.catalog, state, self.strategy)
         return reach_as_it_stands(value, setting, self.position.survey, state) if setting.known else None
 
-    def _history(self) -> History:
+    def _history(self, advice: Advice) -> History:
         if self.found is None:
             return self.position.history
-        then = next((one for one in self.found.line[1:] if one.kind != "leave"), None)
+        makes_room = self.found.line[0].kind == "buy" and advice.move is not None and advice.move.action != "buy"
+        then = next((one for one in self.found.line[not makes_room :] if one.kind != "leave"), None)
         promise = Promise(self.state, then, self.found.forecast.reach, self.found.value_input)
         return replace(self.position.history, pool_maps=self.found.pool_maps, promise=promise)
 
@@ -269,4 +270,4 @@ class AdviceBuilder:
         advice = self._with_checked_figures(advice, provisional or self.cancelled())
         maps = *map(heat, self.position.offers), *wares, *map(heat, self.position.blueprints), *uses
         maps += (HeatMaps(*np.full((2, board.height, board.width), np.nan)),) * len(advice.choices)
-        return Analysis(state, advice, maps, self._history(), self.found.value_input if self.found else None)
+        return Analysis(state, advice, maps, self._history(advice), self.found.value_input if self.found else None)

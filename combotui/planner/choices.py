@@ -46,7 +46,9 @@ def _quest(position: Position, quest: Quest, slot: int, found: SearchResult | No
         return found.judged(("choose", slot), option).model_copy(update={"chance": None}) if found else option
     gain = max(0.0, judged.worth - found.options["leave", None].worth)
     worth = round(gain / judged.meets_quest) if judged.meets_quest >= SELDOM_MET else None
-    return found.judged(("choose", slot), option).model_copy(update={"chance": judged.meets_quest, "worth": worth})
+    notes += ["you may do better: no card is picked, and no week skipped, for its sake"] * (judged.meets_quest < 0.5)
+    figures = {"chance": judged.meets_quest, "worth": worth, "notes": tuple(notes)}
+    return found.judged(("choose", slot), option).model_copy(update=figures)
 
 
 def _pack(position: Position, slot: int) -> Option:

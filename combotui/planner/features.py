@@ -19,7 +19,7 @@ from combotui.planner.strategy import Strategy
 Figure = TypeVar("Figure", float, FloatRows)
 Positions = NDArray[np.void]  # with the fields of a rollout's POSITION
 
-LARGE = 30  # times the usual rate a week: the size from which a board may grow the faster for it
+LARGE = 30  # times the usual rate a week: the size from which a board grows more slowly
 USUAL_SHARE = 0.06  # of a board's income, that a card adds
 USUAL_STAGE = 3  # where the state gives no index
 
@@ -53,7 +53,6 @@ FACTORS = (
         "room": (0, 0.1),
         "woken": (0, 0.5),
         "mult": (0, 0.15),
-        "size": (0, 0.5),
         "weeks": (0, inf),
         "card_share": (0, inf),
     }
@@ -81,6 +80,9 @@ class Setting(NamedTuple):
     guilds: tuple[float, ...] = (0.0,) * len(
         OPEN_GUILDS
     )  # what each one's cards add to a card of the pool, over `card`
+
+    # The mean rate that the move's rollouts leave. Unlike `income`, it does not jump with a move that they foresaw.
+    leaves: float = 0.0
 
     @property
     def usual_card(self) -> float:
@@ -137,13 +139,12 @@ def incomes(setting: Setting, positions: Positions) -> FloatRows:
 
 def factors(setting: Setting, positions: Positions) -> FloatRows:
     """Their logarithms, but for the weights. A column for each of `FACTORS`."""
-    income = max(0, setting.income)
+    income = max(0, setting.leaves)
     columns: dict[str, Floats | float] = {name: positions[name] for name in (*COUNTS, "woken", "mult")}
     columns |= {} if setting.has_shop else {"gold": 0, "gold_flow": 0}
     columns |= zip(CIRCUMSTANCES, setting.circumstances, strict=False)
     columns |= {
-        "size": np.log1p(np.maximum(positions["later"], 0) / (LARGE * setting.rate)),
-        # Unlike `size`, it is the same for every move, so it may say that a large board grows more slowly.
+        # It is the same for every move, so it may say that a large board grows more slowly.
         "large": log1p(income / (LARGE * setting.rate)),
         "weeks": log(setting.weeks[0] / 8),
         "card_share": log1p(setting.usual_card / (USUAL_SHARE * income + setting.rate)),

@@ -16,7 +16,7 @@ from combotui.game.board import Board
 from combotui.game.cards import REMOVAL
 from combotui.game.figures import Gain
 from combotui.game.moves import legal_actions
-from combotui.game.turns import is_decision, lapse
+from combotui.game.turns import is_decision, lapse, moment
 from combotui.planner import clearing, lookahead, mapping
 from combotui.planner.allowance import BEFORE_SEARCH, GLANCE, SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Preview, Valuation
@@ -68,6 +68,8 @@ class Position:
 
         offered = [p for p in self.offers if p in self.mapped_cards]
         draw_value = max((p.draw_value for p in offered), default=0.0) if state.offers else None
+        if state.placing and history.last and moment(history.last) == moment(state):
+            draw_value = history.last_value  # the draw is as it was before the first copy
         # A hurried sketch must not stay in the mean.
         hurried = cancelled() and any(p.valued.rough.any() for p in offered)
         self.unrated = [

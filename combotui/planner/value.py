@@ -139,5 +139,6 @@ def reach_as_it_stands(value: Value, setting: Setting, survey: Survey, state: St
     position[["gold", "rerolls", "extra_weeks"]] = state.gold, state.rerolls, goal.extra_weeks or 0
     targets = np.append(max(1e-9, goal.target - goal.score), setting.targets)[:HORIZON]
     weeks = np.append(max(1, goal.weeks_left), setting.weeks)[:HORIZON]
-    setting = setting._replace(targets=targets, weeks=weeks, income=survey.week, card=setting.rate + survey.week / 16)
+    setting = setting._replace(targets=targets, weeks=weeks, income=survey.week, leaves=survey.week)
+    setting = setting._replace(card=setting.rate + survey.week / 16)
     return reach_of(setting, appraise(value, setting, position)[0][0])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from combotui.formats.review import Rating, grade_of
 from combotui.formats.state import State
-from combotui.game.action import Action, IllegalMove, advised_action, why_closed
+from combotui.game.action import Action, IllegalMove, advised_action, is_advised, why_closed
 from combotui.planner.advice import AdviceBuilder
 from combotui.planner.advisor import Advisor
 from combotui.planner.draws import History
@@ -50,6 +50,8 @@ def rate(
         return None
     advice = AdviceBuilder(position, found).analysis(provisional=False).advice
     reach, (chance_lost, reach_lost) = advice.forecast.reach, map(_beyond_noise, found.regret[:2])
+    if is_advised(advisor.catalog, advice, played):  # as one that only makes room is, though the race did not hold it
+        chance_lost = reach_lost = 0.0
     grade, better = grade_of(chance_lost, reach_lost if reach else 0), advised_action(advice)
     return Rating(
         chance=round(found.regret.chance.best, 4),

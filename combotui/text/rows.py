@@ -66,13 +66,16 @@ def remarks(option: Option, in_full: bool) -> list[tuple[str, Tone]]:
     is_card = not (isinstance(option, OtherMove) or option.group in (*choices.TITLES, "counter"))
     lacks_figures = option.value is None and is_card and not option.is_withheld
     has_no_tile = lacks_figures and (option.no_tile or not option.yields)
-    found: list[tuple[object, Tone]] = [(has_no_tile and option.why_no_tile, "warning")]
+    # A blueprint may wait for a tile all through a run.
+    why_no_tile = option.why_no_tile if in_full or option.uses is None else option.why_no_tile.partition(":")[0]
+    found: list[tuple[object, Tone]] = [(has_no_tile and why_no_tile, "warning")]
     gives = option.yields and not option.does and f"gives {', '.join(option.yields)}"
     is_its_point = option.group == "quest" or (is_card and not (option.value or option.group or has_no_tile))
     found += [(in_full and option.where, "place"), (in_full and option.does, "fact")]
     found += [((is_its_point or (in_full and is_card)) and gives, "reason")]
     if in_full:
-        found += [(option.value and option.one_off and f"{signed(option.one_off)} of it at once", "fact")]
+        at_once = "at once" if option.fidelity == "exact" else "at once, on average"
+        found += [(option.value and option.one_off and f"{signed(option.one_off)} of it {at_once}", "fact")]
         found += [(option.pool_delta and f"{signed(option.pool_delta)}/wk on each new card", "fact")]
         found += [(note, "fact" if option.group == "guilds" else "warning") for note in option.notes]
     found += [(option.held or (in_full and option.behind), "reason")]

@@ -3,7 +3,7 @@
 from typing import get_args
 
 import pytest
-from support import GRASS, LODGE, OCEAN, advise, catalog, state
+from support import GRASS, LODGE, OCEAN, advise, after, catalog, state
 
 from combotui.formats.actions import Phase
 from combotui.formats.state import Payout
@@ -57,7 +57,7 @@ def test_hopeless_quests_are_redrawn_only_at_a_known_price():
 @pytest.mark.parametrize("planner", ["greedy", "search"])
 def test_a_quest_of_unknown_size_is_advised_and_marked(planner):
     advice = advise(position(phase="quest", quests=[{"kind": "Odd"}, {"kind": "CreateBuildings"}]), planner, effort=99)
-    assert [one.notes for one in advice.choices] == [("it is not modelled",), ("its amount is assumed",)]
+    assert [one.notes[:1] for one in advice.choices] == [("it is not modelled",), ("its amount is assumed",)]
     assert advice.move.action == "choose"
 
 
@@ -163,3 +163,24 @@ def test_the_last_milestone_is_no_less_likely_to_be_cleared_for_being_the_last()
     start = start.with_milestone(target=1.02 * searched(start).forecast.median)
     chances = [searched(one).forecast.chance for one in (start, start.with_milestone(last=True, upcoming=()))]
     assert 0.2 < chances[0] < chances[1] + 0.1
+
+
+def test_reach_does_not_fall_when_a_move_that_was_foreseen_is_played():
+    grown = [("HuntingLodge", 3, 3, {"multiplier": 40})]
+    start = position([*FOREST, *grown], ["Rail"], consumables=[{"tag": "BsStatModMult", "amount": 60}])
+    start = start.with_milestone(last=True, upcoming=(), endless_target=2000)
+    before = searched(start)
+    used = after(start, "use", "BsStatModMult", *advised_action(before).tiles)
+    assert searched(used).week > 2 * before.week
+    assert 0 <= searched(used).forecast.reach.mean - before.forecast.reach.mean < 0.3
+
+
+def test_a_blueprint_with_no_tile_is_left_even_when_it_is_free():
+    advice = searched(position(phase="pack", shop=[{"tag": "FishingBoat"}]))
+    assert (advice.move.action, "gold" in advice.move.reason) == ("leave", False)
+
+
+def test_an_imprint_is_worth_the_building_that_it_would_copy():
+    wares = [{"tag": item.name, "price": 1} for item in catalog().items.entries if item.imprints][:1]
+    advice = searched(position([*FOREST, ("HuntingLodge", 3, 3)], phase="shop", shop=wares, gold=1))
+    assert advice.move.action == "buy" and advice.move.reason.startswith("can add")

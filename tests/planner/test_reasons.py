@@ -3,11 +3,12 @@
 import re
 
 import pytest
-from support import GUARDED, LODGE, advise, catalog, custom, rulebook, state
+from support import GUARDED, LODGE, OCEAN, advise, board, catalog, custom, rulebook, state
 
 from combotui.formats.state import Upcoming
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
+from combotui.planner.explain.causes import gainer
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.strategy import Strategy
 from combotui.text.wording import counted, percent
@@ -53,7 +54,8 @@ def test_a_move_that_wins_by_what_comes_later_names_the_follow_up():
 def test_a_removal_says_how_near_the_miss_was():
     position = state(GUARDED, ["Rail"], 1, target=10, removes=1, pool=RAILS)
     reason = advise(position, "search", effort=100).removal.reason
-    assert reason == "adds +250 pts, where many plays end only 10 short; clears >99% against <1% without it"
+    assert reason.startswith("it pays when removed, which adds +250 pts, where many plays end only 10 short; ")
+    assert reason.endswith("clears >99% against <1% without it")
 
 
 @pytest.mark.parametrize(
@@ -109,3 +111,9 @@ def test_a_place_leads_to_one_tile_on_a_crowded_board(seed):
         kin = [spot for spot, building in standing.items() if catalog()[building.tag].label == place.landmark]
         local = [spot for spot in kin if len(kin) == 1 or landmarks.locate(spot).region == place.region]
         assert place.region and (place.which or local == [(x - place.right, y - place.up)])
+
+
+def test_a_removal_names_the_building_that_gains_by_it():
+    boats = [("FishingBoat", 5, 6, {"multiplier": 9}), ("FishingBoat", 6, 5), ("Fish", 6, 6)]
+    fleet = board([("Trawler", 5, 5, {"activationCount": 1}), *boats], ground=OCEAN)
+    assert gainer(fleet, fleet.tile((6, 5))) == "Trawler earns more without it"

@@ -6,7 +6,7 @@ from combotui.engine.rollout.job import POSITION
 from combotui.formats.base import InputError
 from combotui.formats.value import HORIZON, Term, shipped_value
 from combotui.lab.value_fit import Examples, fit_value, lasting, loss
-from combotui.planner.features import FACTORS, INCOMES, factors, incomes, setting_of
+from combotui.planner.features import INCOMES, factors, incomes, setting_of
 from combotui.planner.strategy import Strategy
 from combotui.planner.value import OVERLOOKED, appraise, chances, likely_scores, overlooked, reach_of, weekly_points
 
@@ -109,7 +109,6 @@ def test_a_fit_learns_from_single_steps_what_compounds_over_many():
         points = points * 1.5 * (1 + held["gold"] / 12) ** 0.2 * random.lognormal(0, 0.05, len(points))
         rows.append((incomes(given, held), factors(given, held), np.log(points)))
     added, multiplied, seen = map(np.concatenate, zip(*rows, strict=True))
-    multiplied[:, [*FACTORS].index("size")] = 0
     follower, shape = np.arange(len(seen)) + 200, (len(seen), HORIZON)
     seen[-200:], follower[-200:] = np.nan, 0
     targets = np.ones(shape) * 8 * np.exp(np.nan_to_num(seen) + random.normal(0, 0.2, len(seen)))[:, None]

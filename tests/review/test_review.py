@@ -157,3 +157,13 @@ def test_a_move_that_is_no_better_than_the_one_advised_at_the_time_does_not_take
     as_good = next((tile,) for tile in advise(position).offers[0].best_tiles if (tile,) != first_choice)
     rated = rater.Rater(STRATEGY).move(catalog(), position, Played(thrown, advised=Action("place", "Trees", as_good)))
     assert rated.better_tiles == as_good
+
+
+def test_a_use_that_makes_room_for_the_best_purchase_is_not_worse_than_itself():
+    held = [{"tag": "BsStatModMult", "amount": 0.1}]
+    wares = [{"tag": "BsStatModMult", "amount": 3, "price": 1}]
+    full = state(
+        LODGE, [], 1, target=130, phase="shop", shop=wares, gold=1, pool=RAILS, consumables=held, consumableSlots=1
+    )
+    assert advise(full.with_milestone(last=True), "search", effort=200).move.action == "use"
+    assert rating(full, "use", "BsStatModMult", ((5, 5),)).grade is None

@@ -10,7 +10,7 @@ from combotui.engine.rules import payout
 from combotui.engine.world import layout as L
 from combotui.formats.state import Spot
 from combotui.game.board import Board
-from combotui.game.cards import Card
+from combotui.game.cards import REMOVAL, Card
 from combotui.planner.draws import KeptMaps
 from combotui.planner.mapping import Mapper
 from combotui.planner.plans import MappedCard, Plan
@@ -84,6 +84,8 @@ def _parts(board: Board, card: Card, tiles: tuple[int, ...]) -> list[_Part]:
 
 
 def amount(weekly: float, value: float) -> str:
+    if weekly <= -0.5 < 0 < value:
+        return f"{signed(value)} pts, at a cost of {points(-weekly)}/wk"
     return f"{signed(weekly)}/wk" if weekly >= 0.5 and 20 * weekly >= value else f"{signed(value)} pts"
 
 
@@ -100,6 +102,17 @@ def cause(mapped: MappedCard, plan: Plan) -> str | None:
     # A part that others take from must not promise more than the whole.
     share, whole = amount(min(part.weekly, gain.weekly), min(part.value, gain.value)), amount(gain.weekly, gain.value)
     return f"{part.text}, {share}" + f" of {whole}" * (share != whole and share[-3:] == whole[-3:])
+
+
+def gainer(board: Board, tile: int) -> str:
+    """Where the points of a removal come from."""
+    board.gain(REMOVAL, tile)
+    gains = Counter[str]()
+    for source, (_, value) in board.parts().items():
+        if source != tile and (entry := board.entry_at(source)):
+            gains.update({entry.label: value})
+    label, gain = max(gains.items(), key=lambda pair: pair[1], default=("", 0))
+    return f"{label} earns more without it" if gain > 0 else "it pays when removed"
 
 
 def follow_up(

@@ -72,6 +72,7 @@ def explained(
         )
     elif leaving := judged.get(("leave", None)):
         evidence = reasons.Evidence(leaving=leaving.chances)
+    evidence = replace(evidence, poor_draw=bool(found and found.poor_draw))
     if found and found.regret:
         evidence = replace(evidence, over_the_played=reasons.over_the_played(advice, found.regret))
     changes: dict[str, object] = {"situation": reasons.situation(board.state, advice)}
@@ -83,6 +84,7 @@ def explained(
         later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
         entry = board.catalog[removal.tag]
         gift = next(iter(yields(entry, board.catalog)), None) if "removed" in entry.row.fires else None
+        evidence = replace(evidence, cause=causes.gainer(board, tile))
         evidence = replace(evidence, follow_up=later, shortfall=found.shortfall if found else None, gift=gift)
         if found and (then := found.made_room_for):
             card = board.catalog[then.tag or 0].label

@@ -31,6 +31,7 @@ class Evidence:
     gift: str | None = None  # that a removal gives
     held_blueprint: str | None = None  # that the first advice would have played
     leaving: Chances | None = None  # the shop
+    poor_draw: bool = False  # in the long run
     over_the_played: str | None = None  # in a review, the one comparison that matters
 
 
@@ -136,7 +137,8 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
         return _joined(f"few draws score more, but {against}", evidence.over_the_played)
     odds = f"{percent(reroll.odds_better or 0)} of draws score more"
     lead = _lift(advice, reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
-    own = f"a new one {lead}" if lead else "keeping it is not clearly better"
+    poor = "these add less lasting income than a usual draw, and " * evidence.poor_draw
+    own = f"a new one {lead}" if lead else f"{poor}keeping is not clearly better"
     return _joined(odds, evidence.over_the_played or own)
 
 
@@ -162,7 +164,9 @@ def _for_finishing(state: State, advice: Advice) -> str:
 
 def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
     buying = advice.move is not None and advice.move.action == "buy"
-    adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
+    words = "its best pick adds {} on average" if mine.group == "pack" else "adds {}"
+    words = "can add {}" if mine.tiles and mine.yields else words  # what it gives has yet to be placed
+    adds = words.format(amount(mine.weekly_delta or 0, mine.value or 0)) if (mine.value or 0) >= 0.5 else None
     to_cards = f"adds {points(mine.pool_delta or 0)}/wk to each new card" if (mine.pool_delta or 0) >= 0.5 else None
     lift = evidence.over_the_played or _lift(
         advice, mine, evidence.leaving if buying else _best_card(advice), "without it"
@@ -215,12 +219,12 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
 def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
     if quest := _for_the_quest(state, advice, "demolished"):
         return quest
-    adds = evidence.makes_room or f"adds {amount(removal.weekly_delta, removal.value)}"
+    adds = evidence.makes_room or f"{evidence.cause}, which adds {amount(removal.weekly_delta, removal.value)}"
     if not (evidence.makes_room or removal.value > 0):
         adds = f"it gives {evidence.gift}" if evidence.gift else "the run is likely to go further without it"
     lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
     if removal.chance is None:
-        return f"{adds}, which covers what is short of the target"
+        return f"{adds} and covers what is short of the target"
     if lift and evidence.shortfall is not None and evidence.shortfall <= removal.value:
         return _joined(f"{adds}, where many plays end only {points(evidence.shortfall)} short", lift)
     return _joined(adds, evidence.follow_up(), lift)

@@ -81,6 +81,7 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
     waiting = waiting if waiting and (_worth(waiting, by_value) or 0) > 0 else None
     harmless = [n for n, ware in enumerate(wares) if ware.available and not ware.make_room and (ware.worth or 0) >= 0]
     harmless = [n for n in harmless if wares[n].reach is None or wares[n].too_close]
+    harmless = [n for n in harmless if not wares[n].only_takes_a_slot]
     unranked = [n for n in harmless if not wares[n].rated]
     if (
         board.state.phase == "pack"
@@ -94,7 +95,8 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
     reason = "nothing that you can buy is known to add points"
     reason += f"; {wares[unranked[0]].label} gives something else, which you may want" if unranked else ""
     if not by_value and any(w.available and (w.worth or 0) > 0 and w.fidelity != "unknown" for w in wares):
-        reason = "the gold is likely to do more in a later shop"
+        costs = any(ware.price for ware in wares)
+        reason = "the gold is likely to do more in a later shop" if costs else "the run goes as far with none of these"
     return Chosen(Action("leave"), None, f"{waiting.label} adds points, but has no free slot" if waiting else reason)
 
 

@@ -99,9 +99,8 @@ def _in_two_steps(appraiser: Appraiser, card: ItemCard, second: Callable[[int], 
     if not order:
         return appraiser.blank(item, "no building can take it")
     found, (x, y) = describe(appraiser, best[order[0]], 0.2 * ms).option, board.spot(order[0])
-    notes = [
-        f"{'it' if item.row.find('move') else 'its copy' if item.is_paired else 'its blueprint'} goes {found.where}"
-    ]
+    goes = "it goes" if item.row.find("move") else "its copy goes" if item.is_paired else "its blueprint scores most"
+    notes = [f"{goes} {found.where}"]
     notes += [f"tried on {len(best)} of {len(sources)} buildings"] * (len(best) < len(sources))
     location = appraiser.landmarks.locate((x, y))
     option = appraiser.named(item, *notes, **{name: getattr(found, name) for name in (*_FIGURES, "pays", "settled")})
@@ -194,7 +193,7 @@ def value_use(appraiser: Appraiser, slot: int, amount: float | None, ms: float) 
         option, heat = _on_the_run(appraiser, card, ms)
     elif item.is_paired:
         option, heat = _in_two_steps(appraiser, card, lambda source: replace(card, source=source), ms)
-    elif any(effect.stat == "blueprint" and effect.area == "itself" for effect in item.row.does):
+    elif item.imprints:
         option, heat = _in_two_steps(appraiser, card, lambda t: board.card(board.tag_at(t) or 0, blueprint=True), ms)
     else:
         option, heat = _on_one_building(appraiser, card, ms)

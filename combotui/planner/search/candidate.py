@@ -37,6 +37,11 @@ class Candidate:
     reaches: Floats = field(default_factory=lambda: np.empty(0))  # the milestones that it goes on to clear
     lasting: Floats | float = 0.0  # the sum of its rollouts' chances of lasting through this milestone, the next...
 
+    def forget(self) -> None:
+        """Its rollouts."""
+        self.results, self.lasting = self.results[:0], 0.0
+        self.worths = self.wins = self.reaches = np.empty(0)
+
     @property
     def action(self) -> Action:
         return self.actions[0]

@@ -152,9 +152,11 @@ def trades(board: Board, items: Valuation) -> list[Line]:
     found: list[Line] = [(sale,) for sale in sales[:SALES] if board.state.phase == "shop"]
     for slot, (ware, _) in enumerate(items.shop):
         line, short = purchase(board, slot, ware), (ware.price or 0) - board.state.gold
-        if is_known(ware) and ware.available:
+        if ware.only_takes_a_slot or not is_known(ware):
+            continue
+        if ware.available:
             found.append(line)
-        elif is_known(ware) and short > 0 and not lacks_slot(board, board.state.shop[slot]):
+        elif short > 0 and not lacks_slot(board, board.state.shop[slot]):
             found += [(sale, *line) for sale in sales if (worths[sale].price or 0) >= short][:1]
     return found
 

@@ -1,6 +1,7 @@
 """What every candidate of one search plays: the rollouts after its actions, and their worth."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
@@ -157,11 +158,14 @@ class Evaluator:
         self._entries[line] = _Entry(job, (), self.setting, 0.0)
         return Candidate(line)
 
-    def _shares(self, candidate: Candidate, first: int, end: int) -> list[_Share]:
-        """Of those rollouts, among its outcomes."""
-        lines, first, end = candidate.outcomes or (candidate.actions,), candidate.first + first, candidate.first + end
-        turns = (range(start, end, len(lines)) for start in range(first, min(end, first + len(lines))))
-        return [_Share(self._entry(lines[n.start % len(lines)]), n, np.zeros(len(n), RESULT)) for n in turns]
+    def _shares(self, candidate: Candidate, first: int, results: Results) -> list[_Share]:
+        """Those rollouts, from its `first` on, among its outcomes."""
+        lines, first = candidate.outcomes or (candidate.actions,), candidate.first + first
+        numbers, step = range(first, first + len(results)), len(lines)
+        return [
+            _Share(self._entry(lines[number % step]), numbers[n::step], results[n::step].copy())
+            for n, number in enumerate(numbers[:step])
+        ]
 
     def _batches(self, share: _Share, job: Job | None = None) -> list[Batch]:
         entry, numbers, results = share
@@ -192,12 +196,26 @@ class Evaluator:
 
     def play(self, candidates: list[Candidate], total: int) -> None:
         """Brings each up to so many rollouts. The first that are ever played set the scale of points."""
-        added = {one: self._shares(one, len(one.results), total) for one in candidates if len(one.results) < total}
+        short = (one for one in candidates if len(one.results) < total)
+        added = {one: self._shares(one, len(one.results), np.zeros(total - len(one.results), RESULT)) for one in short}
         self._workers.play([batch for shares in added.values() for share in shares for batch in self._batches(share)])
         if added and not self.played:
-            scores = np.concatenate([share.results["score"] for share in next(iter(added.values()))])
-            self._points_scale = max(1.0, abs(float(scores.mean())))
-            self._blur = max(1.0, min(0.2 * float(scores.std()), 0.05 * abs(self.needed)))
+            first = joined(*(share.results for share in next(iter(added.values()))))
+            self._points_scale = max(1.0, abs(float(first["score"].mean())))
+            self._blur = max(1.0, min(0.2 * float(first["score"].std()), 0.05 * abs(self.needed)))
+            self.setting = self.setting._replace(leaves=float(first["later"].mean()))
+        self.played += sum(len(share.results) for shares in added.values() for share in shares)
+        self._add(added)
+
+    def centre_on(self, best: Candidate, candidates: Iterable[Candidate]) -> None:
+        """Judges them all again, now that it is known how large a board the move leaves."""
+        self.setting = self.setting._replace(leaves=float(best.results["later"].mean()))
+        played = {one: self._shares(one, 0, one.results) for one in candidates if len(one.results)}
+        for candidate in played:
+            candidate.forget()
+        self._add(played)
+
+    def _add(self, added: dict[Candidate, list[_Share]]) -> None:
         judged = self._judge_all([share for shares in added.values() for share in shares])
         for candidate, shares in added.items():
             order = np.argsort(np.concatenate([share.numbers for share in shares]))
@@ -208,7 +226,6 @@ class Evaluator:
             candidate.lasting = candidate.lasting + lasting.sum(axis=0)
             candidate.results = joined(candidate.results, joined(*(share.results for share in shares))[order])
             candidate.wins, candidate.worths = np.append(candidate.wins, wins), np.append(candidate.worths, worths)
-            self.played += len(order)
 
     def _judge_all(self, shares: list[_Share]) -> dict[int, L.FloatRows]:
         """Those of one setting together, since a judgement takes as long for a few rollouts as for hundreds."""
@@ -226,7 +243,7 @@ class Evaluator:
         """Over all the weeks left, whenever the target is met."""
         if self.job.notes["plays_on"]:
             return np.array(candidate.results["score"])
-        shares, batches = self._shares(candidate, 0, count), []
+        shares, batches = self._shares(candidate, 0, np.zeros(count, RESULT)), []
         for share in shares:
             notes = np.array([share.entry.job.notes])[0]
             notes["plays_on"], notes["looks_beyond"] = True, False
@@ -244,7 +261,7 @@ class Evaluator:
             return np.column_stack(
                 [np.maximum(clearing, saved) + POINTS_WEIGHT * scores / self._points_scale, survived]
             )
-        lasting, tie_break = appraise(self._value, setting, results)
+        lasting, tie_break = appraise(self._value, setting._replace(leaves=self.setting.leaves), results)
         share = np.clip(scores / max(self.needed, 1e-9), 0, 1)
         credit = np.maximum(survived, NEAR_MISS * (0.9 * share**16 + 0.1 * share))
         return np.column_stack([credit * (1 + lasting.sum(axis=1) + tie_break), survived, survived[:, None] * lasting])

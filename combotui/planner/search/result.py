@@ -57,6 +57,7 @@ class SearchResult:
     value_input: ValueInput | None
     pool_maps: KeptMaps
     meets_quest: float  # the chance, after the winner
+    poor_draw: bool = False  # in the long run, so that it had to earn its place
 
     @property
     def made_room_for(self) -> Action | None:

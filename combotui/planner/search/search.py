@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -115,6 +115,11 @@ class Search:
         self.evaluator.promised |= {
             ("buy", n): max(0.0, ((vote.leads_to or 0) - (vote.weekly_delta or 0)) / 2) for n, vote in votes.items()
         }
+        self.evaluator.promised |= {
+            ("buy", n): max(0.0, ware.weekly_delta or 0)
+            for n, (ware, _) in enumerate(wares)
+            if board.inventory.items[ware.tag].imprints
+        }
         self.evaluator.added_to_cards |= {("sell", n): -(o.pool_delta or 0) for n, o in enumerate(items.heirlooms)}
 
     def _candidate(self, *line: Action) -> Candidate:
@@ -189,7 +194,7 @@ class Search:
         fallback = self._candidate(Action("reroll")) if poor else None
         best = race.confirm([due or first or ending, ending, leader], CONFIRMING * self.effort, fallback, firm)
         best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
-        return self._result(best, ending, race, plain)
+        return replace(self._result(best, ending, race, plain), poor_draw=poor)
 
     def _usual_ending(self, cards: list[MappedCard], plain: Candidate) -> Candidate:
         """What stands unless the rollouts show better: while the milestone is safe, the card of the long run."""
@@ -276,7 +281,9 @@ class Search:
         if redraw.option in question.gambles and best in ways:
             again = self._candidate(redraw)
             costs_nothing = not (self.board.state.redraw_price or best.meets_quest)
-            best = race.confirm([again] if costs_nothing else [best, again], CONFIRMING * self.effort)
+            order = [again] if costs_nothing else [best, again]
+            best = race.confirm(order, CONFIRMING * self.effort, firm=question.promised == best.action)
+            race.leaders[again.option] = again
         self.evaluator.play([plain], len(best.results))
         race.leaders[plain.option] = plain
         return self._result(best, plain, race, plain)
@@ -308,6 +315,8 @@ class Search:
 
     def _result(self, best: Candidate, ending: Candidate, race: Race, plain: Candidate) -> SearchResult:
         evaluator, question = self.evaluator, self.question
+        if evaluator.looks_beyond:
+            evaluator.centre_on(best, self._candidates.values())
         scores = best.results["score"]
         if self.strategy.explains:
             playing_on = plain if best.action.kind in ("finish", "bribe") else best

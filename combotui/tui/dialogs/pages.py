@@ -9,7 +9,6 @@ from combotui.catalog.catalog import RARITIES, Catalog, Entry
 from combotui.catalog.items import Item
 from combotui.game.figures import ONE_OFF_WEEKS
 from combotui.planner.explain.landmarks import Landmarks
-from combotui.text import wording
 from combotui.tui.keys import GROUPS, Keymap
 from combotui.tui.view import View
 from combotui.tui.widgets import headline, options_table, panel
@@ -124,13 +123,7 @@ def details(view: View) -> Content:
         table = options_table.Table(view, advice, WIDTH)
         lines += [table.heading()] if advice.rows and not view.hidden else []
         for row, index in enumerate(view.order):
-            option = advice.rows[index]
-            lines += table.lines(index, row, in_full=True)
-            lines += (
-                [line(("   by week ", DIM), wording.by_week(option.pays))]
-                if any(option.pays) and not view.hidden
-                else []
-            )
+            lines += table.lines(index, row, in_full=True, by_week=True)
         lines += [line((NEXT, DIM))] * (any(row.leaves for row in advice.rows) and not view.hidden)
         lines += panel.outlook(view, WIDTH, 0)
         lines += [line((DRAWS, DIM))] * (advice.reroll.draw_value is not None and not view.hidden)

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.message import Message
 
 from combotui.formats.advice import CLOSE, NOT_CHECKED, Advice, Chances, Option, OtherMove
-from combotui.text import choices, rows
+from combotui.text import choices, rows, wording
 from combotui.text.wording import points
 from combotui.tui.keys import Keymap
 from combotui.tui.view import View
@@ -88,7 +88,7 @@ class Table:
         figures = Content() if self._view.hidden or option.is_withheld else self._figures(option)
         return [spread(self._title(index, row), figures, self._width)]
 
-    def lines(self, index: int, row: int, in_full: bool) -> list[Content]:
+    def lines(self, index: int, row: int, in_full: bool, by_week: bool = False) -> list[Content]:
         """Its name and figures. In full, also its place, what it does and why it is behind."""
         option, title = self._advice.rows[index], self._title(index, row)
         if self._view.hidden:
@@ -102,6 +102,7 @@ class Table:
         # The headline says where the move goes.
         remarks = [one for one in rows.remarks(option, in_full) if one[1] != "place" or index != self._starred]
         lines += self._indented([(text, _STYLES[tone]) for text, tone in remarks])
+        lines += self._indented([(f"by week {wording.by_week(option.pays)}", DIM)] * (by_week and any(option.pays)))
         if richer := option.richer:
             lines += self._beside(line(("    most pts", DIM)), self._figures(richer))
             lines += self._indented([(richer.where, DIM), (richer.behind or CLOSE, "$text-primary")] * in_full)
