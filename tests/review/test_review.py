@@ -161,9 +161,7 @@ def test_a_move_that_is_no_better_than_the_one_advised_at_the_time_does_not_take
 
 def test_a_use_that_makes_room_for_the_best_purchase_is_not_worse_than_itself():
     held = [{"tag": "BsStatModMult", "amount": 0.1}]
-    wares = [{"tag": "BsStatModMult", "amount": 3, "price": 1}]
-    full = state(
-        LODGE, [], 1, target=130, phase="shop", shop=wares, gold=1, pool=RAILS, consumables=held, consumableSlots=1
-    )
+    shop = {"phase": "shop", "shop": [{"tag": "BsStatModMult", "amount": 3, "price": 1}], "gold": 1}
+    full = state(LODGE, [], 1, target=130, pool=RAILS, consumables=held, consumableSlots=1, **shop)
     assert advise(full.with_milestone(last=True), "search", effort=200).move.action == "use"
     assert rating(full, "use", "BsStatModMult", ((5, 5),)).grade is None
