@@ -21,6 +21,7 @@ SAMPLE_WARNING = "These rules mark some of their points as placeholders, not the
 SINGLE_PRECISION = 1e-6
 NOT_CHECKED = "not checked"  # in place of figures that the simulator has not borne out
 CLOSE = "too close to call"
+WITHOUT = "without the first move"  # of a row that is a later step of the advised line
 UNADVISED = "none"  # the planner of a state that was recorded with no advice
 
 Grid = list[list[float | None]]
@@ -242,6 +243,13 @@ class Ahead(Model):
     chance: float
 
 
+class Movement(Model):
+    """Of reach, since the run's last search."""
+
+    since: float  # what that said
+    parts: tuple[tuple[Text, float], ...]  # each cause, with its milestones
+
+
 class Forecast(Model):
     by_week: tuple[float, ...] = ()  # what the board as it stands will pay
     projected: float = 0  # the final score with no further placement
@@ -255,7 +263,7 @@ class Forecast(Model):
     run_chance: float | None = None  # of clearing this milestone and all that are upcoming, by the fitted value
     reach: Reach | None = None
     pace: Pace | None = None
-    usual_draw: float | None = None  # the lasting weekly income that the best card of a draw would add
+    moved: Movement | None = None
     chance_with_extra_weeks: float | None = None  # where some are in stock
     high_with_extra_weeks: float | None = None
     ahead: tuple[Ahead, ...] = ()

@@ -15,6 +15,7 @@ from combotui.planner.analysis import Analysis, HeatMaps, Valuation, Valued
 from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
 from combotui.planner.draws import History, Promise
 from combotui.planner.explain import moves, options, rows
+from combotui.planner.explain.movement import movement
 from combotui.planner.explain.plan import with_plan
 from combotui.planner.features import setting_of
 from combotui.planner.hand import heat, shares
@@ -216,6 +217,9 @@ class AdviceBuilder:
 
     def _explained(self, advice: Advice, played: tuple[MappedCard, Plan] | None, provisional: bool) -> Advice:
         position, found = self.position, self.found
+        if found and self.strategy.value:
+            moved = movement(self.strategy.value, position.history.promise, found.value_input, found.forecast.reach)
+            advice = advice.model_copy(update={"forecast": advice.forecast.model_copy(update={"moved": moved})})
         advice = moves.explained(self.board, advice, played, position.first_action(), found)
         advice = rows.with_other_moves(self.board, self.landmarks, rows.with_descriptions(self.board, advice), found)
         advice = rows.with_ranking(self.state, advice, found, provisional and position.will_search)

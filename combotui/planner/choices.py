@@ -6,6 +6,7 @@ from combotui.formats.state import Quest, State
 from combotui.game.action import Action
 from combotui.game.moves import located
 from combotui.game.quests import amount_of, is_assumed, pass_reward, reward_text, task_text
+from combotui.game.stock import pack_label
 from combotui.planner.explain.options import yields
 from combotui.planner.guilds import guild_options
 from combotui.planner.lookahead import Chosen
@@ -52,8 +53,9 @@ def _quest(position: Position, quest: Quest, slot: int, found: SearchResult | No
 
 
 def _pack(position: Position, slot: int) -> Option:
-    item = position.catalog.items[position.state.packs[slot].tag]
-    fields = {"tag": item.key, "name": item.name, "label": item.label, "group": "pack", "fidelity": "unknown"}
+    pack = position.state.packs[slot]
+    item, label = position.catalog.items[pack.tag], pack_label(position.catalog, pack)
+    fields = {"tag": item.key, "name": item.name, "label": label, "group": "pack", "fidelity": "unknown"}
     option = Option.model_validate(fields | {"yields": yields(item, position.catalog), "blank": "not valued"})
     return position.unseen.with_best_pick(("choose", slot), option) if position.unseen else option
 

@@ -62,7 +62,9 @@ class Unseen:
 
     def _pack(self, pack: Ware, price: float = 0) -> _Sample:
         shown = shown_by(self._catalog, self._ladder, pack)
-        stock = self._stock(self._catalog.items[pack.tag].name)
+        # By what it holds, so that a large pack is never judged by a worse sample than a small one.
+        pick = self._catalog.items[pack.tag].row.find("yield")
+        stock = self._stock(pick and (pick.stat, pick.item, pick.of, pack.categories))
         wares = stock.contents(pack, self._room(shown)) if self._room(shown) else []
         return self._stocked([ware.model_copy(update={"price": price}) for ware in wares], shown, 1)
 
@@ -130,7 +132,8 @@ class Unseen:
             for name in ("weekly_delta", "value", "worth")
         }
         means["settled"] = all(ware.settled for ware in best if ware and ware.value is not None)
-        note = f"the best of {lot.shown}, on average" if gamble.picks else "nothing in it would have a slot"
+        note = f"the best of {lot.shown}, on average in a sample of {len(lot.picks)}"
+        note = note if gamble.picks else "nothing in it would have a slot"
         return pack.model_copy(update=means | {"blank": None, "fidelity": "approximate", "notes": (note, *pack.notes)})
 
     @cached_property

@@ -138,6 +138,7 @@ def review_run(
     moves, for_the_run = [move for step in steps for move in step.moves], all(step.for_the_run for step in steps)
     goes_on = any(step.goal.endless_target or step.goal.endless is not None for step in steps)
     by_reach = goes_on and for_the_run and any(move.reach is not None for move in moves)
+    reach = previous[1].forecast.reach if previous else None
     return Review(
         simulated=run.frames[0].summary.simulated,
         moves=tuple(moves),
@@ -146,5 +147,5 @@ def review_run(
         skipped=tuple(skipped),
         chance_of="run" if for_the_run else "milestone",
         by_reach=by_reach,
-        verdict=verdict(moves, latest, for_the_run, by_reach) if latest else (),
+        verdict=verdict(moves, latest, reach.mean if reach else None, for_the_run, by_reach) if latest else (),
     )

@@ -39,14 +39,15 @@ class _Account(NamedTuple):
         return self.end - self.start + self.given_up - self.luck
 
 
-def _account(span: list[ReviewedMove], outcome: float | None, by_reach: bool) -> _Account:
-    """`outcome` is None while the run goes on."""
+def _account(span: list[ReviewedMove], outcome: float | None, is_over: bool, by_reach: bool) -> _Account:
+    """With no `outcome`, the end is the last move's forecast."""
     rows = [(m.reach, m.reach_lost, m.reach_luck) if by_reach else (m.chance, m.chance_lost, m.luck) for m in span]
     forecasts, losses, lucks = ([figure or 0.0 for figure in column] for column in zip(*rows, strict=True))
     last = forecasts[-1] - losses[-1]
     end = last if outcome is None else outcome
     # After the last card, only its week's dice are left to tell.
-    by_the_dice = span[-1].weeks_left <= 1 and 0.01 < (span[-1].chance or 0) - (span[-1].chance_lost or 0) < 0.99
+    in_doubt = 0.01 < (span[-1].chance or 0) - (span[-1].chance_lost or 0) < 0.99
+    by_the_dice = is_over and span[-1].weeks_left <= 1 and in_doubt
     return _Account(forecasts[0], sum(losses), sum(lucks[1:]) + (end - last) * by_the_dice, end)
 
 
@@ -93,7 +94,10 @@ def _unspent(last: State) -> str:
     return f"Left unspent: {', '.join(left) or 'nothing'}."
 
 
-def verdict(moves: list[ReviewedMove], last: State, for_the_run: bool, by_reach: bool) -> tuple[str, ...]:
+def verdict(
+    moves: list[ReviewedMove], last: State, reach: float | None, for_the_run: bool, by_reach: bool
+) -> tuple[str, ...]:
+    """`reach` is the last state's forecast."""
     (ending, won), goal, name = _ending(last), last.milestone, milestone_name(last.milestone)
     rated = [move for move in moves if move.chance is not None]
     span = rated if for_the_run else [move for move in rated if move.milestone == name]
@@ -101,8 +105,8 @@ def verdict(moves: list[ReviewedMove], last: State, for_the_run: bool, by_reach:
     if span:
         has_gap = any(move.gap and move.step >= span[0].step for move in moves)
         is_over = not (goal.is_met or goal.weeks_left or last.in_extra_week)
-        outcome = (cleared_before(goal) if is_over else None) if by_reach else won and 1.0
-        account = _account(span, outcome, by_reach)
+        outcome = (cleared_before(goal) if is_over else reach) if by_reach else won and 1.0
+        account = _account(span, outcome, is_over or not by_reach, by_reach)
         lines = [f"{ending} {_blame(span, account)}" if won is False and not has_gap else ending]
         lines += [_in_words(account, None if by_reach else "winning" if for_the_run else f"clearing {name}", has_gap)]
     suspects = span if won is False and span else rated

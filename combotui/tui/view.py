@@ -203,10 +203,10 @@ class View(Reactive):
         return self.step is None and not self.plays
 
     def step_before(self) -> Snapshot | None:
-        """The last that differs from the one on screen, if it can be read."""
+        """The last that differs from the one on screen and is no milestone's end, if it can be read."""
         with suppress(InputError):
-            earlier = (frame.load() for frame in reversed(self.frames[: self.step][-2:]))
-            return next((found for found in earlier if found.state != self.state), None)
+            earlier = (frame.load() for frame in reversed(self.frames[: self.step][-3:]))
+            return next((found for found in earlier if found.state != self.state and found.state.phase != "menu"), None)
         return None
 
     @property

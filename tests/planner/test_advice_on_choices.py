@@ -9,6 +9,7 @@ from combotui.formats.actions import Phase
 from combotui.formats.state import Payout
 from combotui.game.action import advised_action
 from combotui.game.practice.run import PracticeRun
+from combotui.planner.advisor import Advisor
 from combotui.planner.draws import History
 from combotui.planner.position import Position
 from combotui.planner.strategy import Strategy
@@ -184,3 +185,20 @@ def test_an_imprint_is_worth_the_building_that_it_would_copy():
     wares = [{"tag": item.name, "price": 1} for item in catalog().items.entries if item.imprints][:1]
     advice = searched(position([*FOREST, ("HuntingLodge", 3, 3)], phase="shop", shop=wares, gold=1))
     assert advice.move.action == "buy" and advice.move.reason.startswith("can add")
+
+
+def test_a_large_pack_is_never_worth_less_than_a_small_one_of_its_kind():
+    for target in range(150, 155):
+        packs = [{"tag": "SmallHeirloomPack"}, {"tag": "LargeHeirloomPack"}]
+        small, large = advise(position(target=target, phase="packs", packs=packs)).choices
+        assert large.worth >= small.worth
+
+
+def test_a_change_in_reach_is_put_down_to_its_cause():
+    advisor = Advisor(catalog(), Strategy(effort=100))
+    start = position(offers=["Rail"]).with_milestone(last=True, upcoming=(), endless_target=2000)
+    first = advisor.advise(start)
+    assert first.advice.forecast.moved is None
+    moved = advisor.advise(start.changed(removes=30, dismisses=30), first.history).advice.forecast.moved
+    cause, change = max(moved.parts, key=lambda part: part[1])
+    assert (moved.since, "counters" in cause, change > 0) == (first.advice.forecast.reach.mean, True, True)

@@ -29,6 +29,13 @@ def faults_of_the_table(advice):
         yield "the star is not on the best reach"
     if abs(float(rows.figure(advice, star, "reach")) - advice.forecast.reach.mean) > 0.0051:
         yield "the star's reach is not the forecast's"
+    if not (advice.first_removal or advice.move).reason:
+        yield "the move has no reason"
+    moved = advice.forecast.moved
+    if moved and abs(moved.since + sum(change for _, change in moved.parts) - advice.forecast.reach.mean) > 1e-3:
+        yield "the causes of the change in reach do not add up"
+    if len({row.label for row in advice.choices}) < len(advice.choices) and advice.choices[0].group == "pack":
+        yield "two packs have one name"
     if advice.plan.steps[-1].action == "finish" and any("build on" in step for step in advice.plan.then):
         yield "the plan goes on after the finish"
     for row in advice.options:

@@ -93,7 +93,7 @@ def _expiring(board: Board, found: Build) -> Iterator[str]:
     for (weeks, what), count in sorted(timers.items()):
         yield f"{what} in {counted(weeks, 'week')}" + f" (×{count})" * (count > 1)
     for held in board.run["held"][: board.run["held_count"]]:
-        if (item := board.inventory.items.at(int(held["kind"]))).facts.charges:
+        if (item := board.inventory.items.at(int(held["kind"]))).facts.charges and held["left"]:
             yield f"{item.label} has {counted(int(held['left']), 'charge')} left"
     # Over 12 weeks, which most cooldowns divide.
     later = (_values(board, SOON + 12) - _values(board, SOON)) / 12

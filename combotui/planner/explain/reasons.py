@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from combotui.formats.advice import CLOSE, Advice, Chances, Option, Removal
+from combotui.formats.advice import CLOSE, WITHOUT, Advice, Chances, Option, Removal
 from combotui.formats.state import State
 from combotui.game.action import OptionKey
 from combotui.game.ladder import gold_for_finishing
@@ -115,8 +115,10 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
     if evidence.over_the_played:
         return _joined(evidence.cause or gift or evidence.follow_up(), evidence.over_the_played)
     comparison = _against_the_rival(advice, mine, evidence)
-    own = _joined(evidence.cause, gift) or (None if comparison else evidence.follow_up() or "no card adds more")
-    kept = _for_keeping(advice, mine, evidence)
+    own, kept = _joined(evidence.cause, gift), _for_keeping(advice, mine, evidence)
+    if not (own or comparison):
+        rerolled = advice.reroll.behind not in (None, CLOSE) and not kept and f"with a reroll {advice.reroll.behind}"
+        own = evidence.follow_up() or _joined("no card adds more", rerolled or None)
     return _joined(
         own, comparison, kept, evidence.held_blueprint and f"keep the {evidence.held_blueprint} blueprint for now"
     )
@@ -124,7 +126,9 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
 
 def _against_the_best_card(advice: Advice) -> str | None:
     kept = _best_card(advice)
-    return f"with {kept.label} {kept.behind}" if kept and kept.behind and not kept.too_close else None
+    if not (kept and kept.behind) or kept.too_close:
+        return None
+    return kept.behind if kept.behind.startswith(WITHOUT) else f"with {kept.label} {kept.behind}"
 
 
 def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
@@ -135,6 +139,8 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     kept = _best_card(advice)
     if (reroll.odds_better or 0) < FEW_DRAWS and (against := _against_the_best_card(advice)):
         return _joined(f"few draws score more, but {against}", evidence.over_the_played)
+    if (reroll.odds_better or 0) < FEW_DRAWS and evidence.over_the_played:
+        return evidence.over_the_played
     odds = f"{percent(reroll.odds_better or 0)} of draws score more"
     lead = _lift(advice, reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
     poor = "these add less lasting income than a usual draw, and " * evidence.poor_draw
@@ -174,6 +180,8 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     own = _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not adds else None)
     if not own and (mine.weekly_delta or 0) < 0.5 and (outlasts := _outlasts(mine, evidence.leaving, "without it")):
         own = f"it adds nothing to this board, but with the cards to come it {outlasts}"
+    if not (own or lift or buying or (advice.move and advice.move.reason)):
+        return _against_the_best_card(advice) or "it adds no points now, and holding it is not clearly better"
     return _joined(own, lift)
 
 
@@ -220,14 +228,16 @@ def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Ev
     if quest := _for_the_quest(state, advice, "demolished"):
         return quest
     adds = evidence.makes_room or f"{evidence.cause}, which adds {amount(removal.weekly_delta, removal.value)}"
+    gift = evidence.gift and f"it gives {evidence.gift}"
     if not (evidence.makes_room or removal.value > 0):
-        adds = f"it gives {evidence.gift}" if evidence.gift else "the run is likely to go further without it"
+        adds, gift = gift or "the run is likely to go further without it", None
     lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
     if removal.chance is None:
         return f"{adds} and covers what is short of the target"
     if lift and evidence.shortfall is not None and evidence.shortfall <= removal.value:
         return _joined(f"{adds}, where many plays end only {points(evidence.shortfall)} short", lift)
-    return _joined(adds, evidence.follow_up(), lift)
+    despite_its_cost = _against_the_best_card(advice) if removal.weekly_delta < 0 else None
+    return _joined(gift, adds, evidence.follow_up(), lift or despite_its_cost)
 
 
 def over_the_played(advice: Advice, regret: Regret) -> str | None:

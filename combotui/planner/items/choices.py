@@ -110,7 +110,8 @@ def shopping(board: Board, advice: Advice, by_value: bool, sale: int | None = No
     ware = advice.shop[index]
     counted = "" if by_value or ware.worth == ware.value else ", counting the cards to come"
     priced = "for its price, " * (board.state.phase == "shop")
-    why = f"{priced}it takes the run furthest" if searched else f"of what you can buy, it adds most{counted}"
+    among = "of what you can buy" if priced else "of these"
+    why = f"{priced}it takes the run furthest" if searched else f"{among}, it adds most{counted}"
     buying = _purchase(advice, index, why)
     if sale is None or ware.make_room:
         return buying

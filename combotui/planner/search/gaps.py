@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from combotui.formats.advice import CLOSE
 from combotui.planner.search.differences import Difference
-from combotui.text.wording import estimate, percent, points
+from combotui.text.wording import estimate, percent, points, signed
 
 # With the move's figure and then the other's.
 _QUOTED = {
@@ -14,6 +14,7 @@ _QUOTED = {
     "score": "adds {} points by the milestone's end, against {}",
     "pay": "starts the next milestone on {}/wk, against {}",
     **dict.fromkeys(("steady", "idle"), "leaves a steady income of {}/wk, against {}"),
+    "later": "leaves an income that then changes by {}/wk in a milestone, against {}",
     "sooner": "ends this milestone sooner, so the next starts on {}/wk, against {}",
     **{
         name: f"ends the milestone with {{}} {name}, against {{}}"
@@ -29,7 +30,6 @@ _QUOTED = {
 # With "more" or "less".
 _UNQUOTED = {
     **dict.fromkeys(("paid", "items"), "keeps {} in hand for the next milestone"),
-    "later": "leaves {} income that lasts or grows",
     "room": "leaves {} room around the best earners",
     "woken": "builds {} on waking",
     "mult": "gives the best earners {} Mult",
@@ -39,6 +39,7 @@ _FIGURES: dict[str, Callable[[float], str]] = {
     "wins": estimate,
     "cleared": percent,
     "survived": percent,
+    "later": signed,
 }
 
 
@@ -46,7 +47,7 @@ def in_words(found: Difference, rival: str = "") -> str:
     part, mine, theirs = found
     if part in _UNQUOTED:
         return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less")
-    worded = _FIGURES.get(part, points)
+    worded = _FIGURES.get(part, lambda figure: points(figure if part == "score" else max(0, figure)))
     if part == "close" or worded(mine) == worded(theirs):
         return CLOSE
     return "it " + _QUOTED[part].format(worded(mine), worded(theirs)) + rival

@@ -11,6 +11,9 @@ from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.gaps import in_words
 from combotui.planner.search.lines import Line
 
+# Something unseen is judged by a sample that holds only so many showings with nothing in common.
+SAMPLED_SHOWINGS = 2
+
 
 class Loss(NamedTuple):
     lost: float
@@ -57,8 +60,7 @@ def regret(evaluator: Evaluator, played: Candidate, best: Candidate, count: int)
     first = len(best.results)
     evaluator.play([*{best: None, played: None}], first + count)
 
-    # Rollouts that take turns over a few showings of something unseen tell no more than those do.
-    independent = min([count, *(len(one.outcomes) for one in (best, played) if one.outcomes)])
+    independent = SAMPLED_SHOWINGS if best.outcomes or played.outcomes else count
 
     def loss(ours: Floats, theirs: Floats) -> Loss:
         ours, theirs = ours[first : first + count], theirs[first : first + count]

@@ -7,7 +7,7 @@ import numpy as np
 
 from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import Floats
-from combotui.formats.advice import CLOSE, Ahead, Chances, Forecast, Option, Pace, Raced
+from combotui.formats.advice import CLOSE, WITHOUT, Ahead, Chances, Forecast, Option, Pace, Raced
 from combotui.game.action import Action, OptionKey
 from combotui.game.draft import pool_will_widen
 from combotui.game.quests import wants
@@ -145,7 +145,7 @@ class Standings:
             return CLOSE if candidate.is_level_with(rival) else UNPROVEN
         words = in_words(found, " on its advised tile" * bool(own_tile))
         then = [action.option for action in self.best.actions[1:] if action.kind != "leave" and not own_tile]
-        return f"without the first move, {words}" if candidate.option in then and words != CLOSE else words
+        return f"{WITHOUT}, {words}" if candidate.option in then and words != CLOSE else words
 
     def _rival(self, candidate: Candidate) -> Candidate:
         """The cards' gaps are to each other, whatever goes before them."""
@@ -221,7 +221,6 @@ class Standings:
             else None,
             rounds_ahead=None if goal.endless is None else self.evaluator.setting.to_win,
             pace=self._pace(),
-            usual_draw=round(self.evaluator.setting.usual_card, 2) if self._goes_on else None,
             ahead=self._ahead(),
             low=round(float(low)),
             median=round(float(median)),

@@ -75,7 +75,8 @@ class Looking(Control):
     def changes(self) -> None:
         view = self.view
         if view.catalog and view.state and (before := view.real if view.plays else view.step_before()):
-            self.threads.compare(before, Snapshot(view.catalog, view.state, None if view.hidden else view.advice))
+            advice = None if view.hidden or view.plays else view.advice
+            self.threads.compare(before, Snapshot(view.catalog, view.state, advice))
         else:
             self.say("There is no earlier step to compare with.")
 

@@ -1,27 +1,18 @@
 """What has changed since the step before, as a page."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from textual.content import Content
 
 from combotui.formats.advice import Forecast
 from combotui.live.archive import Snapshot
-from combotui.text.wording import milestones, percent, points, signed
+from combotui.text.wording import milestones, points, signed
 from combotui.tui.widgets.lines import DIM, line, spread, wrapped
 from combotui.tui.workers.messages import Compared
 
 MOST_NAMED = 5
-_Figure = tuple[str, Callable[[Forecast], float | None], Callable[[float], str]]  # with its name and its words
-# Reach, and what it rests on
-_FORECASTS: list[_Figure] = [
-    ("Reach", lambda forecast: getattr(forecast.reach, "mean", None), milestones),
-    ("  the /wk that a usual draw is counted on to add", lambda forecast: forecast.usual_draw, points),
-]
-_OF_A_MILESTONE: list[_Figure] = [
-    ("  the chance of clearing this milestone", lambda forecast: forecast.chance, percent),
-    ("  the /wk that the next one starts on", lambda forecast: getattr(forecast.pace, "expected", None), points),
-]
+_COUNTERS = "gold", "rerolls", "removes", "dismisses"
 
 
 def _from_to(name: str, old: str, new: str, width: int) -> Content:
@@ -51,10 +42,16 @@ def _events(before: Snapshot, now: Snapshot) -> Iterator[str]:
     yield from (f"{label} is no longer held" for label in had - has)
 
 
-def _forecasts(before: Forecast, now: Forecast, same_milestone: bool, width: int) -> Iterator[Content]:
-    for name, figure, worded in _FORECASTS + _OF_A_MILESTONE * same_milestone if before.reach and now.reach else ():
-        if (old := figure(before)) is not None and (new := figure(now)) is not None:
-            yield _from_to(name, worded(old), worded(new), width)
+def _reach(forecast: Forecast, width: int) -> Iterator[Content]:
+    """What is too small to show goes to the largest part, so that they add up as they are written."""
+    if not (forecast.reach and forecast.moved):
+        return
+    old, new = round(forecast.moved.since, 2), round(forecast.reach.mean, 2)
+    yield _from_to("Reach", milestones(old), milestones(new), width)
+    (name, _), *rest = sorted(forecast.moved.parts, key=lambda part: -abs(part[1]))
+    rest = [(cause, round(change, 2)) for cause, change in rest]
+    parts = (name, round(new - old - sum(change for _, change in rest), 2)), *rest
+    yield from (spread(line(f"  {cause}"), line(f"{change:+.2f}"), width) for cause, change in parts if change)
 
 
 def changes_page(found: Compared, width: int) -> Content:
@@ -62,7 +59,6 @@ def changes_page(found: Compared, width: int) -> Content:
     events = [event + f" (×{count})" * (count > 1) for event, count in Counter(_events(before, now)).items()]
     lines = [*_income(found.old_rates, found.new_rates, width)]
     lines += wrapped(f"{'; '.join(events) or 'The same buildings stand'}.", DIM, width, 6)
-    if before.advice and now.advice:
-        same = before.state.milestone.target == now.state.milestone.target
-        lines += [Content(), *_forecasts(before.advice.forecast, now.advice.forecast, same, width)]
-    return Content("\n").join(lines)
+    counts = ((name, getattr(before.state, name), getattr(now.state, name)) for name in _COUNTERS)
+    lines += [_from_to(name.title(), points(old), points(new), width) for name, old, new in counts if old != new]
+    return Content("\n").join([*lines, *(_reach(now.advice.forecast, width) if now.advice else ())])

@@ -114,6 +114,8 @@ def _sections(advice: Advice) -> dict[int, str]:
     first, titles = len(advice.choices), dict[int, str]()
     if advice.choices:
         titles = {0: choices.TITLES.get(choices.sort_of(advice) or "", "Choices"), first: "On offer"}
+    elif advice.offers and advice.shop:
+        titles = {0: "This week's cards, for afterwards", len(advice.offers): "In the pack"}
     if advice.consumables or (advice.blueprints and (advice.shop or advice.choices)):
         titles[first + len(advice.offers) + len(advice.shop)] = "In hand"
     return titles | ({len(advice.options): "Or"} if titles else {})
