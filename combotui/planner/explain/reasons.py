@@ -245,7 +245,8 @@ def over_the_played(advice: Advice, regret: Regret) -> str | None:
     if lost < CLEAR_LEAD and forecast.reach:
         return None if regret.why == CLOSE else f"the move played {regret.why.removeprefix('it ')}"
     verb, chance = ("clears", percent) if forecast.run_chance is None else (forecast.run_verb, estimate)
-    return f"{verb} {chance(best)} against {chance(best - lost)} for the move played"
+    played = max(0, round(best, 2) - round(lost, 2))  # so that the gap is the loss as that is written
+    return f"{verb} {chance(best)} against {chance(played)} for the move played"
 
 
 def situation(state: State, advice: Advice) -> str | None:
