@@ -211,7 +211,8 @@ class AdviceBuilder:
         if self.found is None:
             return self.position.history
         makes_room = self.found.line[0].kind == "buy" and advice.move is not None and advice.move.action != "buy"
-        then = next((one for one in self.found.line[not makes_room :] if one.kind != "leave"), None)
+        to_come = self.found.line if makes_room else self.found.line[1:]
+        then = next((one for one in to_come if one.kind != "leave"), None)
         promise = Promise(self.state, then, self.found.forecast.reach, self.found.value_input)
         return replace(self.position.history, pool_maps=self.found.pool_maps, promise=promise)
 

@@ -84,7 +84,7 @@ def _parts(board: Board, card: Card, tiles: tuple[int, ...]) -> list[_Part]:
 
 
 def amount(weekly: float, value: float) -> str:
-    if weekly <= -0.5 < 0 < value:
+    if weekly <= -0.5 and value > 0:
         return f"{signed(value)} pts, at a cost of {points(-weekly)}/wk"
     return f"{signed(weekly)}/wk" if weekly >= 0.5 and 20 * weekly >= value else f"{signed(value)} pts"
 

@@ -87,8 +87,8 @@ def explained(
         later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
         entry = board.catalog[removal.tag]
         gift = next(iter(yields(entry, board.catalog)), None) if "removed" in entry.row.fires else None
-        evidence = replace(evidence, cause=causes.gainer(board, tile))
-        evidence = replace(evidence, follow_up=later, shortfall=found.shortfall if found else None, gift=gift)
+        cause, shortfall = causes.gainer(board, tile), found.shortfall if found else None
+        evidence = replace(evidence, cause=cause, follow_up=later, shortfall=shortfall, gift=gift)
         if found and (then := found.made_room_for):
             card = board.catalog[then.tag or 0].label
             evidence = reasons.Evidence(

@@ -6,6 +6,7 @@ import numpy as np
 
 from combotui.formats.actions import ACTIONS
 from combotui.formats.advice import Option
+from combotui.formats.state import State
 from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.cards import ItemCard
@@ -117,6 +118,11 @@ def uses(deck: Deck, items: Valuation) -> list[Action]:
     return found
 
 
+def too_early_to_dismiss(state: State, for_income: bool) -> bool:
+    """Out of a few cards, one seems to matter far more than it will to the rest of the run."""
+    return for_income and pool_will_widen(state) and not wants(state.quest, "dismissed")
+
+
 def dismissal(deck: Deck, kept: Action, for_income: bool, to_show: bool = False) -> list[Action]:
     """Of the card on offer that most thins the draws, unless it is to be played. `to_show`, even if none does."""
     draws, best = (figures.weekly if for_income else figures.draw_value for figures in (deck.draws, deck.best))
@@ -127,8 +133,7 @@ def dismissal(deck: Deck, kept: Action, for_income: bool, to_show: bool = False)
     }
     worst = max(harms, key=harms.__getitem__, default=None)
     state = deck.board.state
-    # Out of a few cards, one seems to matter far more than it will to the rest of the run.
-    thins = worst and state.pool and harms[worst] > 0 and not (for_income and pool_will_widen(state))
+    thins = worst and state.pool and harms[worst] > 0 and not too_early_to_dismiss(state, for_income)
     return [worst] if worst and (thins or to_show or wants(state.quest, "dismissed")) else []
 
 

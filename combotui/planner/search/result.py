@@ -9,11 +9,10 @@ from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import Floats
 from combotui.formats.advice import CLOSE, WITHOUT, Ahead, Chances, Forecast, Option, Pace, Raced
 from combotui.game.action import Action, OptionKey
-from combotui.game.draft import pool_will_widen
-from combotui.game.quests import wants
 from combotui.planner.draws import KeptMaps
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.candidate import Candidate, paired_mean
+from combotui.planner.search.candidates import too_early_to_dismiss
 from combotui.planner.search.deck import Deck
 from combotui.planner.search.differences import SAMPLE, difference
 from combotui.planner.search.evaluator import Evaluator
@@ -128,17 +127,13 @@ class Standings:
             return paired_mean(candidate.reaches, self.best.reaches) - float(self.best.reaches.mean())
         return self._points(candidate) - self._points(self.best)
 
-    @property
-    def _is_too_early_to_dismiss(self) -> bool:
-        state = self.evaluator.board.state
-        return self.evaluator.looks_beyond and pool_will_widen(state) and not wants(state.quest, "dismissed")
-
     def _behind(self, candidate: Candidate, own_tile: Candidate | None) -> str | None:
         """Beside the winner or, for a card's other tile, beside its `own_tile`."""
         rival = own_tile or self.best
         if not self.explains or candidate is rival:
             return None
-        if candidate.action.kind == "dismiss" and candidate.lead(rival)[0] > 0 and self._is_too_early_to_dismiss:
+        dismissal_leads = candidate.action.kind == "dismiss" and candidate.lead(rival)[0] > 0
+        if dismissal_leads and too_early_to_dismiss(self.evaluator.board.state, self.evaluator.looks_beyond):
             return TOO_EARLY
         found = difference(self.evaluator, candidate, rival)
         if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:
