@@ -25,6 +25,7 @@ class Luck(Model):
     shift: _Number = 0.0  # of the middle, in the next milestone
     drift: _Number = 0.0  # and for each doubling of the milestones ahead
     ageing: _Number = 0.0  # and late in a run, against early
+    opening: _Number = 0.0  # and with a milestone's weeks still to play, which a player does better than a rollout
     spread: _Size = 0.15  # below the middle, in the next milestone
     power: _Size = 0.6  # of the milestones ahead, by which that widens
     upside: _Size = 1.5  # the spread above the middle, over that below

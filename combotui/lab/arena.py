@@ -30,7 +30,7 @@ from combotui.planner.advisor import Advisor
 from combotui.planner.strategy import Strategy
 
 # Tune on the first set, and publish from the second. Move that on once its runs have been learnt from.
-SEED_SETS = {"dev": 0, "fresh": 2_000_000}
+SEED_SETS = {"dev": 0, "fresh": 4_000_000}
 # Each takes a few hundred megabytes.
 USUAL_WORKERS = 16
 # A single milestone is the third of a run, the first with the whole pool. `greedy` plays those before for both arms.

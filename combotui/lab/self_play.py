@@ -47,20 +47,22 @@ def arm_for(value: Value, number: int) -> Arm:
 
 def next_generation(value: Value, earlier: list[Score], newest: list[Score]) -> Generation:
     """The fit takes over only if it does better on runs that neither has seen. It then learns from those too."""
-    scores, held_out = earlier + newest, newest[1::HELD_OUT]
-    halves = earlier + [score for n, score in enumerate(newest) if n % HELD_OUT != 1], held_out
-    if not all(any(score.clears for score in half) for half in halves):
+    taught, held_out = [score for n, score in enumerate(newest) if n % HELD_OUT != 1], newest[1::HELD_OUT]
+    if not all(any(score.clears for score in some) for some in (taught, held_out)):
         raise InputError("too few of the runs cleared a milestone to fit on and to test on; raise --games")
-    taught, tested = map(examples_of, halves)
-    fitted = fit_value(taught, value)
+
+    def fit(some: list[Score]) -> Value:
+        return fit_value(examples_of(earlier + some), examples_of(some), value)
+
+    fitted, tested = fit(taught), examples_of(held_out)
     # Neither may be judged by its own forecasts alone.
     lasted = (outcomes(value, tested) + outcomes(fitted, tested)) / 2
     losses = loss(value, tested, lasted), loss(fitted, tested, lasted)
-    found = Generation(value, len(scores), losses, lasting(fitted, tested), lasted)
+    found = Generation(value, len(earlier + newest), losses, lasting(fitted, tested), lasted)
     if not found.is_adopted:
         return found
-    counts = {"runs": len(scores), "generations": value.generations + 1}
-    return found._replace(value=fit_value(examples_of(scores), value).model_copy(update=counts))
+    counts = {"runs": found.runs, "generations": value.generations + 1}
+    return found._replace(value=fit(newest).model_copy(update=counts))
 
 
 def train(

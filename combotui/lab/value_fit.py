@@ -24,7 +24,9 @@ STEP, LEAST_STEP, CIRCUMSTANCE_STEP = 0.25, 0.005, 0.15
 # Of the logarithm of the next milestone's points, and the power of the milestones ahead by which that grows
 NOISE, NOISE_POWER = 0.4, 0.7
 LUCK_ROUNDS = 3  # each with the last one's forecasts for the runs that were given up
-LUCK_BOUNDS = {"shift": (-1, 1), "drift": (-1, 1), "ageing": (-1, 1), "takeoff": (0, 4)}  # the rest are sizes
+LUCK_STEP = 0.2  # the distance from the last generation's figures within which they are expected
+# The rest are sizes.
+LUCK_BOUNDS = dict.fromkeys(("shift", "drift", "ageing", "opening"), (-1, 1)) | {"takeoff": (0, 4)}
 LEAST_INCOME = 1e-3  # as a weight
 
 
@@ -158,22 +160,27 @@ def loss(value: Value, seen: Examples, lasted: FloatRows, points: FloatRows | No
     return float(np.average(np.nansum(misses / np.arange(1, HORIZON + 1), axis=1), weights=seen.shares))
 
 
-def _fit_luck(seen: Examples, value: Value) -> Value:
-    points, guesses = weekly_points(value, seen.incomes, seen.factors), value.luck.model_dump()
+def _fit_luck(seen: Examples, value: Value, start: Luck) -> Value:
+    points, guesses = weekly_points(value, seen.incomes, seen.factors), start.model_dump()
+    prior, runs = np.array([*guesses.values()]), len(np.unique(seen.ending))
 
     def with_luck(figures: Floats) -> Value:
         return value.model_copy(update={"luck": Luck(**dict(zip(guesses, figures.tolist(), strict=True)))})
 
-    bounds = [LUCK_BOUNDS.get(name, (0.05, 4)) for name in guesses]
-    figures = np.array([*guesses.values()])
+    def cost(figures: Floats, lasted: FloatRows) -> float:
+        strayed = float(np.square((figures - prior) / LUCK_STEP).sum())
+        return loss(with_luck(figures), seen, lasted, points) + strayed / 2 / runs
+
+    figures, bounds = prior, [LUCK_BOUNDS.get(name, (0.05, 4)) for name in guesses]
     for _ in range(LUCK_ROUNDS):
         lasted = outcomes(with_luck(figures), seen, points)
-        figures = optimize.minimize(
-            lambda x, lasted: loss(with_luck(x), seen, lasted, points), figures, (lasted,), bounds=bounds, tol=1e-5
-        ).x
+        figures = optimize.minimize(cost, figures, (lasted,), bounds=bounds, tol=1e-5).x
     return with_luck(figures.round(4))
 
 
-def fit_value(seen: Examples, start: Value) -> Value:
-    """Where the runs say little, it stays near `start`."""
-    return _fit_luck(seen, _fit_points(seen, start))
+def fit_value(seen: Examples, newest: Examples, start: Value) -> Value:
+    """Where the runs say little, it stays near `start`.
+
+    Luck is fitted to the newest runs alone. The earlier were played by weaker values, and would set the forecast low.
+    """
+    return _fit_luck(newest, _fit_points(seen, start), start.luck)

@@ -69,7 +69,8 @@ def distances(multiplied: FloatRows, count: int) -> FloatRows:
 def middles(luck: Luck, points: FloatRows, ahead: FloatRows, multiplied: FloatRows) -> FloatRows:
     """The logarithm of the weekly points that each milestone is as likely to beat as not."""
     lateness = multiplied[:, _STAGE, None] - math.log1p(USUAL_STAGE)
-    found: FloatRows = points + luck.shift + luck.drift * np.log2(ahead) + luck.ageing * lateness * np.sqrt(ahead)
+    shift = luck.shift + luck.opening * multiplied[:, _ROLLED, None]
+    found: FloatRows = points + shift + luck.drift * np.log2(ahead) + luck.ageing * lateness * np.sqrt(ahead)
     return found
 
 

@@ -8,7 +8,16 @@ from combotui.formats.value import HORIZON, Term, shipped_value
 from combotui.lab.value_fit import Examples, fit_value, lasting, loss
 from combotui.planner.features import INCOMES, factors, incomes, setting_of
 from combotui.planner.strategy import Strategy
-from combotui.planner.value import OVERLOOKED, appraise, chances, likely_scores, overlooked, reach_of, weekly_points
+from combotui.planner.value import (
+    OVERLOOKED,
+    appraise,
+    chances,
+    likely_scores,
+    middles,
+    overlooked,
+    reach_of,
+    weekly_points,
+)
 
 LADDER = {"upcoming": [{"target": 4000, "weeks": 8}, {"target": 9000, "weeks": 8}], "endlessTarget": 20000}
 POINTS = "pay", "paid", "steady", "idle", "later"
@@ -131,7 +140,7 @@ def test_a_fit_learns_from_single_steps_what_compounds_over_many():
 
     fitted = shipped_value()
     for _ in range(4):  # a generation moves only so far
-        fitted = fit_value(taught, fitted)
+        fitted = fit_value(taught, taught, fitted)
     growth = (weekly_points(fitted, added, multiplied) - np.log(added[:, [INCOMES.index("pay")]])).mean(axis=0)
     a_step = np.log(1.5) + 0.2 * multiplied[:, 0].mean()
     assert fitted.factors[0].weights[0] == pytest.approx(0.2, abs=0.05)
@@ -155,3 +164,10 @@ def test_a_target_of_the_likely_score_is_cleared_half_of_the_time():
     given, left = setting(**LADDER), position(extra_weeks=-2)
     middle = likely_scores(shipped_value(), given, left)[1]
     assert appraise(shipped_value(), given._replace(targets=middle), left)[0] == pytest.approx(0.5)
+
+
+def test_luck_is_kinder_with_a_whole_milestone_still_to_play():
+    luck, level = shipped_value().luck, np.zeros((1, 1))
+    closing, opening = (factors(setting(weeksLeft=weeks, **LADDER), position()) for weeks in (0, 8))
+    gap = middles(luck, level, level + 1, opening) - middles(luck, level, level + 1, closing)
+    assert gap == pytest.approx(luck.opening) and luck.opening > 0
