@@ -42,10 +42,10 @@ def shown_by(catalog: Catalog, ladder: Ladder, pack: Ware) -> int:
     return int(pack.amount or (usual.shows if usual else ladder.other_packs_show))
 
 
-def pack_label(catalog: Catalog, pack: Ware) -> str:
-    """With its category, since two packs of a row may have one name."""
-    names = (catalog.category_name(one) if isinstance(one, int) else one for one in pack.categories)
-    return " ".join([catalog.items[pack.tag].label, *(f"({name})" for name in names)])
+def ware_label(catalog: Catalog, ware: Ware) -> str:
+    """Of an item or a pack. It has its category, since two that are on offer may have one name."""
+    names = (catalog.category_name(one) if isinstance(one, int) else one for one in ware.categories)
+    return " ".join([catalog.items[ware.tag].label, *(f"({name})" for name in names)])
 
 
 def by_visit(counts: Sequence[int], state: State) -> int:

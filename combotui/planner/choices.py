@@ -6,7 +6,7 @@ from combotui.formats.state import Quest, State
 from combotui.game.action import Action
 from combotui.game.moves import located
 from combotui.game.quests import amount_of, is_assumed, pass_reward, reward_text, task_text
-from combotui.game.stock import pack_label
+from combotui.game.stock import ware_label
 from combotui.planner.explain.options import yields
 from combotui.planner.guilds import guild_options
 from combotui.planner.lookahead import Chosen
@@ -54,7 +54,7 @@ def _quest(position: Position, quest: Quest, slot: int, found: SearchResult | No
 
 def _pack(position: Position, slot: int) -> Option:
     pack = position.state.packs[slot]
-    item, label = position.catalog.items[pack.tag], pack_label(position.catalog, pack)
+    item, label = position.catalog.items[pack.tag], ware_label(position.catalog, pack)
     fields = {"tag": item.key, "name": item.name, "label": label, "group": "pack", "fidelity": "unknown"}
     option = Option.model_validate(fields | {"yields": yields(item, position.catalog), "blank": "not valued"})
     return position.unseen.with_best_pick(("choose", slot), option) if position.unseen else option
@@ -92,8 +92,8 @@ def _why(option: Option, searched: bool) -> str:
         return ", and ".join(option.notes) or "its cards add most here"
     if option.group == "pack":
         adds = f"its best pick adds {signed(option.weekly_delta or 0)}/wk on average"
-        most = "it is likely to do most for the run" if searched else "no other is known to add more"
-        return f"{adds}; {most}" if (option.weekly_delta or 0) >= 0.5 else most
+        clauses = [adds] * ((option.weekly_delta or 0) >= 0.5) + ["no other is known to add more"] * (not searched)
+        return "; ".join(clauses) or f"it gives {option.yields[0] if option.yields else 'a pick'}"
     if option.chance is None:
         return f"it gives {option.yields[0]}, and asks least for its kind"
     if option.chance < SELDOM_MET:

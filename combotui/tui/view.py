@@ -68,6 +68,7 @@ class View(Reactive):
     selected: int = 0
     picked: OptionKey | None = None  # what that row was, since the rows change as the advice is refined
     following: bool = True  # the cursor and the selection track the advised move until the player takes them
+    pointing: bool = False  # the player has moved the cursor since a row was last selected
     map_kind: MapKind = "value"
     hidden: bool = False
 
@@ -230,12 +231,12 @@ class View(Reactive):
 
     def point_at(self, spot: Spot) -> None:
         """Whatever was shown only while following the advice goes now."""
-        self.following = False
+        self.following, self.pointing = False, True
         self.move_to(spot)
 
     def select(self, index: int) -> None:
         if self.advice and index < len(self.options):
-            self.picked = self.advice.source(index)
+            self.picked, self.pointing = self.advice.source(index), False
             self.selected, self.anchor = index, self.anchor if index == self.selected else None
             self.why = None if self.choice_selected else self.why
             self.move_to(self.marks[0] if self.marks else self.cursor)

@@ -202,3 +202,23 @@ def test_a_change_in_reach_is_put_down_to_its_cause():
     moved = advisor.advise(start.changed(removes=30, dismisses=30), first.history).advice.forecast.moved
     cause, change = max(moved.parts, key=lambda part: part[1])
     assert (moved.since, "counters" in cause, change > 0) == (first.advice.forecast.reach.mean, True, True)
+
+
+def test_a_redraw_has_a_row_with_its_price_when_it_is_not_the_move():
+    quests = [quest("UseSpells", 9), quest("CreateBuildings", 2)]
+    advice = searched(position(phase="quest", quests=quests, redrawPrice=3, gold=5))
+    assert (advice.move.action, [(row.action, row.price) for row in advice.others]) == ("choose", [("redraw", 3)])
+
+
+def test_a_purchase_is_held_against_the_next_best_ware():
+    wares = [
+        {"tag": tag, "amount": amount, "price": 1} for tag, amount in (("BsStatModMult", 3), ("BsStatModRange", 1))
+    ]
+    advice = searched(position(phase="shop", index=4, shop=wares, gold=1))
+    assert advice.move.reason == f"adds +180/wk; Winch {advice.shop[1].behind.removeprefix('it ')}"
+
+
+def test_a_pack_in_the_shop_has_its_category():
+    pack = {"tag": "SmallBlueprintPackWild", "categories": ["Nature"], "price": 0}
+    advice = searched(position(phase="shop", index=4, shop=[pack]))
+    assert advice.shop[0].label.endswith(" (Nature)") and advice.move.text == f"Buy {advice.shop[0].label}"

@@ -107,3 +107,19 @@ def test_finishing_pays_no_gold_that_the_win_would_take(last, gold):
 def test_an_item_s_gift_is_counted_as_in_its_description():
     item = next(one for one in catalog().items.entries if one.label == "Bribe in a Bottle")
     assert yields(item, catalog()) == ("2 votes",)
+
+
+def test_the_purchase_that_room_was_made_for_is_promised_to_the_next_search():
+    hand = [{"tag": "BsStatModMult", "amount": 0.5}]
+    fields = {"phase": "pack", "shop": [{"tag": "BsStatModMult", "amount": 1}], "consumableSlots": 1, "pool": DUDS}
+    analysis = ADVISOR.advise(in_a_run(state(LODGE, [], 4, target=300, consumables=hand, **fields)))
+    assert (analysis.advice.move.action, analysis.history.promise.then.option) == ("use", ("buy", 0))
+
+
+def test_a_reroll_s_row_has_what_it_costs_a_shrine():
+    plain = in_a_run(state(LODGE, ["Well"], 4, target=150, rerolls=2, pool=DUDS))
+    shrine = in_a_run(state([*LODGE, ("Shrine", 9, 9)], ["Well"], 4, target=150, rerolls=2, pool=DUDS))
+    free, costly = (searched(position).others[0] for position in (plain, shrine))
+    assert (free.weekly_delta, costly.notes) == (None, ("Shrine pays for each reroll held",))
+    assert costly.weekly_delta == pytest.approx(searched(shrine.changed(rerolls=1)).week - searched(shrine).week)
+    assert costly.weekly_delta < 0

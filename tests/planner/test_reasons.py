@@ -10,6 +10,8 @@ from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
 from combotui.planner.explain.causes import gainer
 from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.search.differences import Difference
+from combotui.planner.search.gaps import in_words
 from combotui.planner.strategy import Strategy
 from combotui.text.wording import counted, percent
 
@@ -117,3 +119,21 @@ def test_a_removal_names_the_building_that_gains_by_it():
     boats = [("FishingBoat", 5, 6, {"multiplier": 9}), ("FishingBoat", 6, 5), ("Fish", 6, 6)]
     fleet = board([("Trawler", 5, 5, {"activationCount": 1}), *boats], ground=OCEAN)
     assert gainer(fleet, fleet.tile((6, 5))) == "Trawler earns more without it"
+
+
+@pytest.mark.parametrize(
+    ("found", "words"),
+    [
+        (Difference("removes", 1, 2), "it ends the milestone with 1 remove, against 2"),
+        (Difference("dismisses", 1, 2), "it ends the milestone with 1 dismiss, against 2"),
+        (Difference("extra_weeks", 1, 2), "it keeps 1 extra week, against 2"),
+        (Difference("rerolls", 1.5, 2), "it ends the milestone with 1.5 rerolls, against 2"),
+        (
+            Difference("reroll_flow", 0, 4),
+            "it leaves a board that gives 0 rerolls a milestone, against 4 (from Herb Garden)",
+        ),
+        (Difference("gold_flow", 0, 4), "it leaves a board that gives 0 gold a milestone, against 4"),
+    ],
+)
+def test_a_gap_counts_in_plain_words_and_names_what_gives_a_gift(found, words):
+    assert in_words(found, in_play=[catalog()["Well"], catalog()["HerbGarden"]]) == words

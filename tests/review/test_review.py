@@ -8,6 +8,9 @@ from combotui.formats.state import Upcoming
 from combotui.game.action import Action, is_advised
 from combotui.live.archive import open_run
 from combotui.live.rulefinder import RuleFinder
+from combotui.planner.draws import History
+from combotui.planner.position import Position
+from combotui.planner.search import rating as search_rating
 from combotui.planner.strategy import Strategy
 from combotui.review import rater
 from combotui.review.chance_lost import Played
@@ -165,3 +168,18 @@ def test_a_use_that_makes_room_for_the_best_purchase_is_not_worse_than_itself():
     full = state(LODGE, [], 1, target=130, pool=RAILS, consumables=held, consumableSlots=1, **shop)
     assert advise(full.with_milestone(last=True), "search", effort=200).move.action == "use"
     assert rating(full, "use", "BsStatModMult", ((5, 5),)).grade is None
+
+
+def test_a_loss_against_a_sealed_pack_has_the_error_of_a_few_showings(monkeypatch):
+    packs = [{"tag": "SmallBlueprintPackWild", "amount": shown} for shown in (1, 7)]
+    pool = [{"tag": tag} for tag in ("HuntingLodge", "Trees", "Kitchen", "Rail")]
+    position = state(LODGE, [], 4, target=100, phase="packs", packs=packs, pool=pool)
+    position = position.with_milestone(upcoming=(Upcoming(target=4000, weeks=8),))
+
+    def error():
+        searcher = Position(catalog(), STRATEGY, position, History()).searcher(played=Action("choose", index=0))
+        return searcher.answer().regret.reach.error
+
+    sampled = error()
+    monkeypatch.setattr(search_rating, "SAMPLED_SHOWINGS", 16 * search_rating.SAMPLED_SHOWINGS)
+    assert sampled == pytest.approx(4 * error()) and sampled > 0

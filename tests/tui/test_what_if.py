@@ -116,3 +116,17 @@ async def test_a_picked_row_stays_picked_while_the_advice_is_refined(path):
         assert view.selected_play() is None
         view.draw(view.catalog, view.state, final)
         assert view.selected_play().kind == "reroll"
+
+
+async def test_a_row_with_no_tile_explains_none_until_the_cursor_moves(path):
+    shop = state(LODGE, [], phase="shop", shop=[{"tag": "Pontoon", "price": 4}], gold=1, size=10)
+    async with watching(path, shop) as viewer:
+        assert viewer.view.cursor == (5, 5) and "a firing" not in viewer.text
+        await viewer.press("left", "right")
+        await viewer.sees("a firing")
+
+
+async def test_a_pack_that_opens_in_a_week_stands_apart_from_the_cards(path):
+    opened = state(LODGE, ["Trees"], phase="pack", nextPhase="choosing", shop=[{"tag": "BsStatModMult", "amount": 1}])
+    async with watching(path, opened) as viewer:
+        assert re.search(r"(?s)This week's cards.*Forest.*In the pack", viewer.text)

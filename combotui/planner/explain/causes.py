@@ -54,6 +54,14 @@ def _named(labels: Counter[str], sort: str) -> str:
     )
 
 
+def _sets_off(board: Board, card: Card) -> str:
+    row = card.entry.row
+    if row.find("wake"):
+        return "wakes the buildings around it"
+    spawn = row.find("spawn")
+    return f"spawns {board.catalog[spawn.into].label}" if spawn and spawn.into else "sets others off"
+
+
 def _parts(board: Board, card: Card, tiles: tuple[int, ...]) -> list[_Part]:
     """Its own score, what it sets off, and each way in which it helps the others."""
     own, total, others = np.zeros(2), np.zeros(2), defaultdict[int, L.Floats](lambda: np.zeros(2))
@@ -76,7 +84,7 @@ def _parts(board: Board, card: Card, tiles: tuple[int, ...]) -> list[_Part]:
         labels = {s: entry.label for s in others if (entry := board.entry_at(s))}
     rest = total - own - sum(others.values())
     parts = [_Part(f"scores from {_named(+scored, 'targets')}" if +scored else "scores by itself", *own)]
-    parts.append(_Part("wakes the buildings around it" if card.entry.row.find("wake") else "sets others off", *rest))
+    parts.append(_Part(_sets_off(board, card), *rest))
     for verb, sources in helped.items():
         whom = _named(Counter(labels[source] for source in sources), "buildings")
         parts.append(_Part(f"{verb} {whom}", *np.sum([others[source] for source in sources], axis=0)))

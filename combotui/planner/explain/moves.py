@@ -9,7 +9,7 @@ from combotui.formats.phrases import NamedAction
 from combotui.game.action import Action, chosen_guilds
 from combotui.game.board import Board
 from combotui.game.quests import task_text
-from combotui.game.stock import pack_label
+from combotui.game.stock import ware_label
 from combotui.planner.explain import causes, reasons
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.options import yields
@@ -26,7 +26,9 @@ def named(board: Board, landmarks: Landmarks, action: Action) -> NamedAction:
     if action.kind == "choose" and action.index is not None and state.phase == "quest":
         label = task_text(catalog, state.quests[action.index], state.milestone.target)
     elif action.kind == "choose" and action.index is not None and state.phase == "packs":
-        label = pack_label(catalog, state.packs[action.index])
+        label = ware_label(catalog, state.packs[action.index])
+    elif action.kind == "buy" and action.index is not None and state.shop[action.index].categories:
+        label = ware_label(catalog, state.shop[action.index])
     elif action.kind == "redraw":
         label = "the quests" if state.phase == "quest" else "the shop"
     return NamedAction(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -45,7 +46,13 @@ def _intention(state: State, found: SearchResult, option: Option, week: float) -
     return f"hold {option.label} {until}", f"held {until}" + f": {why}" * bool(option.behind)
 
 
-def _kept_tile(board: Board, landmarks: Landmarks, found: SearchResult) -> tuple[Spot, str] | None:
+class _KeptTile(NamedTuple):
+    spot: Spot
+    label: str  # of the card that most often goes there
+    text: str
+
+
+def _kept_tile(board: Board, landmarks: Landmarks, found: SearchResult) -> _KeptTile | None:
     """The free tile on which most rollouts go on to build."""
     plays = found.rollouts["plays"]
     taken = [*board.occupied().tolist(), *(board.tile(spot) for action in found.line for spot in action.tiles)]
@@ -57,8 +64,15 @@ def _kept_tile(board: Board, landmarks: Landmarks, found: SearchResult) -> tuple
     if (share := float(there.any(axis=1).mean())) < OFTEN:
         return None
     label = board.catalog.entries[Counter(plays["card"][there].tolist()).most_common(1)[0][0]].label
-    where = landmarks.name(board.spot(tile))
-    return board.spot(tile), f"keep a tile free, most often for {label} {_in_plays(share)}: {where}"
+    spot, where = board.spot(tile), landmarks.name(board.spot(tile))
+    return _KeptTile(spot, label, f"keep a tile free, most often for {label} {_in_plays(share)}: {where}")
+
+
+def _with_the_kept_tile(option: Option, kept: _KeptTile | None) -> Option:
+    if not (kept and (richer := option.richer) and kept.spot in richer.tiles):
+        return option
+    why = "; ".join(filter(None, [f"that tile is kept for a later {kept.label}", richer.behind]))
+    return option.model_copy(update={"richer": richer.model_copy(update={"behind": why})})
 
 
 def _savings(board: Board, found: SearchResult) -> Iterator[str]:
@@ -99,7 +113,8 @@ def with_plan(board: Board, landmarks: Landmarks, advice: Advice, found: SearchR
             holding[f"{step} {_in_plays(share)}"] = option.value or 0
     kept = None if board.state.between_weeks else _kept_tile(board, landmarks, found)
     held = sorted(holding, key=lambda text: -holding[text])[:2]
-    then = *held, *_savings(board, found), *([kept[1]] if kept else []), *_ending(board, found)
+    then = *held, *_savings(board, found), *([kept.text] if kept else []), *_ending(board, found)
     steps = tuple(Step(action=one.kind, tag=one.tag, tiles=one.tiles, index=one.index) for one in line)
-    plan = Intentions(steps=steps, then=then, kept_tile=kept and kept[0])
+    plan = Intentions(steps=steps, then=then, kept_tile=kept and kept.spot)
+    options = [_with_the_kept_tile(option, kept) for option in options]
     return advice.with_options(options).model_copy(update={"plan": plan})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import inf
 
 from combotui.formats.advice import CLOSE, WITHOUT, Advice, Chances, Option, Removal
 from combotui.formats.state import State
@@ -52,7 +53,8 @@ def _lift(advice: Advice, mine: Chances, other: Chances | None, name: str) -> st
 
 
 def _best_card(advice: Advice) -> Option | None:
-    return min((option for option in advice.offers if option.gap is not None), key=lambda o: o.gap or 0, default=None)
+    ranked = (option for option in advice.offers if option.gap is not None or option.reach is not None)
+    return max(ranked, key=lambda o: (o.reach or 0, -inf if o.gap is None else -o.gap), default=None)
 
 
 def _outlasts(mine: Chances, rival: Chances | None, name: str) -> str | None:
@@ -65,6 +67,22 @@ def _outlasts(mine: Chances, rival: Chances | None, name: str) -> str | None:
     if mine.ends is not None and rival.ends is not None and round(mine.ends) > round(rival.ends):
         return f"ends on {points(mine.ends)} against {points(rival.ends)} {name}"
     return None
+
+
+def _beside(rival: Option) -> str | None:
+    """Its row's reason, as a reason for the move."""
+    if rival.too_close:
+        return f"{CLOSE} against {rival.label}"
+    if rival.behind is None:
+        return None
+    return f"{rival.label} " + rival.behind.replace(f"{WITHOUT}, it", "without it").removeprefix("it ")
+
+
+def _against_the_runner_up(advice: Advice, mine: Option) -> str | None:
+    """Of the wares or the packs. A counter costs so little that it is no rival."""
+    others = (o for o in (*advice.shop, *advice.choices) if o is not mine and o.behind and o.group != "counter")
+    rival = max(others, key=lambda option: option.reach or option.worth or 0, default=None)
+    return _beside(rival) if rival else None
 
 
 def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
@@ -86,14 +104,13 @@ def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str 
     ):
         return lift or f"more lasting income than {rival.label}"
     if not (richer or (lasts_longer and not lift and rival.leaves is not None)):
-        return lift
+        looks_better = round(rival.value or 0) > round(mine.value or 0)
+        return lift or (_beside(rival) if looks_better else None)
     if evidence.weeks_sooner.get(("place", index), 0) >= WEEK_SOONER:
         return f"{rival.label} would end the milestone sooner, so you would place fewer cards"
     if advice.forecast.chance is None:
         return "it has more room and a better follow-up" if advice.planner == "lookahead" else None
-    outlasts = None if rival.too_close else _outlasts(mine, rival, f"for {rival.label}")
-    lead = lift or (outlasts and f"it {outlasts}")
-    return _joined(evidence.follow_up(), lead) or f"too close to call against {rival.label}"
+    return _joined(evidence.follow_up(), lift or _beside(rival))
 
 
 def _for_keeping(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
@@ -126,9 +143,7 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
 
 def _against_the_best_card(advice: Advice) -> str | None:
     kept = _best_card(advice)
-    if not (kept and kept.behind) or kept.too_close:
-        return None
-    return kept.behind if kept.behind.startswith(WITHOUT) else f"with {kept.label} {kept.behind}"
+    return _beside(kept) if kept and not kept.too_close else None
 
 
 def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
@@ -182,6 +197,10 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
         own = f"it adds nothing to this board, but with the cards to come it {outlasts}"
     if not (own or lift or buying or (advice.move and advice.move.reason)):
         return _against_the_best_card(advice) or "it adds no points now, and holding it is not clearly better"
+    if buying and not lift and evidence.leaving:
+        without = evidence.leaving.behind and f"without it {evidence.leaving.behind}"
+        without = "it is about as good as leaving" if evidence.leaving.behind == CLOSE else without
+        lift = _against_the_runner_up(advice, mine) or without
     return _joined(own, lift)
 
 
@@ -219,9 +238,10 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
         found = _for_a_card(advice, mine, evidence, move.action == "blueprint")
     elif mine and move.action in ("use", "buy"):
         found = _for_an_item(advice, mine, evidence)
+    last = _against_the_runner_up(advice, mine) if mine and state.phase == "packs" else None
     flag, name = UNLOCKS.get(move.action, ("", ""))
     guessed = flag in state.assumed and state.offers and not (is_stuck or state.placing)
-    return _joined(found, move.reason, f"this assumes that {name} is unlocked" if guessed else None)
+    return _joined(found, move.reason, last, f"this assumes that {name} is unlocked" if guessed else None)
 
 
 def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Evidence) -> str | None:

@@ -26,6 +26,19 @@ def _gives(board: Board, kind: str) -> tuple[str, ...]:
     return (f"{points(gold)} gold",) if (gold := by_kind.get(kind)) else ()
 
 
+def _cost_of_a_reroll(board: Board) -> dict[str, object]:
+    """To the buildings that are paid for each one held."""
+    entries = (board.catalog[tag] for tag in board.tags)
+    payers = dict.fromkeys(e.label for e in entries if any(effect.per == "reroll" for effect in e.row.does))
+    if not payers:
+        return {}
+    with board.trial():
+        before = board.survey().gain()
+        board.run["rerolls"] -= 1
+        weekly, value, _ = board.survey().gain().less(before)
+    return {"weekly_delta": weekly, "value": value, "notes": (f"{' and '.join(payers)} pays for each reroll held",)}
+
+
 def _row(board: Board, landmarks: Landmarks, advice: Advice, action: Action) -> OtherMove:
     deed, traits, odds = named(board, landmarks, action), action.traits, advice.reroll.odds_better
     label = "Pass by" if (action.kind, board.state.phase) == ("leave", "door") else deed.text
@@ -34,6 +47,7 @@ def _row(board: Board, landmarks: Landmarks, advice: Advice, action: Action) -> 
     fields |= {"yields": _gives(board, action.kind), "price": traits.price and getattr(board.state, traits.price)}
     if action.kind == "reroll" and odds is not None:
         fields["does"] = f"{percent(odds)} of draws score more"
+        fields |= _cost_of_a_reroll(board)
     if action.kind == "remove" and (removal := advice.removal):
         fields |= dict(removal) | {"label": label, "tiles": action.tiles, "best_tiles": action.tiles}
         fields["where"] = removal.directions or None

@@ -64,7 +64,7 @@ def using(board: Board, consumables: tuple[Option, ...], index: int, then: Actio
     )
 
 
-def _purchase(advice: Advice, index: int, why: str) -> Chosen:
+def _purchase(advice: Advice, index: int, why: str | None) -> Chosen:
     """Or, before it, whatever frees its slot."""
     buying, room = _action("buy", advice.shop, index), advice.shop[index].make_room
     if room is None:
@@ -109,10 +109,8 @@ def shopping(board: Board, advice: Advice, by_value: bool, sale: int | None = No
         return _without_a_purchase(board, advice, by_value)
     ware = advice.shop[index]
     counted = "" if by_value or ware.worth == ware.value else ", counting the cards to come"
-    priced = "for its price, " * (board.state.phase == "shop")
-    among = "of what you can buy" if priced else "of these"
-    why = f"{priced}it takes the run furthest" if searched else f"{among}, it adds most{counted}"
-    buying = _purchase(advice, index, why)
+    among = "of what you can buy" if board.state.phase == "shop" else "of these"
+    buying = _purchase(advice, index, None if searched else f"{among}, it adds most{counted}")
     if sale is None or ware.make_room:
         return buying
     return Chosen(_action("sell", advice.heirlooms, sale), buying.action, "its gold is needed")

@@ -7,6 +7,7 @@ from combotui.formats.advice import Option, RoomMaker
 from combotui.formats.state import Ware
 from combotui.game.caveats import heirloom_caveat
 from combotui.game.moves import lacks_slot
+from combotui.game.stock import ware_label
 from combotui.planner.analysis import Valued
 from combotui.planner.items import room
 from combotui.planner.items.appraisal import NOT_YET, Appraiser, acts_on_cards
@@ -132,6 +133,7 @@ class Shop:
         ]
         first = "a slot has to be freed first" if maker and maker.action != "sell" else None
         fields = {
+            "label": ware_label(self.appraiser.board.catalog, ware) if ware.categories else option.label,
             "price": ware.price,
             "available": not any(obstacles),
             "needs_slot": bool(obstacles[0] and not any(obstacles[1:])),

@@ -1,11 +1,16 @@
 """The gap between two moves, in words."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 
+from combotui.catalog.entry import Entry
 from combotui.formats.advice import CLOSE
 from combotui.planner.search.differences import Difference
 from combotui.text.wording import estimate, percent, points, signed
 
+MOST_GIVERS = 2
+_YIELDED = {"gold_flow": "gold", "reroll_flow": "rerolls", "gift_flow": "item", "blueprint_flow": "blueprint"}
+_PLURAL_AFTER_ONE = re.compile(r"( 1 (?:extra )?\w+?)(?:(?<=ss)e)?s\b")
 # With the move's figure and then the other's.
 _QUOTED = {
     "wins": "wins the run {} of the time, against {}",
@@ -14,7 +19,7 @@ _QUOTED = {
     "score": "adds {} points by the milestone's end, against {}",
     "pay": "starts the next milestone on {}/wk, against {}",
     **dict.fromkeys(("steady", "idle"), "leaves a steady income of {}/wk, against {}"),
-    "later": "leaves an income that then changes by {}/wk in a milestone, against {}",
+    "later": "leaves a board that grows by itself at {}/wk a milestone, against {}",
     "sooner": "ends this milestone sooner, so the next starts on {}/wk, against {}",
     **{
         name: f"ends the milestone with {{}} {name}, against {{}}"
@@ -43,11 +48,21 @@ _FIGURES: dict[str, Callable[[float], str]] = {
 }
 
 
-def in_words(found: Difference, rival: str = "") -> str:
+def _givers(part: str, in_play: Iterable[Entry]) -> str:
+    if part not in _YIELDED:
+        return ""
+    gifts = ((entry, effect) for entry in in_play for effect in entry.row.does if effect.do == "yield")
+    labels = [*dict.fromkeys(entry.label for entry, effect in gifts if effect.stat == _YIELDED[part])]
+    return f" (from {', '.join(labels[:MOST_GIVERS])}{' and others' * (len(labels) > MOST_GIVERS)})" * bool(labels)
+
+
+def in_words(found: Difference, rival: str = "", in_play: Iterable[Entry] = ()) -> str:
+    """`in_play` is the buildings and items that a gift may come from, with the likeliest first."""
     part, mine, theirs = found
     if part in _UNQUOTED:
         return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less")
     worded = _FIGURES.get(part, lambda figure: points(figure if part == "score" else max(0, figure)))
     if part == "close" or worded(mine) == worded(theirs):
         return CLOSE
-    return "it " + _QUOTED[part].format(worded(mine), worded(theirs)) + rival
+    quoted = _PLURAL_AFTER_ONE.sub(r"\1", _QUOTED[part].format(worded(mine), worded(theirs)))
+    return f"it {quoted}{rival}{_givers(part, in_play)}"

@@ -1,10 +1,12 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from combotui.catalog.entry import Entry
 from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import Floats
 from combotui.formats.advice import CLOSE, WITHOUT, Ahead, Chances, Forecast, Option, Pace, Raced
@@ -127,6 +129,13 @@ class Standings:
             return paired_mean(candidate.reaches, self.best.reaches) - float(self.best.reaches.mean())
         return self._points(candidate) - self._points(self.best)
 
+    def _in_play(self, candidate: Candidate) -> Iterator[Entry]:
+        board = self.evaluator.board
+        catalog, tags = board.catalog, [action.tag for action in candidate.actions if action.tag is not None]
+        yield from filter(None, (catalog.find(tag) or catalog.items.find(tag) for tag in tags))
+        yield from (catalog[tag] for tag in board.tags)
+        yield from board.inventory.in_force()
+
     def _behind(self, candidate: Candidate, own_tile: Candidate | None) -> str | None:
         """Beside the winner or, for a card's other tile, beside its `own_tile`."""
         rival = own_tile or self.best
@@ -138,7 +147,7 @@ class Standings:
         found = difference(self.evaluator, candidate, rival)
         if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:
             return CLOSE if candidate.is_level_with(rival) else UNPROVEN
-        words = in_words(found, " on its advised tile" * bool(own_tile))
+        words = in_words(found, " on its advised tile" * bool(own_tile), self._in_play(rival))
         then = [action.option for action in self.best.actions[1:] if action.kind != "leave" and not own_tile]
         return f"{WITHOUT}, {words}" if candidate.option in then and words != CLOSE else words
 

@@ -21,7 +21,7 @@ def _name(state: State, ahead: int) -> str:
     goal, rungs = state.milestone, shipped_ladder().milestones
     number, later = cleared_before(goal) + ahead, 0 if goal.last else len(goal.upcoming or ())
     if goal.endless is not None or ahead > later:
-        return f"Endless {ahead - later if goal.endless is None else goal.endless + 1 + ahead}"
+        return f"{rungs[-1].name} {ahead - later if goal.endless is None else goal.endless + 1 + ahead}"
     is_the_games = number < len(rungs) and goal.name == rungs[number - ahead].name
     return rungs[number].name if is_the_games else "Milestone"
 
@@ -68,5 +68,6 @@ def pace_page(state: State, advice: Advice, width: int) -> Content:
         lines.append(_row(name, brief(one.target), _bar(one, cells), brief(one.median), estimate(one.chance)))
     note = "● is the likely score, and ─ its range four times in five. The scale is 1/8 to 64 times the target. "
     note += "'lasts' is the chance of getting through every milestone up to that one, with your extra weeks."
+    note += " The numbered rounds are the endless ones, after the win." * bool(goal.endless_target)
     note += " This state does not give the later targets." * (goal.upcoming is None and not goal.last)
     return Content("\n").join([*lines, Content(), *wrapped(note, DIM, width)])

@@ -112,8 +112,9 @@ def third_row(view: View, width: int | None = None) -> Content | None:
         return line(("First advice. Playing the moves out…", DIM))
     if not (advice.plan and advice.plan.then) or view.shown_mistake:
         return Content() if advice.planner == "search" else None
-    texts = ["; ".join(advice.plan.then[:count]) for count in range(len(advice.plan.then), 0, -1)]
-    return line(("Plan: ", "$text-primary"), next((t for t in texts if len(t) + 7 <= (width or 10**6)), texts[-1]), ".")
+    then = advice.plan.then
+    texts = ["; ".join(then[:count]) + ("; …" if then[count:] else ".") for count in range(len(then), 0, -1)]
+    return line(("Plan: ", "$text-primary"), next((t for t in texts if len(t) + 6 <= (width or 10**6)), texts[-1]))
 
 
 def headline(view: View, width: int, height: int) -> list[Content]:
