@@ -84,6 +84,10 @@ class ReviewedMove(Rated):
 
     _upgrade = model_validator(mode="before")(migrations.with_review_deeds)
 
+    @property
+    def better_is(self) -> str:
+        return "That was the advice, but a second look prefers" if self.as_advised else "Better"
+
 
 class Earner(Model):
     label: Text

@@ -1,6 +1,7 @@
 """A state with samples of what it does not show yet, so that those can be valued and played like the rest."""
 
 import zlib
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from statistics import fmean
@@ -133,7 +134,8 @@ class Unseen:
         }
         means["settled"] = all(ware.settled for ware in best if ware and ware.value is not None)
         note = f"the best of {lot.shown}, on average in a sample of {len(lot.picks)}"
-        note = note if gamble.picks else "nothing in it would have a slot"
+        if labels := Counter(ware.label for ware in best if ware):
+            note += f", most often {labels.most_common(1)[0][0]}"
         return pack.model_copy(update=means | {"blank": None, "fidelity": "approximate", "notes": (note, *pack.notes)})
 
     @cached_property

@@ -6,7 +6,7 @@ from combotui.formats.review import ReviewedMove, milestone_name
 from combotui.formats.state import State
 from combotui.game.ladder import cleared_before, payout_of
 from combotui.text.review_table import with_place
-from combotui.text.wording import counted, points
+from combotui.text.wording import counted, points, sentence
 
 COSTLIEST = 3
 HOPELESS = 0.1
@@ -81,7 +81,7 @@ def _costliest(moves: list[ReviewedMove]) -> list[str]:
     return [
         f"Step {move.step + 1}, {move.milestone}: {move.played} "
         f"gave up {move.gave_up}. "
-        f"Better was {with_place(move.better)}{f': {move.why}' if move.why else ''}."
+        f"{move.better_is}: {with_place(move.better)}. {sentence(move.why)}".strip()
         for move in worst
     ] or ["No move gave up enough to be marked."]
 

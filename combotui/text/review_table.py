@@ -88,7 +88,9 @@ def notable(found: Review) -> tuple[list[ReviewedMove], str]:
 
     moves = [move for move in found.moves if move.gap or move.grade or (has_cost(move) and not move.as_advised)]
     others = counted(len(found.moves) - len(moves), "other move")
-    return moves, f"{others} followed the advice, did about as well, or could not be rated."
+    rest = sum(move.reach_lost or 0 for move in found.moves) - sum(move.reach_lost or 0 for move in moves)
+    together = f" Together they gave up {rest:.2f} of reach." * (found.by_reach and rest >= 0.005)
+    return moves, f"{others} followed the advice, did about as well, or could not be rated.{together}"
 
 
 def with_place(named: NamedAction | None) -> str:
@@ -101,7 +103,7 @@ def move_line(move: ReviewedMove) -> Text:
         return Text(f"{start}a gap, where {move.remark}", "dim")
     rating = f"gave up {f'{points(move.lost or 0)} pts' if move.chance is None else move.gave_up}"
     other, style = move.better or move.advised_as, f"bold {GRADE_COLOURS[move.grade]}" if move.grade else ""
-    rest = f". {'Better' if move.better else 'Advised'}: {with_place(other)}" if other else ""
+    rest = f". {move.better_is if move.better else 'Advised'}: {with_place(other)}" if other else ""
     return Text.assemble((f"{start}{move.played} {rating}", style), (rest, "dim"))
 
 

@@ -215,7 +215,7 @@ def test_a_purchase_is_held_against_the_next_best_ware():
         {"tag": tag, "amount": amount, "price": 1} for tag, amount in (("BsStatModMult", 3), ("BsStatModRange", 1))
     ]
     advice = searched(position(phase="shop", index=4, shop=wares, gold=1))
-    assert advice.move.reason == f"adds +180/wk; Winch {advice.shop[1].behind.removeprefix('it ')}"
+    assert advice.move.reason == f"adds +180/wk; Winch is behind, as {advice.shop[1].behind}"
 
 
 def test_a_pack_in_the_shop_has_its_category():

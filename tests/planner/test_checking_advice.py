@@ -123,3 +123,17 @@ def test_a_reroll_s_row_has_what_it_costs_a_shrine():
     assert (free.weekly_delta, costly.notes) == (None, ("Shrine pays for each reroll held",))
     assert costly.weekly_delta == pytest.approx(searched(shrine.changed(rerolls=1)).week - searched(shrine).week)
     assert costly.weekly_delta < 0
+
+
+def test_a_sale_that_pays_for_a_purchase_says_what_is_sold_and_is_the_only_sale_with_a_row():
+    wares = [{"tag": "BsStatModMult", "amount": 3, "price": 1}, {"tag": "BsStatModRange", "amount": 1, "price": 3}]
+    fields = {"phase": "shop", "shop": wares, "heirlooms": ["PrayerFlags", "Spyglass"], "pool": DUDS}
+    advice = searched(in_a_run(state(LODGE, [], target=150, **fields)))
+    assert [row.label for row in advice.others] == ["Leave", "Sell Prayer Flags"]
+    assert advice.move.reason.startswith("it earns 0/wk now; its gold is needed; leaving is behind, as it leaves ")
+    assert advice.shop[1].behind.endswith(", after selling Spyglass")
+
+
+def test_the_build_says_why_an_earner_fades():
+    (fade,) = build(board([("Woodcutter", 5, 5), ("Trees", 5, 6)])).expiring
+    assert fade.startswith("Woodcutter fades from ") and fade.endswith("as it uses up what it and others score from")

@@ -132,7 +132,10 @@ def test_a_removal_names_the_building_that_gains_by_it():
             Difference("reroll_flow", 0, 4),
             "it leaves a board that gives 0 rerolls a milestone, against 4 (from Herb Garden)",
         ),
-        (Difference("gold_flow", 0, 4), "it leaves a board that gives 0 gold a milestone, against 4"),
+        (
+            Difference("gold_flow", 0, 4, 60),
+            "it leaves a board that gives 0 gold a milestone, against 4, which counts like 60/wk",
+        ),
     ],
 )
 def test_a_gap_counts_in_plain_words_and_names_what_gives_a_gift(found, words):

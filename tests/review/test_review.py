@@ -183,3 +183,10 @@ def test_a_loss_against_a_sealed_pack_has_the_error_of_a_few_showings(monkeypatc
     sampled = error()
     monkeypatch.setattr(search_rating, "SAMPLED_SHOWINGS", 16 * search_rating.SAMPLED_SHOWINGS)
     assert sampled == pytest.approx(4 * error()) and sampled > 0
+
+
+def test_a_move_that_followed_the_advice_is_not_put_down_to_the_player(tmp_path):
+    start = state(LODGE, ["Trees", RAIL], 1, target=130, pool=RAILS)
+    (move,) = reviewed(tmp_path, start, ended(start, "place", "Rail", (0, 0))).moves
+    own, followed = (move_line(move.model_copy(update={"as_advised": flag})).plain for flag in (False, True))
+    assert ". Better: Place Forest" in own and ". That was the advice, but a second look prefers: Place" in followed

@@ -99,7 +99,10 @@ def _expiring(board: Board, found: Build) -> Iterator[str]:
     later = (_values(board, SOON + 12) - _values(board, SOON)) / 12
     for earner in found.earners:
         if (then := float(later[groups[earner.label]].sum())) < FADES_TO * earner.weekly - NOTICED:
-            yield f"{earner.label} fades from {points(earner.weekly)}/wk to {points(then)} after {SOON} weeks"
+            clears = (entry := board.entry_at(groups[earner.label][0])) and entry.row.find("consume")
+            why = "it uses up what it and others score from" if clears else "the buildings around it change"
+            fade = f"{points(earner.weekly)}/wk to {points(then)} after {SOON} weeks"
+            yield f"{earner.label} fades from {fade}, as {why}"
 
 
 def _wanted_items(board: Board) -> tuple[tuple[Wanted, ...], tuple[Wanted, ...]]:

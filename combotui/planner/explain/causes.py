@@ -17,6 +17,7 @@ from combotui.planner.plans import MappedCard, Plan
 from combotui.text.wording import counted, points, signed
 
 FOLLOW_UP_MS, FOLLOW_UP_RANGE, FOLLOW_UP_CARDS, FOLLOW_UPS_CHECKED = 25, 3, 64, 2
+NEARLY_ALL = 0.9
 WORTH_NAMING = 1.15  # times a follow-up's best value anywhere else
 _VERBS = ("cooldown", -1, "speeds up"), ("mult", 1, "boosts"), ("range", 1, "widens"), ("raw", 1, "raises the pay of")
 
@@ -58,6 +59,8 @@ def _sets_off(board: Board, card: Card) -> str:
     row = card.entry.row
     if row.find("wake"):
         return "wakes the buildings around it"
+    if row.find("grow"):
+        return "builds up the Mult around it"
     spawn = row.find("spawn")
     return f"spawns {board.catalog[spawn.into].label}" if spawn and spawn.into else "sets others off"
 
@@ -105,22 +108,29 @@ def cause(mapped: MappedCard, plan: Plan) -> str | None:
     if plan.note or plan.rough or not mapped.affords(len(plan.tiles)):
         return ", ".join(filter(None, [plan.note, amount(gain.weekly, gain.value)]))
     part = max(_parts(mapped.board, mapped.card, plan.tiles), key=lambda part: part.value + 4 * part.weekly)
-    if plan.check is not None and plan.check.estimate is not None:
-        return f"{part.text}, {amount(gain.weekly, gain.value)} in all"  # the simulator's value has no parts
+    whole = amount(gain.weekly, gain.value)
+    if plan.check is not None and (estimate := plan.check.estimate) is not None:  # the simulator's value has no parts
+        is_a_mean = estimate.weekly != gain.weekly and whole.endswith("/wk")
+        return f"{part.text}, {whole} {'on average over the weeks left' if is_a_mean else 'in all'}"
     # A part that others take from must not promise more than the whole.
-    share, whole = amount(min(part.weekly, gain.weekly), min(part.value, gain.value)), amount(gain.weekly, gain.value)
-    return f"{part.text}, {share}" + f" of {whole}" * (share != whole and share[-3:] == whole[-3:])
+    weekly, value = min(part.weekly, gain.weekly), min(part.value, gain.value)
+    share = amount(weekly, value)
+    if share[-3:] != whole[-3:]:
+        return f"{part.text}, {share}"
+    is_most = (weekly / gain.weekly if whole.endswith("/wk") else value / gain.value) >= NEARLY_ALL
+    return f"{part.text}, {whole}" if is_most else f"{part.text} for {share[:-3].strip()} of its {whole}"
 
 
 def gainer(board: Board, tile: int) -> str:
     """Where the points of a removal come from."""
     board.gain(REMOVAL, tile)
     gains = Counter[str]()
-    for source, (_, value) in board.parts().items():
+    for source, (weekly, value) in board.parts().items():
         if source != tile and (entry := board.entry_at(source)):
-            gains.update({entry.label: value})
+            gains.update({entry.label: max(weekly, value)})
     label, gain = max(gains.items(), key=lambda pair: pair[1], default=("", 0))
-    return f"{label} earns more without it" if gain > 0 else "it pays when removed"
+    another = "another " * any(entry.label == label for entry in filter(None, [board.entry_at(tile)]))
+    return f"{another}{label} earns more without it" if gain > 0 else "it pays when removed"
 
 
 def follow_up(

@@ -71,7 +71,7 @@ def _kept_tile(board: Board, landmarks: Landmarks, found: SearchResult) -> _Kept
 def _with_the_kept_tile(option: Option, kept: _KeptTile | None) -> Option:
     if not (kept and (richer := option.richer) and kept.spot in richer.tiles):
         return option
-    why = "; ".join(filter(None, [f"that tile is kept for a later {kept.label}", richer.behind]))
+    why = "; ".join(filter(None, [f"a later {kept.label} is likely to take that tile anyway", richer.behind]))
     return option.model_copy(update={"richer": richer.model_copy(update={"behind": why})})
 
 

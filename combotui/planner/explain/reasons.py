@@ -12,7 +12,7 @@ from combotui.game.quests import wants
 from combotui.planner.explain.causes import amount
 from combotui.planner.search.differences import WEEK_SOONER
 from combotui.planner.search.rating import Regret
-from combotui.text.wording import counted, estimate, milestones, percent, points
+from combotui.text.wording import counted, earnings, estimate, milestones, percent, points
 
 CLEAR_LEAD = 0.03  # in chance
 LOOKS_BETTER = 1.15
@@ -73,9 +73,9 @@ def _beside(rival: Option) -> str | None:
     """Its row's reason, as a reason for the move."""
     if rival.too_close:
         return f"{CLOSE} against {rival.label}"
-    if rival.behind is None:
-        return None
-    return f"{rival.label} " + rival.behind.replace(f"{WITHOUT}, it", "without it").removeprefix("it ")
+    if rival.behind and rival.behind.startswith(WITHOUT):
+        return rival.behind.replace(f"{WITHOUT}, it", f"without it, {rival.label}")
+    return rival.behind and f"{rival.label} is behind, as {rival.behind}"
 
 
 def _against_the_runner_up(advice: Advice, mine: Option) -> str | None:
@@ -121,7 +121,8 @@ def _for_keeping(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     if evidence.weeks_sooner.get(("reroll", None), 0) >= WEEK_SOONER:
         return "no reroll, since a better card would end the milestone sooner and cost a placement"
     lift = _lift(advice, mine, reroll, "for a reroll")
-    return lift or f"{'the mean says reroll, but ' * reroll.suggest}a reroll is likely to do more in a later week"
+    poor = "this draw is well below your mean, but " * reroll.suggest
+    return lift or f"{poor}a reroll is likely to do more in a later week"
 
 
 def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: bool) -> str | None:
@@ -151,16 +152,14 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     mean = f"this draw is worth {points(reroll.draw_value or 0)} against a mean of {points(reroll.draw_mean or 0)}"
     if reroll.chance is None:
         return mean
-    kept = _best_card(advice)
-    if (reroll.odds_better or 0) < FEW_DRAWS and (against := _against_the_best_card(advice)):
-        return _joined(f"few draws score more, but {against}", evidence.over_the_played)
-    if (reroll.odds_better or 0) < FEW_DRAWS and evidence.over_the_played:
-        return evidence.over_the_played
-    odds = f"{percent(reroll.odds_better or 0)} of draws score more"
-    lead = _lift(advice, reroll, kept, "for keeping") or _outlasts(reroll, kept, "for keeping")
-    poor = "these add less lasting income than a usual draw, and " * evidence.poor_draw
-    own = f"a new one {lead}" if lead else f"{poor}keeping is not clearly better"
-    return _joined(odds, evidence.over_the_played or own)
+    kept, few = _best_card(advice), (reroll.odds_better or 0) < FEW_DRAWS
+    poor = "these add less lasting income than a usual draw" if evidence.poor_draw else None
+    lift = _lift(advice, reroll, kept, "for keeping")
+    lead = evidence.over_the_played or (lift and f"a new one {lift}") or _against_the_best_card(advice)
+    own = lead or f"{f'{poor}, and ' * bool(poor)}keeping is not clearly better"
+    if few:
+        return f"few draws score more at once, but {own}"
+    return _joined(f"{percent(reroll.odds_better or 0)} of draws score more", own)
 
 
 def no_tile(state: State) -> str:
@@ -173,8 +172,8 @@ def _for_a_skip(state: State, advice: Advice) -> str | None:
         return None
     if advice.forecast.chance is None or all(option.value is None or option.value < 0 for option in advice.offers):
         return "no card has a tile that is known to be legal and does no harm"
-    gold = f"its {points(state.skip_gold)} gold is likely to do more than any of these cards"
-    return gold if state.skip_gold else "these cards would end the milestone sooner, or get in the way"
+    gold = f"it pays {points(state.skip_gold)} gold" if state.skip_gold and not state.milestone.last else None
+    return _joined(gold, _against_the_best_card(advice) or "no card is clearly better than none")
 
 
 def _for_finishing(state: State, advice: Advice) -> str:
@@ -197,11 +196,20 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
         own = f"it adds nothing to this board, but with the cards to come it {outlasts}"
     if not (own or lift or buying or (advice.move and advice.move.reason)):
         return _against_the_best_card(advice) or "it adds no points now, and holding it is not clearly better"
-    if buying and not lift and evidence.leaving:
-        without = evidence.leaving.behind and f"without it {evidence.leaving.behind}"
-        without = "it is about as good as leaving" if evidence.leaving.behind == CLOSE else without
-        lift = _against_the_runner_up(advice, mine) or without
+    if buying and not lift:
+        lift = _against_the_runner_up(advice, mine) or _against_leaving(evidence)
     return _joined(own, lift)
+
+
+def _against_leaving(evidence: Evidence) -> str | None:
+    if not (evidence.leaving and (behind := evidence.leaving.behind)):
+        return None
+    return f"{CLOSE} against leaving" if behind == CLOSE else f"leaving is behind, as {behind}"
+
+
+def _for_a_sale(advice: Advice, index: int) -> str | None:
+    held = advice.heirlooms[index]
+    return None if held.weekly_delta is None else f"it earns {earnings(held.weekly_delta, held.rated)} now"
 
 
 def _for_the_quest(state: State, advice: Advice, event: str) -> str | None:
@@ -239,6 +247,8 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     elif mine and move.action in ("use", "buy"):
         found = _for_an_item(advice, mine, evidence)
     last = _against_the_runner_up(advice, mine) if mine and state.phase == "packs" else None
+    if move.action == "sell":
+        found, last = _for_a_sale(advice, move.index or 0), _against_leaving(evidence)
     flag, name = UNLOCKS.get(move.action, ("", ""))
     guessed = flag in state.assumed and state.offers and not (is_stuck or state.placing)
     return _joined(found, move.reason, last, f"this assumes that {name} is unlocked" if guessed else None)

@@ -7,6 +7,7 @@ from combotui.game.action import Action, why_closed
 from combotui.game.board import Board
 from combotui.game.ladder import gold_for_finishing
 from combotui.game.quests import pass_reward, reward_text
+from combotui.planner.explain.causes import gainer
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.moves import named
 from combotui.planner.search.result import SearchResult
@@ -51,12 +52,14 @@ def _row(board: Board, landmarks: Landmarks, advice: Advice, action: Action) -> 
     if action.kind == "remove" and (removal := advice.removal):
         fields |= dict(removal) | {"label": label, "tiles": action.tiles, "best_tiles": action.tiles}
         fields["where"] = removal.directions or None
+        if max(removal.value, removal.weekly_delta) >= 0.5:
+            fields["does"] = gainer(board, board.tile(action.tiles[0]))
     return OtherMove.model_validate(fields)
 
 
 def with_other_moves(board: Board, landmarks: Landmarks, advice: Advice, found: SearchResult | None) -> Advice:
     """Those that were raced, and the move itself. A sale has a row only as the move."""
-    raced = (one.action for (kind, _), one in (found.options if found else {}).items() if not kind.startswith("sell"))
+    raced = (one.action for one in (found.options if found else {}).values() if not one.action.kind.startswith("sell"))
     actions = {one.option: one for one in raced if one.kind != "remove" and not why_closed(board.state, one.kind)}
     if move := advice.move:
         actions[move.action, move.index] = Action(move.action, move.tag, index=move.index)

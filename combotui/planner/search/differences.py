@@ -22,6 +22,7 @@ class Difference(NamedTuple):
     part: str
     mine: float = 0.0
     theirs: float = 0.0
+    weekly: float = 0.0  # for what the board gives besides points: the income that would make up the gap
 
 
 def _quoting(part: str, own: Floats, other: Floats) -> Difference:
@@ -47,14 +48,14 @@ def _gains(evaluator: Evaluator, worse: Results, better: Results) -> dict[tuple[
     return {part: mean - plain for part, mean in zip(parts, means, strict=True)}
 
 
-def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate) -> Difference:
+def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate, insists: bool = False) -> Difference:
+    """If it `insists`, a part is named even where the gap is within the noise."""
     shared, lead = min(len(mine.results), len(theirs.results)), mine.lead(theirs)[0]
-
     if lead > 0 and evaluator.knows_the_run and mine.wins_less(theirs):
         return _quoting("wins", mine.wins, theirs.wins)
     if lead > 0 and mine.clears_less(theirs):
         return _quoting("survived", mine.results["survived"], theirs.results["survived"])
-    if mine.is_level_with(theirs):
+    if mine.is_level_with(theirs) and not insists:
         in_time = _quoting("cleared", mine.cleared, theirs.cleared)
         return in_time if in_time.theirs - in_time.mine >= NEAR_TIE else Difference("close")
     own, other, sign = _with_growth(mine.results, -1), _with_growth(theirs.results, -1), np.sign(lead)
@@ -66,6 +67,8 @@ def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate) -> Diff
     found = next((quote for quote in quotes if sign * (quote.mine - quote.theirs) > 1e-9), None)
     if found is None or max(gains.values()) < abs(lead) / 5:
         return Difference("draws", sign)
+    if found.part.endswith("_flow") and (slope := evaluator.worth_of_income(theirs.results[:SAMPLE])) > 0:
+        return found._replace(weekly=gains[found.part,] / slope)
     sooner = _quoting("unused_weeks", own["unused_weeks"], other["unused_weeks"])
     is_sooner = found.part == "pay" and lead < 0 and sooner.mine - sooner.theirs >= WEEK_SOONER
     return found._replace(part="sooner") if is_sooner else found

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from combotui.catalog.entry import Entry
 from combotui.formats.advice import CLOSE
 from combotui.planner.search.differences import Difference
-from combotui.text.wording import estimate, percent, points, signed
+from combotui.text.wording import brief, estimate, percent, points, signed
 
+GIVES = "leaves a board that gives"
 MOST_GIVERS = 2
 _YIELDED = {"gold_flow": "gold", "reroll_flow": "rerolls", "gift_flow": "item", "blueprint_flow": "blueprint"}
 _PLURAL_AFTER_ONE = re.compile(r"( 1 (?:extra )?\w+?)(?:(?<=ss)e)?s\b")
@@ -27,10 +28,10 @@ _QUOTED = {
     },
     "votes": "ends the milestone with {} votes cast, against {}",
     "extra_weeks": "keeps {} extra weeks, against {}",
-    "gold_flow": "leaves a board that gives {} gold a milestone, against {}",
-    "reroll_flow": "leaves a board that gives {} rerolls a milestone, against {}",
-    "gift_flow": "leaves a board that gives {} items a milestone, against {}",
-    "blueprint_flow": "leaves a board that gives {} blueprints a milestone, against {}",
+    "gold_flow": GIVES + " {} gold a milestone, against {}",
+    "reroll_flow": GIVES + " {} rerolls a milestone, against {}",
+    "gift_flow": GIVES + " {} items a milestone, against {}",
+    "blueprint_flow": GIVES + " {} blueprints a milestone, against {}",
 }
 # With "more" or "less".
 _UNQUOTED = {
@@ -58,11 +59,12 @@ def _givers(part: str, in_play: Iterable[Entry]) -> str:
 
 def in_words(found: Difference, rival: str = "", in_play: Iterable[Entry] = ()) -> str:
     """`in_play` is the buildings and items that a gift may come from, with the likeliest first."""
-    part, mine, theirs = found
+    part, mine, theirs, weekly = found
     if part in _UNQUOTED:
         return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less")
     worded = _FIGURES.get(part, lambda figure: points(figure if part == "score" else max(0, figure)))
     if part == "close" or worded(mine) == worded(theirs):
         return CLOSE
     quoted = _PLURAL_AFTER_ONE.sub(r"\1", _QUOTED[part].format(worded(mine), worded(theirs)))
-    return f"it {quoted}{rival}{_givers(part, in_play)}"
+    counts = f", which counts like {brief(weekly)}/wk" * (weekly >= 0.5)
+    return f"it {quoted}{rival}{_givers(part, in_play)}{counts}"

@@ -144,10 +144,16 @@ class Standings:
         dismissal_leads = candidate.action.kind == "dismiss" and candidate.lead(rival)[0] > 0
         if dismissal_leads and too_early_to_dismiss(self.evaluator.board.state, self.evaluator.looks_beyond):
             return TOO_EARLY
-        found = difference(self.evaluator, candidate, rival)
+        # A card's tile of most points is the one that a player would pick, so even a doubtful reason is given.
+        doubtful = bool(own_tile) and candidate.is_level_with(rival) and candidate.lead(rival)[0] < 0
+        found = difference(self.evaluator, candidate, rival, insists=doubtful)
         if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:
             return CLOSE if candidate.is_level_with(rival) else UNPROVEN
         words = in_words(found, " on its advised tile" * bool(own_tile), self._in_play(rival))
+        if doubtful and words != CLOSE:
+            return f"close, but {words}"
+        if candidate.action.kind == "sell" and candidate.option != candidate.action.option and words != CLOSE:
+            return f"{words}, after selling {self.evaluator.board.catalog.items[candidate.action.tag or 0].label}"
         then = [action.option for action in self.best.actions[1:] if action.kind != "leave" and not own_tile]
         return f"{WITHOUT}, {words}" if candidate.option in then and words != CLOSE else words
 

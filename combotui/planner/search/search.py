@@ -8,6 +8,7 @@ import numpy as np
 
 from combotui.engine.rollout.job import POSITION
 from combotui.engine.world import layout as L
+from combotui.formats.advice import Option
 from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
 from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
@@ -58,6 +59,13 @@ class Question:
     ways_on: Sequence[Action] = ()
     wares: Sequence[Valued] = ()  # those on sale, and then the samples of what is unseen
     gambles: Mapping[OptionKey, Gamble] = field(default_factory=dict)
+
+
+def _promised(board: Board, ware: Option) -> float:
+    """Weekly income that no rollout sees: an imprint's building, or half of what a vote's next one adds beyond it."""
+    if ware.leads_to is not None:
+        return max(0.0, (ware.leads_to - (ware.weekly_delta or 0)) / 2)
+    return max(0.0, ware.weekly_delta or 0) if board.inventory.items[ware.tag].imprints else 0.0
 
 
 class Search:
@@ -111,15 +119,7 @@ class Search:
         self.deck = Deck(board, self.mapped_cards, seen, strategy.seed, self.cancelled, known, kept, ms, self._gifts)
         self.evaluator = Evaluator(self.deck, self._workers, strategy, setting)
         self.evaluator.added_to_cards |= {("buy", n): o.pool_delta or 0 for n, (o, _) in enumerate(wares)}
-        votes = {n: ware for n, (ware, _) in enumerate(wares) if ware.leads_to is not None}
-        self.evaluator.promised |= {
-            ("buy", n): max(0.0, ((vote.leads_to or 0) - (vote.weekly_delta or 0)) / 2) for n, vote in votes.items()
-        }
-        self.evaluator.promised |= {
-            ("buy", n): max(0.0, ware.weekly_delta or 0)
-            for n, (ware, _) in enumerate(wares)
-            if board.inventory.items[ware.tag].imprints
-        }
+        self.evaluator.promised |= {("buy", n): _promised(board, ware) for n, (ware, _) in enumerate(wares)}
         self.evaluator.added_to_cards |= {("sell", n): -(o.pool_delta or 0) for n, o in enumerate(items.heirlooms)}
 
     def _candidate(self, *line: Action) -> Candidate:

@@ -59,7 +59,7 @@ def _mistake(view: View, move: ReviewedMove) -> Rows:
     first = line(badge, _placed(move.played_as), f"  gave up {move.gave_up}")
     if view.hidden:
         return first, line((view.attempt, "bold") if view.attempt else ("Find a better move.", DIM))
-    return first, line(("Better: ", DIM), _placed(move.better), "  ", sentence(move.why))
+    return first, line((f"{move.better_is}: ", DIM), _placed(move.better), "  ", sentence(move.why))
 
 
 def _no_move(view: View) -> Content | None:
@@ -121,10 +121,9 @@ def headline(view: View, width: int, height: int) -> list[Content]:
     """Two or three rows, or more where they have to wrap."""
     first, second = rows(view)
     if view.trials:
-        weekly, value = (
-            sum(getattr(outcome.gain, figure) for _, outcome in view.trials) for figure in ("weekly", "value")
-        )
-        total = f"{len(view.trials)} tried: {signed(weekly)}/wk, {signed(value)} pts  "
+        weekly, value, once = map(sum, zip(*(outcome.gain for _, outcome in view.trials), strict=True))
+        at_once = f" ({points(once)} at once)" * (0.5 <= once < value - 0.5)
+        total = f"{len(view.trials)} tried: {signed(weekly)}/wk, {signed(value)} pts{at_once}  "
         total *= any(play.kind != "rank-guilds" for play, _ in view.trials)
         first = line((" WHAT-IF ", f"bold {palette.INK} on {palette.TRIAL}"), " ", (total, "bold"), first)
     for task, share in ("compiling", view.compiling if view.advice else None), ("reviewing", view.reviewing):
