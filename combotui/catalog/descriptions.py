@@ -346,6 +346,6 @@ def summary(catalog: Catalog, entry: Entry) -> str:
     """All that it does, in one line. A vote does what its councillor does."""
     entry = (catalog.items.councillor_of(entry) if isinstance(entry, Item) else None) or entry
     is_used = isinstance(entry, Item) and entry.is_consumable
-    return ", ".join(
-        filter(None, ["; ".join(effects(catalog, entry)), (not is_used and timing(catalog, entry)) or None])
-    )
+    does = effects(catalog, entry, leaving_out="reset")
+    timed = ", ".join(filter(None, ["; ".join(does), None if is_used else timing(catalog, entry)]))
+    return "; ".join([timed, *(line for line in effects(catalog, entry) if line not in does)])

@@ -115,6 +115,7 @@ class Option(Chances):
     settled: bool = False  # the simulator's plays show `value` to be within 5%
     richer: RicherTile | None = None
     does: Text | None = None  # of a ware or a consumable, in words
+    through: Text | None = None  # of an item for the whole board: the kind of building that gains most of its points
     held: Text | None = None  # of something in hand that would add points: until when, and why
     no_tile: Text | None = None  # what rules out every tile
 

@@ -79,6 +79,7 @@ class ReviewedMove(Rated):
     advised_as: NamedAction | None = None
     within_noise: bool = False
     as_advised: bool = False
+    unsearched: bool = False  # the advice that it met was still provisional
     played_tiles: tuple[Spot, ...] = ()
     gap: bool = False  # it stands for all that was played before the next state
 
@@ -86,7 +87,10 @@ class ReviewedMove(Rated):
 
     @property
     def better_is(self) -> str:
-        return "That was the advice, but a second look prefers" if self.as_advised else "Better"
+        if not self.as_advised:
+            return "Better"
+        advice, look = ("first advice", "the search") if self.unsearched else ("advice", "a second look")
+        return f"That was the {advice}, but {look} prefers"
 
 
 class Earner(Model):

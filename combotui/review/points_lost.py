@@ -159,6 +159,7 @@ def rate_turn(board: Board, advice: Advice, turn: Turn, step: int) -> list[Revie
                 advised_as=advised,
                 within_noise=within_noise,
                 as_advised=is_advised(board.catalog, advice, action),
+                unsearched=advice.provisional,
                 played_tiles=action.tiles,
                 lost=lost,
                 remark=remark,

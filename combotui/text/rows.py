@@ -76,6 +76,7 @@ def remarks(option: Option, in_full: bool) -> list[tuple[str, Tone]]:
     if in_full:
         at_once = "at once" if option.fidelity == "exact" else "at once, on average"
         found += [(option.value and option.one_off and f"{signed(option.one_off)} of it {at_once}", "fact")]
+        found += [((option.value or 0) >= 0.5 and option.through and f"mostly through {option.through}", "fact")]
         found += [(option.pool_delta and f"{signed(option.pool_delta)}/wk on each new card", "fact")]
         found += [(note, "fact" if option.group == "guilds" else "warning") for note in option.notes]
     found += [(option.held or (in_full and option.behind), "reason")]

@@ -7,10 +7,13 @@ from combotui.formats.state import Payout, Upcoming
 from combotui.game.action import Action
 from combotui.game.ladder import gold_for_finishing
 from combotui.planner.advisor import Advisor
+from combotui.planner.draws import History
 from combotui.planner.explain.build import build
 from combotui.planner.explain.options import yields
 from combotui.planner.explain.sources import stat_sums
 from combotui.planner.grading import Grader
+from combotui.planner.position import Position
+from combotui.planner.search.candidates import trades
 from combotui.planner.strategy import Strategy
 from combotui.text import rows, wording
 
@@ -130,10 +133,29 @@ def test_a_sale_that_pays_for_a_purchase_says_what_is_sold_and_is_the_only_sale_
     fields = {"phase": "shop", "shop": wares, "heirlooms": ["PrayerFlags", "Spyglass"], "pool": DUDS}
     advice = searched(in_a_run(state(LODGE, [], target=150, **fields)))
     assert [row.label for row in advice.others] == ["Leave", "Sell Prayer Flags"]
-    assert advice.move.reason.startswith("it earns 0/wk now; its gold is needed; leaving is behind, as it leaves ")
+    assert advice.move.reason.startswith("it earns 0/wk, and sells for 2 gold; its gold is needed; leaving is behind")
     assert advice.shop[1].behind.endswith(", after selling Spyglass")
 
 
 def test_the_build_says_why_an_earner_fades():
     (fade,) = build(board([("Woodcutter", 5, 5), ("Trees", 5, 6)])).expiring
     assert fade.startswith("Woodcutter fades from ") and fade.endswith("as it uses up what it and others score from")
+
+
+def test_an_heirloom_that_earns_more_than_its_gold_could_is_not_raced_for_sale():
+    shop = in_a_run(state(LODGE, [], phase="shop", heirlooms=["PrayerFlags", "BookFrontier"], pool=DUDS))
+    position = Position(catalog(), ADVISOR.strategy, shop, History())
+    idle, earner = position.refined_items.heirlooms
+    assert idle.weekly_delta == 0 < earner.weekly_delta
+    raced = [trades(position.board, position.refined_items, income) for income in (position.survey.week, 1e6)]
+    assert [[sale.index for (sale,) in lines] for lines in raced] == [[0], [0, 1]]
+
+
+def test_an_heirloom_that_strengthens_another_has_its_own_part_of_a_mult():
+    shelved = board(LODGE, heirlooms=["BookFrontier", "Bookshelf"])
+    assert stat_sums(shelved, shelved.tile((5, 5))) == ["Mult 2 = 1 + 0.5 Bookshelf + 0.5 Frontier Tome"]
+
+
+def test_an_heirloom_on_sale_names_the_building_that_gains():
+    shop = state(LODGE, [], target=150, phase="shop", shop=[{"tag": "BookFrontier", "price": 0}], pool=DUDS)
+    assert ", mostly through Hunting Lodge" in searched(in_a_run(shop)).move.reason

@@ -118,12 +118,18 @@ def test_a_place_leads_to_one_tile_on_a_crowded_board(seed):
 def test_a_removal_names_the_building_that_gains_by_it():
     boats = [("FishingBoat", 5, 6, {"multiplier": 9}), ("FishingBoat", 6, 5), ("Fish", 6, 6)]
     fleet = board([("Trawler", 5, 5, {"activationCount": 1}), *boats], ground=OCEAN)
-    assert gainer(fleet, fleet.tile((6, 5))) == "Trawler earns more without it"
+    assert gainer(fleet, fleet.tile((6, 5))) == "Trawler then wakes better earners in its place"
 
 
 @pytest.mark.parametrize(
     ("found", "words"),
     [
+        (Difference("pay", 25876, 25877), "it is behind by very little"),
+        (Difference("later", -61, -9), "it leaves a board that, left alone, fades by 61/wk a milestone, against 9"),
+        (
+            Difference("later", -61, 70),
+            "it leaves a board that, left alone, fades by 61/wk a milestone, against a rise of 70",
+        ),
         (Difference("removes", 1, 2), "it ends the milestone with 1 remove, against 2"),
         (Difference("dismisses", 1, 2), "it ends the milestone with 1 dismiss, against 2"),
         (Difference("extra_weeks", 1, 2), "it keeps 1 extra week, against 2"),
@@ -139,4 +145,5 @@ def test_a_removal_names_the_building_that_gains_by_it():
     ],
 )
 def test_a_gap_counts_in_plain_words_and_names_what_gives_a_gift(found, words):
-    assert in_words(found, in_play=[catalog()["Well"], catalog()["HerbGarden"]]) == words
+    sources = [([catalog()[name]], "from {}") for name in ("Well", "HerbGarden", "KelpField")]
+    assert in_words(found, sources=sources) == words

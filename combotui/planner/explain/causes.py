@@ -8,6 +8,7 @@ import numpy as np
 
 from combotui.engine.rules import payout
 from combotui.engine.world import layout as L
+from combotui.formats.effects import Row
 from combotui.formats.state import Spot
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card
@@ -20,6 +21,9 @@ FOLLOW_UP_MS, FOLLOW_UP_RANGE, FOLLOW_UP_CARDS, FOLLOW_UPS_CHECKED = 25, 3, 64, 
 NEARLY_ALL = 0.9
 WORTH_NAMING = 1.15  # times a follow-up's best value anywhere else
 _VERBS = ("cooldown", -1, "speeds up"), ("mult", 1, "boosts"), ("range", 1, "widens"), ("raw", 1, "raises the pay of")
+
+
+_BY_A_REMOVAL = {"wake": "then wakes better earners in its place", "spawn": "then has one more tile to fill"}
 
 
 class _Part(NamedTuple):
@@ -124,13 +128,17 @@ def cause(mapped: MappedCard, plan: Plan) -> str | None:
 def gainer(board: Board, tile: int) -> str:
     """Where the points of a removal come from."""
     board.gain(REMOVAL, tile)
-    gains = Counter[str]()
+    gains, rows = Counter[str](), dict[str, Row]()
     for source, (weekly, value) in board.parts().items():
         if source != tile and (entry := board.entry_at(source)):
             gains.update({entry.label: max(weekly, value)})
+            rows[entry.label] = entry.row
     label, gain = max(gains.items(), key=lambda pair: pair[1], default=("", 0))
+    if gain <= 0:
+        return "it pays when removed"
     another = "another " * any(entry.label == label for entry in filter(None, [board.entry_at(tile)]))
-    return f"{another}{label} earns more without it" if gain > 0 else "it pays when removed"
+    how = next((words for verb, words in _BY_A_REMOVAL.items() if rows[label].find(verb)), "earns more without it")
+    return f"{another}{label} {how}"
 
 
 def follow_up(
@@ -153,7 +161,7 @@ def follow_up(
         with board.roughly():
             was = max(usual[n], board.maps(card, nearby).best_value)
         if after[n] > WORTH_NAMING * was + 1:
-            return f"a later {card.entry.label} is worth {points(after[n])} there, up from {points(was)}"
+            return f"a later {card.entry.label} is worth {points(after[n])} nearby, up from {points(was)}"
     return None
 
 

@@ -25,6 +25,7 @@ from combotui.planner.plans import MappedCard, Plan
 from combotui.text.wording import counted
 
 BEST_TILES = 5
+NEAR = 0.1
 RICHER = 1.1  # times the advised tile's value
 # Milliseconds of work: for finding the best removal, and for checking a plan that comes unchecked.
 REMOVALS_MS, UNCHECKED_MS = 30, 5
@@ -97,7 +98,7 @@ def _notes(mapped: MappedCard, plan: Plan | None) -> tuple[str, ...]:
         _drawback(board, card)[0],
         f"assumes the {shared} that its placed kin share" if shared else None,
         plan and plan.note,
-        None if estimate is None else overruling(estimate.value),
+        overruling(estimate.value, plan.gain.value) if plan and estimate else None,
         _roughness(mapped, plan),
         f"only {len(plan.tiles)} of {card.copies} copies help" if plan and len(plan.tiles) < card.copies else None,
     ]
@@ -216,8 +217,10 @@ def removals(board: Board, ms: float, cancelled: Callable[[], bool]) -> dict[int
     return {tile: valued.maps.at(tile) for tile in best}
 
 
-def overruling(estimate: float) -> str:
-    return f"simulated plays overrule the map's quick estimate of {estimate:,.0f} pts"
+def overruling(estimate: float, value: float) -> str | None:
+    """Unless the two are near."""
+    is_far = abs(estimate - value) > 1 + NEAR * abs(value)
+    return f"simulated plays overrule the map's quick estimate of {estimate:,.0f} pts" if is_far else None
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:

@@ -11,6 +11,7 @@ from combotui.game.ladder import gold_for_finishing
 from combotui.game.quests import wants
 from combotui.planner.explain.causes import amount
 from combotui.planner.search.differences import WEEK_SOONER
+from combotui.planner.search.gaps import SLIGHT
 from combotui.planner.search.rating import Regret
 from combotui.text.wording import counted, earnings, estimate, milestones, percent, points
 
@@ -69,13 +70,17 @@ def _outlasts(mine: Chances, rival: Chances | None, name: str) -> str | None:
     return None
 
 
+def _is_behind(name: str, why: str) -> str:
+    return SLIGHT.replace("it", name, 1) if why.startswith(SLIGHT) else f"{name} is behind, as {why}"
+
+
 def _beside(rival: Option) -> str | None:
     """Its row's reason, as a reason for the move."""
     if rival.too_close:
         return f"{CLOSE} against {rival.label}"
     if rival.behind and rival.behind.startswith(WITHOUT):
         return rival.behind.replace(f"{WITHOUT}, it", f"without it, {rival.label}")
-    return rival.behind and f"{rival.label} is behind, as {rival.behind}"
+    return rival.behind and _is_behind(rival.label, rival.behind)
 
 
 def _against_the_runner_up(advice: Advice, mine: Option) -> str | None:
@@ -187,6 +192,7 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     words = "its best pick adds {} on average" if mine.group == "pack" else "adds {}"
     words = "can add {}" if mine.tiles and mine.yields else words  # what it gives has yet to be placed
     adds = words.format(amount(mine.weekly_delta or 0, mine.value or 0)) if (mine.value or 0) >= 0.5 else None
+    adds = adds and adds + f", mostly through {mine.through}" * bool(mine.through)
     to_cards = f"adds {points(mine.pool_delta or 0)}/wk to each new card" if (mine.pool_delta or 0) >= 0.5 else None
     lift = evidence.over_the_played or _lift(
         advice, mine, evidence.leaving if buying else _best_card(advice), "without it"
@@ -196,6 +202,8 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
         own = f"it adds nothing to this board, but with the cards to come it {outlasts}"
     if not (own or lift or buying or (advice.move and advice.move.reason)):
         return _against_the_best_card(advice) or "it adds no points now, and holding it is not clearly better"
+    if not (buying or lift) and own and (kept := _best_card(advice)) and kept.too_close:
+        lift = "holding it is about as good"
     if buying and not lift:
         lift = _against_the_runner_up(advice, mine) or _against_leaving(evidence)
     return _joined(own, lift)
@@ -204,12 +212,15 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
 def _against_leaving(evidence: Evidence) -> str | None:
     if not (evidence.leaving and (behind := evidence.leaving.behind)):
         return None
-    return f"{CLOSE} against leaving" if behind == CLOSE else f"leaving is behind, as {behind}"
+    return f"{CLOSE} against leaving" if behind == CLOSE else _is_behind("leaving", behind)
 
 
 def _for_a_sale(advice: Advice, index: int) -> str | None:
     held = advice.heirlooms[index]
-    return None if held.weekly_delta is None else f"it earns {earnings(held.weekly_delta, held.rated)} now"
+    if held.weekly_delta is None:
+        return None
+    to_cards = f" and {points(held.pool_delta or 0)}/wk on each new card" * ((held.pool_delta or 0) >= 0.5)
+    return f"it earns {earnings(held.weekly_delta, held.rated)}{to_cards}, and sells for {points(held.price or 0)} gold"
 
 
 def _for_the_quest(state: State, advice: Advice, event: str) -> str | None:

@@ -1,5 +1,6 @@
 """What a change to the items held is worth: the board is surveyed with it and without."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -104,6 +105,12 @@ class Appraiser:
             e.fidelity == "exact" and leaves_exact(board.inventory) for e in {id(e): e for e in entries}.values()
         )
 
+    def _main_gainer(self, gains: np.ndarray) -> str | None:
+        by_label = Counter[str]()
+        for tile in np.flatnonzero(gains > 0).tolist():
+            by_label.update({entry.label: gains[tile]} if (entry := self.board.entry_at(tile)) else {})
+        return next((label for label, gain in by_label.most_common(1) if 2 * gain > by_label.total()), None)
+
     def compare(self, item: Item, with_it: Reading, without: Reading) -> Valued:
         """Its heat map shows the buildings that gain by it."""
         weekly, value, once = with_it.gain.less(without.gain)
@@ -113,12 +120,12 @@ class Appraiser:
         settled = not self._checker.simulates
         if 1 < len(with_it.plays) == len(without.plays):
             if contradicts(totals := with_it.plays - without.plays, value):
-                exact, note = False, overruling(value)
+                exact, note = False, overruling(value, float(totals.mean()))
                 weekly, value, _ = overruled(self.board, Gain(weekly, value, once), round(float(totals.mean()), 2))
             settled = exact or settles(totals, value)
         figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once, "settled": settled}
-        fidelity = "exact" if exact else "approximate"
-        option = self.named(item, item.row.note, note, fidelity=fidelity, rated=is_measured(item), **figures)
+        fields = {"fidelity": "exact" if exact else "approximate", "through": self._main_gainer(by_tile[1])}
+        option = self.named(item, item.row.note, note, rated=is_measured(item), **fields, **figures)
         return Valued(option, self.heat(*(np.where(changed, part, np.nan) for part in by_tile)))
 
 

@@ -93,7 +93,8 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
         tied = "" if wares[best].worth else ", and does no harm"
         return Chosen(_action("buy", wares, best), None, f"it is free{tied}")
     reason = "nothing that you can buy is known to add points"
-    reason += f"; {wares[unranked[0]].label} gives something else, which you may want" if unranked else ""
+    if other := next((wares[n] for n in unranked if wares[n].group != "counter"), None):
+        reason += f"; {other.label} gives something else, which you may want"
     if not by_value and any(w.available and (w.worth or 0) > 0 and w.fidelity != "unknown" for w in wares):
         costs = any(ware.price for ware in wares)
         reason = "the gold is likely to do more in a later shop" if costs else "the run goes as far with none of these"
@@ -104,7 +105,7 @@ def shopping(board: Board, advice: Advice, by_value: bool, sale: int | None = No
     """Buys the ware whose gap is zero. `sale` is the heirloom that a search would sell first."""
     index = next((n for n, ware in enumerate(advice.shop) if ware.gap == 0), None)
     if index is None and sale is not None:
-        return Chosen(_action("sell", advice.heirlooms, sale), None, "its gold is likely to do more than it does")
+        return Chosen(_action("sell", advice.heirlooms, sale), None, "the gold is likely to do more")
     if index is None:
         return _without_a_purchase(board, advice, by_value)
     ware = advice.shop[index]

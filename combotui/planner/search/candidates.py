@@ -25,6 +25,9 @@ ROLLOUTS_A_TILE = 30  # on average
 PLANNED_PAIRS = 2  # blueprints after which the cards are planned again
 PAIR_MS = 30  # of work
 SALES = 2
+# Of the board's income, the most that one gold is worth. Rollouts place by points, so a sale can shift a tile by
+# chance, and that must not pass for a reason to sell an earner.
+GOLD_SHARE = 0.01
 NEARLY_AS_GOOD = 0.8
 
 # The kinds that are picked from, or entered on conditions. Every legal action of another kind is raced as it is.
@@ -150,11 +153,13 @@ def purchase(board: Board, slot: int, ware: Option) -> Line:
     return tuple(located(board, action) for action in (*sale, Action("buy", index=slot)))
 
 
-def trades(board: Board, items: Valuation) -> list[Line]:
+def trades(board: Board, items: Valuation, income: float) -> list[Line]:
     """In a shop or a pack: each ware that can be had, with the sale that it needs; and a sale by itself."""
     worths = {located(board, Action("sell", index=n)): held for n, held in enumerate(items.heirlooms) if held.rated}
     sales = sorted(worths, key=lambda sale: worths[sale].worth or 0)
-    found: list[Line] = [(sale,) for sale in sales[:SALES] if board.state.phase == "shop"]
+    a_gold = GOLD_SHARE * income
+    spare = [sale for sale, held in worths.items() if (held.weekly_delta or 0) <= a_gold * (held.price or 0)]
+    found: list[Line] = [(sale,) for sale in sales[:SALES] if sale in spare and board.state.phase == "shop"]
     for slot, (ware, _) in enumerate(items.shop):
         line, short = purchase(board, slot, ware), (ware.price or 0) - board.state.gold
         if ware.only_takes_a_slot or not is_known(ware):

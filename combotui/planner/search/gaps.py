@@ -6,9 +6,13 @@ from collections.abc import Callable, Iterable
 from combotui.catalog.entry import Entry
 from combotui.formats.advice import CLOSE
 from combotui.planner.search.differences import Difference
-from combotui.text.wording import brief, estimate, percent, points, signed
+from combotui.text.wording import brief, estimate, percent, points
+
+Source = tuple[Iterable[Entry], str]  # what a gift may come from, and how to say so
 
 GIVES = "leaves a board that gives"
+SLIGHT = "it is behind by very little"
+VERY_LITTLE = 0.002  # as a share of the figure
 MOST_GIVERS = 2
 _YIELDED = {"gold_flow": "gold", "reroll_flow": "rerolls", "gift_flow": "item", "blueprint_flow": "blueprint"}
 _PLURAL_AFTER_ONE = re.compile(r"( 1 (?:extra )?\w+?)(?:(?<=ss)e)?s\b")
@@ -20,7 +24,6 @@ _QUOTED = {
     "score": "adds {} points by the milestone's end, against {}",
     "pay": "starts the next milestone on {}/wk, against {}",
     **dict.fromkeys(("steady", "idle"), "leaves a steady income of {}/wk, against {}"),
-    "later": "leaves a board that grows by itself at {}/wk a milestone, against {}",
     "sooner": "ends this milestone sooner, so the next starts on {}/wk, against {}",
     **{
         name: f"ends the milestone with {{}} {name}, against {{}}"
@@ -45,26 +48,33 @@ _FIGURES: dict[str, Callable[[float], str]] = {
     "wins": estimate,
     "cleared": percent,
     "survived": percent,
-    "later": signed,
 }
 
 
-def _givers(part: str, in_play: Iterable[Entry]) -> str:
-    if part not in _YIELDED:
-        return ""
-    gifts = ((entry, effect) for entry in in_play for effect in entry.row.does if effect.do == "yield")
-    labels = [*dict.fromkeys(entry.label for entry, effect in gifts if effect.stat == _YIELDED[part])]
-    return f" (from {', '.join(labels[:MOST_GIVERS])}{' and others' * (len(labels) > MOST_GIVERS)})" * bool(labels)
+def _givers(part: str, sources: Iterable[Source]) -> str:
+    """Of the first source that has any."""
+    for entries, wording in sources if part in _YIELDED else ():
+        gifts = ((entry, effect) for entry in entries for effect in entry.row.does if effect.do == "yield")
+        if labels := [*dict.fromkeys(entry.label for entry, effect in gifts if effect.stat == _YIELDED[part])]:
+            return f" ({wording.format(', '.join(labels[:MOST_GIVERS]) + ' and others' * (len(labels) > MOST_GIVERS))})"
+    return ""
 
 
-def in_words(found: Difference, rival: str = "", in_play: Iterable[Entry] = ()) -> str:
-    """`in_play` is the buildings and items that a gift may come from, with the likeliest first."""
+def _trend(mine: float, theirs: float) -> str:
+    verb, other = "fades" if mine < 0 else "grows", points(abs(theirs))
+    other = other if (mine < 0) == (theirs < 0) else f"{'a fall' if theirs < 0 else 'a rise'} of {other}"
+    return f"leaves a board that, left alone, {verb} by {points(abs(mine))}/wk a milestone, against {other}"
+
+
+def in_words(found: Difference, rival: str = "", sources: Iterable[Source] = ()) -> str:
     part, mine, theirs, weekly = found
     if part in _UNQUOTED:
         return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less")
-    worded = _FIGURES.get(part, lambda figure: points(figure if part == "score" else max(0, figure)))
+    worded = _FIGURES.get(part, lambda figure: points(figure if part in ("score", "later") else max(0, figure)))
     if part == "close" or worded(mine) == worded(theirs):
         return CLOSE
-    quoted = _PLURAL_AFTER_ONE.sub(r"\1", _QUOTED[part].format(worded(mine), worded(theirs)))
+    if abs(mine - theirs) < VERY_LITTLE * abs(theirs) and part not in _FIGURES:
+        return SLIGHT
+    quoted = _trend(mine, theirs) if part == "later" else _QUOTED[part].format(worded(mine), worded(theirs))
     counts = f", which counts like {brief(weekly)}/wk" * (weekly >= 0.5)
-    return f"it {quoted}{rival}{_givers(part, in_play)}{counts}"
+    return "it " + _PLURAL_AFTER_ONE.sub(r"\1", quoted) + rival + _givers(part, sources) + counts

@@ -1,11 +1,13 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from combotui.catalog.catalog import Catalog
 from combotui.catalog.entry import Entry
 from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import Floats
@@ -18,7 +20,7 @@ from combotui.planner.search.candidates import too_early_to_dismiss
 from combotui.planner.search.deck import Deck
 from combotui.planner.search.differences import SAMPLE, difference
 from combotui.planner.search.evaluator import Evaluator
-from combotui.planner.search.gaps import in_words
+from combotui.planner.search.gaps import SLIGHT, Source, in_words
 from combotui.planner.search.race import ENOUGH
 from combotui.planner.search.rating import Fortune, Regret
 from combotui.planner.value import ValueInput, reach_of
@@ -58,6 +60,7 @@ class SearchResult:
     value_input: ValueInput | None
     pool_maps: KeptMaps
     meets_quest: float  # the chance, after the winner
+    sampled: tuple[str, ...] | None = None  # where the winner leads to something unseen: its picks from a sample
     poor_draw: bool = False  # in the long run, so that it had to earn its place
 
     @property
@@ -73,6 +76,17 @@ class SearchResult:
             return figures
         closeness = {"too_close": found.too_close} if isinstance(figures, Option) else {}
         return figures.model_copy(update=dict(found.chances) | closeness)
+
+
+def _entries(catalog: Catalog, actions: Iterable[Action]) -> list[Entry]:
+    tags = (action.tag for action in actions if action.tag is not None)
+    return [entry for tag in tags if (entry := catalog.find(tag) or catalog.items.find(tag))]
+
+
+def _picks(candidate: Candidate) -> list[Action]:
+    """What it buys of a sample of something unseen, the most often first."""
+    bought = Counter(action for line in candidate.outcomes for action in line[1:] if action.kind == "buy")
+    return [action for action, _ in bought.most_common() if action not in candidate.actions]
 
 
 def _a_chance(figure: float) -> float:
@@ -129,12 +143,12 @@ class Standings:
             return paired_mean(candidate.reaches, self.best.reaches) - float(self.best.reaches.mean())
         return self._points(candidate) - self._points(self.best)
 
-    def _in_play(self, candidate: Candidate) -> Iterator[Entry]:
+    def _sources(self, candidate: Candidate) -> Iterator[Source]:
         board = self.evaluator.board
-        catalog, tags = board.catalog, [action.tag for action in candidate.actions if action.tag is not None]
-        yield from filter(None, (catalog.find(tag) or catalog.items.find(tag) for tag in tags))
-        yield from (catalog[tag] for tag in board.tags)
-        yield from board.inventory.in_force()
+        yield _entries(board.catalog, candidate.actions), "from {}"
+        yield _entries(board.catalog, _picks(candidate)), "from {}, if that turns up"
+        yield (board.catalog[tag] for tag in board.tags), "from {}"
+        yield board.inventory.in_force(), "from {}"
 
     def _behind(self, candidate: Candidate, own_tile: Candidate | None) -> str | None:
         """Beside the winner or, for a card's other tile, beside its `own_tile`."""
@@ -149,8 +163,8 @@ class Standings:
         found = difference(self.evaluator, candidate, rival, insists=doubtful)
         if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:
             return CLOSE if candidate.is_level_with(rival) else UNPROVEN
-        words = in_words(found, " on its advised tile" * bool(own_tile), self._in_play(rival))
-        if doubtful and words != CLOSE:
+        words = in_words(found, " on its advised tile" * bool(own_tile), self._sources(rival))
+        if doubtful and words not in (CLOSE, SLIGHT):
             return f"close, but {words}"
         if candidate.action.kind == "sell" and candidate.option != candidate.action.option and words != CLOSE:
             return f"{words}, after selling {self.evaluator.board.catalog.items[candidate.action.tag or 0].label}"
@@ -252,6 +266,7 @@ class Standings:
         """`playing_on` has final scores."""
         deck, options = self.evaluator.deck, {key: self._judgement(one) for key, one in leaders.items()}
         better, gain = _odds(deck, mapped_cards)
+        picks = tuple(entry.label for entry in _entries(deck.board.catalog, _picks(self.best)))
         found = SearchResult(
             line=self.best.actions,
             options=options,
@@ -266,6 +281,7 @@ class Standings:
             value_input=self._value_input(),
             pool_maps=deck.kept,
             meets_quest=self.best.meets_quest,
+            sampled=picks if self.best.outcomes else None,
         )
         if card := found.made_room_for:
             # The card's own tiles lost, but it is the move's card all the same.

@@ -263,7 +263,8 @@ class Search:
         plain = self._candidate(leave)
         race = self._begin(plain)
         ways = [self._candidate(action) for action in question.ways_on if action != redraw]
-        rivals = [self._candidate(*line, leave) for line in candidates.trades(self.board, question.items)]
+        trades = candidates.trades(self.board, question.items, self.evaluator.setting.income)
+        rivals = [self._candidate(*line, leave) for line in trades]
         rivals += [self._candidate(*line) for line in candidates.others(self.board, leave)]
         leader = race.run([*ways, *rivals], (1 - CONFIRMING - FIRST_LOOK) * self.effort)
         if self.board.state.phase == "door":  # passing by is final, so it has to be surely better

@@ -12,6 +12,7 @@ from combotui.tui.widgets.lines import DIM, line, spread, wrapped
 from combotui.tui.workers.messages import Compared
 
 MOST_NAMED = 5
+_UNSEEN = {"packs": "the packs", "door": "the shop"}
 _COUNTERS = "gold", "rerolls", "removes", "dismisses"
 
 
@@ -61,4 +62,8 @@ def changes_page(found: Compared, width: int) -> Content:
     lines += wrapped(f"{'; '.join(events) or 'The same buildings stand'}.", DIM, width, 6)
     counts = ((name, getattr(before.state, name), getattr(now.state, name)) for name in _COUNTERS)
     lines += [_from_to(name.title(), points(old), points(new), width) for name, old, new in counts if old != new]
-    return Content("\n").join([*lines, *(_reach(now.advice.forecast, width) if now.advice else ())])
+    lines += _reach(now.advice.forecast, width) if now.advice else ()
+    for verb, phase in ("rested", before.state.phase), ("now rests", now.state.phase):
+        if now.advice and now.advice.forecast.moved and phase in _UNSEEN:
+            lines += wrapped(f"Reach {verb} on a small sample of what {_UNSEEN[phase]} may hold.", DIM, width)
+    return Content("\n").join(lines)
