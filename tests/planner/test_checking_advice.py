@@ -84,7 +84,7 @@ def test_the_build_names_what_earns_what_multiplies_it_and_what_to_look_for():
 
 def test_a_sum_names_each_source_of_a_mult():
     on = board([*LODGE, ("Obelisk", 5, 6)], heirlooms=["BookFrontier"])
-    assert stat_sums(on, on.tile((5, 5))) == ["Mult 2 = 1 + 0.5 Frontier Tome + 0.5 Obelisk"]
+    assert stat_sums(on, on.tile((5, 5))) == ["Mult 2 = 1 + 0.5 Obelisk + 0.5 Frontier Tome"]
 
 
 def test_a_move_that_makes_room_has_the_figures_of_its_purchase_and_others_are_graded_beside_it():

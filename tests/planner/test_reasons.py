@@ -132,7 +132,7 @@ def test_a_removal_names_the_building_that_gains_by_it():
         ),
         (Difference("removes", 1, 2), "it ends the milestone with 1 remove, against 2"),
         (Difference("dismisses", 1, 2), "it ends the milestone with 1 dismiss, against 2"),
-        (Difference("extra_weeks", 1, 2), "it keeps 1 extra week, against 2"),
+        (Difference("extra_weeks", 1, 2), "it is less likely to keep your extra weeks"),
         (Difference("rerolls", 1.5, 2), "it ends the milestone with 1.5 rerolls, against 2"),
         (
             Difference("reroll_flow", 0, 4),

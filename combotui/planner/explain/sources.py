@@ -48,12 +48,12 @@ def stat_sums(board: Board, tile: int) -> list[str]:
             thing[1]()
             return float(abs(given()).sum())
 
-    # What only strengthens another heirloom goes before it, or its part would be put down to that one.
+    # Each is to have only what it gives directly. So buildings go first, and an heirloom before one that it builds on.
     held = sorted(held_things(board), key=left_without, reverse=True) if abs(given()).max() > 1e-6 else []
     totals, parts = [float(record[name]) for name in _STATS], [Counter[str]() for _ in _STATS]
     own = f"of its own (from {'paint, ' * bool(record['paint'])}upgrades, growth or a drawback)"
     with board.trial():
-        for label, take_away in (*held, *_givers(board, tile)):
+        for label, take_away in (*_givers(board, tile), *held):
             if abs(before := given()).max() > 1e-6:
                 take_away()
                 for found, amount in zip(parts, (before - given()).tolist(), strict=True):

@@ -15,7 +15,7 @@ SLIGHT = "it is behind by very little"
 VERY_LITTLE = 0.002  # as a share of the figure
 MOST_GIVERS = 2
 _YIELDED = {"gold_flow": "gold", "reroll_flow": "rerolls", "gift_flow": "item", "blueprint_flow": "blueprint"}
-_PLURAL_AFTER_ONE = re.compile(r"( 1 (?:extra )?\w+?)(?:(?<=ss)e)?s\b")
+_PLURAL_AFTER_ONE = re.compile(r"( 1 \w+?)(?:(?<=ss)e)?s\b")
 # With the move's figure and then the other's.
 _QUOTED = {
     "wins": "wins the run {} of the time, against {}",
@@ -30,7 +30,6 @@ _QUOTED = {
         for name in ("gold", "rerolls", "removes", "dismisses")
     },
     "votes": "ends the milestone with {} votes cast, against {}",
-    "extra_weeks": "keeps {} extra weeks, against {}",
     "gold_flow": GIVES + " {} gold a milestone, against {}",
     "reroll_flow": GIVES + " {} rerolls a milestone, against {}",
     "gift_flow": GIVES + " {} items a milestone, against {}",
@@ -39,6 +38,7 @@ _QUOTED = {
 # With "more" or "less".
 _UNQUOTED = {
     **dict.fromkeys(("paid", "items"), "keeps {} in hand for the next milestone"),
+    "extra_weeks": "is {} likely to keep your extra weeks",
     "room": "leaves {} room around the best earners",
     "woken": "builds {} on waking",
     "mult": "gives the best earners {} Mult",

@@ -68,6 +68,6 @@ def pace_page(state: State, advice: Advice, width: int) -> Content:
         lines.append(_row(name, brief(one.target), _bar(one, cells), brief(one.median), estimate(one.chance)))
     note = "● is the likely score, and ─ its range four times in five. The scale is 1/8 to 64 times the target. "
     note += "'lasts' is the chance of getting through every milestone up to that one, with your extra weeks."
-    note += " The numbered rounds are the endless ones, after the win." * bool(goal.endless_target)
+    note += " The ninth is the win, and endless rounds follow." * bool(goal.endless_target)
     note += " This state does not give the later targets." * (goal.upcoming is None and not goal.last)
     return Content("\n").join([*lines, Content(), *wrapped(note, DIM, width)])
