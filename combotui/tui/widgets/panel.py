@@ -132,8 +132,8 @@ def _as_in_its_row(found: Why, option: Option) -> Why:
 
 def why(view: View, width: int, height: int) -> list[Content]:
     found = view.why
-    # A row with no tile leaves the cursor wherever it was.
-    is_idle = view.option and not (view.marks or view.pointing or view.hidden or view.shown_mistake)
+    # A move that has nothing to do with a tile leaves the cursor wherever it was.
+    is_idle = view.option and not (view.marks or view.explained_play() or view.pointing or view.shown_mistake)
     if found is None or view.state is None or is_idle:
         return []
     option = view.option if found.room is not None or found.changes is not None else None  # whose play it explains
