@@ -134,6 +134,7 @@ class Unseen:
         }
         means["settled"] = all(ware.settled for ware in best if ware and ware.value is not None)
         note = f"the best of {lot.shown}, on average in a sample of {len(lot.picks)}"
+        note = note if gamble.picks else "nothing in it would have a slot"
         if labels := Counter(ware.label for ware in best if ware):
             note += f", most often {labels.most_common(1)[0][0]}"
         return pack.model_copy(update=means | {"blank": None, "fidelity": "approximate", "notes": (note, *pack.notes)})

@@ -139,7 +139,7 @@ def test_a_sale_that_pays_for_a_purchase_says_what_is_sold_and_is_the_only_sale_
 
 def test_the_build_says_why_an_earner_fades():
     (fade,) = build(board([("Woodcutter", 5, 5), ("Trees", 5, 6)])).expiring
-    assert fade.startswith("Woodcutter fades from ") and fade.endswith("as it uses up what it and others score from")
+    assert fade.startswith("Woodcutter fades from ") and fade.endswith("as it uses up what stands around it")
 
 
 def test_an_heirloom_that_earns_more_than_its_gold_could_is_not_raced_for_sale():

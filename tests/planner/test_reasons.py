@@ -1,15 +1,19 @@
 """Each reason agrees with the figures that it stands beside."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from support import GUARDED, LODGE, OCEAN, advise, board, catalog, custom, rulebook, state
 
 from combotui.formats.state import Upcoming
+from combotui.game.figures import Gain
 from combotui.lab.scenes import mixed_board
 from combotui.planner.advisor import Advisor
+from combotui.planner.explain import causes
 from combotui.planner.explain.causes import gainer
 from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.plans import Plan
 from combotui.planner.search.differences import Difference
 from combotui.planner.search.gaps import in_words
 from combotui.planner.strategy import Strategy
@@ -130,6 +134,11 @@ def test_a_removal_names_the_building_that_gains_by_it():
             Difference("later", -61, 70),
             "it leaves a board that, left alone, fades by 61/wk a milestone, against a rise of 70",
         ),
+        (Difference("later", -40, 0), "it leaves a board that, left alone, fades by 40/wk a milestone, against 0"),
+        (
+            Difference("later", 0, 50),
+            "it leaves a board that, left alone, holds steady, against a rise of 50/wk a milestone",
+        ),
         (Difference("removes", 1, 2), "it ends the milestone with 1 remove, against 2"),
         (Difference("dismisses", 1, 2), "it ends the milestone with 1 dismiss, against 2"),
         (Difference("extra_weeks", 1, 2), "it is less likely to keep your extra weeks"),
@@ -147,3 +156,23 @@ def test_a_removal_names_the_building_that_gains_by_it():
 def test_a_gap_counts_in_plain_words_and_names_what_gives_a_gift(found, words):
     sources = [([catalog()[name]], "from {}") for name in ("Well", "HerbGarden", "KelpField")]
     assert in_words(found, sources=sources) == words
+
+
+@pytest.mark.parametrize("item", ["CoinBag", "SpellGainGoldSellValue"])
+def test_what_pays_once_or_at_a_milestone_s_end_is_not_named_as_what_the_board_gives(item):
+    sources = [([catalog().items[item]], "from {}"), ([catalog()["Bank"]], "from {}")]
+    assert in_words(Difference("gold_flow", 0, 4), sources=sources).endswith("against 4 (from Bank)")
+
+
+@pytest.mark.parametrize(
+    ("whole", "part", "words"),
+    [
+        ((-2, 100), (-2, 40), "it scores for +40 of its +100 pts, at a cost of 2/wk"),
+        ((20, 160), (12, 96), "it scores for +12 of its +20/wk"),
+        ((20, 160), (30, 240), "it scores, +20/wk"),
+    ],
+)
+def test_a_part_of_a_gain_is_not_credited_with_more_than_its_share(monkeypatch, whole, part, words):
+    monkeypatch.setattr(causes, "_parts", lambda *_: [causes._Part("it scores", *part)])
+    mapped = SimpleNamespace(board=None, card=None, affords=lambda _: True)
+    assert causes.cause(mapped, Plan((0,), Gain(*whole, 0))) == words

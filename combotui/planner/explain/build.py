@@ -100,9 +100,8 @@ def _expiring(board: Board, found: Build) -> Iterator[str]:
     for earner in found.earners:
         if (then := float(later[groups[earner.label]].sum())) < FADES_TO * earner.weekly - NOTICED:
             clears = (entry := board.entry_at(groups[earner.label][0])) and entry.row.find("consume")
-            why = "it uses up what it and others score from" if clears else "the buildings around it change"
             fade = f"{points(earner.weekly)}/wk to {points(then)} after {SOON} weeks"
-            yield f"{earner.label} fades from {fade}, as {why}"
+            yield f"{earner.label} fades from {fade}" + ", as it uses up what stands around it" * bool(clears)
 
 
 def _wanted_items(board: Board) -> tuple[tuple[Wanted, ...], tuple[Wanted, ...]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from combotui.engine.rules import payout
 from combotui.engine.world import layout as L
-from combotui.formats.effects import Row
+from combotui.formats import verbs as V
 from combotui.formats.state import Spot
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card
@@ -23,7 +23,7 @@ WORTH_NAMING = 1.15  # times a follow-up's best value anywhere else
 _VERBS = ("cooldown", -1, "speeds up"), ("mult", 1, "boosts"), ("range", 1, "widens"), ("raw", 1, "raises the pay of")
 
 
-_BY_A_REMOVAL = {"wake": "then wakes better earners in its place", "spawn": "then has one more tile to fill"}
+_BY_A_REMOVAL = {V.WAKE: "then wakes better earners in its place", V.SPAWN: "then has one more tile to fill"}
 
 
 class _Part(NamedTuple):
@@ -98,10 +98,14 @@ def _parts(board: Board, card: Card, tiles: tuple[int, ...]) -> list[_Part]:
     return parts
 
 
+def _is_weekly(weekly: float, value: float) -> bool:
+    return weekly >= 0.5 and 20 * weekly >= value
+
+
 def amount(weekly: float, value: float) -> str:
     if weekly <= -0.5 and value > 0:
         return f"{signed(value)} pts, at a cost of {points(-weekly)}/wk"
-    return f"{signed(weekly)}/wk" if weekly >= 0.5 and 20 * weekly >= value else f"{signed(value)} pts"
+    return f"{signed(weekly)}/wk" if _is_weekly(weekly, value) else f"{signed(value)} pts"
 
 
 def cause(mapped: MappedCard, plan: Plan) -> str | None:
@@ -112,33 +116,38 @@ def cause(mapped: MappedCard, plan: Plan) -> str | None:
     if plan.note or plan.rough or not mapped.affords(len(plan.tiles)):
         return ", ".join(filter(None, [plan.note, amount(gain.weekly, gain.value)]))
     part = max(_parts(mapped.board, mapped.card, plan.tiles), key=lambda part: part.value + 4 * part.weekly)
-    whole = amount(gain.weekly, gain.value)
+    whole, is_weekly = amount(gain.weekly, gain.value), _is_weekly(gain.weekly, gain.value)
     if plan.check is not None and (estimate := plan.check.estimate) is not None:  # the simulator's value has no parts
-        is_a_mean = estimate.weekly != gain.weekly and whole.endswith("/wk")
+        is_a_mean = is_weekly and estimate.weekly != gain.weekly
         return f"{part.text}, {whole} {'on average over the weeks left' if is_a_mean else 'in all'}"
-    # A part that others take from must not promise more than the whole.
-    weekly, value = min(part.weekly, gain.weekly), min(part.value, gain.value)
-    share = amount(weekly, value)
-    if share[-3:] != whole[-3:]:
-        return f"{part.text}, {share}"
-    is_most = (weekly / gain.weekly if whole.endswith("/wk") else value / gain.value) >= NEARLY_ALL
-    return f"{part.text}, {whole}" if is_most else f"{part.text} for {share[:-3].strip()} of its {whole}"
+    share, total = (part.weekly, gain.weekly) if is_weekly else (part.value, gain.value)
+    if share >= NEARLY_ALL * total:
+        return f"{part.text}, {whole}"
+    return f"{part.text} for {signed(share)} of its {whole}" if share >= 0.5 else f"{part.text}, {whole} in all"
+
+
+def _reaches(board: Board, source: int, verb: int, tile: int) -> bool:
+    record = board.tiles[source]
+    kind = board.rulebook.kinds[record["kind"]]
+    effects = board.rulebook.effects[kind["first"] : kind["end"]]
+    areas = effects["area"][effects["verb"] == verb].tolist()
+    return any(tile in board.area(source, area, int(record["range"])) for area in areas)
 
 
 def gainer(board: Board, tile: int) -> str:
     """Where the points of a removal come from."""
     board.gain(REMOVAL, tile)
-    gains, rows = Counter[str](), dict[str, Row]()
-    for source, (weekly, value) in board.parts().items():
+    parts, sources = board.parts(), defaultdict[str, list[int]](list)
+    for source in parts:
         if source != tile and (entry := board.entry_at(source)):
-            gains.update({entry.label: max(weekly, value)})
-            rows[entry.label] = entry.row
-    label, gain = max(gains.items(), key=lambda pair: pair[1], default=("", 0))
-    if gain <= 0:
+            sources[entry.label].append(source)
+    gains = {label: np.sum([parts[one] for one in tiles], axis=0).max() for label, tiles in sources.items()}
+    label = max(gains, key=gains.__getitem__, default=None)
+    if label is None or gains[label] <= 0:
         return "it pays when removed"
     another = "another " * any(entry.label == label for entry in filter(None, [board.entry_at(tile)]))
-    how = next((words for verb, words in _BY_A_REMOVAL.items() if rows[label].find(verb)), "earns more without it")
-    return f"{another}{label} {how}"
+    ways = (how for verb, how in _BY_A_REMOVAL.items() for one in sources[label] if _reaches(board, one, verb, tile))
+    return f"{another}{label} {next(ways, 'earns more without it')}"
 
 
 def follow_up(

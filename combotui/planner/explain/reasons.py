@@ -13,7 +13,8 @@ from combotui.planner.explain.causes import amount
 from combotui.planner.search.differences import WEEK_SOONER
 from combotui.planner.search.gaps import SLIGHT
 from combotui.planner.search.rating import Regret
-from combotui.text.wording import counted, earnings, estimate, milestones, percent, points
+from combotui.planner.search.result import UNPROVEN
+from combotui.text.wording import counted, earnings, estimate, percent, points
 
 CLEAR_LEAD = 0.03  # in chance
 LOOKS_BETTER = 1.15
@@ -58,36 +59,22 @@ def _best_card(advice: Advice) -> Option | None:
     return max(ranked, key=lambda o: (o.reach or 0, -inf if o.gap is None else -o.gap), default=None)
 
 
-def _outlasts(mine: Chances, rival: Chances | None, name: str) -> str | None:
-    if rival is None:
-        return None
-    if mine.reach is not None and rival.reach is not None and round(mine.reach, 2) > round(rival.reach, 2):
-        return f"reaches {milestones(mine.reach)} milestones against {milestones(rival.reach)} {name}"
-    if mine.leaves is not None and rival.leaves is not None and round(mine.leaves) > round(rival.leaves):
-        return f"starts the next milestone on {points(mine.leaves)}/wk, against {points(rival.leaves)} {name}"
-    if mine.ends is not None and rival.ends is not None and round(mine.ends) > round(rival.ends):
-        return f"ends on {points(mine.ends)} against {points(rival.ends)} {name}"
-    return None
-
-
-def _is_behind(name: str, why: str) -> str:
-    return SLIGHT.replace("it", name, 1) if why.startswith(SLIGHT) else f"{name} is behind, as {why}"
-
-
-def _beside(rival: Option) -> str | None:
+def _beside(rival: Chances | None, name: str) -> str | None:
     """Its row's reason, as a reason for the move."""
-    if rival.too_close:
-        return f"{CLOSE} against {rival.label}"
-    if rival.behind and rival.behind.startswith(WITHOUT):
-        return rival.behind.replace(f"{WITHOUT}, it", f"without it, {rival.label}")
-    return rival.behind and _is_behind(rival.label, rival.behind)
+    if rival is None or (why := rival.behind) is None:
+        return None
+    if why in (CLOSE, UNPROVEN):
+        return f"{CLOSE} against {name}"
+    if why.startswith(WITHOUT):
+        return why.replace(f"{WITHOUT}, it", f"without it, {name}")
+    return why.replace("it", name, 1) if why.startswith(SLIGHT) else f"{name} is behind, as {why}"
 
 
 def _against_the_runner_up(advice: Advice, mine: Option) -> str | None:
     """Of the wares or the packs. A counter costs so little that it is no rival."""
     others = (o for o in (*advice.shop, *advice.choices) if o is not mine and o.behind and o.group != "counter")
     rival = max(others, key=lambda option: option.reach or option.worth or 0, default=None)
-    return _beside(rival) if rival else None
+    return _beside(rival, rival.label) if rival else None
 
 
 def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
@@ -110,12 +97,12 @@ def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str 
         return lift or f"more lasting income than {rival.label}"
     if not (richer or (lasts_longer and not lift and rival.leaves is not None)):
         looks_better = round(rival.value or 0) > round(mine.value or 0)
-        return lift or (_beside(rival) if looks_better else None)
+        return lift or (_beside(rival, rival.label) if looks_better else None)
     if evidence.weeks_sooner.get(("place", index), 0) >= WEEK_SOONER:
         return f"{rival.label} would end the milestone sooner, so you would place fewer cards"
     if advice.forecast.chance is None:
         return "it has more room and a better follow-up" if advice.planner == "lookahead" else None
-    return _joined(evidence.follow_up(), lift or _beside(rival))
+    return _joined(evidence.follow_up(), lift or _beside(rival, rival.label))
 
 
 def _for_keeping(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
@@ -149,7 +136,7 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
 
 def _against_the_best_card(advice: Advice) -> str | None:
     kept = _best_card(advice)
-    return _beside(kept) if kept and not kept.too_close else None
+    return _beside(kept, kept.label) if kept and not kept.too_close else None
 
 
 def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
@@ -158,10 +145,10 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     if reroll.chance is None:
         return mean
     kept, few = _best_card(advice), (reroll.odds_better or 0) < FEW_DRAWS
-    poor = "these add less lasting income than a usual draw" if evidence.poor_draw else None
+    poor = "these add less lasting income than a usual draw, and " * evidence.poor_draw
     lift = _lift(advice, reroll, kept, "for keeping")
     lead = evidence.over_the_played or (lift and f"a new one {lift}") or _against_the_best_card(advice)
-    own = lead or f"{f'{poor}, and ' * bool(poor)}keeping is not clearly better"
+    own = lead or f"{poor}keeping is not clearly better"
     if few:
         return f"few draws score more at once, but {own}"
     return _joined(f"{percent(reroll.odds_better or 0)} of draws score more", own)
@@ -198,21 +185,15 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
         advice, mine, evidence.leaving if buying else _best_card(advice), "without it"
     )
     own = _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not adds else None)
-    if not own and (mine.weekly_delta or 0) < 0.5 and (outlasts := _outlasts(mine, evidence.leaving, "without it")):
-        own = f"it adds nothing to this board, but with the cards to come it {outlasts}"
+    if buying and not own and (mine.weekly_delta or 0) < 0.5 and evidence.leaving:
+        own, lift = "it adds nothing to this board yet", lift or _beside(evidence.leaving, "leaving")
     if not (own or lift or buying or (advice.move and advice.move.reason)):
         return _against_the_best_card(advice) or "it adds no points now, and holding it is not clearly better"
     if not (buying or lift) and own and (kept := _best_card(advice)) and kept.too_close:
         lift = "holding it is about as good"
     if buying and not lift:
-        lift = _against_the_runner_up(advice, mine) or _against_leaving(evidence)
+        lift = _against_the_runner_up(advice, mine) or _beside(evidence.leaving, "leaving")
     return _joined(own, lift)
-
-
-def _against_leaving(evidence: Evidence) -> str | None:
-    if not (evidence.leaving and (behind := evidence.leaving.behind)):
-        return None
-    return f"{CLOSE} against leaving" if behind == CLOSE else _is_behind("leaving", behind)
 
 
 def _for_a_sale(advice: Advice, index: int) -> str | None:
@@ -259,7 +240,7 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
         found = _for_an_item(advice, mine, evidence)
     last = _against_the_runner_up(advice, mine) if mine and state.phase == "packs" else None
     if move.action == "sell":
-        found, last = _for_a_sale(advice, move.index or 0), _against_leaving(evidence)
+        found, last = _for_a_sale(advice, move.index or 0), _beside(evidence.leaving, "leaving")
     flag, name = UNLOCKS.get(move.action, ("", ""))
     guessed = flag in state.assumed and state.offers and not (is_stuck or state.placing)
     return _joined(found, move.reason, last, f"this assumes that {name} is unlocked" if guessed else None)

@@ -51,19 +51,31 @@ _FIGURES: dict[str, Callable[[float], str]] = {
 }
 
 
+def _acts_in_weeks(entry: Entry) -> bool:
+    listen = entry.row.find("listen")
+    return not ({"used", "sold"}.issuperset(entry.row.fires) or (listen and "cleared" in listen.events))
+
+
 def _givers(part: str, sources: Iterable[Source]) -> str:
     """Of the first source that has any."""
     for entries, wording in sources if part in _YIELDED else ():
-        gifts = ((entry, effect) for entry in entries for effect in entry.row.does if effect.do == "yield")
+        gifts = (
+            (entry, effect)
+            for entry in filter(_acts_in_weeks, entries)
+            for effect in entry.row.does
+            if effect.do == "yield"
+        )
         if labels := [*dict.fromkeys(entry.label for entry, effect in gifts if effect.stat == _YIELDED[part])]:
             return f" ({wording.format(', '.join(labels[:MOST_GIVERS]) + ' and others' * (len(labels) > MOST_GIVERS))})"
     return ""
 
 
 def _trend(mine: float, theirs: float) -> str:
-    verb, other = "fades" if mine < 0 else "grows", points(abs(theirs))
-    other = other if (mine < 0) == (theirs < 0) else f"{'a fall' if theirs < 0 else 'a rise'} of {other}"
-    return f"leaves a board that, left alone, {verb} by {points(abs(mine))}/wk a milestone, against {other}"
+    own, other = points(abs(mine)), points(abs(theirs))
+    moves = "holds steady" if own == "0" else f"{'fades' if mine < 0 else 'grows'} by {own}/wk a milestone"
+    if other != "0" and (own == "0" or (mine < 0) != (theirs < 0)):
+        other = f"{'a fall' if theirs < 0 else 'a rise'} of {other}{'/wk a milestone' * (own == '0')}"
+    return f"leaves a board that, left alone, {moves}, against {other}"
 
 
 def in_words(found: Difference, rival: str = "", sources: Iterable[Source] = ()) -> str:

@@ -78,15 +78,15 @@ class SearchResult:
         return figures.model_copy(update=dict(found.chances) | closeness)
 
 
-def _entries(catalog: Catalog, actions: Iterable[Action]) -> list[Entry]:
-    tags = (action.tag for action in actions if action.tag is not None)
-    return [entry for tag in tags if (entry := catalog.find(tag) or catalog.items.find(tag))]
+def _gained(catalog: Catalog, actions: Iterable[Action]) -> list[Entry]:
+    """What they build or buy, the most often first."""
+    tags = Counter(one.tag for one in actions if one.kind in ("place", "blueprint", "buy") and one.tag is not None)
+    return [entry for tag, _ in tags.most_common() if (entry := catalog.find(tag) or catalog.items.find(tag))]
 
 
-def _picks(candidate: Candidate) -> list[Action]:
-    """What it buys of a sample of something unseen, the most often first."""
-    bought = Counter(action for line in candidate.outcomes for action in line[1:] if action.kind == "buy")
-    return [action for action, _ in bought.most_common() if action not in candidate.actions]
+def _picks(catalog: Catalog, candidate: Candidate) -> list[Entry]:
+    """From a sample of something unseen."""
+    return _gained(catalog, (one for line in candidate.outcomes for one in line if one not in candidate.actions))
 
 
 def _a_chance(figure: float) -> float:
@@ -145,8 +145,8 @@ class Standings:
 
     def _sources(self, candidate: Candidate) -> Iterator[Source]:
         board = self.evaluator.board
-        yield _entries(board.catalog, candidate.actions), "from {}"
-        yield _entries(board.catalog, _picks(candidate)), "from {}, if that turns up"
+        yield _gained(board.catalog, candidate.actions), "from {}"
+        yield _picks(board.catalog, candidate), "from {}, if that turns up"
         yield (board.catalog[tag] for tag in board.tags), "from {}"
         yield board.inventory.in_force(), "from {}"
 
@@ -266,7 +266,7 @@ class Standings:
         """`playing_on` has final scores."""
         deck, options = self.evaluator.deck, {key: self._judgement(one) for key, one in leaders.items()}
         better, gain = _odds(deck, mapped_cards)
-        picks = tuple(entry.label for entry in _entries(deck.board.catalog, _picks(self.best)))
+        picks = tuple(entry.label for entry in _picks(deck.board.catalog, self.best))
         found = SearchResult(
             line=self.best.actions,
             options=options,
