@@ -115,10 +115,10 @@ def gift(catalog: Catalog, effect: Effect, amount: float = 0) -> str:
     """What a `yield` gives, with its amount if that is given."""
     if effect.stat == "blueprint":
         sorts = ["one category" if name.lower() in ROLLED else name for name in (*effect.of, *effect.rarity)]
-        sort = catalog[effect.into].label if effect.into else " or ".join(sorts) or "rarer" * (effect.when == "rarer")
-        return effect.what or (
-            f"a blueprint: {sort}" if sort else "its blueprint" if effect.area != "none" else "a blueprint"
-        )
+        sort = catalog[effect.into].label if effect.into else " or ".join(sorts)
+        plain = "a blueprint" if effect.area == "none" else "its blueprint"
+        plain = "a rarer blueprint" if effect.when == "rarer" else plain
+        return effect.what or (f"a blueprint: {sort}" if sort else plain)
     if effect.stat == "item":
         item = catalog.items.find(effect.item or "")
         name = item.label if item else (effect.item or "item").replace("-", " ")

@@ -21,6 +21,7 @@ SAMPLE_WARNING = "These rules mark some of their points as placeholders, not the
 SINGLE_PRECISION = 1e-6
 NOT_CHECKED = "not checked"  # in place of figures that the simulator has not borne out
 CLOSE = "too close to call"
+FILLS_A_SLOT = "it fills a slot"
 WITHOUT = "without the first move"  # of a row that is a later step of the advised line
 UNADVISED = "none"  # the planner of a state that was recorded with no advice
 

@@ -75,7 +75,9 @@ def remarks(option: Option, in_full: bool) -> list[tuple[str, Tone]]:
     found += [((is_its_point or (in_full and is_card)) and gives, "reason")]
     if in_full:
         at_once = "at once" if option.fidelity == "exact" else "at once, on average"
-        found += [(option.value and option.one_off and f"{signed(option.one_off)} of it {at_once}", "fact")]
+        once = option.value and option.one_off
+        share = "{}, less what it then costs" if (once or 0) > (option.value or 0) + 0.5 else "of it {}"
+        found += [(once and f"{signed(once)} {share.format(at_once)}", "fact")]
         found += [((option.value or 0) >= 0.5 and option.through and f"mostly through {option.through}", "fact")]
         found += [(option.pool_delta and f"{signed(option.pool_delta)}/wk on each new card", "fact")]
         found += [(note, "fact" if option.group == "guilds" else "warning") for note in option.notes]

@@ -159,3 +159,17 @@ def test_an_heirloom_that_strengthens_another_has_its_own_part_of_a_mult():
 def test_an_heirloom_on_sale_names_the_building_that_gains():
     shop = state(LODGE, [], target=150, phase="shop", shop=[{"tag": "BookFrontier", "price": 0}], pool=DUDS)
     assert ", mostly through Hunting Lodge" in searched(in_a_run(shop)).move.reason
+
+
+def test_a_reroll_names_the_one_card_that_it_is_for():
+    pool = [{"tag": "Trees"}, {"tag": "Plaza"}, {"tag": "Rail"}, {"tag": "Wall"}]
+    advice = searched(in_a_run(state(LODGE, ["Rail"], 4, target=150, rerolls=9, pool=pool), 2000, 4000))
+    assert advice.move.action == "reroll" and advice.move.reason.endswith("; the card to hope for is Forest")
+
+
+def test_an_heirloom_that_loses_points_by_its_slot_says_so():
+    fields = {"phase": "shop", "heirlooms": ["EmptyCage", "PrayerFlags"], "heirloomSlots": 4, "pool": DUDS}
+    fields["shop"] = [{"tag": "Pontoon", "price": 9}]
+    advice = searched(in_a_run(state(LODGE, [], target=150, **fields), 2000, 4000))
+    assert advice.heirlooms[1].weekly_delta < 0 and not advice.heirlooms[0].notes
+    assert "(it fills a slot, and Empty Cage pays for each empty one)" in advice.move.reason

@@ -61,6 +61,13 @@ def _follow_up(board: Board, found: SearchResult | None, change: Callable[[], ob
     return causes.follow_up(board, change, tile, found.pool_maps, pool)
 
 
+def _target(board: Board, move: Move | None) -> str | None:
+    place = move.deed.location if move and move.deed and move.action == "use" else None
+    if not (move and place) or place.on_landmark or move.x is None or move.y is None:
+        return None
+    return entry.label if (entry := board.entry_at(board.tile((move.x, move.y)))) else None
+
+
 def explained(
     board: Board, advice: Advice, played: tuple[MappedCard, Plan] | None, first: Action, found: SearchResult | None
 ) -> Advice:
@@ -77,7 +84,8 @@ def explained(
         )
     elif leaving := judged.get(("leave", None)):
         evidence = reasons.Evidence(leaving=leaving.chances)
-    evidence = replace(evidence, poor_draw=bool(found and found.poor_draw))
+    evidence = replace(evidence, target=_target(board, advice.move))
+    evidence = replace(evidence, poor_draw=found.poor_draw, hope=found.hope) if found else evidence
     if found and found.regret:
         evidence = replace(evidence, over_the_played=reasons.over_the_played(advice, found.regret))
     changes: dict[str, object] = {"situation": reasons.situation(board.state, advice)}

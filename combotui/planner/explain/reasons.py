@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
 
-from combotui.formats.advice import CLOSE, WITHOUT, Advice, Chances, Option, Removal
+from combotui.formats.advice import CLOSE, FILLS_A_SLOT, WITHOUT, Advice, Chances, Option, Removal
 from combotui.formats.state import State
 from combotui.game.action import OptionKey
 from combotui.game.ladder import gold_for_finishing
@@ -35,6 +35,8 @@ class Evidence:
     held_blueprint: str | None = None  # that the first advice would have played
     leaving: Chances | None = None  # the shop
     poor_draw: bool = False  # in the long run
+    hope: str | None = None  # the card that a reroll is mostly for
+    target: str | None = None  # the building that an item is used on, unless the directions name it
     over_the_played: str | None = None  # in a review, the one comparison that matters
 
 
@@ -121,7 +123,9 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
     gift = f"it gives {mine.yields[0]}" if mine.yields else None
     if is_blueprint:
         lift = evidence.over_the_played or _lift(advice, mine, _best_card(advice), "without it")
-        return _joined(evidence.cause or gift or evidence.follow_up(), lift) or "it spends no week, and may pay later"
+        adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
+        own = evidence.cause or adds or gift or evidence.follow_up()
+        return _joined(own, lift) or "it spends no week, and may pay later"
     if evidence.over_the_played:
         return _joined(evidence.cause or gift or evidence.follow_up(), evidence.over_the_played)
     comparison = _against_the_rival(advice, mine, evidence)
@@ -149,9 +153,8 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     lift = _lift(advice, reroll, kept, "for keeping")
     lead = evidence.over_the_played or (lift and f"a new one {lift}") or _against_the_best_card(advice)
     own = lead or f"{poor}keeping is not clearly better"
-    if few:
-        return f"few draws score more at once, but {own}"
-    return _joined(f"{percent(reroll.odds_better or 0)} of draws score more", own)
+    odds = "few draws score more at once, but" if few else f"{percent(reroll.odds_better or 0)} of draws score more;"
+    return _joined(f"{odds} {own}", evidence.hope and f"the card to hope for is {evidence.hope}")
 
 
 def no_tile(state: State) -> str:
@@ -184,9 +187,10 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     lift = evidence.over_the_played or _lift(
         advice, mine, evidence.leaving if buying else _best_card(advice), "without it"
     )
-    own = _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not adds else None)
+    is_counter = mine.group == "counter"
+    own = _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not (adds or is_counter) else None)
     if buying and not own and (mine.weekly_delta or 0) < 0.5 and evidence.leaving:
-        own, lift = "it adds nothing to this board yet", lift or _beside(evidence.leaving, "leaving")
+        own, lift = "it adds nothing to this board yet" * (not is_counter), lift or _beside(evidence.leaving, "leaving")
     if not (own or lift or buying or (advice.move and advice.move.reason)):
         return _against_the_best_card(advice) or "it adds no points now, and holding it is not clearly better"
     if not (buying or lift) and own and (kept := _best_card(advice)) and kept.too_close:
@@ -201,7 +205,9 @@ def _for_a_sale(advice: Advice, index: int) -> str | None:
     if held.weekly_delta is None:
         return None
     to_cards = f" and {points(held.pool_delta or 0)}/wk on each new card" * ((held.pool_delta or 0) >= 0.5)
-    return f"it earns {earnings(held.weekly_delta, held.rated)}{to_cards}, and sells for {points(held.price or 0)} gold"
+    slot = "".join(f" ({note})" for note in held.notes if note.startswith(FILLS_A_SLOT))
+    earns = earnings(held.weekly_delta, held.rated)
+    return f"it earns {earns}{slot}{to_cards}, and sells for {points(held.price or 0)} gold"
 
 
 def _for_the_quest(state: State, advice: Advice, event: str) -> str | None:
@@ -238,6 +244,7 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
         found = _for_a_card(advice, mine, evidence, move.action == "blueprint")
     elif mine and move.action in ("use", "buy"):
         found = _for_an_item(advice, mine, evidence)
+        found = f"on {evidence.target}: {found}" if found and evidence.target else found
     last = _against_the_runner_up(advice, mine) if mine and state.phase == "packs" else None
     if move.action == "sell":
         found, last = _for_a_sale(advice, move.index or 0), _beside(evidence.leaving, "leaving")

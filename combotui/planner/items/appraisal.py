@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from combotui.catalog.items import Item
-from combotui.formats.advice import Option
+from combotui.formats.advice import FILLS_A_SLOT, Option
 from combotui.game.board import Board
 from combotui.game.caveats import leaves_exact, standing_caveats
 from combotui.game.figures import Gain
@@ -111,6 +111,11 @@ class Appraiser:
             by_label.update({entry.label: gains[tile]} if (entry := self.board.entry_at(tile)) else {})
         return next((label for label, gain in by_label.most_common(1) if 2 * gain > by_label.total()), None)
 
+    def _slot_note(self, item: Item) -> str | None:
+        held = (one for one in self.board.inventory.in_force() if one is not item and item.is_heirloom)
+        payer = next((one for one in held if any(effect.per == "slot" for effect in one.row.does)), None)
+        return f"{FILLS_A_SLOT}, and {payer.label} pays for each empty one" if payer else None
+
     def compare(self, item: Item, with_it: Reading, without: Reading) -> Valued:
         """Its heat map shows the buildings that gain by it."""
         weekly, value, once = with_it.gain.less(without.gain)
@@ -125,7 +130,9 @@ class Appraiser:
             settled = exact or settles(totals, value)
         figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once, "settled": settled}
         fields = {"fidelity": "exact" if exact else "approximate", "through": self._main_gainer(by_tile[1])}
-        option = self.named(item, item.row.note, note, rated=is_measured(item), **fields, **figures)
+        option = self.named(
+            item, item.row.note, note, self._slot_note(item), rated=is_measured(item), **fields, **figures
+        )
         return Valued(option, self.heat(*(np.where(changed, part, np.nan) for part in by_tile)))
 
 

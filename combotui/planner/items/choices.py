@@ -105,7 +105,7 @@ def shopping(board: Board, advice: Advice, by_value: bool, sale: int | None = No
     """Buys the ware whose gap is zero. `sale` is the heirloom that a search would sell first."""
     index = next((n for n, ware in enumerate(advice.shop) if ware.gap == 0), None)
     if index is None and sale is not None:
-        return Chosen(_action("sell", advice.heirlooms, sale), None, "the gold is likely to do more")
+        return Chosen(_action("sell", advice.heirlooms, sale))
     if index is None:
         return _without_a_purchase(board, advice, by_value)
     ware = advice.shop[index]

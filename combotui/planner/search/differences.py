@@ -14,6 +14,7 @@ WEEK_SOONER = 0.3
 # The fields of a result that go together. The first is the one that is quoted.
 _TOGETHER = ("survived", "score"), ("pay", "steady", "idle"), ("paid", "items")
 _PARTS = *_TOGETHER, *((name,) for name in POSITION.names or () if not any(name in part for part in _TOGETHER))
+_PRICED = "gold_flow", "reroll_flow", "gift_flow", "blueprint_flow", "votes", "room", "woken", "mult"
 
 
 class Difference(NamedTuple):
@@ -22,7 +23,7 @@ class Difference(NamedTuple):
     part: str
     mine: float = 0.0
     theirs: float = 0.0
-    weekly: float = 0.0  # for what the board gives besides points: the income that would make up the gap
+    weekly: float = 0.0  # for a part whose worth a player cannot tell: the income that would make up the gap
 
 
 def _quoting(part: str, own: Floats, other: Floats) -> Difference:
@@ -67,7 +68,7 @@ def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate, insists
     found = next((quote for quote in quotes if sign * (quote.mine - quote.theirs) > 1e-9), None)
     if found is None or max(gains.values()) < abs(lead) / 5:
         return Difference("draws", sign)
-    if found.part.endswith("_flow") and (slope := evaluator.worth_of_income(theirs.results[:SAMPLE])) > 0:
+    if found.part in _PRICED and (slope := evaluator.worth_of_income(theirs.results[:SAMPLE])) > 0:
         return found._replace(weekly=gains[found.part,] / slope)
     sooner = _quoting("unused_weeks", own["unused_weeks"], other["unused_weeks"])
     is_sooner = found.part == "pay" and lead < 0 and sooner.mine - sooner.theirs >= WEEK_SOONER

@@ -40,7 +40,7 @@ _UNQUOTED = {
     **dict.fromkeys(("paid", "items"), "keeps {} in hand for the next milestone"),
     "extra_weeks": "is {} likely to keep your extra weeks",
     "room": "leaves {} room around the best earners",
-    "woken": "builds {} on waking",
+    "woken": "has {} of its income set off by wakers",
     "mult": "gives the best earners {} Mult",
     "draws": "does {} for the cards to come",
 }
@@ -59,12 +59,8 @@ def _acts_in_weeks(entry: Entry) -> bool:
 def _givers(part: str, sources: Iterable[Source]) -> str:
     """Of the first source that has any."""
     for entries, wording in sources if part in _YIELDED else ():
-        gifts = (
-            (entry, effect)
-            for entry in filter(_acts_in_weeks, entries)
-            for effect in entry.row.does
-            if effect.do == "yield"
-        )
+        acting = filter(_acts_in_weeks, entries)
+        gifts = ((entry, effect) for entry in acting for effect in entry.row.does if effect.do == "yield")
         if labels := [*dict.fromkeys(entry.label for entry, effect in gifts if effect.stat == _YIELDED[part])]:
             return f" ({wording.format(', '.join(labels[:MOST_GIVERS]) + ' and others' * (len(labels) > MOST_GIVERS))})"
     return ""
@@ -80,13 +76,13 @@ def _trend(mine: float, theirs: float) -> str:
 
 def in_words(found: Difference, rival: str = "", sources: Iterable[Source] = ()) -> str:
     part, mine, theirs, weekly = found
+    counts = f", which counts like {brief(weekly)}/wk" * (weekly >= 0.5)
     if part in _UNQUOTED:
-        return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less")
+        return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less") + counts
     worded = _FIGURES.get(part, lambda figure: points(figure if part in ("score", "later") else max(0, figure)))
     if part == "close" or worded(mine) == worded(theirs):
         return CLOSE
     if abs(mine - theirs) < VERY_LITTLE * abs(theirs) and part not in _FIGURES:
         return SLIGHT
     quoted = _trend(mine, theirs) if part == "later" else _QUOTED[part].format(worded(mine), worded(theirs))
-    counts = f", which counts like {brief(weekly)}/wk" * (weekly >= 0.5)
     return "it " + _PLURAL_AFTER_ONE.sub(r"\1", quoted) + rival + _givers(part, sources) + counts

@@ -53,6 +53,7 @@ class SearchResult:
     forecast: Forecast  # less what the board as it stands will pay
     odds_better: float | None  # of a new draw, against the one on offer
     gain_if_better: float | None
+    hope: str | None  # the card that a new draw is mostly for
     shortfall: float | None  # by how much the plain ending usually misses, where the winner clears
     regret: Regret | None
     luck: Fortune
@@ -274,6 +275,7 @@ class Standings:
             forecast=self._forecast(playing_on),
             odds_better=better,
             gain_if_better=gain,
+            hope=_hope(deck, mapped_cards),
             shortfall=self._shortfall(),
             regret=regret,
             luck=luck,
@@ -300,3 +302,11 @@ def _odds(deck: Deck, mapped_cards: list[MappedCard]) -> tuple[float | None, flo
     )
     better = margins[margins > 1e-4 * (1 + abs(draws.draw_value))]  # the pool's maps are kept in single precision
     return len(better) / len(margins), float(better.mean()) if len(better) else 0.0
+
+
+def _hope(deck: Deck, mapped_cards: list[MappedCard]) -> str | None:
+    """One that makes up most of the lasting income by which the pool, at its odds, beats the cards on offer."""
+    to_beat = max((deck.lasting(mapped.option) for mapped in mapped_cards if mapped.kind == "place"), default=0)
+    gains = deck.weights * (deck.best.weekly - to_beat).clip(0)
+    tags = (tag for tag, row in deck.pool_rows.items() if 2 * gains[row] > gains.sum())
+    return next((deck.board.catalog[tag].label for tag in tags), None)

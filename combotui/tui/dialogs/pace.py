@@ -14,6 +14,7 @@ from combotui.text.wording import brief, estimate, points
 from combotui.tui.widgets.lines import DIM, line, wrapped
 
 NAME_CELLS, FIGURE_CELLS = 18, 8
+NOTICEABLY_LESS = 0.95
 BELOW, ABOVE = 3, 6  # doublings of the target that the chart spans
 
 
@@ -47,6 +48,8 @@ def _summary(advice: Advice) -> list[str]:
     forecast, lines = advice.forecast, [f"The board has {points(advice.week)}/wk now."]
     if pace := forecast.pace:
         lines += [f"With this milestone's cards it should start the next on {points(pace.expected)}/wk."]
+        if pace.expected < NOTICEABLY_LESS * advice.week:
+            lines += ["That is less, as some of it expires or falls due later. Your build's page has what expires."]
         lines += [f"The next needs {points(pace.needed)}/wk, and has cards of its own to add."]
     return lines
 
