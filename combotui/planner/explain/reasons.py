@@ -204,7 +204,7 @@ def _for_a_sale(advice: Advice, index: int) -> str | None:
     held = advice.heirlooms[index]
     if held.weekly_delta is None:
         return None
-    to_cards = f" and {points(held.pool_delta or 0)}/wk on each new card" * ((held.pool_delta or 0) >= 0.5)
+    to_cards = f" and {points(held.pool_delta or 0)}/wk on each new card" * bool((held.pool_delta or 0) >= 0.5)
     slot = "".join(f" ({note})" for note in held.notes if note.startswith(FILLS_A_SLOT))
     earns = earnings(held.weekly_delta, held.rated)
     return f"it earns {earns}{slot}{to_cards}, and sells for {points(held.price or 0)} gold"

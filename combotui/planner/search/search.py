@@ -209,9 +209,8 @@ class Search:
         if self._gifts is None:
             return bool(max((p.draw_value for p in cards), default=0) < below * draws.draw_value.mean())
         usual = float(draws.weekly.mean())
-        return max((self.deck.lasting(p.option) for p in cards), default=0) < min(
-            below * usual, usual - self._gifts[L.REROLLS]
-        )
+        lasting = max((self.deck.lasting(p.option) for p in cards), default=0)
+        return bool(lasting < min(below * usual, usual - self._gifts[L.REROLLS]))
 
     def _loses_by_waiting(self, action: Action) -> bool:
         """Whether it plays something held that adds income, or that needs no building and pays no points."""

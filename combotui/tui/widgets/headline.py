@@ -122,7 +122,7 @@ def headline(view: View, width: int, height: int) -> list[Content]:
     first, second = rows(view)
     if view.trials:
         weekly, value, once = map(sum, zip(*(outcome.gain for _, outcome in view.trials), strict=True))
-        at_once = f" ({points(once)} at once)" * (0.5 <= once < value - 0.5)
+        at_once = f" ({points(once)} at once)" * bool(0.5 <= once < value - 0.5)
         total = f"{len(view.trials)} tried: {signed(weekly)}/wk, {signed(value)} pts{at_once}  "
         total *= any(play.kind != "rank-guilds" for play, _ in view.trials)
         first = line((" WHAT-IF ", f"bold {palette.INK} on {palette.TRIAL}"), " ", (total, "bold"), first)
