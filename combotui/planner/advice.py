@@ -13,16 +13,17 @@ from combotui.game.turns import is_decision, moment
 from combotui.planner.allowance import SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Analysis, HeatMaps, Valuation, Valued
 from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
-from combotui.planner.draws import History, Promise
+from combotui.planner.draws import History
 from combotui.planner.explain import moves, options, rows
 from combotui.planner.explain.movement import movement
-from combotui.planner.explain.plan import with_plan
+from combotui.planner.explain.plan import held_on, with_plan
 from combotui.planner.features import setting_of
 from combotui.planner.hand import heat, shares
 from combotui.planner.items import choices as item_choices
 from combotui.planner.lookahead import Choice, Chosen
 from combotui.planner.plans import Check, MappedCard, Plan
 from combotui.planner.position import Position
+from combotui.planner.promise import Promise
 from combotui.planner.search.result import SearchResult
 from combotui.planner.value import reach_as_it_stands
 
@@ -213,7 +214,11 @@ class AdviceBuilder:
         makes_room = self.found.line[0].kind == "buy" and advice.move is not None and advice.move.action != "buy"
         to_come = self.found.line if makes_room else self.found.line[1:]
         then = next((one for one in to_come if one.kind != "leave"), None)
-        promise = Promise(self.state, then, self.found.forecast.reach, self.found.value_input)
+        last, move = self.position.history.promise, advice.move
+        bought = last.bought_in(self.state) if last else frozenset()
+        bought |= {move.tag} if move and move.action == "buy" and move.tag is not None else set()
+        forecast, holds = self.found.forecast, held_on(advice, self.found)
+        promise = Promise(self.state, then, forecast.reach, self.found.value_input, holds, bought)
         return replace(self.position.history, pool_maps=self.found.pool_maps, promise=promise)
 
     def _explained(self, advice: Advice, played: tuple[MappedCard, Plan] | None, provisional: bool) -> Advice:

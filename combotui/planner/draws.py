@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from combotui.catalog.catalog import Catalog
-from combotui.formats.advice import Reach, Reroll
+from combotui.formats.advice import Reroll
 from combotui.formats.state import State
-from combotui.game.action import Action
 from combotui.game.figures import Maps
 from combotui.game.turns import Moment, is_decision, lapse, moment, what_happened
+from combotui.planner.promise import Promise
 from combotui.planner.strategy import Strategy
-from combotui.planner.value import ValueInput
 
 
 class KeptMaps(NamedTuple):
@@ -25,15 +24,6 @@ class KeptMaps(NamedTuple):
     weeks: int
     updates: int
     maps: dict[int | str, Maps]  # in single precision
-
-
-class Promise(NamedTuple):
-    """What the last search said, and of which state."""
-
-    state: State
-    then: Action | None  # would follow its move
-    reach: Reach | None
-    value_input: ValueInput | None
 
 
 @dataclass(frozen=True)

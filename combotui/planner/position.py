@@ -16,7 +16,7 @@ from combotui.game.board import Board
 from combotui.game.cards import REMOVAL
 from combotui.game.figures import Gain
 from combotui.game.moves import legal_actions
-from combotui.game.turns import is_decision, lapse, moment
+from combotui.game.turns import is_decision, moment
 from combotui.planner import clearing, lookahead, mapping
 from combotui.planner.allowance import BEFORE_SEARCH, GLANCE, SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Preview, Valuation
@@ -186,18 +186,16 @@ class Position:
             first = [one for n, ware in ranked if ware.gap == 0 for one in purchase(self.board, n, ware)]
         poor = self.reroll.suggest or self.reroll.withheld is not None
         question = Question(self.mapped_cards, tuple(first), poor, self.unrated, [*self.removals], items)
+        if promise := self.history.promise:
+            question = replace(question, held=promise.held_in(self.state), bought=promise.bought_in(self.state))
         if self.unseen is None:
             return question
         return replace(question, ways_on=self.open_actions, wares=self.unseen.items.shop, gambles=self.unseen.gambles)
 
     def _promised(self) -> Action | None:
         """What the last advice said would come next, if its move has been played and that is still open."""
-        promise, state = self.history.promise, self.state
-        if not (promise and promise.then) or promise.state == state or lapse(promise.state, state) != "same week":
+        if not (then := self.history.promise and self.history.promise.next_move(self.state)):
             return None
-        if state.phase != promise.state.phase or state.rerolls < promise.state.rerolls:
-            return None
-        then = promise.then
         action = next((one for one in legal_actions(self.board, [then.kind]) if one.tag == then.tag), None)
         if action is None or action.kind != "place":
             return action

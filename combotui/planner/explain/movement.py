@@ -2,7 +2,7 @@
 
 from combotui.formats.advice import Movement, Reach
 from combotui.formats.value import Value
-from combotui.planner.draws import Promise
+from combotui.planner.promise import Promise
 from combotui.planner.value import ValueInput, appraise
 
 # With its fields of a position, and those of a setting.

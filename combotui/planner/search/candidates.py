@@ -1,12 +1,12 @@
 """The moves that are worth racing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 import numpy as np
 
 from combotui.formats.actions import ACTIONS
 from combotui.formats.advice import Option
-from combotui.formats.state import State
+from combotui.formats.state import State, Tag
 from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.cards import ItemCard
@@ -153,10 +153,13 @@ def purchase(board: Board, slot: int, ware: Option) -> Line:
     return tuple(located(board, action) for action in (*sale, Action("buy", index=slot)))
 
 
-def trades(board: Board, items: Valuation, income: float) -> list[Line]:
-    """In a shop or a pack: each ware that can be had, with the sale that it needs; and a sale by itself."""
+def trades(board: Board, items: Valuation, income: float, bought: Container[Tag] = ()) -> list[Line]:
+    """In a shop or a pack: each ware that can be had, with the sale that it needs; and a sale by itself.
+
+    What was just `bought` is sold only for its slot.
+    """
     worths = {located(board, Action("sell", index=n)): held for n, held in enumerate(items.heirlooms) if held.rated}
-    sales = sorted(worths, key=lambda sale: worths[sale].worth or 0)
+    sales = sorted((sale for sale in worths if sale.tag not in bought), key=lambda sale: worths[sale].worth or 0)
     a_gold = GOLD_SHARE * income
     spare = [sale for sale, held in worths.items() if (held.weekly_delta or 0) <= a_gold * (held.price or 0)]
     found: list[Line] = [(sale,) for sale in sales[:SALES] if sale in spare and board.state.phase == "shop"]

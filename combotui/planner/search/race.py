@@ -1,6 +1,6 @@
 """Successive halving over shared draws, and a winner that has to hold on draws that did not pick it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from combotui.game.action import OptionKey
 from combotui.planner.search.candidate import Candidate
@@ -17,10 +17,13 @@ Play = Callable[[list[Candidate], int], None]
 
 
 class Race:
-    """No candidate that clears clearly less often than the `floor` can lead. Nor, `for_the_win`, one that risks it."""
+    """No candidate that clears clearly less often than the `floor` can lead. Nor, `for_the_win`, one that risks it.
 
-    def __init__(self, play: Play, floor: Candidate | None, for_the_win: bool) -> None:
-        self._play, self._floor, self._for_the_win = play, floor, for_the_win
+    To play what was to be `held` takes a sure lead.
+    """
+
+    def __init__(self, play: Play, floor: Candidate | None, for_the_win: bool, held: Container[OptionKey] = ()) -> None:
+        self._play, self._floor, self._for_the_win, self._held = play, floor, for_the_win, held
         self.leaders: dict[OptionKey, Candidate] = {}  # each option's best
 
     def _is_barred(self, candidate: Candidate, safest: Candidate) -> bool:
@@ -68,7 +71,8 @@ class Race:
         winner = candidates[0]
         for candidate in challengers:
             lead, error = candidate.lead(winner)
-            sure = candidate.action.traits.for_good or (firm and winner is candidates[0])
+            sure = candidate.action.traits.for_good or candidate.option in self._held
+            sure |= firm and winner is candidates[0]
             leads = candidate.lead(winner, first)[0] > 0 and lead > error * (SURE if sure else LIKELY)
             if not self._is_barred(candidate, winner) and (
                 leads or (self._for_the_win and winner.wins_less(candidate))

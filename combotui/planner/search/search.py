@@ -9,6 +9,7 @@ import numpy as np
 from combotui.engine.rollout.job import POSITION
 from combotui.engine.world import layout as L
 from combotui.formats.advice import Option
+from combotui.formats.state import Tag
 from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
 from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
@@ -55,7 +56,9 @@ class Question:
     played: Action | None = None  # to be rated against the winner
     windfall: float | None = None  # with it, if the cards are new: what the last week's dice added to the score
     promised: Action | None = None  # what the last advice said would follow its move
+    held: frozenset[OptionKey] = frozenset()  # what its plan said would stay in hand
     # Between weeks
+    bought: frozenset[Tag] = frozenset()  # on advice, in this visit
     ways_on: Sequence[Action] = ()
     wares: Sequence[Valued] = ()  # those on sale, and then the samples of what is unseen
     gambles: Mapping[OptionKey, Gamble] = field(default_factory=dict)
@@ -154,7 +157,8 @@ class Search:
         final = not state.between_weeks and (
             self.board.weeks == 1 or state.milestone.last or not evaluator.looks_beyond
         )
-        return Race(evaluator.play, plain if final else None, evaluator.looks_beyond and not state.milestone.is_won)
+        for_the_win = evaluator.looks_beyond and not state.milestone.is_won
+        return Race(evaluator.play, plain if final else None, for_the_win, self.question.held)
 
     def _in_a_week(self) -> SearchResult:
         """A move that spends no week is raced with the best way to end the week, so that is found first."""
@@ -186,8 +190,9 @@ class Search:
         rivals = [self._candidate(*line) for line in lines]
         leader = race.run([ending, *rivals], (1 - ENDINGS - 2 * CONFIRMING - FIRST_LOOK) * self.effort)
 
-        due = next((race.leaders[r.option] for r in rivals if self._loses_by_waiting(r.action)), None)
-        first = next((r for r in rivals if r.option == question.first[0].option and r.action.kind != "reroll"), None)
+        free = [r for r in rivals if r.option not in question.held]
+        due = next((race.leaders[r.option] for r in free if self._loses_by_waiting(r.action)), None)
+        first = next((r for r in free if r.option == question.first[0].option and r.action.kind != "reroll"), None)
         firm = bool(due or question.promised)
         # The next search will play a new draw better than a rollout does, so a poor draw has to earn its place.
         poor = by_odds and not firm and ending.action.kind != "finish" and self._is_poor(cards)
@@ -262,7 +267,7 @@ class Search:
         plain = self._candidate(leave)
         race = self._begin(plain)
         ways = [self._candidate(action) for action in question.ways_on if action != redraw]
-        trades = candidates.trades(self.board, question.items, self.evaluator.setting.income)
+        trades = candidates.trades(self.board, question.items, self.evaluator.setting.income, question.bought)
         rivals = [self._candidate(*line, leave) for line in trades]
         rivals += [self._candidate(*line) for line in candidates.others(self.board, leave)]
         leader = race.run([*ways, *rivals], (1 - CONFIRMING - FIRST_LOOK) * self.effort)

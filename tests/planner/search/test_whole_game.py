@@ -11,7 +11,8 @@ from combotui.game.action import Action, advised_action
 from combotui.game.board import Board
 from combotui.lab.scenes import equipped, in_a_shop, mixed_board
 from combotui.planner.advisor import Advisor
-from combotui.planner.draws import History, Promise
+from combotui.planner.draws import History
+from combotui.planner.promise import Promise
 from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import Deck
 from combotui.planner.search.race import Race
@@ -274,6 +275,25 @@ def test_what_was_said_to_follow_a_move_does_unless_it_is_surely_worse():
         return move.tag, (move.x, move.y) == (0, 11)
 
     assert [after_promising(tag) for tag in (101, 1)] == [(101, True), (101, False)]
+
+
+def test_what_the_plan_held_stays_in_hand_unless_playing_it_is_surely_better():
+    def move(weeks, target, holds):
+        hand = {"blueprints": [{"tag": "HuntingLodge"}], "pool": LODGES * 2, "canFinish": True}
+        position = endless(state(WOOD, ["Well"], weeks, target=target, **hand), 900)
+        promise = Promise(position.changed(gold=1), None, None, None, frozenset(holds))
+        return search(position, history=History(promise=promise)).move.action
+
+    held = [("blueprint", 0)]
+    assert [move(6, 0, []), move(6, 0, held), move(2, 50, held)] == ["blueprint", "place", "blueprint"]
+
+
+def test_an_heirloom_taken_on_advice_is_not_sold_in_the_same_visit():
+    pack = endless(shop({"tag": "Harpoon"}).changed(phase="pack"), 900)
+    taken = Advisor(catalog(), Strategy(effort=600)).advise(pack)
+    later = endless(shop({"tag": "Bonsai", "price": 99}, heirlooms=[{"tag": "Harpoon", "sell": 3}]), 900)
+    moves = taken.advice.move, search(later).move, search(later, history=taken.history).move
+    assert [move.action for move in moves] == ["buy", "sell", "leave"]
 
 
 def test_something_in_hand_that_is_not_played_says_why():
