@@ -433,13 +433,18 @@ class Advice(Model):
         return (self.move.deed, self.move.reason) if self.move else (None, None)
 
     @property
+    def best_card(self) -> float:
+        """The draw's value. That is from the maps, so it is raised to any card's /wk that the simulator found."""
+        return max([self.reroll.draw_value or 0, *(offer.weekly_delta or 0 for offer in self.offers)])
+
+    @property
     def draw_verdict(self) -> Literal["Reroll", "Keep", "Poor", "Fair"]:
         """The mean's word on the draw. It never says to reroll, or to keep, against the move."""
         reroll, move = self.reroll, self.move
         rerolling = move is not None and (move.follow_up or move).action == "reroll"
         if reroll.suggest and move is None:
             return "Reroll"
-        if reroll.threshold is not None and reroll.threshold > max(0, reroll.draw_value or 0):
+        if reroll.threshold is not None and reroll.threshold > max(0, self.best_card):
             return "Reroll" if rerolling else "Poor"
         return "Fair" if rerolling else "Keep"
 

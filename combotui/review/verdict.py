@@ -10,6 +10,7 @@ from combotui.text.wording import counted, points, sentence
 
 COSTLIEST = 3
 HOPELESS = 0.1
+_SHOWING = "choose", "enter", "buy", "redraw"  # the actions that may show something unseen
 
 
 def _ending(last: State) -> tuple[str, bool | None]:
@@ -33,6 +34,7 @@ class _Account(NamedTuple):
     given_up: float
     luck: float
     end: float
+    at_shops: float  # the part of the rest that came as packs, shops and quests were seen
 
     @property
     def rest(self) -> float:
@@ -48,21 +50,26 @@ def _account(span: list[ReviewedMove], outcome: float | None, is_over: bool, by_
     # After the last card, only its week's dice are left to tell.
     in_doubt = 0.01 < (span[-1].chance or 0) - (span[-1].chance_lost or 0) < 0.99
     by_the_dice = is_over and span[-1].weeks_left <= 1 and in_doubt
-    return _Account(forecasts[0], sum(losses), sum(lucks[1:]) + (end - last) * by_the_dice, end)
+    shows = [n for n, move in enumerate(span[:-1]) if move.played_as and move.played_as.action in _SHOWING]
+    at_shops = sum(forecasts[n + 1] - forecasts[n] + losses[n] - lucks[n + 1] for n in shows)
+    return _Account(forecasts[0], sum(losses), sum(lucks[1:]) + (end - last) * by_the_dice, end, at_shops)
 
 
 def _in_words(account: _Account, subject: str | None, has_gap: bool) -> str:
     """With no subject it is of reach. The rest is what the figures as they are written leave."""
     scale, digits, unit = (100, 0, "points") if subject else (1, 1, "milestones")
     shown = _Account(*(round(scale * figure, digits) for figure in account))
-    start, given_up, luck, end, rest = (f"{abs(figure):.{digits}f}" for figure in (*shown, shown.rest))
+    error = shown.rest - shown.at_shops
+    start, given_up, luck, end, at_shops, rest = (f"{abs(figure):.{digits}f}" for figure in (*shown, error))
     opening = (
         f"The chance of {subject} went from {start}% to {end}%" if subject else f"Reach went from {start} to {end}"
     )
     dice = f"the draws and dice {'took' if shown.luck < 0 else 'added'} {luck}"
-    causes = f"the forecast's own error{', the weeks that went unseen' * has_gap} and the luck of shops"
-    others = f" The other {rest} {'lost' if shown.rest < 0 else 'gained'} are {causes}."
-    return f"{opening}. Moves gave up {given_up} {unit}, and {dice}." + others * bool(float(rest))
+    shops = f" It {'fell' if shown.at_shops < 0 else 'rose'} {at_shops} as packs and shops were opened."
+    causes = f"the forecast's own error{' and the weeks that went unseen' * has_gap}"
+    others = f" The other {rest} {'lost' if error < 0 else 'gained'} are {causes}."
+    moves = f"{opening}. Moves gave up {given_up} {unit}, and {dice}."
+    return moves + shops * bool(shown.at_shops) + others * bool(float(rest))
 
 
 def _blame(span: list[ReviewedMove], account: _Account) -> str:

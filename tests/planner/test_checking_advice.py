@@ -37,7 +37,7 @@ def test_any_tile_is_graded_beside_the_advised_move_with_the_reason():
     advised, afar = (grader.of_play(Action("place", "Trees", (spot,))) for spot in (advice.offers[0].tiles[0], (11, 0)))
     assert advised.mine == advised.advised == afar.advised == advice.offers[0].reach
     assert (advised.why, afar.mine < afar.advised) == ("it is the advised move", True)
-    assert afar.why == "it starts the next milestone on 90/wk, against 135"  # a Lamppost wakes the Lodge
+    assert afar.why == "it starts the next milestone on 90/wk, against 135 (a later Lamppost adds less)"
     assert grader.of_play(Action("place", "Trees", ((5, 5),))) is None
 
 

@@ -8,8 +8,9 @@ from combotui.jit.types import Array
 
 MAX_PLACED, KEPT_PLAYS = 64, 24
 
-# A card, a blueprint or a consumable that a rollout has played. Its week counts from 1.
-PLAY = record(tile=i4, card=i2, week=i2, kind=i2, slot=i2)
+# A card, a blueprint or a consumable that a rollout has played. Its week counts from 1, and `adds` is the
+# weekly income that it was picked for.
+PLAY = record(adds=f8, tile=i4, card=i2, week=i2, kind=i2, slot=i2)
 
 # What a milestone leaves to the next.
 _LEFT = dict.fromkeys([

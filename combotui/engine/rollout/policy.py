@@ -99,10 +99,10 @@ def start_looking(notes: Notes, least: float) -> None:
 
 
 @kernel
-def note_play(w: World, notes: Notes, action: Step) -> None:
+def note_play(w: World, notes: Notes, action: Step, adds: float) -> None:
     if notes.placed_count < MAX_PLACED:
         play = notes.placed[notes.placed_count]
-        play.tile, play.card, play.week = action.tile, action.card.kind, w.run.clock
+        play.tile, play.card, play.week, play.adds = action.tile, action.card.kind, w.run.clock, adds
         play.kind, play.slot = action.kind, action.card.slot if action.kind == A.USE else action.slot
         notes.placed_count += 1
 
@@ -115,7 +115,7 @@ def build_on_pick(w: World, job: Job) -> None:
     play_action(w, notes.action)
     w.run.rate += notes.pick_weekly
     notes.added += (notes.pick_value - notes.pick_once) / w.run.weeks
-    note_play(w, notes, notes.action)
+    note_play(w, notes, notes.action, notes.pick_weekly)
 
 
 @kernel
@@ -182,7 +182,7 @@ def cast_votes(w: World, notes: Notes) -> None:
         if item.group == L.VOTE and has_a_seat(w, item.councillor):
             notes.cardless.card.slot = slot
             take(w, notes, A.USE, L.NONE)
-            note_play(w, notes, notes.cardless)
+            note_play(w, notes, notes.cardless, 0.0)
 
 
 @kernel

@@ -126,12 +126,13 @@ def cause(mapped: MappedCard, plan: Plan) -> str | None:
     return f"{part.text} for {signed(share)} of its {whole}" if share >= 0.5 else f"{part.text}, {whole} in all"
 
 
-def _reaches(board: Board, source: int, verb: int, tile: int) -> bool:
-    record = board.tiles[source]
-    kind = board.rulebook.kinds[record["kind"]]
+def tiles_reached(board: Board, source: int, kind_index: int, verb: int | None = None) -> set[int]:
+    """By a building's effects as that kind, or by those with one verb."""
+    kind, radius = board.rulebook.kinds[kind_index], int(board.tiles["range"][source])
     effects = board.rulebook.effects[kind["first"] : kind["end"]]
-    areas = effects["area"][effects["verb"] == verb].tolist()
-    return any(tile in board.area(source, area, int(record["range"])) for area in areas)
+    areas = {int(effect["area"]) for effect in effects if verb in (None, effect["verb"])}
+    areas = {L.IN_RANGE if area == L.REACHING else area for area in areas}
+    return {tile for area in areas for tile in board.area(source, area, radius).tolist()}
 
 
 def gainer(board: Board, tile: int) -> str:
@@ -146,7 +147,11 @@ def gainer(board: Board, tile: int) -> str:
     if label is None or gains[label] <= 0:
         return "it pays when removed"
     another = "another " * any(entry.label == label for entry in filter(None, [board.entry_at(tile)]))
-    ways = (how for verb, how in _BY_A_REMOVAL.items() for one in sources[label] if _reaches(board, one, verb, tile))
+    ways = (
+        how
+        for verb, how in _BY_A_REMOVAL.items()
+        if any(tile in tiles_reached(board, one, board.tiles["kind"][one], verb) for one in sources[label])
+    )
     return f"{another}{label} {next(ways, 'earns more without it')}"
 
 

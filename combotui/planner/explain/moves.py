@@ -85,7 +85,9 @@ def explained(
     elif leaving := judged.get(("leave", None)):
         evidence = reasons.Evidence(leaving=leaving.chances)
     evidence = replace(evidence, target=_target(board, advice.move))
-    evidence = replace(evidence, poor_draw=found.poor_draw, hope=found.hope) if found else evidence
+    if found:
+        evidence = replace(evidence, poor_draw=found.poor_draw, hope=found.hope, no_reroll=found.no_reroll)
+        evidence = replace(evidence, was_held=found.was_held)
     if found and found.regret:
         evidence = replace(evidence, over_the_played=reasons.over_the_played(advice, found.regret))
     changes: dict[str, object] = {"situation": reasons.situation(board.state, advice)}

@@ -68,11 +68,17 @@ def _kept_tile(board: Board, landmarks: Landmarks, found: SearchResult) -> _Kept
     return _KeptTile(spot, label, f"keep a tile free, most often for {label} {_in_plays(share)}: {where}")
 
 
-def _with_the_kept_tile(option: Option, kept: _KeptTile | None) -> Option:
-    if not (kept and (richer := option.richer) and kept.spot in richer.tiles):
-        return option
-    why = "; ".join(filter(None, [f"a later {kept.label} is likely to take that tile anyway", richer.behind]))
-    return option.model_copy(update={"richer": richer.model_copy(update={"behind": why})})
+def _with_the_kept_tile(advice: Advice, kept: _KeptTile) -> Advice:
+    """Where that is a card's tile of most points, and so the one that a player would pick."""
+    options, move = list[Option](advice.options), advice.move
+    for place, option in enumerate(options):
+        if (richer := option.richer) and kept.spot in richer.tiles:
+            why = "; ".join(filter(None, [f"a later {kept.label} is likely to take that tile anyway", richer.behind]))
+            options[place] = option.model_copy(update={"richer": richer.model_copy(update={"behind": why})})
+            if move and move.reason and place == advice.advised:
+                reason = f"its tile of most points is left for a later {kept.label}; {move.reason}"
+                move = move.model_copy(update={"reason": reason})
+    return advice.with_options(options).model_copy(update={"move": move})
 
 
 def _savings(board: Board, found: SearchResult) -> Iterator[str]:
@@ -132,5 +138,5 @@ def with_plan(board: Board, landmarks: Landmarks, advice: Advice, found: SearchR
     then = *held, *_savings(board, found), *([kept.text] if kept else []), *_ending(board, found)
     steps = tuple(Step(action=one.kind, tag=one.tag, tiles=one.tiles, index=one.index) for one in line)
     plan = Intentions(steps=steps, then=then, kept_tile=kept and kept.spot)
-    options = [_with_the_kept_tile(option, kept) for option in options]
-    return advice.with_options(options).model_copy(update={"plan": plan})
+    advice = advice.with_options(options).model_copy(update={"plan": plan})
+    return _with_the_kept_tile(advice, kept) if kept else advice

@@ -36,6 +36,8 @@ class Evidence:
     leaving: Chances | None = None  # the shop
     poor_draw: bool = False  # in the long run
     hope: str | None = None  # the card that a reroll is mostly for
+    no_reroll: str | None = None  # the rule against one
+    was_held: bool = False  # by the last plan
     target: str | None = None  # the building that an item is used on, unless the directions name it
     over_the_played: str | None = None  # in a review, the one comparison that matters
 
@@ -107,16 +109,18 @@ def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str 
     return _joined(evidence.follow_up(), lift or _beside(rival, rival.label))
 
 
-def _for_keeping(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
+def _for_keeping(advice: Advice, mine: Chances, evidence: Evidence) -> str | None:
     """Only where the draw looks poor."""
     reroll = advice.reroll
     if reroll.chance is None or not (reroll.suggest or (reroll.odds_better or 0) >= MOST_DRAWS):
         return None
+    if evidence.no_reroll:
+        return evidence.no_reroll
     if evidence.weeks_sooner.get(("reroll", None), 0) >= WEEK_SOONER:
         return "no reroll, since a better card would end the milestone sooner and cost a placement"
     lift = _lift(advice, mine, reroll, "for a reroll")
     poor = "this draw is well below your mean, but " * reroll.suggest
-    return lift or f"{poor}a reroll is likely to do more in a later week"
+    return lift or f"{poor}the reroll is better saved for a later week"
 
 
 def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: bool) -> str | None:
@@ -125,14 +129,14 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
         lift = evidence.over_the_played or _lift(advice, mine, _best_card(advice), "without it")
         adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
         own = evidence.cause or adds or gift or evidence.follow_up()
-        return _joined(own, lift) or "it spends no week, and may pay later"
+        return _joined(own, lift or (None if own else _against_the_best_card(advice))) or "it spends no week"
     if evidence.over_the_played:
         return _joined(evidence.cause or gift or evidence.follow_up(), evidence.over_the_played)
     comparison = _against_the_rival(advice, mine, evidence)
     own, kept = _joined(evidence.cause, gift), _for_keeping(advice, mine, evidence)
     if not (own or comparison):
-        rerolled = advice.reroll.behind not in (None, CLOSE) and not kept and f"with a reroll {advice.reroll.behind}"
-        own = evidence.follow_up() or _joined("no card adds more", rerolled or None)
+        rerolled = None if kept or evidence.no_reroll else _beside(advice.reroll, "a reroll")
+        own = evidence.follow_up() or _joined("no card adds more", rerolled)
     return _joined(
         own, comparison, kept, evidence.held_blueprint and f"keep the {evidence.held_blueprint} blueprint for now"
     )
@@ -162,13 +166,14 @@ def no_tile(state: State) -> str:
     return f"no card has a tile that is known to be legal, and skipping {locked}"
 
 
-def _for_a_skip(state: State, advice: Advice) -> str | None:
+def _for_a_skip(state: State, advice: Advice, evidence: Evidence) -> str | None:
     if not state.offers:
         return None
     if advice.forecast.chance is None or all(option.value is None or option.value < 0 for option in advice.offers):
         return "no card has a tile that is known to be legal and does no harm"
     gold = f"it pays {points(state.skip_gold)} gold" if state.skip_gold and not state.milestone.last else None
-    return _joined(gold, _against_the_best_card(advice) or "no card is clearly better than none")
+    lead = _against_the_best_card(advice) or "no card is clearly better than none"
+    return _joined(gold, lead, _for_keeping(advice, Chances(), evidence))
 
 
 def _for_finishing(state: State, advice: Advice) -> str:
@@ -190,11 +195,13 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     is_counter = mine.group == "counter"
     own = _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not (adds or is_counter) else None)
     if buying and not own and (mine.weekly_delta or 0) < 0.5 and evidence.leaving:
-        own, lift = "it adds nothing to this board yet" * (not is_counter), lift or _beside(evidence.leaving, "leaving")
+        own = f"one more is likely to do more than its {points(mine.price or 0)} gold"
+        own = own if is_counter and mine.price else "it adds nothing to this board yet"
+        lift = lift or _beside(evidence.leaving, "leaving")
     if not (own or lift or buying or (advice.move and advice.move.reason)):
         return _against_the_best_card(advice) or "it adds no points now, and holding it is not clearly better"
     if not (buying or lift) and own and (kept := _best_card(advice)) and kept.too_close:
-        lift = "holding it is about as good"
+        lift = "holding it gains nothing clear"
     if buying and not lift:
         lift = _against_the_runner_up(advice, mine) or _beside(evidence.leaving, "leaving")
     return _joined(own, lift)
@@ -228,7 +235,7 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     elif move.action == "reroll":
         found = _for_a_reroll(advice, evidence)
     elif move.action == "skip":
-        found = _for_a_skip(state, advice)
+        found = _for_a_skip(state, advice, evidence)
     elif move.action == "finish":
         found = _for_finishing(state, advice)
     elif move.action == "dismiss" and evidence.over_the_played and move.follow_up:
@@ -246,6 +253,8 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
         found = _for_an_item(advice, mine, evidence)
         found = f"on {evidence.target}: {found}" if found and evidence.target else found
     last = _against_the_runner_up(advice, mine) if mine and state.phase == "packs" else None
+    if evidence.was_held and not evidence.over_the_played:
+        last = _joined("it was to be held, but that is now clearly worse", _against_the_best_card(advice))
     if move.action == "sell":
         found, last = _for_a_sale(advice, move.index or 0), _beside(evidence.leaving, "leaving")
     flag, name = UNLOCKS.get(move.action, ("", ""))

@@ -52,7 +52,8 @@ def _row(board: Board, landmarks: Landmarks, advice: Advice, action: Action) -> 
     if action.kind == "remove" and (removal := advice.removal):
         fields |= dict(removal) | {"label": label, "tiles": action.tiles, "best_tiles": action.tiles}
         fields["where"] = removal.directions or None
-        if max(removal.value, removal.weekly_delta) >= 0.5 > -min(removal.value, removal.weekly_delta):
+        gains = max(removal.value, removal.weekly_delta) >= 0.5 > -min(removal.value, removal.weekly_delta)
+        if gains and not removal.advised:  # or the headline says it
             fields["does"] = gainer(board, board.tile(action.tiles[0]))
     return OtherMove.model_validate(fields)
 

@@ -15,7 +15,7 @@ from combotui.game.cards import Card, ItemCard
 from combotui.game.moves import aim
 from combotui.planner import mapping
 from combotui.planner.analysis import Part, Why
-from combotui.planner.explain.causes import paying_targets
+from combotui.planner.explain.causes import paying_targets, tiles_reached
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.sources import stat_sums
 
@@ -149,7 +149,7 @@ class Explainer:
         board, catalog = self.board, self.board.catalog
         record = board.tiles[tile]
         kind_index = int(board.rulebook.kinds[record["kind"]]["ripe"])
-        kind, (targets, paying) = board.rulebook.kinds[kind_index], paying_targets(board, tile)
+        targets, paying = paying_targets(board, tile)
         lines = [f"{count} {name} × {rate:g}" for (name, rate), count in targets.most_common()]
         raw, scored = (f(board.world, tile, kind_index, 0) for f in (payout.raw_now, payout.payout))
         if raw:
@@ -158,9 +158,7 @@ class Explainer:
         lines += stat_sums(board, tile)
         lines += descriptions.effects(catalog, entry, leaving_out="score" if raw else None)
         lines += filter(None, [descriptions.timing(catalog, entry, int(record["cooldown"])), entry.caveat])
-        areas = set(board.rulebook.effects[kind["first"] : kind["end"]]["area"].tolist())
-        areas = {L.IN_RANGE if area == L.REACHING else area for area in areas}
-        reach = {board.spot(t) for area in areas for t in board.area(tile, area, int(record["range"]))}
+        reach = set(map(board.spot, tiles_reached(board, tile, kind_index)))
         for source in (lender(int(record["lenders"]), n) for n in range(record["lender_count"])):
             reach |= {board.spot(t) for t in board.area(source, L.IN_RANGE, int(board.tiles["range"][source]))}
         return tuple(lines), frozenset(reach), frozenset(paying)

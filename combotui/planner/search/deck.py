@@ -173,6 +173,9 @@ class Deck:
         """The income of a given card on its best tile."""
         return float(self.best.weekly[self.options.index(option)]) if option in self.options else 0.0
 
+    def most_lasting(self, cards: Iterable[MappedCard]) -> float:
+        return max((self.lasting(mapped.option) for mapped in cards), default=0.0)
+
     def lasting_tiles(self, option: OptionKey, count: int = 1) -> list[int]:
         """The best few of those that add income."""
         if self.lasting(option) <= 0:

@@ -5,14 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from combotui.engine.rollout.job import POSITION, Results
-from combotui.engine.world.layout import Floats
+from combotui.engine.world.layout import MAX_KINDS, Floats
+from combotui.formats.actions import CODES
 from combotui.planner.search.candidate import NEAR_TIE, Candidate, paired_mean
 from combotui.planner.search.evaluator import Evaluator, joined
 
 SAMPLE = 96  # rollouts
 WEEK_SOONER = 0.3
+LATER_SHARE = 0.25  # of a gap in income, for the later cards to be named
 # The fields of a result that go together. The first is the one that is quoted.
-_TOGETHER = ("survived", "score"), ("pay", "steady", "idle"), ("paid", "items")
+_INCOME = "pay", "steady", "idle"
+_TOGETHER = ("survived", "score"), _INCOME, ("paid", "items")
 _PARTS = *_TOGETHER, *((name,) for name in POSITION.names or () if not any(name in part for part in _TOGETHER))
 _PRICED = "gold_flow", "reroll_flow", "gift_flow", "blueprint_flow", "votes", "room", "woken", "mult"
 
@@ -24,6 +27,7 @@ class Difference(NamedTuple):
     mine: float = 0.0
     theirs: float = 0.0
     weekly: float = 0.0  # for a part whose worth a player cannot tell: the income that would make up the gap
+    later_card: str | None = None  # for a gap in income: the card of later weeks that makes most of it
 
 
 def _quoting(part: str, own: Floats, other: Floats) -> Difference:
@@ -49,6 +53,21 @@ def _gains(evaluator: Evaluator, worse: Results, better: Results) -> dict[tuple[
     return {part: mean - plain for part, mean in zip(parts, means, strict=True)}
 
 
+def _added_later(candidate: Candidate, count: int) -> Floats:
+    """By kind, the weekly income that the cards after its own add, on average."""
+    plays = candidate.results["plays"][:count]
+    own_week = any(action.kind == "place" for action in candidate.actions)
+    later = plays[(plays["kind"] == CODES["place"]) & (plays["week"] > own_week)]
+    return np.bincount(later["card"], later["adds"], MAX_KINDS) / count
+
+
+def _later_card(evaluator: Evaluator, mine: Candidate, theirs: Candidate, gap: float) -> str | None:
+    count = min(len(mine.results), len(theirs.results))
+    shares = (_added_later(mine, count) - _added_later(theirs, count)) / gap
+    is_much = min(shares.sum(), 2 * shares.max()) >= LATER_SHARE
+    return evaluator.board.catalog.entries[shares.argmax()].label if is_much else None
+
+
 def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate, insists: bool = False) -> Difference:
     """If it `insists`, a part is named even where the gap is within the noise."""
     shared, lead = min(len(mine.results), len(theirs.results)), mine.lead(theirs)[0]
@@ -71,5 +90,7 @@ def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate, insists
     if found.part in _PRICED and (slope := evaluator.worth_of_income(theirs.results[:SAMPLE])) > 0:
         return found._replace(weekly=gains[found.part,] / slope)
     sooner = _quoting("unused_weeks", own["unused_weeks"], other["unused_weeks"])
-    is_sooner = found.part == "pay" and lead < 0 and sooner.mine - sooner.theirs >= WEEK_SOONER
-    return found._replace(part="sooner") if is_sooner else found
+    if found.part == "pay" and lead < 0 and sooner.mine - sooner.theirs >= WEEK_SOONER:
+        return found._replace(part="sooner")
+    gap = found.mine - found.theirs
+    return found._replace(later_card=_later_card(evaluator, mine, theirs, gap)) if found.part in _INCOME else found

@@ -10,7 +10,6 @@ from combotui.text.wording import brief, estimate, percent, points
 
 Source = tuple[Iterable[Entry], str]  # what a gift may come from, and how to say so
 
-GIVES = "leaves a board that gives"
 SLIGHT = "it is behind by very little"
 VERY_LITTLE = 0.002  # as a share of the figure
 MOST_GIVERS = 2
@@ -30,10 +29,10 @@ _QUOTED = {
         for name in ("gold", "rerolls", "removes", "dismisses")
     },
     "votes": "ends the milestone with {} votes cast, against {}",
-    "gold_flow": GIVES + " {} gold a milestone, against {}",
-    "reroll_flow": GIVES + " {} rerolls a milestone, against {}",
-    "gift_flow": GIVES + " {} items a milestone, against {}",
-    "blueprint_flow": GIVES + " {} blueprints a milestone, against {}",
+    **{
+        f"{name}_flow": f"leaves a board that gives {{}} {what} a milestone, against {{}}"
+        for name, what in {"gold": "gold", "reroll": "rerolls", "gift": "items", "blueprint": "blueprints"}.items()
+    },
 }
 # With "more" or "less".
 _UNQUOTED = {
@@ -75,7 +74,7 @@ def _trend(mine: float, theirs: float) -> str:
 
 
 def in_words(found: Difference, rival: str = "", sources: Iterable[Source] = ()) -> str:
-    part, mine, theirs, weekly = found
+    part, mine, theirs, weekly, later_card = found
     counts = f", which counts like {brief(weekly)}/wk" * (weekly >= 0.5)
     if part in _UNQUOTED:
         return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less") + counts
@@ -85,4 +84,5 @@ def in_words(found: Difference, rival: str = "", sources: Iterable[Source] = ())
     if abs(mine - theirs) < VERY_LITTLE * abs(theirs) and part not in _FIGURES:
         return SLIGHT
     quoted = _trend(mine, theirs) if part == "later" else _QUOTED[part].format(worded(mine), worded(theirs))
-    return "it " + _PLURAL_AFTER_ONE.sub(r"\1", quoted) + rival + _givers(part, sources) + counts
+    later = f" (a later {later_card} adds {'more' if mine > theirs else 'less'})" if later_card else ""
+    return "it " + _PLURAL_AFTER_ONE.sub(r"\1", quoted) + rival + _givers(part, sources) + later + counts

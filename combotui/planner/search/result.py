@@ -1,8 +1,8 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,6 @@ from combotui.game.action import Action, OptionKey
 from combotui.planner.draws import KeptMaps
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.candidate import Candidate, paired_mean
-from combotui.planner.search.candidates import too_early_to_dismiss
 from combotui.planner.search.deck import Deck
 from combotui.planner.search.differences import SAMPLE, difference
 from combotui.planner.search.evaluator import Evaluator
@@ -26,7 +25,6 @@ from combotui.planner.search.rating import Fortune, Regret
 from combotui.planner.value import ValueInput, reach_of
 
 UNPROVEN = "it may be better, but it has had too few plays to be advised"
-TOO_EARLY = "it will do more once the rest of the cards have joined the pool"
 SAFE, SELDOM = 0.95, 0.2
 # Weekly income is shown as the points of so many weeks.
 TYPICAL_WEEKS = 10
@@ -54,6 +52,7 @@ class SearchResult:
     odds_better: float | None  # of a new draw, against the one on offer
     gain_if_better: float | None
     hope: str | None  # the card that a new draw is mostly for
+    no_reroll: str | None  # the rule that kept a reroll out of the race
     shortfall: float | None  # by how much the plain ending usually misses, where the winner clears
     regret: Regret | None
     luck: Fortune
@@ -63,6 +62,7 @@ class SearchResult:
     meets_quest: float  # the chance, after the winner
     sampled: tuple[str, ...] | None = None  # where the winner leads to something unseen: its picks from a sample
     poor_draw: bool = False  # in the long run, so that it had to earn its place
+    was_held: bool = False  # the move plays what the last plan held
 
     @property
     def made_room_for(self) -> Action | None:
@@ -100,6 +100,7 @@ class Standings:
     best: Candidate
     ending: Candidate  # the best way to end the week at once, or to leave the shop
     explains: bool = False
+    barred: Mapping[str, str] = field(default_factory=dict)  # why a kind of action was kept out of the race
 
     def _run_chance(self, candidate: Candidate) -> float | None:
         if not self.evaluator.knows_the_run:
@@ -110,8 +111,8 @@ class Standings:
         extreme = candidate.chance in (0, 1) and len(candidate.results) >= ENOUGH
         return candidate.chance if extreme else _a_chance(paired_mean(candidate.cleared, self.best.cleared))
 
-    def _mean(self, candidate: Candidate, field: str) -> float:
-        return paired_mean(candidate.results[field], self.best.results[field])
+    def _mean(self, candidate: Candidate, name: str) -> float:
+        return paired_mean(candidate.results[name], self.best.results[name])
 
     @property
     def _goes_on(self) -> bool:
@@ -156,9 +157,9 @@ class Standings:
         rival = own_tile or self.best
         if not self.explains or candidate is rival:
             return None
-        dismissal_leads = candidate.action.kind == "dismiss" and candidate.lead(rival)[0] > 0
-        if dismissal_leads and too_early_to_dismiss(self.evaluator.board.state, self.evaluator.looks_beyond):
-            return TOO_EARLY
+        is_behind = candidate.lead(rival)[0] < 0 and not candidate.is_level_with(rival)
+        if candidate.action.kind in self.barred and not is_behind:
+            return self.barred[candidate.action.kind]
         # A card's tile of most points is the one that a player would pick, so even a doubtful reason is given.
         doubtful = bool(own_tile) and candidate.is_level_with(rival) and candidate.lead(rival)[0] < 0
         found = difference(self.evaluator, candidate, rival, insists=doubtful)
@@ -212,7 +213,7 @@ class Standings:
     def _value_input(self) -> ValueInput | None:
         if not self.evaluator.looks_beyond:
             return None
-        means = tuple(self.best.results[field].mean() for field in POSITION.names or ())
+        means = tuple(self.best.results[name].mean() for name in POSITION.names or ())
         return ValueInput(self.evaluator.setting, np.array([means], POSITION))
 
     def _pace(self) -> Pace | None:
@@ -275,7 +276,8 @@ class Standings:
             forecast=self._forecast(playing_on),
             odds_better=better,
             gain_if_better=gain,
-            hope=_hope(deck, mapped_cards),
+            hope=_hope(deck, mapped_cards) if self.explains else None,
+            no_reroll=self.barred.get("reroll"),
             shortfall=self._shortfall(),
             regret=regret,
             luck=luck,
@@ -306,7 +308,7 @@ def _odds(deck: Deck, mapped_cards: list[MappedCard]) -> tuple[float | None, flo
 
 def _hope(deck: Deck, mapped_cards: list[MappedCard]) -> str | None:
     """One that makes up most of the lasting income by which the pool, at its odds, beats the cards on offer."""
-    to_beat = max((deck.lasting(mapped.option) for mapped in mapped_cards if mapped.kind == "place"), default=0)
+    to_beat = deck.most_lasting(mapped for mapped in mapped_cards if mapped.kind == "place")
     gains = deck.weights * (deck.best.weekly - to_beat).clip(0)
     tags = (tag for tag, row in deck.pool_rows.items() if 2 * gains[row] > gains.sum())
     return next((deck.board.catalog[tag].label for tag in tags), None)

@@ -86,6 +86,7 @@ class Search:
         held = sorted((p for p in question.mapped_cards if p.kind == "blueprint"), key=lambda p: -p.best.gain.value)
         self.mapped_cards = [p for p in question.mapped_cards if p not in held[MOST_BLUEPRINTS:]]
         self._workers = WorkerPool(board, strategy.threads, cancelled)
+        self._barred: dict[str, str] = {}
 
     def answer(self) -> SearchResult | None:
         """Improves on the first advice, or returns None if cancelled."""
@@ -179,10 +180,8 @@ class Search:
             ending = race.confirm([usual, ending], CONFIRMING * self.effort, firm=bool(question.promised))
 
         then = usual.action if ending.action.kind == "finish" else ending.action
-        may_reroll = state.rerolls > 0 and bool(state.offers) and self.strategy.reroll != "never"
-        may_reroll &= not (self.board.weeks == 1 and not looks_beyond and ending.never_failed)  # it wins as it is
-        may_reroll &= self.history.redraws < (MOST_REROLLS if ending.never_failed else MOST_RISKY_REROLLS)
-        may_reroll &= not self._is_the_best_draw(cards)
+        self._barred = self._bars(cards, ending)
+        may_reroll = state.rerolls > 0 and bool(state.offers) and "reroll" not in self._barred
         by_odds = may_reroll and self.strategy.reroll == "odds" and bool(state.pool)
         lines = self._preludes(cards, then) + [(Action("reroll"),)] * by_odds
         if state.quest and not state.quest.claimed and ending.action.kind == "finish":  # what meets it may go first
@@ -199,7 +198,21 @@ class Search:
         fallback = self._candidate(Action("reroll")) if poor else None
         best = race.confirm([due or first or ending, ending, leader], CONFIRMING * self.effort, fallback, firm)
         best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
-        return replace(self._result(best, ending, race, plain), poor_draw=poor)
+        return replace(self._result(best, ending, race, plain), poor_draw=poor, was_held=best.option in question.held)
+
+    def _bars(self, cards: list[MappedCard], ending: Candidate) -> dict[str, str]:
+        """The kinds of action that a rule keeps out of the race, each with the rule."""
+        looks_beyond, most = self.evaluator.looks_beyond, MOST_REROLLS if ending.never_failed else MOST_RISKY_REROLLS
+        is_won = self.board.weeks == 1 and not looks_beyond and ending.never_failed
+        too_early = candidates.too_early_to_dismiss(self.board.state, looks_beyond)
+        rules = [
+            ("reroll", self.history.redraws >= most, f"no more than {most} rerolls are advised in a week"),
+            ("reroll", self._is_the_best_draw(cards), "no draw can beat this one"),
+            ("reroll", is_won, "these cards are sure to clear"),
+            ("reroll", self.strategy.reroll == "never", "rerolls are turned off"),
+            ("dismiss", too_early, "it will do more once the rest of the cards have joined the pool"),
+        ]
+        return {kind: rule for kind, applies, rule in rules if applies}
 
     def _usual_ending(self, cards: list[MappedCard], plain: Candidate) -> Candidate:
         """What stands unless the rollouts show better: while the milestone is safe, the card of the long run."""
@@ -214,8 +227,7 @@ class Search:
         if self._gifts is None:
             return bool(max((p.draw_value for p in cards), default=0) < below * draws.draw_value.mean())
         usual = float(draws.weekly.mean())
-        lasting = max((self.deck.lasting(p.option) for p in cards), default=0)
-        return bool(lasting < min(below * usual, usual - self._gifts[L.REROLLS]))
+        return bool(self.deck.most_lasting(cards) < min(below * usual, usual - self._gifts[L.REROLLS]))
 
     def _loses_by_waiting(self, action: Action) -> bool:
         """Whether it plays something held that adds income, or that needs no building and pays no points."""
@@ -246,7 +258,7 @@ class Search:
         actions += [*self.question.removals, *candidates.dismissal(deck, then, looks_beyond)]
         pairs = candidates.planned_pairs(blueprints, cards, self.cancelled)
         if self._gifts is not None and board.state.removes and not board.is_simplified:
-            to_beat = max((deck.lasting(p.option) for p in cards), default=0)
+            to_beat = deck.most_lasting(cards)
             with board.over(deck.horizon, self._gifts):
                 found = lasting_removals(board, cards, to_beat, self.strategy.effort_share)
             pairs += [(*line, then)[:2] for line in found]
@@ -337,5 +349,5 @@ class Search:
             lost = regret(evaluator, best_way_on(evaluator, self._candidate, (played,), endings, count), best, count)
         if question.windfall is not None and self.deck.weights.any():
             luck = fortune(evaluator, question.windfall, count)
-        standings = Standings(evaluator, best, ending, self.strategy.explains)
+        standings = Standings(evaluator, best, ending, self.strategy.explains, self._barred)
         return standings.result(*self._rows(best, ending, race), scores, self.mapped_cards, lost, luck)

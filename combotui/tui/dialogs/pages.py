@@ -9,7 +9,6 @@ from combotui.catalog.catalog import RARITIES, Catalog, Entry
 from combotui.catalog.items import Item
 from combotui.game.figures import ONE_OFF_WEEKS
 from combotui.planner.explain.landmarks import Landmarks
-from combotui.planner.search.gaps import GIVES
 from combotui.tui.keys import GROUPS, Keymap
 from combotui.tui.view import View
 from combotui.tui.widgets import headline, options_table, panel
@@ -18,7 +17,6 @@ from combotui.tui.widgets.lines import DIM, line, rule
 WIDTH = 72
 DRAWS = f"A draw counts as its best card: the /wk on any tile, and 1/{ONE_OFF_WEEKS} of what it pays at once."
 NEXT = "A milestone's /wk is what its own weeks will pay, by the countdowns and less what expires."
-GIFTS = "Even a little gold or a few gifts from the board count for much, since they come again in every milestone."
 _MARKS = [
     ("1 2 3", "best tiles, or each copy"),
     (": + * #", "heat; -- does harm"),
@@ -127,7 +125,6 @@ def details(view: View) -> Content:
         for row, index in enumerate(view.order):
             lines += table.lines(index, row, in_full=True, by_week=True)
         lines += [line((NEXT, DIM))] * (any(row.leaves for row in advice.rows) and not view.hidden)
-        lines += [line((GIFTS, DIM))] * (any(GIVES in (row.behind or "") for row in advice.rows) and not view.hidden)
         lines += panel.outlook(view, WIDTH, 0)
         lines += [line((DRAWS, DIM))] * (advice.reroll.draw_value is not None and not view.hidden)
         if check := advice.check:

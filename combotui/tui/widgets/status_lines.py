@@ -8,6 +8,7 @@ from combotui.formats.ladder import shipped_ladder
 from combotui.formats.review import milestone_name
 from combotui.formats.state import State
 from combotui.game.action import why_closed
+from combotui.game.turns import is_ending
 from combotui.text import wording
 from combotui.text.wording import percent, points, signed
 from combotui.tui import palette
@@ -66,7 +67,7 @@ def status(view: View, width: int, _height: int) -> list[Content]:
             else line((str(goal.weeks_left), "bold"), (" wk left", DIM)),
         ),
         (1 if view.state.between_weeks else 3, purse),
-        (3, advice and line(signed(advice.week), ("/wk", DIM))),
+        (3, advice and not is_ending(view.state) and line(signed(advice.week), ("/wk", DIM))),
         (2, line(("clear ", DIM), (percent(chance), "bold $text-accent")) if isinstance(chance, float) else None),
         (
             2,
