@@ -87,7 +87,6 @@ def explained(
     evidence = replace(evidence, target=_target(board, advice.move))
     if found:
         evidence = replace(evidence, poor_draw=found.poor_draw, hope=found.hope, no_reroll=found.no_reroll)
-        evidence = replace(evidence, was_held=found.was_held)
     if found and found.regret:
         evidence = replace(evidence, over_the_played=reasons.over_the_played(advice, found.regret))
     changes: dict[str, object] = {"situation": reasons.situation(board.state, advice)}
@@ -112,3 +111,14 @@ def explained(
             update={"reason": reasons.for_the_removal(board.state, advice, removal, evidence)}
         )
     return advice.model_copy(update=changes)
+
+
+def with_change_of_plan(board: Board, landmarks: Landmarks, advice: Advice, found: SearchResult) -> Advice:
+    """The headline owns up to going back on the last advice."""
+    name, first = ("removal", advice.first_removal) if advice.first_removal else ("move", advice.move)
+    if first is None or found.regret:  # a review compares it with the move played
+        return advice
+    dropped = found.dropped and f"{named(board, landmarks, found.dropped).text} was to come next"
+    was = dropped or ("it was to be held" if found.was_held else None)
+    reason = "; ".join(filter(None, [first.reason, was and f"{was}, but that is now clearly worse"]))
+    return advice.model_copy(update={name: first.model_copy(update={"reason": reason})}) if was else advice

@@ -37,7 +37,6 @@ class Evidence:
     poor_draw: bool = False  # in the long run
     hope: str | None = None  # the card that a reroll is mostly for
     no_reroll: str | None = None  # the rule against one
-    was_held: bool = False  # by the last plan
     target: str | None = None  # the building that an item is used on, unless the directions name it
     over_the_played: str | None = None  # in a review, the one comparison that matters
 
@@ -253,8 +252,6 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
         found = _for_an_item(advice, mine, evidence)
         found = f"on {evidence.target}: {found}" if found and evidence.target else found
     last = _against_the_runner_up(advice, mine) if mine and state.phase == "packs" else None
-    if evidence.was_held and not evidence.over_the_played:
-        last = _joined("it was to be held, but that is now clearly worse", _against_the_best_card(advice))
     if move.action == "sell":
         found, last = _for_a_sale(advice, move.index or 0), _beside(evidence.leaving, "leaving")
     flag, name = UNLOCKS.get(move.action, ("", ""))

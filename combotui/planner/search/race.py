@@ -1,6 +1,6 @@
 """Successive halving over shared draws, and a winner that has to hold on draws that did not pick it."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 
 from combotui.game.action import OptionKey
 from combotui.planner.search.candidate import Candidate
@@ -14,17 +14,27 @@ BEATEN, ENOUGH = 3.0, 24
 LIKELY, SURE = 0.5, 2.0
 
 Play = Callable[[list[Candidate], int], None]
+Handicap = Callable[[Candidate], float | None]
 
 
 class Race:
     """No candidate that clears clearly less often than the `floor` can lead. Nor, `for_the_win`, one that risks it.
 
-    To play what was to be `held` takes a sure lead.
+    `handicap` is the lead that a candidate needs for going back on the last advice, or None if it does not.
     """
 
-    def __init__(self, play: Play, floor: Candidate | None, for_the_win: bool, held: Container[OptionKey] = ()) -> None:
-        self._play, self._floor, self._for_the_win, self._held = play, floor, for_the_win, held
+    def __init__(
+        self, play: Play, floor: Candidate | None, for_the_win: bool, handicap: Handicap = lambda candidate: None
+    ) -> None:
+        self._play, self._floor, self._for_the_win, self._handicap = play, floor, for_the_win, handicap
         self.leaders: dict[OptionKey, Candidate] = {}  # each option's best
+
+    def _margin(self, candidate: Candidate, rival: Candidate, sure: bool) -> float:
+        """How far it is past the lead that it needs."""
+        (lead, error), handicap = candidate.lead(rival), self._handicap(candidate)
+        if handicap is not None and self._handicap(rival) is None:
+            return lead - max(handicap, SURE * error)
+        return lead - error * (SURE if sure else LIKELY)
 
     def _is_barred(self, candidate: Candidate, safest: Candidate) -> bool:
         risks_the_win = self._for_the_win and candidate.wins_less(safest)
@@ -70,18 +80,16 @@ class Race:
         self._play(candidates, total)
         winner = candidates[0]
         for candidate in challengers:
-            lead, error = candidate.lead(winner)
-            sure = candidate.action.traits.for_good or candidate.option in self._held
-            sure |= firm and winner is candidates[0]
-            leads = candidate.lead(winner, first)[0] > 0 and lead > error * (SURE if sure else LIKELY)
+            for_good = candidate.action.traits.for_good and candidate.action != winner.action
+            sure = for_good or (firm and winner is candidates[0])
+            leads = candidate.lead(winner, first)[0] > 0 and self._margin(candidate, winner, sure) > 0
             if not self._is_barred(candidate, winner) and (
                 leads or (self._for_the_win and winner.wins_less(candidate))
             ):
                 winner = candidate
         self.leaders[winner.option] = winner
         if fallback and not (fallback.clears_less(winner) or self._is_barred(fallback, winner)):
-            lead, error = winner.lead(fallback)
-            winner = winner if lead >= SURE * error else fallback
+            winner = winner if self._margin(winner, fallback, sure=True) >= 0 else fallback
         return winner
 
 

@@ -63,6 +63,7 @@ class SearchResult:
     sampled: tuple[str, ...] | None = None  # where the winner leads to something unseen: its picks from a sample
     poor_draw: bool = False  # in the long run, so that it had to earn its place
     was_held: bool = False  # the move plays what the last plan held
+    dropped: Action | None = None  # that the last advice said would come next
 
     @property
     def made_room_for(self) -> Action | None:

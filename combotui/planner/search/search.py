@@ -37,12 +37,14 @@ LEAST_CAREFUL = 50  # an effort under this has only hasty rollouts
 MOST_BLUEPRINTS = 6
 # In a week; and while the milestone is at risk. A board that gives hundreds would have a player click for ever.
 MOST_REROLLS, MOST_RISKY_REROLLS = 8, 24
+WORTH_A_CHANGE = 0.03  # of reach, to go back on the last advice. Two searches of one position differ by about that.
 # Shares of the effort.
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.45, 0.04, 0.14
 PICKING = 0.3  # besides, for telling which of the unseen things would be kept
 PICKING_DRAWS = 10**7  # the first of those rollouts, since the draws that picked a thing would flatter it
 RATING = 0.25  # besides, for a played move and again for the winner
 SHOWN = 0.02  # besides, for each row that the race dropped early or left out
+REROLL = Action("reroll")
 
 
 @dataclass(frozen=True)
@@ -159,7 +161,13 @@ class Search:
             self.board.weeks == 1 or state.milestone.last or not evaluator.looks_beyond
         )
         for_the_win = evaluator.looks_beyond and not state.milestone.is_won
-        return Race(evaluator.play, plain if final else None, for_the_win, self.question.held)
+        return Race(evaluator.play, plain if final else None, for_the_win, self._handicap)
+
+    def _handicap(self, candidate: Candidate) -> float | None:
+        question = self.question
+        breaks = question.promised and question.promised not in candidate.actions
+        goes_back = breaks or candidate.option in question.held
+        return WORTH_A_CHANGE * self.evaluator.looks_beyond if goes_back else None
 
     def _in_a_week(self) -> SearchResult:
         """A move that spends no week is raced with the best way to end the week, so that is found first."""
@@ -174,16 +182,17 @@ class Search:
         endings = candidates.placements(cards, ENDINGS * self.effort, deck if looks_beyond else None, self.cancelled)
         pays_to_skip = looks_beyond and (state.skip_gold or state.heirlooms or plain.chance >= SAFE)
         endings += [Action("skip")] * bool(state.may_skip and pays_to_skip) + [Action("finish")] * state.may_finish
-        usual = self._candidate(question.promised) if question.promised else self._usual_ending(cards, plain)
+        planned = None if question.promised == REROLL else question.promised
+        usual = self._candidate(planned) if planned else self._usual_ending(cards, plain)
         ending = race.run([usual, plain, *map(self._candidate, endings)], ENDINGS * self.effort)
         if ending is not usual:
-            ending = race.confirm([usual, ending], CONFIRMING * self.effort, firm=bool(question.promised))
+            ending = race.confirm([usual, ending], CONFIRMING * self.effort)
 
         then = usual.action if ending.action.kind == "finish" else ending.action
         self._barred = self._bars(cards, ending)
         may_reroll = state.rerolls > 0 and bool(state.offers) and "reroll" not in self._barred
         by_odds = may_reroll and self.strategy.reroll == "odds" and bool(state.pool)
-        lines = self._preludes(cards, then) + [(Action("reroll"),)] * by_odds
+        lines = self._preludes(cards, then) + [(REROLL,)] * by_odds
         if state.quest and not state.quest.claimed and ending.action.kind == "finish":  # what meets it may go first
             lines += [(line[0], ending.action) for line in lines if line[1:] == (then,)]
         rivals = [self._candidate(*line) for line in lines]
@@ -192,13 +201,16 @@ class Search:
         free = [r for r in rivals if r.option not in question.held]
         due = next((race.leaders[r.option] for r in free if self._loses_by_waiting(r.action)), None)
         first = next((r for r in free if r.option == question.first[0].option and r.action.kind != "reroll"), None)
-        firm = bool(due or question.promised)
         # The next search will play a new draw better than a rollout does, so a poor draw has to earn its place.
-        poor = by_odds and not firm and ending.action.kind != "finish" and self._is_poor(cards)
-        fallback = self._candidate(Action("reroll")) if poor else None
-        best = race.confirm([due or first or ending, ending, leader], CONFIRMING * self.effort, fallback, firm)
+        poor = by_odds and not planned and ending.action.kind != "finish" and self._is_poor(cards)
+        would_reroll, budget = poor or (by_odds and question.promised == REROLL), CONFIRMING * self.effort
+        fallback = self._candidate(REROLL) if would_reroll and not due else None
+        best = race.confirm([due or first or ending, ending, leader], budget, fallback, bool(due or planned))
+        if by_odds and best.actions[1:] == (then,):  # the draw is judged now, so that the next advice agrees
+            again = self._candidate(best.action, REROLL)
+            best = race.confirm([best, again], budget, again if would_reroll else None)
         best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
-        return replace(self._result(best, ending, race, plain), poor_draw=poor, was_held=best.option in question.held)
+        return replace(self._result(best, ending, race, plain), poor_draw=poor)
 
     def _bars(self, cards: list[MappedCard], ending: Candidate) -> dict[str, str]:
         """The kinds of action that a rule keeps out of the race, each with the rule."""
@@ -266,7 +278,7 @@ class Search:
 
     def _by_the_mean(self, best: Candidate) -> Candidate:
         """Where the odds are not known or not wanted, a poor draw goes back, unless it is kept for a reason."""
-        reroll, last = self._candidate(Action("reroll")), best.actions[-1]
+        reroll, last = self._candidate(REROLL), best.actions[-1]
         self.evaluator.play([reroll], len(best.results))
         risks_certainty = best.never_failed and not (self.evaluator.looks_beyond and reroll.never_failed)
         is_picked = last.kind == "place" and self.board.catalog[last.tag or 0].label in self.question.unrated
@@ -350,4 +362,7 @@ class Search:
         if question.windfall is not None and self.deck.weights.any():
             luck = fortune(evaluator, question.windfall, count)
         standings = Standings(evaluator, best, ending, self.strategy.explains, self._barred)
-        return standings.result(*self._rows(best, ending, race), scores, self.mapped_cards, lost, luck)
+        found = standings.result(*self._rows(best, ending, race), scores, self.mapped_cards, lost, luck)
+        promised = question.promised
+        is_kept = not promised or any(action.option == promised.option for action in best.actions)
+        return replace(found, was_held=best.option in question.held, dropped=None if is_kept else promised)
