@@ -8,6 +8,7 @@ import pytest
 from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.catalog.rulebook import rulebook_for
 from combotui.game.board import Board
+from combotui.game.moves import legal_actions
 from combotui.game.practice.run import PracticeRun
 from combotui.lab.players import Arm, play_out
 from combotui.planner.explain.build import earnings
@@ -76,6 +77,18 @@ def faults_of_the_sums(state, advice):
             yield f"{line} does not add up"
 
 
+def changes_of_mind(before, now):
+    promise, advice = before.history.promise, now.advice
+    then, first = promise.next_move(now.state), advice.source(advice.starred)
+    board = Board(rulebook_for(CATALOG), now.state)
+    is_open = then and any(one.tag == then.tag for one in legal_actions(board, [then.kind]))
+    dropped = is_open and not any((step.action, step.tag) == (then.kind, then.tag) for step in advice.plan.steps)
+    if (dropped or first in promise.held_in(now.state)) and "now clearly worse" not in advice.headline[1]:
+        yield "it goes back on the last advice without a word"
+    if first[0] == "sell" and advice.move.tag in promise.bought_in(now.state) and "no slot" not in advice.move.reason:
+        yield "it sells what it has just bought"
+
+
 @pytest.mark.parametrize(("seed", "rank"), [(1, 10), (2, 5), (3, 8)])
 def test_every_screen_of_a_run_agrees_with_itself(seed, rank):
     arm, seen = Arm.parse("search:effort=40"), []
@@ -92,6 +105,7 @@ def test_every_screen_of_a_run_agrees_with_itself(seed, rank):
             *faults_of_the_sums(found.state, found.advice),
         )
     ]
+    faults += [fault for pair in pairwise(searched) for fault in changes_of_mind(*pair)]
     assert faults == []
     assert {"guilds", "choosing", "shop", "pack"} <= {found.state.phase for found in searched}
     assert all(found.advice.starred is not None for found in seen)

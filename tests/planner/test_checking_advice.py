@@ -173,3 +173,23 @@ def test_an_heirloom_that_loses_points_by_its_slot_says_so():
     advice = searched(in_a_run(state(LODGE, [], target=150, **fields), 2000, 4000))
     assert advice.heirlooms[1].weekly_delta < 0 and not advice.heirlooms[0].notes
     assert "(it fills a slot, and Empty Cage pays for each empty one)" in advice.move.reason
+
+
+def test_an_item_that_is_used_away_from_any_landmark_names_its_building():
+    town = [*LODGE, *(("HuntingLodge", x, y) for x, y in [(0, 0), (11, 0), (0, 11), (11, 11)]), ("Well", 7, 7)]
+    fields = {"consumables": ["Masonry"], "pool": DUDS, "source": "simulated"}
+    move = searched(in_a_run(state(town, ["Rail"], 4, target=150, **fields))).move
+    assert "Lodge" not in move.where and move.reason.startswith("on Hunting Lodge: adds ")
+
+
+def test_the_best_card_is_never_under_a_row_s_income():
+    advice = searched(in_a_run(state(LODGE, ["Trees"], 4, target=150, pool=DUDS)))
+    richer = advice.with_options([advice.offers[0].model_copy(update={"weekly_delta": 777})])
+    assert wording.draw_text(richer)[1].startswith("best card 777,")
+
+
+def test_a_counter_is_bought_for_what_its_gold_would_not_do():
+    pool = [{"tag": "HuntingLodge"}, *DUDS, {"tag": "Fountain"}, {"tag": "TownBell"}]
+    fields = {"phase": "shop", "shop": [{"tag": "Reroll", "price": 2}], "gold": 10, "pool": pool}
+    advice = searched(state(LODGE[1:], [], 4, target=100, **fields).with_milestone(last=True))
+    assert advice.move.reason.startswith("one more is likely to do more than its 2 gold; ")

@@ -4,6 +4,8 @@ import pytest
 from support import LODGE, advise, after, catalog, state, write_rules
 
 from combotui.formats.base import shipped
+from combotui.formats.phrases import NamedAction
+from combotui.formats.review import ReviewedMove
 from combotui.formats.state import Upcoming
 from combotui.game.action import Action, is_advised
 from combotui.live.archive import open_run
@@ -15,6 +17,7 @@ from combotui.planner.strategy import Strategy
 from combotui.review import rater
 from combotui.review.chance_lost import Played
 from combotui.review.reviewer import review_run
+from combotui.review.verdict import verdict
 from combotui.text.review_table import move_line, notable, overview
 
 STRATEGY = Strategy(effort=200)
@@ -190,3 +193,13 @@ def test_a_move_that_followed_the_advice_is_not_put_down_to_the_player(tmp_path)
     (move,) = reviewed(tmp_path, start, ended(start, "place", "Rail", (0, 0))).moves
     own, followed = (move_line(move.model_copy(update={"as_advised": flag})).plain for flag in (False, True))
     assert ". Better: Place Forest" in own and ". That was the advice, but a second look prefers: Place" in followed
+
+
+def test_what_a_forecast_gained_as_a_shop_was_opened_is_not_put_down_to_its_error():
+    def move(action, reach):
+        words = dict.fromkeys(("milestone", "played", "played_where", "advised", "advised_where"), "Hamlet")
+        rated = {"chance": 1, "reach": reach, "played_as": NamedAction(action=action), "lost": None}
+        return ReviewedMove(step=0, weeks_left=8, **words, **rated)
+
+    lines = verdict([move("enter", 10), move("leave", 11.5), move("place", 11.5)], state(), 11.2, True, True)
+    assert "It rose 1.5 as packs and shops were opened. The other 0.3 lost are the forecast's own" in lines[1]

@@ -7,6 +7,7 @@ from rich.style import Style
 from screens import FIRST, opened, watching
 from support import LODGE, after, catalog, state, write_rules
 
+from combotui.formats.state import Upcoming
 from combotui.live.archive import open_run
 from combotui.live.rulefinder import RuleFinder
 from combotui.tui import palette
@@ -113,3 +114,30 @@ async def test_a_page_says_why_the_boards_income_has_changed(path):
         await viewer.sees("Since the last step")
         assert "The board's /wk 30 → 60" in words(viewer)
         assert "Hunting Lodge +30" in words(viewer) and "Ash became Campfire." in words(viewer)
+
+
+async def test_a_milestone_that_has_ended_shows_no_weekly_rate(path):
+    async with watching(path, state(LODGE, [], 0, score=60, target=50, phase="menu")) as viewer:
+        await viewer.sees("CLEARED")
+        assert "/wk" not in viewer.lines[0]
+
+
+async def test_the_pace_says_why_the_next_milestone_starts_on_less(path):
+    town = state([*LODGE, ("Campfire", 5, 6, {"countdown": 2})], ["Rail"], 2, target=50, pool=[{"tag": "Rail"}])
+    later = town.with_milestone(upcoming=(Upcoming(target=400, weeks=8),))
+    async with watching(path, later, planner="search") as viewer:
+        await viewer.sees("Plan:")
+        await viewer.press("P")
+        await viewer.sees("That is less")
+        assert "The board has 60/wk now" in words(viewer)
+
+
+async def test_the_changes_say_that_reach_at_a_door_rested_on_a_sample(path):
+    door = state(LODGE, [], phase="door", gold=1, pool=POOL).with_milestone(upcoming=(Upcoming(target=400, weeks=8),))
+    async with watching(path, door, planner="search") as viewer:
+        await viewer.sees("Plan:")
+        path.write_text(door.changed(phase="choosing", offers=state(offers=["Rail"]).offers).to_json())
+        await viewer.sees("PLACE")
+        await viewer.sees("Plan:")
+        await viewer.press("Y")
+        await viewer.sees("Reach rested on a small sample of what the shop may hold.")

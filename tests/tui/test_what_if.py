@@ -130,3 +130,9 @@ async def test_a_pack_that_opens_in_a_week_stands_apart_from_the_cards(path):
     opened = state(LODGE, ["Trees"], phase="pack", nextPhase="choosing", shop=[{"tag": "BsStatModMult", "amount": 1}])
     async with watching(path, opened) as viewer:
         assert re.search(r"(?s)This week's cards.*Forest.*In the pack", viewer.text)
+
+
+async def test_a_trial_says_how_many_of_its_points_come_at_once(path):
+    async with watching(path, state(LODGE[1:], ["HuntingLodge"])) as viewer:
+        await viewer.press("enter")
+        assert "+270 pts (90 at once)" in viewer.lines[1]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from support import LODGE, advise, catalog, custom, rulebook, state
 
+from combotui.catalog.rulebook import rulebook_for
 from combotui.engine.rollout.job import RESULT
 from combotui.formats.state import Payout, Upcoming
 from combotui.game import moves
@@ -266,15 +267,33 @@ def test_a_building_is_removed_to_make_room_and_the_card_then_goes_there():
     assert (move.action, move.x, move.y) == ("place", removal.x, removal.y)
 
 
-def test_what_was_said_to_follow_a_move_does_unless_it_is_surely_worse():
+@pytest.mark.parametrize(
+    ("promised", "played", "remark"),
+    [(101, 101, None), (100, 100, None), (1, 101, "; Place #1 was to come next, but that is now clearly worse")],
+)
+def test_what_was_said_to_follow_a_move_does_unless_it_is_worse_by_enough_to_matter(promised, played, remark):
     position = endless(state(offers=[100, 101, 1], weeks=1, score=9, target=5, pool=[{"tag": 2}]), 900)
+    promise = Promise(position.changed(gold=1), Action("place", promised, ((0, 11),)), None, None)
+    move = search(position, WORTHS, History(promise=promise)).move
+    assert (move.tag, (move.x, move.y) == (0, 11)) == (played, not remark)
+    assert move.reason.endswith(remark) if remark else "was to come" not in move.reason
 
-    def after_promising(tag):
-        promise = Promise(position.changed(gold=1), Action("place", tag, ((0, 11),)), None, None)
-        move = search(position, WORTHS, History(promise=promise)).move
-        return move.tag, (move.x, move.y) == (0, 11)
 
-    assert [after_promising(tag) for tag in (101, 1)] == [(101, True), (101, False)]
+def test_a_poor_draw_is_judged_with_the_move_before_it_and_the_next_advice_agrees():
+    rules = custom([{"tag": n, "reach": "SelfOnly", "selfScore": pts} for n, pts in [(1, 1), (2, 100), (3, -300)]])
+    town, hand = [(2, x, 0) for x in range(6)], {"removes": 1, "rerolls": 2, "pool": [{"tag": 2}]}
+    position = endless(state([*town, (3, 5, 5)], [1], 1, score=900, target=5, **hand), 900)
+    first = Advisor(rules, Strategy(effort=600)).advise(position)
+    assert (first.advice.first_removal.tag, first.advice.move.action) == (3, "reroll")
+    then = moves.apply(Board(rulebook_for(rules), position), advised_action(first.advice)).state
+    assert search(then, rules, first.history).move.text == "Reroll"
+
+
+def test_a_week_s_last_reroll_says_why_no_more_is_advised():
+    position = endless(state(offers=[1], weeks=2, score=9, target=5, rerolls=20, pool=[{"tag": 101}]), 900)
+    advice = search(position, WORTHS, History(last=position, redraws=8))
+    assert advice.move.reason.endswith("no more than 8 rerolls are advised in a week")
+    assert advice.reroll.behind == "no more than 8 rerolls are advised in a week"
 
 
 def test_what_the_plan_held_stays_in_hand_unless_playing_it_is_surely_better():
