@@ -133,7 +133,9 @@ def test_a_sale_that_pays_for_a_purchase_says_what_is_sold_and_is_the_only_sale_
     fields = {"phase": "shop", "shop": wares, "heirlooms": ["PrayerFlags", "Spyglass"], "pool": DUDS}
     advice = searched(in_a_run(state(LODGE, [], target=150, **fields)))
     assert [row.label for row in advice.others] == ["Leave", "Sell Prayer Flags"]
-    assert advice.move.reason.startswith("it earns 0/wk, and sells for 2 gold; its gold is needed; leaving is behind")
+    assert advice.move.reason.startswith(
+        "it earns 0/wk, and sells for 2 gold; its gold is needed; Masonry: adds +90/wk"
+    )
     assert advice.shop[1].behind.endswith(", after selling Spyglass")
 
 

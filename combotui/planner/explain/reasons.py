@@ -19,6 +19,7 @@ from combotui.text.wording import counted, earnings, estimate, percent, points
 CLEAR_LEAD = 0.03  # in chance
 LOOKS_BETTER = 1.15
 NEVER = 0.01
+NO_POINTS = "it adds no points now"
 FEW_DRAWS, MOST_DRAWS = 0.25, 0.75
 # The field of a state that says whether an action is unlocked, and the action's name in a sentence.
 UNLOCKS = {"skip": ("canSkip", "skipping"), "finish": ("canFinish", "finishing early")}
@@ -128,11 +129,13 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
         lift = evidence.over_the_played or _lift(advice, mine, _best_card(advice), "without it")
         adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
         own = evidence.cause or adds or gift or evidence.follow_up()
-        return _joined(own, lift or (None if own else _against_the_best_card(advice))) or "it spends no week"
+        return _joined(own, lift) if own else _joined(NO_POINTS, lift or _against_the_best_card(advice))
     if evidence.over_the_played:
         return _joined(evidence.cause or gift or evidence.follow_up(), evidence.over_the_played)
     comparison = _against_the_rival(advice, mine, evidence)
     own, kept = _joined(evidence.cause, gift), _for_keeping(advice, mine, evidence)
+    if comparison and not own and abs(mine.value or 0) < 0.5:
+        own = NO_POINTS
     if not (own or comparison):
         rerolled = None if kept or evidence.no_reroll else _beside(advice.reroll, "a reroll")
         own = evidence.follow_up() or _joined("no card adds more", rerolled)
@@ -152,10 +155,10 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     if reroll.chance is None:
         return mean
     kept, few = _best_card(advice), (reroll.odds_better or 0) < FEW_DRAWS
-    poor = "these add less lasting income than a usual draw, and " * evidence.poor_draw
     lift = _lift(advice, reroll, kept, "for keeping")
     lead = evidence.over_the_played or (lift and f"a new one {lift}") or _against_the_best_card(advice)
-    own = lead or f"{poor}keeping is not clearly better"
+    poor = "these add less lasting income than a usual draw, and keeping is not clearly better"
+    own = lead or (poor if evidence.poor_draw else "a new one is slightly ahead over the whole run")
     odds = "few draws score more at once, but" if few else f"{percent(reroll.odds_better or 0)} of draws score more;"
     return _joined(f"{odds} {own}", evidence.hope and f"the card to hope for is {evidence.hope}")
 
@@ -181,24 +184,26 @@ def _for_finishing(state: State, advice: Advice) -> str:
     return _against_the_best_card(advice) or "more cards would add nothing"
 
 
+def _what_it_adds(item: Option) -> str | None:
+    words = "its best pick adds {} on average" if item.group == "pack" else "adds {}"
+    words = "can add {}" if item.tiles and item.yields else words  # what it gives has yet to be placed
+    adds = words.format(amount(item.weekly_delta or 0, item.value or 0)) if (item.value or 0) >= 0.5 else None
+    adds = adds and adds + f", mostly through {item.through}" * bool(item.through)
+    to_cards = f"adds {points(item.pool_delta or 0)}/wk to each new card" if (item.pool_delta or 0) >= 0.5 else None
+    gives = item.yields and not adds and item.group != "counter"
+    return _joined(adds, to_cards, f"it gives {item.yields[0]}" if gives else None)
+
+
 def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
-    buying = advice.move is not None and advice.move.action == "buy"
-    words = "its best pick adds {} on average" if mine.group == "pack" else "adds {}"
-    words = "can add {}" if mine.tiles and mine.yields else words  # what it gives has yet to be placed
-    adds = words.format(amount(mine.weekly_delta or 0, mine.value or 0)) if (mine.value or 0) >= 0.5 else None
-    adds = adds and adds + f", mostly through {mine.through}" * bool(mine.through)
-    to_cards = f"adds {points(mine.pool_delta or 0)}/wk to each new card" if (mine.pool_delta or 0) >= 0.5 else None
-    lift = evidence.over_the_played or _lift(
-        advice, mine, evidence.leaving if buying else _best_card(advice), "without it"
-    )
-    is_counter = mine.group == "counter"
-    own = _joined(adds, to_cards, f"it gives {mine.yields[0]}" if mine.yields and not (adds or is_counter) else None)
+    buying, own = advice.move is not None and advice.move.action == "buy", _what_it_adds(mine)
+    without = evidence.leaving if buying else _best_card(advice)
+    lift = evidence.over_the_played or _lift(advice, mine, without, "without it")
     if buying and not own and (mine.weekly_delta or 0) < 0.5 and evidence.leaving:
         own = f"one more is likely to do more than its {points(mine.price or 0)} gold"
-        own = own if is_counter and mine.price else "it adds nothing to this board yet"
+        own = own if mine.group == "counter" and mine.price else "it adds nothing to this board yet"
         lift = lift or _beside(evidence.leaving, "leaving")
     if not (own or lift or buying or (advice.move and advice.move.reason)):
-        return _against_the_best_card(advice) or "it adds no points now, and holding it is not clearly better"
+        return _against_the_best_card(advice) or f"{NO_POINTS}, and holding it is not clearly better"
     if not (buying or lift) and own and (kept := _best_card(advice)) and kept.too_close:
         lift = "holding it gains nothing clear"
     if buying and not lift:
@@ -253,7 +258,8 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
         found = f"on {evidence.target}: {found}" if found and evidence.target else found
     last = _against_the_runner_up(advice, mine) if mine and state.phase == "packs" else None
     if move.action == "sell":
-        found, last = _for_a_sale(advice, move.index or 0), _beside(evidence.leaving, "leaving")
+        instead = f"{mine.label}: {adds}" if mine and (adds := _what_it_adds(mine)) else None
+        found, last = _for_a_sale(advice, move.index or 0), instead or _beside(evidence.leaving, "leaving")
     flag, name = UNLOCKS.get(move.action, ("", ""))
     guessed = flag in state.assumed and state.offers and not (is_stuck or state.placing)
     return _joined(found, move.reason, last, f"this assumes that {name} is unlocked" if guessed else None)

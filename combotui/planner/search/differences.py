@@ -17,7 +17,8 @@ LATER_SHARE = 0.25  # of a gap in income, for the later cards to be named
 _INCOME = "pay", "steady", "idle"
 _TOGETHER = ("survived", "score"), _INCOME, ("paid", "items")
 _PARTS = *_TOGETHER, *((name,) for name in POSITION.names or () if not any(name in part for part in _TOGETHER))
-_PRICED = "gold_flow", "reroll_flow", "gift_flow", "blueprint_flow", "votes", "room", "woken", "mult"
+_FLOWS = "gold_flow", "reroll_flow", "gift_flow", "blueprint_flow"
+_PRICED = *_FLOWS, "gold", "rerolls", "removes", "dismisses", "votes", "room", "woken", "mult"
 
 
 class Difference(NamedTuple):
