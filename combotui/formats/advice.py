@@ -433,7 +433,7 @@ class Advice(Model):
         return (self.move.deed, self.move.reason) if self.move else (None, None)
 
     @property
-    def best_card(self) -> float:
+    def best_card_value(self) -> float:
         """The draw's value. That is from the maps, so it is raised to any card's /wk that the simulator found."""
         return max([self.reroll.draw_value or 0, *(offer.weekly_delta or 0 for offer in self.offers)])
 
@@ -444,7 +444,7 @@ class Advice(Model):
         rerolling = move is not None and (move.follow_up or move).action == "reroll"
         if reroll.suggest and move is None:
             return "Reroll"
-        if reroll.threshold is not None and reroll.threshold > max(0, self.best_card):
+        if reroll.threshold is not None and reroll.threshold > max(0, self.best_card_value):
             return "Reroll" if rerolling else "Poor"
         return "Fair" if rerolling else "Keep"
 

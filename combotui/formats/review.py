@@ -81,6 +81,7 @@ class ReviewedMove(Rated):
     as_advised: bool = False
     unsearched: bool = False  # the advice that it met was still provisional
     played_tiles: tuple[Spot, ...] = ()
+    phase: Text = "choosing"  # of the state on which it was chosen
     gap: bool = False  # it stands for all that was played before the next state
 
     _upgrade = model_validator(mode="before")(migrations.with_review_deeds)

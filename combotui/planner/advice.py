@@ -16,7 +16,7 @@ from combotui.planner.choices import at_the_door, choice_options, choosing, ques
 from combotui.planner.draws import History
 from combotui.planner.explain import moves, options, rows
 from combotui.planner.explain.movement import movement
-from combotui.planner.explain.plan import held_on, with_plan
+from combotui.planner.explain.plan import with_plan
 from combotui.planner.features import setting_of
 from combotui.planner.hand import heat, shares
 from combotui.planner.items import choices as item_choices
@@ -217,8 +217,7 @@ class AdviceBuilder:
         last, move = self.position.history.promise, advice.move
         bought = last.bought_in(self.state) if last else frozenset()
         bought |= {move.tag} if move and move.action == "buy" and move.tag is not None else set()
-        forecast, holds = self.found.forecast, held_on(advice, self.found)
-        promise = Promise(self.state, then, forecast.reach, self.found.value_input, holds, bought)
+        promise = Promise(self.state, then, self.found.forecast.reach, self.found.value_input, self.found.holds, bought)
         return replace(self.position.history, pool_maps=self.found.pool_maps, promise=promise)
 
     def _explained(self, advice: Advice, played: tuple[MappedCard, Plan] | None, provisional: bool) -> Advice:

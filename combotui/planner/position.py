@@ -29,7 +29,8 @@ from combotui.planner.items.inventory import Valuer
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.candidates import purchase
-from combotui.planner.search.search import Question, Search
+from combotui.planner.search.question import Question
+from combotui.planner.search.search import Search
 from combotui.planner.strategy import Strategy
 from combotui.planner.unseen import Unseen
 

@@ -25,9 +25,10 @@ class Promise(NamedTuple):
     bought: frozenset[Tag] = frozenset()  # on advice, since the last week
 
     def next_move(self, state: State) -> Action | None:
-        """If its move has been played, and nothing new has been shown."""
+        """Once a move has been made that spent no week, and showed no new card."""
         moved_on = self.state != state and lapse(self.state, state) == "same week"
         no_news = state.phase == self.state.phase and state.rerolls >= self.state.rerolls
+        no_news &= all(offer in self.state.offers for offer in state.offers)
         return self.then if moved_on and no_news else None
 
     def _is_recent(self, state: State) -> bool:
@@ -36,9 +37,7 @@ class Promise(NamedTuple):
     def held_in(self, state: State) -> frozenset[OptionKey]:
         if not self._is_recent(state):
             return frozenset()
-        before = _hand(self.state)
-        # Slots shift as things are played.
-        tags = {before[key] for key in self.holds} - {tag for key, tag in before.items() if key not in self.holds}
+        tags = {tag for key, tag in _hand(self.state).items() if key in self.holds}  # slots shift as things are played
         return frozenset(key for key, tag in _hand(state).items() if tag in tags)
 
     def bought_in(self, state: State) -> frozenset[Tag]:

@@ -51,7 +51,8 @@ def _review_step(
     board = Board(rulebook, before)
     mapping.survey(board)  # so that its detail is that of the advice
     ratings = list(rater.turn(board, turn.actions, step.windfall, advised_action(advice)))
-    step.moves = [*map(_with_rating, rate_turn(board, advice, turn, step.index), ratings)]
+    moves = (move.model_copy(update={"phase": before.phase}) for move in rate_turn(board, advice, turn, step.index))
+    step.moves = [*map(_with_rating, moves, ratings)]
     step.for_the_run = all(rating.for_the_run for rating in ratings if rating)
     step.earned = earned(rulebook, before, after, turn)
     step.week = check_week(rulebook, before, after, turn) if turn.lapse == "next week" else None

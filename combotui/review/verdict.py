@@ -1,5 +1,6 @@
 """A review's opening lines: how the run ended, what it was that decided it, and what was left over."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from combotui.formats.review import ReviewedMove, milestone_name
@@ -10,7 +11,6 @@ from combotui.text.wording import counted, points, sentence
 
 COSTLIEST = 3
 HOPELESS = 0.1
-_SHOWING = "choose", "enter", "buy", "redraw"  # the actions that may show something unseen
 
 
 def _ending(last: State) -> tuple[str, bool | None]:
@@ -28,17 +28,22 @@ def _ending(last: State) -> tuple[str, bool | None]:
 
 
 class _Account(NamedTuple):
-    """The forecast at the start, less what the moves gave up, plus luck, plus the rest, is the end."""
+    """The forecast at the start, less what the moves gave up, plus luck, the shops and the rest, is the end."""
 
     start: float
     given_up: float
     luck: float
     end: float
-    at_shops: float  # the part of the rest that came as packs, shops and quests were seen
+    at_shops: float  # the change that came as packs and shops were opened
 
     @property
     def rest(self) -> float:
-        return self.end - self.start + self.given_up - self.luck
+        return self.end - self.start + self.given_up - self.luck - self.at_shops
+
+
+def _opens_something(move: ReviewedMove, then: ReviewedMove) -> bool:
+    shows_wares = move.played_as is not None and move.played_as.action in ("enter", "redraw")
+    return shows_wares or (then.phase == "pack" and move.phase != "pack")
 
 
 def _account(span: list[ReviewedMove], outcome: float | None, is_over: bool, by_reach: bool) -> _Account:
@@ -50,7 +55,7 @@ def _account(span: list[ReviewedMove], outcome: float | None, is_over: bool, by_
     # After the last card, only its week's dice are left to tell.
     in_doubt = 0.01 < (span[-1].chance or 0) - (span[-1].chance_lost or 0) < 0.99
     by_the_dice = is_over and span[-1].weeks_left <= 1 and in_doubt
-    shows = [n for n, move in enumerate(span[:-1]) if move.played_as and move.played_as.action in _SHOWING]
+    shows = [n for n, pair in enumerate(pairwise(span)) if _opens_something(*pair)]
     at_shops = sum(forecasts[n + 1] - forecasts[n] + losses[n] - lucks[n + 1] for n in shows)
     return _Account(forecasts[0], sum(losses), sum(lucks[1:]) + (end - last) * by_the_dice, end, at_shops)
 
@@ -59,15 +64,14 @@ def _in_words(account: _Account, subject: str | None, has_gap: bool) -> str:
     """With no subject it is of reach. The rest is what the figures as they are written leave."""
     scale, digits, unit = (100, 0, "points") if subject else (1, 1, "milestones")
     shown = _Account(*(round(scale * figure, digits) for figure in account))
-    error = shown.rest - shown.at_shops
-    start, given_up, luck, end, at_shops, rest = (f"{abs(figure):.{digits}f}" for figure in (*shown, error))
+    start, given_up, luck, end, at_shops, rest = (f"{abs(figure):.{digits}f}" for figure in (*shown, shown.rest))
     opening = (
         f"The chance of {subject} went from {start}% to {end}%" if subject else f"Reach went from {start} to {end}"
     )
     dice = f"the draws and dice {'took' if shown.luck < 0 else 'added'} {luck}"
     shops = f" It {'fell' if shown.at_shops < 0 else 'rose'} {at_shops} as packs and shops were opened."
     causes = f"the forecast's own error{' and the weeks that went unseen' * has_gap}"
-    others = f" The other {rest} {'lost' if error < 0 else 'gained'} are {causes}."
+    others = f" The other {rest} {'lost' if shown.rest < 0 else 'gained'} are {causes}."
     moves = f"{opening}. Moves gave up {given_up} {unit}, and {dice}."
     return moves + shops * bool(shown.at_shops) + others * bool(float(rest))
 
@@ -78,6 +82,7 @@ def _blame(span: list[ReviewedMove], account: _Account) -> str:
     causes = {
         "The moves lost it, more than the draws.": account.given_up,
         "The draws lost it, more than the moves.": -account.luck,
+        "Its packs and shops turned out worse than was forecast.": -account.at_shops,
         "The forecast was too hopeful: neither the moves nor the draws account for most of it.": -account.rest,
     }
     return max(causes, key=causes.__getitem__)

@@ -106,7 +106,7 @@ def draw_text(advice: Advice) -> tuple[str, str]:
     """The verdict on the draw, and its grounds."""
     reroll, word = advice.reroll, advice.draw_verdict
     mean = "no mean yet" if reroll.draw_mean is None else f"mean {brief(reroll.draw_mean)}"
-    return f"{word} draw" if word in ("Poor", "Fair") else word, f"best card {brief(advice.best_card)}, {mean}"
+    return f"{word} draw" if word in ("Poor", "Fair") else word, f"best card {brief(advice.best_card_value)}, {mean}"
 
 
 def sentence(text: str | None) -> str:

@@ -118,7 +118,10 @@ def with_change_of_plan(board: Board, landmarks: Landmarks, advice: Advice, foun
     name, first = ("removal", advice.first_removal) if advice.first_removal else ("move", advice.move)
     if first is None or found.regret:  # a review compares it with the move played
         return advice
-    dropped = found.dropped and f"{named(board, landmarks, found.dropped).text} was to come next"
-    was = dropped or ("it was to be held" if found.was_held else None)
+    was = "it was to be held" if found.was_held else None
+    if dropped := found.dropped:
+        then = named(board, landmarks, dropped)
+        is_moved = any(action.option == dropped.option for action in found.line)
+        was = f"{then.label} was to go on another tile" if is_moved else f"{then.text} was to come next"
     reason = "; ".join(filter(None, [first.reason, was and f"{was}, but that is now clearly worse"]))
     return advice.model_copy(update={name: first.model_copy(update={"reason": reason})}) if was else advice

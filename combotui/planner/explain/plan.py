@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from combotui.engine.rollout.job import Results
 from combotui.formats.actions import CODES
 from combotui.formats.advice import CLOSE, Advice, Intentions, Option, Step
 from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import Spot, State
-from combotui.game.action import Action, OptionKey, advised_action
+from combotui.game.action import advised_action
 from combotui.game.board import Board
 from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.search.candidate import played_in
 from combotui.planner.search.result import SearchResult
 from combotui.text.wording import counted, percent, points
 
@@ -22,15 +22,6 @@ OFTEN = 0.25  # of the rollouts, for a tile to be worth keeping
 
 def _in_plays(share: float) -> str:
     return f"({percent(share)} of plays)"
-
-
-def _played_in(rollouts: Results, option: OptionKey) -> tuple[float, float]:
-    """The weeks within which most rollouts play something that is held, and the share of them that do. inf is never."""
-    plays = rollouts["plays"]
-    mine = (plays["week"] > 0) & (plays["kind"] == CODES[option[0]]) & (plays["slot"] == option[1])
-    weeks = np.where(mine, plays["week"] - 1, np.inf).min(axis=1)
-    week = float(np.sort(weeks)[len(weeks) // 2])
-    return week, float((np.isinf(weeks) if week == np.inf else weeks <= week).mean())
 
 
 def _intention(state: State, found: SearchResult, option: Option, week: float) -> tuple[str, str]:
@@ -76,7 +67,7 @@ def _with_the_kept_tile(advice: Advice, kept: _KeptTile) -> Advice:
             why = "; ".join(filter(None, [f"a later {kept.label} is likely to take that tile anyway", richer.behind]))
             options[place] = option.model_copy(update={"richer": richer.model_copy(update={"behind": why})})
             if move and move.reason and place == advice.advised:
-                reason = f"its tile of most points is left for a later {kept.label}; {move.reason}"
+                reason = f"its tile of most points may go to a later {kept.label}; {move.reason}"
                 move = move.model_copy(update={"reason": reason})
     return advice.with_options(options).model_copy(update={"move": move})
 
@@ -107,32 +98,18 @@ def _ending(board: Board, found: SearchResult) -> Iterator[str]:
         yield "score all that it can"
 
 
-def _line(advice: Advice, found: SearchResult) -> tuple[Action, ...]:
-    move = advised_action(advice)
-    makes_room = move and move.kind in ("use", "blueprint") and found.line[0].kind == "buy"
-    return (move, *found.line) if move and makes_room else found.line
-
-
-def _in_hand(advice: Advice, found: SearchResult) -> dict[int, tuple[float, float]]:
-    """By its place in the options, when the rollouts play each thing that would add points and is not played now."""
-    played = {action.option for action in _line(advice, found)}
-    sources = {place: advice.source(place) for place, option in enumerate(advice.options) if (option.value or 0) > 0}
-    held = {place: key for place, key in sources.items() if key[0] in ("blueprint", "use") and key not in played}
-    return {place: _played_in(found.rollouts, key) for place, key in held.items()}
-
-
-def held_on(advice: Advice, found: SearchResult) -> frozenset[OptionKey]:
-    """What the plan holds past the next decision."""
-    in_hand = _in_hand(advice, found) if found.value_input else {}
-    return frozenset(advice.source(place) for place, (week, _) in in_hand.items() if week > 1)
-
-
 def with_plan(board: Board, landmarks: Landmarks, advice: Advice, found: SearchResult) -> Advice:
-    options, holding, line = list[Option](advice.options), dict[str, float](), _line(advice, found)
-    for place, (week, share) in _in_hand(advice, found).items():
-        step, remark = _intention(board.state, found, option := options[place], week)
-        options[place] = option.model_copy(update={"held": remark})
-        holding[f"{step} {_in_plays(share)}"] = option.value or 0
+    options, holding, line = list[Option](advice.options), dict[str, float](), found.line
+    if (move := advised_action(advice)) and move.kind in ("use", "blueprint") and line[0].kind == "buy":
+        line = move, *line  # it makes room
+    for place, option in enumerate(options):
+        source = advice.source(place)
+        unplayed = source[0] in ("blueprint", "use") and all(action.option != source for action in line)
+        if unplayed and (option.value or 0) > 0:
+            week, share = played_in(found.rollouts, source)
+            step, remark = _intention(board.state, found, option, week)
+            options[place] = option.model_copy(update={"held": remark})
+            holding[f"{step} {_in_plays(share)}"] = option.value or 0
     kept = None if board.state.between_weeks else _kept_tile(board, landmarks, found)
     held = sorted(holding, key=lambda text: -holding[text])[:2]
     then = *held, *_savings(board, found), *([kept.text] if kept else []), *_ending(board, found)

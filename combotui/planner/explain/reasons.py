@@ -13,7 +13,7 @@ from combotui.planner.explain.causes import amount
 from combotui.planner.search.differences import WEEK_SOONER
 from combotui.planner.search.gaps import SLIGHT
 from combotui.planner.search.rating import Regret
-from combotui.planner.search.result import UNPROVEN
+from combotui.planner.search.result import NOT_BEHIND
 from combotui.text.wording import counted, earnings, estimate, percent, points
 
 CLEAR_LEAD = 0.03  # in chance
@@ -67,7 +67,7 @@ def _beside(rival: Chances | None, name: str) -> str | None:
     """Its row's reason, as a reason for the move."""
     if rival is None or (why := rival.behind) is None:
         return None
-    if why in (CLOSE, UNPROVEN):
+    if why in NOT_BEHIND:
         return f"{CLOSE} against {name}"
     if why.startswith(WITHOUT):
         return why.replace(f"{WITHOUT}, it", f"without it, {name}")
@@ -119,8 +119,9 @@ def _for_keeping(advice: Advice, mine: Chances, evidence: Evidence) -> str | Non
     if evidence.weeks_sooner.get(("reroll", None), 0) >= WEEK_SOONER:
         return "no reroll, since a better card would end the milestone sooner and cost a placement"
     lift = _lift(advice, mine, reroll, "for a reroll")
-    poor = "this draw is well below your mean, but " * reroll.suggest
-    return lift or f"{poor}the reroll is better saved for a later week"
+    poor = "this draw is well below your mean, but " * (advice.draw_verdict == "Poor")
+    is_behind = reroll.behind not in (None, *NOT_BEHIND)
+    return lift or poor + ("the reroll is better saved" if is_behind else "a reroll is not clearly better")
 
 
 def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: bool) -> str | None:
@@ -157,8 +158,8 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     kept, few = _best_card(advice), (reroll.odds_better or 0) < FEW_DRAWS
     lift = _lift(advice, reroll, kept, "for keeping")
     lead = evidence.over_the_played or (lift and f"a new one {lift}") or _against_the_best_card(advice)
-    poor = "these add less lasting income than a usual draw, and keeping is not clearly better"
-    own = lead or (poor if evidence.poor_draw else "a new one is slightly ahead over the whole run")
+    poor = "these add less lasting income than a usual draw, and " * evidence.poor_draw
+    own = lead or f"{poor}keeping is not clearly better"
     odds = "few draws score more at once, but" if few else f"{percent(reroll.odds_better or 0)} of draws score more;"
     return _joined(f"{odds} {own}", evidence.hope and f"the card to hope for is {evidence.hope}")
 
@@ -199,8 +200,8 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     without = evidence.leaving if buying else _best_card(advice)
     lift = evidence.over_the_played or _lift(advice, mine, without, "without it")
     if buying and not own and (mine.weekly_delta or 0) < 0.5 and evidence.leaving:
-        own = f"one more is likely to do more than its {points(mine.price or 0)} gold"
-        own = own if mine.group == "counter" and mine.price else "it adds nothing to this board yet"
+        worth_it = f"one more is likely to do more than its {points(mine.price)} gold" if mine.price else None
+        own = worth_it if mine.group == "counter" else "it adds nothing to this board yet"
         lift = lift or _beside(evidence.leaving, "leaving")
     if not (own or lift or buying or (advice.move and advice.move.reason)):
         return _against_the_best_card(advice) or f"{NO_POINTS}, and holding it is not clearly better"

@@ -6,6 +6,7 @@ import numpy as np
 
 from combotui.engine.rollout.job import RESULT, Results
 from combotui.engine.world.layout import Floats
+from combotui.formats.actions import CODES
 from combotui.game.action import Action, OptionKey
 
 # A difference in the chance of clearing that no score makes up for.
@@ -20,6 +21,15 @@ def paired_mean(figures: Floats, others: Floats) -> float:
     """The mean of a candidate's figures, from another's mean and their difference on the same draws."""
     shared = min(len(figures), len(others))
     return float(others.mean() + (figures[:shared] - others[:shared]).mean())
+
+
+def played_in(rollouts: Results, option: OptionKey) -> tuple[float, float]:
+    """The weeks within which most rollouts play something that is held, and the share of them that do. inf is never."""
+    plays = rollouts["plays"]
+    mine = (plays["week"] > 0) & (plays["kind"] == CODES[option[0]]) & (plays["slot"] == option[1])
+    weeks = np.where(mine, plays["week"] - 1, np.inf).min(axis=1)
+    week = float(np.sort(weeks)[len(weeks) // 2])
+    return week, float((np.isinf(weeks) if week == np.inf else weeks <= week).mean())
 
 
 @dataclass(eq=False)

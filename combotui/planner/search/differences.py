@@ -28,7 +28,7 @@ class Difference(NamedTuple):
     mine: float = 0.0
     theirs: float = 0.0
     weekly: float = 0.0  # for a part whose worth a player cannot tell: the income that would make up the gap
-    later_card: str | None = None  # for a gap in income: the card of later weeks that makes most of it
+    later_card: str | None = None  # for a gap in income: the card of later weeks with the largest part in it
 
 
 def _quoting(part: str, own: Floats, other: Floats) -> Difference:
@@ -54,17 +54,16 @@ def _gains(evaluator: Evaluator, worse: Results, better: Results) -> dict[tuple[
     return {part: mean - plain for part, mean in zip(parts, means, strict=True)}
 
 
-def _added_later(candidate: Candidate, count: int) -> Floats:
-    """By kind, the weekly income that the cards after its own add, on average."""
+def _added_later(candidate: Candidate, count: int, after: int) -> Floats:
+    """By kind, the weekly income that the cards after so many weeks add, on average."""
     plays = candidate.results["plays"][:count]
-    own_week = any(action.kind == "place" for action in candidate.actions)
-    later = plays[(plays["kind"] == CODES["place"]) & (plays["week"] > own_week)]
+    later = plays[(plays["kind"] == CODES["place"]) & (plays["week"] > after)]
     return np.bincount(later["card"], later["adds"], MAX_KINDS) / count
 
 
 def _later_card(evaluator: Evaluator, mine: Candidate, theirs: Candidate, gap: float) -> str | None:
-    count = min(len(mine.results), len(theirs.results))
-    shares = (_added_later(mine, count) - _added_later(theirs, count)) / gap
+    count, after = min(len(mine.results), len(theirs.results)), int(not evaluator.board.state.between_weeks)
+    shares = (_added_later(mine, count, after) - _added_later(theirs, count, after)) / gap
     is_much = min(shares.sum(), 2 * shares.max()) >= LATER_SHARE
     return evaluator.board.catalog.entries[shares.argmax()].label if is_much else None
 

@@ -38,7 +38,7 @@ class _Entry:
     job: Job
     trades: tuple[Action, ...]
     setting: Setting
-    promised: float  # weekly income that its purchases lead to, and no rollout sees
+    unseen_income: float  # a week, that its purchases lead to
 
 
 class _Share(NamedTuple):
@@ -75,7 +75,7 @@ class Evaluator:
         self.looks_beyond = self._value is not None and len(self.setting.targets) > 0
         self.knows_the_run = self.setting.known and (self.looks_beyond or not self.setting.to_win)
         self.added_to_cards: dict[OptionKey, float] = {}  # by a purchase, to the best card of each later draw
-        self.promised: dict[OptionKey, float] = {}
+        self.unseen_income: dict[OptionKey, float] = {}
         self.played, self.each_ms, self._points_scale, self._blur = 0, inf, 1.0, 1.0
         self._entries: dict[tuple[Action, ...], _Entry] = {}
         notes = np.zeros(1, NOTES)[0]
@@ -142,10 +142,11 @@ class Evaluator:
     def _entry(self, line: Line) -> _Entry:
         if line not in self._entries:
             job = self.job._replace(first_moves=steps_of(self.board, line, self.deck.options, self.job.seed))
-            added, promised = (sum(by.get(a.option, 0.0) for a in line) for by in (self.added_to_cards, self.promised))
+            gains = self.added_to_cards, self.unseen_income
+            added, unseen_income = (sum(by.get(action.option, 0.0) for action in line) for by in gains)
             trades = trades_of(line)
             setting = self.setting._replace(card=self.setting.card + added) if added else self.setting
-            self._entries[line] = _Entry(job, trades, setting, promised)
+            self._entries[line] = _Entry(job, trades, setting, unseen_income)
             if trades:
                 self._after_trades(self._entries[line])
         return self._entries[line]
@@ -231,11 +232,11 @@ class Evaluator:
         """Those of one setting together, since a judgement takes as long for a few rollouts as for hundreds."""
         alike, judged = defaultdict(list), dict[int, L.FloatRows]()
         for share in shares:
-            alike[id(share.entry.setting), share.entry.promised].append(share)
+            alike[id(share.entry.setting), share.entry.unseen_income].append(share)
         for group in alike.values():
             entry, ends = group[0].entry, np.cumsum([len(share.results) for share in group])
             results = joined(*(share.results for share in group))
-            figures = self.judge(with_more_income(results, entry.promised), entry.setting)
+            figures = self.judge(with_more_income(results, entry.unseen_income), entry.setting)
             judged |= dict(zip(map(id, group), np.split(figures, ends[:-1]), strict=True))
         return judged
 

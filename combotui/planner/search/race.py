@@ -43,7 +43,8 @@ class Race:
     def _ranked(self, candidates: list[Candidate], total: int) -> list[Candidate]:
         """Equals stay in their order."""
         safest = max(candidates, key=lambda r: r.wins[:total].mean())
-        return sorted(candidates, key=lambda r: (self._is_barred(r, safest), -float(f"{r.worths[:total].mean():.11e}")))
+        worths = {one: float(f"{one.worths[:total].mean():.11e}") - (self._handicap(one) or 0) for one in candidates}
+        return sorted(candidates, key=lambda one: (self._is_barred(one, safest), -worths[one]))
 
     def run(self, candidates: list[Candidate], budget: float) -> Candidate:
         """Each option's best stays in until it is clearly beaten."""

@@ -1,7 +1,7 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -25,6 +25,8 @@ from combotui.planner.search.rating import Fortune, Regret
 from combotui.planner.value import ValueInput, reach_of
 
 UNPROVEN = "it may be better, but it has had too few plays to be advised"
+TOO_LITTLE = "it gains too little to be worth a change of plan"
+NOT_BEHIND = CLOSE, UNPROVEN, TOO_LITTLE
 SAFE, SELDOM = 0.95, 0.2
 # Weekly income is shown as the points of so many weeks.
 TYPICAL_WEEKS = 10
@@ -62,8 +64,9 @@ class SearchResult:
     meets_quest: float  # the chance, after the winner
     sampled: tuple[str, ...] | None = None  # where the winner leads to something unseen: its picks from a sample
     poor_draw: bool = False  # in the long run, so that it had to earn its place
+    holds: frozenset[OptionKey] = frozenset()  # in hand, past the next decision, in most rollouts
     was_held: bool = False  # the move plays what the last plan held
-    dropped: Action | None = None  # that the last advice said would come next
+    dropped: Action | None = None  # that the last advice said would come next, if it was raced and lost
 
     @property
     def made_room_for(self) -> Action | None:
@@ -102,6 +105,7 @@ class Standings:
     ending: Candidate  # the best way to end the week at once, or to leave the shop
     explains: bool = False
     barred: Mapping[str, str] = field(default_factory=dict)  # why a kind of action was kept out of the race
+    goes_back: Callable[[Candidate], bool] = lambda candidate: False  # on the last advice
 
     def _run_chance(self, candidate: Candidate) -> float | None:
         if not self.evaluator.knows_the_run:
@@ -165,7 +169,8 @@ class Standings:
         doubtful = bool(own_tile) and candidate.is_level_with(rival) and candidate.lead(rival)[0] < 0
         found = difference(self.evaluator, candidate, rival, insists=doubtful)
         if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:
-            return CLOSE if candidate.is_level_with(rival) else UNPROVEN
+            is_a_change = self.goes_back(candidate) and not self.goes_back(rival)
+            return CLOSE if candidate.is_level_with(rival) else TOO_LITTLE if is_a_change else UNPROVEN
         words = in_words(found, " on its advised tile" * bool(own_tile), self._sources(rival))
         if doubtful and words not in (CLOSE, SLIGHT):
             return f"close, but {words}"
@@ -195,9 +200,7 @@ class Standings:
             ends=None if self._goes_on else round(ends, 2),
         )
         close = (
-            chances.behind in (CLOSE, UNPROVEN)
-            if self.explains
-            else candidate is not rival and candidate.is_level_with(rival)
+            chances.behind in NOT_BEHIND if self.explains else candidate is not rival and candidate.is_level_with(rival)
         )
         sooner = self._weeks_sooner(candidate)
         return Judgement(candidate.action, chances, worth, close, outclassed, sooner, candidate.meets_quest)

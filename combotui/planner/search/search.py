@@ -1,29 +1,27 @@
 """The `search` planner: every action in one race, judged by how far the run then goes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from combotui.engine.rollout.job import POSITION
 from combotui.engine.world import layout as L
 from combotui.formats.advice import Option
-from combotui.formats.state import Tag
 from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
-from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
 from combotui.planner.draws import History
 from combotui.planner.features import setting_of
 from combotui.planner.plans import MappedCard
 from combotui.planner.prices import Prices
 from combotui.planner.search import candidates
-from combotui.planner.search.candidate import SELDOM_MET, Candidate
+from combotui.planner.search.candidate import SELDOM_MET, Candidate, played_in
 from combotui.planner.search.deck import POOL_MS, Cancelled, Deck
 from combotui.planner.search.differences import Difference, difference
 from combotui.planner.search.evaluator import Evaluator
-from combotui.planner.search.gambles import Gamble
 from combotui.planner.search.lines import Line
+from combotui.planner.search.question import Question
 from combotui.planner.search.race import Race
 from combotui.planner.search.rating import Fortune, best_way_on, fortune, regret
 from combotui.planner.search.removals import lasting_removals, least_missed
@@ -47,26 +45,7 @@ SHOWN = 0.02  # besides, for each row that the race dropped early or left out
 REROLL = Action("reroll")
 
 
-@dataclass(frozen=True)
-class Question:
-    mapped_cards: list[MappedCard]
-    first: Line  # the first advice
-    poor_draw: bool = False  # by the running mean
-    unrated: Sequence[str] = ()  # labels of the cards on offer that points do not measure
-    removals: Sequence[Action] = ()
-    items: Valuation = NO_ITEMS
-    played: Action | None = None  # to be rated against the winner
-    windfall: float | None = None  # with it, if the cards are new: what the last week's dice added to the score
-    promised: Action | None = None  # what the last advice said would follow its move
-    held: frozenset[OptionKey] = frozenset()  # what its plan said would stay in hand
-    # Between weeks
-    bought: frozenset[Tag] = frozenset()  # on advice, in this visit
-    ways_on: Sequence[Action] = ()
-    wares: Sequence[Valued] = ()  # those on sale, and then the samples of what is unseen
-    gambles: Mapping[OptionKey, Gamble] = field(default_factory=dict)
-
-
-def _promised(board: Board, ware: Option) -> float:
+def _unseen_income(board: Board, ware: Option) -> float:
     """Weekly income that no rollout sees: an imprint's building, or half of what a vote's next one adds beyond it."""
     if ware.leads_to is not None:
         return max(0.0, (ware.leads_to - (ware.weekly_delta or 0)) / 2)
@@ -85,8 +64,8 @@ class Search:
     ) -> None:
         self.board, self.question, self.history, self.strategy = board, question, history, strategy
         self.cancelled, self._effort_factor, self._candidates = cancelled, effort_factor, dict[Line, Candidate]()
-        held = sorted((p for p in question.mapped_cards if p.kind == "blueprint"), key=lambda p: -p.best.gain.value)
-        self.mapped_cards = [p for p in question.mapped_cards if p not in held[MOST_BLUEPRINTS:]]
+        hand = sorted((p for p in question.mapped_cards if p.kind == "blueprint"), key=lambda p: -p.best.gain.value)
+        self.mapped_cards = [p for p in question.mapped_cards if p not in hand[MOST_BLUEPRINTS:]]
         self._workers = WorkerPool(board, strategy.threads, cancelled)
         self._barred: dict[str, str] = {}
 
@@ -125,7 +104,7 @@ class Search:
         self.deck = Deck(board, self.mapped_cards, seen, strategy.seed, self.cancelled, known, kept, ms, self._gifts)
         self.evaluator = Evaluator(self.deck, self._workers, strategy, setting)
         self.evaluator.added_to_cards |= {("buy", n): o.pool_delta or 0 for n, (o, _) in enumerate(wares)}
-        self.evaluator.promised |= {("buy", n): _promised(board, ware) for n, (ware, _) in enumerate(wares)}
+        self.evaluator.unseen_income |= {("buy", n): _unseen_income(board, ware) for n, (ware, _) in enumerate(wares)}
         self.evaluator.added_to_cards |= {("sell", n): -(o.pool_delta or 0) for n, o in enumerate(items.heirlooms)}
 
     def _candidate(self, *line: Action) -> Candidate:
@@ -164,10 +143,7 @@ class Search:
         return Race(evaluator.play, plain if final else None, for_the_win, self._handicap)
 
     def _handicap(self, candidate: Candidate) -> float | None:
-        question = self.question
-        breaks = question.promised and question.promised not in candidate.actions
-        goes_back = breaks or candidate.option in question.held
-        return WORTH_A_CHANGE * self.evaluator.looks_beyond if goes_back else None
+        return WORTH_A_CHANGE * self.evaluator.looks_beyond if self.question.goes_back(candidate) else None
 
     def _in_a_week(self) -> SearchResult:
         """A move that spends no week is raced with the best way to end the week, so that is found first."""
@@ -203,14 +179,22 @@ class Search:
         first = next((r for r in free if r.option == question.first[0].option and r.action.kind != "reroll"), None)
         # The next search will play a new draw better than a rollout does, so a poor draw has to earn its place.
         poor = by_odds and not planned and ending.action.kind != "finish" and self._is_poor(cards)
-        would_reroll, budget = poor or (by_odds and question.promised == REROLL), CONFIRMING * self.effort
+        would_reroll = poor or (by_odds and question.promised == REROLL)
         fallback = self._candidate(REROLL) if would_reroll and not due else None
-        best = race.confirm([due or first or ending, ending, leader], budget, fallback, bool(due or planned))
-        if by_odds and best.actions[1:] == (then,):  # the draw is judged now, so that the next advice agrees
-            again = self._candidate(best.action, REROLL)
-            best = race.confirm([best, again], budget, again if would_reroll else None)
+        order = [due or first or ending, ending, leader]
+        best = race.confirm(order, CONFIRMING * self.effort, fallback, firm=bool(due or planned))
+        is_in_doubt = would_reroll or (by_odds and self._candidate(REROLL).lead(ending)[0] > 0)
+        if is_in_doubt and best.actions[-1] == then and (due or best is not ending):
+            best = self._with_the_draw_judged(race, best, would_reroll)
         best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
         return replace(self._result(best, ending, race, plain), poor_draw=poor)
+
+    def _with_the_draw_judged(self, race: Race, best: Candidate, would_reroll: bool) -> Candidate:
+        """The line with its card, or with a reroll in place of that. The next advice then agrees with this one."""
+        again, budget = self._candidate(*best.actions[:-1], REROLL), CONFIRMING * self.effort
+        if again.action.traits.for_good:
+            again = race.confirm([self._candidate(REROLL), again], budget)
+        return race.confirm([best, again], budget, again if would_reroll else None)
 
     def _bars(self, cards: list[MappedCard], ending: Candidate) -> dict[str, str]:
         """The kinds of action that a rule keeps out of the race, each with the rule."""
@@ -361,8 +345,13 @@ class Search:
             lost = regret(evaluator, best_way_on(evaluator, self._candidate, (played,), endings, count), best, count)
         if question.windfall is not None and self.deck.weights.any():
             luck = fortune(evaluator, question.windfall, count)
-        standings = Standings(evaluator, best, ending, self.strategy.explains, self._barred)
-        found = standings.result(*self._rows(best, ending, race), scores, self.mapped_cards, lost, luck)
-        promised = question.promised
-        is_kept = not promised or any(action.option == promised.option for action in best.actions)
-        return replace(found, was_held=best.option in question.held, dropped=None if is_kept else promised)
+        raced = (line for line, one in self._candidates.items() if len(one.results))
+        has_lost = question.is_dropped_by(best) and any(question.promised in line for line in raced)
+        paying = question.paying_in_hand if evaluator.looks_beyond else []
+        standings = Standings(evaluator, best, ending, self.strategy.explains, self._barred, question.goes_back)
+        return replace(
+            standings.result(*self._rows(best, ending, race), scores, self.mapped_cards, lost, luck),
+            holds=frozenset(option for option in paying if played_in(best.results, option)[0] > 1),
+            was_held=best.option in question.held,
+            dropped=question.promised if has_lost else None,
+        )

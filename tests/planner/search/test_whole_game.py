@@ -274,7 +274,9 @@ def test_a_building_is_removed_to_make_room_and_the_card_then_goes_there():
 def test_what_was_said_to_follow_a_move_does_unless_it_is_worse_by_enough_to_matter(promised, played, remark):
     position = endless(state(offers=[100, 101, 1], weeks=1, score=9, target=5, pool=[{"tag": 2}]), 900)
     promise = Promise(position.changed(gold=1), Action("place", promised, ((0, 11),)), None, None)
-    move = search(position, WORTHS, History(promise=promise)).move
+    advice = search(position, WORTHS, History(promise=promise))
+    move, too_little = advice.move, "it gains too little to be worth a change of plan"
+    assert (advice.offers[1].behind == too_little) == (promised == 100)
     assert (move.tag, (move.x, move.y) == (0, 11)) == (played, not remark)
     assert move.reason.endswith(remark) if remark else "was to come" not in move.reason
 
@@ -291,7 +293,8 @@ def test_a_poor_draw_is_judged_with_the_move_before_it_and_the_next_advice_agree
 
 def test_a_week_s_last_reroll_says_why_no_more_is_advised():
     position = endless(state(offers=[1], weeks=2, score=9, target=5, rerolls=20, pool=[{"tag": 101}]), 900)
-    advice = search(position, WORTHS, History(last=position, redraws=8))
+    promise = Promise(position.changed(gold=1), Action("reroll"), None, None)
+    advice = search(position, WORTHS, History(last=position, redraws=8, promise=promise))
     assert advice.move.reason.endswith("no more than 8 rerolls are advised in a week")
     assert advice.reroll.behind == "no more than 8 rerolls are advised in a week"
 
