@@ -1,5 +1,6 @@
 """A run being followed: each state is advised, checked against the game and recorded, in order."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,11 +14,14 @@ from combotui.formats.recording import Verdicts
 from combotui.formats.state import State
 from combotui.game.quest_progress import counted, holds_same_quest, with_quest
 from combotui.live.recorder import Recorder
+from combotui.live.refusals import LINKS, refusal_of_a_link
 from combotui.live.selfcheck import Checker
 from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis
 from combotui.planner.draws import History
 from combotui.planner.strategy import Strategy
+
+TAKE_BACKS_KEPT = 8  # each holds the maps of the pool
 
 
 def _beside_config(lesson: Lesson) -> Lesson:
@@ -25,14 +29,19 @@ def _beside_config(lesson: Lesson) -> Lesson:
 
 
 class Session:
-    """What a run settles holds for this session alone, unless `on_lesson` keeps it."""
+    """What a run settles holds for this session alone, unless `on_lesson` keeps it.
+
+    If it `practises`, a simulated run is played by our own rules, and can take a move back.
+    """
 
     def __init__(
         self,
         strategy: Strategy,
         recorder: Recorder | None = None,
         on_lesson: Callable[[Catalog, Lesson], object] = lambda catalog, lesson: None,
+        practises: bool = False,
     ) -> None:
+        self._practises = practises
         self.strategy, self.recorder, self._on_lesson = strategy, recorder, on_lesson
         self.history = History()
         self._lessons: dict[str, Lesson] = {}
@@ -42,6 +51,9 @@ class Session:
         self._checker: Checker | None = None
         self._previous: State | None = None
         self._typed: tuple[State, float] | None = None
+        self._advised: Analysis | None = None  # the last advice that had a move
+        self._doubt: str | None = None  # why links no longer count in this run
+        self._arrivals = deque[tuple[State, History]](maxlen=TAKE_BACKS_KEPT)
 
     def advisor(self, catalog: Catalog) -> Advisor:
         """Its catalog is this one, with what the session has learnt."""
@@ -49,6 +61,7 @@ class Session:
             if self._given is None or self._given.rules.meta.get("game") != catalog.rules.meta.get("game"):
                 self._lessons = {}
             settings = {name: lesson.on for name, lesson in self._lessons.items() if not lesson.overruled}
+            settings = ({LINKS: False} if self._doubt else {}) | settings
             self._given, self._advisor = catalog, Advisor(catalog.assuming(settings), self.strategy)
         return self._advisor
 
@@ -62,6 +75,18 @@ class Session:
             state = with_quest(state, amount=self._typed[1])
         return counted(catalog, self.history.last, state)
 
+    def _is_practice(self, state: State) -> bool:
+        return self._practises and state.simulated
+
+    def _note_a_refusal(self, catalog: Catalog, state: State) -> None:
+        if self._advised and self._advised.state.run != state.run:
+            self._advisor = None if self._doubt else self._advisor
+            self._advised = self._doubt = None
+        if self._advised and not (self._doubt or LINKS in self._lessons or self._is_practice(state)):
+            doubt = refusal_of_a_link(self.advisor(catalog).catalog, self._advised, state)
+            if doubt and LINKS not in read_config().switches:
+                self._doubt, self._advisor = doubt, None
+
     def follow(
         self,
         catalog: Catalog,
@@ -72,10 +97,14 @@ class Session:
         early: bool = True,
     ) -> Iterator[Analysis]:
         """Yields each stage of the advice. A stage is recorded once the caller has shown it and asks for more."""
+        self._note_a_refusal(catalog, state)
         advisor, previous, verdicts = self.advisor(catalog), self._previous, Verdicts()
         if previous is None or previous.run != state.run:
             self.history, verdicts = self.recorder.recall(state) if self.recorder else (History(), verdicts)
             self._checker = None
+        if state != previous and self._is_practice(state):  # a position that comes again gets the same advice
+            self.history = next((then for seen, then in self._arrivals if seen == state), self.history)
+            self._arrivals.append((state, self.history))
         self._previous = state
         if self._checker is None or self._checker.catalog is not advisor.catalog:
             verdicts = self._checker.verdicts if self._checker else verdicts
@@ -115,10 +144,11 @@ class Session:
         news: list[str],
     ) -> Iterator[Analysis]:
         for analysis in stages(advisor, self._with_quest(advisor.catalog, state), self.history):
-            self.history = analysis.history
+            self.history, self._advised = analysis.history, analysis if analysis.advice.move else self._advised
             advice = checker.annotate(state, analysis.advice, tuple(self._lessons.values()))
             advice = advice.model_copy(update={"warnings": (*news, *advice.warnings)})
-            trouble = filter(None, [self.recorder.warning if self.recorder else None, self._unread])
+            doubt = None if LINKS in self._lessons else self._doubt
+            trouble = filter(None, [self.recorder.warning if self.recorder else None, self._unread, doubt])
             yield replace(analysis, advice=advice.model_copy(update={"warnings": (*trouble, *advice.warnings)}))
             if self.recorder:
                 # As the game wrote it, which is how the feed has recorded it already.

@@ -66,7 +66,10 @@ class AdviceBuilder:
         shop = item_choices.with_gaps(judged("buy", count(), valued.shop), self.strategy.planner == "greedy")
         shop = item_choices.led_by(shop, self._index_of("buy")) if self.found else shop
         consumables = tuple(judged("use", map(held.index, held), valued.consumables))
-        return advice.model_copy(update={"heirlooms": valued.heirlooms, "consumables": consumables, "shop": shop})
+        sales = (self.found.options.get(("sell", n)) if self.found else None for n in count())
+        kept = zip(valued.heirlooms, sales, strict=False)
+        heirlooms = tuple(one.model_copy(update={"behind": sale.chances.behind}) if sale else one for one, sale in kept)
+        return advice.model_copy(update={"heirlooms": heirlooms, "consumables": consumables, "shop": shop})
 
     def _chosen(self, advice: Advice, line: list[Action], played: tuple[MappedCard, Plan] | None) -> Chosen | None:
         """`line` is the week's moves, less any removal or use that goes before them."""

@@ -54,7 +54,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("skip", "s", "playing.skip", "Skip the week or copies; leave a shop"),
         Command("undo", "u", "playing.undo", "Undo a trial; in practice, a move"),
         Command("redo", "U,ctrl+r", "what_if.redo", "Redo a trial"),
-        Command("clear", "escape", "what_if.clear", "Clear the trials"),
+        Command("clear", "escape", "what_if.clear", "Clear the trials; back to the advice"),
         Command("back", "b", "what_if.bring_back", "Bring cleared trials back"),
         Command("reroll", "r", "playing.reroll", "Practice: reroll; redraw wares or quests"),
         Command("enter", "E", "playing.plainly('enter')", "Practice: enter the shop"),

@@ -258,3 +258,24 @@ def test_finishing_in_the_last_week_is_not_taken_for_a_week_played():
     lodge = [("HuntingLodge", 5, 5, {"countdown": 3})]
     last = state(lodge, ["Well"], 1, target=0, canFinish=True, source="game")
     assert learnt(follow([last, state(lodge, ["Well"], index=2, source="game")])[-1]) == {}
+
+
+@pytest.mark.parametrize(("follows", "still_counts"), [(True, True), (False, False)])
+def test_a_tile_that_needs_links_is_no_longer_advised_once_one_was_passed_over(follows, still_counts):
+    town = [*RAILED, *(("Rocks", x, y) for x in range(3) for y in (4, 6)), ("Rocks", 0, 5)]
+    first, session = state(town, ["Lumberyard"], run="r", canSkip=False), Session(Strategy("greedy"))
+    move = advised_action(session.advise(OURS, first).advice)
+    second = after(first, "place", "Lumberyard", move.spot) if follows else first.with_milestone(weeks_left=7)
+    advice = session.advise(OURS, second).advice
+    assert (advice.offers[0].x is not None) == still_counts
+    assert any("no longer counts them" in warning for warning in advice.warnings) != still_counts
+    assert session.advise(OURS, first.changed(run="next")).advice.offers[0].tiles == move.tiles
+
+
+def test_a_practice_move_that_is_taken_back_gets_the_advice_that_it_had():
+    game, session = PracticeRun(OURS, 3, (20, 14)), Session(Strategy(effort=60), practises=True)
+    seen = []
+    for _ in range(5):
+        seen.append(session.advise(OURS, game.state))
+        game.play(advised_action(seen[-1].advice))
+    assert [session.advise(OURS, one.state).advice for one in seen[3:0:-1]] == [one.advice for one in seen[3:0:-1]]

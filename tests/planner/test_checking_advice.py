@@ -166,7 +166,7 @@ def test_an_heirloom_on_sale_names_the_building_that_gains():
 def test_a_reroll_names_the_one_card_that_it_is_for():
     pool = [{"tag": "Trees"}, {"tag": "Plaza"}, {"tag": "Rail"}, {"tag": "Wall"}]
     advice = searched(in_a_run(state(LODGE, ["Rail"], 4, target=150, rerolls=9, pool=pool), 2000, 4000))
-    assert advice.move.action == "reroll" and advice.move.reason.endswith("; the card to hope for is Forest")
+    assert advice.move.action == "reroll" and "; the card to hope for is Forest: about " in advice.move.reason
 
 
 def test_an_heirloom_that_loses_points_by_its_slot_says_so():
@@ -195,3 +195,30 @@ def test_a_counter_is_bought_for_what_its_gold_would_not_do():
     fields = {"phase": "shop", "shop": [{"tag": "Reroll", "price": 2}], "gold": 10, "pool": pool}
     advice = searched(state(LODGE[1:], [], 4, target=100, **fields).with_milestone(last=True))
     assert advice.move.reason.startswith("one more is likely to do more than its 2 gold; ")
+
+
+def in_a_shop(*heirlooms, ware="Pontoon", price=99, **fields):
+    fields = {"phase": "shop", "heirloomSlots": 4, "pool": DUDS, "gold": 9, "source": "simulated"} | fields
+    position = state(LODGE, [], target=150, heirlooms=heirlooms, shop=[{"tag": ware, "price": price}], **fields)
+    return searched(in_a_run(position, 2000, 4000))
+
+
+@pytest.mark.parametrize("held", [("EmptyCage", "GemSapphire"), ("LoadedDice",)])
+def test_an_heirloom_that_points_do_not_measure_is_sold_if_it_costs_income_or_pays_when_sold(held):
+    move = in_a_shop(*held, pool=[*DUDS, {"tag": "Trees"}, {"tag": "Wall"}]).move
+    assert (move.action, move.index) == ("sell", len(held) - 1)
+
+
+def test_the_last_shop_and_the_win_say_what_becomes_of_the_gold():
+    shop = state(LODGE, [], phase="shop", shop=[{"tag": "Pontoon", "price": 99}], gold=9, pool=DUDS)
+    assert searched(shop.with_milestone(last=True)).situation.startswith("The last shop before the win")
+    assert searched(shop.changed(gold=0).with_milestone(endless=0)).situation.startswith("The run is won")
+    assert searched(in_a_run(shop)).situation is None
+
+
+def test_a_dismiss_s_row_has_what_an_heirloom_pays_for_it():
+    fields = {"heirlooms": ["GemSapphire"], "dismisses": 1, "pool": DUDS, "source": "simulated"}
+    advice = searched(in_a_run(state(LODGE, ["Trees", "Rail"], 4, target=150, **fields)))
+    assert [(row.value, row.does) for row in advice.others if row.action == "dismiss"] == [
+        (100, "Sapphire pays for it")
+    ]

@@ -136,3 +136,12 @@ async def test_a_trial_says_how_many_of_its_points_come_at_once(path):
     async with watching(path, state(LODGE[1:], ["HuntingLodge"])) as viewer:
         await viewer.press("enter")
         assert "+270 pts (90 at once)" in viewer.lines[1]
+
+
+async def test_escape_goes_back_to_the_advised_move(path):
+    async with watching(path, FIRST) as viewer:
+        advised = viewer.view.selected_play()
+        await viewer.press("2", "left")
+        assert viewer.view.selected_play() != advised
+        await viewer.press("escape")
+        assert viewer.view.selected_play() == advised

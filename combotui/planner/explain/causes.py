@@ -135,6 +135,18 @@ def tiles_reached(board: Board, source: int, kind_index: int, verb: int | None =
     return {tile for area in areas for tile in board.area(source, area, radius).tolist()}
 
 
+def waker_of(mapped: MappedCard, tile: int) -> str | None:
+    """A building that would wake the card there, and so have its gift again."""
+    board, entry = mapped.board, mapped.card.entry
+    gives = any(effect.do == "yield" and "removed" not in (effect.on or entry.row.fires) for effect in entry.row.does)
+    if not (gives and board.rulebook.kinds["wakeable"][entry.index]):
+        return None
+    with board.trial():
+        board.place(mapped.card, tile)
+        wakers = ((one, e) for one in board.occupied().tolist() if (e := board.entry_at(one)) and e.row.find("wake"))
+        return next((e.label for one, e in wakers if tile in tiles_reached(board, one, e.index, V.WAKE)), None)
+
+
 def gainer(board: Board, tile: int) -> str:
     """Where the points of a removal come from."""
     board.gain(REMOVAL, tile)

@@ -12,7 +12,7 @@ _PARTS = (
     ("gold, counters and votes by then", ("gold", "rerolls", "removes", "dismisses", "votes", "extra_weeks"), ()),
     ("what will be in hand by then", ("paid", "items"), ()),
     ("what new cards would add on the free tiles", (), ("income", "card", "one_off", "guilds")),
-    ("a week or a shop less still to come", (), ("circumstances",)),
+    ("time passing: fewer weeks and shops are left", (), ("circumstances",)),
 )  # fmt: skip
 REST = "the risk in this milestone, and the spread of its plays"
 NEW_MILESTONE = "this milestone is now played out, where it was only estimated"

@@ -16,6 +16,9 @@ from combotui.planner.explain.options import yields
 from combotui.planner.lookahead import Chosen
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.result import SearchResult
+from combotui.text.wording import percent
+
+WORTH_A_WARNING = 0.15  # a chance
 
 
 def named(board: Board, landmarks: Landmarks, action: Action) -> NamedAction:
@@ -68,6 +71,15 @@ def _target(board: Board, move: Move | None) -> str | None:
     return entry.label if (entry := board.entry_at(board.tile((move.x, move.y)))) else None
 
 
+def _sample(found: SearchResult) -> str | None:
+    if not found.sampled:
+        return None
+    risk = f", and {percent(found.fruitless)} of the time nothing is worth taking" * (
+        found.fruitless >= WORTH_A_WARNING
+    )
+    return f"in a sample, the pick is most often {found.sampled[0]}{risk}"
+
+
 def explained(
     board: Board, advice: Advice, played: tuple[MappedCard, Plan] | None, first: Action, found: SearchResult | None
 ) -> Advice:
@@ -79,6 +91,7 @@ def explained(
         evidence = reasons.Evidence(
             cause=causes.cause(mapped, plan),
             follow_up=partial(_follow_up, board, found, partial(board.place, mapped.card, *plan.tiles), plan.tiles[0]),
+            waker=causes.waker_of(mapped, plan.tiles[0]),
             weeks_sooner={option: one.weeks_sooner for option, one in judged.items()},
             held_blueprint=board.catalog[first.tag or 0].label if holds else None,
         )
@@ -87,6 +100,7 @@ def explained(
     evidence = replace(evidence, target=_target(board, advice.move))
     if found:
         evidence = replace(evidence, poor_draw=found.poor_draw, hope=found.hope, no_reroll=found.no_reroll)
+        evidence = replace(evidence, sample=_sample(found))
     if found and found.regret:
         evidence = replace(evidence, over_the_played=reasons.over_the_played(advice, found.regret))
     changes: dict[str, object] = {"situation": reasons.situation(board.state, advice)}

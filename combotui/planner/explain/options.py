@@ -16,7 +16,6 @@ from combotui.game.cards import REMOVAL, Card, drawback_stats
 from combotui.game.caveats import item_warnings, leaves_exact
 from combotui.game.figures import Gain
 from combotui.game.moves import removable_tiles
-from combotui.game.quests import wants
 from combotui.planner.checking import PlanChecker, trial_steps
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
@@ -207,20 +206,17 @@ def removal_maps(board: Board, cancelled: Callable[[], bool], ms: float = REMOVA
 
 
 def removals(board: Board, ms: float, cancelled: Callable[[], bool]) -> dict[int, Gain]:
-    """The removal that gains most, and the one that gains most a week, if they gain. For a quest, the cheapest."""
+    """The removal that gains most, and the one that gains most a week, if they gain."""
     valued = removal_maps(board, cancelled, ms)
     gains = (np.where(valued.rough, np.nan, figures) for figures in (valued.maps.value, valued.maps.weekly))
     best = [int(np.nanargmax(figures)) for figures in gains if (figures > 0).any()]
-    if not best and wants(board.state.quest, "demolished") and not valued.rough.all():
-        costs = np.where(valued.rough, np.nan, valued.maps.draw_value)
-        best = [] if np.isnan(costs).all() else [int(np.nanargmax(costs))]
     return {tile: valued.maps.at(tile) for tile in best}
 
 
 def overruling(estimate: float, value: float) -> str | None:
     """Unless the two are near."""
     is_far = abs(estimate - value) > 1 + NEAR * abs(value)
-    return f"simulated plays overrule the map's quick estimate of {estimate:,.0f} pts" if is_far else None
+    return f"the map's quick estimate is {estimate:,.0f} pts, but this figure was played out" if is_far else None
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:

@@ -13,13 +13,14 @@ from combotui.planner.explain.causes import amount
 from combotui.planner.search.differences import WEEK_SOONER
 from combotui.planner.search.gaps import SLIGHT
 from combotui.planner.search.rating import Regret
-from combotui.planner.search.result import NOT_BEHIND
-from combotui.text.wording import counted, earnings, estimate, percent, points
+from combotui.planner.search.result import NOT_BEHIND, Hope
+from combotui.text.wording import brief, counted, earnings, estimate, percent, points
 
 CLEAR_LEAD = 0.03  # in chance
 LOOKS_BETTER = 1.15
 NEVER = 0.01
 NO_POINTS = "it adds no points now"
+HOLDING_IS_LEVEL = "holding it gains nothing clear"
 FEW_DRAWS, MOST_DRAWS = 0.25, 0.75
 # The field of a state that says whether an action is unlocked, and the action's name in a sentence.
 UNLOCKS = {"skip": ("canSkip", "skipping"), "finish": ("canFinish", "finishing early")}
@@ -30,13 +31,15 @@ class Evidence:
     cause: str | None = None
     follow_up: Callable[[], str | None] = lambda: None  # worked out only if it is needed
     weeks_sooner: dict[OptionKey, float] = field(default_factory=dict)  # that each would end the milestone
+    waker: str | None = None  # in reach of the card's tile
     shortfall: float | None = None
     makes_room: str | None = None  # for the card that goes on a removal's tile
     gift: str | None = None  # that a removal gives
     held_blueprint: str | None = None  # that the first advice would have played
     leaving: Chances | None = None  # the shop
     poor_draw: bool = False  # in the long run
-    hope: str | None = None  # the card that a reroll is mostly for
+    hope: Hope | None = None
+    sample: str | None = None  # of what a pack may hold
     no_reroll: str | None = None  # the rule against one
     target: str | None = None  # the building that an item is used on, unless the directions name it
     over_the_played: str | None = None  # in a review, the one comparison that matters
@@ -124,13 +127,26 @@ def _for_keeping(advice: Advice, mine: Chances, evidence: Evidence) -> str | Non
     return lift or poor + ("the reroll is better saved" if is_behind else "a reroll is not clearly better")
 
 
+def _cost(option: Option) -> str | None:
+    weekly = option.weekly_delta or 0
+    return f"it costs {points(-weekly)}/wk{_slot_note(option)}" if weekly <= -0.5 else None
+
+
+def _slot_note(heirloom: Option) -> str:
+    return "".join(f" ({note})" for note in heirloom.notes if note.startswith(FILLS_A_SLOT))
+
+
 def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: bool) -> str | None:
     gift = f"it gives {mine.yields[0]}" if mine.yields else None
+    gift = f"{gift}, and {evidence.waker} can wake it there" if gift and evidence.waker else gift
+    gift = gift if evidence.cause else _joined(gift, _cost(mine))  # a cause has its own figures
     if is_blueprint:
         lift = evidence.over_the_played or _lift(advice, mine, _best_card(advice), "without it")
         adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
         own = evidence.cause or adds or gift or evidence.follow_up()
-        return _joined(own, lift) if own else _joined(NO_POINTS, lift or _against_the_best_card(advice))
+        if not own or _cost(mine):
+            lift = lift or _against_the_best_card(advice) or HOLDING_IS_LEVEL
+        return _joined(own or NO_POINTS, lift)
     if evidence.over_the_played:
         return _joined(evidence.cause or gift or evidence.follow_up(), evidence.over_the_played)
     comparison = _against_the_rival(advice, mine, evidence)
@@ -161,7 +177,10 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     poor = "these add less lasting income than a usual draw, and " * evidence.poor_draw
     own = lead or f"{poor}keeping is not clearly better"
     odds = "few draws score more at once, but" if few else f"{percent(reroll.odds_better or 0)} of draws score more;"
-    return _joined(f"{odds} {own}", evidence.hope and f"the card to hope for is {evidence.hope}")
+    if (hope := evidence.hope) is None:
+        return f"{odds} {own}"
+    gain = f"about {brief(hope.weekly)}/wk in the long run"
+    return f"{odds} {own}; the card to hope for is {hope.label}: {gain}, found in {percent(hope.chance)} of plays"
 
 
 def no_tile(state: State) -> str:
@@ -192,7 +211,7 @@ def _what_it_adds(item: Option) -> str | None:
     adds = adds and adds + f", mostly through {item.through}" * bool(item.through)
     to_cards = f"adds {points(item.pool_delta or 0)}/wk to each new card" if (item.pool_delta or 0) >= 0.5 else None
     gives = item.yields and not adds and item.group != "counter"
-    return _joined(adds, to_cards, f"it gives {item.yields[0]}" if gives else None)
+    return _joined(adds or _cost(item), to_cards, f"it gives {item.yields[0]}" if gives else None)
 
 
 def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
@@ -206,10 +225,12 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     if not (own or lift or buying or (advice.move and advice.move.reason)):
         return _against_the_best_card(advice) or f"{NO_POINTS}, and holding it is not clearly better"
     if not (buying or lift) and own and (kept := _best_card(advice)) and kept.too_close:
-        lift = "holding it gains nothing clear"
+        lift = HOLDING_IS_LEVEL
+    if buying and not lift and mine.group != "pack" and _cost(mine):
+        lift = _beside(evidence.leaving, "leaving")
     if buying and not lift:
         lift = _against_the_runner_up(advice, mine) or _beside(evidence.leaving, "leaving")
-    return _joined(own, lift)
+    return _joined(own, evidence.sample, lift)
 
 
 def _for_a_sale(advice: Advice, index: int) -> str | None:
@@ -217,9 +238,9 @@ def _for_a_sale(advice: Advice, index: int) -> str | None:
     if held.weekly_delta is None:
         return None
     to_cards = f" and {points(held.pool_delta or 0)}/wk on each new card" * bool((held.pool_delta or 0) >= 0.5)
-    slot = "".join(f" ({note})" for note in held.notes if note.startswith(FILLS_A_SLOT))
     earns = earnings(held.weekly_delta, held.rated)
-    return f"it earns {earns}{slot}{to_cards}, and sells for {points(held.price or 0)} gold"
+    sale = f"it earns {earns}{_slot_note(held)}{to_cards}, and sells for {points(held.price or 0)} gold"
+    return _joined(sale, f"it gives {held.yields[0]}" if held.yields else None)
 
 
 def _for_the_quest(state: State, advice: Advice, event: str) -> str | None:
@@ -293,8 +314,13 @@ def over_the_played(advice: Advice, regret: Regret) -> str | None:
 
 def situation(state: State, advice: Advice) -> str | None:
     goal, forecast = state.milestone, advice.forecast
-    if advice.move is None or state.between_weeks:
+    if advice.move is None:
         return None
+    if state.between_weeks:
+        if goal.endless == 0 and not state.gold:
+            return "The run is won. The endless rounds start with no gold."
+        is_last_shop = state.phase == "shop" and goal.last and goal.endless is None and state.gold > 0
+        return "The last shop before the win: no gold is kept past that." if is_last_shop else None
     if goal.is_met and goal.last:
         left = "the score is left to raise" if goal.endless_target is None else "the endless rounds matter now"
         loses_gold = goal.endless_target is not None and state.gold > 0

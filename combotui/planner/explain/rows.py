@@ -40,12 +40,21 @@ def _cost_of_a_reroll(board: Board) -> dict[str, object]:
     return {"weekly_delta": weekly, "value": value, "notes": (f"{' and '.join(payers)} pays for each reroll held",)}
 
 
+def _paid_by_heirlooms(board: Board, action: Action) -> dict[str, object]:
+    event = {"dismiss": "dismissed", "skip": "skipped"}.get(action.kind)
+    payers = [item.label for item in board.inventory.in_force() if any(event in one.events for one in item.row.does)]
+    with board.trial():
+        paid = board.act(action.kind, slot=action.index) if payers else 0
+    return {"value": paid, "does": f"{' and '.join(dict.fromkeys(payers))} pays for it"} if paid else {}
+
+
 def _row(board: Board, landmarks: Landmarks, advice: Advice, action: Action) -> OtherMove:
     deed, traits, odds = named(board, landmarks, action), action.traits, advice.reroll.odds_better
     label = "Pass by" if (action.kind, board.state.phase) == ("leave", "door") else deed.text
     fields: dict[str, object] = {"tag": action.tag or action.kind, "name": action.kind, "label": label}
     fields |= {"action": action.kind, "index": action.index, "fidelity": "approximate"}
     fields |= {"yields": _gives(board, action.kind), "price": traits.price and getattr(board.state, traits.price)}
+    fields |= _paid_by_heirlooms(board, action)
     if action.kind == "reroll" and odds is not None:
         fields["does"] = f"{percent(odds)} of draws score more"
         fields |= _cost_of_a_reroll(board)

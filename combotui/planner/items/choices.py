@@ -92,11 +92,12 @@ def _without_a_purchase(board: Board, advice: Advice, by_value: bool) -> Chosen:
         best = max(free, key=lambda n: wares[n].worth or 0)
         tied = "" if wares[best].worth else ", and does no harm"
         return Chosen(_action("buy", wares, best), None, f"it is free{tied}")
-    reason = "nothing that you can buy is known to add points"
+    wares_are = "nothing that you can buy is" if board.state.phase == "shop" else "none of these is"
+    reason = f"{wares_are} known to add points"
     if other := next((wares[n] for n in unranked if wares[n].group != "counter"), None):
         reason += f"; {other.label} gives something else, which you may want"
     if not by_value and any(w.available and (w.worth or 0) > 0 and w.fidelity != "unknown" for w in wares):
-        costs = any(ware.price for ware in wares)
+        costs = any(ware.price for ware in wares) and not board.state.milestone.last
         reason = "the gold is likely to do more in a later shop" if costs else "the run goes as far with none of these"
     return Chosen(Action("leave"), None, f"{waiting.label} adds points, but has no free slot" if waiting else reason)
 

@@ -153,12 +153,19 @@ def purchase(board: Board, slot: int, ware: Option) -> Line:
     return tuple(located(board, action) for action in (*sale, Action("buy", index=slot)))
 
 
+def _may_be_sold(board: Board, held: Option) -> bool:
+    """Rollouts may miss what an heirloom is for unless its points tell it, so such a one needs a plain reason to go."""
+    has_a_reason = (held.weekly_delta or 0) < 0 or "sold" in board.inventory.items[held.tag].row.fires
+    return held.rated or (is_known(held) and has_a_reason)
+
+
 def trades(board: Board, items: Valuation, income: float, bought: Container[Tag] = ()) -> list[Line]:
     """In a shop or a pack: each ware that can be had, with the sale that it needs; and a sale by itself.
 
     What was just `bought` is sold only for its slot.
     """
-    worths = {located(board, Action("sell", index=n)): held for n, held in enumerate(items.heirlooms) if held.rated}
+    sellable = ((n, held) for n, held in enumerate(items.heirlooms) if _may_be_sold(board, held))
+    worths = {located(board, Action("sell", index=n)): held for n, held in sellable}
     sales = sorted((sale for sale in worths if sale.tag not in bought), key=lambda sale: worths[sale].worth or 0)
     a_gold = GOLD_SHARE * income
     spare = [sale for sale, held in worths.items() if (held.weekly_delta or 0) <= a_gold * (held.price or 0)]

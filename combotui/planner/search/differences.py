@@ -12,6 +12,7 @@ from combotui.planner.search.evaluator import Evaluator, joined
 
 SAMPLE = 96  # rollouts
 WEEK_SOONER = 0.3
+QUEST_GAP = 0.4  # in the chance of meeting it, for that to be the reason
 LATER_SHARE = 0.25  # of a gap in income, for the later cards to be named
 # The fields of a result that go together. The first is the one that is quoted.
 _INCOME = "pay", "steady", "idle"
@@ -78,6 +79,9 @@ def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate, insists
     if mine.is_level_with(theirs) and not insists:
         in_time = _quoting("cleared", mine.cleared, theirs.cleared)
         return in_time if in_time.theirs - in_time.mine >= NEAR_TIE else Difference("close")
+    quest = _quoting("met_quest", mine.results["met_quest"], theirs.results["met_quest"])
+    if np.sign(lead) * (quest.mine - quest.theirs) >= QUEST_GAP:
+        return quest
     own, other, sign = _with_growth(mine.results, -1), _with_growth(theirs.results, -1), np.sign(lead)
     worse, better = (results[: min(shared, SAMPLE)] for results in ((own, other) if lead < 0 else (other, own)))
     gains = _gains(evaluator, worse, better)

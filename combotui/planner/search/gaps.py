@@ -20,6 +20,7 @@ _QUOTED = {
     "wins": "wins the run {} of the time, against {}",
     "cleared": "clears {}, against {}",
     "survived": "gets through this milestone {} of the time, against {}",
+    "met_quest": "meets the quest {} of the time, against {}",
     "score": "adds {} points by the milestone's end, against {}",
     "pay": "starts the next milestone on {}/wk, against {}",
     **dict.fromkeys(("steady", "idle"), "leaves a steady income of {}/wk, against {}"),
@@ -47,6 +48,7 @@ _FIGURES: dict[str, Callable[[float], str]] = {
     "wins": estimate,
     "cleared": percent,
     "survived": percent,
+    "met_quest": percent,
 }
 
 

@@ -39,6 +39,11 @@ class Question:
         """Of the promised move."""
         return self.promised is not None and self.promised not in candidate.actions
 
+    def buys_at_a_loss(self, candidate: Candidate) -> bool:
+        """A ware whose points tell all that it is for, and are negative."""
+        wares = (self.wares[one.index or 0].option for one in candidate.actions if one.kind == "buy")
+        return any(ware.rated and (ware.worth or 0) < 0 for ware in wares)
+
     def goes_back(self, candidate: Candidate) -> bool:
         """On the last advice."""
         return self.is_dropped_by(candidate) or candidate.option in self.held

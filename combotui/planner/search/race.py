@@ -20,7 +20,7 @@ Handicap = Callable[[Candidate], float | None]
 class Race:
     """No candidate that clears clearly less often than the `floor` can lead. Nor, `for_the_win`, one that risks it.
 
-    `handicap` is the lead that a candidate needs for going back on the last advice, or None if it does not.
+    A candidate with a `handicap` has to lead one that has none surely, and by at least that much.
     """
 
     def __init__(

@@ -42,6 +42,14 @@ def least_missed(board: Board) -> list[Action]:
     return [_removal(board, min(tiles, key=_earnings(board).__getitem__))] if tiles else []
 
 
+def for_a_quest(board: Board) -> list[Action]:
+    """The one that costs least. A building that does nothing comes first, since points miss what others give."""
+    removable = removable_tiles(board)
+    acts = board.rulebook.kinds["layers"][board.tiles["kind"][removable]] >> L.ACTORS & 1
+    tiles = (removable if acts.all() else removable[acts == 0])[:MOST_TRIED]
+    return [_removal(board, int(tiles[board.maps(REMOVAL, tiles).draw_value.argmax()]))] if len(tiles) else []
+
+
 def lasting_removals(board: Board, cards: list[MappedCard], to_beat: float, share: float) -> list[Line]:
     """The best by itself, and the best with a card on its tile if that beats a weekly income."""
     tiles, pairs = _in_the_way(board, max(3, int(MOST_TRIED * share))), dict[tuple[int, MappedCard], float]()

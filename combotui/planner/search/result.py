@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from combotui.catalog.catalog import Catalog
 from combotui.catalog.entry import Entry
 from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import Floats
+from combotui.formats.actions import CODES
 from combotui.formats.advice import CLOSE, WITHOUT, Ahead, Chances, Forecast, Option, Pace, Raced
 from combotui.game.action import Action, OptionKey
 from combotui.planner.draws import KeptMaps
@@ -28,8 +30,17 @@ UNPROVEN = "it may be better, but it has had too few plays to be advised"
 TOO_LITTLE = "it gains too little to be worth a change of plan"
 NOT_BEHIND = CLOSE, UNPROVEN, TOO_LITTLE
 SAFE, SELDOM = 0.95, 0.2
+MAIN_HOPE = 0.4  # of what a new draw adds
 # Weekly income is shown as the points of so many weeks.
 TYPICAL_WEEKS = 10
+
+
+class Hope(NamedTuple):
+    """The card that a reroll is for."""
+
+    label: str
+    chance: float  # that it is played this week, after as many rerolls as the rollouts make
+    weekly: float  # that it then adds, in the long run
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,7 @@ class SearchResult:
     forecast: Forecast  # less what the board as it stands will pay
     odds_better: float | None  # of a new draw, against the one on offer
     gain_if_better: float | None
-    hope: str | None  # the card that a new draw is mostly for
+    hope: Hope | None
     no_reroll: str | None  # the rule that kept a reroll out of the race
     shortfall: float | None  # by how much the plain ending usually misses, where the winner clears
     regret: Regret | None
@@ -63,6 +74,7 @@ class SearchResult:
     pool_maps: KeptMaps
     meets_quest: float  # the chance, after the winner
     sampled: tuple[str, ...] | None = None  # where the winner leads to something unseen: its picks from a sample
+    fruitless: float = 0.0  # and the share of its showings of which nothing is kept
     poor_draw: bool = False  # in the long run, so that it had to earn its place
     holds: frozenset[OptionKey] = frozenset()  # in hand, past the next decision, in most rollouts
     was_held: bool = False  # the move plays what the last plan held
@@ -280,7 +292,7 @@ class Standings:
             forecast=self._forecast(playing_on),
             odds_better=better,
             gain_if_better=gain,
-            hope=_hope(deck, mapped_cards) if self.explains else None,
+            hope=_hope(deck.board.catalog, self.best),
             no_reroll=self.barred.get("reroll"),
             shortfall=self._shortfall(),
             regret=regret,
@@ -290,6 +302,7 @@ class Standings:
             pool_maps=deck.kept,
             meets_quest=self.best.meets_quest,
             sampled=picks if self.best.outcomes else None,
+            fruitless=sum(map(set(self.best.actions).issuperset, self.best.outcomes)) / max(1, len(self.best.outcomes)),
         )
         if card := found.made_room_for:
             # The card's own tiles lost, but it is the move's card all the same.
@@ -310,9 +323,12 @@ def _odds(deck: Deck, mapped_cards: list[MappedCard]) -> tuple[float | None, flo
     return len(better) / len(margins), float(better.mean()) if len(better) else 0.0
 
 
-def _hope(deck: Deck, mapped_cards: list[MappedCard]) -> str | None:
-    """One that makes up most of the lasting income by which the pool, at its odds, beats the cards on offer."""
-    to_beat = deck.most_lasting(mapped for mapped in mapped_cards if mapped.kind == "place")
-    gains = deck.weights * (deck.best.weekly - to_beat).clip(0)
-    tags = (tag for tag, row in deck.pool_rows.items() if 2 * gains[row] > gains.sum())
-    return next((deck.board.catalog[tag].label for tag in tags), None)
+def _hope(catalog: Catalog, best: Candidate) -> Hope | None:
+    """The card that brings much of the income which this week's new draws add."""
+    plays = best.results["plays"]
+    drawn = (plays["week"] == 1) & (plays["kind"] == CODES["place"]) & (plays["adds"] > 0)
+    gains = np.bincount(plays["card"][drawn], plays["adds"][drawn], 1)
+    if best.actions[-1].kind != "reroll" or gains.max() <= MAIN_HOPE * gains.sum():
+        return None
+    chance = float((drawn & (plays["card"] == gains.argmax())).any(axis=1).mean())
+    return Hope(catalog.entries[gains.argmax()].label, chance, gains.max() / len(plays) / chance)

@@ -11,6 +11,7 @@ from combotui.engine.world import layout as L
 from combotui.formats.advice import Option
 from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
+from combotui.game.quests import wants
 from combotui.planner.draws import History
 from combotui.planner.features import setting_of
 from combotui.planner.plans import MappedCard
@@ -24,7 +25,7 @@ from combotui.planner.search.lines import Line
 from combotui.planner.search.question import Question
 from combotui.planner.search.race import Race
 from combotui.planner.search.rating import Fortune, best_way_on, fortune, regret
-from combotui.planner.search.removals import lasting_removals, least_missed
+from combotui.planner.search.removals import for_a_quest, lasting_removals, least_missed
 from combotui.planner.search.result import SAFE, TYPICAL_WEEKS, SearchResult, Standings
 from combotui.planner.search.workers import WorkerPool
 from combotui.planner.strategy import Strategy
@@ -143,7 +144,9 @@ class Search:
         return Race(evaluator.play, plain if final else None, for_the_win, self._handicap)
 
     def _handicap(self, candidate: Candidate) -> float | None:
-        return WORTH_A_CHANGE * self.evaluator.looks_beyond if self.question.goes_back(candidate) else None
+        if self.question.goes_back(candidate):
+            return WORTH_A_CHANGE * self.evaluator.looks_beyond
+        return 0.0 if self.question.buys_at_a_loss(candidate) else None
 
     def _in_a_week(self) -> SearchResult:
         """A move that spends no week is raced with the best way to end the week, so that is found first."""
@@ -249,9 +252,11 @@ class Search:
         board, deck, looks_beyond = self.board, self.deck, self.evaluator.looks_beyond
         blueprints = [p for p in self.mapped_cards if p.kind == "blueprint" and not p.best.harmful]
         paying = [p for p in blueprints if max(*p.best.gain[:2], deck.lasting(p.option)) > 0]
+        paying = blueprints if wants(board.state.quest, "blueprinted") else paying
         actions = candidates.placements(paying, 0.15 * self.effort, deck if looks_beyond else None, self.cancelled)
         actions += candidates.uses(deck, self.question.items)
         actions += [*self.question.removals, *candidates.dismissal(deck, then, looks_beyond)]
+        actions += for_a_quest(board) if board.state.removes and wants(board.state.quest, "demolished") else []
         pairs = candidates.planned_pairs(blueprints, cards, self.cancelled)
         if self._gifts is not None and board.state.removes and not board.is_simplified:
             to_beat = deck.most_lasting(cards)

@@ -85,8 +85,8 @@ class WhatIf(Control):
             view.anchor = None
         elif view.plays:
             self._advising.look_at(view.step)
-        elif view.retrying:
-            view.retrying = view.hidden = False
+        else:
+            view.retrying, view.hidden = False, view.hidden and not view.retrying
             view.follow_advice()
 
     def bring_back(self) -> None:

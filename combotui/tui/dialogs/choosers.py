@@ -126,6 +126,7 @@ class Heirlooms(Dialog[int]):
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         held = self._held[event.option_index]
         lines = [pages.entry(self.catalog, self.catalog.items[held.tag]), *map(Content, held.notes)]
+        lines += [Content(f"Selling it now: {held.behind}.")] * bool(held.behind)
         self._about.update(Content("\n").join(lines))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:

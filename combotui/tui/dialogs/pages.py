@@ -17,6 +17,10 @@ from combotui.tui.widgets.lines import DIM, line, rule
 WIDTH = 72
 DRAWS = f"A draw counts as its best card: the /wk on any tile, and 1/{ONE_OFF_WEEKS} of what it pays at once."
 NEXT = "A milestone's /wk is what its own weeks will pay, by the countdowns and less what expires."
+COUNTS = (
+    "'Counts like' is the weekly income that would take the run as far. What the board gives comes again in every "
+    "milestone, so it counts for more than as much in hand. Votes count for the perks that they lead to."
+)
 _MARKS = [
     ("1 2 3", "best tiles, or each copy"),
     (": + * #", "heat; -- does harm"),
@@ -102,7 +106,7 @@ def _item_facts(item: Item) -> tuple[list[str], list[Content]]:
 def entry(catalog: Catalog, found: Entry) -> Content:
     sorts, facts = _item_facts(found) if isinstance(found, Item) else _building_facts(catalog, found)
     timing, note = descriptions.timing(catalog, found), found.caveat or found.row.note
-    name = (f"  {found.name}", DIM) if found.name != found.label.replace(" ", "") else None
+    name = (f"  {found.name} in files", DIM) if found.name != found.label.replace(" ", "") else None
     lines = [line((found.label, "bold $text-accent"), name), line((", ".join(filter(None, sorts)), DIM)), Content()]
     lines += map(Content, descriptions.effects(catalog, found) or ["Does nothing itself."] * (not found.caveat))
     lines += [line(("Fires ", DIM), timing)] * bool(timing) + facts + [line((note or "", "$text-warning"))]
@@ -124,7 +128,7 @@ def details(view: View) -> Content:
         lines += [table.heading()] if advice.rows and not view.hidden else []
         for row, index in enumerate(view.order):
             lines += table.lines(index, row, in_full=True, by_week=True)
-        lines += [line((NEXT, DIM))] * (any(row.leaves for row in advice.rows) and not view.hidden)
+        lines += [line((NEXT, DIM)), line((COUNTS, DIM))] * (any(row.leaves for row in advice.rows) and not view.hidden)
         lines += panel.outlook(view, WIDTH, 0)
         lines += [line((DRAWS, DIM))] * (advice.reroll.draw_value is not None and not view.hidden)
         if check := advice.check:

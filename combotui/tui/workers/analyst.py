@@ -28,7 +28,8 @@ class Analyst:
     def __init__(
         self, strategy: Strategy, recorder: Recorder | None, post: Post, cancelled: Callable[[], bool]
     ) -> None:
-        self._session, self._post, self._cancelled = Session(strategy, recorder, self._keep), post, cancelled
+        self._post, self._cancelled = post, cancelled
+        self._session = Session(strategy, recorder, self._keep, practises=True)
         self._quick = Session(replace(strategy, planner="greedy"))
         self._lookback = Lookback(recorder)
         self._trials = Trials(lambda error: post(Noticed(f"Cannot try that: {error}.")))

@@ -250,6 +250,25 @@ def test_a_card_that_only_gives_goes_where_it_is_woken():
     position = endless(state(town, ["Mason"], 1, target=5, pool=DUDS, source="simulated"), 900)
     move = search(position).move
     assert (move.action, max(abs(move.x - 9), abs(move.y - 9))) == ("place", 1)
+    assert "Outpost can wake it there" in move.reason
+
+
+def quest_for(kind):
+    return {"kind": kind, "amount": 1, "progress": 0, "reward": {"kind": "Gold", "amount": 30}}
+
+
+def test_a_quest_s_last_removal_takes_what_is_least_missed_though_another_would_gain_points():
+    town = [*LODGE, ("Hideout", 9, 9), ("Barn", 9, 8), ("Rocks", 0, 0)]
+    fields = {"pool": DUDS, "source": "simulated", "removes": 1, "quest": quest_for("RemoveBuildings")}
+    advice = search(endless(state(town, ["Well"], 1, score=9, target=5, **fields), 900))
+    assert (advice.first_removal.label, advice.quest.chance) == ("Rocks", 1)
+    assert "meets the quest <1% of the time, against >99%" in advice.offers[0].behind
+
+
+def test_a_blueprint_that_adds_nothing_is_played_for_a_quest():
+    fields = {"pool": DUDS, "blueprints": [{"tag": "Plaza"}], "quest": quest_for("BuildBlueprints")}
+    advice = search(endless(state(LODGE, ["Well"], 1, score=9, target=5, source="simulated", **fields), 900))
+    assert (advice.move.action, advice.quest.chance) == ("blueprint", 1)
 
 
 def test_a_building_is_removed_to_make_room_and_the_card_then_goes_there():
