@@ -177,6 +177,11 @@ class Items:
                 seats[item.index] += votes
         return +seats
 
+    def new_perks(self, seat: Item, votes: int) -> list[Item]:
+        """Those that the councillor's vote of that number brings."""
+        due = (perk for perk in self.perks(seat) if perk.is_due_at(votes))
+        return [perk for perk in due if not (perk.is_lasting and perk.is_due_at(votes - 1))]
+
     def perks(self, councillor: Item) -> list[Item]:
         return self._perks.get(councillor.name.lower(), [])
 

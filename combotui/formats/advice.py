@@ -446,7 +446,8 @@ class Advice(Model):
             return "Reroll"
         if reroll.threshold is not None and reroll.threshold > max(0, self.best_card_value):
             return "Reroll" if rerolling else "Poor"
-        return "Fair" if rerolling else "Keep"
+        skipping = move is not None and (move.follow_up or move).action in ("skip", "finish")
+        return "Fair" if rerolling or skipping else "Keep"
 
     def with_options(self, options: list[Option]) -> "Advice":
         rest, lists = iter(options), SOURCES.values()

@@ -1,10 +1,11 @@
 """What lets a player check the advice: their own move graded, the other rows, the plan, the pace and the build."""
 
 import pytest
-from support import LODGE, board, catalog, state
+from support import LODGE, board, catalog, rulebook, state
 
 from combotui.formats.state import Payout, Upcoming
 from combotui.game.action import Action
+from combotui.game.board import Board
 from combotui.game.ladder import gold_for_finishing
 from combotui.planner.advisor import Advisor
 from combotui.planner.draws import History
@@ -37,7 +38,7 @@ def test_any_tile_is_graded_beside_the_advised_move_with_the_reason():
     advised, afar = (grader.of_play(Action("place", "Trees", (spot,))) for spot in (advice.offers[0].tiles[0], (11, 0)))
     assert advised.mine == advised.advised == afar.advised == advice.offers[0].reach
     assert (advised.why, afar.mine < afar.advised) == ("it is the advised move", True)
-    assert afar.why == "it starts the next milestone on 90/wk, against 135 (a later Lamppost adds less)"
+    assert afar.why == "it starts the next milestone on 90/wk, against 135 (any Lamppost drawn later adds less)"
     assert grader.of_play(Action("place", "Trees", ((5, 5),))) is None
 
 
@@ -222,3 +223,18 @@ def test_a_dismiss_s_row_has_what_an_heirloom_pays_for_it():
     assert [(row.value, row.does) for row in advice.others if row.action == "dismiss"] == [
         (100, "Sapphire pays for it")
     ]
+
+
+def test_what_a_vault_loses_is_said_for_a_purchase_and_for_the_win():
+    fields = {"phase": "shop", "shop": [{"tag": "BookFrontier", "price": 1}], "gold": 9, "pool": DUDS}
+    position = state([*LODGE, ("Vault", 10, 10)], [], target=150, **fields)
+    each = Board(rulebook(), position).survey().week - Board(rulebook(), position.changed(gold=8)).survey().week
+    reason = searched(in_a_run(position, 2000, 4000)).move.reason
+    assert each > 0 and f"Vault pays by the gold held, so income changes by {wording.signed(-each)}/wk" in reason
+    expiring = build(Board(rulebook(), position.with_milestone(last=True))).expiring
+    assert f"Gold goes at the win, and with it {wording.points(9 * each)}/wk through Vault" in expiring
+
+
+def test_a_vote_on_sale_says_what_it_would_be_after_the_one_in_hand():
+    ware = in_a_shop(ware="Wizard Vote", consumables=["Wizard Vote"]).shop[0]
+    assert ware.notes[0] == "with those in hand it would be vote 2: gives 1 potion"

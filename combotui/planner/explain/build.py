@@ -15,6 +15,7 @@ from combotui.game.inventory import TRIAL_WARE
 from combotui.game.moves import item_card
 from combotui.game.stock import Stock, by_visit
 from combotui.planner.analysis import Build, Earning, Wanted
+from combotui.planner.explain.holdings import change_in_pay
 from combotui.planner.explain.sources import buildings_by_label, held_things
 from combotui.planner.pool_rows import pool_rows
 from combotui.text.wording import counted, points
@@ -95,6 +96,8 @@ def _expiring(board: Board, found: Build) -> Iterator[str]:
     for held in board.run["held"][: board.run["held_count"]]:
         if (item := board.inventory.items.at(int(held["kind"]))).facts.charges and held["left"]:
             yield f"{item.label} has {counted(int(held['left']), 'charge')} left"
+    if board.state.milestone.last and (lost := change_in_pay(board, "gold", -board.state.gold)):
+        yield f"Gold goes at the win, and with it {points(-lost.gain.weekly)}/wk through {lost.payers}"
     # Over 12 weeks, which most cooldowns divide.
     later = (_values(board, SOON + 12) - _values(board, SOON)) / 12
     for earner in found.earners:

@@ -15,6 +15,7 @@ _PARTS = (
     ("time passing: fewer weeks and shops are left", (), ("circumstances",)),
 )  # fmt: skip
 REST = "the risk in this milestone, and the spread of its plays"
+ON_OFFER = "what there is to pick, against what was expected"
 NEW_MILESTONE = "this milestone is now played out, where it was only estimated"
 
 
@@ -32,5 +33,5 @@ def movement(value: Value, before: Promise | None, now: ValueInput | None, reach
         setting = setting._replace(**{field: getattr(now.setting, field) for field in of_setting})
         was, standing = standing, float(appraise(value, setting, position)[0].sum())
         parts[name] = round(standing - was, 4)
-    parts[REST] = round(change - sum(parts.values()), 4)
+    parts[ON_OFFER if before.state.between_weeks else REST] = round(change - sum(parts.values()), 4)
     return Movement(since=before.reach.mean, parts=tuple(parts.items()))

@@ -11,12 +11,13 @@ from combotui.game.board import Board
 from combotui.game.quests import task_text
 from combotui.game.stock import ware_label
 from combotui.planner.explain import causes, reasons
+from combotui.planner.explain.holdings import change_in_pay
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.options import yields
 from combotui.planner.lookahead import Chosen
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.result import SearchResult
-from combotui.text.wording import percent
+from combotui.text.wording import percent, signed
 
 WORTH_A_WARNING = 0.15  # a chance
 
@@ -71,13 +72,18 @@ def _target(board: Board, move: Move | None) -> str | None:
     return entry.label if (entry := board.entry_at(board.tile((move.x, move.y)))) else None
 
 
-def _sample(found: SearchResult) -> str | None:
-    if not found.sampled:
+def _risk(found: SearchResult) -> str | None:
+    is_likely = found.sampled is not None and found.fruitless >= WORTH_A_WARNING
+    return f"{percent(found.fruitless)} of the time nothing in it is worth taking" if is_likely else None
+
+
+def _pay_by_gold(board: Board, advice: Advice, move: Move) -> str | None:
+    """No row's figures count it, since a price is weighed apart."""
+    listed, index = {"buy": advice.shop, "sell": advice.heirlooms}.get(move.action), move.index or 0
+    price = listed[index].price if listed else board.state.redraw_price if move.action == "redraw" else None
+    if not (found := change_in_pay(board, "gold", (price or 0) * (1 if move.action == "sell" else -1))):
         return None
-    risk = f", and {percent(found.fruitless)} of the time nothing is worth taking" * (
-        found.fruitless >= WORTH_A_WARNING
-    )
-    return f"in a sample, the pick is most often {found.sampled[0]}{risk}"
+    return f"{found.payers} pays by the gold held, so income changes by {signed(found.gain.weekly)}/wk for that"
 
 
 def explained(
@@ -100,11 +106,12 @@ def explained(
     evidence = replace(evidence, target=_target(board, advice.move))
     if found:
         evidence = replace(evidence, poor_draw=found.poor_draw, hope=found.hope, no_reroll=found.no_reroll)
-        evidence = replace(evidence, sample=_sample(found))
+        evidence = replace(evidence, risk=_risk(found))
     if found and found.regret:
         evidence = replace(evidence, over_the_played=reasons.over_the_played(advice, found.regret))
     changes: dict[str, object] = {"situation": reasons.situation(board.state, advice)}
     if advice.move:
+        evidence = replace(evidence, by_gold=_pay_by_gold(board, advice, advice.move))
         reason = reasons.for_the_move(board.state, advice, evidence)
         changes["move"] = advice.move.model_copy(update={"reason": reason})
     if removal := advice.first_removal:

@@ -21,7 +21,7 @@ from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
 from combotui.planner.mapping import CardMaps, Mapper
 from combotui.planner.plans import MappedCard, Plan
-from combotui.text.wording import counted
+from combotui.text.wording import counted, signed
 
 BEST_TILES = 5
 NEAR = 0.1
@@ -97,7 +97,7 @@ def _notes(mapped: MappedCard, plan: Plan | None) -> tuple[str, ...]:
         _drawback(board, card)[0],
         f"assumes the {shared} that its placed kin share" if shared else None,
         plan and plan.note,
-        overruling(estimate.value, plan.gain.value) if plan and estimate else None,
+        overruling(estimate, plan.gain.value) if plan and estimate else None,
         _roughness(mapped, plan),
         f"only {len(plan.tiles)} of {card.copies} copies help" if plan and len(plan.tiles) < card.copies else None,
     ]
@@ -213,10 +213,11 @@ def removals(board: Board, ms: float, cancelled: Callable[[], bool]) -> dict[int
     return {tile: valued.maps.at(tile) for tile in best}
 
 
-def overruling(estimate: float, value: float) -> str | None:
+def overruling(estimate: Gain, value: float) -> str | None:
     """Unless the two are near."""
-    is_far = abs(estimate - value) > 1 + NEAR * abs(value)
-    return f"the map's quick estimate is {estimate:,.0f} pts, but this figure was played out" if is_far else None
+    is_far = abs(estimate.value - value) > 1 + NEAR * abs(value)
+    quick = f"{signed(estimate.weekly)}/wk and {signed(estimate.value)} pts"
+    return f"these figures were played out; the map and the top line use a quick estimate, {quick}" if is_far else None
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:

@@ -14,7 +14,7 @@ from combotui.planner.search.differences import WEEK_SOONER
 from combotui.planner.search.gaps import SLIGHT
 from combotui.planner.search.rating import Regret
 from combotui.planner.search.result import NOT_BEHIND, Hope
-from combotui.text.wording import brief, counted, earnings, estimate, percent, points
+from combotui.text.wording import brief, counted, earnings, estimate, percent, points, signed
 
 CLEAR_LEAD = 0.03  # in chance
 LOOKS_BETTER = 1.15
@@ -39,7 +39,8 @@ class Evidence:
     leaving: Chances | None = None  # the shop
     poor_draw: bool = False  # in the long run
     hope: Hope | None = None
-    sample: str | None = None  # of what a pack may hold
+    risk: str | None = None  # of a sealed pack
+    by_gold: str | None = None  # what a price does to the buildings that are paid for gold
     no_reroll: str | None = None  # the rule against one
     target: str | None = None  # the building that an item is used on, unless the directions name it
     over_the_played: str | None = None  # in a review, the one comparison that matters
@@ -176,7 +177,8 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     lead = evidence.over_the_played or (lift and f"a new one {lift}") or _against_the_best_card(advice)
     poor = "these add less lasting income than a usual draw, and " * evidence.poor_draw
     own = lead or f"{poor}keeping is not clearly better"
-    odds = "few draws score more at once, but" if few else f"{percent(reroll.odds_better or 0)} of draws score more;"
+    better = f"{percent(reroll.odds_better or 0)} of draws score more, by about {brief(reroll.gain_if_better or 0)};"
+    odds = "few draws score more at once, but" if few else better
     if (hope := evidence.hope) is None:
         return f"{odds} {own}"
     gain = f"about {brief(hope.weekly)}/wk in the long run"
@@ -208,6 +210,8 @@ def _what_it_adds(item: Option) -> str | None:
     words = "its best pick adds {} on average" if item.group == "pack" else "adds {}"
     words = "can add {}" if item.tiles and item.yields else words  # what it gives has yet to be placed
     adds = words.format(amount(item.weekly_delta or 0, item.value or 0)) if (item.value or 0) >= 0.5 else None
+    if not adds and (item.weekly_delta or 0) >= 0.5:
+        adds = words.format(f"{signed(item.weekly_delta or 0)}/wk, though {signed(item.value or 0)} pts for now")
     adds = adds and adds + f", mostly through {item.through}" * bool(item.through)
     to_cards = f"adds {points(item.pool_delta or 0)}/wk to each new card" if (item.pool_delta or 0) >= 0.5 else None
     gives = item.yields and not adds and item.group != "counter"
@@ -230,7 +234,7 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
         lift = _beside(evidence.leaving, "leaving")
     if buying and not lift:
         lift = _against_the_runner_up(advice, mine) or _beside(evidence.leaving, "leaving")
-    return _joined(own, evidence.sample, lift)
+    return _joined(own, evidence.risk, lift)
 
 
 def _for_a_sale(advice: Advice, index: int) -> str | None:
@@ -284,7 +288,8 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
         found, last = _for_a_sale(advice, move.index or 0), instead or _beside(evidence.leaving, "leaving")
     flag, name = UNLOCKS.get(move.action, ("", ""))
     guessed = flag in state.assumed and state.offers and not (is_stuck or state.placing)
-    return _joined(found, move.reason, last, f"this assumes that {name} is unlocked" if guessed else None)
+    assumed = f"this assumes that {name} is unlocked" if guessed else None
+    return _joined(found, move.reason, last, evidence.by_gold, assumed)
 
 
 def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Evidence) -> str | None:

@@ -8,6 +8,7 @@ from combotui.game.board import Board
 from combotui.game.ladder import gold_for_finishing
 from combotui.game.quests import pass_reward, reward_text
 from combotui.planner.explain.causes import gainer
+from combotui.planner.explain.holdings import change_in_pay
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.moves import named
 from combotui.planner.search.result import SearchResult
@@ -28,16 +29,10 @@ def _gives(board: Board, kind: str) -> tuple[str, ...]:
 
 
 def _cost_of_a_reroll(board: Board) -> dict[str, object]:
-    """To the buildings that are paid for each one held."""
-    entries = (board.catalog[tag] for tag in board.tags)
-    payers = dict.fromkeys(e.label for e in entries if any(effect.per == "reroll" for effect in e.row.does))
-    if not payers:
+    if (found := change_in_pay(board, "reroll", -1)) is None:
         return {}
-    with board.trial():
-        before = board.survey().gain()
-        board.run["rerolls"] -= 1
-        weekly, value, _ = board.survey().gain().less(before)
-    return {"weekly_delta": weekly, "value": value, "notes": (f"{' and '.join(payers)} pays for each reroll held",)}
+    note = f"{found.payers} pays for each reroll held"
+    return {"weekly_delta": found.gain.weekly, "value": found.gain.value, "notes": (note,)}
 
 
 def _paid_by_heirlooms(board: Board, action: Action) -> dict[str, object]:
@@ -83,6 +78,18 @@ def with_other_moves(board: Board, landmarks: Landmarks, advice: Advice, found: 
     return advice.model_copy(update={"others": tuple(found.judged(*row) if found else row[1] for row in rows)})
 
 
+def _beside_the_hand(board: Board, ware: Option) -> Option:
+    """A vote's figures are those of casting it next, but it would follow any like it in hand."""
+    items = board.catalog.items
+    held = sum(items[one.tag].key == ware.tag for one in board.state.consumables)
+    if not (held and (seat := items.councillor_of(items[ware.tag]))):
+        return ware
+    votes = items.council(board.state)[seat.index] + held + 1
+    perks = [descriptions.perk(board.catalog, perk) for perk in items.new_perks(seat, votes)]
+    note = f"with those in hand it would be vote {votes}" + "".join(f": {perk}" for perk in perks)
+    return ware.model_copy(update={"notes": (note, *ware.notes)})
+
+
 def with_descriptions(board: Board, advice: Advice) -> Advice:
     def described(option: Option) -> Option:
         catalog = board.catalog
@@ -90,7 +97,8 @@ def with_descriptions(board: Board, advice: Advice) -> Advice:
         is_plain = option.group in (None, "counter", "pack")
         return option if is_plain else option.model_copy(update={"does": descriptions.summary(catalog, entry) or None})
 
-    return advice.model_copy(update={n: tuple(map(described, getattr(advice, n))) for n in ("shop", "consumables")})
+    shop = (_beside_the_hand(board, described(ware)) for ware in advice.shop)
+    return advice.model_copy(update={"shop": tuple(shop), "consumables": tuple(map(described, advice.consumables))})
 
 
 def _ranking(state: State, advice: Advice, searched: bool) -> Ranking:

@@ -125,7 +125,7 @@ class Appraiser:
         settled = not self._checker.simulates
         if 1 < len(with_it.plays) == len(without.plays):
             if contradicts(totals := with_it.plays - without.plays, value):
-                exact, note = False, overruling(value, float(totals.mean()))
+                exact, note = False, overruling(Gain(weekly, value), float(totals.mean()))
                 weekly, value, _ = overruled(self.board, Gain(weekly, value, once), round(float(totals.mean()), 2))
             settled = exact or settles(totals, value)
         figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once, "settled": settled}

@@ -100,7 +100,7 @@ def _in_two_steps(appraiser: Appraiser, card: ItemCard, second: Callable[[int], 
         return appraiser.blank(item, "no building can take it")
     found, (x, y) = describe(appraiser, best[order[0]], 0.2 * ms).option, board.spot(order[0])
     goes = "it goes" if item.row.find("move") else "its copy goes" if item.is_paired else "its blueprint scores most"
-    notes = [f"{goes} {found.where}"]
+    notes = [f"{goes} {found.where}", *found.notes]
     notes += [f"tried on {len(best)} of {len(sources)} buildings"] * (len(best) < len(sources))
     location = appraiser.landmarks.locate((x, y))
     option = appraiser.named(item, *notes, **{name: getattr(found, name) for name in (*_FIGURES, "pays", "settled")})
@@ -143,7 +143,7 @@ def _as_a_vote(appraiser: Appraiser, option: Option, seat: Item, next_one: Gain)
     """One that adds less than the next would is worth half of the two."""
     catalog = appraiser.board.catalog
     votes = catalog.items.council(appraiser.board.state)[seat.index] + 1
-    due = [p for p in catalog.items.perks(seat) if p.is_due_at(votes) and not (p.is_lasting and p.is_due_at(votes - 1))]
+    due = catalog.items.new_perks(seat, votes)
     notes = [f"vote {votes}: {descriptions.perk(catalog, perk)}" for perk in due]
     if next_one.weekly > (option.weekly_delta or 0) + 0.5:
         notes.append(f"the next vote then adds {signed(next_one.weekly)}/wk")

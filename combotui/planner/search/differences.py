@@ -55,16 +55,16 @@ def _gains(evaluator: Evaluator, worse: Results, better: Results) -> dict[tuple[
     return {part: mean - plain for part, mean in zip(parts, means, strict=True)}
 
 
-def _added_later(candidate: Candidate, count: int, after: int) -> Floats:
-    """By kind, the weekly income that the cards after so many weeks add, on average."""
+def _added_later(candidate: Candidate, count: int) -> Floats:
+    """By kind, the weekly income that the cards of later weeks add, on average."""
     plays = candidate.results["plays"][:count]
-    later = plays[(plays["kind"] == CODES["place"]) & (plays["week"] > after)]
+    later = plays[(plays["kind"] == CODES["place"]) & (plays["week"] > 1)]
     return np.bincount(later["card"], later["adds"], MAX_KINDS) / count
 
 
 def _later_card(evaluator: Evaluator, mine: Candidate, theirs: Candidate, gap: float) -> str | None:
-    count, after = min(len(mine.results), len(theirs.results)), int(not evaluator.board.state.between_weeks)
-    shares = (_added_later(mine, count, after) - _added_later(theirs, count, after)) / gap
+    count = min(len(mine.results), len(theirs.results))
+    shares = (_added_later(mine, count) - _added_later(theirs, count)) / gap
     is_much = min(shares.sum(), 2 * shares.max()) >= LATER_SHARE
     return evaluator.board.catalog.entries[shares.argmax()].label if is_much else None
 
@@ -96,5 +96,6 @@ def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate, insists
     sooner = _quoting("unused_weeks", own["unused_weeks"], other["unused_weeks"])
     if found.part == "pay" and lead < 0 and sooner.mine - sooner.theirs >= WEEK_SOONER:
         return found._replace(part="sooner")
-    gap = found.mine - found.theirs
-    return found._replace(later_card=_later_card(evaluator, mine, theirs, gap)) if found.part in _INCOME else found
+    if found.part not in _INCOME or evaluator.board.state.between_weeks:
+        return found
+    return found._replace(later_card=_later_card(evaluator, mine, theirs, found.mine - found.theirs))

@@ -86,5 +86,5 @@ def in_words(found: Difference, rival: str = "", sources: Iterable[Source] = ())
     if abs(mine - theirs) < VERY_LITTLE * abs(theirs) and part not in _FIGURES:
         return SLIGHT
     quoted = _trend(mine, theirs) if part == "later" else _QUOTED[part].format(worded(mine), worded(theirs))
-    later = f" (a later {later_card} adds {'more' if mine > theirs else 'less'})" if later_card else ""
+    later = f" (any {later_card} drawn later adds {'more' if mine > theirs else 'less'})" if later_card else ""
     return "it " + _PLURAL_AFTER_ONE.sub(r"\1", quoted) + rival + _givers(part, sources) + later + counts

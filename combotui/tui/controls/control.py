@@ -9,6 +9,8 @@ from combotui.tui.dialogs.dialog import Choice, Dialog
 from combotui.tui.view import View
 from combotui.tui.workers.threads import BackgroundThreads
 
+ROOM_FOR_NOTICES = 30  # rows
+
 
 class Host(Protocol):
     """The main screen, or another control of it."""
@@ -20,11 +22,16 @@ class Host(Protocol):
     threads: BackgroundThreads
 
 
+ROOM_FOR_NOTICES = 30  # rows
+
+
 class Control:
     def __init__(self, host: Host) -> None:
         self.screen, self.view, self.threads = host.screen, host.view, host.threads
 
     def say(self, text: str) -> None:
+        if self.screen.size.height < ROOM_FOR_NOTICES:
+            self.screen.app.clear_notifications()  # or a pile of them hides the table
         self.screen.notify(text, markup=False, timeout=3 + len(text) / 25)
 
     def open(self, dialog: Dialog[Choice], then: Callable[[Choice], object] = lambda choice: None) -> None:

@@ -59,7 +59,8 @@ def _mistake(view: View, move: ReviewedMove) -> Rows:
     first = line(badge, _placed(move.played_as), f"  gave up {move.gave_up}")
     if view.hidden:
         return first, line((view.attempt, "bold") if view.attempt else ("Find a better move.", DIM))
-    return first, line((f"{move.better_is}: ", DIM), _placed(move.better), "  ", sentence(move.why))
+    recorded = (" The table is as it was shown at the time.", DIM) if move.as_advised else None
+    return first, line((f"{move.better_is}: ", DIM), _placed(move.better), "  ", sentence(move.why), recorded)
 
 
 def _no_move(view: View) -> Content | None:
