@@ -257,6 +257,13 @@ class Board:
             self.scratch["prices"] = 0
             self.survey()
 
+    @contextmanager
+    def holding(self, ware: int) -> Iterator[None]:
+        """Inside, that consumable of the shop's is in the hand's first slot."""
+        with self.trial():
+            self.run["hand"][0] = self.scratch["wares"][ware]["item"]
+            yield
+
     @property
     def work_done(self) -> float:
         """Steps stand in for time, so that advice repeats. This is the milliseconds that they usually take."""

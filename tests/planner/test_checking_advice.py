@@ -238,3 +238,12 @@ def test_what_a_vault_loses_is_said_for_a_purchase_and_for_the_win():
 def test_a_vote_on_sale_says_what_it_would_be_after_the_one_in_hand():
     ware = in_a_shop(ware="Wizard Vote", consumables=["Wizard Vote"]).shop[0]
     assert ware.notes[0] == "with those in hand it would be vote 2: gives 1 potion"
+
+
+def test_an_upgrade_on_sale_is_played_as_soon_as_one_in_hand_would_be():
+    fields = {"phase": "shop", "pool": DUDS, "gold": 9, "source": "simulated", "canFinish": True}
+    bought, held = (
+        searched(in_a_run(state(LODGE, [], target=10, **fields, **where), 2000, 4000))
+        for where in ({"shop": [{"tag": "Masonry", "price": 0}]}, {"shop": [DUDS[0]], "consumables": ["Masonry"]})
+    )
+    assert bought.shop[0].leaves == pytest.approx(held.others[-1].leaves)

@@ -81,8 +81,7 @@ class Shop:
             return Valued(option.model_copy(update={"group": "blueprint"}), heat)
         if not item.is_consumable:
             return appraiser.blank(item, "no points" if item.facts.group == "counter" else "not valued", item.row.note)
-        with board.trial():
-            board.run["hand"][0] = board.scratch["wares"][slot]["item"]
+        with board.holding(slot):
             return value_use(appraiser, 0, ware.amount, ms)
 
     def _after_a_sale(self, slot: int, ware: Ware, item: Item, heirlooms: tuple[Option, ...]) -> Valued | None:

@@ -41,6 +41,7 @@ class Usable(NamedTuple):
 
     card: ItemCard
     maps: Maps
+    ware: int | None = None  # its place in the shop, if it is not yet in its slot
 
 
 class Best(NamedTuple):
@@ -95,7 +96,8 @@ class Deck:
         self.horizon = board.weeks if gifts is None else ONE_OFF_WEEKS if board.is_simplified else LONG_RUN
         with nullcontext() if gifts is None else board.over(self.horizon, gifts):
             pool_maps = PoolMaps(board, Mapper(board, ms, len(pool), cancelled), kept)
-            ahead = known.copy() if gifts is None else self._again(cards, known, GIVEN_SHARE * ms, cancelled)
+            wares = {row: one.ware for row, one in enumerate(usables, len(mapped_cards)) if one.ware is not None}
+            ahead = known.copy() if gifts is None else self._again(cards, known, wares, GIVEN_SHARE * ms, cancelled)
             for card in cards[given:]:
                 if cancelled():
                     raise Cancelled
@@ -127,15 +129,18 @@ class Deck:
             if self.board.inventory.is_withheld(item := self.board.inventory.items[held.tag], held.amount):
                 self.item_rows[item.index] = L.NONE
 
-    def _again(self, cards: list[Card], known: list[Maps], ms: float, cancelled: Callable[[], bool]) -> list[Maps]:
+    def _again(
+        self, cards: list[Card], known: list[Maps], wares: dict[int, int], ms: float, cancelled: Callable[[], bool]
+    ) -> list[Maps]:
         """The given cards on the board as it is now: on their best tiles, and on those that touch the town."""
         board, found = self.board, []
         mapper, in_town = Mapper(board, max(ms, LEAST_MS * len(known)), len(known), cancelled), town_tiles(board)
-        for card, maps in zip(cards, known, strict=False):
+        for row, (card, maps) in enumerate(zip(cards, known, strict=False)):
             again, legal = Maps(*np.array(maps.shortened(board.weeks))), maps.legal
             if not isinstance(card.entry, Item) or (card.entry.is_aimed and not card.entry.is_paired):
                 tiles = np.union1d(legal[np.argsort(-maps.weekly[legal])[:TOP_TILES]], legal[in_town[legal]])
-                again.put(tiles, mapper.map(card, tiles=tiles, leader=True).maps.among(tiles))
+                with board.holding(wares[row]) if row in wares else nullcontext():
+                    again.put(tiles, mapper.map(card, tiles=tiles, leader=True).maps.among(tiles))
             found.append(again)
         return found
 

@@ -93,7 +93,8 @@ class Search:
         board, items, strategy = self.board, self.question.items, self.strategy
         wares = self.question.wares
         usables = [candidates.usable(board, n, *one) for n, one in enumerate(items.consumables)]
-        usables += [candidates.usable(board, 0, *one) for one in wares]
+        on_sale = (candidates.usable(board, 0, *one) for one in wares)
+        usables += [one._replace(ware=slot) for slot, one in enumerate(on_sale) if one]
         seen, kept, ms = self.history.seen, self.history.pool_maps, POOL_MS * strategy.effort_share
         known = list(filter(None, usables))
         setting, promise = setting_of(board.rulebook.plain.catalog, board.state, strategy), self.history.promise
