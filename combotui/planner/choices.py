@@ -13,7 +13,7 @@ from combotui.planner.lookahead import Chosen
 from combotui.planner.position import Position
 from combotui.planner.search.candidate import SELDOM_MET
 from combotui.planner.search.result import SearchResult
-from combotui.text.wording import percent, signed
+from combotui.text.wording import percent, points, signed
 
 
 def quest_status(catalog: Catalog, state: State, found: SearchResult | None) -> QuestStatus | None:
@@ -105,7 +105,9 @@ def choosing(position: Position, options: tuple[Option, ...], found: SearchResul
     slot = next((slot for slot, option in enumerate(options) if option.gap == 0), None)
     if slot is not None:
         return Chosen(located(position.board, Action("choose", index=slot)), None, _why(options[slot], bool(found)))
-    return Chosen(found.line[0], None, "a new three are likely to do more for the run") if found else None
+    price = position.state.redraw_price
+    cost = f", even for {points(price)} gold" if price else ", and the redraw is free"
+    return Chosen(found.line[0], None, f"a new three are likely to do more for the run{cost}") if found else None
 
 
 def at_the_door(position: Position, found: SearchResult | None) -> Chosen:

@@ -73,6 +73,7 @@ def remarks(option: Option, in_full: bool) -> list[tuple[str, Tone]]:
     is_its_point = option.group == "quest" or (is_card and not (option.value or option.group or has_no_tile))
     found += [(in_full and option.where, "place"), (in_full and option.does, "fact")]
     found += [((is_its_point or (in_full and is_card)) and gives, "reason")]
+    found += [(option.held or (in_full and option.behind), "reason")]  # before the rest, which may be cut
     if in_full:
         at_once = "at once" if option.fidelity == "exact" else "at once, on average"
         once = option.value and option.one_off
@@ -81,7 +82,6 @@ def remarks(option: Option, in_full: bool) -> list[tuple[str, Tone]]:
         found += [((option.value or 0) >= 0.5 and option.through and f"mostly through {option.through}", "fact")]
         found += [(option.pool_delta and f"{signed(option.pool_delta)}/wk on each new card", "fact")]
         found += [(note, "fact" if option.group == "guilds" else "warning") for note in option.notes]
-    found += [(option.held or (in_full and option.behind), "reason")]
     return [(text, tone) for text, tone in found if text and isinstance(text, str)]
 
 

@@ -139,10 +139,10 @@ def test_a_removal_names_the_building_that_gains_by_it():
             Difference("later", 0, 50),
             "it leaves a board that, left alone, holds steady, against a rise of 50/wk a milestone",
         ),
-        (Difference("removes", 1, 2), "it ends the milestone with 1 remove, against 2"),
-        (Difference("dismisses", 1, 2), "it ends the milestone with 1 dismiss, against 2"),
+        (Difference("removes", 1, 2), "it goes on to the next milestone with 1 remove, against 2"),
+        (Difference("dismisses", 1, 2), "it goes on to the next milestone with 1 dismiss, against 2"),
         (Difference("extra_weeks", 1, 2), "it is less likely to keep your extra weeks"),
-        (Difference("rerolls", 1.5, 2), "it ends the milestone with 1.5 rerolls, against 2"),
+        (Difference("rerolls", 1.5, 2), "it goes on to the next milestone with 1.5 rerolls, against 2"),
         (
             Difference("reroll_flow", 0, 4),
             "it leaves a board that gives 0 rerolls a milestone, against 4 (from Herb Garden)",

@@ -144,5 +144,5 @@ def with_change_of_plan(board: Board, landmarks: Landmarks, advice: Advice, foun
         then = named(board, landmarks, dropped)
         is_moved = any(action.option == dropped.option for action in found.line)
         was = f"{then.label} was to go on another tile" if is_moved else f"{then.text} was to come next"
-    reason = "; ".join(filter(None, [first.reason, was and f"{was}, but that is now clearly worse"]))
+    reason = "; ".join(filter(None, [first.reason, was and f"{was}, but on this board that is now clearly worse"]))
     return advice.model_copy(update={name: first.model_copy(update={"reason": reason})}) if was else advice

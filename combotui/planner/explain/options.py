@@ -216,8 +216,8 @@ def removals(board: Board, ms: float, cancelled: Callable[[], bool]) -> dict[int
 def overruling(estimate: Gain, value: float) -> str | None:
     """Unless the two are near."""
     is_far = abs(estimate.value - value) > 1 + NEAR * abs(value)
-    quick = f"{signed(estimate.weekly)}/wk and {signed(estimate.value)} pts"
-    return f"these figures were played out; the map and the top line use a quick estimate, {quick}" if is_far else None
+    quick = f"{signed(estimate.weekly)}/wk, {signed(estimate.value)} pts"
+    return f"played out; the map and the top line estimate {quick}" if is_far else None
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:

@@ -201,9 +201,9 @@ def _for_a_skip(state: State, advice: Advice, evidence: Evidence) -> str | None:
 
 
 def _for_finishing(state: State, advice: Advice) -> str:
-    if gold := gold_for_finishing(state):
-        return f"the weeks left pay {points(gold)} gold, which is likely to do more than their cards"
-    return _against_the_best_card(advice) or "more cards would add nothing"
+    gold = gold_for_finishing(state)
+    lead = _against_the_best_card(advice) or "no card is clearly better than finishing"
+    return f"the weeks left pay {points(gold)} gold; {lead}" if gold else lead
 
 
 def _what_it_adds(item: Option) -> str | None:
@@ -297,14 +297,14 @@ def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Ev
         return quest
     adds = evidence.makes_room or f"{evidence.cause}, which adds {amount(removal.weekly_delta, removal.value)}"
     gift = evidence.gift and f"it gives {evidence.gift}"
-    if not (evidence.makes_room or removal.value > 0):
+    if not (evidence.makes_room or max(removal.value, removal.weekly_delta) > 0):
         adds, gift = gift or "the run is likely to go further without it", None
     lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
     if removal.chance is None:
         return f"{adds} and covers what is short of the target"
     if lift and evidence.shortfall is not None and evidence.shortfall <= removal.value:
         return _joined(f"{adds}, where many plays end only {points(evidence.shortfall)} short", lift)
-    despite_its_cost = _against_the_best_card(advice) if removal.weekly_delta < 0 else None
+    despite_its_cost = _against_the_best_card(advice) if min(removal.weekly_delta, removal.value) < 0 else None
     return _joined(gift, adds, evidence.follow_up(), lift or despite_its_cost)
 
 

@@ -26,9 +26,11 @@ _QUOTED = {
     **dict.fromkeys(("steady", "idle"), "leaves a steady income of {}/wk, against {}"),
     "sooner": "ends this milestone sooner, so the next starts on {}/wk, against {}",
     **{
-        name: f"ends the milestone with {{}} {name}, against {{}}"
+        name: f"goes on to the next milestone with {{}} {name}, against {{}}"
         for name in ("gold", "rerolls", "removes", "dismisses")
     },
+    "paid": "keeps one-off points in hand that are worth {}/wk to the next milestone, against {}",
+    "items": "keeps {} gifts in hand for the next milestone, against {}",
     "votes": "ends the milestone with {} votes cast, against {}",
     **{
         f"{name}_flow": f"leaves a board that gives {{}} {what} a milestone, against {{}}"
@@ -37,7 +39,6 @@ _QUOTED = {
 }
 # With "more" or "less".
 _UNQUOTED = {
-    **dict.fromkeys(("paid", "items"), "keeps {} in hand for the next milestone"),
     "extra_weeks": "is {} likely to keep your extra weeks",
     "room": "leaves {} room around the best earners",
     "woken": "has {} of its income set off by wakers",

@@ -100,13 +100,13 @@ def _item_facts(item: Item) -> tuple[list[str], list[Content]]:
     sort = f"{(facts.rarity or '').title()} {facts.group}".strip().capitalize() * (item.basis != "missing")
     ours = item.is_placeholder(facts.size) or item.is_placeholder(facts.weeks)
     warning = line(("Its numbers are placeholders, unless the game gives them.", "$text-warning"))
-    return [sort, f"costs {price}, sells for {item.sell}" * bool(price)], [warning] * ours
+    return [sort, f"costs {price}, sells for {item.sell} when new" * bool(price)], [warning] * ours
 
 
 def entry(catalog: Catalog, found: Entry) -> Content:
     sorts, facts = _item_facts(found) if isinstance(found, Item) else _building_facts(catalog, found)
     timing, note = descriptions.timing(catalog, found), found.caveat or found.row.note
-    name = (f"  {found.name} in files", DIM) if found.name != found.label.replace(" ", "") else None
+    name = (f"  its name in files is {found.name}", DIM) if found.name != found.label.replace(" ", "") else None
     lines = [line((found.label, "bold $text-accent"), name), line((", ".join(filter(None, sorts)), DIM)), Content()]
     lines += map(Content, descriptions.effects(catalog, found) or ["Does nothing itself."] * (not found.caveat))
     lines += [line(("Fires ", DIM), timing)] * bool(timing) + facts + [line((note or "", "$text-warning"))]

@@ -288,7 +288,11 @@ def test_a_building_is_removed_to_make_room_and_the_card_then_goes_there():
 
 @pytest.mark.parametrize(
     ("promised", "played", "remark"),
-    [(101, 101, None), (100, 100, None), (1, 101, "; Place #1 was to come next, but that is now clearly worse")],
+    [
+        (101, 101, None),
+        (100, 100, None),
+        (1, 101, "; Place #1 was to come next, but on this board that is now clearly worse"),
+    ],
 )
 def test_what_was_said_to_follow_a_move_does_unless_it_is_worse_by_enough_to_matter(promised, played, remark):
     position = endless(state(offers=[100, 101, 1], weeks=1, score=9, target=5, pool=[{"tag": 2}]), 900)
