@@ -67,7 +67,7 @@ def _with_the_kept_tile(advice: Advice, kept: _KeptTile) -> Advice:
             why = "; ".join(filter(None, [f"a later {kept.label} is likely to take that tile anyway", richer.behind]))
             options[place] = option.model_copy(update={"richer": richer.model_copy(update={"behind": why})})
             if move and move.reason and place == advice.advised:
-                reason = f"its tile of most points may go to a later {kept.label}; {move.reason}"
+                reason = f"{move.reason}; its tile of most points may go to a later {kept.label}"
                 move = move.model_copy(update={"reason": reason})
     return advice.with_options(options).model_copy(update={"move": move})
 
