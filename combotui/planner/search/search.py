@@ -36,7 +36,7 @@ LEAST_CAREFUL = 50  # an effort under this has only hasty rollouts
 MOST_BLUEPRINTS = 6
 # In a week; and while the milestone is at risk. A board that gives hundreds would have a player click for ever.
 MOST_REROLLS, MOST_RISKY_REROLLS = 8, 24
-WORTH_A_CHANGE = 0.03  # of reach, to go back on the last advice. Two searches of one position differ by about that.
+WORTH_A_CHANGE = 0.03  # of reach, to go back on the last advice: about 2% of the score
 # Shares of the effort.
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.45, 0.04, 0.14
 PICKING = 0.3  # besides, for telling which of the unseen things would be kept
