@@ -222,7 +222,7 @@ def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None
     buying, own = advice.move is not None and advice.move.action == "buy", _what_it_adds(mine)
     without = evidence.leaving if buying else _best_card(advice)
     lift = evidence.over_the_played or _lift(advice, mine, without, "without it")
-    if buying and not own and (mine.weekly_delta or 0) < 0.5 and evidence.leaving:
+    if buying and not own and evidence.leaving:
         worth_it = f"one more is likely to do more than its {points(mine.price)} gold" if mine.price else None
         own = worth_it if mine.group == "counter" else "it adds nothing to this board yet"
         lift = lift or _beside(evidence.leaving, "leaving")

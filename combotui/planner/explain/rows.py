@@ -38,8 +38,10 @@ def _cost_of_a_reroll(board: Board) -> dict[str, object]:
 def _paid_by_heirlooms(board: Board, action: Action) -> dict[str, object]:
     event = {"dismiss": "dismissed", "skip": "skipped"}.get(action.kind)
     payers = [item.label for item in board.inventory.in_force() if any(event in one.events for one in item.row.does)]
+    if not payers:
+        return {}
     with board.trial():
-        paid = board.act(action.kind, slot=action.index) if payers else 0
+        paid = board.act(action.kind, slot=action.index)
     return {"value": paid, "does": f"{' and '.join(dict.fromkeys(payers))} pays for it"} if paid else {}
 
 
