@@ -2,7 +2,22 @@
 
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
-from combotui.engine.world.layout import STEP, FloatRows, Floats, IntRows, Ints, Steps, f8, flag, i2, i4, i8, record
+from combotui.engine.world.layout import (
+    MAX_TALLIES,
+    STEP,
+    TALLY,
+    FloatRows,
+    Floats,
+    IntRows,
+    Ints,
+    Steps,
+    f8,
+    flag,
+    i2,
+    i4,
+    i8,
+    record,
+)
 from combotui.formats.base import MAX_WEEKS
 from combotui.jit.types import Array
 
@@ -25,6 +40,7 @@ POSITION = record(**_LEFT)
 RESULT = record(
     **_LEFT, score=f8, score_with_extra_weeks=f8, clear_week=f8, survived=f8, unused_weeks=f8, met_quest=f8,
     plays=(PLAY, KEPT_PLAYS),  # the first few; any spare ones have no week
+    tallies=(TALLY, MAX_TALLIES),  # of a usual milestone with no card; any spare ones have no amount
 )  # fmt: skip
 Result: TypeAlias = Annotated[Any, RESULT]
 Results: TypeAlias = Annotated[Any, Array(RESULT)]

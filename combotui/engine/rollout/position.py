@@ -13,11 +13,13 @@ from combotui.engine.rollout.policy import (
     walk_past_the_shop,
 )
 from combotui.engine.rules.edits import refresh
+from combotui.engine.simulate.tally import lasting_share, start_tally
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import room
 from combotui.engine.world.layout import World
 from combotui.formats import actions as A
 from combotui.jit.decorators import kernel
+from combotui.jit.primitives import copy_record
 
 USUAL_WEEKS = 8
 
@@ -96,20 +98,39 @@ def note_holdings(w: World, job: Job, result: Result) -> None:
 
 
 @kernel
+def note_gifts(w: World, result: Result, consumables: int, blueprints: int, usual: float) -> None:
+    """What would not come again counts as held. `usual` is a usual milestone's weeks over those that were played."""
+    gold, rerolls = w.run.gold - result.gold, w.run.rerolls - result.rerolls
+    lasting_gold, lasting_rerolls = gold * lasting_share(w, L.GOLD), rerolls * lasting_share(w, L.REROLLS)
+    lasting_items = consumables * lasting_share(w, L.AN_ITEM)
+    lasting_blueprints = blueprints * lasting_share(w, L.A_BLUEPRINT)
+    result.gold_flow, result.reroll_flow = usual * lasting_gold, usual * lasting_rerolls
+    result.gift_flow, result.blueprint_flow = usual * lasting_items, usual * lasting_blueprints
+    result.gold += max(0.0, gold - lasting_gold)
+    result.rerolls += max(0.0, rerolls - lasting_rerolls)
+    result.items += max(0.0, consumables - lasting_items) + max(0.0, blueprints - lasting_blueprints) / 2
+    for n in range(w.scratch.tally_count):
+        counted = result.tallies[n]
+        copy_record(counted, w.scratch.tallies[n])
+        if counted.stat != L.COUNT:
+            counted.amount, counted.times = usual * counted.amount, usual * counted.times
+
+
+@kernel
 def play_idly(w: World, job: Job, rollout: int, result: Result) -> None:
     """A milestone with no card shows what grows, what expires, and what the board gives besides points."""
     run, scored, weeks = w.run, w.run.scored, min(w.run.weeks, job.notes.idle_weeks)
     run.weeks, run.plays_on, run.extra_weeks, run.rate = weeks, True, 0, result.steady
-    usual, result.gift_flow, result.blueprint_flow = USUAL_WEEKS / weeks, 0.0, 0.0
+    usual, consumables, blueprints = USUAL_WEEKS / weeks, 0, 0
     empty_the_hand(w)
+    start_tally(w)
     while run.weeks and not job.notes.abandoned:
         seed_stream(w, job, rollout, STREAMS - 1)
         take(w, job.notes, A.WEEK_END, L.NONE)
-        consumables, blueprints = empty_the_hand(w)  # as a player would each week
-        result.gift_flow += usual * consumables
-        result.blueprint_flow += usual * blueprints
+        more_consumables, more_blueprints = empty_the_hand(w)  # as a player would each week
+        consumables, blueprints = consumables + more_consumables, blueprints + more_blueprints
+    note_gifts(w, result, consumables, blueprints, usual)
     result.idle, run.weeks = (run.scored - scored) / weeks, weeks
-    result.gold_flow, result.reroll_flow = usual * (run.gold - result.gold), usual * (run.rerolls - result.rerolls)
     if run.waits_for_last_week:
         refresh(w)
     result.later = max(0.0, result.steady + usual * (income(w, job)[0] - result.steady))

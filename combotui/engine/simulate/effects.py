@@ -20,6 +20,7 @@ from combotui.engine.simulate.dice import roll
 from combotui.engine.simulate.gifts import earn, give
 from combotui.engine.simulate.listeners import broadcast, queue, tell_items, tell_of_run
 from combotui.engine.simulate.quests import advance_quest
+from combotui.engine.simulate.tally import tally_gift, tally_points
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import area_tiles, reaches
 from combotui.engine.world.layout import Effect, Held, Task, World
@@ -55,8 +56,10 @@ def choose(w: World, t: int, effect: Effect, end: int) -> int:
 @kernel
 def score(w: World, task: Task, points: float) -> None:
     w.scratch.points += points
-    if points != 0 and task.item == L.NO_ITEM:
-        broadcast(w, task.tile, L.SCORED, w.board.tiles[task.tile].kind, points, 0)
+    if points != 0:
+        tally_points(w, task, points)
+        if task.item == L.NO_ITEM:
+            broadcast(w, task.tile, L.SCORED, w.board.tiles[task.tile].kind, points, 0)
 
 
 @kernel
@@ -173,6 +176,8 @@ def collect(w: World, task: Task, effect: Effect, held: Held, amount: float) -> 
         return
     if effect.when == L.FULL and not w.scratch.was_full:
         return
+    if effect.stat <= L.A_VOTE and (amount > 0 or not is_resource(effect.stat)):
+        tally_gift(w, task, effect.stat, amount if is_resource(effect.stat) else max(1.0, amount))
     if effect.stat == L.OWN_VALUE and effect.by_item:
         held.sell += amount
         w.run.heirloom_value += amount

@@ -1,0 +1,96 @@
+"""Counts who pays what over some weeks, and how much of what is given would come again in later ones."""
+
+from combotui.engine.world import layout as L
+from combotui.engine.world.layout import Task, World
+from combotui.formats import verbs as V
+from combotui.jit.decorators import kernel
+
+
+@kernel
+def tally(w: World, source: int, stat: int, amount: float, times: float, set_off_by: int) -> None:
+    """`tally_places` is never cleared, so a place counts only if the tally there agrees."""
+    scratch = w.scratch
+    found = scratch.tallies[scratch.tally_places[source, stat]]
+    if scratch.tally_places[source, stat] >= scratch.tally_count or found.source != source or found.stat != stat:
+        if scratch.tally_count == L.MAX_TALLIES:
+            return
+        found, scratch.tally_places[source, stat] = scratch.tallies[scratch.tally_count], scratch.tally_count
+        found.source, found.stat, found.amount, found.times, found.set_off_by = source, stat, 0.0, 0.0, L.NONE
+        scratch.tally_count += 1
+    found.amount += amount * times
+    found.times += times
+    if set_off_by != L.NONE:
+        found.set_off_by = set_off_by
+
+
+@kernel
+def source_of(task: Task) -> int:
+    return int(task.kind if task.item == L.NO_ITEM else L.MAX_KINDS + task.item)
+
+
+@kernel
+def uses_something_up(w: World, task: Task) -> bool:
+    """It comes of a removal, or of a crop's ripening, that nothing on the board would let happen again."""
+    if task.cause == L.ON_RIPENED:
+        return bool(w.board.members[L.DOES + V.HARVEST] == 0)
+    if task.cause == L.ON_REMOVED:
+        return not w.scratch.renewed[task.kind]
+    if task.cause != L.ON_EVENT or task.subject == L.NONE:
+        return False
+    events = w.rules.effects[w.rules.kinds[task.kind].listen].events if task.item == L.NO_ITEM else task.event
+    return bool(events == L.REMOVED and not w.scratch.renewed[task.subject])
+
+
+@kernel
+def tally_points(w: World, task: Task, points: float) -> None:
+    tally(w, source_of(task), L.NO_STAT, points, w.scratch.recurs, task.subject)
+
+
+@kernel
+def tally_gift(w: World, task: Task, stat: int, amount: float) -> None:
+    """As often as it would come in the long run."""
+    times = 0.0 if uses_something_up(w, task) else w.scratch.recurs
+    w.scratch.given[stat] += amount
+    w.scratch.lasting[stat] += amount * times
+    tally(w, source_of(task), stat, amount, times, task.subject)
+
+
+@kernel
+def note_countdown(w: World, period: int) -> None:
+    """Of one that has just run out. Where in those weeks it happens to stand must not count for good."""
+    weeks, to_come = w.scratch.tally_weeks, w.run.weeks - 1
+    w.scratch.recurs = 1.0
+    if 1 < period <= weeks and 0 <= to_come < weeks:
+        w.scratch.recurs = weeks / period / (1 + to_come // period + (weeks - 1 - to_come) // period)
+
+
+@kernel
+def count_source(w: World, source: int, first: int, end: int) -> None:
+    tally(w, source, L.COUNT, 1.0, 1.0, L.NONE)
+    for e in range(first, end):
+        if w.rules.effects[e].verb == V.SPAWN and w.rules.effects[e].into >= 0:
+            w.scratch.renewed[w.rules.effects[e].into] = True
+
+
+@kernel
+def start_tally(w: World) -> None:
+    """For the weeks that are left, with the number of each building and item that can fire."""
+    scratch = w.scratch
+    scratch.tally_weeks, scratch.tally_count = w.run.weeks, 0
+    for stat in range(L.A_VOTE + 1):
+        scratch.given[stat] = scratch.lasting[stat] = 0.0
+    for kind in range(w.rules.kind_count):
+        scratch.renewed[kind] = False
+    for t in range(w.board.size):
+        kind = w.board.tiles[t].kind
+        if kind != L.NONE and w.rules.kinds[kind].triggers:
+            count_source(w, kind, w.rules.kinds[kind].first, w.rules.kinds[kind].end)
+    for slot in range(w.run.held_count):
+        item = w.rules.items[w.run.held[slot].kind]
+        if item.triggers & (L.ON_EVENT | L.ON_COUNTDOWN):
+            count_source(w, L.MAX_KINDS + w.run.held[slot].kind, item.first, item.end)
+
+
+@kernel
+def lasting_share(w: World, stat: int) -> float:
+    return float(w.scratch.lasting[stat] / w.scratch.given[stat] if w.scratch.given[stat] else 1.0)
