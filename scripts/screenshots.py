@@ -125,6 +125,7 @@ async def main(out: Path, everything: bool) -> None:
 
         await shoot(out / "live.png", live())
         await shoot(out / "tour.gif", live(), "1 tab,tab t escape,B escape,P")
+        await shoot(out / "why.png", live(), "W")
         await shoot(out / "build.png", live(), "B")
         await shoot(out / "pace.png", live(), "P")
         await shoot(out / "items.png", watching(folder, with_items()), "4")

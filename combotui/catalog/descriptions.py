@@ -107,7 +107,7 @@ _GIFTS = {
     "hand-slot": "a consumable slot",
     "new-guilds": "a new choice of guilds",
     "own-value": "sell value to itself",
-    "heirloom-value": "heirloom value",
+    "heirloom-value": "sell value to each heirloom",
 }
 
 

@@ -27,6 +27,7 @@ UNADVISED = "none"  # the planner of a state that was recorded with no advice
 
 Grid = list[list[float | None]]
 Ranking = Literal["reach", "run_chance", "chance", "leaves", "ends", "worth", "value"]
+Factor = Literal["held", "number", "firings", "amount"]
 SOURCES = {"place": "offers", "buy": "shop", "blueprint": "blueprints", "use": "consumables", "choose": "choices"}
 
 
@@ -41,6 +42,32 @@ class Standing:
     per_week: float
 
 
+class Payer(Model):
+    """A kind of building, or an item, in a part of a gap."""
+
+    label: Text
+    gap: float  # its share of the difference in the part's figures
+    differs_in: Factor  # most: whether it is held, how many stand, how often each pays, or how much
+    figures: tuple[float, float]  # of that, after the one move and after the other
+    set_off_by: Text | None = None
+
+
+class GapPart(Model):
+    name: Text
+    figures: tuple[float, float] | None  # after the one move, and after the other
+    reach: float | None = None  # None for a fact whose worth is in the other parts
+    payers: tuple[Payer, ...] = ()
+
+
+class Gap(Model):
+    """Between two moves, over the plays that both had. The largest part comes first."""
+
+    plays: int
+    reach: float | None  # that the one move gains on the other, which its parts add up to but for the slightest
+    noise: float | None  # two standard errors of that, unless a move rests on a sample of something unseen
+    parts: tuple[GapPart, ...]
+
+
 class Chances(Model):
     """What the search's rollouts came to, with it played now."""
 
@@ -50,6 +77,7 @@ class Chances(Model):
     leaves: float | None = None  # the weekly pay of the board that it leaves to the next milestone
     ends: float | None = None  # or else the mean final score
     behind: Text | None = None  # why it is not the move
+    side_by_side: Gap | None = None  # with the move or, for a card's other tile, with its own
 
 
 Raced = TypeVar("Raced", bound=Chances)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from combotui.formats.advice import Advice, Grid, Option, Ranking
+from combotui.formats.advice import Advice, Gap, Grid, Option, Ranking
 from combotui.formats.state import Spot, State
 from combotui.planner.draws import History
 from combotui.planner.value import ValueInput
@@ -114,6 +114,7 @@ class Comparison(NamedTuple):
     mine: float | None  # None if it cannot be graded
     advised: float | None
     why: str
+    side_by_side: Gap | None = None
 
 
 class Earning(NamedTuple):

@@ -120,5 +120,5 @@ def at_the_door(position: Position, found: SearchResult | None) -> Chosen:
     if found.line[0].kind == "leave":
         why = f"passing by pays {reward}, which is likely to do more than {state.gold:g} gold would inside"
         return Chosen(Action("leave"), None, why)
-    usual = f"; in a sample of it, the best buy is most often {found.sampled[0]}" if found.sampled else ""
+    usual = f"; the ware to hope for is {found.sampled[0]}" if found.sampled else ""
     return Chosen(Action("enter"), None, f"a usual stock does more than passing by, which pays {reward}{usual}")

@@ -112,10 +112,10 @@ class Grader:
         rows = self._rows(advice)
         row = rows.get(replace(line[0], tag=None)) if len(line) == 1 else None
         if row and (figure := getattr(row, ranking, None)) is not None:
-            return Comparison(ranking, figure, best, row.behind or ADVISED)
+            return Comparison(ranking, figure, best, row.behind or ADVISED, row.side_by_side)
         advised = tuple(Action(step.action, step.tag, step.tiles, step.index) for step in advice.plan.steps)
         if [replace(one, index=None) for one in line] == [replace(one, index=None) for one in advised[: len(line)]]:
             return Comparison(ranking, best, best, ADVISED)
         endings = [advised, advised[-1:], *((one,) for one in rows if one.kind == "place" and one.tiles)]
-        lead, found = self._search.compare(line, advised, endings)
-        return Comparison(ranking, best + lead, best, in_words(found))
+        lead, gap, found = self._search.compare(line, advised, endings)
+        return Comparison(ranking, best + lead, best, in_words(found), gap)

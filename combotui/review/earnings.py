@@ -17,8 +17,8 @@ from combotui.planner import mapping
 OTHER = "Other"
 
 
-def _one_offs(board: Board, action: Action) -> Counter[str]:
-    """What is built or used, or else removed, is given all that it sets off."""
+def play_on_tiles(board: Board, action: Action) -> Counter[str]:
+    """Returns what it pays at once. What is built or used, or else removed, is given all that it sets off."""
     found = Counter[str]()
     with suppress(IllegalMove):
         card, tiles = aim(board, action)
@@ -35,7 +35,7 @@ def earned(rulebook: Rulebook, before: State, after: State, turn: turns.Turn) ->
     board, found = Board(rulebook, before), Counter[str]()
     mapping.survey(board)
     for action in (action for action in turn.actions if action.traits.on_tiles):
-        found.update(_one_offs(board, action))
+        found.update(play_on_tiles(board, action))
     if turn.lapse != "same week" and all(action.kind not in ("finish", "bribe") for action in turn.actions):
         board.set_weeks(1)
         for tile in board.survey().tiles.tolist():

@@ -1,7 +1,7 @@
 """Figures as the screen and the tables write them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
 from combotui.formats.advice import Advice, Forecast, Reach
@@ -39,12 +39,15 @@ def brief(figure: float) -> str:
     return points(figure) if abs(figure) < 9_999.5 else _rounded(figure)
 
 
+def plural(label: str) -> str:
+    if label.endswith(("s", "Fish", "Sand", "Ocean", "Shore", "Ore", "Manure", "Lumber")):
+        return label
+    return f"{label[:-1]}ies" if re.search(r"[^aeiou]y$", label) else label + "e" * label.endswith(("h", "x")) + "s"
+
+
 def counted(count: int, label: str) -> str:
     """As in "2 Fishing Boats"."""
-    if count == 1 or label.endswith(("s", "Fish", "Sand", "Ocean", "Shore", "Ore", "Manure", "Lumber")):
-        return f"{count} {label}"
-    plural = f"{label[:-1]}ies" if re.search(r"[^aeiou]y$", label) else label + "e" * label.endswith(("h", "x")) + "s"
-    return f"{count} {plural}"
+    return f"{count} {label if count == 1 else plural(label)}"
 
 
 def signed(figure: float, briefly: bool = False) -> str:
@@ -123,3 +126,10 @@ def shares(parts: Sequence[float]) -> list[str]:
         return [""] * len(parts)
     ends = [round(100 * end / sum(parts)) for end in accumulate(parts, initial=0.0)]
     return [f"{end - start}%" for start, end in pairwise(ends)]
+
+
+def apart(figures: tuple[float, float], worded: Callable[[float], str] = points) -> tuple[str, str]:
+    """Two figures, with more places where small ones would otherwise read the same."""
+    first, second = map(worded, figures)
+    is_blurred = first == second and worded in (points, brief) and max(map(abs, figures)) < 100
+    return (f"{round(figures[0], 2):g}", f"{round(figures[1], 2):g}") if is_blurred else (first, second)

@@ -34,6 +34,7 @@ GROUPS: dict[str, list[Command]] = {
         Command("zoom", "z", "looking.zoom", "Zoom in on the cursor, or out"),
         Command("hide", "a", "looking.toggle_advice", "Hide or show the advice"),
         Command("think", "e", "advising.think", "Think longer"),
+        Command("why", "W", "looking.why", "Why: this move beside the advised one"),
         Command("details", "d", "looking.details", "Details, warnings and self-check"),
         Command("reference", "i", "looking.reference", "Building and item reference"),
         Command("build", "B", "looking.build", "My build, and what to look for"),

@@ -226,5 +226,5 @@ def test_a_pack_in_the_shop_has_its_category():
 
 def test_the_door_names_a_usual_buy_and_plans_no_week_on_a_sample():
     advice = searched(position(phase="door", index=4, gold=40, passReward={"kind": "Gold", "amount": 1}))
-    assert "; in a sample of it, the best buy is most often " in advice.move.reason
+    assert "; the ware to hope for is " in advice.move.reason
     assert advice.plan.then == ("see what turns up",)

@@ -50,6 +50,17 @@ def faults_of_the_table(advice):
             yield f"{row.label} is held for no reason"
 
 
+def faults_of_the_gaps(advice):
+    star = advice.forecast.reach.mean
+    for row in (row for row in advice.rows if row.side_by_side):
+        gap = row.side_by_side
+        if sum(part.reach or 0 for part in gap.parts) != pytest.approx(gap.reach, abs=0.02):
+            yield f"the parts of {row.label}'s gap do not add up"
+        if star + min(0, gap.reach) != pytest.approx(row.reach, abs=0.001):
+            yield f"{row.label}'s gap is not that of the table"
+    yield from (f"{row.label} has a reason and no sums" for row in advice.rows if row.behind and not row.side_by_side)
+
+
 def missing_rows(state, advice):
     shown = {row.action for row in advice.others}
     in_a_week = state.offers and not state.between_weeks
@@ -101,6 +112,7 @@ def test_every_screen_of_a_run_agrees_with_itself(seed, rank):
         for step, found in enumerate(searched)
         for fault in (
             *faults_of_the_table(found.advice),
+            *faults_of_the_gaps(found.advice),
             *missing_rows(found.state, found.advice),
             *faults_of_the_sums(found.state, found.advice),
         )

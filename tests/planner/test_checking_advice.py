@@ -38,8 +38,19 @@ def test_any_tile_is_graded_beside_the_advised_move_with_the_reason():
     advised, afar = (grader.of_play(Action("place", "Trees", (spot,))) for spot in (advice.offers[0].tiles[0], (11, 0)))
     assert advised.mine == advised.advised == afar.advised == advice.offers[0].reach
     assert (advised.why, afar.mine < afar.advised) == ("it is the advised move", True)
-    assert afar.why == "it starts the next milestone on 90/wk, against 135 (any Lamppost drawn later adds less)"
+    assert afar.why == "it starts the next milestone on 90/wk, against 135 (Hunting Lodge pays less each time)"
+    income = afar.side_by_side.parts[0]
+    assert (income.figures, income.payers[0].gap) == (pytest.approx((90, 135), abs=0.5), pytest.approx(-45, abs=0.5))
     assert grader.of_play(Action("place", "Trees", ((5, 5),))) is None
+
+
+def test_a_gap_in_gifts_is_traced_to_the_waker_that_the_move_speeds_up():
+    town = [("HuntingLodge", 5, 5, {"cooldown": 1}), *LODGE[1:], ("Outpost", 1, 1, {"cooldown": 4}), ("Mason", 1, 2)]
+    advice = searched(in_a_run(state(town, ["Lamppost"], 1, score=10, target=10, pool=DUDS, canSkip=True), 4000))
+    gifts = advice.others[0].side_by_side.parts[0]
+    assert (gifts.name, gifts.figures) == ("gift_flow", pytest.approx((2, 8 / 3), abs=0.01))
+    assert [(one.label, one.differs_in, one.set_off_by) for one in gifts.payers] == [("Mason", "firings", "Outpost")]
+    assert "it speeds up Outpost, for more gifts" in advice.move.reason
 
 
 def test_every_open_move_has_a_row_with_the_figure_that_ranks():

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from support import GUARDED, LODGE, OCEAN, advise, board, catalog, custom, rulebook, state
 
+from combotui.formats.advice import Payer
 from combotui.formats.state import Upcoming
 from combotui.game.figures import Gain
 from combotui.lab.scenes import mixed_board
@@ -128,7 +129,7 @@ def test_a_removal_names_the_building_that_gains_by_it():
 @pytest.mark.parametrize(
     ("found", "words"),
     [
-        (Difference("pay", 25876, 25877), "it is behind by very little"),
+        (Difference("steady", 25876, 25877), "it is behind by very little"),
         (Difference("later", -61, -9), "it leaves a board that, left alone, fades by 61/wk a milestone, against 9"),
         (
             Difference("later", -61, 70),
@@ -143,25 +144,30 @@ def test_a_removal_names_the_building_that_gains_by_it():
         (Difference("dismisses", 1, 2), "it goes on to the next milestone with 1 dismiss, against 2"),
         (Difference("extra_weeks", 1, 2), "it is less likely to keep your extra weeks"),
         (Difference("rerolls", 1.5, 2), "it goes on to the next milestone with 1.5 rerolls, against 2"),
-        (
-            Difference("reroll_flow", 0, 4),
-            "it leaves a board that gives 0 rerolls a milestone, against 4 (from Herb Garden)",
-        ),
-        (
-            Difference("gold_flow", 0, 4, 60),
-            "it leaves a board that gives 0 gold a milestone, against 4, which counts like 60/wk",
-        ),
+        (Difference("survived", 0.995, 1), "it fails this milestone in 0.5% of plays, against <0.1%"),
+        (Difference("items", 0.08, 0.12), "it keeps 0.08 gifts in hand for the next milestone, against 0.12"),
+        (Difference("reroll_flow", 0, 4), "it leaves a board that gives 0 rerolls a milestone, against 4"),
     ],
 )
-def test_a_gap_counts_in_plain_words_and_names_what_gives_a_gift(found, words):
-    sources = [([catalog()[name]], "from {}") for name in ("Well", "HerbGarden", "KelpField")]
-    assert in_words(found, sources=sources) == words
+def test_a_gap_counts_in_plain_words(found, words):
+    assert in_words(found) == words
 
 
-@pytest.mark.parametrize("item", ["CoinBag", "SpellGainGoldSellValue"])
-def test_what_pays_once_or_at_a_milestone_s_end_is_not_named_as_what_the_board_gives(item):
-    sources = [([catalog().items[item]], "from {}"), ([catalog()["Bank"]], "from {}")]
-    assert in_words(Difference("gold_flow", 0, 4), sources=sources).endswith("against 4 (from Bank)")
+@pytest.mark.parametrize(
+    ("factor", "figures", "by", "words"),
+    [
+        ("number", (0, 1), None, "no Mason stands"),
+        ("number", (1.2, 2), None, "fewer Masons stand"),
+        ("firings", (1, 2), None, "Mason fires less often"),
+        ("firings", (1, 2), "Outpost", "Outpost sets Mason off less often"),
+        ("amount", (1, 2), "Outpost", "Mason pays less each time"),
+        ("held", (0, 1), None, "Mason is not held"),
+        ("held", (0, 0.4), None, "it is less likely to hold Mason"),
+    ],
+)
+def test_a_gap_says_how_its_main_payer_differs(factor, figures, by, words):
+    payer = Payer(label="Mason", gap=-1, differs_in=factor, figures=figures, set_off_by=by)
+    assert in_words(Difference("gift_flow", 1, 2, payer)).endswith(f"against 2 ({words})")
 
 
 @pytest.mark.parametrize(

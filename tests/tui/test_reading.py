@@ -116,6 +116,33 @@ async def test_a_page_says_why_the_boards_income_has_changed(path):
         assert "Hunting Lodge +30" in words(viewer) and "Ash became Campfire." in words(viewer)
 
 
+async def test_the_changes_tell_the_move_from_the_week_s_end(path):
+    async with watching(path, state([*LODGE, ("Campfire", 5, 6)], ["Obelisk"], pool=POOL), size=(120, 60)) as viewer:
+        path.write_text(state([*LODGE, ("Ash", 5, 6), ("Obelisk", 6, 6)], ["Rail"], 7, pool=POOL).to_json())
+        await viewer.sees("7 wk left")
+        await viewer.press("Y")
+        await viewer.sees("Since the last step")
+        assert "60 → 45 │" in words(viewer)
+        assert "by the move +15" in words(viewer) and "changed or used up -30" in words(viewer)
+
+
+async def test_a_row_and_a_move_of_one_s_own_are_shown_beside_the_advised_move(path):
+    town = state(LODGE, [{"tag": "Trees", "copies": 1}, "Rail"], 1, score=50, target=50, pool=[{"tag": "Rail"}])
+    later = town.with_milestone(upcoming=(Upcoming(target=1000, weeks=8),))
+    async with watching(path, later, planner="search", size=(80, 24)) as viewer:
+        await viewer.sees("Plan:")
+        best, rail = (f"{row.reach:.2f}" for row in viewer.view.advice.offers)
+        await viewer.press("2", "W")
+        await viewer.sees("Railway, beside ★ Forest")
+        assert "Income, /wk 30 45" in words(viewer) and "-15 Hunting Lodge: 90 a firing, against 135" in words(viewer)
+        assert f"Reach {rail} {best} {float(rail) - float(best):+.2f}" in words(viewer)
+        await viewer.press("escape", "1", "H")
+        await viewer.sees("Your move")
+        await viewer.press("W")
+        await viewer.sees("Your move, beside the advised one")
+        assert "Income, /wk 30 45" in words(viewer)
+
+
 async def test_a_milestone_that_has_ended_shows_no_weekly_rate(path):
     async with watching(path, state(LODGE, [], 0, score=60, target=50, phase="menu")) as viewer:
         await viewer.sees("CLEARED")

@@ -1,7 +1,7 @@
 """What a placement does, in a few words, from the ledger of its gain."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -124,6 +124,22 @@ def cause(mapped: MappedCard, plan: Plan) -> str | None:
     if share >= NEARLY_ALL * total:
         return f"{part.text}, {whole}"
     return f"{part.text} for {signed(share)} of its {whole}" if share >= 0.5 else f"{part.text}, {whole} in all"
+
+
+def for_gifts(mapped: MappedCard, plan: Plan, makers: Container[str]) -> str | None:
+    """What it does to a building of one of those names, which its points need not show."""
+    board = mapped.board
+    before, standing = board.tiles[["cooldown", "range"]].copy(), board.occupied().tolist()
+    with board.trial():
+        board.place(mapped.card, *plan.tiles)
+        labels = {tile: entry.label for tile in standing if (entry := board.entry_at(tile)) and entry.label in makers}
+        changes = (
+            f"it {verb} {label}, for more gifts"
+            for field, sign, verb in _VERBS
+            for tile, label in labels.items()
+            if field in ("cooldown", "range") and sign * (board.tiles[field][tile] - before[field][tile]) > 0
+        )
+        return next(changes, None)
 
 
 def tiles_reached(board: Board, source: int, kind_index: int, verb: int | None = None) -> set[int]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from combotui.formats.advice import Advice, Move
+from combotui.formats.advice import Advice, Move, Removal
 from combotui.formats.phrases import NamedAction
 from combotui.game.action import Action, chosen_guilds
 from combotui.game.board import Board
@@ -14,12 +14,11 @@ from combotui.planner.explain import causes, reasons
 from combotui.planner.explain.holdings import change_in_pay
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.explain.options import yields
+from combotui.planner.explain.reasons import Evidence
 from combotui.planner.lookahead import Chosen
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.result import SearchResult
-from combotui.text.wording import percent, signed
-
-WORTH_A_WARNING = 0.15  # a chance
+from combotui.text.wording import signed
 
 
 def named(board: Board, landmarks: Landmarks, action: Action) -> NamedAction:
@@ -72,9 +71,14 @@ def _target(board: Board, move: Move | None) -> str | None:
     return entry.label if (entry := board.entry_at(board.tile((move.x, move.y)))) else None
 
 
-def _risk(found: SearchResult) -> str | None:
-    is_likely = found.sampled is not None and found.fruitless >= WORTH_A_WARNING
-    return f"{percent(found.fruitless)} of the time nothing in it is worth taking" if is_likely else None
+def _change_of_plan(board: Board, landmarks: Landmarks, found: SearchResult) -> str | None:
+    """The headline owns up to going back on the last advice."""
+    was = "it was to be held" if found.was_held else None
+    if dropped := found.dropped:
+        then = named(board, landmarks, dropped)
+        is_moved = any(action.option == dropped.option for action in found.line)
+        was = f"{then.label} was to go on another tile" if is_moved else f"{then.text} was to come next"
+    return was and f"{was}, but on this board that is now clearly worse"
 
 
 def _pay_by_gold(board: Board, advice: Advice, move: Move) -> str | None:
@@ -86,63 +90,52 @@ def _pay_by_gold(board: Board, advice: Advice, move: Move) -> str | None:
     return f"{found.payers} pays by the gold held, so income changes by {signed(found.gain.weekly)}/wk for that"
 
 
+def _about_the_card(board: Board, played: tuple[MappedCard, Plan], first: Action, evidence: Evidence) -> Evidence:
+    (mapped, plan), found = played, evidence.found
+    holds = first.kind == "blueprint" and mapped.kind == "place"
+    for_gifts = causes.for_gifts(mapped, plan, found.gift_makers) if found else None
+    return replace(
+        evidence,
+        cause="; ".join(filter(None, [causes.cause(mapped, plan), for_gifts])) or None,
+        follow_up=partial(_follow_up, board, found, partial(board.place, mapped.card, *plan.tiles), plan.tiles[0]),
+        waker=causes.waker_of(mapped, plan.tiles[0]),
+        held_blueprint=board.catalog[first.tag or 0].label if holds else None,
+    )
+
+
+def _about_the_removal(board: Board, removal: Removal, evidence: Evidence) -> Evidence:
+    tile, entry, found = board.tile((removal.x, removal.y)), board.catalog[removal.tag], evidence.found
+    if found and (then := found.made_room_for):
+        room = f"it frees a better tile, for {board.catalog[then.tag or 0].label} unless another card does more there"
+        return Evidence(makes_room=room, change_of_plan=evidence.change_of_plan)
+    gift = next(iter(yields(entry, board.catalog)), None) if "removed" in entry.row.fires else None
+    later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
+    return replace(evidence, cause=causes.gainer(board, tile), follow_up=later, gift=gift)
+
+
 def explained(
-    board: Board, advice: Advice, played: tuple[MappedCard, Plan] | None, first: Action, found: SearchResult | None
+    board: Board,
+    landmarks: Landmarks,
+    advice: Advice,
+    played: tuple[MappedCard, Plan] | None,
+    first: Action,
+    found: SearchResult | None,
 ) -> Advice:
     """`played` is the card of the move with the plan that is shown, and `first` is the first advice."""
-    evidence, judged = reasons.Evidence(), found.options if found else {}
-    if played:
-        mapped, plan = played
-        holds = first.kind == "blueprint" and mapped.kind == "place"
-        evidence = reasons.Evidence(
-            cause=causes.cause(mapped, plan),
-            follow_up=partial(_follow_up, board, found, partial(board.place, mapped.card, *plan.tiles), plan.tiles[0]),
-            waker=causes.waker_of(mapped, plan.tiles[0]),
-            weeks_sooner={option: one.weeks_sooner for option, one in judged.items()},
-            held_blueprint=board.catalog[first.tag or 0].label if holds else None,
-        )
-    elif leaving := judged.get(("leave", None)):
-        evidence = reasons.Evidence(leaving=leaving.chances)
-    evidence = replace(evidence, target=_target(board, advice.move))
-    if found:
-        evidence = replace(evidence, poor_draw=found.poor_draw, hope=found.hope, no_reroll=found.no_reroll)
-        evidence = replace(evidence, risk=_risk(found))
+    evidence, move, removal = Evidence(found, target=_target(board, advice.move)), advice.move, advice.first_removal
     if found and found.regret:
         evidence = replace(evidence, over_the_played=reasons.over_the_played(advice, found.regret))
+    elif found:
+        evidence = replace(evidence, change_of_plan=_change_of_plan(board, landmarks, found))
     changes: dict[str, object] = {"situation": reasons.situation(board.state, advice)}
-    if advice.move:
-        evidence = replace(evidence, by_gold=_pay_by_gold(board, advice, advice.move))
-        reason = reasons.for_the_move(board.state, advice, evidence)
-        changes["move"] = advice.move.model_copy(update={"reason": reason})
-    if removal := advice.first_removal:
-        tile = board.tile((removal.x, removal.y))
-        later = partial(_follow_up, board, found, partial(board.remove, tile), tile)
-        entry = board.catalog[removal.tag]
-        gift = next(iter(yields(entry, board.catalog)), None) if "removed" in entry.row.fires else None
-        cause, shortfall = causes.gainer(board, tile), found.shortfall if found else None
-        evidence = replace(evidence, cause=cause, follow_up=later, shortfall=shortfall, gift=gift)
-        if found and (then := found.made_room_for):
-            card = board.catalog[then.tag or 0].label
-            evidence = reasons.Evidence(
-                makes_room=f"it frees a better tile, for {card} unless another card does more there"
-            )
-            reason = f"it goes where {removal.label} stood; this is its best tile without that"
-            changes["move"] = advice.move and advice.move.model_copy(update={"reason": reason})
-        changes["removal"] = removal.model_copy(
-            update={"reason": reasons.for_the_removal(board.state, advice, removal, evidence)}
-        )
+    if move and removal and found and found.made_room_for:
+        reason = f"it goes where {removal.label} stood; this is its best tile without that"
+        changes["move"] = move.model_copy(update={"reason": reason})
+    elif move:
+        own = replace(evidence, by_gold=_pay_by_gold(board, advice, move))
+        own = _about_the_card(board, played, first, own) if played else own
+        changes["move"] = move.model_copy(update={"reason": reasons.for_the_move(board.state, advice, own)})
+    if removal:
+        why = reasons.for_the_removal(board.state, advice, removal, _about_the_removal(board, removal, evidence))
+        changes["removal"] = removal.model_copy(update={"reason": why})
     return advice.model_copy(update=changes)
-
-
-def with_change_of_plan(board: Board, landmarks: Landmarks, advice: Advice, found: SearchResult) -> Advice:
-    """The headline owns up to going back on the last advice."""
-    name, first = ("removal", advice.first_removal) if advice.first_removal else ("move", advice.move)
-    if first is None or found.regret:  # a review compares it with the move played
-        return advice
-    was = "it was to be held" if found.was_held else None
-    if dropped := found.dropped:
-        then = named(board, landmarks, dropped)
-        is_moved = any(action.option == dropped.option for action in found.line)
-        was = f"{then.label} was to go on another tile" if is_moved else f"{then.text} was to come next"
-    reason = "; ".join(filter(None, [first.reason, was and f"{was}, but on this board that is now clearly worse"]))
-    return advice.model_copy(update={name: first.model_copy(update={"reason": reason})}) if was else advice

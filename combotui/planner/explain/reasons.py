@@ -1,7 +1,7 @@
 """Why the move is the move, from its difference to the runner-up. Every figure quoted is one of the advice's own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import inf
 
 from combotui.formats.advice import CLOSE, FILLS_A_SLOT, WITHOUT, Advice, Chances, Option, Removal
@@ -13,12 +13,12 @@ from combotui.planner.explain.causes import amount
 from combotui.planner.search.differences import WEEK_SOONER
 from combotui.planner.search.gaps import SLIGHT
 from combotui.planner.search.rating import Regret
-from combotui.planner.search.result import NOT_BEHIND, Hope
+from combotui.planner.search.result import NOT_BEHIND, Judgement, SearchResult
 from combotui.text.wording import brief, counted, earnings, estimate, percent, points, signed
 
 CLEAR_LEAD = 0.03  # in chance
 LOOKS_BETTER = 1.15
-NEVER = 0.01
+NEVER, WORTH_A_WARNING = 0.01, 0.15  # chances
 NO_POINTS = "it adds no points now"
 HOLDING_IS_LEVEL = "holding it gains nothing clear"
 FEW_DRAWS, MOST_DRAWS = 0.25, 0.75
@@ -28,22 +28,33 @@ UNLOCKS = {"skip": ("canSkip", "skipping"), "finish": ("canFinish", "finishing e
 
 @dataclass(frozen=True)
 class Evidence:
+    found: SearchResult | None = None
     cause: str | None = None
     follow_up: Callable[[], str | None] = lambda: None  # worked out only if it is needed
-    weeks_sooner: dict[OptionKey, float] = field(default_factory=dict)  # that each would end the milestone
     waker: str | None = None  # in reach of the card's tile
-    shortfall: float | None = None
     makes_room: str | None = None  # for the card that goes on a removal's tile
     gift: str | None = None  # that a removal gives
     held_blueprint: str | None = None  # that the first advice would have played
-    leaving: Chances | None = None  # the shop
-    poor_draw: bool = False  # in the long run
-    hope: Hope | None = None
-    risk: str | None = None  # of a sealed pack
     by_gold: str | None = None  # what a price does to the buildings that are paid for gold
-    no_reroll: str | None = None  # the rule against one
     target: str | None = None  # the building that an item is used on, unless the directions name it
     over_the_played: str | None = None  # in a review, the one comparison that matters
+    change_of_plan: str | None = None
+
+    def _judged(self, option: OptionKey) -> Judgement | None:
+        return self.found.options.get(option) if self.found else None
+
+    def ends_sooner(self, option: OptionKey) -> bool:
+        """The milestone, than the move does."""
+        return (judged := self._judged(option)) is not None and judged.weeks_sooner >= WEEK_SOONER
+
+    @property
+    def leaving(self) -> Chances | None:
+        """The shop."""
+        return judged.chances if (judged := self._judged(("leave", None))) else None
+
+    @property
+    def no_reroll(self) -> str | None:
+        return self.found.no_reroll if self.found else None
 
 
 def _joined(*clauses: str | None) -> str | None:
@@ -106,7 +117,7 @@ def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str 
     if not (richer or (lasts_longer and not lift and rival.leaves is not None)):
         looks_better = round(rival.value or 0) > round(mine.value or 0)
         return lift or (_beside(rival, rival.label) if looks_better else None)
-    if evidence.weeks_sooner.get(("place", index), 0) >= WEEK_SOONER:
+    if evidence.ends_sooner(("place", index)):
         return f"{rival.label} would end the milestone sooner, so you would place fewer cards"
     if advice.forecast.chance is None:
         return "it has more room and a better follow-up" if advice.planner == "lookahead" else None
@@ -120,7 +131,7 @@ def _for_keeping(advice: Advice, mine: Chances, evidence: Evidence) -> str | Non
         return None
     if evidence.no_reroll:
         return evidence.no_reroll
-    if evidence.weeks_sooner.get(("reroll", None), 0) >= WEEK_SOONER:
+    if evidence.ends_sooner(("reroll", None)):
         return "no reroll, since a better card would end the milestone sooner and cost a placement"
     lift = _lift(advice, mine, reroll, "for a reroll")
     poor = "this draw is well below your mean, but " * (advice.draw_verdict == "Poor")
@@ -168,18 +179,18 @@ def _against_the_best_card(advice: Advice) -> str | None:
 
 
 def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
-    reroll = advice.reroll
+    reroll, found = advice.reroll, evidence.found
     mean = f"this draw is worth {points(reroll.draw_value or 0)} against a mean of {points(reroll.draw_mean or 0)}"
-    if reroll.chance is None:
+    if reroll.chance is None or found is None:
         return mean
     kept, few = _best_card(advice), (reroll.odds_better or 0) < FEW_DRAWS
     lift = _lift(advice, reroll, kept, "for keeping")
     lead = evidence.over_the_played or (lift and f"a new one {lift}") or _against_the_best_card(advice)
-    poor = "these add less lasting income than a usual draw, and " * evidence.poor_draw
+    poor = "these add less lasting income than a usual draw, and " * found.poor_draw
     own = lead or f"{poor}keeping is not clearly better"
     better = f"{percent(reroll.odds_better or 0)} of draws score more, by about {brief(reroll.gain_if_better or 0)};"
     odds = "few draws score more at once, but" if few else better
-    if (hope := evidence.hope) is None:
+    if (hope := found.hope) is None:
         return f"{odds} {own}"
     gain = f"about {brief(hope.weekly)}/wk in the long run"
     return f"{odds} {own}; the card to hope for is {hope.label}: {gain}, found in {percent(hope.chance)} of plays"
@@ -218,23 +229,30 @@ def _what_it_adds(item: Option) -> str | None:
     return _joined(adds or _cost(item), to_cards, f"it gives {item.yields[0]}" if gives else None)
 
 
-def _for_an_item(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
-    buying, own = advice.move is not None and advice.move.action == "buy", _what_it_adds(mine)
-    without = evidence.leaving if buying else _best_card(advice)
-    lift = evidence.over_the_played or _lift(advice, mine, without, "without it")
-    if buying and not own and evidence.leaving:
+def _for_a_use(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
+    own, kept = _what_it_adds(mine), _best_card(advice)
+    lift = evidence.over_the_played or _lift(advice, mine, kept, "without it")
+    if not (own or lift or (advice.move and advice.move.reason)):
+        later = evidence.found.lasting if evidence.found else 0
+        if later >= 0.5:
+            return f"{NO_POINTS}, but about {signed(later)}/wk in the long run, with the gifts that it leads to"
+        return _against_the_best_card(advice) or f"{NO_POINTS}, and holding it is not clearly better"
+    return _joined(own, lift or (HOLDING_IS_LEVEL if own and kept and kept.too_close else None))
+
+
+def _for_a_purchase(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
+    own, found = _what_it_adds(mine), evidence.found
+    # What adds nothing, or costs income, has first of all to be better than leaving.
+    is_doubtful = not own or (mine.group != "pack" and _cost(mine))
+    against = [_against_the_runner_up(advice, mine), _beside(evidence.leaving, "leaving")][:: -1 if is_doubtful else 1]
+    lift = evidence.over_the_played or _lift(advice, mine, evidence.leaving, "without it")
+    lift = lift or next(filter(None, against), None)
+    if not own and evidence.leaving:
         worth_it = f"one more is likely to do more than its {points(mine.price)} gold" if mine.price else None
         own = worth_it if mine.group == "counter" else "it adds nothing to this board yet"
-        lift = lift or _beside(evidence.leaving, "leaving")
-    if not (own or lift or buying or (advice.move and advice.move.reason)):
-        return _against_the_best_card(advice) or f"{NO_POINTS}, and holding it is not clearly better"
-    if not (buying or lift) and own and (kept := _best_card(advice)) and kept.too_close:
-        lift = HOLDING_IS_LEVEL
-    if buying and not lift and mine.group != "pack" and _cost(mine):
-        lift = _beside(evidence.leaving, "leaving")
-    if buying and not lift:
-        lift = _against_the_runner_up(advice, mine) or _beside(evidence.leaving, "leaving")
-    return _joined(own, evidence.risk, lift)
+    is_risky = found and found.sampled is not None and found.fruitless >= WORTH_A_WARNING
+    risk = f"{percent(found.fruitless)} of the time nothing in it is worth taking" if found and is_risky else None
+    return _joined(own, risk, lift)
 
 
 def _for_a_sale(advice: Advice, index: int) -> str | None:
@@ -280,7 +298,7 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     elif mine and move.action in ("place", "blueprint"):
         found = _for_a_card(advice, mine, evidence, move.action == "blueprint")
     elif mine and move.action in ("use", "buy"):
-        found = _for_an_item(advice, mine, evidence)
+        found = (_for_a_use if move.action == "use" else _for_a_purchase)(advice, mine, evidence)
         found = f"on {evidence.target}: {found}" if found and evidence.target else found
     last = _against_the_runner_up(advice, mine) if mine and state.phase == "packs" else None
     if move.action == "sell":
@@ -289,12 +307,11 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     flag, name = UNLOCKS.get(move.action, ("", ""))
     guessed = flag in state.assumed and state.offers and not (is_stuck or state.placing)
     assumed = f"this assumes that {name} is unlocked" if guessed else None
-    return _joined(found, move.reason, last, evidence.by_gold, assumed)
+    change_of_plan = None if advice.first_removal else evidence.change_of_plan
+    return _joined(found, move.reason, last, evidence.by_gold, assumed, change_of_plan)
 
 
-def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
-    if quest := _for_the_quest(state, advice, "demolished"):
-        return quest
+def _for_a_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
     adds = evidence.makes_room or f"{evidence.cause}, which adds {amount(removal.weekly_delta, removal.value)}"
     gift = evidence.gift and f"it gives {evidence.gift}"
     if not (evidence.makes_room or max(removal.value, removal.weekly_delta) > 0):
@@ -302,10 +319,16 @@ def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Ev
     lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
     if removal.chance is None:
         return f"{adds} and covers what is short of the target"
-    if lift and evidence.shortfall is not None and evidence.shortfall <= removal.value:
-        return _joined(f"{adds}, where many plays end only {points(evidence.shortfall)} short", lift)
+    shortfall = evidence.found.shortfall if evidence.found and not evidence.makes_room else None
+    if lift and shortfall is not None and shortfall <= removal.value:
+        return _joined(f"{adds}, where many plays end only {points(shortfall)} short", lift)
     despite_its_cost = _against_the_best_card(advice) if min(removal.weekly_delta, removal.value) < 0 else None
     return _joined(gift, adds, evidence.follow_up(), lift or despite_its_cost)
+
+
+def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
+    own = _for_the_quest(state, advice, "demolished") or _for_a_removal(advice, removal, evidence)
+    return _joined(own, evidence.change_of_plan)
 
 
 def over_the_played(advice: Advice, regret: Regret) -> str | None:

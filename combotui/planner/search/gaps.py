@@ -1,29 +1,25 @@
 """The gap between two moves, in words."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from math import inf
 
-from combotui.catalog.entry import Entry
-from combotui.formats.advice import CLOSE
+from combotui.formats.advice import CLOSE, Payer
 from combotui.planner.search.differences import Difference
-from combotui.text.wording import brief, estimate, percent, points
-
-Source = tuple[Iterable[Entry], str]  # what a gift may come from, and how to say so
+from combotui.text.wording import apart, estimate, odds, percent, plural, points
 
 SLIGHT = "it is behind by very little"
 VERY_LITTLE = 0.002  # as a share of the figure
-MOST_GIVERS = 2
-_YIELDED = {"gold_flow": "gold", "reroll_flow": "rerolls", "gift_flow": "item", "blueprint_flow": "blueprint"}
 _PLURAL_AFTER_ONE = re.compile(r"( 1 \w+?)(?:(?<=ss)e)?s\b")
 # With the move's figure and then the other's.
 _QUOTED = {
     "wins": "wins the run {} of the time, against {}",
     "cleared": "clears {}, against {}",
-    "survived": "gets through this milestone {} of the time, against {}",
+    "survived": "fails this milestone in {} of plays, against {}",
     "met_quest": "meets the quest {} of the time, against {}",
     "score": "adds {} points by the milestone's end, against {}",
-    "pay": "starts the next milestone on {}/wk, against {}",
-    **dict.fromkeys(("steady", "idle"), "leaves a steady income of {}/wk, against {}"),
+    **dict.fromkeys(("steady", "idle"), "starts the next milestone on {}/wk, against {}"),
+    "pay": "is paid {}/wk in the next milestone, as its countdowns fall, against {}",
     "sooner": "ends this milestone sooner, so the next starts on {}/wk, against {}",
     **{
         name: f"goes on to the next milestone with {{}} {name}, against {{}}"
@@ -48,24 +44,22 @@ _UNQUOTED = {
 _FIGURES: dict[str, Callable[[float], str]] = {
     "wins": estimate,
     "cleared": percent,
-    "survived": percent,
+    "survived": lambda chance: odds(1 - chance),
     "met_quest": percent,
 }
 
 
-def _acts_in_weeks(entry: Entry) -> bool:
-    listen = entry.row.find("listen")
-    return not ({"used", "sold"}.issuperset(entry.row.fires) or (listen and "cleared" in listen.events))
-
-
-def _givers(part: str, sources: Iterable[Source]) -> str:
-    """Of the first source that has any."""
-    for entries, wording in sources if part in _YIELDED else ():
-        acting = filter(_acts_in_weeks, entries)
-        gifts = ((entry, effect) for entry in acting for effect in entry.row.does if effect.do == "yield")
-        if labels := [*dict.fromkeys(entry.label for entry, effect in gifts if effect.stat == _YIELDED[part])]:
-            return f" ({wording.format(', '.join(labels[:MOST_GIVERS]) + ' and others' * (len(labels) > MOST_GIVERS))})"
-    return ""
+def _because(payer: Payer) -> str:
+    (mine, theirs), label = payer.figures, payer.label
+    more, fewer = ("more", "more") if mine > theirs else ("less", "fewer")
+    if payer.differs_in == "held":
+        is_sure = abs(mine - theirs) > 0.99
+        return f"{label} is {'not ' * (mine < theirs)}held" if is_sure else f"it is {more} likely to hold {label}"
+    if payer.differs_in == "number":
+        return f"{fewer} {plural(label)} stand" if mine else f"no {label} stands"
+    if payer.differs_in == "amount":
+        return f"{label} pays {more} each time"
+    return f"{payer.set_off_by} sets {label} off {more} often" if payer.set_off_by else f"{label} fires {more} often"
 
 
 def _trend(mine: float, theirs: float) -> str:
@@ -76,16 +70,15 @@ def _trend(mine: float, theirs: float) -> str:
     return f"leaves a board that, left alone, {moves}, against {other}"
 
 
-def in_words(found: Difference, rival: str = "", sources: Iterable[Source] = ()) -> str:
-    part, mine, theirs, weekly, later_card = found
-    counts = f", which counts like {brief(weekly)}/wk" * (weekly >= 0.5)
+def in_words(found: Difference, rival: str = "") -> str:
+    part, mine, theirs, payer = found
     if part in _UNQUOTED:
-        return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less") + counts
-    worded = _FIGURES.get(part, lambda figure: points(figure if part in ("score", "later") else max(0, figure)))
-    if part == "close" or worded(mine) == worded(theirs):
+        return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less")
+    floor = -inf if part in ("score", "later") else 0  # a mean of paired plays can fall just under nothing
+    worded = apart((max(floor, mine), max(floor, theirs)), _FIGURES.get(part, points))
+    if part == "close":
         return CLOSE
-    if abs(mine - theirs) < VERY_LITTLE * abs(theirs) and part not in _FIGURES:
+    if worded[0] == worded[1] or (abs(mine - theirs) < VERY_LITTLE * abs(theirs) and part not in _FIGURES):
         return SLIGHT
-    quoted = _trend(mine, theirs) if part == "later" else _QUOTED[part].format(worded(mine), worded(theirs))
-    later = f" (any {later_card} drawn later adds {'more' if mine > theirs else 'less'})" if later_card else ""
-    return "it " + _PLURAL_AFTER_ONE.sub(r"\1", quoted) + rival + _givers(part, sources) + later + counts
+    quoted = _trend(mine, theirs) if part == "later" else _QUOTED[part].format(*worded)
+    return "it " + _PLURAL_AFTER_ONE.sub(r"\1", quoted) + rival + (f" ({_because(payer)})" if payer else "")

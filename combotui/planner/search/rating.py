@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from combotui.engine.world.layout import Floats
+from combotui.planner.search.breakdown import breakdown
 from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.candidates import can_follow
 from combotui.planner.search.differences import difference
@@ -69,7 +70,8 @@ def regret(evaluator: Evaluator, played: Candidate, best: Candidate, count: int)
         return Loss(max(0.0, float(lost.mean())), error, float(max(ours.mean(), theirs.mean())))
 
     chance = loss(_chances(evaluator, best), _chances(evaluator, played))
-    return Regret(chance, loss(best.reaches, played.reaches), in_words(difference(evaluator, played, best)))
+    found = difference(evaluator, played, best, breakdown(evaluator, played, best))
+    return Regret(chance, loss(best.reaches, played.reaches), in_words(found))
 
 
 def fortune(evaluator: Evaluator, windfall: float, count: int) -> Fortune:

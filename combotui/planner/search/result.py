@@ -1,7 +1,7 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -9,19 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from combotui.catalog.catalog import Catalog
-from combotui.catalog.entry import Entry
+from combotui.catalog.items import Item
 from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import Floats
 from combotui.formats.actions import CODES
-from combotui.formats.advice import CLOSE, WITHOUT, Ahead, Chances, Forecast, Option, Pace, Raced
+from combotui.formats.advice import CLOSE, WITHOUT, Ahead, Chances, Forecast, Gap, Option, Pace, Raced
 from combotui.game.action import Action, OptionKey
 from combotui.planner.draws import KeptMaps
 from combotui.planner.plans import MappedCard
+from combotui.planner.search.breakdown import breakdown
 from combotui.planner.search.candidate import Candidate, paired_mean
 from combotui.planner.search.deck import Deck
-from combotui.planner.search.differences import SAMPLE, difference
+from combotui.planner.search.differences import difference
 from combotui.planner.search.evaluator import Evaluator
-from combotui.planner.search.gaps import SLIGHT, Source, in_words
+from combotui.planner.search.gaps import SLIGHT, in_words
 from combotui.planner.search.race import ENOUGH
 from combotui.planner.search.rating import Fortune, Regret
 from combotui.planner.value import ValueInput, reach_of
@@ -30,6 +31,7 @@ UNPROVEN = "it may be better, but it has had too few plays to be advised"
 TOO_LITTLE = "it gains too little to be worth a change of plan"
 NOT_BEHIND = CLOSE, UNPROVEN, TOO_LITTLE
 SAFE, SELDOM = 0.95, 0.2
+SAMPLE_AHEAD = 96  # rollouts, for the scores of later milestones
 MAIN_HOPE = 0.4  # of what a new draw adds
 # Weekly income is shown as the points of so many weeks.
 TYPICAL_WEEKS = 10
@@ -73,6 +75,7 @@ class SearchResult:
     value_input: ValueInput | None
     pool_maps: KeptMaps
     meets_quest: float  # the chance, after the winner
+    lasting: float  # the weekly income that the move's own card or item adds in the long run, with gifts at their price
     sampled: tuple[str, ...] | None = None  # where the winner leads to something unseen: its picks from a sample
     fruitless: float = 0.0  # and the share of its showings of which nothing is kept
     poor_draw: bool = False  # in the long run, so that it had to earn its place
@@ -86,6 +89,13 @@ class SearchResult:
         first, last = self.line[0], self.line[-1]
         return last if first.kind == "remove" and last.kind == "place" and last.tiles == first.tiles else None
 
+    @property
+    def gift_makers(self) -> set[str]:
+        """The buildings that give, or set off, the gifts by which the move leads another."""
+        gaps = filter(None, (one.chances.side_by_side for one in self.options.values()))
+        payers = (one for gap in gaps for part in gap.parts[:1] if part.name.endswith("_flow") for one in part.payers)
+        return {name for one in payers for name in (one.label, one.set_off_by) if name and one.gap < 0}
+
     def judged(self, key: OptionKey, figures: Raced) -> Raced:
         """With what the rollouts made of that option, if it was raced."""
         found = self.options.get(key)
@@ -95,15 +105,12 @@ class SearchResult:
         return figures.model_copy(update=dict(found.chances) | closeness)
 
 
-def _gained(catalog: Catalog, actions: Iterable[Action]) -> list[Entry]:
-    """What they build or buy, the most often first."""
+def _picks(catalog: Catalog, candidate: Candidate) -> tuple[str, ...]:
+    """From a sample of something unseen, the most often first. Counters are on every shelf."""
+    actions = (one for line in candidate.outcomes for one in line if one not in candidate.actions)
     tags = Counter(one.tag for one in actions if one.kind in ("place", "blueprint", "buy") and one.tag is not None)
-    return [entry for tag, _ in tags.most_common() if (entry := catalog.find(tag) or catalog.items.find(tag))]
-
-
-def _picks(catalog: Catalog, candidate: Candidate) -> list[Entry]:
-    """From a sample of something unseen."""
-    return _gained(catalog, (one for line in candidate.outcomes for one in line if one not in candidate.actions))
+    found = (catalog.find(tag) or catalog.items.find(tag) for tag, _ in tags.most_common())
+    return tuple(one.label for one in found if one and not (isinstance(one, Item) and one.facts.group == "counter"))
 
 
 def _a_chance(figure: float) -> float:
@@ -162,28 +169,19 @@ class Standings:
             return paired_mean(candidate.reaches, self.best.reaches) - float(self.best.reaches.mean())
         return self._points(candidate) - self._points(self.best)
 
-    def _sources(self, candidate: Candidate) -> Iterator[Source]:
-        board = self.evaluator.board
-        yield _gained(board.catalog, candidate.actions), "from {}"
-        yield _picks(board.catalog, candidate), "from {}, if that turns up"
-        yield (board.catalog[tag] for tag in board.tags), "from {}"
-        yield board.inventory.in_force(), "from {}"
-
-    def _behind(self, candidate: Candidate, own_tile: Candidate | None) -> str | None:
+    def _behind(self, candidate: Candidate, own_tile: Candidate | None, gap: Gap) -> str:
         """Beside the winner or, for a card's other tile, beside its `own_tile`."""
         rival = own_tile or self.best
-        if not self.explains or candidate is rival:
-            return None
         is_behind = candidate.lead(rival)[0] < 0 and not candidate.is_level_with(rival)
         if candidate.action.kind in self.barred and not is_behind:
             return self.barred[candidate.action.kind]
         # A card's tile of most points is the one that a player would pick, so even a doubtful reason is given.
         doubtful = bool(own_tile) and candidate.is_level_with(rival) and candidate.lead(rival)[0] < 0
-        found = difference(self.evaluator, candidate, rival, insists=doubtful)
+        found = difference(self.evaluator, candidate, rival, gap, insists=doubtful)
         if candidate.lead(rival)[0] >= 0 and found.mine >= found.theirs:
             is_a_change = self.goes_back(candidate) and not self.goes_back(rival)
             return CLOSE if candidate.is_level_with(rival) else TOO_LITTLE if is_a_change else UNPROVEN
-        words = in_words(found, " on its advised tile" * bool(own_tile), self._sources(rival))
+        words = in_words(found, " on its advised tile" * bool(own_tile))
         if doubtful and words not in (CLOSE, SLIGHT):
             return f"close, but {words}"
         if candidate.action.kind == "sell" and candidate.option != candidate.action.option and words != CLOSE:
@@ -203,11 +201,14 @@ class Standings:
         outclassed = worth > self._points(rival) or (candidate.chance < rival.chance and worth == self._points(rival))
         worth = min(worth, self._points(rival)) if self._goes_on else worth
         ends = self.evaluator.board.state.milestone.score + self._mean(candidate, "score")
+        other = own_tile or self.best
+        gap = breakdown(self.evaluator, candidate, other) if self.explains and candidate is not other else None
         chances = Chances(
             chance=self._chance(candidate),
             run_chance=self._run_chance(candidate),
             reach=self._reach(candidate, own_tile),
-            behind=self._behind(candidate, own_tile),
+            behind=gap and self._behind(candidate, own_tile, gap),
+            side_by_side=gap,
             leaves=round(self._mean(candidate, "pay"), 2) if self._goes_on else None,
             ends=None if self._goes_on else round(ends, 2),
         )
@@ -243,7 +244,7 @@ class Standings:
         setting, lasting = self.evaluator.setting, np.asarray(self.best.lasting)[1:] / len(self.best.results)
         if not (self.explains and self.evaluator.looks_beyond and setting.known):
             return ()
-        scores = self.evaluator.scores_ahead(self.best.results[:SAMPLE]).round().T.tolist()
+        scores = self.evaluator.scores_ahead(self.best.results[:SAMPLE_AHEAD]).round().T.tolist()
         rows = zip(setting.targets.tolist(), scores, lasting.round(4).tolist(), strict=True)
         found = [Ahead(target=t, low=low, median=mid, high=high, chance=chance) for t, (low, mid, high), chance in rows]
         return tuple(found[: max(setting.to_win, int((lasting > SELDOM).sum()) + 1)])
@@ -284,7 +285,6 @@ class Standings:
         """`playing_on` has final scores."""
         deck, options = self.evaluator.deck, {key: self._judgement(one) for key, one in leaders.items()}
         better, gain = _odds(deck, mapped_cards)
-        picks = tuple(entry.label for entry in _picks(deck.board.catalog, self.best))
         found = SearchResult(
             line=self.best.actions,
             options=options,
@@ -292,7 +292,7 @@ class Standings:
             forecast=self._forecast(playing_on),
             odds_better=better,
             gain_if_better=gain,
-            hope=_hope(deck.board.catalog, self.best),
+            hope=_hope(deck.board.catalog, self.best) if self.explains else None,
             no_reroll=self.barred.get("reroll"),
             shortfall=self._shortfall(),
             regret=regret,
@@ -301,7 +301,8 @@ class Standings:
             value_input=self._value_input(),
             pool_maps=deck.kept,
             meets_quest=self.best.meets_quest,
-            sampled=picks if self.best.outcomes else None,
+            lasting=deck.lasting(self.best.option),
+            sampled=_picks(deck.board.catalog, self.best) if self.best.outcomes else None,
             fruitless=sum(map(set(self.best.actions).issuperset, self.best.outcomes)) / max(1, len(self.best.outcomes)),
         )
         if card := found.made_room_for:

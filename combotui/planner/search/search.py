@@ -8,7 +8,7 @@ import numpy as np
 
 from combotui.engine.rollout.job import POSITION
 from combotui.engine.world import layout as L
-from combotui.formats.advice import Option
+from combotui.formats.advice import Gap, Option
 from combotui.game.action import Action, OptionKey
 from combotui.game.board import Board
 from combotui.game.quests import wants
@@ -17,6 +17,7 @@ from combotui.planner.features import setting_of
 from combotui.planner.plans import MappedCard
 from combotui.planner.prices import Prices
 from combotui.planner.search import candidates
+from combotui.planner.search.breakdown import breakdown
 from combotui.planner.search.candidate import SELDOM_MET, Candidate, played_in
 from combotui.planner.search.deck import POOL_MS, Cancelled, Deck
 from combotui.planner.search.differences import Difference, difference
@@ -77,7 +78,7 @@ class Search:
             return self._between_weeks() if self.board.state.between_weeks else self._in_a_week()
         return None
 
-    def compare(self, mine: Line, advised: Line, endings: Sequence[Line]) -> tuple[float, Difference]:
+    def compare(self, mine: Line, advised: Line, endings: Sequence[Line]) -> tuple[float, Gap, Difference]:
         """How far one line is ahead of another in the figure that ranks, and why. It can be asked again."""
         with self.board.roughly(), self._workers:
             if not self._candidates:
@@ -87,7 +88,8 @@ class Search:
             ours, theirs = (
                 best_way_on(self.evaluator, self._candidate, one, endings, count) for one in (mine, advised)
             )
-            return Standings(self.evaluator, theirs, theirs).lead(ours), difference(self.evaluator, ours, theirs)
+            lead, gap = Standings(self.evaluator, theirs, theirs).lead(ours), breakdown(self.evaluator, ours, theirs)
+            return lead, gap, difference(self.evaluator, ours, theirs, gap)
 
     def _lay_out(self) -> None:
         board, items, strategy = self.board, self.question.items, self.strategy

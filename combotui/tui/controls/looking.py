@@ -9,9 +9,11 @@ from combotui.tui.dialogs.changes import changes_page
 from combotui.tui.dialogs.choosers import Page
 from combotui.tui.dialogs.council import council
 from combotui.tui.dialogs.pace import pace_page
+from combotui.tui.dialogs.side_by_side import side_by_side
 from combotui.tui.workers import messages
 
 WIDEST_PAGE, PAGE_MARGIN = 112, 5  # as app.tcss has them, with a scroll bar
+WIDEST_TABLE = 84  # past which a figure is too far from its name
 
 
 class Looking(Control):
@@ -92,6 +94,12 @@ class Looking(Control):
     @property
     def _page_width(self) -> int:
         return min(self.screen.size.width, WIDEST_PAGE) - PAGE_MARGIN
+
+    def why(self) -> None:
+        if page := side_by_side(self.view, min(WIDEST_TABLE, self._page_width)):
+            self.open(Page("Side by side", page))
+        else:
+            self.say("No two moves have been played out here.")
 
     def details(self) -> None:
         self.open(Page("Details", pages.details(self.view)))

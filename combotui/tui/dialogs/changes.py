@@ -20,13 +20,23 @@ def _from_to(name: str, old: str, new: str, width: int) -> Content:
     return spread(line(name), line((f"{old} → ", DIM), (new, "bold")), width)
 
 
-def _income(old: dict[str, float], new: dict[str, float], width: int) -> Iterator[Content]:
-    yield _from_to("The board's /wk", points(sum(old.values())), points(sum(new.values())), width)
+def _by_kind(old: dict[str, float], new: dict[str, float], indent: str, width: int) -> Iterator[Content]:
     gains = ((label, new.get(label, 0) - old.get(label, 0)) for label in old | new)
     parts = sorted((part for part in gains if abs(part[1]) >= 0.05), key=lambda part: -abs(part[1]))
     if rest := parts[MOST_NAMED:]:
         parts[MOST_NAMED:] = [("others", sum(gain for _, gain in rest))]
-    yield from (spread(line(f"  {label}"), line(signed(gain)), width) for label, gain in parts)
+    yield from (spread(line(indent, (label, DIM)), line((signed(gain), DIM)), width) for label, gain in parts)
+
+
+def _income(rates: tuple[dict[str, float], ...], width: int) -> Iterator[Content]:
+    totals = [sum(one.values()) for one in rates]
+    yield _from_to("The board's /wk", points(totals[0]), points(totals[-1]), width)
+    if len(rates) == 2:
+        yield from _by_kind(rates[0], rates[1], "  ", width)
+        return
+    for n, cause in enumerate(("by the move", "by what the week's end then built, changed or used up")):
+        yield spread(line(f"  {cause}"), line(signed(totals[n + 1] - totals[n])), width)
+        yield from _by_kind(rates[n], rates[n + 1], "    ", width)
 
 
 def _events(before: Snapshot, now: Snapshot) -> Iterator[str]:
@@ -58,7 +68,7 @@ def _reach(forecast: Forecast, width: int) -> Iterator[Content]:
 def changes_page(found: Compared, width: int) -> Content:
     before, now = found.before, found.now
     events = [event + f" (×{count})" * (count > 1) for event, count in Counter(_events(before, now)).items()]
-    lines = [*_income(found.old_rates, found.new_rates, width)]
+    lines = [*_income(found.rates, width)]
     lines += wrapped(f"{'; '.join(events) or 'The same buildings stand'}.", DIM, width, 6)
     counts = ((name, getattr(before.state, name), getattr(now.state, name)) for name in _COUNTERS)
     lines += [_from_to(name.title(), points(old), points(new), width) for name, old, new in counts if old != new]

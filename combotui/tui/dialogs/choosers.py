@@ -25,7 +25,7 @@ from combotui.tui.widgets.lines import DIM, line
 
 
 class Page(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,question_mark,d,C,B,P", "dismiss", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,question_mark,d,C,B,P,W,Y", "dismiss", "Close")]
 
     def __init__(self, title: str, body: RenderableType | Content) -> None:
         super().__init__()

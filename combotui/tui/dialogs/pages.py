@@ -16,11 +16,6 @@ from combotui.tui.widgets.lines import DIM, line, rule
 
 WIDTH = 72
 DRAWS = f"A draw counts as its best card: the /wk on any tile, and 1/{ONE_OFF_WEEKS} of what it pays at once."
-NEXT = "A milestone's /wk is what its own weeks will pay, by the countdowns and less what expires."
-COUNTS = (
-    "'Counts like' is the weekly income that would take the run as far. What the board gives comes again in every "
-    "milestone, so it counts for more than as much in hand. Votes count for the perks that they lead to."
-)
 _MARKS = [
     ("1 2 3", "best tiles, or each copy"),
     (": + * #", "heat; -- does harm"),
@@ -128,7 +123,6 @@ def details(view: View) -> Content:
         lines += [table.heading()] if advice.rows and not view.hidden else []
         for row, index in enumerate(view.order):
             lines += table.lines(index, row, in_full=True, by_week=True)
-        lines += [line((NEXT, DIM)), line((COUNTS, DIM))] * (any(row.leaves for row in advice.rows) and not view.hidden)
         lines += panel.outlook(view, WIDTH, 0)
         lines += [line((DRAWS, DIM))] * (advice.reroll.draw_value is not None and not view.hidden)
         if check := advice.check:

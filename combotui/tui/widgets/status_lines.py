@@ -168,6 +168,7 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
         ]
     elif view.plays:
         pairs += [(key("play"), "try"), (key("undo"), "undo"), (key("redo"), "redo"), (key("clear"), "clear")]
+        pairs += [(key("why"), "why")]
     elif view.step is not None:
         pairs += [
             (f"{key('earlier')} {key('later')}", "step"),
@@ -182,6 +183,7 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
         pairs += [(key("play"), _play_hint(view))] if view.option or view.mode == "practice" else []
         pairs += _live_hints(keymap, view, view.state) if view.mode == "live" and view.state else []
         pairs += [(key("back"), "trials back")] if view.shelved else []
+        pairs += [(key("why"), "why")] if view.advice and view.advice.plan and not view.hidden else []
         pairs += [(key("undo"), "take back")] * (view.mode == "practice" and len(view.frames) > 1)
         pairs += _practice_hints(keymap, view, view.state) if view.mode == "practice" and view.state else []
         pairs += [(key("details"), "details"), (key("build"), "build"), (key("pace"), "pace")]

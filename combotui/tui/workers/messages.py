@@ -170,8 +170,7 @@ class Surveyed(Report):
 class Compared(Report):
     before: Snapshot
     now: Snapshot
-    old_rates: dict[str, float]  # what each kind of building pays a week
-    new_rates: dict[str, float]
+    rates: tuple[dict[str, float], ...]  # by kind of building: before, after the move if a week then ended, and now
 
 
 @dataclass

@@ -120,10 +120,9 @@ class BackgroundThreads:
 
     def compare(self, before: Snapshot, now: Snapshot) -> None:
         def errand() -> Message:
-            from combotui.planner.explain.build import rates_by_label
+            from combotui.review.income import rates_through_a_step
 
-            old, new = (rates_by_label(_explainer(one.catalog, one.state).board) for one in (before, now))
-            return Compared(before, now, old, new)
+            return Compared(before, now, rates_through_a_step(before, now))
 
         self._errands.submit(errand)
 

@@ -1,0 +1,157 @@
+"""A move beside the advised one, as a page: what each leaves, and what each difference is worth in reach."""
+
+from collections.abc import Callable, Iterator
+from math import exp, inf
+from typing import NamedTuple
+
+from textual.content import Content
+
+from combotui.formats.advice import Gap, GapPart, Option, Payer
+from combotui.text.wording import apart, brief, milestones, odds, percent, sentence, signed
+from combotui.tui.view import View
+from combotui.tui.widgets.lines import DIM, line, rule, spread, wrapped
+
+CELL = 8
+AGAIN = "What the board gives comes again in every milestone, so it counts for far more than as much in hand."
+
+
+class _Wording(NamedTuple):
+    title: str
+    figure: Callable[[float], str] = brief
+    floor: float = 0.0  # a mean of paired plays can fall just under it
+    note: str | None = None
+
+
+_PARTS = {
+    "survived": _Wording("Plays that fail it", lambda chance: odds(1 - chance)),
+    "score": _Wording("Points still to be scored in it", floor=-inf),
+    **dict.fromkeys(("steady", "idle"), _Wording("Income, /wk")),
+    "pay": _Wording("The next one's pay by its countdowns, /wk"),
+    "later": _Wording(
+        "Growth of income with no card, /wk",
+        lambda figure: signed(figure, briefly=True),
+        -inf,
+        "Growth is what ripens, spawns, builds up or gets used up in one milestone. It goes on after that.",
+    ),
+    "gold_flow": _Wording("Gold that the board gives a milestone", note=AGAIN),
+    "reroll_flow": _Wording("Rerolls that it gives a milestone", note=AGAIN),
+    "gift_flow": _Wording("Items that it gives a milestone", note=AGAIN),
+    "blueprint_flow": _Wording("Blueprints that it gives a milestone", note=AGAIN),
+    "gold": _Wording("Gold", note="Gold counts for what it is likely to buy, and each coin for less than the last."),
+    "rerolls": _Wording("Rerolls"),
+    "removes": _Wording("Removes"),
+    "dismisses": _Wording("Dismisses"),
+    "votes": _Wording("Votes cast", note="A vote also counts for the perks that it leads to."),
+    "extra_weeks": _Wording("Extra weeks"),
+    "paid": _Wording("One-off points in hand, /wk"),
+    "items": _Wording("Gifts in hand, or due once", note="A gift that is still unseen counts as a usual one."),
+    "room": _Wording("Free tiles around the best earners"),
+    "woken": _Wording("Income that is set off by others", percent),
+    "mult": _Wording("Mult of the best earners", lambda logarithm: f"{exp(logarithm):.2f}"),
+    "draws": _Wording(
+        "What it does for later draws and votes",
+        note="Later draws do better with fewer poor cards in the pool, or with a ware that adds to new ones.",
+    ),
+    "met_quest": _Wording("Meets the quest, for some of the above", percent),
+    "unused_weeks": _Wording("Weeks unplayed, each a card less"),
+}
+_FACTORS = {
+    "held": "held in {} of plays, against {}",
+    "number": "{} stand, against {}",
+    "firings": "firings a milestone {}, against {}",
+    "amount": "{} a firing, against {}",
+}
+
+
+class _Pair(NamedTuple):
+    title: str
+    other: str  # the heading of its figures
+    reaches: tuple[float | None, float | None]
+    why: str | None
+    gap: Gap | None
+
+
+def _row(title: str, cells: tuple[str, ...], width: int, style: str = "") -> Content:
+    return spread(line((title, style)), line(("".join(cell.rjust(CELL) for cell in cells), style)), width)
+
+
+def _payer(payer: Payer) -> str:
+    """Nothing, if it differs by too little to write."""
+    gap, figures = signed(payer.gap, True), apart(payer.figures, percent if payer.differs_in == "held" else brief)
+    by = f", set off by {payer.set_off_by}" * bool(payer.set_off_by and payer.differs_in == "firings")
+    is_plain = gap != "0" and figures[0] != figures[1]
+    return f"{gap} {payer.label}: {_FACTORS[payer.differs_in].format(*figures)}{by}" * is_plain
+
+
+def _part(part: GapPart, width: int) -> Iterator[Content]:
+    title, worded, floor, _ = _PARTS[part.name]
+    figures = apart((max(floor, part.figures[0]), max(floor, part.figures[1])), worded) if part.figures else ("", "")
+    yield _row(title, (*figures, "" if part.reach is None else _change(part.reach)), width)
+    for payer in filter(None, map(_payer, part.payers)):
+        yield from (line("  ", text) for text in wrapped(payer, DIM, width - 2))
+
+
+def _shown(gap: Gap) -> list[GapPart]:
+    """The first is the row's reason, however slight."""
+    matter = (part for n, part in enumerate(gap.parts) if not n or part.reach is None or round(part.reach, 2))
+    return [part for part in matter if part.name in _PARTS]
+
+
+def _change(reach: float) -> str:
+    return f"{reach:+.2f}" if round(reach, 2) else "0"
+
+
+def _total(pair: _Pair, gap: Gap, width: int) -> Iterator[Content]:
+    """The parts add up to it as they are written."""
+    mine, theirs = pair.reaches
+    if mine is None or theirs is None or gap.reach is None:
+        return
+    is_held_back = round(theirs + gap.reach, 2) > round(theirs, 2) >= round(mine, 2)
+    mine, theirs = round(theirs + gap.reach if is_held_back else mine, 2), round(theirs, 2)
+    if rest := round(mine - theirs - sum(round(part.reach or 0, 2) for part in _shown(gap)), 2):
+        yield _row("Smaller things, and rounding", (_change(rest),), width)
+    yield _row("Reach", (milestones(mine), milestones(theirs), _change(mine - theirs)), width, "bold")
+    noise = gap.noise is not None and f"so good to ±{max(0.01, gap.noise):.2f}"
+    sample = f"Means of {gap.plays:,} plays on the same draws, {noise or 'but of only a few things that may turn up'}."
+    yield from wrapped(sample + " The table shows no lead over the advised move." * is_held_back, DIM, width)
+
+
+def _section(pair: _Pair, width: int) -> Iterator[Content]:
+    yield rule(pair.title, width)
+    yield from wrapped(sentence(pair.why or "it was not played out, so it has no reach"), "$text-primary", width)
+    if pair.gap:
+        heading = "this", pair.other, "" if pair.gap.reach is None else "reach"
+        yield _row("At the milestone's end", heading, width, DIM)
+        yield from (text for part in _shown(pair.gap) for text in _part(part, width))
+        yield from _total(pair, pair.gap, width)
+    yield Content()
+
+
+def _pairs(row: Option, best: Option) -> Iterator[_Pair]:
+    if row is not best:
+        yield _Pair(f"{row.label}, beside ★ {best.label}", "★", (row.reach, best.reach), row.behind, row.side_by_side)
+    if richer := row.richer:
+        title = f"{row.label} on its tile of most points, beside its advised tile"
+        yield _Pair(title, "advised", (richer.reach, row.reach), richer.behind, richer.side_by_side)
+
+
+def _asked_for(view: View) -> list[_Pair]:
+    """The player's own move, or else the selected row. For the advised row, all the others."""
+    advice, grade = view.advice, view.grade
+    if grade and grade.side_by_side:
+        reaches = (grade.mine, grade.advised) if grade.ranking == "reach" else (None, None)
+        return [_Pair("Your move, beside the advised one", "★", reaches, grade.why, grade.side_by_side)]
+    if not (advice and advice.plan and advice.starred is not None and view.option):
+        return []
+    best, rows = advice.rows[advice.starred], [view.option]
+    if view.selected == advice.starred:
+        rows = sorted((row for row in advice.rows if row.side_by_side or row is best), key=lambda r: -(r.reach or 0))
+    return [pair for row in rows for pair in _pairs(row, best)]
+
+
+def side_by_side(view: View, width: int) -> Content | None:
+    if view.hidden or not (pairs := _asked_for(view)):
+        return None
+    notes = dict.fromkeys(_PARTS[part.name].note for pair in pairs if pair.gap for part in _shown(pair.gap))
+    lines = [text for pair in pairs for text in _section(pair, width)]
+    return Content("\n").join([*lines, *(text for note in filter(None, notes) for text in wrapped(note, DIM, width))])
