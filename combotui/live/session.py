@@ -14,7 +14,7 @@ from combotui.formats.recording import Verdicts
 from combotui.formats.state import State
 from combotui.game.quest_progress import counted, holds_same_quest, with_quest
 from combotui.live.recorder import Recorder
-from combotui.live.refusals import LINKS, refusal_of_a_link
+from combotui.live.refusals import LINKS, LinkDoubt
 from combotui.live.selfcheck import Checker
 from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Analysis
@@ -51,8 +51,7 @@ class Session:
         self._checker: Checker | None = None
         self._previous: State | None = None
         self._typed: tuple[State, float] | None = None
-        self._advised: Analysis | None = None  # the last advice that had a move
-        self._doubt: str | None = None  # why links no longer count in this run
+        self._doubt = LinkDoubt()
         self._arrivals = deque[tuple[State, History]](maxlen=TAKE_BACKS_KEPT)
 
     def advisor(self, catalog: Catalog) -> Advisor:
@@ -61,7 +60,7 @@ class Session:
             if self._given is None or self._given.rules.meta.get("game") != catalog.rules.meta.get("game"):
                 self._lessons = {}
             settings = {name: lesson.on for name, lesson in self._lessons.items() if not lesson.overruled}
-            settings = ({LINKS: False} if self._doubt else {}) | settings
+            settings = ({LINKS: False} if self._doubt.warning else {}) | settings
             self._given, self._advisor = catalog, Advisor(catalog.assuming(settings), self.strategy)
         return self._advisor
 
@@ -78,15 +77,6 @@ class Session:
     def _is_practice(self, state: State) -> bool:
         return self._practises and state.simulated
 
-    def _note_a_refusal(self, catalog: Catalog, state: State) -> None:
-        if self._advised and self._advised.state.run != state.run:
-            self._advisor = None if self._doubt else self._advisor
-            self._advised = self._doubt = None
-        if self._advised and not (self._doubt or LINKS in self._lessons or self._is_practice(state)):
-            doubt = refusal_of_a_link(self.advisor(catalog).catalog, self._advised, state)
-            if doubt and LINKS not in read_config().switches:
-                self._doubt, self._advisor = doubt, None
-
     def follow(
         self,
         catalog: Catalog,
@@ -97,7 +87,9 @@ class Session:
         early: bool = True,
     ) -> Iterator[Analysis]:
         """Yields each stage of the advice. A stage is recorded once the caller has shown it and asks for more."""
-        self._note_a_refusal(catalog, state)
+        is_settled = LINKS in self._lessons or self._is_practice(state)
+        if self._doubt.note_state(self.advisor(catalog).catalog, state, is_settled):
+            self._advisor = None
         advisor, previous, verdicts = self.advisor(catalog), self._previous, Verdicts()
         if previous is None or previous.run != state.run:
             self.history, verdicts = self.recorder.recall(state) if self.recorder else (History(), verdicts)
@@ -144,10 +136,11 @@ class Session:
         news: list[str],
     ) -> Iterator[Analysis]:
         for analysis in stages(advisor, self._with_quest(advisor.catalog, state), self.history):
-            self.history, self._advised = analysis.history, analysis if analysis.advice.move else self._advised
+            self.history = analysis.history
+            self._doubt.note_advice(analysis)
             advice = checker.annotate(state, analysis.advice, tuple(self._lessons.values()))
             advice = advice.model_copy(update={"warnings": (*news, *advice.warnings)})
-            doubt = None if LINKS in self._lessons else self._doubt
+            doubt = None if LINKS in self._lessons else self._doubt.warning
             trouble = filter(None, [self.recorder.warning if self.recorder else None, self._unread, doubt])
             yield replace(analysis, advice=advice.model_copy(update={"warnings": (*trouble, *advice.warnings)}))
             if self.recorder:

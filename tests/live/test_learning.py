@@ -272,6 +272,14 @@ def test_a_tile_that_needs_links_is_no_longer_advised_once_one_was_passed_over(f
     assert session.advise(OURS, first.changed(run="next")).advice.offers[0].tiles == move.tiles
 
 
+def test_nor_once_its_card_has_gone_on_another_tile():
+    town = [*RAILED, *(("Rocks", x, y) for x in range(3) for y in (4, 6)), ("Rocks", 0, 5)]
+    first, session = state(town, ["Lumberyard"], run="r", canSkip=False), Session(Strategy("greedy"))
+    assert session.advise(OURS, first).advice.move.action == "place"
+    second = state([*town, ("Lumberyard", 11, 11)], ["Lumberyard"], run="r", canSkip=False)
+    assert any("no longer counts them" in warning for warning in session.advise(OURS, second).advice.warnings)
+
+
 def test_a_practice_move_that_is_taken_back_gets_the_advice_that_it_had():
     game, session = PracticeRun(OURS, 3, (20, 14)), Session(Strategy(effort=60), practises=True)
     seen = []

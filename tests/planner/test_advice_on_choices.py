@@ -6,12 +6,16 @@ import pytest
 from support import GRASS, LODGE, OCEAN, advise, after, catalog, state
 
 from combotui.formats.actions import Phase
+from combotui.formats.advice import Option
 from combotui.formats.state import Payout
-from combotui.game.action import advised_action
+from combotui.game.action import Action, advised_action
 from combotui.game.practice.run import PracticeRun
 from combotui.planner.advisor import Advisor
+from combotui.planner.analysis import Valued
 from combotui.planner.draws import History
 from combotui.planner.position import Position
+from combotui.planner.search.candidate import Candidate
+from combotui.planner.search.question import Question
 from combotui.planner.strategy import Strategy
 
 FOREST = [("Trees", x, y) for x in range(0, 12, 2) for y in range(0, 12, 3)]
@@ -228,3 +232,15 @@ def test_the_door_names_a_usual_buy_and_plans_no_week_on_a_sample():
     advice = searched(position(phase="door", index=4, gold=40, passReward={"kind": "Gold", "amount": 1}))
     assert "; the ware to hope for is " in advice.move.reason
     assert advice.plan.then == ("see what turns up",)
+
+
+@pytest.mark.parametrize(("worth", "rated", "is_a_loss"), [(-5, True, True), (-5, False, False), (5, True, False)])
+def test_a_ware_has_to_be_surely_better_only_if_its_points_tell_all_and_are_negative(worth, rated, is_a_loss):
+    ware = Option(tag=1, name="", label="", fidelity="exact", worth=worth, rated=rated)
+    question = Question([], (), wares=[Valued(ware, None)])
+    assert question.buys_at_a_loss(Candidate((Action("buy", index=0), Action("leave")))) == is_a_loss
+
+
+def test_a_pack_that_may_hold_nothing_worth_taking_says_how_often():
+    advice = searched(position(target=300, phase="shop", shop=[{"tag": "SmallHeirloomPack", "price": 0}]))
+    assert advice.move.action == "buy" and "% of the time nothing in it is worth taking" in advice.move.reason

@@ -195,6 +195,14 @@ def test_a_move_that_followed_the_advice_is_not_put_down_to_the_player(tmp_path)
     assert ". Better: Place Forest" in own and ". That was the advice, but a second look prefers: Place" in followed
 
 
+def test_what_the_advice_itself_gave_up_is_told_from_the_player_s_own_loss():
+    words = dict.fromkeys(("milestone", "played", "played_where", "advised", "advised_where"), "Hamlet")
+    usual = {"step": 0, "weeks_left": 8, "chance": 1, "reach": 10, "lost": None, **words}
+    moves = [ReviewedMove(reach_lost=lost, as_advised=flag, **usual) for lost, flag in ((0.2, True), (0.5, False))]
+    account = verdict(moves, state(), 9.3, True, True)[1]
+    assert "Moves gave up 0.7 milestones" in account and "0.2 was the advice's loss, and the rest was yours" in account
+
+
 def test_what_a_forecast_gained_as_a_shop_was_opened_is_not_put_down_to_its_error():
     def move(action, reach):
         words = dict.fromkeys(("milestone", "played", "played_where", "advised", "advised_where"), "Hamlet")

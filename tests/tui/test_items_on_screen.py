@@ -5,6 +5,8 @@ import re
 from screens import watching
 from support import LODGE, state
 
+from combotui.formats.state import Upcoming
+
 TWO = [*LODGE, ("HuntingLodge", 10, 10, {"countdown": 1}), ("Trees", 11, 11)]
 HAND = [{"tag": "BsStatModMult", "amount": 1}, {"tag": "SpellMoveBuilding"}]
 
@@ -48,6 +50,22 @@ async def test_any_heirloom_can_be_tried_and_dropped(path):
         assert (viewer.view.state.heirlooms, "2 tried: +11/wk" in viewer.text) == (("[b]Odd", 559), True)
         await viewer.press("u", "u")
         assert viewer.view.state.heirlooms == ("GemAmethyst", "[b]Odd")
+
+
+async def test_a_held_heirloom_says_why_it_is_not_sold(path):
+    wares = {"shop": [{"tag": "BookFrontier", "price": 1}], "gold": 99, "pool": [{"tag": "Rail"}]}
+    shop = state(LODGE, [], target=100, phase="shop", heirlooms=[{"tag": "Millstone", "sell": 30}], **wares)
+    later = shop.with_milestone(upcoming=(Upcoming(target=900, weeks=8),))
+    async with watching(path, later, planner="search") as viewer:
+        await viewer.sees("Plan:")
+        await viewer.press("o")
+        await viewer.sees("Selling it now: ")
+
+
+async def test_a_short_screen_shows_one_notice_at_a_time(path):
+    async with watching(path, state(LODGE, ["Well"]), size=(80, 24)) as viewer:
+        await viewer.press("Y", "W")
+        assert viewer.notices == "No two moves have been played out here."
 
 
 async def test_the_shop(path):

@@ -22,9 +22,6 @@ class Host(Protocol):
     threads: BackgroundThreads
 
 
-ROOM_FOR_NOTICES = 30  # rows
-
-
 class Control:
     def __init__(self, host: Host) -> None:
         self.screen, self.view, self.threads = host.screen, host.view, host.threads
