@@ -21,13 +21,15 @@ SAMPLE_WARNING = "These rules mark some of their points as placeholders, not the
 SINGLE_PRECISION = 1e-6
 NOT_CHECKED = "not checked"  # in place of figures that the simulator has not borne out
 CLOSE = "too close to call"
+PARTLY_TRIED = "tried on"  # so many of the buildings
 FILLS_A_SLOT = "it fills a slot"
 WITHOUT = "without the first move"  # of a row that is a later step of the advised line
 UNADVISED = "none"  # the planner of a state that was recorded with no advice
 
 Grid = list[list[float | None]]
 Ranking = Literal["reach", "run_chance", "chance", "leaves", "ends", "worth", "value"]
-Factor = Literal["held", "number", "firings", "amount"]
+Factor = Literal["held", "number", "firings", "amount", "growth", "played", "adds"]
+INCOMES = "steady", "pay", "idle"  # of which a gap has one as a part
 SOURCES = {"place": "offers", "buy": "shop", "blueprint": "blueprints", "use": "consumables", "choose": "choices"}
 
 
@@ -47,9 +49,10 @@ class Payer(Model):
 
     label: Text
     gap: float  # its share of the difference in the part's figures
-    differs_in: Factor  # most: whether it is held, how many stand, how often each pays, or how much
+    differs_in: Factor  # most. The last two are of a card that is still to come.
     figures: tuple[float, float]  # of that, after the one move and after the other
     set_off_by: Text | None = None
+    ousted_by: Text | None = None  # the card that takes its tile, where it adds less
 
 
 class GapPart(Model):
@@ -66,6 +69,11 @@ class Gap(Model):
     reach: float | None  # that the one move gains on the other, which its parts add up to but for the slightest
     noise: float | None  # two standard errors of that, unless a move rests on a sample of something unseen
     parts: tuple[GapPart, ...]
+
+    @property
+    def income(self) -> float:
+        """A week, that the one move leaves more."""
+        return sum(p.figures[0] - p.figures[1] for p in self.parts if p.name in INCOMES and p.figures)
 
 
 class Chances(Model):

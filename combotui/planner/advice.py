@@ -229,7 +229,8 @@ class AdviceBuilder:
             moved = movement(self.strategy.value, position.history.promise, found.value_input, found.forecast.reach)
             advice = advice.model_copy(update={"forecast": advice.forecast.model_copy(update={"moved": moved})})
         advice = moves.explained(self.board, self.landmarks, advice, played, position.first_action(), found)
-        advice = rows.with_other_moves(self.board, self.landmarks, rows.with_descriptions(self.board, advice), found)
+        advice = rows.with_descriptions(self.board, advice, found)
+        advice = rows.with_other_moves(self.board, self.landmarks, advice, found)
         advice = rows.with_ranking(self.state, advice, found, provisional and position.will_search)
         return with_plan(self.board, self.landmarks, advice, found) if found else advice
 

@@ -94,7 +94,7 @@ def changes_of_mind(before, now):
     board = Board(rulebook_for(CATALOG), now.state)
     is_open = then and any(one.tag == then.tag for one in legal_actions(board, [then.kind]))
     dropped = is_open and not any((step.action, step.tag) == (then.kind, then.tag) for step in advice.plan.steps)
-    if (dropped or first in promise.held_in(now.state)) and "now clearly worse" not in advice.headline[1]:
+    if (dropped or first in promise.held_in(now.state)) and "finds that clearly worse" not in advice.headline[1]:
         yield "it goes back on the last advice without a word"
     if first[0] == "sell" and advice.move.tag in promise.bought_in(now.state) and "no slot" not in advice.move.reason:
         yield "it sells what it has just bought"

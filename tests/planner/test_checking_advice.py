@@ -1,7 +1,7 @@
 """What lets a player check the advice: their own move graded, the other rows, the plan, the pace and the build."""
 
 import pytest
-from support import LODGE, board, catalog, rulebook, state
+from support import LODGE, OCEAN, board, catalog, rulebook, state
 
 from combotui.formats.state import Payout, Upcoming
 from combotui.game.action import Action
@@ -38,9 +38,9 @@ def test_any_tile_is_graded_beside_the_advised_move_with_the_reason():
     advised, afar = (grader.of_play(Action("place", "Trees", (spot,))) for spot in (advice.offers[0].tiles[0], (11, 0)))
     assert advised.mine == advised.advised == afar.advised == advice.offers[0].reach
     assert (advised.why, afar.mine < afar.advised) == ("it is the advised move", True)
-    assert afar.why == "it starts the next milestone on 90/wk, against 135 (Hunting Lodge pays less each time)"
+    assert afar.why == "it starts the next milestone on 90/wk, against 135 (any Lamppost drawn later adds less)"
     income = afar.side_by_side.parts[0]
-    assert (income.figures, income.payers[0].gap) == (pytest.approx((90, 135), abs=0.5), pytest.approx(-45, abs=0.5))
+    assert (income.figures, income.payers[-1].gap) == (pytest.approx((90, 135), abs=0.5), pytest.approx(-45, abs=0.5))
     assert grader.of_play(Action("place", "Trees", ((5, 5),))) is None
 
 
@@ -163,6 +163,21 @@ def test_an_heirloom_that_earns_more_than_its_gold_could_is_not_raced_for_sale()
     assert idle.weekly_delta == 0 < earner.weekly_delta
     raced = [trades(position.board, position.refined_items, income) for income in (position.survey.week, 1e6)]
     assert [[sale.index for (sale,) in lines] for lines in raced] == [[0], [0, 1]]
+
+
+@pytest.mark.parametrize(("ware", "is_raced"), [("Reroll", False), ("Obelisk", True)])
+def test_nor_is_it_sold_to_pay_for_something_that_earns_less(ware, is_raced):
+    fields = {"heirlooms": [{"tag": "GemAmethyst", "sell": 2}], "shop": [{"tag": ware, "price": 2}], "pool": DUDS}
+    position = Position(catalog(), ADVISOR.strategy, in_a_run(state(LODGE, [], phase="shop", **fields)), History())
+    assert bool(trades(position.board, position.refined_items, position.survey.week)) == is_raced
+
+
+def test_a_gap_in_growth_names_what_grows():
+    sea = {"ground": OCEAN, "score": 9, "target": 5, "canSkip": True, "pool": DUDS}
+    advice = searched(in_a_run(state([("FishingBoat", 5, 5), ("Fish", 5, 6)], ["FishFarm"], 1, **sea)))
+    growth = next(part for part in advice.others[0].side_by_side.parts if part.name == "later")
+    (boat,) = growth.payers
+    assert (boat.label, boat.figures) == ("Fishing Boat", pytest.approx(growth.figures, abs=0.5)) and boat.gap < 0
 
 
 def test_an_heirloom_that_strengthens_another_has_its_own_part_of_a_mult():

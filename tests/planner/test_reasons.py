@@ -161,6 +161,8 @@ def test_a_gap_counts_in_plain_words(found, words):
         ("firings", (1, 2), None, "Mason fires less often"),
         ("firings", (1, 2), "Outpost", "Outpost sets Mason off less often"),
         ("amount", (1, 2), "Outpost", "Mason pays less each time"),
+        ("adds", (1, 2), None, "any Mason drawn later adds less"),
+        ("played", (0.1, 0.9), None, "a later Mason is played less often"),
         ("held", (0, 1), None, "Mason is not held"),
         ("held", (0, 0.4), None, "it is less likely to hold Mason"),
     ],

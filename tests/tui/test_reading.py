@@ -134,7 +134,7 @@ async def test_a_row_and_a_move_of_one_s_own_are_shown_beside_the_advised_move(p
         best, rail = (f"{row.reach:.2f}" for row in viewer.view.advice.offers)
         await viewer.press("2", "W")
         await viewer.sees("Railway, beside ★ Forest")
-        assert "Income, /wk 30 45" in words(viewer) and "-15 Hunting Lodge: 90 a firing, against 135" in words(viewer)
+        assert "Income, /wk 30 45" in words(viewer) and "Hunting Lodge: 90 a firing, against 135" in words(viewer)
         assert f"Reach {rail} {best} {float(rail) - float(best):+.2f}" in words(viewer)
         await viewer.press("escape", "1", "H")
         await viewer.sees("Your move")

@@ -13,7 +13,7 @@ from combotui.engine.rollout.policy import (
     walk_past_the_shop,
 )
 from combotui.engine.rules.edits import refresh
-from combotui.engine.simulate.tally import lasting_share, start_tally
+from combotui.engine.simulate.tally import lasting_share, start_tally, tally_growth
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import room
 from combotui.engine.world.layout import World
@@ -29,9 +29,12 @@ def income(w: World, job: Job) -> tuple[float, float, float]:
     """A week: the board's steady rate, the part of that which no other building sets off, and its pay from now on."""
     scratch, steady, own, pay = w.scratch, 0.0, 0.0, 0.0
     scratch.pass_number += 1
+    for kind in range(w.rules.kind_count):
+        scratch.rates[kind] = 0.0
     for t in range(w.board.size):
         if w.board.tiles[t].kind != L.NONE and not job.notes.abandoned:
             expect_building(w, t)
+            scratch.rates[w.board.tiles[t].kind] += scratch.sum.weekly
             steady, own, pay = steady + scratch.sum.weekly, own + scratch.sum.own_weekly, pay + scratch.sum.value
     return steady, own, pay / max(1, w.run.weeks)
 
@@ -109,10 +112,15 @@ def note_gifts(w: World, result: Result, consumables: int, blueprints: int, usua
     result.gold += max(0.0, gold - lasting_gold)
     result.rerolls += max(0.0, rerolls - lasting_rerolls)
     result.items += max(0.0, consumables - lasting_items) + max(0.0, blueprints - lasting_blueprints) / 2
+
+
+@kernel
+def note_tallies(w: World, result: Result, usual: float) -> None:
+    tally_growth(w)
     for n in range(w.scratch.tally_count):
         counted = result.tallies[n]
         copy_record(counted, w.scratch.tallies[n])
-        if counted.stat != L.COUNT:
+        if counted.stat != L.NUMBER:
             counted.amount, counted.times = usual * counted.amount, usual * counted.times
 
 
@@ -134,6 +142,7 @@ def play_idly(w: World, job: Job, rollout: int, result: Result) -> None:
     if run.waits_for_last_week:
         refresh(w)
     result.later = max(0.0, result.steady + usual * (income(w, job)[0] - result.steady))
+    note_tallies(w, result, usual)
 
 
 @kernel

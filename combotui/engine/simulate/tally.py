@@ -43,7 +43,7 @@ def uses_something_up(w: World, task: Task) -> bool:
 
 @kernel
 def tally_points(w: World, task: Task, points: float) -> None:
-    tally(w, source_of(task), L.NO_STAT, points, w.scratch.recurs, task.subject)
+    tally(w, source_of(task), L.POINTS, points, w.scratch.recurs, task.subject)
 
 
 @kernel
@@ -66,7 +66,7 @@ def note_countdown(w: World, period: int) -> None:
 
 @kernel
 def count_source(w: World, source: int, first: int, end: int) -> None:
-    tally(w, source, L.COUNT, 1.0, 1.0, L.NONE)
+    tally(w, source, L.NUMBER, 1.0, 1.0, L.NONE)
     for e in range(first, end):
         if w.rules.effects[e].verb == V.SPAWN and w.rules.effects[e].into >= 0:
             w.scratch.renewed[w.rules.effects[e].into] = True
@@ -80,7 +80,7 @@ def start_tally(w: World) -> None:
     for stat in range(L.A_VOTE + 1):
         scratch.given[stat] = scratch.lasting[stat] = 0.0
     for kind in range(w.rules.kind_count):
-        scratch.renewed[kind] = False
+        scratch.renewed[kind], scratch.rates_before[kind] = False, scratch.rates[kind]
     for t in range(w.board.size):
         kind = w.board.tiles[t].kind
         if kind != L.NONE and w.rules.kinds[kind].triggers:
@@ -89,6 +89,13 @@ def start_tally(w: World) -> None:
         item = w.rules.items[w.run.held[slot].kind]
         if item.triggers & (L.ON_EVENT | L.ON_COUNTDOWN):
             count_source(w, L.MAX_KINDS + w.run.held[slot].kind, item.first, item.end)
+
+
+@kernel
+def tally_growth(w: World) -> None:
+    for kind in range(w.rules.kind_count):
+        if abs(w.scratch.rates[kind] - w.scratch.rates_before[kind]) > 1e-6:
+            tally(w, kind, L.GROWTH, w.scratch.rates[kind] - w.scratch.rates_before[kind], 1.0, L.NONE)
 
 
 @kernel

@@ -111,7 +111,7 @@ MAX_NETS = 5  # that touch a tile: a line at each corner, and the portals
 MAX_LENDERS = 4  # at 16 bits each
 CAPPED_WEEKS = 32  # the estimates share out the weekly cap for so many
 MAX_LINKS_BEHIND = 1 << 18
-MAX_TALLIES = 96
+MAX_TALLIES = 120
 NO_LIMIT = 1 << 62
 
 
@@ -203,7 +203,8 @@ CARD = record(
 )  # fmt: skip
 WORTH = record(weekly=f8, value=f8, once=f8, own_weekly=f8, own_value=f8, epoch=i8, crowded=flag)
 EARNING = record(raw=f8, scored=f8, weekly=f8)  # of one building: a firing before and after its Mult, and its rate
-# Of one kind of building or, past MAX_KINDS, one item. Its stat is a gift, NO_STAT for points, or COUNT for its number.
+# Of one kind of building or, past MAX_KINDS, one item. Its stat is a gift, or one of these.
+POINTS, NUMBER, GROWTH = NO_STAT, COUNT, MULT
 TALLY = record(amount=f4, times=f4, source=i2, stat=i2, set_off_by=i2)  # the last is a kind, if any did
 # How often a piece fires, over all the sources of one pass.
 LOAD = record(
@@ -321,6 +322,7 @@ SCRATCH = record(
     # Who has paid what, over so many weeks
     tally_weeks=i8, tally_count=i8, tallies=(TALLY, MAX_TALLIES),
     tally_places=(i1, (MAX_KINDS + MAX_ITEMS, A_VOTE + 1)), given=(f8, A_VOTE + 1), lasting=(f8, A_VOTE + 1),
+    rates=(f8, MAX_KINDS), rates_before=(f8, MAX_KINDS),  # of each kind, a week
     renewed=(flag, MAX_KINDS),  # something on the board, or held, spawns it
     recurs=f8,  # how often the countdown that began this cascade runs out in the long run, for each time in those weeks
     # Steps taken, which stand in for time so that advice repeats; and the count at which a map or a survey stops.

@@ -78,7 +78,7 @@ def _change_of_plan(board: Board, landmarks: Landmarks, found: SearchResult) -> 
         then = named(board, landmarks, dropped)
         is_moved = any(action.option == dropped.option for action in found.line)
         was = f"{then.label} was to go on another tile" if is_moved else f"{then.text} was to come next"
-    return was and f"{was}, but on this board that is now clearly worse"
+    return was and f"{was}, but a fresh look from here finds that clearly worse"
 
 
 def _pay_by_gold(board: Board, advice: Advice, move: Move) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 
-from combotui.formats.advice import CLOSE, FILLS_A_SLOT, WITHOUT, Advice, Chances, Option, Removal
+from combotui.formats.advice import CLOSE, FILLS_A_SLOT, PARTLY_TRIED, WITHOUT, Advice, Chances, Option, Removal
 from combotui.formats.state import State
 from combotui.game.action import OptionKey
 from combotui.game.ladder import gold_for_finishing
@@ -220,6 +220,7 @@ def _for_finishing(state: State, advice: Advice) -> str:
 def _what_it_adds(item: Option) -> str | None:
     words = "its best pick adds {} on average" if item.group == "pack" else "adds {}"
     words = "can add {}" if item.tiles and item.yields else words  # what it gives has yet to be placed
+    words = words.format("at least {}") if any(note.startswith(PARTLY_TRIED) for note in item.notes) else words
     adds = words.format(amount(item.weekly_delta or 0, item.value or 0)) if (item.value or 0) >= 0.5 else None
     if not adds and (item.weekly_delta or 0) >= 0.5:
         adds = words.format(f"{signed(item.weekly_delta or 0)}/wk, though {signed(item.value or 0)} pts for now")

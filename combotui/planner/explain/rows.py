@@ -14,6 +14,7 @@ from combotui.planner.explain.moves import named
 from combotui.planner.search.result import SearchResult
 from combotui.text.wording import percent, points
 
+WORTH_A_NOTE = 0.05  # of the board's income
 _ORDER = "reroll", "redraw", "finish", "skip", "remove", "dismiss", "enter", "leave"
 
 
@@ -92,14 +93,29 @@ def _beside_the_hand(board: Board, ware: Option) -> Option:
     return ware.model_copy(update={"notes": (note, *ware.notes)})
 
 
-def with_descriptions(board: Board, advice: Advice) -> Advice:
+def _after_the_hand(advice: Advice, ware: Option, found: SearchResult | None) -> Option:
+    """A ware's figures are for the board as it is, and what is held may take the same gain first."""
+    leaving = found and found.options.get(("leave", None))
+    first = max(advice.consumables + advice.blueprints, key=_weekly, default=None)
+    if not (leaving and first and ware.side_by_side and _weekly(first) >= _weekly(ware) > WORTH_A_NOTE * advice.week):
+        return ware
+    gain = ware.side_by_side.income - (gap.income if (gap := leaving.chances.side_by_side) else 0)
+    note = f"with {first.label} played, it adds about {points(max(0, gain))}/wk by the milestone's end"
+    return ware.model_copy(update={"notes": (note, *ware.notes)}) if gain < _weekly(ware) / 4 else ware
+
+
+def _weekly(option: Option) -> float:
+    return option.weekly_delta or 0
+
+
+def with_descriptions(board: Board, advice: Advice, found: SearchResult | None) -> Advice:
     def described(option: Option) -> Option:
         catalog = board.catalog
         entry = catalog[option.tag] if option.group == "blueprint" else catalog.items[option.tag]
         is_plain = option.group in (None, "counter", "pack")
         return option if is_plain else option.model_copy(update={"does": descriptions.summary(catalog, entry) or None})
 
-    shop = (_beside_the_hand(board, described(ware)) for ware in advice.shop)
+    shop = (_after_the_hand(advice, _beside_the_hand(board, described(ware)), found) for ware in advice.shop)
     return advice.model_copy(update={"shop": tuple(shop), "consumables": tuple(map(described, advice.consumables))})
 
 

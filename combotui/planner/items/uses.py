@@ -8,7 +8,7 @@ import numpy as np
 from combotui.catalog import descriptions
 from combotui.catalog.items import Item
 from combotui.engine.world import layout as L
-from combotui.formats.advice import Option
+from combotui.formats.advice import PARTLY_TRIED, Option
 from combotui.game.cards import Card, ItemCard
 from combotui.game.figures import Gain, Maps
 from combotui.game.moves import item_card, lacks_seat
@@ -101,7 +101,7 @@ def _in_two_steps(appraiser: Appraiser, card: ItemCard, second: Callable[[int], 
     found, (x, y) = describe(appraiser, best[order[0]], 0.2 * ms).option, board.spot(order[0])
     goes = "it goes" if item.row.find("move") else "its copy goes" if item.is_paired else "its blueprint scores most"
     notes = [f"{goes} {found.where}", *found.notes]
-    notes += [f"tried on {len(best)} of {len(sources)} buildings"] * (len(best) < len(sources))
+    notes += [f"{PARTLY_TRIED} {len(best)} of {len(sources)} buildings"] * (len(best) < len(sources))
     location = appraiser.landmarks.locate((x, y))
     option = appraiser.named(item, *notes, **{name: getattr(found, name) for name in (*_FIGURES, "pays", "settled")})
     place = {"x": x, "y": y, "where": location.text, "location": location, "rated": True, "fidelity": "approximate"}

@@ -6,16 +6,17 @@ import numpy as np
 
 from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import FloatRows, f8, record
-from combotui.formats.advice import Gap, GapPart
+from combotui.formats.advice import INCOMES, Gap, GapPart, Payer
+from combotui.game.board import Board
 from combotui.planner.search.candidate import Candidate, paired_mean
 from combotui.planner.search.evaluator import Evaluator
-from combotui.planner.search.payers import payers
+from combotui.planner.search.payers import growers, later_card, payers
 
 MOST_PLAYS = 512
 PLAIN = 0.005  # a difference, as a share of the figure
 SLIGHTEST = 0.002  # of reach, for a part to be kept
 # The fields of a result that go together.
-_TOGETHER = ("survived", "score"), ("steady", "pay", "idle"), ("paid", "items")
+_TOGETHER = ("survived", "score"), INCOMES
 _PARTS = *_TOGETHER, *((name,) for name in POSITION.names or () if not any(name in part for part in _TOGETHER))
 _FIELDS = {name: f8 for part in _PARTS for name in part}
 # What counts only through the parts, and the difference from which it is worth telling.
@@ -52,6 +53,17 @@ def _bearing_out(quoted: dict[str, tuple[float, float]], worth: float) -> str:
     return next(plain, max(leads, key=leads.__getitem__, default="draws"))
 
 
+def _behind(
+    board: Board, name: str, figures: tuple[float, float] | None, sides: tuple[Results, Results]
+) -> tuple[Payer, ...]:
+    """A later card comes first, since it is the cause of what the buildings then pay."""
+    if name == "later":
+        return (*growers(board.catalog, sides),)
+    is_income = figures and name in INCOMES and not board.state.between_weeks
+    later = later_card(board.catalog, sides, figures[0] - figures[1]) if figures and is_income else ()
+    return *later, *payers(board.catalog, name, sides)
+
+
 def _facts(mine: Candidate, theirs: Candidate) -> Iterator[GapPart]:
     for name, noticed in FACTS.items():
         figures = _figures(mine.results, theirs.results, name)
@@ -74,7 +86,7 @@ def breakdown(evaluator: Evaluator, mine: Candidate, theirs: Candidate) -> Gap:
             continue
         quoted = {name: _figures(own, other, name) for name in part}
         name = _bearing_out(quoted, worth)
-        behind_it = payers(evaluator.board.catalog, name, (mine.results[:plays], theirs.results[:plays]))
+        behind_it = _behind(evaluator.board, name, quoted.get(name), (mine.results[:plays], theirs.results[:plays]))
         share = round(reach, 4) if evaluator.knows_the_run else None
         found.append(GapPart(name=name, figures=quoted.get(name), reach=share, payers=behind_it))
     return Gap(

@@ -162,7 +162,7 @@ def _may_be_sold(board: Board, held: Option) -> bool:
 def trades(board: Board, items: Valuation, income: float, bought: Container[Tag] = ()) -> list[Line]:
     """In a shop or a pack: each ware that can be had, with the sale that it needs; and a sale by itself.
 
-    What was just `bought` is sold only for its slot.
+    What was just `bought` is sold only for its slot, and an earner's gold goes only to what earns more.
     """
     sellable = ((n, held) for n, held in enumerate(items.heirlooms) if _may_be_sold(board, held))
     worths = {located(board, Action("sell", index=n)): held for n, held in sellable}
@@ -177,7 +177,8 @@ def trades(board: Board, items: Valuation, income: float, bought: Container[Tag]
         if ware.available:
             found.append(line)
         elif short > 0 and not lacks_slot(board, board.state.shop[slot]):
-            found += [(sale, *line) for sale in sales if (worths[sale].price or 0) >= short][:1]
+            lesser = (sale for sale in sales if sale in spare or (worths[sale].worth or 0) < (ware.worth or 0))
+            found += [(sale, *line) for sale in lesser if (worths[sale].price or 0) >= short][:1]
     return found
 
 

@@ -55,6 +55,13 @@ def _because(payer: Payer) -> str:
     if payer.differs_in == "held":
         is_sure = abs(mine - theirs) > 0.99
         return f"{label} is {'not ' * (mine < theirs)}held" if is_sure else f"it is {more} likely to hold {label}"
+    ousted = f", as {payer.ousted_by} takes its tile" * bool(payer.ousted_by)
+    if payer.differs_in == "adds":
+        return f"any {label} drawn later adds {more}{ousted}"
+    if payer.differs_in == "played":
+        return f"a later {label} is played {more} often{ousted}"
+    if payer.differs_in == "growth":
+        return f"mostly in what {label} earns"
     if payer.differs_in == "number":
         return f"{fewer} {plural(label)} stand" if mine else f"no {label} stands"
     if payer.differs_in == "amount":

@@ -186,8 +186,19 @@ class Standings:
             return f"close, but {words}"
         if candidate.action.kind == "sell" and candidate.option != candidate.action.option and words != CLOSE:
             return f"{words}, after selling {self.evaluator.board.catalog.items[candidate.action.tag or 0].label}"
-        then = [action.option for action in self.best.actions[1:] if action.kind != "leave" and not own_tile]
-        return f"{WITHOUT}, {words}" if candidate.option in then and words != CLOSE else words
+        if own_tile or words == CLOSE:
+            return words
+        if (first := self.best.action).kind in ("blueprint", "use") and first.tiles and self._plays_it_later(candidate):
+            words += ", with the advised card played later on another tile"
+        then = [action.option for action in self.best.actions[1:] if action.kind != "leave"]
+        return f"{WITHOUT}, {words}" if candidate.option in then else words
+
+    def _plays_it_later(self, candidate: Candidate) -> bool:
+        """Whether its rollouts mostly play the move's held card all the same, and elsewhere."""
+        first, plays = self.best.action, candidate.results["plays"]
+        mine = (plays["week"] > 0) & (plays["kind"] == CODES[first.kind]) & (plays["slot"] == first.index)
+        elsewhere = mine & ~np.isin(plays["tile"], [*map(self.evaluator.board.tile, first.tiles)])
+        return candidate.option != first.option and bool(elsewhere.any(axis=1).mean() > 0.5)
 
     def _rival(self, candidate: Candidate) -> Candidate:
         """The cards' gaps are to each other, whatever goes before them."""

@@ -190,7 +190,7 @@ class Search:
         order = [due or first or ending, ending, leader]
         best = race.confirm(order, CONFIRMING * self.effort, fallback, firm=bool(due or planned))
         is_in_doubt = would_reroll or (by_odds and self._candidate(REROLL).lead(ending)[0] > 0)
-        if is_in_doubt and best.actions[-1] == then and (due or best is not ending):
+        if is_in_doubt and best.actions[-1].kind in ("place", "skip") and (due or best is not ending):
             best = self._with_the_draw_judged(race, best, would_reroll)
         best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
         return replace(self._result(best, ending, race, plain), poor_draw=poor)

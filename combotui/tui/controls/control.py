@@ -25,10 +25,12 @@ class Host(Protocol):
 class Control:
     def __init__(self, host: Host) -> None:
         self.screen, self.view, self.threads = host.screen, host.view, host.threads
+        self._said = ""
 
     def say(self, text: str) -> None:
-        if self.screen.size.height < ROOM_FOR_NOTICES:
+        if self.screen.size.height < ROOM_FOR_NOTICES or text == self._said:
             self.screen.app.clear_notifications()  # or a pile of them hides the table
+        self._said = text
         self.screen.notify(text, markup=False, timeout=3 + len(text) / 25)
 
     def open(self, dialog: Dialog[Choice], then: Callable[[Choice], object] = lambda choice: None) -> None:

@@ -60,6 +60,9 @@ _FACTORS = {
     "number": "{} stand, against {}",
     "firings": "firings a milestone {}, against {}",
     "amount": "{} a firing, against {}",
+    "growth": "with what it sets off, it changes by {}, against {}",
+    "played": "drawn later and played in {} of plays, against {}",
+    "adds": "if it is drawn later it adds {}, against {}",
 }
 
 
@@ -77,10 +80,10 @@ def _row(title: str, cells: tuple[str, ...], width: int, style: str = "") -> Con
 
 def _payer(payer: Payer) -> str:
     """Nothing, if it differs by too little to write."""
-    gap, figures = signed(payer.gap, True), apart(payer.figures, percent if payer.differs_in == "held" else brief)
+    figures = apart(payer.figures, percent if payer.differs_in in ("held", "played") else brief)
     by = f", set off by {payer.set_off_by}" * bool(payer.set_off_by and payer.differs_in == "firings")
-    is_plain = gap != "0" and figures[0] != figures[1]
-    return f"{gap} {payer.label}: {_FACTORS[payer.differs_in].format(*figures)}{by}" * is_plain
+    by += f", as {payer.ousted_by} takes its tile" * bool(payer.ousted_by)
+    return f"{payer.label}: {_FACTORS[payer.differs_in].format(*figures)}{by}" * (figures[0] != figures[1])
 
 
 def _part(part: GapPart, width: int) -> Iterator[Content]:

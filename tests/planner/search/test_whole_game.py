@@ -1,12 +1,15 @@
 """The search's decisions that rest on what follows the milestone."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from support import LODGE, advise, catalog, custom, rulebook, state
 
+from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.catalog.rulebook import rulebook_for
 from combotui.engine.rollout.job import RESULT
-from combotui.formats.state import Payout, Upcoming
+from combotui.formats.state import Payout, Upcoming, read_state
 from combotui.game import moves
 from combotui.game.action import Action, advised_action
 from combotui.game.board import Board
@@ -291,7 +294,7 @@ def test_a_building_is_removed_to_make_room_and_the_card_then_goes_there():
     [
         (101, 101, None),
         (100, 100, None),
-        (1, 101, "; Place #1 was to come next, but on this board that is now clearly worse"),
+        (1, 101, "; Place #1 was to come next, but a fresh look from here finds that clearly worse"),
     ],
 )
 def test_what_was_said_to_follow_a_move_does_unless_it_is_worse_by_enough_to_matter(promised, played, remark):
@@ -312,6 +315,13 @@ def test_a_poor_draw_is_judged_with_the_move_before_it_and_the_next_advice_agree
     assert (first.advice.first_removal.tag, first.advice.move.action) == (3, "reroll")
     then = moves.apply(Board(rulebook_for(rules), position), advised_action(first.advice)).state
     assert search(then, rules, first.history).move.text == "Reroll"
+
+
+def test_a_promised_reroll_is_weighed_against_a_card_that_was_paired_with_a_blueprint():
+    position = read_state(Path(__file__).with_name("port-in-hand.json"))
+    promise = Promise(position.changed(gold=1), Action("reroll"), None, None)
+    advisor = Advisor(Catalog(shipped_rules()), Strategy(effort=2000))
+    assert advisor.advise(position, History(promise=promise)).advice.move.text == "Blueprint Port, then reroll"
 
 
 def test_a_week_s_last_reroll_says_why_no_more_is_advised():
