@@ -29,7 +29,7 @@ UNADVISED = "none"  # the planner of a state that was recorded with no advice
 Grid = list[list[float | None]]
 Ranking = Literal["reach", "run_chance", "chance", "leaves", "ends", "worth", "value"]
 Factor = Literal["held", "number", "firings", "amount", "growth", "played", "adds"]
-INCOMES = "steady", "pay", "idle"  # of which a gap has one as a part
+INCOME_PARTS = "steady", "pay", "idle"  # of which a gap has one as a part
 SOURCES = {"place": "offers", "buy": "shop", "blueprint": "blueprints", "use": "consumables", "choose": "choices"}
 
 
@@ -73,7 +73,7 @@ class Gap(Model):
     @property
     def income(self) -> float:
         """A week, that the one move leaves more."""
-        return sum(p.figures[0] - p.figures[1] for p in self.parts if p.name in INCOMES and p.figures)
+        return sum(p.figures[0] - p.figures[1] for p in self.parts if p.name in INCOME_PARTS and p.figures)
 
 
 class Chances(Model):

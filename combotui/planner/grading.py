@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from combotui.formats.advice import Advice, Chances
+from combotui.formats.advice import Advice, Chances, RicherTile
 from combotui.formats.state import State
 from combotui.game.action import Action, IllegalMove
 from combotui.game.moves import Outcome, aim, checked, located
@@ -112,7 +112,8 @@ class Grader:
         rows = self._rows(advice)
         row = rows.get(replace(line[0], tag=None)) if len(line) == 1 else None
         if row and (figure := getattr(row, ranking, None)) is not None:
-            return Comparison(ranking, figure, best, row.behind or ADVISED, row.side_by_side)
+            gap = None if isinstance(row, RicherTile) else row.side_by_side  # that one's is to its card's own tile
+            return Comparison(ranking, figure, best, row.behind or ADVISED, gap)
         advised = tuple(Action(step.action, step.tag, step.tiles, step.index) for step in advice.plan.steps)
         if [replace(one, index=None) for one in line] == [replace(one, index=None) for one in advised[: len(line)]]:
             return Comparison(ranking, best, best, ADVISED)

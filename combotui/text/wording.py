@@ -131,5 +131,6 @@ def shares(parts: Sequence[float]) -> list[str]:
 def apart(figures: tuple[float, float], worded: Callable[[float], str] = points) -> tuple[str, str]:
     """Two figures, with more places where small ones would otherwise read the same."""
     first, second = map(worded, figures)
-    is_blurred = first == second and worded in (points, brief) and max(map(abs, figures)) < 100
-    return (f"{round(figures[0], 2):g}", f"{round(figures[1], 2):g}") if is_blurred else (first, second)
+    is_small = worded in (points, brief) and max(map(abs, figures)) < 100
+    is_blurred = is_small and first == second and figures[0] != figures[1]
+    return (f"{figures[0]:z.2f}", f"{figures[1]:z.2f}") if is_blurred else (first, second)

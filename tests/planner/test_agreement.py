@@ -54,7 +54,7 @@ def faults_of_the_gaps(advice):
     star = advice.forecast.reach.mean
     for row in (row for row in advice.rows if row.side_by_side):
         gap = row.side_by_side
-        if sum(part.reach or 0 for part in gap.parts) != pytest.approx(gap.reach, abs=0.02):
+        if sum(part.reach or 0 for part in gap.parts) != pytest.approx(gap.reach, abs=0.01):
             yield f"the parts of {row.label}'s gap do not add up"
         if star + min(0, gap.reach) != pytest.approx(row.reach, abs=0.001):
             yield f"{row.label}'s gap is not that of the table"

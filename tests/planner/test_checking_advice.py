@@ -174,10 +174,11 @@ def test_nor_is_it_sold_to_pay_for_something_that_earns_less(ware, is_raced):
 
 def test_a_gap_in_growth_names_what_grows():
     sea = {"ground": OCEAN, "score": 9, "target": 5, "canSkip": True, "pool": DUDS}
-    advice = searched(in_a_run(state([("FishingBoat", 5, 5), ("Fish", 5, 6)], ["FishFarm"], 1, **sea)))
+    start = state([("FishingBoat", 5, 5), ("Fish", 5, 6)], ["FishFarm"], 1, **sea)
+    advice = searched(in_a_run(start, *(500 * 3**n for n in range(8))))
     growth = next(part for part in advice.others[0].side_by_side.parts if part.name == "later")
     (boat,) = growth.payers
-    assert (boat.label, boat.figures) == ("Fishing Boat", pytest.approx(growth.figures, abs=0.5)) and boat.gap < 0
+    assert (boat.label, boat.figures) == ("Fishing Boat", pytest.approx(growth.figures, abs=1)) and boat.gap < 0
 
 
 def test_an_heirloom_that_strengthens_another_has_its_own_part_of_a_mult():

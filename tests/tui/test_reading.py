@@ -7,10 +7,13 @@ from rich.style import Style
 from screens import FIRST, opened, watching
 from support import LODGE, after, catalog, state, write_rules
 
+from combotui.engine.rollout.job import POSITION
 from combotui.formats.state import Upcoming
 from combotui.live.archive import open_run
 from combotui.live.rulefinder import RuleFinder
+from combotui.planner.search import breakdown
 from combotui.tui import palette
+from combotui.tui.dialogs import side_by_side
 from combotui.tui.widgets import panel
 from combotui.tui.workers.feeds import ReplayFeed
 
@@ -124,6 +127,10 @@ async def test_the_changes_tell_the_move_from_the_week_s_end(path):
         await viewer.sees("Since the last step")
         assert "60 → 45 │" in words(viewer)
         assert "by the move +15" in words(viewer) and "changed or used up -30" in words(viewer)
+
+
+def test_every_part_of_a_gap_has_its_words():
+    assert set(side_by_side.PARTS) == {*POSITION.names, *breakdown.FACTS, "survived", "score", "draws"}
 
 
 async def test_a_row_and_a_move_of_one_s_own_are_shown_beside_the_advised_move(path):

@@ -7,7 +7,7 @@ from combotui.jit.decorators import kernel
 
 
 @kernel
-def tally(w: World, source: int, stat: int, amount: float, times: float, set_off_by: int) -> None:
+def add_to_tally(w: World, source: int, stat: int, amount: float, times: float, set_off_by: int) -> None:
     """`tally_places` is never cleared, so a place counts only if the tally there agrees."""
     scratch = w.scratch
     found = scratch.tallies[scratch.tally_places[source, stat]]
@@ -43,7 +43,7 @@ def uses_something_up(w: World, task: Task) -> bool:
 
 @kernel
 def tally_points(w: World, task: Task, points: float) -> None:
-    tally(w, source_of(task), L.POINTS, points, w.scratch.recurs, task.subject)
+    add_to_tally(w, source_of(task), L.POINTS, points, w.scratch.recurs, task.subject)
 
 
 @kernel
@@ -52,7 +52,7 @@ def tally_gift(w: World, task: Task, stat: int, amount: float) -> None:
     times = 0.0 if uses_something_up(w, task) else w.scratch.recurs
     w.scratch.given[stat] += amount
     w.scratch.lasting[stat] += amount * times
-    tally(w, source_of(task), stat, amount, times, task.subject)
+    add_to_tally(w, source_of(task), stat, amount, times, task.subject)
 
 
 @kernel
@@ -66,7 +66,7 @@ def note_countdown(w: World, period: int) -> None:
 
 @kernel
 def count_source(w: World, source: int, first: int, end: int) -> None:
-    tally(w, source, L.NUMBER, 1.0, 1.0, L.NONE)
+    add_to_tally(w, source, L.NUMBER, 1.0, 1.0, L.NONE)
     for e in range(first, end):
         if w.rules.effects[e].verb == V.SPAWN and w.rules.effects[e].into >= 0:
             w.scratch.renewed[w.rules.effects[e].into] = True
@@ -95,7 +95,7 @@ def start_tally(w: World) -> None:
 def tally_growth(w: World) -> None:
     for kind in range(w.rules.kind_count):
         if abs(w.scratch.rates[kind] - w.scratch.rates_before[kind]) > 1e-6:
-            tally(w, kind, L.GROWTH, w.scratch.rates[kind] - w.scratch.rates_before[kind], 1.0, L.NONE)
+            add_to_tally(w, kind, L.GROWTH, w.scratch.rates[kind] - w.scratch.rates_before[kind], 1.0, L.NONE)
 
 
 @kernel

@@ -70,6 +70,7 @@ def payers(catalog: Catalog, part: str, sides: tuple[Results, Results]) -> Itera
     numbers, gaps = _means(sides, L.NUMBER, "amount"), amounts[:, 0] - amounts[:, 1]
     for source in _largest(gaps):
         number = numbers[source] if numbers[source].any() else np.ones(2)  # a paint, or what is built meanwhile
+        number = number if source < L.MAX_KINDS else number.clip(max=1)  # a second copy counts as more firings
         factors: dict[Factor, L.Floats] = {
             "number" if source < L.MAX_KINDS else "held": number,
             "firings": _each(times[source], number),
@@ -104,6 +105,8 @@ def later_card(catalog: Catalog, sides: tuple[Results, Results], gap: float) -> 
     if min(shares.sum(), 2 * shares.max()) < LATER_SHARE:
         return
     kind, better = int(shares.argmax()), int(gap < 0)
+    if adds[kind, better] <= 0:
+        return
     of_the_kind = (mask & (side["plays"]["card"] == kind) for side, mask in zip(sides, is_later, strict=True))
     played = np.array([mask.any(axis=1).mean() for mask in of_the_kind])
     is_rarer = played[1 - better] <= RARER * played[better]

@@ -22,7 +22,7 @@ class _Wording(NamedTuple):
     note: str | None = None
 
 
-_PARTS = {
+PARTS = {
     "survived": _Wording("Plays that fail it", lambda chance: odds(1 - chance)),
     "score": _Wording("Points still to be scored in it", floor=-inf),
     **dict.fromkeys(("steady", "idle"), _Wording("Income, /wk")),
@@ -87,7 +87,7 @@ def _payer(payer: Payer) -> str:
 
 
 def _part(part: GapPart, width: int) -> Iterator[Content]:
-    title, worded, floor, _ = _PARTS[part.name]
+    title, worded, floor, _ = PARTS[part.name]
     figures = apart((max(floor, part.figures[0]), max(floor, part.figures[1])), worded) if part.figures else ("", "")
     yield _row(title, (*figures, "" if part.reach is None else _change(part.reach)), width)
     for payer in filter(None, map(_payer, part.payers)):
@@ -96,8 +96,7 @@ def _part(part: GapPart, width: int) -> Iterator[Content]:
 
 def _shown(gap: Gap) -> list[GapPart]:
     """The first is the row's reason, however slight."""
-    matter = (part for n, part in enumerate(gap.parts) if not n or part.reach is None or round(part.reach, 2))
-    return [part for part in matter if part.name in _PARTS]
+    return [part for n, part in enumerate(gap.parts) if not n or part.reach is None or round(part.reach, 2)]
 
 
 def _change(reach: float) -> str:
@@ -121,7 +120,8 @@ def _total(pair: _Pair, gap: Gap, width: int) -> Iterator[Content]:
 
 def _section(pair: _Pair, width: int) -> Iterator[Content]:
     yield rule(pair.title, width)
-    yield from wrapped(sentence(pair.why or "it was not played out, so it has no reach"), "$text-primary", width)
+    unraced = "it is part of the advised move" if pair.reaches[0] else "it was not played out, so it has no reach"
+    yield from wrapped(sentence(pair.why or unraced), "$text-primary", width)
     if pair.gap:
         heading = "this", pair.other, "" if pair.gap.reach is None else "reach"
         yield _row("At the milestone's end", heading, width, DIM)
@@ -155,6 +155,6 @@ def _asked_for(view: View) -> list[_Pair]:
 def side_by_side(view: View, width: int) -> Content | None:
     if view.hidden or not (pairs := _asked_for(view)):
         return None
-    notes = dict.fromkeys(_PARTS[part.name].note for pair in pairs if pair.gap for part in _shown(pair.gap))
+    notes = dict.fromkeys(PARTS[part.name].note for pair in pairs if pair.gap for part in _shown(pair.gap))
     lines = [text for pair in pairs for text in _section(pair, width)]
     return Content("\n").join([*lines, *(text for note in filter(None, notes) for text in wrapped(note, DIM, width))])
