@@ -349,3 +349,10 @@ def summary(catalog: Catalog, entry: Entry) -> str:
     does = effects(catalog, entry, leaving_out="reset")
     timed = ", ".join(filter(None, ["; ".join(does), None if is_used else timing(catalog, entry)]))
     return "; ".join([timed, *(line for line in effects(catalog, entry) if line not in does)])
+
+
+def running_out(entry: Entry) -> str | None:
+    """How a kind of building comes to earn less by itself."""
+    if entry.row.find("consume"):
+        return "uses up what stands around it"
+    return "runs out of tiles to fill" if entry.row.find("spawn") else None

@@ -154,6 +154,7 @@ class Option(Chances):
     does: Text | None = None  # of a ware or a consumable, in words
     through: Text | None = None  # of an item for the whole board: the kind of building that gains most of its points
     held: Text | None = None  # of something in hand that would add points: until when, and why
+    fades: Text | None = None  # what a large weekly delta comes to, if it does not last
     no_tile: Text | None = None  # what rules out every tile
 
     _upgrade = model_validator(mode="before")(migrations.with_location)
@@ -237,6 +238,7 @@ class Removal(Chances):
     advised: bool = False  # it goes before the move
     location: Location | None = None
     reason: Text | None = None
+    fades: Text | None = None
 
     _upgrade = model_validator(mode="before")(migrations.with_location)
 
@@ -516,7 +518,7 @@ class Advice(Model):
         if not any(doubted):
             return self
         figures = dict.fromkeys(("weekly_delta", "value", "one_off", "worth", "pool_delta", "leads_to"))
-        blank = figures | {"pays": (), "notes": (), "richer": None, "blank": NOT_CHECKED}
+        blank = figures | {"pays": (), "notes": (), "richer": None, "fades": None, "blank": NOT_CHECKED}
         shown = [o.model_copy(update=blank) if doubt else o for o, doubt in zip(self.options, doubted, strict=True)]
         advice, cards = self.with_options(shown), any(doubted[: len(self.offers)])
         changes: dict[str, object] = {"reroll": self.reroll.model_copy(update={"draw_value": None})} if cards else {}

@@ -1,5 +1,6 @@
 """A position's legal actions, and the state that follows one."""
 
+from collections import Counter
 from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -241,3 +242,16 @@ def apply(board: Board, action: Action, imagined: bool = False) -> Outcome:
     if guilds := chosen_guilds(board.state, action):
         state = with_guilds(board.catalog, state, guilds)
     return Outcome(state, gain, week_ended, bool(board.run["dealing"]), board.inventory.open_pack())
+
+
+def play_on_tiles(board: Board, action: Action) -> Counter[str]:
+    """Returns what it pays at once. What is built or used, or else removed, is given all that it sets off."""
+    found = Counter[str]()
+    with suppress(IllegalMove):
+        card, tiles = aim(board, action)
+        for copy, tile in card.on(tiles or [0] * (action.kind == "use")):
+            entry = board.entry_at(tile) if action.kind == "remove" else card.entry
+            if entry and (not tiles or board.is_legal(copy, tile)):
+                kind = action.kind if action.kind in ("use", "remove") else "free"
+                found.update({entry.label: board.act(kind, tile, copy)})
+    return found

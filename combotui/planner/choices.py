@@ -120,5 +120,4 @@ def at_the_door(position: Position, found: SearchResult | None) -> Chosen:
     if found.line[0].kind == "leave":
         why = f"passing by pays {reward} and keeps your {state.gold:g} gold, which beats a usual stock"
         return Chosen(Action("leave"), None, why)
-    usual = f"; the ware to hope for is {found.sampled[0]}" if found.sampled else ""
-    return Chosen(Action("enter"), None, f"a usual stock does more than passing by, which pays {reward}{usual}")
+    return Chosen(Action("enter"), None, f"a usual stock does more than passing by, which pays {reward}")

@@ -8,26 +8,12 @@ from combotui.catalog.rulebook import Rulebook, rulebook_for
 from combotui.formats.base import InputError
 from combotui.formats.state import State
 from combotui.game import turns
-from combotui.game.action import Action, IllegalMove
 from combotui.game.board import Board
-from combotui.game.moves import aim
+from combotui.game.moves import play_on_tiles
 from combotui.live.archive import Frame
 from combotui.planner import mapping
 
 OTHER = "Other"
-
-
-def play_on_tiles(board: Board, action: Action) -> Counter[str]:
-    """Returns what it pays at once. What is built or used, or else removed, is given all that it sets off."""
-    found = Counter[str]()
-    with suppress(IllegalMove):
-        card, tiles = aim(board, action)
-        for copy, tile in card.on(tiles or [0] * (action.kind == "use")):
-            entry = board.entry_at(tile) if action.kind == "remove" else card.entry
-            if entry and (not tiles or board.is_legal(copy, tile)):
-                kind = action.kind if action.kind in ("use", "remove") else "free"
-                found.update({entry.label: board.act(kind, tile, copy)})
-    return found
 
 
 def earned(rulebook: Rulebook, before: State, after: State, turn: turns.Turn) -> Counter[str]:

@@ -3,10 +3,10 @@
 from combotui.catalog.rulebook import rulebook_for
 from combotui.game import turns
 from combotui.game.board import Board
+from combotui.game.moves import play_on_tiles
 from combotui.live.archive import Snapshot
 from combotui.planner import mapping
 from combotui.planner.explain.build import rates_by_label
-from combotui.review.earnings import play_on_tiles
 
 
 def _board(snapshot: Snapshot) -> Board:

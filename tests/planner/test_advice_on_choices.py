@@ -188,7 +188,7 @@ def test_a_blueprint_with_no_tile_is_left_even_when_it_is_free():
 def test_an_imprint_is_worth_the_building_that_it_would_copy():
     wares = [{"tag": item.name, "price": 1} for item in catalog().items.entries if item.imprints][:1]
     advice = searched(position([*FOREST, ("HuntingLodge", 3, 3)], phase="shop", shop=wares, gold=1))
-    assert advice.move.action == "buy" and advice.move.reason.startswith("can add")
+    assert advice.move.action == "buy" and advice.move.reason.startswith("on Hunting Lodge: can add")
 
 
 def test_a_large_pack_is_never_worth_less_than_a_small_one_of_its_kind():
@@ -219,7 +219,7 @@ def test_a_purchase_is_held_against_the_next_best_ware():
         {"tag": tag, "amount": amount, "price": 1} for tag, amount in (("BsStatModMult", 3), ("BsStatModRange", 1))
     ]
     advice = searched(position(phase="shop", index=4, shop=wares, gold=1))
-    assert advice.move.reason == f"adds +180/wk; Winch is behind, as {advice.shop[1].behind}"
+    assert advice.move.reason == f"on Hunting Lodge: adds +180/wk; Winch is behind, as {advice.shop[1].behind}"
 
 
 def test_a_pack_in_the_shop_has_its_category():
@@ -228,9 +228,9 @@ def test_a_pack_in_the_shop_has_its_category():
     assert advice.shop[0].label.endswith(" (Nature)") and advice.move.text == f"Buy {advice.shop[0].label}"
 
 
-def test_the_door_names_a_usual_buy_and_plans_no_week_on_a_sample():
+def test_the_door_plans_no_week_on_a_sample():
     advice = searched(position(phase="door", index=4, gold=40, passReward={"kind": "Gold", "amount": 1}))
-    assert "; the ware to hope for is " in advice.move.reason
+    assert advice.move.reason == "a usual stock does more than passing by, which pays 1 gold"
     assert advice.plan.then == ("see what turns up",)
 
 

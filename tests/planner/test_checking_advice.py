@@ -172,6 +172,12 @@ def test_nor_is_it_sold_to_pay_for_something_that_earns_less(ware, is_raced):
     assert bool(trades(position.board, position.refined_items, position.survey.week)) == is_raced
 
 
+@pytest.mark.parametrize(("card", "fades"), [("Campfire", True), ("Obelisk", False)])
+def test_a_large_weekly_delta_that_does_not_last_says_so(card, fades):
+    (option,) = searched(in_a_run(state(LODGE, [card], 4, target=150, pool=DUDS))).offers
+    assert option.fades == ("its +30/wk comes to about 0 within 8 weeks" if fades else None)
+
+
 def test_a_gap_in_growth_names_what_grows():
     sea = {"ground": OCEAN, "score": 9, "target": 5, "canSkip": True, "pool": DUDS}
     start = state([("FishingBoat", 5, 5), ("Fish", 5, 6)], ["FishFarm"], 1, **sea)

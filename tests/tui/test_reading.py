@@ -129,6 +129,15 @@ async def test_the_changes_tell_the_move_from_the_week_s_end(path):
         assert "by the move +15" in words(viewer) and "changed or used up -30" in words(viewer)
 
 
+async def test_the_changes_say_what_has_run_out(path):
+    town = [("Woodcutter", 5, 5), ("Trees", 5, 6)]
+    async with watching(path, state(town, ["Rail"], pool=POOL), size=(120, 60)) as viewer:
+        path.write_text(state(town[:1], ["Well"], 7, pool=POOL).to_json())
+        await viewer.sees("7 wk left")
+        await viewer.press("Y")
+        await viewer.sees("Woodcutter, which uses up what stands around it")
+
+
 def test_every_part_of_a_gap_has_its_words():
     assert set(side_by_side.PARTS) == {*POSITION.names, *breakdown.FACTS, "survived", "score", "draws"}
 

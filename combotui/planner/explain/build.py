@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from combotui.catalog.descriptions import running_out
 from combotui.engine.world import layout as L
 from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import Ware
@@ -102,9 +103,9 @@ def _expiring(board: Board, found: Build) -> Iterator[str]:
     later = (_values(board, SOON + 12) - _values(board, SOON)) / 12
     for earner in found.earners:
         if (then := float(later[groups[earner.label]].sum())) < FADES_TO * earner.weekly - NOTICED:
-            clears = (entry := board.entry_at(groups[earner.label][0])) and entry.row.find("consume")
+            how = (entry := board.entry_at(groups[earner.label][0])) and running_out(entry)
             fade = f"{points(earner.weekly)}/wk to {points(then)} after {SOON} weeks"
-            yield f"{earner.label} fades from {fade}" + ", as it uses up what stands around it" * bool(clears)
+            yield f"{earner.label} fades from {fade}" + f", as it {how}" * bool(how)
 
 
 def _wanted_items(board: Board) -> tuple[tuple[Wanted, ...], tuple[Wanted, ...]]:

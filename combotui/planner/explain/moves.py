@@ -64,11 +64,13 @@ def _follow_up(board: Board, found: SearchResult | None, change: Callable[[], ob
     return causes.follow_up(board, change, tile, found.pool_maps, pool)
 
 
-def _target(board: Board, move: Move | None) -> str | None:
-    place = move.deed.location if move and move.deed and move.action == "use" else None
-    if not (move and place) or place.on_landmark or move.x is None or move.y is None:
+def _target(board: Board, advice: Advice) -> str | None:
+    """The building that an item is best used on, unless the directions name it."""
+    move, item = advice.move, None if advice.advised is None else advice.options[advice.advised]
+    if not (move and move.action in ("use", "buy") and item and item.tiles and item.group != "blueprint"):
         return None
-    return entry.label if (entry := board.entry_at(board.tile((move.x, move.y)))) else None
+    is_named = move.deed and move.deed.location and move.deed.location.on_landmark
+    return entry.label if not is_named and (entry := board.entry_at(board.tile(item.tiles[0]))) else None
 
 
 def _change_of_plan(board: Board, landmarks: Landmarks, found: SearchResult) -> str | None:
@@ -122,7 +124,7 @@ def explained(
     found: SearchResult | None,
 ) -> Advice:
     """`played` is the card of the move with the plan that is shown, and `first` is the first advice."""
-    evidence, move, removal = Evidence(found, target=_target(board, advice.move)), advice.move, advice.first_removal
+    evidence, move, removal = Evidence(found, target=_target(board, advice)), advice.move, advice.first_removal
     if found and found.regret:
         evidence = replace(evidence, over_the_played=reasons.over_the_played(advice, found.regret))
     elif found:

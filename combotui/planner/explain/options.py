@@ -217,7 +217,7 @@ def overruling(estimate: Gain, value: float) -> str | None:
     """Unless the two are near."""
     is_far = abs(estimate.value - value) > 1 + NEAR * abs(value)
     quick = f"{signed(estimate.weekly)}/wk, {signed(estimate.value)} pts"
-    return f"played out; the map and the top line estimate {quick}" if is_far else None
+    return f"its figures were played out; the map has a quicker estimate, {quick}" if is_far else None
 
 
 def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:

@@ -86,7 +86,7 @@ def _ending(board: Board, found: SearchResult) -> Iterator[str]:
     week, weeks = forecast.clear_week, state.milestone.weeks_left
     if found.line[-1].kind in ("finish", "bribe"):
         return
-    if found.sampled is not None:  # a week that rests on a sample would be no plan
+    if found.is_sampled:  # a week that rests on a sample would be no plan
         yield "see what turns up"
     elif state.milestone.is_met:
         yield f"build on for {counted(max(1, weeks), 'week')}"

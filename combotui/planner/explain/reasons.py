@@ -96,6 +96,10 @@ def _against_the_runner_up(advice: Advice, mine: Option) -> str | None:
     return _beside(rival, rival.label) if rival else None
 
 
+def _fading(rival: Option) -> str | None:
+    return rival.fades.replace("its", f"{rival.label}'s", 1) if rival.fades and (rival.weekly_delta or 0) > 0 else None
+
+
 def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
     """The rival is the card that looks best at a glance."""
     others = {n: o for n, o in enumerate(advice.offers) if o is not mine and o.value is not None and o.available}
@@ -121,7 +125,7 @@ def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str 
         return f"{rival.label} would end the milestone sooner, so you would place fewer cards"
     if advice.forecast.chance is None:
         return "it has more room and a better follow-up" if advice.planner == "lookahead" else None
-    return _joined(evidence.follow_up(), lift or _beside(rival, rival.label))
+    return _joined(_fading(rival) or evidence.follow_up(), lift or _beside(rival, rival.label))
 
 
 def _for_keeping(advice: Advice, mine: Chances, evidence: Evidence) -> str | None:
@@ -190,8 +194,8 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     own = lead or f"{poor}keeping is not clearly better"
     better = f"{percent(reroll.odds_better or 0)} of draws score more, by about {brief(reroll.gain_if_better or 0)};"
     odds = "few draws score more at once, but" if few else better
-    if (hope := found.hope) is None:
-        return f"{odds} {own}"
+    if (hope := found.hope) is None or any(offer.label == hope.label for offer in advice.offers):
+        return _joined(f"{odds} {own}", next(filter(None, map(_fading, advice.offers)), None))
     gain = f"about {brief(hope.weekly)}/wk in the long run"
     return f"{odds} {own}; the card to hope for is {hope.label}: {gain}, found in {percent(hope.chance)} of plays"
 
@@ -251,8 +255,8 @@ def _for_a_purchase(advice: Advice, mine: Option, evidence: Evidence) -> str | N
     if not own and evidence.leaving:
         worth_it = f"one more is likely to do more than its {points(mine.price)} gold" if mine.price else None
         own = worth_it if mine.group == "counter" else "it adds nothing to this board yet"
-    is_risky = found and found.sampled is not None and found.fruitless >= WORTH_A_WARNING
-    risk = f"{percent(found.fruitless)} of the time nothing in it is worth taking" if found and is_risky else None
+    fruitless = found.fruitless if found else 0
+    risk = f"{percent(fruitless)} of the time nothing in it is worth taking" if fruitless >= WORTH_A_WARNING else None
     return _joined(own, risk, lift)
 
 
@@ -309,7 +313,8 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     guessed = flag in state.assumed and state.offers and not (is_stuck or state.placing)
     assumed = f"this assumes that {name} is unlocked" if guessed else None
     change_of_plan = None if advice.first_removal else evidence.change_of_plan
-    return _joined(found, move.reason, last, evidence.by_gold, assumed, change_of_plan)
+    fades = mine.fades if mine and move.action in ("place", "blueprint", "use") else None
+    return _joined(found, fades, move.reason, last, evidence.by_gold, assumed, change_of_plan)
 
 
 def _for_a_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
@@ -329,7 +334,7 @@ def _for_a_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str 
 
 def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
     own = _for_the_quest(state, advice, "demolished") or _for_a_removal(advice, removal, evidence)
-    return _joined(own, evidence.change_of_plan)
+    return _joined(own, removal.fades, evidence.change_of_plan)
 
 
 def over_the_played(advice: Advice, regret: Regret) -> str | None:

@@ -61,8 +61,8 @@ def _behind(
     """A later card comes first, since it is the cause of what the buildings then pay."""
     if name == "later":
         return (*growers(board.catalog, sides),)
-    is_income = figures and name in INCOME_PARTS and not board.state.between_weeks
-    later = later_card(board.catalog, sides, figures[0] - figures[1]) if figures and is_income else ()
+    gap, first_week = figures[0] - figures[1] if figures else 0, 1 if board.state.between_weeks else 2
+    later = later_card(board.catalog, sides, gap, first_week) if name in INCOME_PARTS else ()
     return *later, *payers(board.catalog, name, sides)
 
 

@@ -96,9 +96,9 @@ def _ousting(catalog: Catalog, kind: int, better: Results, worse: Results) -> st
     return catalog.entries[other].label if other != kind and there.count(other) >= len(worse) / 2 else None
 
 
-def later_card(catalog: Catalog, sides: tuple[Results, Results], gap: float) -> Iterator[Payer]:
+def later_card(catalog: Catalog, sides: tuple[Results, Results], gap: float, first_week: int) -> Iterator[Payer]:
     """The card of later weeks with most to do with a gap in income, if it has much."""
-    is_later = [(side["plays"]["kind"] == CODES["place"]) & (side["plays"]["week"] > 1) for side in sides]
+    is_later = [(side["plays"]["kind"] == CODES["place"]) & (side["plays"]["week"] >= first_week) for side in sides]
     later = [side["plays"][mask] for side, mask in zip(sides, is_later, strict=True)]
     adds = np.column_stack([np.bincount(plays["card"], plays["adds"], L.MAX_KINDS) for plays in later]) / len(sides[0])
     shares = (adds[:, 0] - adds[:, 1]) / (gap or np.inf)

@@ -1,6 +1,5 @@
 """What a finished race has to tell: the move, each option's figures, and the forecast."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from combotui.catalog.catalog import Catalog
-from combotui.catalog.items import Item
 from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import Floats
 from combotui.formats.actions import CODES
@@ -76,8 +74,8 @@ class SearchResult:
     pool_maps: KeptMaps
     meets_quest: float  # the chance, after the winner
     lasting: float  # the weekly income that the move's own card or item adds in the long run, with gifts at their price
-    sampled: tuple[str, ...] | None = None  # where the winner leads to something unseen: its picks from a sample
-    fruitless: float = 0.0  # and the share of its showings of which nothing is kept
+    is_sampled: bool = False  # the winner leads to something unseen
+    fruitless: float = 0.0  # the share of its showings of which nothing is kept
     poor_draw: bool = False  # in the long run, so that it had to earn its place
     holds: frozenset[OptionKey] = frozenset()  # in hand, past the next decision, in most rollouts
     was_held: bool = False  # the move plays what the last plan held
@@ -103,14 +101,6 @@ class SearchResult:
             return figures
         closeness = {"too_close": found.too_close} if isinstance(figures, Option) else {}
         return figures.model_copy(update=dict(found.chances) | closeness)
-
-
-def _picks(catalog: Catalog, candidate: Candidate) -> tuple[str, ...]:
-    """From a sample of something unseen, the most often first. Counters are on every shelf."""
-    actions = (one for line in candidate.outcomes for one in line if one not in candidate.actions)
-    tags = Counter(one.tag for one in actions if one.kind in ("place", "blueprint", "buy") and one.tag is not None)
-    found = (catalog.find(tag) or catalog.items.find(tag) for tag, _ in tags.most_common())
-    return tuple(one.label for one in found if one and not (isinstance(one, Item) and one.facts.group == "counter"))
 
 
 def _a_chance(figure: float) -> float:
@@ -313,7 +303,7 @@ class Standings:
             pool_maps=deck.kept,
             meets_quest=self.best.meets_quest,
             lasting=deck.lasting(self.best.option),
-            sampled=_picks(deck.board.catalog, self.best) if self.best.outcomes else None,
+            is_sampled=bool(self.best.outcomes),
             fruitless=sum(map(set(self.best.actions).issuperset, self.best.outcomes)) / max(1, len(self.best.outcomes)),
         )
         if card := found.made_room_for:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
+from combotui.catalog.descriptions import running_out
 from combotui.formats.advice import Forecast
 from combotui.live.archive import Snapshot
 from combotui.text.wording import milestones, points, signed
@@ -20,23 +21,31 @@ def _from_to(name: str, old: str, new: str, width: int) -> Content:
     return spread(line(name), line((f"{old} → ", DIM), (new, "bold")), width)
 
 
-def _by_kind(old: dict[str, float], new: dict[str, float], indent: str, width: int) -> Iterator[Content]:
+def _by_kind(old: dict[str, float], new: dict[str, float], losers: dict[str, str]) -> list[tuple[str, float]]:
+    """`losers` has other words for some kinds, should they earn less."""
     gains = ((label, new.get(label, 0) - old.get(label, 0)) for label in old | new)
     parts = sorted((part for part in gains if abs(part[1]) >= 0.05), key=lambda part: -abs(part[1]))
     if rest := parts[MOST_NAMED:]:
         parts[MOST_NAMED:] = [("others", sum(gain for _, gain in rest))]
-    yield from (spread(line(indent, (label, DIM)), line((signed(gain), DIM)), width) for label, gain in parts)
+    return [(losers.get(label, label) if gain < 0 else label, gain) for label, gain in parts]
 
 
-def _income(rates: tuple[dict[str, float], ...], width: int) -> Iterator[Content]:
-    totals = [sum(one.values()) for one in rates]
+def _running_out(before: Snapshot, now: Snapshot) -> dict[str, str]:
+    """Of the kinds that still stand as they did."""
+    old, new = (Counter(one.catalog.key(b.tag) for b in one.state.board.buildings) for one in (before, now))
+    ways = ((before.catalog[tag].label, running_out(before.catalog[tag])) for tag in old if new[tag] >= old[tag])
+    return {label: f"{label}, which {how}" for label, how in ways if how}
+
+
+def _income(found: Compared, width: int) -> Iterator[Content]:
+    rates, totals = found.rates, [sum(one.values()) for one in found.rates]
     yield _from_to("The board's /wk", points(totals[0]), points(totals[-1]), width)
-    if len(rates) == 2:
-        yield from _by_kind(rates[0], rates[1], "  ", width)
-        return
-    for n, cause in enumerate(("by the move", "by what the week's end then built, changed or used up")):
-        yield spread(line(f"  {cause}"), line(signed(totals[n + 1] - totals[n])), width)
-        yield from _by_kind(rates[n], rates[n + 1], "    ", width)
+    causes = ("by the move", "by what the week's end then built, changed or used up") if rates[2:] else (None,)
+    for n, cause in enumerate(causes):
+        if cause:
+            yield spread(line(f"  {cause}"), line(signed(totals[n + 1] - totals[n])), width)
+        for label, gain in _by_kind(rates[n], rates[n + 1], _running_out(found.before, found.now) if n else {}):
+            yield spread(line((f"    {label}", DIM)), line((signed(gain), DIM)), width)
 
 
 def _events(before: Snapshot, now: Snapshot) -> Iterator[str]:
@@ -68,7 +77,7 @@ def _reach(forecast: Forecast, width: int) -> Iterator[Content]:
 def changes_page(found: Compared, width: int) -> Content:
     before, now = found.before, found.now
     events = [event + f" (×{count})" * (count > 1) for event, count in Counter(_events(before, now)).items()]
-    lines = [*_income(found.rates, width)]
+    lines = [*_income(found, width)]
     lines += wrapped(f"{'; '.join(events) or 'The same buildings stand'}.", DIM, width, 6)
     counts = ((name, getattr(before.state, name), getattr(now.state, name)) for name in _COUNTERS)
     lines += [_from_to(name.title(), points(old), points(new), width) for name, old, new in counts if old != new]

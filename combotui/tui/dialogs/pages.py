@@ -33,7 +33,7 @@ _FIGURES = [
     ("/wk", "lasting income that it adds"),
     ("pts", "its points by the milestone's end"),
     ("room", "free tiles within 2, of 20"),
-    ("▾reach", "milestones the run will clear; it ranks"),
+    ("▾reach", "milestones to be cleared, endless ones too"),
     ("clear", "chance for this milestone"),
     ("win", "chance for the run; an estimate"),
     ("meet", "chance of meeting a quest"),

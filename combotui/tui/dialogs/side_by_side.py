@@ -11,7 +11,8 @@ from combotui.text.wording import apart, brief, milestones, odds, percent, sente
 from combotui.tui.view import View
 from combotui.tui.widgets.lines import DIM, line, rule, spread, wrapped
 
-CELL = 8
+CELL, FEWEST_PLAYS = 8, 12
+REACH = "Reach is the milestones that the run will clear: those to the win, then endless rounds whose targets double."
 AGAIN = "What the board gives comes again in every milestone, so it counts for far more than as much in hand."
 
 
@@ -87,20 +88,30 @@ def _payer(payer: Payer) -> str:
 
 
 def _part(part: GapPart, width: int) -> Iterator[Content]:
-    title, worded, floor, _ = PARTS[part.name]
-    figures = apart((max(floor, part.figures[0]), max(floor, part.figures[1])), worded) if part.figures else ("", "")
-    yield _row(title, (*figures, "" if part.reach is None else _change(part.reach)), width)
+    yield _row(PARTS[part.name].title, (*_figures(part), "" if part.reach is None else _change(part.reach)), width)
     for payer in filter(None, map(_payer, part.payers)):
         yield from (line("  ", text) for text in wrapped(payer, DIM, width - 2))
 
 
+def _figures(part: GapPart) -> tuple[str, str]:
+    _, worded, floor, _ = PARTS[part.name]
+    return apart((max(floor, part.figures[0]), max(floor, part.figures[1])), worded) if part.figures else ("", "")
+
+
 def _shown(gap: Gap) -> list[GapPart]:
-    """The first is the row's reason, however slight."""
-    return [part for n, part in enumerate(gap.parts) if not n or part.reach is None or round(part.reach, 2)]
+    """The first is the row's reason, however slight. Means that agree can still count apart, by their spread."""
+    matter = (part for n, part in enumerate(gap.parts) if not n or part.reach is None or round(part.reach, 2))
+    return [part for part in matter if part.figures is None or len({*_figures(part)}) > 1]
 
 
 def _change(reach: float) -> str:
     return f"{reach:+.2f}" if round(reach, 2) else "0"
+
+
+def _trust(gap: Gap) -> str:
+    if gap.noise is None:
+        return "but of only a few things that may turn up"
+    return "which is too few to trust" if gap.plays < FEWEST_PLAYS else f"so good to ±{max(0.01, gap.noise):.2f}"
 
 
 def _total(pair: _Pair, gap: Gap, width: int) -> Iterator[Content]:
@@ -111,11 +122,10 @@ def _total(pair: _Pair, gap: Gap, width: int) -> Iterator[Content]:
     is_held_back = round(theirs + gap.reach, 2) > round(theirs, 2) >= round(mine, 2)
     mine, theirs = round(theirs + gap.reach if is_held_back else mine, 2), round(theirs, 2)
     if rest := round(mine - theirs - sum(round(part.reach or 0, 2) for part in _shown(gap)), 2):
-        yield _row("Smaller things, and rounding", (_change(rest),), width)
+        yield _row("Smaller things, and the spread of the plays", (_change(rest),), width)
     yield _row("Reach", (milestones(mine), milestones(theirs), _change(mine - theirs)), width, "bold")
-    noise = gap.noise is not None and f"so good to ±{max(0.01, gap.noise):.2f}"
-    sample = f"Means of {gap.plays:,} plays on the same draws, {noise or 'but of only a few things that may turn up'}."
-    yield from wrapped(sample + " The table shows no lead over the advised move." * is_held_back, DIM, width)
+    held_back = " The table never puts a row above the advised move." * is_held_back
+    yield from wrapped(f"Means of {gap.plays:,} plays on the same draws, {_trust(gap)}.{held_back}", DIM, width)
 
 
 def _section(pair: _Pair, width: int) -> Iterator[Content]:
@@ -148,7 +158,10 @@ def _asked_for(view: View) -> list[_Pair]:
         return []
     best, rows = advice.rows[advice.starred], [view.option]
     if view.selected == advice.starred:
-        rows = sorted((row for row in advice.rows if row.side_by_side or row is best), key=lambda r: -(r.reach or 0))
+        # The rival that the headline names comes first, and then the cards, which a player weighs first.
+        named = [row for row in advice.rows if row is not best and row.label in (advice.headline[1] or "")]
+        raced = (row for row in advice.rows if row.side_by_side or row is best)
+        rows = sorted(raced, key=lambda row: (row not in named, row not in advice.options, -(row.reach or 0)))
     return [pair for row in rows for pair in _pairs(row, best)]
 
 
@@ -156,5 +169,6 @@ def side_by_side(view: View, width: int) -> Content | None:
     if view.hidden or not (pairs := _asked_for(view)):
         return None
     notes = dict.fromkeys(PARTS[part.name].note for pair in pairs if pair.gap for part in _shown(pair.gap))
+    notes |= {REACH: None} if pairs[0].reaches[1] else {}
     lines = [text for pair in pairs for text in _section(pair, width)]
     return Content("\n").join([*lines, *(text for note in filter(None, notes) for text in wrapped(note, DIM, width))])
