@@ -22,6 +22,7 @@ SINGLE_PRECISION = 1e-6
 NOT_CHECKED = "not checked"  # in place of figures that the simulator has not borne out
 CLOSE = "too close to call"
 PARTLY_TRIED = "tried on"  # so many of the buildings
+A_MEAN = "on average over the weeks left"  # of a weekly delta that the simulator gave
 FILLS_A_SLOT = "it fills a slot"
 WITHOUT = "without the first move"  # of a row that is a later step of the advised line
 UNADVISED = "none"  # the planner of a state that was recorded with no advice
@@ -154,7 +155,7 @@ class Option(Chances):
     does: Text | None = None  # of a ware or a consumable, in words
     through: Text | None = None  # of an item for the whole board: the kind of building that gains most of its points
     held: Text | None = None  # of something in hand that would add points: until when, and why
-    fades: Text | None = None  # what a large weekly delta comes to, if it does not last
+    later_on: Text | None = None  # what its weekly delta comes to, if that fades or grows
     no_tile: Text | None = None  # what rules out every tile
 
     _upgrade = model_validator(mode="before")(migrations.with_location)
@@ -238,7 +239,7 @@ class Removal(Chances):
     advised: bool = False  # it goes before the move
     location: Location | None = None
     reason: Text | None = None
-    fades: Text | None = None
+    later_on: Text | None = None
 
     _upgrade = model_validator(mode="before")(migrations.with_location)
 
@@ -518,7 +519,7 @@ class Advice(Model):
         if not any(doubted):
             return self
         figures = dict.fromkeys(("weekly_delta", "value", "one_off", "worth", "pool_delta", "leads_to"))
-        blank = figures | {"pays": (), "notes": (), "richer": None, "fades": None, "blank": NOT_CHECKED}
+        blank = figures | {"pays": (), "notes": (), "richer": None, "later_on": None, "blank": NOT_CHECKED}
         shown = [o.model_copy(update=blank) if doubt else o for o, doubt in zip(self.options, doubted, strict=True)]
         advice, cards = self.with_options(shown), any(doubted[: len(self.offers)])
         changes: dict[str, object] = {"reroll": self.reroll.model_copy(update={"draw_value": None})} if cards else {}

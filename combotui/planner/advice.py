@@ -15,7 +15,7 @@ from combotui.planner.analysis import Analysis, HeatMaps, Valuation, Valued
 from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
 from combotui.planner.draws import History
 from combotui.planner.explain import moves, options, rows
-from combotui.planner.explain.fading import with_fading
+from combotui.planner.explain.later_on import with_later_on
 from combotui.planner.explain.movement import movement
 from combotui.planner.explain.plan import with_plan
 from combotui.planner.features import setting_of
@@ -229,7 +229,7 @@ class AdviceBuilder:
         if found and self.strategy.value:
             moved = movement(self.strategy.value, position.history.promise, found.value_input, found.forecast.reach)
             advice = advice.model_copy(update={"forecast": advice.forecast.model_copy(update={"moved": moved})})
-        advice = with_fading(self.board, advice) if found and not self.cancelled() else advice
+        advice = with_later_on(self.board, advice) if found and not self.cancelled() else advice
         advice = moves.explained(self.board, self.landmarks, advice, played, position.first_action(), found)
         advice = rows.with_descriptions(self.board, advice, found)
         advice = rows.with_other_moves(self.board, self.landmarks, advice, found)

@@ -73,7 +73,7 @@ def remarks(option: Option, in_full: bool) -> list[tuple[str, Tone]]:
     is_its_point = option.group == "quest" or (is_card and not (option.value or option.group or has_no_tile))
     found += [(in_full and option.where, "place"), (in_full and option.does, "fact")]
     found += [((is_its_point or (in_full and is_card)) and gives, "reason")]
-    found += [(in_full and option.fades, "warning")]
+    found += [(in_full and option.later_on, "warning")]
     found += [(option.held or (in_full and option.behind), "reason")]  # before the rest, which may be cut
     if in_full:
         at_once = "at once" if option.fidelity == "exact" else "at once, on average"

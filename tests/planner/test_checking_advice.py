@@ -175,7 +175,13 @@ def test_nor_is_it_sold_to_pay_for_something_that_earns_less(ware, is_raced):
 @pytest.mark.parametrize(("card", "fades"), [("Campfire", True), ("Obelisk", False)])
 def test_a_large_weekly_delta_that_does_not_last_says_so(card, fades):
     (option,) = searched(in_a_run(state(LODGE, [card], 4, target=150, pool=DUDS))).offers
-    assert option.fades == ("its +30/wk comes to about 0 within 8 weeks" if fades else None)
+    assert option.later_on == ("with no more cards, its +30/wk comes to about 0 within 8 weeks" if fades else None)
+
+
+def test_one_that_grows_says_through_what():
+    start = state([("FishingBoat", 5, 5), ("Fish", 5, 6)], ["FishFarm"], 4, ground=OCEAN, target=50, pool=DUDS)
+    reason = searched(in_a_run(start)).move.reason
+    assert "Fish Farm's 0/wk comes to about +" in reason and "within 8 weeks, mostly through Fishing Boat" in reason
 
 
 def test_a_gap_in_growth_names_what_grows():

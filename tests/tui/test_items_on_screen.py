@@ -72,7 +72,7 @@ async def test_the_shop(path):
     stock = [{"tag": "BookMarine", "price": 5}, {"tag": "BookFrontier", "price": 5}]
     start = state(TWO, phase="shop", shop=stock, gold=4, heirlooms=["GemAmethyst"], heirloomSlots=1)
     async with watching(path, start) as viewer:
-        assert "SELL  Amethyst  then buy Frontier Tome" in viewer.lines[1]
+        assert "SELL  Amethyst  then probably buy Frontier Tome" in viewer.lines[1]
         await viewer.press("enter", "enter")
         assert (viewer.view.state.heirlooms, "1 gold" in viewer.lines[0], "LEAVE" in viewer.lines[1]) == (
             ("BookFrontier",),

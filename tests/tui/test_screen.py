@@ -249,4 +249,4 @@ async def test_the_key_to_the_letters_fills_when_the_terminal_grows(path):
 async def test_the_strip_does_not_offer_the_card_after_a_blueprint_as_an_alternative(path):
     position = state(LODGE, ["Trees", "Barn"], blueprints=[{"tag": "HuntingLodge"}])
     async with watching(path, position, size=(50, 7)) as viewer:
-        assert all(text in viewer.text for text in ("BLUEPRINT", "then Ranch", "Or Forest"))
+        assert all(text in viewer.text for text in ("BLUEPRINT", "then probably Ranch", "Or Forest"))

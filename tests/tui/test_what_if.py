@@ -71,7 +71,7 @@ async def test_trials_outlive_a_reroll_but_not_a_placement_and_can_be_brought_ba
 
 async def test_an_advised_removal_leads_the_headline_and_enter_tries_it(path):
     async with watching(path, state(GUARDED, ["Plaza"], 1, target=250, removes=1), planner="search") as viewer:
-        assert ("REMOVE  Well" in viewer.lines[1], "then Place Plaza" in viewer.lines[1]) == (True, True)
+        assert ("REMOVE  Well" in viewer.lines[1], "then probably Place Plaza" in viewer.lines[1]) == (True, True)
         await viewer.press("enter")
         assert [(play.kind, play.spot) for play in viewer.view.plays] == [("remove", (8, 5))]
         await viewer.press("1", "enter")

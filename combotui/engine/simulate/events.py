@@ -9,7 +9,7 @@ from combotui.engine.simulate.dice import roll
 from combotui.engine.simulate.effects import arrive, eat, fire_effects, take_away
 from combotui.engine.simulate.listeners import broadcast, queue, queue_item, tell_items, tell_of_piece
 from combotui.engine.simulate.quests import advance_quest
-from combotui.engine.simulate.tally import note_countdown
+from combotui.engine.simulate.tally import note_turn
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import scan
 from combotui.engine.world.layout import Card, Task, World
@@ -164,7 +164,7 @@ def tick_items(w: World) -> None:
             held.left -= 1
             if held.left <= 0:
                 held.left, w.scratch.firing = w.rules.items[held.kind].every, ~slot << 24
-                note_countdown(w, int(held.left))
+                note_turn(w, L.NONE, int(held.left))
                 queue_item(w, held.kind, slot, L.ON_COUNTDOWN, 0, 0, L.NONE, 1.0)
                 run_queue(w)
 
@@ -190,13 +190,13 @@ def play_week_end(w: World) -> float:
     for i in range(tick(w)):
         t, on_countdown = w.scratch.due[i], w.scratch.due_kind[i] >= 0
         if w.board.tiles[t].kind == (w.scratch.due_kind[i] if on_countdown else ~w.scratch.due_kind[i]):
-            note_countdown(w, w.board.tiles[t].countdown * on_countdown)
+            note_turn(w, w.board.tiles[t].kind, w.board.tiles[t].countdown * on_countdown)
             queue(w, t, L.ON_WEEK, L.NONE)
             if on_countdown:
                 queue(w, t, L.ON_COUNTDOWN, L.NONE)
             run_queue(w)
     tick_items(w)
-    note_countdown(w, 0)
+    note_turn(w, L.NONE, 0)
     wear_off_paints(w)
     points: float = w.scratch.points * enchantment(w, 1)
     w.run.enchant = enchantment(w, 2)

@@ -7,7 +7,7 @@ from combotui.jit.decorators import kernel
 
 
 @kernel
-def add_to_tally(w: World, source: int, stat: int, amount: float, times: float, set_off_by: int) -> None:
+def add_to_tally(w: World, source: int, stat: int, amount: float, times: float) -> None:
     """`tally_places` is never cleared, so a place counts only if the tally there agrees."""
     scratch = w.scratch
     found = scratch.tallies[scratch.tally_places[source, stat]]
@@ -19,8 +19,8 @@ def add_to_tally(w: World, source: int, stat: int, amount: float, times: float, 
         scratch.tally_count += 1
     found.amount += amount * times
     found.times += times
-    if set_off_by != L.NONE:
-        found.set_off_by = set_off_by
+    if scratch.in_turn != L.NONE and scratch.in_turn != source:
+        found.set_off_by = scratch.in_turn
 
 
 @kernel
@@ -43,7 +43,7 @@ def uses_something_up(w: World, task: Task) -> bool:
 
 @kernel
 def tally_points(w: World, task: Task, points: float) -> None:
-    add_to_tally(w, source_of(task), L.POINTS, points, w.scratch.recurs, task.subject)
+    add_to_tally(w, source_of(task), L.POINTS, points, w.scratch.recurs)
 
 
 @kernel
@@ -52,21 +52,21 @@ def tally_gift(w: World, task: Task, stat: int, amount: float) -> None:
     times = 0.0 if uses_something_up(w, task) else w.scratch.recurs
     w.scratch.given[stat] += amount
     w.scratch.lasting[stat] += amount * times
-    add_to_tally(w, source_of(task), stat, amount, times, task.subject)
+    add_to_tally(w, source_of(task), stat, amount, times)
 
 
 @kernel
-def note_countdown(w: World, period: int) -> None:
-    """Of one that has just run out. Where in those weeks it happens to stand must not count for good."""
+def note_turn(w: World, kind: int, period: int) -> None:
+    """Of a building or, with NONE, an item. Where its countdown happens to stand must not count for good."""
     weeks, to_come = w.scratch.tally_weeks, w.run.weeks - 1
-    w.scratch.recurs = 1.0
+    w.scratch.in_turn, w.scratch.recurs = kind, 1.0
     if 1 < period <= weeks and 0 <= to_come < weeks:
         w.scratch.recurs = weeks / period / (1 + to_come // period + (weeks - 1 - to_come) // period)
 
 
 @kernel
 def count_source(w: World, source: int, first: int, end: int) -> None:
-    add_to_tally(w, source, L.NUMBER, 1.0, 1.0, L.NONE)
+    add_to_tally(w, source, L.NUMBER, 1.0, 1.0)
     for e in range(first, end):
         if w.rules.effects[e].verb == V.SPAWN and w.rules.effects[e].into >= 0:
             w.scratch.renewed[w.rules.effects[e].into] = True
@@ -95,7 +95,7 @@ def start_tally(w: World) -> None:
 def tally_growth(w: World) -> None:
     for kind in range(w.rules.kind_count):
         if abs(w.scratch.rates[kind] - w.scratch.rates_before[kind]) > 1e-6:
-            add_to_tally(w, kind, L.GROWTH, w.scratch.rates[kind] - w.scratch.rates_before[kind], 1.0, L.NONE)
+            add_to_tally(w, kind, L.GROWTH, w.scratch.rates[kind] - w.scratch.rates_before[kind], 1.0)
 
 
 @kernel

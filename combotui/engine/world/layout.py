@@ -205,7 +205,7 @@ WORTH = record(weekly=f8, value=f8, once=f8, own_weekly=f8, own_value=f8, epoch=
 EARNING = record(raw=f8, scored=f8, weekly=f8)  # of one building: a firing before and after its Mult, and its rate
 # Of one kind of building or, past MAX_KINDS, one item. Its stat is a gift, or one of these.
 POINTS, NUMBER, GROWTH = NO_STAT, COUNT, MULT
-TALLY = record(amount=f4, times=f4, source=i2, stat=i2, set_off_by=i2)  # the last is a kind, if any did
+TALLY = record(amount=f4, times=f4, source=i2, stat=i2, set_off_by=i2)  # by another kind's turn
 # How often a piece fires, over all the sources of one pass.
 LOAD = record(
     pass_number=i8, firings=f8, rate=f8, peak=f8,  # by the milestone's end; a week; asked of it in its busiest week
@@ -324,7 +324,8 @@ SCRATCH = record(
     tally_places=(i1, (MAX_KINDS + MAX_ITEMS, A_VOTE + 1)), given=(f8, A_VOTE + 1), lasting=(f8, A_VOTE + 1),
     rates=(f8, MAX_KINDS), rates_before=(f8, MAX_KINDS),  # of each kind, a week
     renewed=(flag, MAX_KINDS),  # something on the board, or held, spawns it
-    recurs=f8,  # how often the countdown that began this cascade runs out in the long run, for each time in those weeks
+    # The kind whose turn began this cascade; and how often that comes in the long run, for each time in those weeks
+    in_turn=i8, recurs=f8,
     # Steps taken, which stand in for time so that advice repeats; and the count at which a map or a survey stops.
     work=i8, work_limit=i8,
     # How much of a value is worked out

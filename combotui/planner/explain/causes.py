@@ -9,6 +9,7 @@ import numpy as np
 from combotui.engine.rules import payout
 from combotui.engine.world import layout as L
 from combotui.formats import verbs as V
+from combotui.formats.advice import A_MEAN
 from combotui.formats.state import Spot
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card
@@ -119,7 +120,7 @@ def cause(mapped: MappedCard, plan: Plan) -> str | None:
     whole, is_weekly = amount(gain.weekly, gain.value), _is_weekly(gain.weekly, gain.value)
     if plan.check is not None and (estimate := plan.check.estimate) is not None:  # the simulator's value has no parts
         is_a_mean = is_weekly and estimate.weekly != gain.weekly
-        return f"{part.text}, {whole} {'on average over the weeks left' if is_a_mean else 'in all'}"
+        return f"{part.text}, {whole} {A_MEAN if is_a_mean else 'in all'}"
     share, total = (part.weekly, gain.weekly) if is_weekly else (part.value, gain.value)
     if share >= NEARLY_ALL * total:
         return f"{part.text}, {whole}"

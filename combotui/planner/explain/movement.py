@@ -15,7 +15,7 @@ _PARTS = (
     ("time passing: fewer weeks and shops are left", (), ("circumstances",)),
 )  # fmt: skip
 REST = "the risk in this milestone, and the spread of its plays"
-ON_OFFER = "what there is to pick, against what was expected"
+ON_OFFER = "all else: what there is to pick, and the spread of the plays"
 NEW_MILESTONE = "this milestone is now played out, where it was only estimated"
 
 

@@ -9,7 +9,7 @@ from combotui.catalog import descriptions
 from combotui.catalog.catalog import Catalog, Entry
 from combotui.catalog.items import Item
 from combotui.engine.world import layout as L
-from combotui.formats.advice import SAMPLE_WARNING, Chances, Option, Removal, RicherTile
+from combotui.formats.advice import A_MEAN, SAMPLE_WARNING, Chances, Option, Removal, RicherTile
 from combotui.formats.rules import Fidelity
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card, drawback_stats
@@ -97,7 +97,7 @@ def _notes(mapped: MappedCard, plan: Plan | None) -> tuple[str, ...]:
         _drawback(board, card)[0],
         f"assumes the {shared} that its placed kin share" if shared else None,
         plan and plan.note,
-        overruling(estimate, plan.gain.value) if plan and estimate else None,
+        overruling(estimate, plan.gain) if plan and estimate else None,
         _roughness(mapped, plan),
         f"only {len(plan.tiles)} of {card.copies} copies help" if plan and len(plan.tiles) < card.copies else None,
     ]
@@ -213,9 +213,11 @@ def removals(board: Board, ms: float, cancelled: Callable[[], bool]) -> dict[int
     return {tile: valued.maps.at(tile) for tile in best}
 
 
-def overruling(estimate: Gain, value: float) -> str | None:
+def overruling(estimate: Gain, gain: Gain) -> str | None:
     """Unless the two are near."""
-    is_far = abs(estimate.value - value) > 1 + NEAR * abs(value)
+    if abs(estimate.weekly - gain.weekly) >= 0.5:
+        return f"its /wk is {A_MEAN}, played out; the board's own will change by about {signed(estimate.weekly)}"
+    is_far = abs(estimate.value - gain.value) > 1 + NEAR * abs(gain.value)
     quick = f"{signed(estimate.weekly)}/wk, {signed(estimate.value)} pts"
     return f"its figures were played out; the map has a quicker estimate, {quick}" if is_far else None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 
-from combotui.formats.advice import CLOSE, FILLS_A_SLOT, PARTLY_TRIED, WITHOUT, Advice, Chances, Option, Removal
+from combotui.formats.advice import A_MEAN, CLOSE, FILLS_A_SLOT, PARTLY_TRIED, WITHOUT, Advice, Chances, Option, Removal
 from combotui.formats.state import State
 from combotui.game.action import OptionKey
 from combotui.game.ladder import gold_for_finishing
@@ -96,8 +96,8 @@ def _against_the_runner_up(advice: Advice, mine: Option) -> str | None:
     return _beside(rival, rival.label) if rival else None
 
 
-def _fading(rival: Option) -> str | None:
-    return rival.fades.replace("its", f"{rival.label}'s", 1) if rival.fades and (rival.weekly_delta or 0) > 0 else None
+def _later_on(row: Option) -> str | None:
+    return row.later_on and row.later_on.replace("its", f"{row.label}'s", 1)
 
 
 def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str | None:
@@ -125,7 +125,7 @@ def _against_the_rival(advice: Advice, mine: Option, evidence: Evidence) -> str 
         return f"{rival.label} would end the milestone sooner, so you would place fewer cards"
     if advice.forecast.chance is None:
         return "it has more room and a better follow-up" if advice.planner == "lookahead" else None
-    return _joined(_fading(rival) or evidence.follow_up(), lift or _beside(rival, rival.label))
+    return _joined(_later_on(rival) or evidence.follow_up(), lift or _beside(rival, rival.label))
 
 
 def _for_keeping(advice: Advice, mine: Chances, evidence: Evidence) -> str | None:
@@ -195,7 +195,7 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     better = f"{percent(reroll.odds_better or 0)} of draws score more, by about {brief(reroll.gain_if_better or 0)};"
     odds = "few draws score more at once, but" if few else better
     if (hope := found.hope) is None or any(offer.label == hope.label for offer in advice.offers):
-        return _joined(f"{odds} {own}", next(filter(None, map(_fading, advice.offers)), None))
+        return _joined(f"{odds} {own}", next(filter(None, map(_later_on, advice.offers)), None))
     gain = f"about {brief(hope.weekly)}/wk in the long run"
     return f"{odds} {own}; the card to hope for is {hope.label}: {gain}, found in {percent(hope.chance)} of plays"
 
@@ -223,7 +223,8 @@ def _for_finishing(state: State, advice: Advice) -> str:
 
 def _what_it_adds(item: Option) -> str | None:
     words = "its best pick adds {} on average" if item.group == "pack" else "adds {}"
-    words = "can add {}" if item.tiles and item.yields else words  # what it gives has yet to be placed
+    is_unplaced = item.tiles and any("blueprint" in gift for gift in item.yields)
+    words = "can add {}" if is_unplaced else words + f" {A_MEAN}" * any(A_MEAN in note for note in item.notes)
     words = words.format("at least {}") if any(note.startswith(PARTLY_TRIED) for note in item.notes) else words
     adds = words.format(amount(item.weekly_delta or 0, item.value or 0)) if (item.value or 0) >= 0.5 else None
     if not adds and (item.weekly_delta or 0) >= 0.5:
@@ -254,7 +255,8 @@ def _for_a_purchase(advice: Advice, mine: Option, evidence: Evidence) -> str | N
     lift = lift or next(filter(None, against), None)
     if not own and evidence.leaving:
         worth_it = f"one more is likely to do more than its {points(mine.price)} gold" if mine.price else None
-        own = worth_it if mine.group == "counter" else "it adds nothing to this board yet"
+        perk = mine.notes[0] if mine.group == "vote" and mine.notes else None
+        own = worth_it if mine.group == "counter" else perk or "it adds nothing to this board yet"
     fruitless = found.fruitless if found else 0
     risk = f"{percent(fruitless)} of the time nothing in it is worth taking" if fruitless >= WORTH_A_WARNING else None
     return _joined(own, risk, lift)
@@ -313,15 +315,17 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     guessed = flag in state.assumed and state.offers and not (is_stuck or state.placing)
     assumed = f"this assumes that {name} is unlocked" if guessed else None
     change_of_plan = None if advice.first_removal else evidence.change_of_plan
-    fades = mine.fades if mine and move.action in ("place", "blueprint", "use") else None
-    return _joined(found, fades, move.reason, last, evidence.by_gold, assumed, change_of_plan)
+    later_on = _later_on(mine) if mine and move.action in ("place", "blueprint", "use") else None
+    return _joined(found, later_on, move.reason, last, evidence.by_gold, assumed, change_of_plan)
 
 
 def _for_a_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
-    adds = evidence.makes_room or f"{evidence.cause}, which adds {amount(removal.weekly_delta, removal.value)}"
+    cost = f"it costs {points(-removal.weekly_delta)}/wk" if removal.weekly_delta <= -0.5 else None
+    room = evidence.makes_room and _joined(evidence.makes_room, cost)
+    adds = room or f"{evidence.cause}, which adds {amount(removal.weekly_delta, removal.value)}"
     gift = evidence.gift and f"it gives {evidence.gift}"
     if not (evidence.makes_room or max(removal.value, removal.weekly_delta) > 0):
-        adds, gift = gift or "the run is likely to go further without it", None
+        adds, gift = gift or cost or "the run is likely to go further without it", None
     lift = evidence.over_the_played or _lift(advice, removal, _best_card(advice), "without it")
     if removal.chance is None:
         return f"{adds} and covers what is short of the target"
@@ -334,7 +338,7 @@ def _for_a_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str 
 
 def for_the_removal(state: State, advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
     own = _for_the_quest(state, advice, "demolished") or _for_a_removal(advice, removal, evidence)
-    return _joined(own, removal.fades, evidence.change_of_plan)
+    return _joined(own, removal.later_on, evidence.change_of_plan)
 
 
 def over_the_played(advice: Advice, regret: Regret) -> str | None:

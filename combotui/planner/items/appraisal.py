@@ -125,8 +125,9 @@ class Appraiser:
         settled = not self._checker.simulates
         if 1 < len(with_it.plays) == len(without.plays):
             if contradicts(totals := with_it.plays - without.plays, value):
-                exact, note = False, overruling(Gain(weekly, value), float(totals.mean()))
-                weekly, value, _ = overruled(self.board, Gain(weekly, value, once), round(float(totals.mean()), 2))
+                estimate = Gain(weekly, value, once)
+                weekly, value, _ = played = overruled(self.board, estimate, round(float(totals.mean()), 2))
+                exact, note = False, overruling(estimate, played)
             settled = exact or settles(totals, value)
         figures = {"weekly_delta": weekly, "value": value, "worth": value, "one_off": once, "settled": settled}
         fields = {"fidelity": "exact" if exact else "approximate", "through": self._main_gainer(by_tile[1])}

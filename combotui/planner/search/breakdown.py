@@ -63,7 +63,7 @@ def _behind(
         return (*growers(board.catalog, sides),)
     gap, first_week = figures[0] - figures[1] if figures else 0, 1 if board.state.between_weeks else 2
     later = later_card(board.catalog, sides, gap, first_week) if name in INCOME_PARTS else ()
-    return *later, *payers(board.catalog, name, sides)
+    return *later, *payers(board, name, sides)
 
 
 def _facts(mine: Candidate, theirs: Candidate) -> Iterator[GapPart]:

@@ -26,7 +26,7 @@ _QUOTED = {
         for name in ("gold", "rerolls", "removes", "dismisses")
     },
     "paid": "keeps one-off points in hand that are worth {}/wk to the next milestone, against {}",
-    "items": "keeps {} gifts in hand for the next milestone, against {}",
+    "items": "gets {} items as gifts, against {}",
     "votes": "ends the milestone with {} votes cast, against {}",
     **{
         f"{name}_flow": f"leaves a board that gives {{}} {what} a milestone, against {{}}"

@@ -12,6 +12,7 @@ from combotui.engine.rollout.position import USUAL_WEEKS
 from combotui.engine.world import layout as L
 from combotui.formats.actions import CODES
 from combotui.formats.advice import Factor, Payer
+from combotui.game.board import Board
 
 MOST_PAYERS = 3
 NOTICED = 0.15  # of the largest difference
@@ -46,7 +47,7 @@ def _each(totals: L.Floats, counts: L.Floats) -> L.Floats:
 def _set_off_by(catalog: Catalog, results: Results, source: int, stat: int) -> str | None:
     tallies = results["tallies"][(results["tallies"]["source"] == source) & (results["tallies"]["stat"] == stat)]
     kind = mode(tallies["set_off_by"][tallies["times"] > 0].tolist() or [L.NONE])
-    return catalog.entries[kind].label if kind not in (L.NONE, source) else None
+    return catalog.entries[kind].label if kind != L.NONE else None
 
 
 def _largest(gaps: L.Floats) -> list[int]:
@@ -62,17 +63,18 @@ def growers(catalog: Catalog, sides: tuple[Results, Results]) -> Iterator[Payer]
         yield Payer(label=label, gap=gap, differs_in="growth", figures=tuple(growths[kind]))
 
 
-def payers(catalog: Catalog, part: str, sides: tuple[Results, Results]) -> Iterator[Payer]:
+def payers(board: Board, part: str, sides: tuple[Results, Results]) -> Iterator[Payer]:
     """What a kind pays is its number, times the firings of each, times the amount of one. The sides are as long."""
     if (stat := _STATS.get(part)) is None:
         return
-    amounts, times = _means(sides, stat, "amount"), _means(sides, stat, "times")
+    catalog, amounts, times = board.catalog, _means(sides, stat, "amount"), _means(sides, stat, "times")
     numbers, gaps = _means(sides, L.NUMBER, "amount"), amounts[:, 0] - amounts[:, 1]
     for source in _largest(gaps):
         number = numbers[source] if numbers[source].any() else np.ones(2)  # a paint, or what is built meanwhile
         number = number if source < L.MAX_KINDS else number.clip(max=1)  # a second copy counts as more firings
+        is_to_come = number.max() < 1 and source not in board.tiles["kind"]
         factors: dict[Factor, L.Floats] = {
-            "number" if source < L.MAX_KINDS else "held": number,
+            "held" if source >= L.MAX_KINDS else "played" if is_to_come else "number": number,
             "firings": _each(times[source], number),
             "amount": _each(amounts[source], times[source]),
         }

@@ -208,7 +208,7 @@ class Search:
         is_won = self.board.weeks == 1 and not looks_beyond and ending.never_failed
         too_early = candidates.too_early_to_dismiss(self.board.state, looks_beyond)
         rules = [
-            ("reroll", self.history.redraws >= most, f"no more than {most} rerolls are advised in a week"),
+            ("reroll", self.history.redraws >= most, f"to spare your time, no more than {most} rerolls a week"),
             ("reroll", self._is_the_best_draw(cards), "no draw can beat this one"),
             ("reroll", is_won, "these cards are sure to clear"),
             ("reroll", self.strategy.reroll == "never", "rerolls are turned off"),

@@ -45,7 +45,10 @@ PARTS = {
     "votes": _Wording("Votes cast", note="A vote also counts for the perks that it leads to."),
     "extra_weeks": _Wording("Extra weeks"),
     "paid": _Wording("One-off points in hand, /wk"),
-    "items": _Wording("Gifts in hand, or due once", note="A gift that is still unseen counts as a usual one."),
+    "items": _Wording(
+        "Items that it gets as gifts, once",
+        note="A gift, such as a vote's paint, counts as a usual item until it is seen.",
+    ),
     "room": _Wording("Free tiles around the best earners"),
     "woken": _Wording("Income that is set off by others", percent),
     "mult": _Wording("Mult of the best earners", lambda logarithm: f"{exp(logarithm):.2f}"),

@@ -33,7 +33,7 @@ def _advised(view: View, advice: Advice, move: Move) -> Rows:
     if removal := advice.first_removal:
         where = (f"{removal.directions}  ", "$text-accent") if removal.directions else None
         then = move.text
-        first = line(_badge("REMOVE", "$accent"), (f"{removal.label}  ", "bold"), where, ("then ", DIM), then)
+        first = line(_badge("REMOVE", "$accent"), (f"{removal.label}  ", "bold"), where, ("then probably ", DIM), then)
         return first, line(situation, sentence(removal.reason or f"it adds {signed(removal.value)} pts"))
     verb, rest = (move.deed.verb, move.deed.subject) if move.deed else (move.action, move.text)
     aim = view.option.tiles[0] if view.pointer.holding is not None and view.option and view.option.tiles else None
@@ -49,7 +49,7 @@ def _advised(view: View, advice: Advice, move: Move) -> Rows:
         (f"{rest}  ", "bold") if rest else None,
         guide,
         (f"{move.where}  ", "$text-accent") if move.where else None,
-        line(("then ", DIM), f"{move.follow_up.briefly}  ") if move.follow_up else None,
+        line(("then probably ", DIM), f"{move.follow_up.briefly}  ") if move.follow_up else None,
     )
     return first, line(situation, sentence(move.reason))
 

@@ -328,8 +328,8 @@ def test_a_week_s_last_reroll_says_why_no_more_is_advised():
     position = endless(state(offers=[1], weeks=2, score=9, target=5, rerolls=20, pool=[{"tag": 101}]), 900)
     promise = Promise(position.changed(gold=1), Action("reroll"), None, None)
     advice = search(position, WORTHS, History(last=position, redraws=8, promise=promise))
-    assert advice.move.reason.endswith("no more than 8 rerolls are advised in a week")
-    assert advice.reroll.behind == "no more than 8 rerolls are advised in a week"
+    assert advice.move.reason.endswith("to spare your time, no more than 8 rerolls a week")
+    assert advice.reroll.behind == "to spare your time, no more than 8 rerolls a week"
 
 
 def test_what_the_plan_held_stays_in_hand_unless_playing_it_is_surely_better():

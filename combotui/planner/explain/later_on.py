@@ -1,0 +1,84 @@
+"""A weekly delta is of today's board. This plays some weeks, to see whether it fades or grows."""
+
+from functools import cache, partial
+
+import numpy as np
+
+from combotui.catalog.descriptions import running_out
+from combotui.engine.world import layout as L
+from combotui.formats.advice import Advice, Option, Removal
+from combotui.game.action import Action
+from combotui.game.board import Board
+from combotui.game.moves import play_on_tiles
+from combotui.text.wording import signed
+
+WEEKS = 8
+LARGE = 0.05  # of the board's income: a weekly delta, or a change in one
+WORK_MS, FEWEST_PLAYS, MOST_PLAYS = 30, 2, 6  # for each move
+
+
+def _rates(board: Board, action: Action | None, weeks: int, seed: int) -> L.Floats:
+    """Of each kind, so many weeks after that."""
+    with board.trial():
+        board.seed(seed)
+        board.set_weeks(2 * WEEKS)
+        board.run["plays_on"] = True
+        if action:
+            play_on_tiles(board, action)
+        for _ in range(weeks):
+            board.act("week-end")
+        survey = board.survey()
+        return np.bincount(board.tiles["kind"][survey.tiles], survey.per_week, L.MAX_KINDS).astype(float)
+
+
+class _Trials:
+    def __init__(self, board: Board, income: float) -> None:
+        self._board, self._large, self._rates = board, LARGE * income + 1, cache(partial(_rates, board))
+        start = board.work_done
+        self._rates(None, WEEKS, 0)
+        self._plays = min(MOST_PLAYS, int(WORK_MS / (board.work_done - start + 1e-3)))
+
+    def _gains(self, action: Action, weeks: int, seed: int) -> L.Floats:
+        gains: L.Floats = self._rates(action, weeks, seed) - self._rates(None, weeks, seed)
+        return gains
+
+    def _cause(self, changes: L.Floats, fades: bool) -> str:
+        entry = self._board.catalog.entries[int(changes.argmin() if fades else changes.argmax())]
+        how = running_out(entry)
+        return f", as {entry.label} {how}" * bool(how) if fades else f", mostly through {entry.label}"
+
+    def later_on(self, action: Action, weekly: float) -> str | None:
+        """If it is plainly under half as much by then, or twice as much."""
+        if self._plays < FEWEST_PLAYS:
+            return None
+        by_kind = np.array([self._gains(action, WEEKS, seed) for seed in range(self._plays)])
+        mean, spread = by_kind.sum(axis=1).mean(), by_kind.sum(axis=1).std()
+        fades, grows = mean + spread < min(weekly / 2, 2 * weekly), mean - spread > max(weekly / 2, 2 * weekly)
+        if not (fades or grows) or abs(mean - weekly) < self._large / 2:
+            return None
+        cause = self._cause(by_kind.mean(axis=0) - self._gains(action, 0, 0), fades)
+        return f"with no more cards, its {signed(weekly)}/wk comes to about {signed(mean)} within {WEEKS} weeks{cause}"
+
+
+def with_later_on(board: Board, advice: Advice) -> Advice:
+    """For the advised move, and any other that looks large."""
+    trials = cache(lambda: _Trials(board, advice.week))
+
+    def noted(row: Option | Removal, action: Action, is_advised: bool) -> dict[str, str | None]:
+        weekly = row.weekly_delta or 0
+        matters = action.tiles and (is_advised or abs(weekly) > 2 * LARGE * advice.week + 1)
+        return {"later_on": trials().later_on(action, weekly) if matters else None}
+
+    options = list(advice.options)
+    for place, option in enumerate(options):
+        kind, index = advice.source(place)
+        # An imprint's figures are those of a blueprint that is still to be placed.
+        if kind in ("place", "blueprint") or (kind == "use" and not board.inventory.items[option.tag].imprints):
+            action = Action(kind, option.tag, option.tiles, index)
+            options[place] = option.model_copy(update=noted(option, action, place == advice.advised))
+    if removal := advice.removal:
+        action = Action("remove", removal.tag, ((removal.x, removal.y),))
+        removal = removal.model_copy(update=noted(removal, action, removal.advised))
+    if trials.cache_info().currsize:
+        board.survey()  # later estimates go by the last one
+    return advice.with_options(options).model_copy(update={"removal": removal})
