@@ -229,7 +229,7 @@ class AdviceBuilder:
         if found and self.strategy.value:
             moved = movement(self.strategy.value, position.history.promise, found.value_input, found.forecast.reach)
             advice = advice.model_copy(update={"forecast": advice.forecast.model_copy(update={"moved": moved})})
-        advice = with_later_on(self.board, advice) if found and not self.cancelled() else advice
+        advice = with_later_on(position.hand.checker, advice) if found else advice
         advice = moves.explained(self.board, self.landmarks, advice, played, position.first_action(), found)
         advice = rows.with_descriptions(self.board, advice, found)
         advice = rows.with_other_moves(self.board, self.landmarks, advice, found)

@@ -10,6 +10,7 @@ from combotui.formats.advice import Advice, Option, Removal
 from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.moves import play_on_tiles
+from combotui.planner.checking import PlanChecker
 from combotui.text.wording import signed
 
 WEEKS = 8
@@ -32,11 +33,9 @@ def _rates(board: Board, action: Action | None, weeks: int, seed: int) -> L.Floa
 
 
 class _Trials:
-    def __init__(self, board: Board, income: float) -> None:
-        self._board, self._large, self._rates = board, LARGE * income + 1, cache(partial(_rates, board))
-        start = board.work_done
-        self._rates(None, WEEKS, 0)
-        self._plays = min(MOST_PLAYS, int(WORK_MS / (board.work_done - start + 1e-3)))
+    def __init__(self, board: Board, income: float, plays: int) -> None:
+        self._board, self._large, self._plays = board, LARGE * income + 1, plays
+        self._rates = cache(partial(_rates, board))
 
     def _gains(self, action: Action, weeks: int, seed: int) -> L.Floats:
         gains: L.Floats = self._rates(action, weeks, seed) - self._rates(None, weeks, seed)
@@ -49,8 +48,6 @@ class _Trials:
 
     def later_on(self, action: Action, weekly: float) -> str | None:
         """If it is plainly under half as much by then, or twice as much."""
-        if self._plays < FEWEST_PLAYS:
-            return None
         by_kind = np.array([self._gains(action, WEEKS, seed) for seed in range(self._plays)])
         mean, spread = by_kind.sum(axis=1).mean(), by_kind.sum(axis=1).std()
         fades, grows = mean + spread < min(weekly / 2, 2 * weekly), mean - spread > max(weekly / 2, 2 * weekly)
@@ -60,14 +57,18 @@ class _Trials:
         return f"with no more cards, its {signed(weekly)}/wk comes to about {signed(mean)} within {WEEKS} weeks{cause}"
 
 
-def with_later_on(board: Board, advice: Advice) -> Advice:
-    """For the advised move, and any other that looks large."""
-    trials = cache(lambda: _Trials(board, advice.week))
+def with_later_on(checker: PlanChecker, advice: Advice) -> Advice:
+    """For the advised move, and any other that looks large. Not where the board is slow to play."""
+    board = checker.board
+    plays = min(MOST_PLAYS, int(WORK_MS * board.weeks / WEEKS / checker.play_ms))
+    if plays < FEWEST_PLAYS or not checker.simulates:
+        return advice
+    trials = _Trials(board, advice.week, plays)
 
     def noted(row: Option | Removal, action: Action, is_advised: bool) -> dict[str, str | None]:
         weekly = row.weekly_delta or 0
         matters = action.tiles and (is_advised or abs(weekly) > 2 * LARGE * advice.week + 1)
-        return {"later_on": trials().later_on(action, weekly) if matters else None}
+        return {"later_on": trials.later_on(action, weekly) if matters and not checker.cancelled() else None}
 
     options = list(advice.options)
     for place, option in enumerate(options):
@@ -79,6 +80,5 @@ def with_later_on(board: Board, advice: Advice) -> Advice:
     if removal := advice.removal:
         action = Action("remove", removal.tag, ((removal.x, removal.y),))
         removal = removal.model_copy(update=noted(removal, action, removal.advised))
-    if trials.cache_info().currsize:
-        board.survey()  # later estimates go by the last one
+    board.survey()  # later estimates go by the last one
     return advice.with_options(options).model_copy(update={"removal": removal})

@@ -17,7 +17,7 @@ from combotui.planner.draws import KeptMaps
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.breakdown import breakdown
 from combotui.planner.search.candidate import Candidate, paired_mean
-from combotui.planner.search.deck import Deck
+from combotui.planner.search.deck import Cancelled, Deck
 from combotui.planner.search.differences import difference
 from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.gaps import SLIGHT, in_words
@@ -115,6 +115,7 @@ class Standings:
     explains: bool = False
     barred: Mapping[str, str] = field(default_factory=dict)  # why a kind of action was kept out of the race
     goes_back: Callable[[Candidate], bool] = lambda candidate: False  # on the last advice
+    cancelled: Callable[[], bool] = lambda: False
 
     def _run_chance(self, candidate: Candidate) -> float | None:
         if not self.evaluator.knows_the_run:
@@ -198,6 +199,8 @@ class Standings:
         return self._mean(candidate, "unused_weeks") - self._mean(self.best, "unused_weeks")
 
     def _judgement(self, candidate: Candidate, own_tile: Candidate | None = None) -> Judgement:
+        if self.cancelled():
+            raise Cancelled
         worth, rival = self._points(candidate), self._rival(candidate)
         outclassed = worth > self._points(rival) or (candidate.chance < rival.chance and worth == self._points(rival))
         worth = min(worth, self._points(rival)) if self._goes_on else worth
