@@ -356,9 +356,8 @@ class Search:
         raced = (line for line, one in self._candidates.items() if len(one.results))
         has_lost = question.is_dropped_by(best) and any(question.promised in line for line in raced)
         paying = question.paying_in_hand if evaluator.looks_beyond else []
-        standings = Standings(
-            evaluator, best, ending, self.strategy.explains, self._barred, question.goes_back, self.cancelled
-        )
+        explains = self.strategy.explains
+        standings = Standings(evaluator, best, ending, explains, self._barred, question.goes_back, self.cancelled)
         return replace(
             standings.result(*self._rows(best, ending, race), scores, self.mapped_cards, lost, luck),
             holds=frozenset(option for option in paying if played_in(best.results, option)[0] > 1),
