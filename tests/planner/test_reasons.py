@@ -144,7 +144,7 @@ def test_a_removal_names_the_building_that_gains_by_it():
         (Difference("dismisses", 1, 2), "it goes on to the next milestone with 1 dismiss, against 2"),
         (Difference("extra_weeks", 1, 2), "it is less likely to keep your extra weeks"),
         (Difference("rerolls", 1.5, 2), "it goes on to the next milestone with 1.5 rerolls, against 2"),
-        (Difference("survived", 0.995, 1), "it fails this milestone in 0.5% of plays, against <0.1%"),
+        (Difference("survived", 0.995, 1), "it ends the run here in 0.5% of plays, against <0.1%"),
         (Difference("items", 0.08, 0.12), "it gets 0.08 items as gifts, against 0.12"),
         (Difference("reroll_flow", 0, 4), "it leaves a board that gives 0 rerolls a milestone, against 4"),
     ],

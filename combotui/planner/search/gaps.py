@@ -15,7 +15,7 @@ _PLURAL_AFTER_ONE = re.compile(r"( 1 \w+?)(?:(?<=ss)e)?s\b")
 _QUOTED = {
     "wins": "wins the run {} of the time, against {}",
     "cleared": "clears {}, against {}",
-    "survived": "fails this milestone in {} of plays, against {}",
+    "survived": "ends the run here in {} of plays, against {}",
     "met_quest": "meets the quest {} of the time, against {}",
     "score": "adds {} points by the milestone's end, against {}",
     **dict.fromkeys(("steady", "idle"), "starts the next milestone on {}/wk, against {}"),

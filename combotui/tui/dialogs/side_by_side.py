@@ -24,7 +24,7 @@ class _Wording(NamedTuple):
 
 
 PARTS = {
-    "survived": _Wording("Plays that fail it", lambda chance: odds(1 - chance)),
+    "survived": _Wording("Plays in which the run ends here", lambda chance: odds(1 - chance)),
     "score": _Wording("Points still to be scored in it", floor=-inf),
     **dict.fromkeys(("steady", "idle"), _Wording("Income, /wk")),
     "pay": _Wording("The next one's pay by its countdowns, /wk"),
