@@ -98,6 +98,8 @@ class Looking(Control):
     def why(self) -> None:
         if page := side_by_side(self.view, min(WIDEST_TABLE, self._page_width)):
             self.open(Page("Side by side", page))
+        elif self.view.advice and self.view.advice.provisional:
+            self.say("The moves are still being played out.")
         else:
             self.say("No two moves have been played out here.")
 
