@@ -109,33 +109,32 @@ async def test_the_sum_of_a_row_s_own_tile_comes_to_the_row(path):
         assert float(total[-1]) == overruled.value == sum(float(part[-1]) for part in parts)
 
 
-async def test_a_page_says_why_the_boards_income_has_changed(path):
-    async with watching(path, state([*LODGE, ("Ash", 5, 6)], ["Rail"], pool=POOL), size=(120, 60)) as viewer:
-        path.write_text(state([*LODGE, ("Campfire", 5, 6)], ["Rail"], 7, pool=POOL).to_json())
+async def changes_over_a_week(path, before, card, now, next_card="Rail"):
+    async with watching(path, state(before, [card], pool=POOL), size=(120, 60)) as viewer:
+        path.write_text(state(now, [next_card], 7, pool=POOL).to_json())
         await viewer.sees("7 wk left")
         await viewer.press("Y")
         await viewer.sees("Since the last step")
-        assert "The board's /wk 30 → 60" in words(viewer)
-        assert "Hunting Lodge +30" in words(viewer) and "Ash became Campfire." in words(viewer)
+        return words(viewer)
+
+
+async def test_a_page_says_why_the_boards_income_has_changed(path):
+    page = await changes_over_a_week(path, [*LODGE, ("Ash", 5, 6)], "Rail", [*LODGE, ("Campfire", 5, 6)])
+    assert "The board's /wk 30 → 60" in page
+    assert "Hunting Lodge +30" in page and "Ash became Campfire." in page
 
 
 async def test_the_changes_tell_the_move_from_the_week_s_end(path):
-    async with watching(path, state([*LODGE, ("Campfire", 5, 6)], ["Obelisk"], pool=POOL), size=(120, 60)) as viewer:
-        path.write_text(state([*LODGE, ("Ash", 5, 6), ("Obelisk", 6, 6)], ["Rail"], 7, pool=POOL).to_json())
-        await viewer.sees("7 wk left")
-        await viewer.press("Y")
-        await viewer.sees("Since the last step")
-        assert "60 → 45 │" in words(viewer)
-        assert "by the move +15" in words(viewer) and "changed or used up -30" in words(viewer)
+    now = [*LODGE, ("Ash", 5, 6), ("Obelisk", 6, 6)]
+    page = await changes_over_a_week(path, [*LODGE, ("Campfire", 5, 6)], "Obelisk", now)
+    assert "60 → 45 │" in page
+    assert "by the move +15" in page and "changed or used up -30" in page
 
 
 async def test_the_changes_say_what_has_run_out(path):
     town = [("Woodcutter", 5, 5), ("Trees", 5, 6)]
-    async with watching(path, state(town, ["Rail"], pool=POOL), size=(120, 60)) as viewer:
-        path.write_text(state(town[:1], ["Well"], 7, pool=POOL).to_json())
-        await viewer.sees("7 wk left")
-        await viewer.press("Y")
-        await viewer.sees("Woodcutter, which uses up what stands around it")
+    page = await changes_over_a_week(path, town, "Rail", town[:1], "Well")
+    assert "Woodcutter, which uses up what stands around it" in page
 
 
 def test_every_part_of_a_gap_has_its_words():

@@ -95,7 +95,7 @@ def _pay_by_gold(board: Board, advice: Advice, move: Move) -> str | None:
 def _about_the_card(board: Board, played: tuple[MappedCard, Plan], first: Action, evidence: Evidence) -> Evidence:
     (mapped, plan), found = played, evidence.found
     holds = first.kind == "blueprint" and mapped.kind == "place"
-    for_gifts = causes.for_gifts(mapped, plan, found.gift_makers) if found else None
+    for_gifts = causes.for_gifts(mapped, plan, makers) if found and (makers := found.gift_makers) else None
     return replace(
         evidence,
         cause="; ".join(filter(None, [causes.cause(mapped, plan), for_gifts])) or None,

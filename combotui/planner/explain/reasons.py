@@ -143,9 +143,9 @@ def _for_keeping(advice: Advice, mine: Chances, evidence: Evidence) -> str | Non
     return lift or poor + ("the reroll is better saved" if is_behind else "a reroll is not clearly better")
 
 
-def _cost(option: Option) -> str | None:
-    weekly = option.weekly_delta or 0
-    return f"it costs {points(-weekly)}/wk{_slot_note(option)}" if weekly <= -0.5 else None
+def _cost(row: Option | Removal) -> str | None:
+    weekly, slot = row.weekly_delta or 0, _slot_note(row) if isinstance(row, Option) else ""
+    return f"it costs {points(-weekly)}/wk{slot}" if weekly <= -0.5 else None
 
 
 def _slot_note(heirloom: Option) -> str:
@@ -320,7 +320,7 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
 
 
 def _for_a_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:
-    cost = f"it costs {points(-removal.weekly_delta)}/wk" if removal.weekly_delta <= -0.5 else None
+    cost = _cost(removal)
     room = evidence.makes_room and _joined(evidence.makes_room, cost)
     adds = room or f"{evidence.cause}, which adds {amount(removal.weekly_delta, removal.value)}"
     gift = evidence.gift and f"it gives {evidence.gift}"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from combotui.engine.rollout.job import RESULT, Results
 from combotui.engine.world.layout import Floats
@@ -23,11 +24,16 @@ def paired_mean(figures: Floats, others: Floats) -> float:
     return float(others.mean() + (figures[:shared] - others[:shared]).mean())
 
 
+def plays_of(rollouts: Results, option: OptionKey) -> NDArray[np.bool_]:
+    """Which of each rollout's plays are of something that is held."""
+    plays = rollouts["plays"]
+    found: NDArray[np.bool_] = (plays["week"] > 0) & (plays["kind"] == CODES[option[0]]) & (plays["slot"] == option[1])
+    return found
+
+
 def played_in(rollouts: Results, option: OptionKey) -> tuple[float, float]:
     """The weeks within which most rollouts play something that is held, and the share of them that do. inf is never."""
-    plays = rollouts["plays"]
-    mine = (plays["week"] > 0) & (plays["kind"] == CODES[option[0]]) & (plays["slot"] == option[1])
-    weeks = np.where(mine, plays["week"] - 1, np.inf).min(axis=1)
+    weeks = np.where(plays_of(rollouts, option), rollouts["plays"]["week"] - 1, np.inf).min(axis=1)
     week = float(np.sort(weeks)[len(weeks) // 2])
     return week, float((np.isinf(weeks) if week == np.inf else weeks <= week).mean())
 

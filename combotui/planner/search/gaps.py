@@ -79,12 +79,12 @@ def _trend(mine: float, theirs: float) -> str:
 
 def in_words(found: Difference, rival: str = "") -> str:
     part, mine, theirs, payer = found
+    if part == "close":
+        return CLOSE
     if part in _UNQUOTED:
         return "it " + _UNQUOTED[part].format("more" if mine > theirs else "less")
     floor = -inf if part in ("score", "later") else 0  # a mean of paired plays can fall just under nothing
     worded = apart((max(floor, mine), max(floor, theirs)), _FIGURES.get(part, points))
-    if part == "close":
-        return CLOSE
     if worded[0] == worded[1] or (abs(mine - theirs) < VERY_LITTLE * abs(theirs) and part not in _FIGURES):
         return SLIGHT
     quoted = _trend(mine, theirs) if part == "later" else _QUOTED[part].format(*worded)

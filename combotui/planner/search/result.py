@@ -16,7 +16,7 @@ from combotui.game.action import Action, OptionKey
 from combotui.planner.draws import KeptMaps
 from combotui.planner.plans import MappedCard
 from combotui.planner.search.breakdown import breakdown
-from combotui.planner.search.candidate import Candidate, paired_mean
+from combotui.planner.search.candidate import Candidate, paired_mean, plays_of
 from combotui.planner.search.deck import Cancelled, Deck
 from combotui.planner.search.differences import difference
 from combotui.planner.search.evaluator import Evaluator
@@ -186,9 +186,9 @@ class Standings:
 
     def _plays_it_later(self, candidate: Candidate) -> bool:
         """Whether its rollouts mostly play the move's held card all the same, and elsewhere."""
-        first, plays = self.best.action, candidate.results["plays"]
-        mine = (plays["week"] > 0) & (plays["kind"] == CODES[first.kind]) & (plays["slot"] == first.index)
-        elsewhere = mine & ~np.isin(plays["tile"], [*map(self.evaluator.board.tile, first.tiles)])
+        first, results = self.best.action, candidate.results
+        advised = np.isin(results["plays"]["tile"], [*map(self.evaluator.board.tile, first.tiles)])
+        elsewhere = plays_of(results, first.option) & ~advised
         return candidate.option != first.option and bool(elsewhere.any(axis=1).mean() > 0.5)
 
     def _rival(self, candidate: Candidate) -> Candidate:
