@@ -157,7 +157,7 @@ class AdviceBuilder:
                 mapped.give_up()
             option = options.describe(mapped, choice, self.landmarks).model_copy(update=extra)
             if self.found and choice and (richer := self.found.richest.get(mapped.option)):
-                other = options.richer_tile(mapped, choice.plan, richer.chances, self.landmarks)
+                other = options.richer_tile(mapped, choice.plan, richer.chances, self.found.kept_tile, self.landmarks)
                 option = option.model_copy(update={"richer": other})
             described[mapped] = self.found.judged(mapped.option, option) if self.found else option
         return tuple(described.values())

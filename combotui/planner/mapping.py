@@ -11,8 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from combotui.catalog.rulebook import Rulebook
 from combotui.engine.world import layout as L
 from combotui.engine.world import undo
+from combotui.formats.state import State
 from combotui.game.board import Board
 from combotui.game.cards import Card
 from combotui.game.figures import Gain, Maps, Survey
@@ -56,6 +58,12 @@ def survey(board: Board, cancelled: Callable[[], bool] = lambda: False) -> Surve
         board.scratch["lean"], board.scratch["depth"] = lean, min(depth, board.scratch["depth"])
         undo.new_epoch(board.world)
     return board.survey()
+
+
+def surveyed(rulebook: Rulebook, state: State, cancelled: Callable[[], bool] = lambda: False) -> Board:
+    """A new board, with the detail that the advice has."""
+    survey(board := Board(rulebook, state), cancelled)
+    return board
 
 
 class Mapper:

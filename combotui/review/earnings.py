@@ -8,7 +8,6 @@ from combotui.catalog.rulebook import Rulebook, rulebook_for
 from combotui.formats.base import InputError
 from combotui.formats.state import State
 from combotui.game import turns
-from combotui.game.board import Board
 from combotui.game.moves import play_on_tiles
 from combotui.live.archive import Frame
 from combotui.planner import mapping
@@ -18,8 +17,7 @@ OTHER = "Other"
 
 def earned(rulebook: Rulebook, before: State, after: State, turn: turns.Turn) -> Counter[str]:
     """In one turn. It adds up to the change in the score, where the two states show that."""
-    board, found = Board(rulebook, before), Counter[str]()
-    mapping.survey(board)
+    board, found = mapping.surveyed(rulebook, before), Counter[str]()
     for action in (action for action in turn.actions if action.traits.on_tiles):
         found.update(play_on_tiles(board, action))
     if turn.lapse != "same week" and all(action.kind not in ("finish", "bribe") for action in turn.actions):

@@ -12,7 +12,6 @@ from combotui.formats.review import Earner, Rated, Rating, Review, ReviewedMiles
 from combotui.formats.state import Milestone, State
 from combotui.game import turns
 from combotui.game.action import advised_action
-from combotui.game.board import Board
 from combotui.game.quest_progress import as_shown
 from combotui.live.archive import Run
 from combotui.live.selfcheck import check_week
@@ -48,8 +47,7 @@ def _with_rating(move: ReviewedMove, rating: Rating | None) -> ReviewedMove:
 def _review_step(
     step: _Step, rulebook: Rulebook, before: State, advice: Advice, after: State, turn: turns.Turn, rater: Rater
 ) -> None:
-    board = Board(rulebook, before)
-    mapping.survey(board)  # so that its detail is that of the advice
+    board = mapping.surveyed(rulebook, before)
     ratings = list(rater.turn(board, turn.actions, step.windfall, advised_action(advice)))
     moves = (move.model_copy(update={"phase": before.phase}) for move in rate_turn(board, advice, turn, step.index))
     step.moves = [*map(_with_rating, moves, ratings)]

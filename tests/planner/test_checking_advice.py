@@ -175,7 +175,8 @@ def test_nor_is_it_sold_to_pay_for_something_that_earns_less(ware, is_raced):
 @pytest.mark.parametrize(("card", "fades"), [("Campfire", True), ("Obelisk", False)])
 def test_a_large_weekly_delta_that_does_not_last_says_so(card, fades):
     (option,) = searched(in_a_run(state(LODGE, [card], 4, target=150, pool=DUDS))).offers
-    assert option.later_on == ("with no more cards, its +30/wk comes to about 0 within 8 weeks" if fades else None)
+    note = "with no more cards, its +30/wk comes to about 0 within 8 weeks, as Hunting Lodge loses Mult"
+    assert option.later_on == (note if fades else None)
 
 
 def test_one_that_grows_says_through_what():
@@ -203,10 +204,20 @@ def test_an_heirloom_on_sale_names_the_building_that_gains():
     assert ", mostly through Hunting Lodge" in searched(in_a_run(shop)).move.reason
 
 
-def test_a_reroll_names_the_one_card_that_it_is_for():
+@pytest.mark.parametrize(("drawn_before", "is_named"), [("Wall", True), ("Trees", False)])
+def test_a_reroll_names_the_one_card_that_it_is_for_unless_that_was_turned_down(drawn_before, is_named):
     pool = [{"tag": "Trees"}, {"tag": "Plaza"}, {"tag": "Rail"}, {"tag": "Wall"}]
-    advice = searched(in_a_run(state(LODGE, ["Rail"], 4, target=150, rerolls=9, pool=pool), 2000, 4000))
-    assert advice.move.action == "reroll" and "; the card to hope for is Forest: about " in advice.move.reason
+    before, now = (
+        in_a_run(state(LODGE, [card], 4, target=150, rerolls=held, pool=pool), 2000, 4000)
+        for card, held in [(drawn_before, 10), ("Rail", 9)]
+    )
+    move = ADVISOR.advise(now, History().note(catalog(), before, 0)).advice.move
+    assert (move.action, "; the card to hope for is Forest: about " in move.reason) == ("reroll", is_named)
+
+
+def test_the_build_blames_a_fade_on_a_multiplier_that_burns_out():
+    town = board([("Woodcutter", 5, 5), *(("Trees", x, 6) for x in (4, 5, 6)), ("Campfire", 6, 5, {"countdown": 2})])
+    assert build(town).expiring[-1].endswith(", as it loses Campfire")
 
 
 def test_an_heirloom_that_loses_points_by_its_slot_says_so():

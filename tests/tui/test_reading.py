@@ -121,7 +121,7 @@ async def changes_over_a_week(path, before, card, now, next_card="Rail"):
 async def test_a_page_says_why_the_boards_income_has_changed(path):
     page = await changes_over_a_week(path, [*LODGE, ("Ash", 5, 6)], "Rail", [*LODGE, ("Campfire", 5, 6)])
     assert "The board's /wk 30 → 60" in page
-    assert "Hunting Lodge +30" in page and "Ash became Campfire." in page
+    assert "Hunting Lodge gains Mult +30" in page and "Ash became Campfire." in page
 
 
 async def test_the_changes_tell_the_move_from_the_week_s_end(path):
@@ -134,7 +134,20 @@ async def test_the_changes_tell_the_move_from_the_week_s_end(path):
 async def test_the_changes_say_what_has_run_out(path):
     town = [("Woodcutter", 5, 5), ("Trees", 5, 6)]
     page = await changes_over_a_week(path, town, "Rail", town[:1], "Well")
-    assert "Woodcutter, which uses up what stands around it" in page
+    assert "Woodcutter uses up what stands around it" in page
+
+
+async def test_running_out_is_not_blamed_for_a_mult_that_was_lost(path):
+    town = [("Woodcutter", 5, 5), ("Trees", 5, 6), ("Trees", 5, 4)]
+    page = await changes_over_a_week(path, [*town, ("Campfire", 6, 5)], "Rail", [*town, ("Ash", 6, 5)], "Well")
+    assert "Woodcutter loses Mult" in page and "uses up" not in page
+
+
+async def test_why_waits_for_the_search(path):
+    async with watching(path, state(LODGE, ["Well", "Rail"])) as viewer:
+        viewer.view.advice = viewer.view.advice.model_copy(update={"provisional": True})
+        await viewer.press("W")
+        assert viewer.notices == "The moves are still being played out."
 
 
 def test_every_part_of_a_gap_has_its_words():

@@ -18,23 +18,13 @@ from combotui.game.stock import Stock, by_visit
 from combotui.planner.analysis import Build, Earning, Wanted
 from combotui.planner.explain.holdings import change_in_pay
 from combotui.planner.explain.sources import buildings_by_label, held_things
+from combotui.planner.explain.trends import rates_by_tile
 from combotui.planner.pool_rows import pool_rows
 from combotui.text.wording import counted, points
 
 NOTICED = 0.5  # points a week
 SOON, FADES_TO = 8, 0.7  # weeks; and the share of its rate under which an earner is said to fade
 _MULTIPLYING = "aura", "ring", "wake", "grow"
-
-
-def _rates(board: Board) -> L.Floats:
-    survey, rates = board.survey(), np.zeros(len(board.all_tiles))
-    rates[survey.tiles] = survey.per_week
-    return rates
-
-
-def rates_by_label(board: Board) -> dict[str, float]:
-    rates = _rates(board)
-    return {label: float(rates[tiles].sum()) for label, tiles in buildings_by_label(board).items()}
 
 
 def _ranked(figures: dict[str, float]) -> tuple[tuple[str, float], ...]:
@@ -49,13 +39,13 @@ def _losses(board: Board, groups: dict[str, list[int]], rates: L.Floats) -> dict
     for label, take_away in take_aways.items():
         with board.trial():
             take_away()
-            found[label] = rates - _rates(board)
+            found[label] = rates - rates_by_tile(board)
     return found
 
 
 def earnings(board: Board) -> Build:
     """Only the earners and the multipliers."""
-    groups, rates, earners = buildings_by_label(board), _rates(board), []
+    groups, rates, earners = buildings_by_label(board), rates_by_tile(board), []
     losses = _losses(board, groups, rates)
     for label, tiles in ((label, tiles) for label, tiles in groups.items() if rates[tiles].any()):
         supports = _ranked({name: float(lost[tiles].sum()) for name, lost in losses.items() if name != label})
@@ -80,7 +70,7 @@ def _values(board: Board, weeks: int) -> L.Floats:
 
 
 def _expiring(board: Board, found: Build) -> Iterator[str]:
-    timers, groups = Counter[tuple[int, str]](), buildings_by_label(board)
+    timers, groups, ending = Counter[tuple[int, str]](), buildings_by_label(board), set[str]()
     for label, tiles in groups.items():
         change = entry.row.find("become") if (entry := board.entry_at(tiles[0])) else None
         for record in board.tiles[tiles]:
@@ -88,6 +78,7 @@ def _expiring(board: Board, found: Build) -> Iterator[str]:
             if change and record["countdown"] and (not change.into or label in dict(found.multipliers)):
                 fate = f"becomes {board.catalog[change.into].label}" if change.into else "is gone"
                 timers[int(record["countdown"]), f"{label} {fate}"] += 1
+                ending.add(label)
             if record["paint_left"]:
                 timers[
                     int(record["paint_left"]), f"{board.inventory.items.at(record['paint']).label} on {label} ends"
@@ -103,7 +94,9 @@ def _expiring(board: Board, found: Build) -> Iterator[str]:
     later = (_values(board, SOON + 12) - _values(board, SOON)) / 12
     for earner in found.earners:
         if (then := float(later[groups[earner.label]].sum())) < FADES_TO * earner.weekly - NOTICED:
-            how = (entry := board.entry_at(groups[earner.label][0])) and running_out(entry)
+            entry = board.entry_at(groups[earner.label][0])
+            losses = (f"loses {name}" for name, _ in earner.supports if name in ending)
+            how = next(losses, running_out(entry) if entry else None)
             fade = f"{points(earner.weekly)}/wk to {points(then)} after {SOON} weeks"
             yield f"{earner.label} fades from {fade}" + f", as it {how}" * bool(how)
 

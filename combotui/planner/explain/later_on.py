@@ -1,16 +1,18 @@
 """A weekly delta is of today's board. This plays some weeks, to see whether it fades or grows."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 
 import numpy as np
 
-from combotui.catalog.descriptions import running_out
 from combotui.engine.world import layout as L
 from combotui.formats.advice import Advice, Option, Removal
 from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.moves import play_on_tiles
 from combotui.planner.checking import PlanChecker
+from combotui.planner.explain.trends import KindIncome, incomes, why_it_changed
 from combotui.text.wording import signed
 
 WEEKS = 8
@@ -18,8 +20,8 @@ LARGE = 0.05  # of the board's income: a weekly delta, or a change in one
 WORK_MS, FEWEST_PLAYS, MOST_PLAYS = 30, 2, 6  # for each move
 
 
-def _rates(board: Board, action: Action | None, weeks: int, seed: int) -> L.Floats:
-    """Of each kind, so many weeks after that."""
+@contextmanager
+def _weeks_after(board: Board, action: Action | None, weeks: int, seed: int) -> Iterator[None]:
     with board.trial():
         board.seed(seed)
         board.set_weeks(2 * WEEKS)
@@ -28,6 +30,12 @@ def _rates(board: Board, action: Action | None, weeks: int, seed: int) -> L.Floa
             play_on_tiles(board, action)
         for _ in range(weeks):
             board.act("week-end")
+        yield
+
+
+def _rates(board: Board, action: Action | None, weeks: int, seed: int) -> L.Floats:
+    """Of each kind."""
+    with _weeks_after(board, action, weeks, seed):
         survey = board.survey()
         return np.bincount(board.tiles["kind"][survey.tiles], survey.per_week, L.MAX_KINDS).astype(float)
 
@@ -41,10 +49,16 @@ class _Trials:
         gains: L.Floats = self._rates(action, weeks, seed) - self._rates(None, weeks, seed)
         return gains
 
-    def _cause(self, changes: L.Floats, fades: bool) -> str:
-        entry = self._board.catalog.entries[int(changes.argmin() if fades else changes.argmax())]
-        how = running_out(entry)
-        return f", as {entry.label} {how}" * bool(how) if fades else f", mostly through {entry.label}"
+    def _income(self, label: str, action: Action, weeks: int) -> KindIncome:
+        with _weeks_after(self._board, action, weeks, 0):
+            return incomes(self._board).get(label, KindIncome())
+
+    def _cause(self, action: Action, changes: L.Floats, fades: bool) -> str:
+        label = self._board.catalog.entries[int(changes.argmin() if fades else changes.argmax())].label
+        if not fades:
+            return f", mostly through {label}"
+        old, new = (self._income(label, action, weeks) for weeks in (0, WEEKS))
+        return f", as {label} {how}" if new.weekly < old.weekly and (how := why_it_changed(old, new)) else ""
 
     def later_on(self, action: Action, weekly: float) -> str | None:
         """If it is plainly under half as much by then, or twice as much."""
@@ -53,7 +67,7 @@ class _Trials:
         fades, grows = mean + spread < min(weekly / 2, 2 * weekly), mean - spread > max(weekly / 2, 2 * weekly)
         if not (fades or grows) or abs(mean - weekly) < self._large / 2:
             return None
-        cause = self._cause(by_kind.mean(axis=0) - self._gains(action, 0, 0), fades)
+        cause = self._cause(action, by_kind.mean(axis=0) - self._gains(action, 0, 0), fades)
         return f"with no more cards, its {signed(weekly)}/wk comes to about {signed(mean)} within {WEEKS} weeks{cause}"
 
 

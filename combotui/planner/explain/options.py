@@ -21,6 +21,7 @@ from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
 from combotui.planner.mapping import CardMaps, Mapper
 from combotui.planner.plans import MappedCard, Plan
+from combotui.planner.search.later_cards import KeptTile
 from combotui.text.wording import counted, signed
 
 BEST_TILES = 5
@@ -177,7 +178,9 @@ def describe(mapped: MappedCard, choice: Choice | None, landmarks: Landmarks) ->
     return option.model_copy(update=figures)
 
 
-def richer_tile(mapped: MappedCard, advised: Plan, judged: Chances, landmarks: Landmarks) -> RicherTile | None:
+def richer_tile(
+    mapped: MappedCard, advised: Plan, judged: Chances, kept: KeptTile | None, landmarks: Landmarks
+) -> RicherTile | None:
     """Unless the advised tile pays about as much."""
     board, plan = mapped.board, mapped.best
     if plan.gain.value <= RICHER * max(0, advised.gain.value) + 1 or plan.check is None:
@@ -185,8 +188,9 @@ def richer_tile(mapped: MappedCard, advised: Plan, judged: Chances, landmarks: L
     row, weeks = mapped.card.entry.row, mapped.card.entry.piece.cooldown
     change = row.find("become") if weeks and not row.served_by else None
     fate = f"becomes {board.catalog[change.into].label}" if change and change.into else "is gone"
-    why = "; ".join(filter(None, [f"it {fate} in {counted(weeks, 'week')}" if change else None, judged.behind]))
     tiles, figures = tuple(map(board.spot, plan.tiles)), {"weekly_delta": plan.gain.weekly, "value": plan.gain.value}
+    taken = f"a later {kept.label} is likely to take that tile anyway" if kept and kept.spot in tiles else None
+    why = "; ".join(filter(None, [taken, f"it {fate} in {counted(weeks, 'week')}" if change else None, judged.behind]))
     place = {"tiles": tiles, "where": landmarks.name(tiles[0]), "room": board.room(plan.tiles[0])}
     return RicherTile.model_validate(dict(judged) | place | figures | {"behind": why})
 

@@ -1,23 +1,18 @@
 """What the search means to do after its move, read from what its rollouts did."""
 
-from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from combotui.formats.actions import CODES
 from combotui.formats.advice import CLOSE, Advice, Intentions, Option, Step
 from combotui.formats.ladder import shipped_ladder
-from combotui.formats.state import Spot, State
+from combotui.formats.state import State
 from combotui.game.action import advised_action
 from combotui.game.board import Board
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.search.candidate import played_in
 from combotui.planner.search.result import SearchResult
 from combotui.text.wording import counted, percent, points
-
-OFTEN = 0.25  # of the rollouts, for a tile to be worth keeping
 
 
 def _in_plays(share: float) -> str:
@@ -37,41 +32,6 @@ def _intention(state: State, found: SearchResult, option: Option, week: float) -
     return f"hold {option.label} {until}", f"held {until}" + f": {why}" * bool(option.behind)
 
 
-class _KeptTile(NamedTuple):
-    spot: Spot
-    label: str  # of the card that most often goes there
-    text: str
-
-
-def _kept_tile(board: Board, landmarks: Landmarks, found: SearchResult) -> _KeptTile | None:
-    """The free tile on which most rollouts go on to build."""
-    plays = found.rollouts["plays"]
-    taken = [*board.occupied().tolist(), *(board.tile(spot) for action in found.line for spot in action.tiles)]
-    later = (plays["week"] > 0) & (plays["kind"] == CODES["place"]) & ~np.isin(plays["tile"], taken)
-    if not later.any():
-        return None
-    tile = int(np.bincount(plays["tile"][later]).argmax())
-    there = later & (plays["tile"] == tile)
-    if (share := float(there.any(axis=1).mean())) < OFTEN:
-        return None
-    label = board.catalog.entries[Counter(plays["card"][there].tolist()).most_common(1)[0][0]].label
-    spot, where = board.spot(tile), landmarks.name(board.spot(tile))
-    return _KeptTile(spot, label, f"keep a tile free, most often for {label} {_in_plays(share)}: {where}")
-
-
-def _with_the_kept_tile(advice: Advice, kept: _KeptTile) -> Advice:
-    """Where that is a card's tile of most points, and so the one that a player would pick."""
-    options, move = list[Option](advice.options), advice.move
-    for place, option in enumerate(options):
-        if (richer := option.richer) and kept.spot in richer.tiles:
-            why = "; ".join(filter(None, [f"a later {kept.label} is likely to take that tile anyway", richer.behind]))
-            options[place] = option.model_copy(update={"richer": richer.model_copy(update={"behind": why})})
-            if move and move.reason and place == advice.advised:
-                reason = f"{move.reason}; its tile of most points may go to a later {kept.label}"
-                move = move.model_copy(update={"reason": reason})
-    return advice.with_options(options).model_copy(update={"move": move})
-
-
 def _savings(board: Board, found: SearchResult) -> Iterator[str]:
     state, gold = board.state, round(float(found.rollouts["gold"].mean()))
     leaves = state.phase in ("shop", "door") and found.line[0].kind == "leave"
@@ -79,6 +39,11 @@ def _savings(board: Board, found: SearchResult) -> Iterator[str]:
         yield f"save the {points(state.gold)} gold, to bring about {gold} to the next shop"
     elif found.line[0].kind == "finish" and gold:
         yield f"bring about {gold} gold to the shop"
+
+
+def _keeping(landmarks: Landmarks, found: SearchResult) -> Iterator[str]:
+    if kept := found.kept_tile:
+        yield f"keep a tile free, most often for {kept.label} {_in_plays(kept.share)}: {landmarks.name(kept.spot)}"
 
 
 def _ending(board: Board, found: SearchResult) -> Iterator[str]:
@@ -110,10 +75,8 @@ def with_plan(board: Board, landmarks: Landmarks, advice: Advice, found: SearchR
             step, remark = _intention(board.state, found, option, week)
             options[place] = option.model_copy(update={"held": remark})
             holding[f"{step} {_in_plays(share)}"] = option.value or 0
-    kept = None if board.state.between_weeks else _kept_tile(board, landmarks, found)
     held = sorted(holding, key=lambda text: -holding[text])[:2]
-    then = *held, *_savings(board, found), *([kept.text] if kept else []), *_ending(board, found)
+    then = *held, *_savings(board, found), *_keeping(landmarks, found), *_ending(board, found)
     steps = tuple(Step(action=one.kind, tag=one.tag, tiles=one.tiles, index=one.index) for one in line)
-    plan = Intentions(steps=steps, then=then, kept_tile=kept and kept.spot)
-    advice = advice.with_options(options).model_copy(update={"plan": plan})
-    return _with_the_kept_tile(advice, kept) if kept else advice
+    plan = Intentions(steps=steps, then=then, kept_tile=found.kept_tile and found.kept_tile.spot)
+    return advice.with_options(options).model_copy(update={"plan": plan})

@@ -194,7 +194,7 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     own = lead or f"{poor}keeping is not clearly better"
     better = f"{percent(reroll.odds_better or 0)} of draws score more, by about {brief(reroll.gain_if_better or 0)};"
     odds = "few draws score more at once, but" if few else better
-    if (hope := found.hope) is None or any(offer.label == hope.label for offer in advice.offers):
+    if (hope := found.hope) is None:
         return _joined(f"{odds} {own}", next(filter(None, map(_later_on, advice.offers)), None))
     gain = f"about {brief(hope.weekly)}/wk in the long run"
     return f"{odds} {own}; the card to hope for is {hope.label}: {gain}, found in {percent(hope.chance)} of plays"
@@ -279,6 +279,12 @@ def _for_the_quest(state: State, advice: Advice, event: str) -> str | None:
     return f"it {'meets' if last else 'counts towards'} the quest, which gives {advice.quest.reward}"
 
 
+def _for_a_later_card(mine: Option, evidence: Evidence) -> str | None:
+    kept = evidence.found.kept_tile if evidence.found else None
+    is_richest = kept and mine.richer and kept.spot in mine.richer.tiles
+    return f"its tile of most points may go to a later {kept.label}" if kept and is_richest else None
+
+
 def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None:
     """A reason that the move has already, for what no figure shows, comes last."""
     if (move := advice.move) is None:
@@ -316,7 +322,8 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     assumed = f"this assumes that {name} is unlocked" if guessed else None
     change_of_plan = None if advice.first_removal else evidence.change_of_plan
     later_on = _later_on(mine) if mine and move.action in ("place", "blueprint", "use") else None
-    return _joined(found, later_on, move.reason, last, evidence.by_gold, assumed, change_of_plan)
+    kept = _for_a_later_card(mine, evidence) if mine else None
+    return _joined(found, later_on, move.reason, last, evidence.by_gold, assumed, change_of_plan, kept)
 
 
 def _for_a_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:

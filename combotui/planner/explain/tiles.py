@@ -10,7 +10,6 @@ from combotui.engine.world import layout as L
 from combotui.engine.world.areas import lender
 from combotui.formats.state import Spot, State
 from combotui.game.action import Action, IllegalMove
-from combotui.game.board import Board
 from combotui.game.cards import Card, ItemCard
 from combotui.game.moves import aim
 from combotui.planner import mapping
@@ -24,9 +23,8 @@ class Explainer:
     """Answers for one state, on a board of its own."""
 
     def __init__(self, rulebook: Rulebook, state: State) -> None:
-        self.board = Board(rulebook, state)
+        self.board = mapping.surveyed(rulebook, state)
         self.landmarks = Landmarks(rulebook.catalog, state.board)
-        mapping.survey(self.board)  # so that its detail is that of the maps
 
     def why(self, spot: Spot, move: Action | None) -> Why:
         """What the move's card would do on a tile or, if a building is in the way, what that building does."""

@@ -38,10 +38,9 @@ class Appraiser:
     def __init__(
         self, board: Board, landmarks: Landmarks, allowance: Allowance, seed: int, cancelled: Callable[[], bool]
     ) -> None:
-        self.board, self.landmarks = Board(board.rulebook, board.state), landmarks
+        self.board, self.landmarks = mapping.surveyed(board.rulebook, board.state, cancelled), landmarks
         self.allowance, self.seed, self.cancelled = allowance, seed, cancelled
         self.insists = not allowance.provisional or board.state.between_weeks  # that a use is checked, however slow
-        mapping.survey(self.board, cancelled)
         self._checker, self._plays, state = PlanChecker(self.board, seed, cancelled), 0, board.state
         unaimed = any(not board.inventory.items[one.tag].is_aimed for one in state.consumables)
         if self._checker.simulates and (state.between_weeks or unaimed):

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from combotui.catalog.catalog import Catalog
 from combotui.engine.rollout.job import POSITION, Results
 from combotui.engine.world.layout import Floats
-from combotui.formats.actions import CODES
 from combotui.formats.advice import CLOSE, WITHOUT, Ahead, Chances, Forecast, Gap, Option, Pace, Raced
 from combotui.game.action import Action, OptionKey
 from combotui.planner.draws import KeptMaps
@@ -21,6 +18,7 @@ from combotui.planner.search.deck import Cancelled, Deck
 from combotui.planner.search.differences import difference
 from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.gaps import SLIGHT, in_words
+from combotui.planner.search.later_cards import Hope, KeptTile
 from combotui.planner.search.race import ENOUGH
 from combotui.planner.search.rating import Fortune, Regret
 from combotui.planner.value import ValueInput, reach_of
@@ -30,17 +28,8 @@ TOO_LITTLE = "it gains too little to be worth a change of plan"
 NOT_BEHIND = CLOSE, UNPROVEN, TOO_LITTLE
 SAFE, SELDOM = 0.95, 0.2
 SAMPLE_AHEAD = 96  # rollouts, for the scores of later milestones
-MAIN_HOPE = 0.4  # of what a new draw adds
 # Weekly income is shown as the points of so many weeks.
 TYPICAL_WEEKS = 10
-
-
-class Hope(NamedTuple):
-    """The card that a reroll is for."""
-
-    label: str
-    chance: float  # that it is played this week, after as many rerolls as the rollouts make
-    weekly: float  # that it then adds, in the long run
 
 
 @dataclass(frozen=True)
@@ -64,7 +53,6 @@ class SearchResult:
     forecast: Forecast  # less what the board as it stands will pay
     odds_better: float | None  # of a new draw, against the one on offer
     gain_if_better: float | None
-    hope: Hope | None
     no_reroll: str | None  # the rule that kept a reroll out of the race
     shortfall: float | None  # by how much the plain ending usually misses, where the winner clears
     regret: Regret | None
@@ -78,6 +66,8 @@ class SearchResult:
     fruitless: float = 0.0  # the share of its showings of which nothing is kept
     poor_draw: bool = False  # in the long run, so that it had to earn its place
     holds: frozenset[OptionKey] = frozenset()  # in hand, past the next decision, in most rollouts
+    hope: Hope | None = None  # of a reroll
+    kept_tile: KeptTile | None = None
     was_held: bool = False  # the move plays what the last plan held
     dropped: Action | None = None  # that the last advice said would come next, if it was raced and lost
 
@@ -296,7 +286,6 @@ class Standings:
             forecast=self._forecast(playing_on),
             odds_better=better,
             gain_if_better=gain,
-            hope=_hope(deck.board.catalog, self.best) if self.explains else None,
             no_reroll=self.barred.get("reroll"),
             shortfall=self._shortfall(),
             regret=regret,
@@ -326,14 +315,3 @@ def _odds(deck: Deck, mapped_cards: list[MappedCard]) -> tuple[float | None, flo
     )
     better = margins[margins > 1e-4 * (1 + abs(draws.draw_value))]  # the pool's maps are kept in single precision
     return len(better) / len(margins), float(better.mean()) if len(better) else 0.0
-
-
-def _hope(catalog: Catalog, best: Candidate) -> Hope | None:
-    """The card that brings much of the income which this week's new draws add."""
-    plays = best.results["plays"]
-    drawn = (plays["week"] == 1) & (plays["kind"] == CODES["place"]) & (plays["adds"] > 0)
-    gains = np.bincount(plays["card"][drawn], plays["adds"][drawn], 1)
-    if best.actions[-1].kind != "reroll" or gains.max() <= MAIN_HOPE * gains.sum():
-        return None
-    chance = float((drawn & (plays["card"] == gains.argmax())).any(axis=1).mean())
-    return Hope(catalog.entries[gains.argmax()].label, chance, gains.max() / len(plays) / chance)

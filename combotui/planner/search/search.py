@@ -22,6 +22,7 @@ from combotui.planner.search.candidate import SELDOM_MET, Candidate, played_in
 from combotui.planner.search.deck import POOL_MS, Cancelled, Deck
 from combotui.planner.search.differences import Difference, difference
 from combotui.planner.search.evaluator import Evaluator
+from combotui.planner.search.later_cards import hope, kept_tile
 from combotui.planner.search.lines import Line
 from combotui.planner.search.question import Question
 from combotui.planner.search.race import Race
@@ -30,6 +31,7 @@ from combotui.planner.search.removals import for_a_quest, lasting_removals, leas
 from combotui.planner.search.result import SAFE, TYPICAL_WEEKS, SearchResult, Standings
 from combotui.planner.search.workers import WorkerPool
 from combotui.planner.strategy import Strategy
+from combotui.text.wording import counted
 
 # The default effort: so many milliseconds of work, within these counts of rollouts.
 ROLLOUTS_MS, FEWEST_ROLLOUTS, MOST_ROLLOUTS = 1200, 24, 8000
@@ -37,6 +39,8 @@ LEAST_CAREFUL = 50  # an effort under this has only hasty rollouts
 MOST_BLUEPRINTS = 6
 # In a week; and while the milestone is at risk. A board that gives hundreds would have a player click for ever.
 MOST_REROLLS, MOST_RISKY_REROLLS = 8, 24
+# The share of the income that a week's first reroll has to add. It doubles with each one after that.
+WORTH_A_REROLL = 0.005
 WORTH_A_CHANGE = 0.03  # of reach, to go back on the last advice: about 2% of the score
 # Shares of the effort.
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.45, 0.04, 0.14
@@ -205,10 +209,14 @@ class Search:
     def _bars(self, cards: list[MappedCard], ending: Candidate) -> dict[str, str]:
         """The kinds of action that a rule keeps out of the race, each with the rule."""
         looks_beyond, most = self.evaluator.looks_beyond, MOST_REROLLS if ending.never_failed else MOST_RISKY_REROLLS
-        is_won = self.board.weeks == 1 and not looks_beyond and ending.never_failed
+        is_won, redraws = self.board.weeks == 1 and not looks_beyond and ending.never_failed, self.history.redraws
+        least = WORTH_A_REROLL * 2 ** min(redraws, most)
+        adds_little = f"a new draw would add under {100 * least:g}% to your income"
+        adds_little += f", which is too little after {counted(redraws, 'reroll')}" * bool(redraws)
         too_early = candidates.too_early_to_dismiss(self.board.state, looks_beyond)
         rules = [
-            ("reroll", self.history.redraws >= most, f"to spare your time, no more than {most} rerolls a week"),
+            ("reroll", looks_beyond and ending.never_failed and self._draw_adds_less(cards, least), adds_little),
+            ("reroll", redraws >= most, f"to spare your time, no more than {most} rerolls a week"),
             ("reroll", self._is_the_best_draw(cards), "no draw can beat this one"),
             ("reroll", is_won, "these cards are sure to clear"),
             ("reroll", self.strategy.reroll == "never", "rerolls are turned off"),
@@ -239,6 +247,11 @@ class Search:
         return self.deck.lasting(action.option) > 0 or bool(
             item and not (item.tiles or item.one_off or (item.value or 0) < 0)
         )
+
+    def _draw_adds_less(self, cards: list[MappedCard], share: float) -> bool:
+        """Than that share of the income, even if these cards could be gone back to. An item may pay for a reroll."""
+        gain = (self.deck.draws.weekly - self.deck.most_lasting(cards)).clip(0).mean()
+        return not self.board.run["hears"] & L.REROLLED and gain < share * self.evaluator.setting.income
 
     def _is_the_best_draw(self, cards: list[MappedCard]) -> bool:
         """A reroll could then lead only by luck, unless an item hears of it."""
@@ -361,6 +374,8 @@ class Search:
         return replace(
             standings.result(*self._rows(best, ending, race), scores, self.mapped_cards, lost, luck),
             holds=frozenset(option for option in paying if played_in(best.results, option)[0] > 1),
+            hope=hope(self.board, best, self.history.this_week) if explains else None,
+            kept_tile=kept_tile(self.board, best) if explains else None,
             was_held=best.option in question.held,
             dropped=question.promised if has_lost else None,
         )

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
-from combotui.catalog.descriptions import running_out
 from combotui.formats.advice import Forecast
 from combotui.live.archive import Snapshot
+from combotui.planner.explain.trends import KindIncome, why_it_changed
 from combotui.text.wording import milestones, points, signed
 from combotui.tui.widgets.lines import DIM, line, spread, wrapped
 from combotui.tui.workers.messages import Compared
@@ -21,31 +21,27 @@ def _from_to(name: str, old: str, new: str, width: int) -> Content:
     return spread(line(name), line((f"{old} → ", DIM), (new, "bold")), width)
 
 
-def _by_kind(old: dict[str, float], new: dict[str, float], losers: dict[str, str]) -> list[tuple[str, float]]:
-    """`losers` has other words for some kinds, should they earn less."""
-    gains = ((label, new.get(label, 0) - old.get(label, 0)) for label in old | new)
-    parts = sorted((part for part in gains if abs(part[1]) >= 0.05), key=lambda part: -abs(part[1]))
+def _by_kind(old: dict[str, KindIncome], new: dict[str, KindIncome]) -> list[tuple[str, float]]:
+    parts = []
+    for label in old | new:
+        was, now = old.get(label, KindIncome()), new.get(label, KindIncome())
+        if abs(gain := now.weekly - was.weekly) >= 0.05:
+            parts.append((f"{label} {how}" if (how := why_it_changed(was, now)) else label, gain))
+    parts.sort(key=lambda part: -abs(part[1]))
     if rest := parts[MOST_NAMED:]:
         parts[MOST_NAMED:] = [("others", sum(gain for _, gain in rest))]
-    return [(losers.get(label, label) if gain < 0 else label, gain) for label, gain in parts]
-
-
-def _running_out(before: Snapshot, now: Snapshot) -> dict[str, str]:
-    """Of the kinds that still stand as they did."""
-    old, new = (Counter(one.catalog.key(b.tag) for b in one.state.board.buildings) for one in (before, now))
-    ways = ((before.catalog[tag].label, running_out(before.catalog[tag])) for tag in old if new[tag] >= old[tag])
-    return {label: f"{label}, which {how}" for label, how in ways if how}
+    return parts
 
 
 def _income(found: Compared, width: int) -> Iterator[Content]:
-    rates, totals = found.rates, [sum(one.values()) for one in found.rates]
+    incomes, totals = found.incomes, [sum(kind.weekly for kind in one.values()) for one in found.incomes]
     yield _from_to("The board's /wk", points(totals[0]), points(totals[-1]), width)
-    causes = ("by the move", "by what the week's end then built, changed or used up") if rates[2:] else (None,)
+    causes = ("by the move", "by what the week's end then built, changed or used up") if incomes[2:] else (None,)
     for n, cause in enumerate(causes):
         if cause:
             yield spread(line(f"  {cause}"), line(signed(totals[n + 1] - totals[n])), width)
-        for label, gain in _by_kind(rates[n], rates[n + 1], _running_out(found.before, found.now) if n else {}):
-            yield spread(line((f"    {label}", DIM)), line((signed(gain), DIM)), width)
+        for text, gain in _by_kind(incomes[n], incomes[n + 1]):
+            yield spread(line((f"    {text}", DIM)), line((signed(gain), DIM)), width)
 
 
 def _events(before: Snapshot, now: Snapshot) -> Iterator[str]:

@@ -12,6 +12,7 @@ from combotui.tui.view import View
 from combotui.tui.widgets.lines import DIM, line, rule, spread, wrapped
 
 CELL, FEWEST_PLAYS = 8, 12
+WORTH_TRACING = 0.25  # of the first part, for another to name its buildings
 REACH = "Reach is the milestones that the run will clear: those to the win, then endless rounds whose targets double."
 AGAIN = "What the board gives comes again in every milestone, so it counts for far more than as much in hand."
 
@@ -90,9 +91,10 @@ def _payer(payer: Payer) -> str:
     return f"{payer.label}: {_FACTORS[payer.differs_in].format(*figures)}{by}" * (figures[0] != figures[1])
 
 
-def _part(part: GapPart, width: int) -> Iterator[Content]:
+def _part(part: GapPart, largest: float, width: int) -> Iterator[Content]:
     yield _row(PARTS[part.name].title, (*_figures(part), "" if part.reach is None else _change(part.reach)), width)
-    for payer in filter(None, map(_payer, part.payers)):
+    is_traced = part.reach is None or abs(part.reach) >= WORTH_TRACING * largest
+    for payer in filter(None, map(_payer, part.payers if is_traced else ())):
         yield from (line("  ", text) for text in wrapped(payer, DIM, width - 2))
 
 
@@ -138,7 +140,8 @@ def _section(pair: _Pair, width: int) -> Iterator[Content]:
     if pair.gap:
         heading = "this", pair.other, "" if pair.gap.reach is None else "reach"
         yield _row("At the milestone's end", heading, width, DIM)
-        yield from (text for part in _shown(pair.gap) for text in _part(part, width))
+        largest = abs(pair.gap.parts[0].reach or 0) if pair.gap.parts else 0
+        yield from (text for part in _shown(pair.gap) for text in _part(part, largest, width))
         yield from _total(pair, pair.gap, width)
     yield Content()
 

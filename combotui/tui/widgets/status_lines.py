@@ -152,6 +152,7 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
     numbered = min(9, len(view.advice.options)) if view.advice else 0
     keys = [f"1-{numbered}"] * (numbered > 1) + [key("next_card")] * (len(view.options) > numbered)
     pairs = [(" ".join(keys), "pick")] * (len(view.options) > 1)
+    why = [(key("why"), "why")] if view.advice and view.advice.plan and not view.hidden else []
     if view.retrying:
         pairs += [
             (key("play"), "try it"),
@@ -176,6 +177,7 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
             (key("retry"), "retry"),
             (key("review"), "review"),
         ]
+        pairs += why
         pairs += [(key("play_on"), "play on")] * (view.mode != "live")
         pairs += [(key("play"), "try"), (key("present"), "last" if view.mode == "replay" else "present")]
     else:
@@ -183,7 +185,7 @@ def hints(keymap: Keymap, view: View, width: int, _height: int) -> list[Content]
         pairs += [(key("play"), _play_hint(view))] if view.option or view.mode == "practice" else []
         pairs += _live_hints(keymap, view, view.state) if view.mode == "live" and view.state else []
         pairs += [(key("back"), "trials back")] if view.shelved else []
-        pairs += [(key("why"), "why")] if view.advice and view.advice.plan and not view.hidden else []
+        pairs += why
         pairs += [(key("undo"), "take back")] * (view.mode == "practice" and len(view.frames) > 1)
         pairs += _practice_hints(keymap, view, view.state) if view.mode == "practice" and view.state else []
         pairs += [(key("details"), "details"), (key("build"), "build"), (key("pace"), "pace")]

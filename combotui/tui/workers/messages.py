@@ -18,6 +18,7 @@ from combotui.game.practice.run import PracticeRun
 from combotui.live.archive import Frame, Snapshot
 from combotui.live.health import Health
 from combotui.planner.analysis import Analysis, Build, Comparison, Earning, HeatMaps, PoolRow, Why
+from combotui.planner.explain.trends import KindIncome
 
 Post = Callable[[Message], object]
 
@@ -170,7 +171,7 @@ class Surveyed(Report):
 class Compared(Report):
     before: Snapshot
     now: Snapshot
-    rates: tuple[dict[str, float], ...]  # by kind of building: before, after the move if a week then ended, and now
+    incomes: tuple[dict[str, KindIncome], ...]  # before, after the move if a week then ended, and now
 
 
 @dataclass

@@ -120,9 +120,9 @@ class BackgroundThreads:
 
     def compare(self, before: Snapshot, now: Snapshot) -> None:
         def errand() -> Message:
-            from combotui.review.income import rates_through_a_step
+            from combotui.review.income import incomes_through_a_step
 
-            return Compared(before, now, rates_through_a_step(before, now))
+            return Compared(before, now, incomes_through_a_step(before, now))
 
         self._errands.submit(errand)
 

@@ -332,6 +332,21 @@ def test_a_week_s_last_reroll_says_why_no_more_is_advised():
     assert advice.reroll.behind == "to spare your time, no more than 8 rerolls a week"
 
 
+@pytest.mark.parametrize(
+    ("income", "redraws", "bar"),
+    [
+        (4_000, 0, None),
+        (100_000, 0, "a new draw would add under 0.5% to your income"),
+        (4_000, 3, "a new draw would add under 4% to your income, which is too little after 3 rerolls"),
+    ],
+)
+def test_each_reroll_of_a_week_has_to_add_more_of_the_income(income, redraws, bar):
+    rules = custom([{"tag": n, "reach": "SelfOnly", "selfScore": pts} for n, pts in [(1, 1), (2, 100), (3, income)]])
+    position = endless(state([(3, 5, 5)], [1], 2, score=9, target=5, rerolls=20, pool=[{"tag": 2}]), 8 * income)
+    advice = search(position, rules, History(last=position, redraws=redraws))
+    assert (advice.move.action, advice.reroll.behind) == ("place" if bar else "reroll", bar)
+
+
 def test_what_the_plan_held_stays_in_hand_unless_playing_it_is_surely_better():
     def move(weeks, target, holds):
         hand = {"blueprints": [{"tag": "HuntingLodge"}], "pool": LODGES * 2, "canFinish": True}
