@@ -62,7 +62,7 @@ def _account(span: list[ReviewedMove], outcome: float | None, is_over: bool, by_
 
 def _in_words(account: _Account, subject: str | None, has_gap: bool) -> str:
     """With no subject it is of reach. The rest is what the figures as they are written leave."""
-    scale, digits, unit = (100, 0, "points") if subject else (1, 1, "milestones")
+    scale, digits, unit = (100, 0, "points of chance") if subject else (1, 1, "milestones")
     shown = _Account(*(round(scale * figure, digits) for figure in account))
     start, given_up, luck, end, at_shops, rest = (f"{abs(figure):.{digits}f}" for figure in (*shown, shown.rest))
     opening = (
