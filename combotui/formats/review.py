@@ -48,8 +48,9 @@ class Rated(Model):
 
     @property
     def gave_up(self) -> str:
+        """The chance, if that is enough for its grade."""
         chance, reach = self.chance_lost or 0, self.reach_lost or 0
-        if reach >= 0.005 and chance < _GRADES["inaccuracy"][0]:
+        if reach >= 0.005 and (self.grade != grade_of(chance, 0) or chance < _GRADES["inaccuracy"][0]):
             return f"{reach:.2f} milestones of reach"
         return f"{100 * chance:.0f} point{'s' * (chance >= 0.015)} of chance" if chance > 0.005 else NOTHING
 

@@ -18,6 +18,7 @@ from combotui.planner.explain import moves, options, rows
 from combotui.planner.explain.later_on import with_later_on
 from combotui.planner.explain.movement import movement
 from combotui.planner.explain.plan import with_plan
+from combotui.planner.explain.warnings import board_warnings, hazard_warnings, unsupported, warning_topics
 from combotui.planner.features import setting_of
 from combotui.planner.hand import heat, shares
 from combotui.planner.items import choices as item_choices
@@ -181,8 +182,8 @@ class AdviceBuilder:
         warnings += [STUCK_WARNING] * (self.position.is_stuck and searching)
         warnings += [WEEKS_WARNING] * (searched and not goal.last and any(not u.weeks for u in goal.upcoming or ()))
         warnings += [RANKS_WARNING.format(*goal.assumed_ranks)] if goal.assumed_ranks else []
-        warnings += options.hazard_warnings(self.board, tiles) if tiles and state.phase == "choosing" else []
-        return *warnings, *options.board_warnings(self.board)
+        warnings += hazard_warnings(self.board, tiles) if tiles and state.phase == "choosing" else []
+        return *warnings, *board_warnings(self.board)
 
     def _with_checked_figures(self, advice: Advice, provisional: bool) -> Advice:
         """Until the last stage, a figure has to be settled too."""
@@ -266,8 +267,8 @@ class AdviceBuilder:
                 self.found.forecast if self.found else Forecast(reach=None if provisional else self._unsearched_reach())
             ).model_copy(update=as_built),
             warnings=self._warnings(self.found is not None, played[1].tiles if played else ()),
-            unsupported=options.unsupported(board),
-            warning_topics=options.warning_topics(board),
+            unsupported=unsupported(board),
+            warning_topics=warning_topics(board),
         )
         removal = None if provisional else self._weighed_removal(self._short_by(advice, played))
         items = self.position.refined_items if self.found else self.position.value_items(allowance)

@@ -6,8 +6,8 @@ from combotui.formats.advice import Removal
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card
 from combotui.planner.checking import PlanChecker
-from combotui.planner.explain import options
 from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.removals import removal_at, removal_maps
 
 CLEARING_MS = 60  # of work, once some tile is known to serve
 
@@ -15,7 +15,7 @@ CLEARING_MS = 60  # of work, once some tile is known to serve
 def best_clearing(checker: PlanChecker, cards: list[Card], landmarks: Landmarks) -> Removal | None:
     """The removal that adds most together with a card on its tile. Those that cost least are tried first."""
     board, cancelled = checker.board, checker.cancelled
-    losses = options.removal_maps(board, cancelled).maps.value
+    losses = removal_maps(board, cancelled).maps.value
     totals, end = dict[int, float](), board.work_done + CLEARING_MS
     for tile in np.argsort(-losses, kind="stable")[: np.count_nonzero(~np.isnan(losses))].tolist():
         with board.trial(), board.sketching():
@@ -25,7 +25,7 @@ def best_clearing(checker: PlanChecker, cards: list[Card], landmarks: Landmarks)
         if cancelled() or (totals and board.work_done > end):
             break
     best = max(totals, key=totals.__getitem__, default=None)
-    return None if best is None else options.removal_at(checker, landmarks, best, board.gain(REMOVAL, best))
+    return None if best is None else removal_at(checker, landmarks, best, board.gain(REMOVAL, best))
 
 
 def share_with_a_tile(board: Board) -> float:

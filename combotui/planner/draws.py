@@ -34,7 +34,7 @@ class History:
     seen: frozenset[int | str] = frozenset()
     last: State | None = None  # the latest decision
     last_value: float | None = None
-    redraws: int = field(default=0, compare=False)  # that its week has had
+    rerolls: int = field(default=0, compare=False)  # that its week has had
     this_week: frozenset[int | str] = field(default=frozenset(), compare=False)  # the cards of all those draws
     promise: Promise | None = field(default=None, compare=False, repr=False)
     pool_maps: KeptMaps | None = field(default=None, compare=False, repr=False)
@@ -59,9 +59,9 @@ class History:
             return self
         drawn = frozenset(catalog.key(offer.tag) for offer in state.offers)
         last = self.last if self.last and moment(self.last) == moment(state) else None
-        redraws = self.redraws + (last.offers != state.offers or last.rerolls > state.rerolls) if last else 0
+        rerolls = self.rerolls + (last.offers != state.offers or last.rerolls > state.rerolls) if last else 0
         noted = replace(self, seen=self.seen | drawn, last=state, last_value=draw_value)
-        return replace(noted, redraws=redraws, this_week=self.this_week | drawn if last else drawn)
+        return replace(noted, rerolls=rerolls, this_week=self.this_week | drawn if last else drawn)
 
 
 def verdict(history: History, strategy: Strategy, state: State, value: float | None, unrated: list[str]) -> Reroll:

@@ -28,6 +28,7 @@ from combotui.planner.items import choices as item_choices
 from combotui.planner.items.inventory import Valuer
 from combotui.planner.lookahead import Choice
 from combotui.planner.plans import MappedCard, Plan
+from combotui.planner.removals import REMOVALS_MS, gaining_removals, removal_at
 from combotui.planner.search.candidates import purchase
 from combotui.planner.search.question import Question
 from combotui.planner.search.search import Search
@@ -269,11 +270,11 @@ class Position:
     @cached_property
     def removals(self) -> dict[Action, Gain]:
         board, may_remove = self.board, self.state.removes and is_decision(self.state) and not self.cancelled()
-        ms = options.REMOVALS_MS * max(0.1, self.strategy.effort_share)
-        found = options.removals(board, ms, self.cancelled) if may_remove else {}
+        ms = REMOVALS_MS * max(0.1, self.strategy.effort_share)
+        found = gaining_removals(board, ms, self.cancelled) if may_remove else {}
         return {Action("remove", board.tag_at(tile), (board.spot(tile),)): gain for tile, gain in found.items()}
 
     def removal(self, action: Action) -> Removal:
         tile = self.board.tile(action.tiles[0])
         gain = self.removals.get(action) or self.board.gain(REMOVAL, tile)
-        return options.removal_at(self.hand.checker, self.landmarks, tile, gain)
+        return removal_at(self.hand.checker, self.landmarks, tile, gain)

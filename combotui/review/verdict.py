@@ -122,6 +122,8 @@ def verdict(
         lines = [f"{ending} {_blame(span, account)}" if won is False and not has_gap else ending]
         lines += [_in_words(account, None if by_reach else "winning" if for_the_run else f"clearing {name}", has_gap)]
     if by_reach and (advised := sum(move.reach_lost or 0 for move in span if move.as_advised)) >= 0.05:
-        lines[-1] += f" Of what moves gave up, {advised:.1f} was the advice's loss, and the rest was yours."
+        own = sum(move.reach_lost or 0 for move in span) - advised
+        split = f"Of what moves gave up, {advised:.1f} was the advice's loss, and the rest was yours."
+        lines[-1] += " " + (split if own >= 0.05 else "What moves gave up was the advice's loss.")
     suspects = span if won is False and span else rated
     return *lines, *(_costliest(suspects) if suspects else []), _unspent(last)

@@ -22,7 +22,7 @@ from combotui.planner import mapping
 from combotui.planner.advisor import Advisor
 from combotui.planner.checking import PlanChecker, contradicts, trial_steps
 from combotui.planner.explain.landmarks import Landmarks
-from combotui.planner.explain.options import removal_at
+from combotui.planner.removals import removal_at
 from combotui.planner.strategy import Strategy
 from combotui.tui.workers.trials import Trials
 

@@ -5,7 +5,7 @@ from support import LODGE, advise, after, catalog, state, write_rules
 
 from combotui.formats.base import shipped
 from combotui.formats.phrases import NamedAction
-from combotui.formats.review import ReviewedMove
+from combotui.formats.review import Rated, ReviewedMove, grade_of
 from combotui.formats.state import Upcoming
 from combotui.game.action import Action, is_advised
 from combotui.live.archive import open_run
@@ -54,7 +54,7 @@ def test_a_run_that_the_draws_lost(tmp_path):
     unlucky = after(start, "place", "Rail", (0, 0))
     review = reviewed(tmp_path, start, unlucky, ended(unlucky, "place", "Rail", (11, 11)))
     assert review.verdict[0].endswith("The draws lost it, more than the moves.")
-    assert "Moves gave up 0 points, and the draws and dice took 100" in review.verdict[1]
+    assert "Moves gave up 0 points of chance, and the draws and dice took 100" in review.verdict[1]
 
 
 def test_a_forecast_that_fell_with_no_bad_draw_is_not_called_luck(tmp_path):
@@ -201,6 +201,19 @@ def test_what_the_advice_itself_gave_up_is_told_from_the_player_s_own_loss():
     moves = [ReviewedMove(reach_lost=lost, as_advised=flag, **usual) for lost, flag in ((0.2, True), (0.5, False))]
     account = verdict(moves, state(), 9.3, True, True)[1]
     assert "Moves gave up 0.7 milestones" in account and "0.2 was the advice's loss, and the rest was yours" in account
+    assert verdict(moves[:1], state(), 9.8, True, True)[1].endswith("What moves gave up was the advice's loss.")
+
+
+@pytest.mark.parametrize(
+    ("chance", "reach", "words"),
+    [
+        (0.04, 1.2, "1.20 milestones of reach"),
+        (0.25, 1.2, "25 points of chance"),
+        (0.01, 0.1, "0.10 milestones of reach"),
+    ],
+)
+def test_a_move_is_shown_with_the_loss_that_earned_its_grade(chance, reach, words):
+    assert Rated(chance_lost=chance, reach_lost=reach, grade=grade_of(chance, reach)).gave_up == words
 
 
 def test_what_a_forecast_gained_as_a_shop_was_opened_is_not_put_down_to_its_error():

@@ -1,25 +1,17 @@
 """Describes a plan for the player: its figures, its place, and what the figures leave out."""
 
-from collections.abc import Callable
-from typing import Any
-
-import numpy as np
-
 from combotui.catalog import descriptions
 from combotui.catalog.catalog import Catalog, Entry
 from combotui.catalog.items import Item
-from combotui.engine.world import layout as L
-from combotui.formats.advice import A_MEAN, SAMPLE_WARNING, Chances, Option, Removal, RicherTile
+from combotui.formats.advice import A_MEAN, Chances, Option, RicherTile
 from combotui.formats.rules import Fidelity
 from combotui.game.board import Board
-from combotui.game.cards import REMOVAL, Card, drawback_stats
-from combotui.game.caveats import item_warnings, leaves_exact
+from combotui.game.cards import Card, drawback_stats
+from combotui.game.caveats import leaves_exact
 from combotui.game.figures import Gain
-from combotui.game.moves import removable_tiles
-from combotui.planner.checking import PlanChecker, trial_steps
+from combotui.planner.checking import PlanChecker
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.lookahead import Choice
-from combotui.planner.mapping import CardMaps, Mapper
 from combotui.planner.plans import MappedCard, Plan
 from combotui.planner.search.later_cards import KeptTile
 from combotui.text.wording import counted, signed
@@ -27,8 +19,7 @@ from combotui.text.wording import counted, signed
 BEST_TILES = 5
 NEAR = 0.1
 RICHER = 1.1  # times the advised tile's value
-# Milliseconds of work: for finding the best removal, and for checking a plan that comes unchecked.
-REMOVALS_MS, UNCHECKED_MS = 30, 5
+UNCHECKED_MS = 5  # of work, for checking a plan that comes unchecked
 
 
 def yields(entry: Entry, catalog: Catalog | None = None) -> tuple[str, ...]:
@@ -189,32 +180,10 @@ def richer_tile(
     change = row.find("become") if weeks and not row.served_by else None
     fate = f"becomes {board.catalog[change.into].label}" if change and change.into else "is gone"
     tiles, figures = tuple(map(board.spot, plan.tiles)), {"weekly_delta": plan.gain.weekly, "value": plan.gain.value}
-    taken = f"a later {kept.label} is likely to take that tile anyway" if kept and kept.spot in tiles else None
+    taken = f"a later {kept.label} may take that tile anyway" if kept and kept.spot in tiles else None
     why = "; ".join(filter(None, [taken, f"it {fate} in {counted(weeks, 'week')}" if change else None, judged.behind]))
     place = {"tiles": tiles, "where": landmarks.name(tiles[0]), "room": board.room(plan.tiles[0])}
     return RicherTile.model_validate(dict(judged) | place | figures | {"behind": why})
-
-
-def removal_at(checker: PlanChecker, landmarks: Landmarks, tile: int, estimate: Gain) -> Removal:
-    board, gain = checker.board, checker.held_to_plays(trial_steps(REMOVAL, [tile]), estimate, UNCHECKED_MS)
-    entry, (x, y) = board.catalog.entries[board.tiles["kind"][tile]], board.spot(tile)
-    location = landmarks.locate((x, y))
-    place = {"x": x, "y": y, "where": location.text, "location": location}
-    return Removal.model_validate(
-        {"tag": entry.tag, "label": entry.label, "weekly_delta": gain.weekly, "value": gain.value, **place}
-    )
-
-
-def removal_maps(board: Board, cancelled: Callable[[], bool], ms: float = REMOVALS_MS) -> CardMaps:
-    return Mapper(board, ms, 1, cancelled).map(REMOVAL, tiles=removable_tiles(board), leader=True)
-
-
-def removals(board: Board, ms: float, cancelled: Callable[[], bool]) -> dict[int, Gain]:
-    """The removal that gains most, and the one that gains most a week, if they gain."""
-    valued = removal_maps(board, cancelled, ms)
-    gains = (np.where(valued.rough, np.nan, figures) for figures in (valued.maps.value, valued.maps.weekly))
-    best = [int(np.nanargmax(figures)) for figures in gains if (figures > 0).any()]
-    return {tile: valued.maps.at(tile) for tile in best}
 
 
 def overruling(estimate: Gain, gain: Gain) -> str | None:
@@ -224,45 +193,3 @@ def overruling(estimate: Gain, gain: Gain) -> str | None:
     is_far = abs(estimate.value - gain.value) > 1 + NEAR * abs(gain.value)
     quick = f"{signed(estimate.weekly)}/wk, {signed(estimate.value)} pts"
     return f"its figures were played out; the map has a quicker estimate, {quick}" if is_far else None
-
-
-def hazard_warnings(board: Board, tiles: tuple[int, ...]) -> list[str]:
-    """Hazards that reach the advised tiles now, or will before the milestone ends."""
-    warnings = []
-    growing = [board.catalog[tag].index for tag in board.tags if board.catalog[tag].row.find("widen")]
-    for hazard in np.flatnonzero(np.isin(board.tiles["kind"], growing)).tolist():
-        record, entry = board.tiles[hazard], board.catalog.entries[board.tiles["kind"][hazard]]
-        radius, period = int(record["range"]), max(1, int(record["cooldown"]))
-        # With no counter in the state, warn of the earliest week.
-        for weeks in (0, *range(int(record["countdown"]) or 1, board.weeks + 1, period)):
-            if np.isin(tiles, board.area(hazard, L.IN_RANGE, radius)).any():
-                when = f"will grow over the advised tile in {weeks} wk" if weeks else "reaches the advised tile"
-                warnings.append(f"{entry.label} {when}")
-                break
-            radius += 1
-    return warnings
-
-
-def _in_play(board: Board) -> list[Entry]:
-    state, catalog = board.state, board.catalog
-    tags = [*board.tags, *(offer.tag for offer in state.offers)]
-    tags += [blueprint.tag for blueprint in state.blueprints] + ([state.placing.tag] if state.placing else [])
-    return [catalog[tag] for tag in dict.fromkeys(map(catalog.key, tags))]
-
-
-def _warning(entry: Entry) -> str:
-    return f"{entry.label}: {entry.caveat}"
-
-
-def board_warnings(board: Board) -> list[str]:
-    return [_warning(entry) for entry in _in_play(board) if entry.caveat] + item_warnings(board.inventory)
-
-
-def unsupported(board: Board) -> tuple[str, ...]:
-    return tuple(entry.label for entry in _in_play(board) if entry.row.status == "unsupported")
-
-
-def warning_topics(board: Board) -> tuple[tuple[str, Any], ...]:
-    """The warnings that the screen shows in another way."""
-    gaps = [_warning(entry) for entry in _in_play(board) if entry.row.status == "unsupported"]
-    return (*[(SAMPLE_WARNING, "sample")] * board.catalog.placeholder, *((text, "unsupported") for text in gaps))

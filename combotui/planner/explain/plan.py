@@ -70,7 +70,9 @@ def with_plan(board: Board, landmarks: Landmarks, advice: Advice, found: SearchR
     for place, option in enumerate(options):
         source = advice.source(place)
         unplayed = source[0] in ("blueprint", "use") and all(action.option != source for action in line)
-        if unplayed and (option.value or 0) > 0:
+        if source in found.left_out:
+            options[place] = option.model_copy(update={"held": "it waits for the blueprints that add more"})
+        elif unplayed and (option.value or 0) > 0:
             week, share = played_in(found.rollouts, source)
             step, remark = _intention(board.state, found, option, week)
             options[place] = option.model_copy(update={"held": remark})

@@ -82,11 +82,12 @@ def _beside(rival: Chances | None, name: str) -> str | None:
     """Its row's reason, as a reason for the move."""
     if rival is None or (why := rival.behind) is None:
         return None
-    if why in NOT_BEHIND:
+    if why == CLOSE:
         return f"{CLOSE} against {name}"
     if why.startswith(WITHOUT):
         return why.replace(f"{WITHOUT}, it", f"without it, {name}")
-    return why.replace("it", name, 1) if why.startswith(SLIGHT) else f"{name} is behind, as {why}"
+    is_a_verdict = why in NOT_BEHIND or why.startswith(SLIGHT)
+    return why.replace("it", name, 1) if is_a_verdict else f"{name} is behind, as {why}"
 
 
 def _against_the_runner_up(advice: Advice, mine: Option) -> str | None:

@@ -41,7 +41,8 @@ def _largest(gap: Gap, sign: float) -> Difference:
 def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate, gap: Gap, insists: bool = False) -> Difference:
     """If it `insists`, a part is named even where the gap is within the noise."""
     lead = mine.lead(theirs)[0]
-    if lead > 0 and evaluator.knows_the_run and mine.wins_less(theirs):
+    is_to_be_won = evaluator.knows_the_run and not evaluator.board.state.milestone.is_won
+    if lead > 0 and is_to_be_won and mine.wins_less(theirs):
         return _quoting("wins", mine.wins, theirs.wins)
     if lead > 0 and mine.clears_less(theirs):
         return _quoting("survived", mine.results["survived"], theirs.results["survived"])

@@ -66,6 +66,7 @@ class SearchResult:
     fruitless: float = 0.0  # the share of its showings of which nothing is kept
     poor_draw: bool = False  # in the long run, so that it had to earn its place
     holds: frozenset[OptionKey] = frozenset()  # in hand, past the next decision, in most rollouts
+    left_out: frozenset[OptionKey] = frozenset()  # blueprints that no rollout could play
     hope: Hope | None = None  # of a reroll
     kept_tile: KeptTile | None = None
     was_held: bool = False  # the move plays what the last plan held

@@ -71,7 +71,8 @@ class Search:
         self.board, self.question, self.history, self.strategy = board, question, history, strategy
         self.cancelled, self._effort_factor, self._candidates = cancelled, effort_factor, dict[Line, Candidate]()
         hand = sorted((p for p in question.mapped_cards if p.kind == "blueprint"), key=lambda p: -p.best.gain.value)
-        self.mapped_cards = [p for p in question.mapped_cards if p not in hand[MOST_BLUEPRINTS:]]
+        self._left_out = frozenset(p.option for p in hand[MOST_BLUEPRINTS:])
+        self.mapped_cards = [p for p in question.mapped_cards if p.option not in self._left_out]
         self._workers = WorkerPool(board, strategy.threads, cancelled)
         self._barred: dict[str, str] = {}
 
@@ -196,7 +197,8 @@ class Search:
         is_in_doubt = would_reroll or (by_odds and self._candidate(REROLL).lead(ending)[0] > 0)
         if is_in_doubt and best.actions[-1].kind in ("place", "skip") and (due or best is not ending):
             best = self._with_the_draw_judged(race, best, would_reroll)
-        best = self._by_the_mean(best) if may_reroll and not by_odds and question.poor_draw else best
+        by_the_mean = may_reroll and not (by_odds or planned) and question.poor_draw
+        best = self._by_the_mean(best) if by_the_mean else best
         return replace(self._result(best, ending, race, plain), poor_draw=poor)
 
     def _with_the_draw_judged(self, race: Race, best: Candidate, would_reroll: bool) -> Candidate:
@@ -209,16 +211,16 @@ class Search:
     def _bars(self, cards: list[MappedCard], ending: Candidate) -> dict[str, str]:
         """The kinds of action that a rule keeps out of the race, each with the rule."""
         looks_beyond, most = self.evaluator.looks_beyond, MOST_REROLLS if ending.never_failed else MOST_RISKY_REROLLS
-        is_won, redraws = self.board.weeks == 1 and not looks_beyond and ending.never_failed, self.history.redraws
-        least = WORTH_A_REROLL * 2 ** min(redraws, most)
+        is_sure, rerolls = self.board.weeks == 1 and not looks_beyond and ending.never_failed, self.history.rerolls
+        least = WORTH_A_REROLL * 2 ** min(rerolls, most)
         adds_little = f"a new draw would add under {100 * least:g}% to your income"
-        adds_little += f", which is too little after {counted(redraws, 'reroll')}" * bool(redraws)
+        adds_little += f", which is too little after {counted(rerolls, 'reroll')}" * bool(rerolls)
         too_early = candidates.too_early_to_dismiss(self.board.state, looks_beyond)
         rules = [
             ("reroll", looks_beyond and ending.never_failed and self._draw_adds_less(cards, least), adds_little),
-            ("reroll", redraws >= most, f"to spare your time, no more than {most} rerolls a week"),
+            ("reroll", rerolls >= most, f"to spare your time, no more than {most} rerolls a week"),
             ("reroll", self._is_the_best_draw(cards), "no draw can beat this one"),
-            ("reroll", is_won, "these cards are sure to clear"),
+            ("reroll", is_sure, "these cards are sure to clear"),
             ("reroll", self.strategy.reroll == "never", "rerolls are turned off"),
             ("dismiss", too_early, "it will do more once the rest of the cards have joined the pool"),
         ]
@@ -368,12 +370,13 @@ class Search:
             luck = fortune(evaluator, question.windfall, count)
         raced = (line for line, one in self._candidates.items() if len(one.results))
         has_lost = question.is_dropped_by(best) and any(question.promised in line for line in raced)
-        paying = question.paying_in_hand if evaluator.looks_beyond else []
+        paying = set(question.paying_in_hand if evaluator.looks_beyond else ()) - self._left_out
         explains = self.strategy.explains
         standings = Standings(evaluator, best, ending, explains, self._barred, question.goes_back, self.cancelled)
         return replace(
             standings.result(*self._rows(best, ending, race), scores, self.mapped_cards, lost, luck),
             holds=frozenset(option for option in paying if played_in(best.results, option)[0] > 1),
+            left_out=self._left_out,
             hope=hope(self.board, best, self.history.this_week) if explains else None,
             kept_tile=kept_tile(self.board, best) if explains else None,
             was_held=best.option in question.held,

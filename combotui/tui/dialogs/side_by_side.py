@@ -104,7 +104,7 @@ def _figures(part: GapPart) -> tuple[str, str]:
 
 
 def _shown(gap: Gap) -> list[GapPart]:
-    """The first is the row's reason, however slight. Means that agree can still count apart, by their spread."""
+    """The first stays, however slight. Means that agree can still count apart, by their spread."""
     matter = (part for n, part in enumerate(gap.parts) if not n or part.reach is None or round(part.reach, 2))
     return [part for part in matter if part.figures is None or len({*_figures(part)}) > 1]
 

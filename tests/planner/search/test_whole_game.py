@@ -1,5 +1,6 @@
 """The search's decisions that rest on what follows the milestone."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -327,24 +328,40 @@ def test_a_promised_reroll_is_weighed_against_a_card_that_was_paired_with_a_blue
 def test_a_week_s_last_reroll_says_why_no_more_is_advised():
     position = endless(state(offers=[1], weeks=2, score=9, target=5, rerolls=20, pool=[{"tag": 101}]), 900)
     promise = Promise(position.changed(gold=1), Action("reroll"), None, None)
-    advice = search(position, WORTHS, History(last=position, redraws=8, promise=promise))
+    advice = search(position, WORTHS, History(last=position, rerolls=8, promise=promise))
     assert advice.move.reason.endswith("to spare your time, no more than 8 rerolls a week")
     assert advice.reroll.behind == "to spare your time, no more than 8 rerolls a week"
 
 
 @pytest.mark.parametrize(
-    ("income", "redraws", "bar"),
+    ("income", "made", "bar"),
     [
         (4_000, 0, None),
         (100_000, 0, "a new draw would add under 0.5% to your income"),
         (4_000, 3, "a new draw would add under 4% to your income, which is too little after 3 rerolls"),
     ],
 )
-def test_each_reroll_of_a_week_has_to_add_more_of_the_income(income, redraws, bar):
+def test_each_reroll_of_a_week_has_to_add_more_of_the_income(income, made, bar):
     rules = custom([{"tag": n, "reach": "SelfOnly", "selfScore": pts} for n, pts in [(1, 1), (2, 100), (3, income)]])
     position = endless(state([(3, 5, 5)], [1], 2, score=9, target=5, rerolls=20, pool=[{"tag": 2}]), 8 * income)
-    advice = search(position, rules, History(last=position, redraws=redraws))
+    advice = search(position, rules, History(last=position, rerolls=made))
     assert (advice.move.action, advice.reroll.behind) == ("place" if bar else "reroll", bar)
+
+
+def test_a_blueprint_that_no_rollout_could_play_is_not_said_to_be_held():
+    rules = custom([{"tag": n, "reach": "SelfOnly", "selfScore": 10 * n} for n in range(1, 9)])
+    hand = {"blueprints": [{"tag": n} for n in range(2, 9)], "pool": [{"tag": 1}]}
+    found = Advisor(rules, Strategy(effort=300)).advise(endless(state(offers=[1], weeks=3, target=5, **hand), 9000))
+    assert found.advice.blueprints[0].held == "it waits for the blueprints that add more"
+    assert not found.history.promise.holds and not any("hold" in step for step in found.advice.plan.then)
+
+
+def test_a_promised_card_is_not_given_up_for_the_mean():
+    position = endless(state(offers=[1], weeks=2, score=9, target=5, rerolls=2), 900)
+    promise = Promise(position.changed(gold=1), Action("place", 1, ((0, 11),)), None, None)
+    rich = History(played=(((0, 0), 100),), seen=frozenset([101]))
+    moves = [search(position, WORTHS, replace(rich, promise=one)).move.action for one in (None, promise)]
+    assert moves == ["reroll", "place"]
 
 
 def test_what_the_plan_held_stays_in_hand_unless_playing_it_is_surely_better():
