@@ -120,4 +120,6 @@ def at_the_door(position: Position, found: SearchResult | None) -> Chosen:
     if found.line[0].kind == "leave":
         why = f"passing by pays {reward} and keeps your {state.gold:g} gold, which beats a usual stock"
         return Chosen(Action("leave"), None, why)
+    if found.options["leave", None].too_close:
+        return Chosen(Action("enter"), None, f"passing by pays {reward}, which is not clearly better, and is final")
     return Chosen(Action("enter"), None, f"a usual stock does more than passing by, which pays {reward}")

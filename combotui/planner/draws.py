@@ -34,7 +34,7 @@ class History:
     seen: frozenset[int | str] = frozenset()
     last: State | None = None  # the latest decision
     last_value: float | None = None
-    rerolls: int = field(default=0, compare=False)  # that its week has had
+    rerolls: int = field(default=0, compare=False)  # that its week has had. A dismissal counts as one.
     this_week: frozenset[int | str] = field(default=frozenset(), compare=False)  # the cards of all those draws
     promise: Promise | None = field(default=None, compare=False, repr=False)
     pool_maps: KeptMaps | None = field(default=None, compare=False, repr=False)

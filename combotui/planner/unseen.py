@@ -22,6 +22,7 @@ from combotui.planner.items.inventory import Valuer
 from combotui.planner.search.candidates import is_known, purchase
 from combotui.planner.search.gambles import Gamble, Lot, Pick
 from combotui.planner.strategy import Strategy
+from combotui.text.wording import points
 
 SAMPLE = 8  # of each pack, shop or redraw, at the usual effort
 
@@ -137,6 +138,9 @@ class Unseen:
         note = note if gamble.picks else "nothing in it would have a slot"
         if labels := Counter(ware.label for ware in best if ware):
             note += f", most often {labels.most_common(1)[0][0]}"
+        low = sorted(getattr(ware, "weekly_delta", None) or 0 for ware in best)[len(best) // 4]
+        if low + 1 < means["weekly_delta"] / 2:
+            note += f"; one time in four it adds {points(low)}/wk or less"
         return pack.model_copy(update=means | {"blank": None, "fidelity": "approximate", "notes": (note, *pack.notes)})
 
     @cached_property

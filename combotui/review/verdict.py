@@ -71,7 +71,9 @@ def _in_words(account: _Account, subject: str | None, has_gap: bool) -> str:
     dice = f"the draws and dice {'took' if shown.luck < 0 else 'added'} {luck}"
     shops = f" It {'fell' if shown.at_shops < 0 else 'rose'} {at_shops} as packs and shops were opened."
     causes = f"the forecast's own error{' and the weeks that went unseen' * has_gap}"
-    others = f" The other {rest} {'lost' if shown.rest < 0 else 'gained'} are {causes}."
+    change = f"{rest} {'lost' if shown.rest < 0 else 'gained'}"
+    others = f" No move, draw or shop accounts for the other {change}: that is {causes}."
+    others += " So the moves may have cost less." * (shown.rest > shown.given_up / 2 > 0)
     moves = f"{opening}. Moves gave up {given_up} {unit}, and {dice}."
     return moves + shops * bool(shown.at_shops) + others * bool(float(rest))
 

@@ -1,5 +1,6 @@
 """Advice on guilds, quests, votes, sealed packs and the shop's door."""
 
+from dataclasses import replace
 from typing import get_args
 
 import pytest
@@ -12,6 +13,7 @@ from combotui.game.action import Action, advised_action
 from combotui.game.practice.run import PracticeRun
 from combotui.planner.advisor import Advisor
 from combotui.planner.analysis import Valued
+from combotui.planner.choices import at_the_door
 from combotui.planner.draws import History
 from combotui.planner.position import Position
 from combotui.planner.search.candidate import Candidate
@@ -226,6 +228,19 @@ def test_a_pack_in_the_shop_has_its_category():
     pack = {"tag": "SmallBlueprintPackWild", "categories": ["Nature"], "price": 0}
     advice = searched(position(phase="shop", index=4, shop=[pack]))
     assert advice.shop[0].label.endswith(" (Nature)") and advice.move.text == f"Buy {advice.shop[0].label}"
+
+
+def test_a_door_that_is_too_close_to_call_does_not_claim_that_the_stock_is_better():
+    state = position(phase="door", index=4, gold=40, passReward={"kind": "Gold", "amount": 1})
+    door = Position(catalog(), Strategy(effort=100), state, History())
+    found = door.searcher().answer()
+    found.options["leave", None] = replace(found.options["leave", None], too_close=True)
+    assert at_the_door(door, found).reason == "passing by pays 1 gold, which is not clearly better, and is final"
+
+
+def test_a_pack_whose_mean_rests_on_luck_says_so():
+    advice = searched(position(phase="shop", index=4, shop=[{"tag": "SmallBlueprintPackWild", "price": 0}]))
+    assert advice.shop[0].weekly_delta > 2 and advice.shop[0].notes[0].endswith("one time in four it adds 0/wk or less")
 
 
 def test_the_door_plans_no_week_on_a_sample():

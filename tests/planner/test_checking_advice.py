@@ -3,6 +3,7 @@
 import pytest
 from support import LODGE, OCEAN, board, catalog, rulebook, state
 
+from combotui.formats.advice import RicherTile
 from combotui.formats.state import Payout, Upcoming
 from combotui.game.action import Action
 from combotui.game.board import Board
@@ -11,6 +12,7 @@ from combotui.planner.advisor import Advisor
 from combotui.planner.draws import History
 from combotui.planner.explain.build import build
 from combotui.planner.explain.options import yields
+from combotui.planner.explain.reasons import Evidence, for_the_move
 from combotui.planner.explain.sources import stat_sums
 from combotui.planner.grading import Grader
 from combotui.planner.position import Position
@@ -233,6 +235,17 @@ def test_an_item_that_is_used_away_from_any_landmark_names_its_building():
     fields = {"consumables": ["Masonry"], "pool": DUDS, "source": "simulated"}
     move = searched(in_a_run(state(town, ["Rail"], 4, target=150, **fields))).move
     assert "Lodge" not in move.where and move.reason.startswith("on Hunting Lodge: adds ")
+
+
+def test_a_card_of_no_points_is_held_to_the_next_best_and_to_its_own_tile_of_most_points():
+    position = in_a_run(state(LODGE, ["Rail", "Plaza"], 4, target=150, pool=DUDS))
+    advice = searched(position)
+    mine, other = sorted(advice.offers, key=lambda option: option is not advice.offers[advice.advised])
+    richer = RicherTile(tiles=((0, 0),), where="", weekly_delta=10, value=40, room=3)
+    changes = {mine: {"richer": richer}, other: {"behind": "it gets 0 items", "too_close": False}}
+    advice = advice.with_options([option.model_copy(update=changes[option]) for option in advice.offers])
+    assert for_the_move(position, advice, Evidence()).startswith(f"no card adds more; {other.label} is behind, as it")
+    assert for_the_move(position, advice, Evidence()).endswith("most points, at +40, takes the run no further")
 
 
 def test_the_best_card_is_never_under_a_row_s_income():

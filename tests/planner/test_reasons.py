@@ -160,7 +160,7 @@ def test_a_gap_counts_in_plain_words(found, words):
         ("number", (1.2, 2), None, "fewer Masons stand"),
         ("firings", (1, 2), None, "Mason fires less often"),
         ("firings", (1, 2), "Outpost", "Outpost sets Mason off less often"),
-        ("amount", (1, 2), "Outpost", "Mason pays less each time"),
+        ("amount", (1, 2), "Outpost", "by then, each Mason pays less"),
         ("adds", (1, 2), None, "any Mason drawn later adds less"),
         ("played", (0.1, 0.9), None, "a later Mason is played less often"),
         ("held", (0, 1), None, "Mason is not held"),

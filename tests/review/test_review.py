@@ -202,6 +202,7 @@ def test_what_the_advice_itself_gave_up_is_told_from_the_player_s_own_loss():
     account = verdict(moves, state(), 9.3, True, True)[1]
     assert "Moves gave up 0.7 milestones" in account and "0.2 was the advice's loss, and the rest was yours" in account
     assert verdict(moves[:1], state(), 9.8, True, True)[1].endswith("What moves gave up was the advice's loss.")
+    assert "may have cost less" not in account and "may have cost less" in verdict(moves, state(), 10, True, True)[1]
 
 
 @pytest.mark.parametrize(
@@ -223,4 +224,4 @@ def test_what_a_forecast_gained_as_a_shop_was_opened_is_not_put_down_to_its_erro
         return ReviewedMove(step=0, weeks_left=8, **words, **rated)
 
     lines = verdict([move("enter", 10), move("leave", 11.5), move("place", 11.5)], state(), 11.2, True, True)
-    assert "It rose 1.5 as packs and shops were opened. The other 0.3 lost are the forecast's own" in lines[1]
+    assert "It rose 1.5 as packs and shops were opened. No move, draw or shop accounts for the other 0.3" in lines[1]

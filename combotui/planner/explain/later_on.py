@@ -68,6 +68,7 @@ class _Trials:
         if not (fades or grows) or abs(mean - weekly) < self._large / 2:
             return None
         cause = self._cause(action, by_kind.mean(axis=0) - self._gains(action, 0, 0), fades)
+        cause += ", which reach allows for" * bool(mean <= -0.5)
         return f"with no more cards, its {signed(weekly)}/wk comes to about {signed(mean)} within {WEEKS} weeks{cause}"
 
 

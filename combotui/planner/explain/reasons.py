@@ -17,7 +17,7 @@ from combotui.planner.search.result import NOT_BEHIND, Judgement, SearchResult
 from combotui.text.wording import brief, counted, earnings, estimate, percent, points, signed
 
 CLEAR_LEAD = 0.03  # in chance
-LOOKS_BETTER = 1.15
+LOOKS_BETTER, FAR_RICHER = 1.15, 2
 NEVER, WORTH_A_WARNING = 0.01, 0.15  # chances
 NO_POINTS = "it adds no points now"
 HOLDING_IS_LEVEL = "holding it gains nothing clear"
@@ -73,8 +73,8 @@ def _lift(advice: Advice, mine: Chances, other: Chances | None, name: str) -> st
     return None
 
 
-def _best_card(advice: Advice) -> Option | None:
-    ranked = (option for option in advice.offers if option.gap is not None or option.reach is not None)
+def _best_card(advice: Advice, but: Option | None = None) -> Option | None:
+    ranked = (one for one in advice.offers if one is not but and (one.gap is not None or one.reach is not None))
     return max(ranked, key=lambda o: (o.reach or 0, -inf if o.gap is None else -o.gap), default=None)
 
 
@@ -172,14 +172,14 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
         own = NO_POINTS
     if not (own or comparison):
         rerolled = None if kept or evidence.no_reroll else _beside(advice.reroll, "a reroll")
-        own = evidence.follow_up() or _joined("no card adds more", rerolled)
+        own = evidence.follow_up() or _joined("no card adds more", _against_the_best_card(advice, mine) or rerolled)
     return _joined(
         own, comparison, kept, evidence.held_blueprint and f"keep the {evidence.held_blueprint} blueprint for now"
     )
 
 
-def _against_the_best_card(advice: Advice) -> str | None:
-    kept = _best_card(advice)
+def _against_the_best_card(advice: Advice, but: Option | None = None) -> str | None:
+    kept = _best_card(advice, but)
     return _beside(kept, kept.label) if kept and not kept.too_close else None
 
 
@@ -191,14 +191,13 @@ def _for_a_reroll(advice: Advice, evidence: Evidence) -> str | None:
     kept, few = _best_card(advice), (reroll.odds_better or 0) < FEW_DRAWS
     lift = _lift(advice, reroll, kept, "for keeping")
     lead = evidence.over_the_played or (lift and f"a new one {lift}") or _against_the_best_card(advice)
-    poor = "these add less lasting income than a usual draw, and " * found.poor_draw
+    poor = "the cards on offer add less lasting income than a usual draw, and " * found.poor_draw
     own = lead or f"{poor}keeping is not clearly better"
     better = f"{percent(reroll.odds_better or 0)} of draws score more, by about {brief(reroll.gain_if_better or 0)};"
     odds = "few draws score more at once, but" if few else better
-    if (hope := found.hope) is None:
-        return _joined(f"{odds} {own}", next(filter(None, map(_later_on, advice.offers)), None))
-    gain = f"about {brief(hope.weekly)}/wk in the long run"
-    return f"{odds} {own}; the card to hope for is {hope.label}: {gain}, found in {percent(hope.chance)} of plays"
+    later_on, hope = next(filter(None, map(_later_on, advice.offers)), None), found.hope
+    gain = hope and f"{hope.label}: about {brief(hope.weekly)}/wk in the long run, found in {percent(hope.chance)}"
+    return _joined(f"{odds} {own}", later_on, gain and f"the card to hope for is {gain} of plays")
 
 
 def no_tile(state: State) -> str:
@@ -280,10 +279,14 @@ def _for_the_quest(state: State, advice: Advice, event: str) -> str | None:
     return f"it {'meets' if last else 'counts towards'} the quest, which gives {advice.quest.reward}"
 
 
-def _for_a_later_card(mine: Option, evidence: Evidence) -> str | None:
-    kept = evidence.found.kept_tile if evidence.found else None
-    is_richest = kept and mine.richer and kept.spot in mine.richer.tiles
-    return f"its tile of most points may go to a later {kept.label}" if kept and is_richest else None
+def _for_the_tile(mine: Option, evidence: Evidence) -> str | None:
+    """Where the card's tile of most points is to be kept free, or pays far more. Its row has the reason."""
+    richer, kept = mine.richer, evidence.found.kept_tile if evidence.found else None
+    if richer and kept and kept.spot in richer.tiles:
+        return f"its tile of most points may go to a later {kept.label}"
+    if richer and richer.value > FAR_RICHER * (mine.value or 0):
+        return f"its tile of most points, at {signed(richer.value)}, takes the run no further"
+    return None
 
 
 def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None:
@@ -323,8 +326,8 @@ def for_the_move(state: State, advice: Advice, evidence: Evidence) -> str | None
     assumed = f"this assumes that {name} is unlocked" if guessed else None
     change_of_plan = None if advice.first_removal else evidence.change_of_plan
     later_on = _later_on(mine) if mine and move.action in ("place", "blueprint", "use") else None
-    kept = _for_a_later_card(mine, evidence) if mine else None
-    return _joined(found, later_on, move.reason, last, evidence.by_gold, assumed, change_of_plan, kept)
+    tile = _for_the_tile(mine, evidence) if mine else None
+    return _joined(found, later_on, move.reason, last, evidence.by_gold, assumed, change_of_plan, tile)
 
 
 def _for_a_removal(advice: Advice, removal: Removal, evidence: Evidence) -> str | None:

@@ -19,7 +19,7 @@ _QUOTED = {
     "met_quest": "meets the quest {} of the time, against {}",
     "score": "adds {} points by the milestone's end, against {}",
     **dict.fromkeys(("steady", "idle"), "starts the next milestone on {}/wk, against {}"),
-    "pay": "is paid {}/wk in the next milestone, as its countdowns fall, against {}",
+    "pay": "leaves a board that averages {}/wk over the next milestone, against {}",
     "sooner": "ends this milestone sooner, so the next starts on {}/wk, against {}",
     **{
         name: f"goes on to the next milestone with {{}} {name}, against {{}}"
@@ -65,7 +65,7 @@ def _because(payer: Payer) -> str:
     if payer.differs_in == "number":
         return f"{fewer} {plural(label)} stand" if mine else f"no {label} stands"
     if payer.differs_in == "amount":
-        return f"{label} pays {more} each time"
+        return f"by then, each {label} pays {more}"
     return f"{payer.set_off_by} sets {label} off {more} often" if payer.set_off_by else f"{label} fires {more} often"
 
 

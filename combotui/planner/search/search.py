@@ -31,7 +31,6 @@ from combotui.planner.search.removals import for_a_quest, lasting_removals, leas
 from combotui.planner.search.result import SAFE, TYPICAL_WEEKS, SearchResult, Standings
 from combotui.planner.search.workers import WorkerPool
 from combotui.planner.strategy import Strategy
-from combotui.text.wording import counted
 
 # The default effort: so many milliseconds of work, within these counts of rollouts.
 ROLLOUTS_MS, FEWEST_ROLLOUTS, MOST_ROLLOUTS = 1200, 24, 8000
@@ -214,7 +213,7 @@ class Search:
         is_sure, rerolls = self.board.weeks == 1 and not looks_beyond and ending.never_failed, self.history.rerolls
         least = WORTH_A_REROLL * 2 ** min(rerolls, most)
         adds_little = f"a new draw would add under {100 * least:g}% to your income"
-        adds_little += f", which is too little after {counted(rerolls, 'reroll')}" * bool(rerolls)
+        adds_little += ", too little to change the cards again this week" * bool(rerolls)
         too_early = candidates.too_early_to_dismiss(self.board.state, looks_beyond)
         rules = [
             ("reroll", looks_beyond and ending.never_failed and self._draw_adds_less(cards, least), adds_little),

@@ -14,6 +14,7 @@ from combotui.tui.widgets.lines import DIM, line, rule, spread, wrapped
 CELL, FEWEST_PLAYS = 8, 12
 WORTH_TRACING = 0.25  # of the first part, for another to name its buildings
 REACH = "Reach is the milestones that the run will clear: those to the win, then endless rounds whose targets double."
+BY_THEN = "Income is that of the board as this milestone leaves it, with the cards that are still to be drawn."
 AGAIN = "What the board gives comes again in every milestone, so it counts for far more than as much in hand."
 
 
@@ -27,8 +28,8 @@ class _Wording(NamedTuple):
 PARTS = {
     "survived": _Wording("Plays in which the run ends here", lambda chance: odds(1 - chance)),
     "score": _Wording("Points still to be scored in it", floor=-inf),
-    **dict.fromkeys(("steady", "idle"), _Wording("Income, /wk")),
-    "pay": _Wording("The next one's pay by its countdowns, /wk"),
+    **dict.fromkeys(("steady", "idle"), _Wording("Income, /wk", note=BY_THEN)),
+    "pay": _Wording("Mean pay over the next milestone, /wk", note=BY_THEN),
     "later": _Wording(
         "Growth of income with no card, /wk",
         lambda figure: signed(figure, briefly=True),
@@ -164,8 +165,9 @@ def _asked_for(view: View) -> list[_Pair]:
         return []
     best, rows = advice.rows[advice.starred], [view.option]
     if view.selected == advice.starred:
-        # The rival that the headline names comes first, and then the cards, which a player weighs first.
-        named = [row for row in advice.rows if row is not best and row.label in (advice.headline[1] or "")]
+        # A mistake that was played comes first, or the rival that the headline names; and then the cards.
+        words = view.shown_mistake.played if view.shown_mistake else advice.headline[1]
+        named = [row for row in advice.rows if row is not best and row.label in (words or "")]
         raced = (row for row in advice.rows if row.side_by_side or row is best)
         rows = sorted(raced, key=lambda row: (row not in named, row not in advice.options, -(row.reach or 0)))
     return [pair for row in rows for pair in _pairs(row, best)]

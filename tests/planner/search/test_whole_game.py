@@ -338,7 +338,7 @@ def test_a_week_s_last_reroll_says_why_no_more_is_advised():
     [
         (4_000, 0, None),
         (100_000, 0, "a new draw would add under 0.5% to your income"),
-        (4_000, 3, "a new draw would add under 4% to your income, which is too little after 3 rerolls"),
+        (4_000, 3, "a new draw would add under 4% to your income, too little to change the cards again this week"),
     ],
 )
 def test_each_reroll_of_a_week_has_to_add_more_of_the_income(income, made, bar):
