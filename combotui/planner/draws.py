@@ -35,6 +35,7 @@ class History:
     last: State | None = None  # the latest decision
     last_value: float | None = None
     rerolls: int = field(default=0, compare=False)  # that its week has had. A dismissal counts as one.
+    run_rerolls: int = field(default=0, compare=False)
     this_week: frozenset[int | str] = field(default=frozenset(), compare=False)  # the cards of all those draws
     promise: Promise | None = field(default=None, compare=False, repr=False)
     pool_maps: KeptMaps | None = field(default=None, compare=False, repr=False)
@@ -59,9 +60,12 @@ class History:
             return self
         drawn = frozenset(catalog.key(offer.tag) for offer in state.offers)
         last = self.last if self.last and moment(self.last) == moment(state) else None
-        rerolls = self.rerolls + (last.offers != state.offers or last.rerolls > state.rerolls) if last else 0
         noted = replace(self, seen=self.seen | drawn, last=state, last_value=draw_value)
-        return replace(noted, rerolls=rerolls, this_week=self.this_week | drawn if last else drawn)
+        if last is None:
+            return replace(noted, rerolls=0, this_week=drawn)
+        rerolled = last.offers != state.offers or last.rerolls > state.rerolls
+        in_the_week, in_the_run = self.rerolls + rerolled, self.run_rerolls + rerolled
+        return replace(noted, rerolls=in_the_week, run_rerolls=in_the_run, this_week=self.this_week | drawn)
 
 
 def verdict(history: History, strategy: Strategy, state: State, value: float | None, unrated: list[str]) -> Reroll:

@@ -38,8 +38,8 @@ LEAST_CAREFUL = 50  # an effort under this has only hasty rollouts
 MOST_BLUEPRINTS = 6
 # In a week; and while the milestone is at risk. A board that gives hundreds would have a player click for ever.
 MOST_REROLLS, MOST_RISKY_REROLLS = 8, 24
-# The share of the income that a week's first reroll has to add. It doubles with each one after that.
-WORTH_A_REROLL = 0.005
+# After so many in a run, a week's first has to add this share of the income, and each further one twice as much.
+MANY_REROLLS, WORTH_A_REROLL = 200, 0.005
 WORTH_A_CHANGE = 0.03  # of reach, to go back on the last advice: about 2% of the score
 # Shares of the effort.
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.45, 0.04, 0.14
@@ -212,11 +212,11 @@ class Search:
         looks_beyond, most = self.evaluator.looks_beyond, MOST_REROLLS if ending.never_failed else MOST_RISKY_REROLLS
         is_sure, rerolls = self.board.weeks == 1 and not looks_beyond and ending.never_failed, self.history.rerolls
         least = WORTH_A_REROLL * 2 ** min(rerolls, most)
-        adds_little = f"a new draw would add under {100 * least:g}% to your income"
-        adds_little += ", too little to change the cards again this week" * bool(rerolls)
+        is_sparing = looks_beyond and ending.never_failed and self.history.run_rerolls >= MANY_REROLLS
+        has_to_add = f"to spare your time after so many rerolls, a new draw has to add {100 * least:g}% to your income"
         too_early = candidates.too_early_to_dismiss(self.board.state, looks_beyond)
         rules = [
-            ("reroll", looks_beyond and ending.never_failed and self._draw_adds_less(cards, least), adds_little),
+            ("reroll", is_sparing and self._draw_adds_less(cards, least), has_to_add),
             ("reroll", rerolls >= most, f"to spare your time, no more than {most} rerolls a week"),
             ("reroll", self._is_the_best_draw(cards), "no draw can beat this one"),
             ("reroll", is_sure, "these cards are sure to clear"),

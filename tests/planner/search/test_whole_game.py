@@ -334,18 +334,22 @@ def test_a_week_s_last_reroll_says_why_no_more_is_advised():
 
 
 @pytest.mark.parametrize(
-    ("income", "made", "bar"),
-    [
-        (4_000, 0, None),
-        (100_000, 0, "a new draw would add under 0.5% to your income"),
-        (4_000, 3, "a new draw would add under 4% to your income, too little to change the cards again this week"),
-    ],
+    ("income", "in_the_week", "in_the_run", "share"),
+    [(4_000, 3, 199, None), (4_000, 0, 200, None), (4_000, 3, 200, "4%"), (100_000, 0, 200, "0.5%")],
 )
-def test_each_reroll_of_a_week_has_to_add_more_of_the_income(income, made, bar):
+def test_after_many_rerolls_each_has_to_add_more_of_the_income(income, in_the_week, in_the_run, share):
     rules = custom([{"tag": n, "reach": "SelfOnly", "selfScore": pts} for n, pts in [(1, 1), (2, 100), (3, income)]])
     position = endless(state([(3, 5, 5)], [1], 2, score=9, target=5, rerolls=20, pool=[{"tag": 2}]), 8 * income)
-    advice = search(position, rules, History(last=position, rerolls=made))
+    advice = search(position, rules, History(last=position, rerolls=in_the_week, run_rerolls=in_the_run))
+    bar = share and f"to spare your time after so many rerolls, a new draw has to add {share} to your income"
     assert (advice.move.action, advice.reroll.behind) == ("place" if bar else "reroll", bar)
+
+
+def test_rerolls_are_counted_by_the_week_and_by_the_run():
+    history = History()
+    for weeks, held in (3, 9), (3, 8), (3, 7), (2, 7), (2, 6), (2, 6):
+        history = history.note(WORTHS, state(offers=[1], weeks=weeks, rerolls=held), 0)
+    assert (history.rerolls, history.run_rerolls) == (1, 3)
 
 
 def test_a_blueprint_that_no_rollout_could_play_is_not_said_to_be_held():
