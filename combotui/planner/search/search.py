@@ -38,8 +38,7 @@ LEAST_CAREFUL = 50  # an effort under this has only hasty rollouts
 MOST_BLUEPRINTS = 6
 # In a week; and while the milestone is at risk. A board that gives hundreds would have a player click for ever.
 MOST_REROLLS, MOST_RISKY_REROLLS = 8, 24
-# After so many in a run, a week's first has to add this share of the income, and each further one twice as much.
-MANY_REROLLS, WORTH_A_REROLL = 200, 0.005
+MANY_REROLLS, MOST_AFTER_MANY = 200, 4  # in a run; and from then on in a week
 WORTH_A_CHANGE = 0.03  # of reach, to go back on the last advice: about 2% of the score
 # Shares of the effort.
 FIRST_LOOK, ENDINGS, PLAYING_ON, CONFIRMING = 0.03, 0.45, 0.04, 0.14
@@ -209,15 +208,14 @@ class Search:
 
     def _bars(self, cards: list[MappedCard], ending: Candidate) -> dict[str, str]:
         """The kinds of action that a rule keeps out of the race, each with the rule."""
-        looks_beyond, most = self.evaluator.looks_beyond, MOST_REROLLS if ending.never_failed else MOST_RISKY_REROLLS
-        is_sure, rerolls = self.board.weeks == 1 and not looks_beyond and ending.never_failed, self.history.rerolls
-        least = WORTH_A_REROLL * 2 ** min(rerolls, most)
-        is_sparing = looks_beyond and ending.never_failed and self.history.run_rerolls >= MANY_REROLLS
-        has_to_add = f"to spare your time after so many rerolls, a new draw has to add {100 * least:g}% to your income"
+        looks_beyond, history = self.evaluator.looks_beyond, self.history
+        most, after = MOST_REROLLS if ending.never_failed else MOST_RISKY_REROLLS, ""
+        if history.run_rerolls >= MANY_REROLLS:
+            most, after = MOST_AFTER_MANY, f", once a run has had {MANY_REROLLS}"
+        is_sure = self.board.weeks == 1 and not looks_beyond and ending.never_failed
         too_early = candidates.too_early_to_dismiss(self.board.state, looks_beyond)
         rules = [
-            ("reroll", is_sparing and self._draw_adds_less(cards, least), has_to_add),
-            ("reroll", rerolls >= most, f"to spare your time, no more than {most} rerolls a week"),
+            ("reroll", history.rerolls >= most, f"to spare your time, no more than {most} rerolls a week{after}"),
             ("reroll", self._is_the_best_draw(cards), "no draw can beat this one"),
             ("reroll", is_sure, "these cards are sure to clear"),
             ("reroll", self.strategy.reroll == "never", "rerolls are turned off"),
@@ -248,11 +246,6 @@ class Search:
         return self.deck.lasting(action.option) > 0 or bool(
             item and not (item.tiles or item.one_off or (item.value or 0) < 0)
         )
-
-    def _draw_adds_less(self, cards: list[MappedCard], share: float) -> bool:
-        """Than that share of the income, even if these cards could be gone back to. An item may pay for a reroll."""
-        gain = (self.deck.draws.weekly - self.deck.most_lasting(cards)).clip(0).mean()
-        return not self.board.run["hears"] & L.REROLLED and gain < share * self.evaluator.setting.income
 
     def _is_the_best_draw(self, cards: list[MappedCard]) -> bool:
         """A reroll could then lead only by luck, unless an item hears of it."""

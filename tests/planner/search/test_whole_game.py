@@ -333,16 +333,12 @@ def test_a_week_s_last_reroll_says_why_no_more_is_advised():
     assert advice.reroll.behind == "to spare your time, no more than 8 rerolls a week"
 
 
-@pytest.mark.parametrize(
-    ("income", "in_the_week", "in_the_run", "share"),
-    [(4_000, 3, 199, None), (4_000, 0, 200, None), (4_000, 3, 200, "4%"), (100_000, 0, 200, "0.5%")],
-)
-def test_after_many_rerolls_each_has_to_add_more_of_the_income(income, in_the_week, in_the_run, share):
-    rules = custom([{"tag": n, "reach": "SelfOnly", "selfScore": pts} for n, pts in [(1, 1), (2, 100), (3, income)]])
-    position = endless(state([(3, 5, 5)], [1], 2, score=9, target=5, rerolls=20, pool=[{"tag": 2}]), 8 * income)
-    advice = search(position, rules, History(last=position, rerolls=in_the_week, run_rerolls=in_the_run))
-    bar = share and f"to spare your time after so many rerolls, a new draw has to add {share} to your income"
-    assert (advice.move.action, advice.reroll.behind) == ("place" if bar else "reroll", bar)
+@pytest.mark.parametrize(("in_the_week", "in_the_run", "is_barred"), [(4, 199, False), (3, 200, False), (4, 200, True)])
+def test_a_run_of_many_rerolls_is_advised_fewer_a_week(in_the_week, in_the_run, is_barred):
+    position = endless(state(offers=[1], weeks=2, score=9, target=5, rerolls=20, pool=[{"tag": 101}]), 900)
+    advice = search(position, WORTHS, History(last=position, rerolls=in_the_week, run_rerolls=in_the_run))
+    bar = "to spare your time, no more than 4 rerolls a week, once a run has had 200"
+    assert (advice.move.action, advice.reroll.behind) == (("place", bar) if is_barred else ("reroll", None))
 
 
 def test_rerolls_are_counted_by_the_week_and_by_the_run():
