@@ -14,6 +14,7 @@ from combotui.planner.explain.build import build
 from combotui.planner.explain.options import yields
 from combotui.planner.explain.reasons import Evidence, for_the_move
 from combotui.planner.explain.sources import stat_sums
+from combotui.planner.explain.trends import incomes, why_it_changed
 from combotui.planner.grading import Grader
 from combotui.planner.position import Position
 from combotui.planner.search.candidates import trades
@@ -215,6 +216,12 @@ def test_a_reroll_names_the_one_card_that_it_is_for_unless_that_was_turned_down(
     )
     move = ADVISOR.advise(now, History().note(catalog(), before, 0)).advice.move
     assert (move.action, "; the card to hope for is Forest: about " in move.reason) == ("reroll", is_named)
+
+
+def test_running_out_is_not_blamed_for_what_a_move_took_away():
+    before, after = (incomes(board([("Woodcutter", 5, 5), *trees]))["Woodcutter"] for trees in ([("Trees", 5, 6)], []))
+    assert why_it_changed(before, after) == "uses up what stands around it"
+    assert why_it_changed(before, after, weeks_passed=False) in (None, "has less to score from")
 
 
 def test_the_build_blames_a_fade_on_a_multiplier_that_burns_out():

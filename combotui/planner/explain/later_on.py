@@ -60,15 +60,15 @@ class _Trials:
         old, new = (self._income(label, action, weeks) for weeks in (0, WEEKS))
         return f", as {label} {how}" if new.weekly < old.weekly and (how := why_it_changed(old, new)) else ""
 
-    def later_on(self, action: Action, weekly: float) -> str | None:
-        """If it is plainly under half as much by then, or twice as much."""
+    def later_on(self, action: Action, weekly: float, for_its_reach: bool) -> str | None:
+        """If it is plainly under half as much by then, or twice as much. A loss is owned up to, if it is advised."""
         by_kind = np.array([self._gains(action, WEEKS, seed) for seed in range(self._plays)])
         mean, spread = by_kind.sum(axis=1).mean(), by_kind.sum(axis=1).std()
         fades, grows = mean + spread < min(weekly / 2, 2 * weekly), mean - spread > max(weekly / 2, 2 * weekly)
         if not (fades or grows) or abs(mean - weekly) < self._large / 2:
             return None
         cause = self._cause(action, by_kind.mean(axis=0) - self._gains(action, 0, 0), fades)
-        cause += ", which reach allows for" * bool(mean <= -0.5)
+        cause += ", which reach allows for" * bool(for_its_reach and mean <= -0.5)
         return f"with no more cards, its {signed(weekly)}/wk comes to about {signed(mean)} within {WEEKS} weeks{cause}"
 
 
@@ -83,7 +83,9 @@ def with_later_on(checker: PlanChecker, advice: Advice) -> Advice:
     def noted(row: Option | Removal, action: Action, is_advised: bool) -> dict[str, str | None]:
         weekly = row.weekly_delta or 0
         matters = action.tiles and (is_advised or abs(weekly) > 2 * LARGE * advice.week + 1)
-        return {"later_on": trials.later_on(action, weekly) if matters and not checker.cancelled() else None}
+        if not matters or checker.cancelled():
+            return {"later_on": None}
+        return {"later_on": trials.later_on(action, weekly, is_advised and advice.forecast.pace is not None)}
 
     options = list(advice.options)
     for place, option in enumerate(options):

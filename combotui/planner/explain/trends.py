@@ -46,7 +46,7 @@ def incomes(board: Board) -> dict[str, KindIncome]:
     return found
 
 
-def why_it_changed(old: KindIncome, new: KindIncome) -> str | None:
+def why_it_changed(old: KindIncome, new: KindIncome, weeks_passed: bool = True) -> str | None:
     """The first of its figures to have moved as its income did. Running out is blamed only where none has."""
     if not (old.number and new.number):
         return "is new" if new.number else "is gone"
@@ -54,6 +54,6 @@ def why_it_changed(old: KindIncome, new: KindIncome) -> str | None:
     for name, sign, gain, loss in _CAUSES:
         if sign * trend * (getattr(new, name) - getattr(old, name)) > 0:
             return gain if trend > 0 else loss
-    if trend < 0 and old.running_out:
+    if trend < 0 and weeks_passed and old.running_out:
         return old.running_out
     return f"has {'more' if trend > 0 else 'less'} to score from" if trend * (new.raw - old.raw) > 0 else None

@@ -21,12 +21,12 @@ def _from_to(name: str, old: str, new: str, width: int) -> Content:
     return spread(line(name), line((f"{old} → ", DIM), (new, "bold")), width)
 
 
-def _by_kind(old: dict[str, KindIncome], new: dict[str, KindIncome]) -> list[tuple[str, float]]:
+def _by_kind(old: dict[str, KindIncome], new: dict[str, KindIncome], weeks_passed: bool) -> list[tuple[str, float]]:
     parts = []
     for label in old | new:
         was, now = old.get(label, KindIncome()), new.get(label, KindIncome())
         if abs(gain := now.weekly - was.weekly) >= 0.05:
-            parts.append((f"{label} {how}" if (how := why_it_changed(was, now)) else label, gain))
+            parts.append((f"{label} {how}" if (how := why_it_changed(was, now, weeks_passed)) else label, gain))
     parts.sort(key=lambda part: -abs(part[1]))
     if rest := parts[MOST_NAMED:]:
         parts[MOST_NAMED:] = [("others", sum(gain for _, gain in rest))]
@@ -40,7 +40,7 @@ def _income(found: Compared, width: int) -> Iterator[Content]:
     for n, cause in enumerate(causes):
         if cause:
             yield spread(line(f"  {cause}"), line(signed(totals[n + 1] - totals[n])), width)
-        for text, gain in _by_kind(incomes[n], incomes[n + 1]):
+        for text, gain in _by_kind(incomes[n], incomes[n + 1], weeks_passed=n > 0):
             yield spread(line((f"    {text}", DIM)), line((signed(gain), DIM)), width)
 
 
