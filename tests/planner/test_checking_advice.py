@@ -221,7 +221,7 @@ def test_a_reroll_names_the_one_card_that_it_is_for_unless_that_was_turned_down(
 def test_running_out_is_not_blamed_for_what_a_move_took_away():
     before, after = (incomes(board([("Woodcutter", 5, 5), *trees]))["Woodcutter"] for trees in ([("Trees", 5, 6)], []))
     assert why_it_changed(before, after) == "uses up what stands around it"
-    assert why_it_changed(before, after, weeks_passed=False) in (None, "has less to score from")
+    assert why_it_changed(before, after, weeks_passed=False) == "has less to score from"
 
 
 def test_the_build_blames_a_fade_on_a_multiplier_that_burns_out():

@@ -78,11 +78,10 @@ def _change_of_plan(board: Board, landmarks: Landmarks, found: SearchResult) -> 
     was = "it was to be held" if found.was_held else None
     if dropped := found.dropped:
         then = named(board, landmarks, dropped)
-        is_moved = any(action.option == dropped.option for action in found.line)
-        if is_moved and found.line[0].option != dropped.option:  # it is still to come, so its tile can wait
-            return None
-        place = f" ({then.directions})" * bool(then.directions)
-        was = f"{then.label} was to go on another tile{place}" if is_moved else f"{then.text} was to come next"
+        if found.line[0].option == dropped.option:
+            was = f"{then.label} was to go on another tile" + f" ({then.directions})" * bool(then.directions)
+        elif all(action.option != dropped.option for action in found.line):  # or its tile can wait
+            was = f"{then.text} was to come next"
     return was and f"{was}, but a fresh look from here finds that clearly worse"
 
 
