@@ -10,6 +10,7 @@ from combotui.formats.advice import INCOME_PARTS, Gap, GapPart, Payer
 from combotui.game.board import Board
 from combotui.planner.search.candidate import Candidate, paired_mean
 from combotui.planner.search.evaluator import Evaluator
+from combotui.planner.search.margins import margin
 from combotui.planner.search.payers import growers, later_card, payers
 
 TRACED_PLAYS = 512
@@ -77,7 +78,8 @@ def breakdown(evaluator: Evaluator, mine: Candidate, theirs: Candidate) -> Gap:
     """The parts are in the order of their worth to whichever leads."""
     plays, own, other = min(len(mine.results), len(theirs.results)), _judged(mine.results), _judged(theirs.results)
     parts = [part for part in _PARTS if any((own[name][:plays] != other[name][:plays]).any() for name in part)]
-    steps, reaches = _steps(evaluator, own[:plays], other[:plays], parts), mine.reaches[:plays] - theirs.reaches[:plays]
+    reaches, _, stands = margin(evaluator, mine, theirs)
+    steps = _steps(evaluator, own[:plays], other[:plays], parts) * [1, stands]
     # What is left is what no result shows: how a purchase, a dismissal or a guild changes later draws.
     rest = np.array([mine.lead(theirs)[0], reaches.mean()]) - steps.sum(axis=0)
     traced = mine.results[: min(plays, TRACED_PLAYS)], theirs.results[: min(plays, TRACED_PLAYS)]

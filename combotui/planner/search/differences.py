@@ -9,6 +9,7 @@ from combotui.formats.advice import Gap, Payer
 from combotui.planner.search.breakdown import FACTS
 from combotui.planner.search.candidate import NEAR_TIE, Candidate, paired_mean
 from combotui.planner.search.evaluator import Evaluator
+from combotui.planner.search.margins import margin
 
 WEEK_SOONER = 0.3
 QUEST_GAP = 0.4  # in the chance of meeting it, for that to be the reason
@@ -43,7 +44,8 @@ def difference(evaluator: Evaluator, mine: Candidate, theirs: Candidate, gap: Ga
     lead = mine.lead(theirs)[0]
     is_to_be_won = evaluator.knows_the_run and not evaluator.board.state.milestone.is_won
     if lead > 0 and is_to_be_won and mine.wins_less(theirs):
-        return _quoting("wins", mine.wins, theirs.wins)
+        wins = float(theirs.wins.mean())
+        return Difference("wins", wins + float(margin(evaluator, mine, theirs).wins.mean()), wins)
     if lead > 0 and mine.clears_less(theirs):
         return _quoting("survived", mine.results["survived"], theirs.results["survived"])
     if mine.is_level_with(theirs) and not insists:

@@ -253,8 +253,11 @@ class Evaluator:
         self.played += count
         return np.concatenate([share.results["score"] for share in shares])
 
-    def judge(self, results: Results, setting: Setting) -> L.FloatRows:
-        """For each rollout: its worth, and then its chances of lasting through this milestone and each later one."""
+    def judge(self, results: Results, setting: Setting, leaves: float | None = None) -> L.FloatRows:
+        """For each rollout: its worth, and then its chances of lasting through this milestone and each later one.
+
+        `leaves` is the size of board to judge at, if not the race's.
+        """
         survived, scores = results["survived"], results["score"]
         if self._value is None or not self.looks_beyond:
             clearing = 0.5 + 0.5 * np.tanh((scores - self.needed) / self._blur / 2)
@@ -262,7 +265,8 @@ class Evaluator:
             return np.column_stack(
                 [np.maximum(clearing, saved) + POINTS_WEIGHT * scores / self._points_scale, survived]
             )
-        lasting, tie_break = appraise(self._value, setting._replace(leaves=self.setting.leaves), results)
+        setting = setting._replace(leaves=self.setting.leaves if leaves is None else leaves)
+        lasting, tie_break = appraise(self._value, setting, results)
         share = np.clip(scores / max(self.needed, 1e-9), 0, 1)
         credit = np.maximum(survived, NEAR_MISS * (0.9 * share**16 + 0.1 * share))
         return np.column_stack([credit * (1 + lasting.sum(axis=1) + tie_break), survived, survived[:, None] * lasting])

@@ -11,6 +11,7 @@ from combotui.planner.search.differences import difference
 from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.gaps import in_words
 from combotui.planner.search.lines import Line
+from combotui.planner.search.margins import margin
 
 # Something unseen is judged by a sample that holds only so many showings with nothing in common.
 SAMPLED_SHOWINGS = 2
@@ -41,6 +42,13 @@ def _chances(evaluator: Evaluator, candidate: Candidate) -> Floats:
     return candidate.wins if evaluator.knows_the_run else candidate.results["survived"]
 
 
+def _margins(evaluator: Evaluator, mine: Candidate, theirs: Candidate, draws: slice) -> tuple[Floats, Floats]:
+    """In the chance, and in reach."""
+    ahead = margin(evaluator, mine, theirs, draws)
+    survives = mine.results["survived"][draws] - theirs.results["survived"][draws]
+    return ahead.wins if evaluator.knows_the_run else survives, ahead.reaches
+
+
 def best_way_on(
     evaluator: Evaluator, candidate: Callable[..., Candidate], line: Line, endings: Iterable[Line], count: int
 ) -> Candidate:
@@ -61,17 +69,15 @@ def regret(evaluator: Evaluator, played: Candidate, best: Candidate, count: int)
     first = len(best.results)
     evaluator.play([*{best: None, played: None}], first + count)
 
-    independent = SAMPLED_SHOWINGS if best.outcomes or played.outcomes else count
+    fresh, independent = slice(first, first + count), SAMPLED_SHOWINGS if best.outcomes or played.outcomes else count
 
-    def loss(ours: Floats, theirs: Floats) -> Loss:
-        ours, theirs = ours[first : first + count], theirs[first : first + count]
-        lost = ours - theirs
-        error = float(lost.std(ddof=1)) / independent**0.5
-        return Loss(max(0.0, float(lost.mean())), error, float(max(ours.mean(), theirs.mean())))
+    def loss(ours: Floats, lost: Floats) -> Loss:
+        mean, error = float(lost.mean()), float(lost.std(ddof=1)) / independent**0.5
+        return Loss(max(0.0, mean), error, float(ours[fresh].mean()) - min(0.0, mean))
 
-    chance = loss(_chances(evaluator, best), _chances(evaluator, played))
+    in_chance, in_reach = _margins(evaluator, best, played, fresh)
     found = difference(evaluator, played, best, breakdown(evaluator, played, best))
-    return Regret(chance, loss(best.reaches, played.reaches), in_words(found))
+    return Regret(loss(_chances(evaluator, best), in_chance), loss(best.reaches, in_reach), in_words(found))
 
 
 def fortune(evaluator: Evaluator, windfall: float, count: int) -> Fortune:
@@ -81,5 +87,4 @@ def fortune(evaluator: Evaluator, windfall: float, count: int) -> Fortune:
     """
     real, usual = evaluator.unguided(False, 0.0), evaluator.unguided(True, -windfall)
     evaluator.play([real, usual], count)
-    chance = _chances(evaluator, real) - _chances(evaluator, usual)
-    return Fortune(float(chance.mean()), float((real.reaches - usual.reaches).mean()))
+    return Fortune(*(float(figures.mean()) for figures in _margins(evaluator, real, usual, slice(count))))

@@ -19,6 +19,7 @@ from combotui.planner.search.differences import difference
 from combotui.planner.search.evaluator import Evaluator
 from combotui.planner.search.gaps import SLIGHT, in_words
 from combotui.planner.search.later_cards import Hope, KeptTile
+from combotui.planner.search.margins import margin
 from combotui.planner.search.race import ENOUGH
 from combotui.planner.search.rating import Fortune, Regret
 from combotui.planner.value import ValueInput, reach_of
@@ -108,10 +109,17 @@ class Standings:
     goes_back: Callable[[Candidate], bool] = lambda candidate: False  # on the last advice
     cancelled: Callable[[], bool] = lambda: False
 
-    def _run_chance(self, candidate: Candidate) -> float | None:
-        if not self.evaluator.knows_the_run:
-            return None
-        return _a_chance(paired_mean(candidate.wins, self.best.wins))
+    def _prospects(self, candidate: Candidate, own_tile: Candidate | None = None) -> tuple[float, float]:
+        """Its reach and its chance for the run.
+
+        A lead in reach over the winner, or the card's own tile, is not shown: it was not believed, or risks the win.
+        """
+        if candidate is self.best:
+            return self.evaluator.setting.cleared + float(candidate.reaches.mean()), float(candidate.wins.mean())
+        other = own_tile or self.best
+        (reach, wins), ahead = self._prospects(other), margin(self.evaluator, candidate, other)
+        reach += min(0.0, float(ahead.reaches.mean()))
+        return max(self.evaluator.setting.cleared, reach), wins + float(ahead.wins.mean())
 
     def _chance(self, candidate: Candidate) -> float:
         extreme = candidate.chance in (0, 1) and len(candidate.results) >= ENOUGH
@@ -136,19 +144,10 @@ class Standings:
     def _worth_of_income(self) -> float:
         return self.evaluator.worth_of_income(self.best.results)
 
-    def _reach(self, candidate: Candidate, own_tile: Candidate | None) -> float | None:
-        """A lead over the winner, or the card's own tile, is not shown: it was not believed, or risks the win."""
-        if not self.evaluator.knows_the_run:
-            return None
-        reach = min(
-            paired_mean(one.reaches, self.best.reaches) for one in (candidate, own_tile or self.best, self.best)
-        )
-        return round(self.evaluator.setting.cleared + max(0.0, reach), 4)
-
     def lead(self, candidate: Candidate) -> float:
         """Over the winner, in the figure that ranks."""
         if self.evaluator.knows_the_run:
-            return paired_mean(candidate.reaches, self.best.reaches) - float(self.best.reaches.mean())
+            return float(margin(self.evaluator, candidate, self.best).reaches.mean())
         return self._points(candidate) - self._points(self.best)
 
     def _behind(self, candidate: Candidate, own_tile: Candidate | None, gap: Gap) -> str:
@@ -198,10 +197,11 @@ class Standings:
         ends = self.evaluator.board.state.milestone.score + self._mean(candidate, "score")
         other = own_tile or self.best
         gap = breakdown(self.evaluator, candidate, other) if self.explains and candidate is not other else None
+        (reach, wins), knows_the_run = self._prospects(candidate, own_tile), self.evaluator.knows_the_run
         chances = Chances(
             chance=self._chance(candidate),
-            run_chance=self._run_chance(candidate),
-            reach=self._reach(candidate, own_tile),
+            run_chance=_a_chance(wins) if knows_the_run else None,
+            reach=round(reach, 4) if knows_the_run else None,
             behind=gap and self._behind(candidate, own_tile, gap),
             side_by_side=gap,
             leaves=round(self._mean(candidate, "pay"), 2) if self._goes_on else None,
@@ -253,7 +253,7 @@ class Standings:
             chance=best.chance,
             chance_with_extra_weeks=float(best.results["survived"].mean()) if goal.extra_weeks else None,
             high_with_extra_weeks=luckiest if goal.extra_weeks else None,
-            run_chance=self._run_chance(best),
+            run_chance=_a_chance(float(best.wins.mean())) if self.evaluator.knows_the_run else None,
             reach=reach_of(self.evaluator.setting, np.asarray(best.lasting) / len(best.results))
             if self.evaluator.knows_the_run
             else None,
