@@ -30,11 +30,15 @@ def lend_categories(w: World, t: int, kind: int, categories: int, at: int) -> in
     return categories
 
 
+@inlined
+def vote_steps(votes: int) -> int:
+    """Of Mult. A councillor's second and fourth votes give a perk in place of one."""
+    return max((votes + 1) // 2, votes - 2)
+
+
 @kernel
 def aura_amount(w: World, aura: Effect, held: Held) -> float:
-    """A councillor's second and fourth votes give a perk in place of a step of Mult."""
-    votes = w.rules.items[held.kind].group == L.COUNCILLOR
-    steps = max((held.copies + 1) // 2, held.copies - 2) if votes else held.copies
+    steps = vote_steps(held.copies) if w.rules.items[held.kind].group == L.COUNCILLOR else held.copies
     return float((sized_amount(aura, held) + held.boost) * steps)
 
 

@@ -1,12 +1,9 @@
 """A weekly delta is of today's board. This plays some weeks, to see whether it fades or grows."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import Counter
 from functools import cache, partial
+from statistics import fmean, pstdev
 
-import numpy as np
-
-from combotui.engine.world import layout as L
 from combotui.formats.advice import Advice, Option, Removal
 from combotui.game.action import Action
 from combotui.game.board import Board
@@ -20,8 +17,7 @@ LARGE = 0.05  # of the board's income: a weekly delta, or a change in one
 WORK_MS, FEWEST_PLAYS, MOST_PLAYS = 30, 2, 6  # for each move
 
 
-@contextmanager
-def _weeks_after(board: Board, action: Action | None, weeks: int, seed: int) -> Iterator[None]:
+def _incomes_after(board: Board, action: Action | None, weeks: int, seed: int) -> dict[str, KindIncome]:
     with board.trial():
         board.seed(seed)
         board.set_weeks(2 * WEEKS)
@@ -30,45 +26,40 @@ def _weeks_after(board: Board, action: Action | None, weeks: int, seed: int) -> 
             play_on_tiles(board, action)
         for _ in range(weeks):
             board.act("week-end")
-        yield
-
-
-def _rates(board: Board, action: Action | None, weeks: int, seed: int) -> L.Floats:
-    """Of each kind."""
-    with _weeks_after(board, action, weeks, seed):
-        survey = board.survey()
-        return np.bincount(board.tiles["kind"][survey.tiles], survey.per_week, L.MAX_KINDS).astype(float)
+        return incomes(board)
 
 
 class _Trials:
     def __init__(self, board: Board, income: float, plays: int) -> None:
-        self._board, self._large, self._plays = board, LARGE * income + 1, plays
-        self._rates = cache(partial(_rates, board))
+        self._large, self._plays = LARGE * income + 1, plays
+        self._incomes = cache(partial(_incomes_after, board))
 
-    def _gains(self, action: Action, weeks: int, seed: int) -> L.Floats:
-        gains: L.Floats = self._rates(action, weeks, seed) - self._rates(None, weeks, seed)
+    def _gains(self, action: Action, weeks: int, seed: int) -> Counter[str]:
+        """Of each kind's weekly income."""
+        gains = Counter[str]()
+        for sign, played in (1, action), (-1, None):
+            gains.update({label: sign * one.weekly for label, one in self._incomes(played, weeks, seed).items()})
         return gains
 
-    def _income(self, label: str, action: Action, weeks: int) -> KindIncome:
-        with _weeks_after(self._board, action, weeks, 0):
-            return incomes(self._board).get(label, KindIncome())
-
-    def _cause(self, action: Action, changes: L.Floats, fades: bool) -> str:
-        label = self._board.catalog.entries[int(changes.argmin() if fades else changes.argmax())].label
+    def _cause(self, action: Action, later: list[Counter[str]], fades: bool) -> str:
+        now = self._gains(action, 0, 0)
+        labels = sorted({label for gains in (now, *later) for label in gains})
+        changes = {label: fmean(gains[label] for gains in later) - now[label] for label in labels}
+        label = (min if fades else max)(changes, key=changes.__getitem__, default="")
         if not fades:
             return f", mostly through {label}"
-        old, new = (self._income(label, action, weeks) for weeks in (0, WEEKS))
+        old, new = (self._incomes(action, weeks, 0).get(label, KindIncome()) for weeks in (0, WEEKS))
         return f", as {label} {how}" if new.weekly < old.weekly and (how := why_it_changed(old, new)) else ""
 
     def later_on(self, action: Action, weekly: float, for_its_reach: bool) -> str | None:
         """If it is plainly under half as much by then, or twice as much. A loss is owned up to, if it is advised."""
-        by_kind = np.array([self._gains(action, WEEKS, seed) for seed in range(self._plays)])
-        mean, spread = by_kind.sum(axis=1).mean(), by_kind.sum(axis=1).std()
+        later = [self._gains(action, WEEKS, seed) for seed in range(self._plays)]
+        totals = [gains.total() for gains in later]
+        mean, spread = fmean(totals), pstdev(totals)
         fades, grows = mean + spread < min(weekly / 2, 2 * weekly), mean - spread > max(weekly / 2, 2 * weekly)
         if not (fades or grows) or abs(mean - weekly) < self._large / 2:
             return None
-        cause = self._cause(action, by_kind.mean(axis=0) - self._gains(action, 0, 0), fades)
-        cause += ", which reach allows for" * bool(for_its_reach and mean <= -0.5)
+        cause = self._cause(action, later, fades) + ", which reach allows for" * bool(for_its_reach and mean <= -0.5)
         return f"with no more cards, its {signed(weekly)}/wk comes to about {signed(mean)} within {WEEKS} weeks{cause}"
 
 

@@ -5,6 +5,7 @@ from textual.content import Content
 from combotui.catalog import descriptions
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.items import Item
+from combotui.engine.rules.auras import vote_steps
 from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import State
 from combotui.text.wording import counted
@@ -39,8 +40,7 @@ def _led(lead: Content, cells: int, text: str, width: int) -> list[Content]:
 
 
 def _sitting(catalog: Catalog, councillor: Item, votes: int, step: float, width: int) -> list[Content]:
-    # The second and the fourth vote bring a perk in place of Mult.
-    mult, favoured = step * (votes - (votes >= 2) - (votes >= 4)), _favoured(councillor)
+    mult, favoured = step * vote_steps(votes), _favoured(councillor)
     name = Content.styled(councillor.label, "bold $text-accent").truncate(LEAD_CELLS, pad=True)
     lines = [line(name, (counted(votes, "vote"), "bold"), f", {mult:+g} Mult for {favoured}" if favoured else None)]
     in_force = [one for one in catalog.items.perks(councillor) if one.is_lasting and one.is_due_at(votes)]
