@@ -75,6 +75,10 @@ def hold_to_cap(w: World, task: Task) -> None:
         w.scratch.asked[t, week], load.peak, expected = total, max(load.peak, total), expected + weight(task, week)
     allowed = 1 - refused / asked if refused > 0 else 1.0
     task.share *= allowed
+    # The weekly rate keeps to the cap too, even where the task does not fire in the weeks that are left.
+    steady = load.rate + task.share * task.rate
+    if steady > cap + SLACK and task.share > 0:
+        task.rate, load.peak = max(0.0, cap - load.rate) / task.share, max(load.peak, steady)
     load.firings, load.rate = load.firings + expected * allowed, load.rate + task.share * task.rate
     in_trial = w.scratch.sign > 0 and w.scratch.surveyed != L.NONE
     w.scratch.sum.crowded |= w.scratch.standing[t].peak + in_trial * load.peak > cap + SLACK

@@ -115,3 +115,13 @@ def test_wakers_that_wake_each_other_stop_at_the_weekly_cap(sources):
     on = board([*conduits, *rings, estate(8, 4), estate(2, 5)], weeks=1)
     assert on.survey().by_week[0] == pytest.approx(simulated(on, plays=300), rel=0.1)
     assert on.survey().by_week[0] <= 2 * 10 * 250 + 1e-3
+
+
+@pytest.mark.parametrize("weeks", [1, 2, 8])
+def test_the_weekly_rate_keeps_to_the_cap_however_few_weeks_are_left(weeks):
+    conduits = [("Conduit", x, y, {"activationCount": 4}) for x in (4, 5, 6) for y in (4, 5)]
+    spots = [(x, y) for x in (4, 5, 6) for y in (3, 6)]
+    rings = [("FaerieRing", x, y, {"countdown": 1 + n % 3, "cooldown": 3}) for n, (x, y) in enumerate(spots)]
+    pieces = [*conduits, *rings, estate(8, 4), estate(2, 5)]
+    on = board(pieces, weeks=weeks)
+    assert on.survey().week == pytest.approx(simulated(board(pieces, weeks=12), plays=100) / 12, rel=0.15)
