@@ -11,6 +11,7 @@ from combotui.formats.state import PoolCard, State
 # Rarity: the weight of each building, and how that drifts with each milestone.
 ODDS = {1: (0.70, -0.03), 2: (0.24, 0.05), 3: (0.05, 0.15), 4: (0.01, 0.15)}
 MOST_DRIFT = 10
+FEWEST_CARDS = 12  # that advice leaves in the pool: four draws with no card twice
 
 
 def weight_of(entry: Entry, stage: int) -> float:
@@ -27,9 +28,15 @@ def stage_of(state: State) -> int:
     return max(0, (state.milestone.index or 1) - 1)
 
 
-def pool_will_widen(state: State) -> bool:
-    """The first milestones deal from a few cards only."""
-    return state.milestone.index is not None and stage_of(state) < len(shipped_ladder().early_cards)
+def why_not_thin(state: State) -> str | None:
+    """Out of a few cards, a dismissal seems to gain far more than it will over the rest of a real run."""
+    if state.milestone.index is None:
+        return None
+    if stage_of(state) < len(shipped_ladder().early_cards):
+        return "it will do more once the rest of the cards have joined the pool"
+    if 0 < len(state.pool) <= FEWEST_CARDS:
+        return f"keep at least {FEWEST_CARDS} cards, for when today's best have no good tile left"
+    return None
 
 
 def pool_for(catalog: Catalog, ladder: Ladder, guilds: Collection[str], stage: int, state: State) -> list[PoolCard]:

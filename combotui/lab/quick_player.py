@@ -15,7 +15,7 @@ from combotui.game import moves
 from combotui.game.action import Action, why_closed
 from combotui.game.board import Board
 from combotui.game.cards import REMOVAL, Card
-from combotui.game.draft import pool_will_widen
+from combotui.game.draft import why_not_thin
 from combotui.game.turns import Moment, moment
 from combotui.planner import mapping
 from combotui.planner.prices import LONG_RUN, Prices
@@ -145,7 +145,7 @@ class QuickPlayer:
         offers = {one.tag: self._best(board.card(one.tag, one.copies, one.modifier)) for one in state.offers}
         self._pool |= {} if self._urgency else {one.tag: offers[one.tag] for one in state.offers if not one.modifier}
         tag = max(offers, key=lambda tag: offers[tag][1])
-        may_dismiss = state.dismisses > 0 and not pool_will_widen(state)
+        may_dismiss = state.dismisses > 0 and not why_not_thin(state)
         gain, dismissal = self._dismissal([other for other in offers if other != tag] * may_dismiss)
         if gain > self._price("dismisses"):
             return dismissal

@@ -10,7 +10,7 @@ from combotui.formats.state import State, Tag
 from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.cards import ItemCard
-from combotui.game.draft import pool_will_widen
+from combotui.game.draft import why_not_thin
 from combotui.game.figures import Gain, Maps
 from combotui.game.moves import lacks_slot, legal_actions, located
 from combotui.game.quests import wants
@@ -121,9 +121,8 @@ def uses(deck: Deck, items: Valuation) -> list[Action]:
     return found
 
 
-def too_early_to_dismiss(state: State, for_income: bool) -> bool:
-    """Out of a few cards, one seems to matter far more than it will to the rest of the run."""
-    return for_income and pool_will_widen(state) and not wants(state.quest, "dismissed")
+def why_not_dismiss(state: State, for_income: bool) -> str | None:
+    return why_not_thin(state) if for_income and not wants(state.quest, "dismissed") else None
 
 
 def dismissal(deck: Deck, kept: Action, for_income: bool, to_show: bool = False) -> list[Action]:
@@ -136,7 +135,7 @@ def dismissal(deck: Deck, kept: Action, for_income: bool, to_show: bool = False)
     }
     worst = max(harms, key=harms.__getitem__, default=None)
     state = deck.board.state
-    thins = worst and state.pool and harms[worst] > 0 and not too_early_to_dismiss(state, for_income)
+    thins = worst and state.pool and harms[worst] > 0 and not why_not_dismiss(state, for_income)
     return [worst] if worst and (thins or to_show or wants(state.quest, "dismissed")) else []
 
 

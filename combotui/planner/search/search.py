@@ -213,13 +213,13 @@ class Search:
         if history.run_rerolls >= MANY_REROLLS:
             most, after = MOST_AFTER_MANY, f", once a run has had {MANY_REROLLS}"
         is_sure = self.board.weeks == 1 and not looks_beyond and ending.never_failed
-        too_early = candidates.too_early_to_dismiss(self.board.state, looks_beyond)
+        no_dismiss = candidates.why_not_dismiss(self.board.state, looks_beyond)
         rules = [
             ("reroll", history.rerolls >= most, f"to spare your time, no more than {most} rerolls a week{after}"),
             ("reroll", self._is_the_best_draw(cards), "no draw can beat this one"),
             ("reroll", is_sure, "these cards are sure to clear"),
             ("reroll", self.strategy.reroll == "never", "rerolls are turned off"),
-            ("dismiss", too_early, "it will do more once the rest of the cards have joined the pool"),
+            ("dismiss", bool(no_dismiss), no_dismiss or ""),
         ]
         return {kind: rule for kind, applies, rule in rules if applies}
 

@@ -129,6 +129,17 @@ def test_a_common_dud_is_dismissed():
     assert (advice.move.action, advice.move.tag, advice.move.follow_up.action) == ("dismiss", 1, "place")
 
 
+@pytest.mark.parametrize(("cards", "is_advised"), [(13, True), (12, False)])
+def test_dismissals_leave_a_dozen_cards_for_the_rest_of_the_run(cards, is_advised):
+    rules = custom([{"tag": n, "reach": "SelfOnly", "selfScore": n} for n in (*range(1, 13), 90, 100)])
+    pool = [{"tag": 1, "weight": 50}, {"tag": 100, "weight": 5}, *({"tag": tag} for tag in range(2, cards))]
+    position = state(offers=[1, 90], weeks=6, score=9, target=5, pool=pool, dismisses=9, can_finish=True)
+    advice = search(endless(position.with_milestone(index=6), 2000), rules)
+    assert (advice.move.action == "dismiss") == is_advised
+    row = next(row for row in advice.others if row.action == "dismiss")
+    assert is_advised or row.behind.startswith("keep at least 12 cards")
+
+
 @pytest.mark.parametrize(("amount", "source", "action"), [(0.5, "game", "use"), (None, "game", "place")])
 def test_an_upgrade_wins_the_run_but_never_by_a_guess_at_its_size(amount, source, action):
     hand = [{"tag": "BsStatModMult", "amount": amount}]
