@@ -1,6 +1,5 @@
 """From a position, and the search's result if there is one, to the advice."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
@@ -8,10 +7,10 @@ import numpy as np
 
 from combotui.formats.actions import CHOICES
 from combotui.formats.advice import SAMPLE_WARNING, Advice, Forecast, Option, Reach, Removal, Reroll, Standing
-from combotui.game.action import Action
+from combotui.game.action import Action, OptionKey
 from combotui.game.turns import is_decision, moment
 from combotui.planner.allowance import SEARCHED, UNSEARCHED, Allowance
-from combotui.planner.analysis import Analysis, HeatMaps, Valuation, Valued
+from combotui.planner.analysis import Analysis, HeatMaps, Valuation
 from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
 from combotui.planner.draws import History
 from combotui.planner.explain import moves, options, rows
@@ -59,15 +58,19 @@ class AdviceBuilder:
         reason = "every card does harm, and skipping is not known to be open" if forced else None
         return Chosen(played[0].action(played[1]), then, reason)
 
-    def _with_items(self, advice: Advice, valued: Valuation) -> Advice:
-        def judged(kind: str, slots: Iterable[int], listed: tuple[Valued, ...]) -> list[Option]:
-            pairs = zip(slots, listed, strict=False)
-            return [self.found.judged((kind, n), one.option) if self.found else one.option for n, one in pairs]
+    def _judged(self, key: OptionKey, option: Option) -> Option:
+        if self.found is None:
+            return option
+        use = self.found.options.get(key) if key[0] == "use" else None
+        return self.found.judged(key, self.position.as_used(use.action) if use else option)
 
+    def _with_items(self, advice: Advice, valued: Valuation) -> Advice:
         held = self.state.consumables  # of equal ones, only the first is raced
-        shop = item_choices.with_gaps(judged("buy", count(), valued.shop), self.strategy.planner == "greedy")
+        wares = [self._judged(("buy", n), ware.option) for n, ware in enumerate(valued.shop)]
+        shop = item_choices.with_gaps(wares, self.strategy.planner == "greedy")
         shop = item_choices.led_by(shop, self._index_of("buy")) if self.found else shop
-        consumables = tuple(judged("use", map(held.index, held), valued.consumables))
+        uses = zip(map(held.index, held), valued.consumables, strict=False)
+        consumables = tuple(self._judged(("use", slot), use.option) for slot, use in uses)
         sales = (self.found.options.get(("sell", n)) if self.found else None for n in count())
         kept = zip(valued.heirlooms, sales, strict=False)
         heirlooms = tuple(one.model_copy(update={"behind": sale.chances.behind}) if sale else one for one, sale in kept)

@@ -8,7 +8,7 @@ from math import inf
 from combotui.catalog.catalog import Catalog
 from combotui.catalog.rulebook import rulebook_for
 from combotui.engine.world import layout as L
-from combotui.formats.advice import Removal
+from combotui.formats.advice import Option, Removal
 from combotui.formats.ladder import shipped_ladder
 from combotui.formats.state import State
 from combotui.game.action import Action, why_closed
@@ -259,13 +259,21 @@ class Position:
             return self.unseen.real_items
         if not (self.strategy.explains or self.state.between_weeks):
             allowance = allowance._replace(heirlooms=0)  # what they earn bears on no move of a week
-        return Valuer(self.board, self.landmarks, allowance, self.strategy.seed, self.cancelled).value(
-            self._spare_blueprint
-        )
+        return self._valuer(allowance).value(self._spare_blueprint)
+
+    def _valuer(self, allowance: Allowance) -> Valuer:
+        return Valuer(self.board, self.landmarks, allowance, self.strategy.seed, self.cancelled)
 
     @cached_property
     def refined_items(self) -> Valuation:
         return self.value_items(SEARCHED.cut_to(self.strategy.effort_share))
+
+    def as_used(self, action: Action) -> Option:
+        """The consumable's option on the action's building, which a search may prefer to that of most points."""
+        usual = self.refined_items.consumables[slot := action.index or 0].option
+        if action.tiles == usual.tiles:
+            return usual
+        return self._valuer(SEARCHED.cut_to(self.strategy.effort_share)).used_on(usual, slot, action.tiles[0])
 
     @cached_property
     def removals(self) -> dict[Action, Gain]:

@@ -5,12 +5,13 @@ from functools import cached_property, partial
 from math import inf
 
 from combotui.formats.advice import Option
-from combotui.formats.state import Consumable
+from combotui.formats.state import Consumable, Spot
 from combotui.game.board import Board
 from combotui.game.caveats import heirloom_caveat
 from combotui.planner.allowance import Allowance
 from combotui.planner.analysis import NO_ITEMS, Valuation, Valued
 from combotui.planner.explain.landmarks import Landmarks
+from combotui.planner.explain.options import BEST_TILES
 from combotui.planner.items.appraisal import NOT_YET, Appraiser, is_measured
 from combotui.planner.items.pool import Outlook
 from combotui.planner.items.shop import Shop
@@ -55,6 +56,13 @@ class Valuer:
         in_hand = [use.option for use in uses]
         shop = tuple(self._shop.value(slot, ware, heirlooms, in_hand, blueprint) for slot, ware in enumerate(wares))
         return Valuation(heirlooms, uses, shop)
+
+    def used_on(self, usual: Option, slot: int, spot: Spot) -> Option:
+        """A consumable's option on another building than its `usual` one."""
+        appraiser, amount = self._appraiser, self.state.consumables[slot].amount
+        ms = self._allowance.consumables / len(set(self.state.consumables))
+        option = value_use(appraiser, slot, amount, ms, only=appraiser.board.tile(spot)).option
+        return option.model_copy(update={"best_tiles": tuple(dict.fromkeys([spot, *usual.best_tiles]))[:BEST_TILES]})
 
     def _heirloom(self, slot: int, in_time: bool) -> Option:
         appraiser, one = self._appraiser, self.state.held[slot]

@@ -46,9 +46,10 @@ def describe(appraiser: Appraiser, mapped: MappedCard, ms: float) -> Valued:
     return Valued(option, appraiser.heat(mapped.maps.weekly, mapped.maps.value))
 
 
-def _on_one_building(appraiser: Appraiser, card: ItemCard, ms: float) -> Valued:
+def _on_one_building(appraiser: Appraiser, card: ItemCard, ms: float, only: int | None) -> Valued:
     board = appraiser.board
-    valued = Mapper(board, 0.7 * ms, 1, appraiser.cancelled).map(card, tiles=board.occupied(), leader=True)
+    tiles = board.occupied() if only is None else np.array([only])
+    valued = Mapper(board, 0.7 * ms, 1, appraiser.cancelled).map(card, tiles=tiles, leader=True)
     by_firings = any(effect.on == ("worn",) for effect in card.entry.row.does)
     option, heat = describe(appraiser, _mapped(appraiser, card, valued, by_firings), 0.3 * ms)
     if option.x is not None and option.y is not None and any(e.stat == "sought" for e in card.entry.row.does):
@@ -77,11 +78,13 @@ def _sources(appraiser: Appraiser, by_kind: bool) -> list[int]:
     return [*tiles[firsts].tolist(), *([] if by_kind else np.delete(tiles, firsts).tolist())]
 
 
-def _in_two_steps(appraiser: Appraiser, card: ItemCard, second: Callable[[int], Card], ms: float) -> Valued:
+def _in_two_steps(
+    appraiser: Appraiser, card: ItemCard, second: Callable[[int], Card], ms: float, only: int | None
+) -> Valued:
     """The player names a building, and then a tile. Each building has the value of its best tile."""
     board, item = appraiser.board, card.entry
     assert isinstance(item, Item)
-    sources = _sources(appraiser, by_kind=not item.is_paired)
+    sources = _sources(appraiser, by_kind=not item.is_paired) if only is None else [only]
     tried = sources[: max(1, int(0.8 * ms / SOURCE_MS))]
     mapper, end = Mapper(board, 0.8 * ms, len(tried), appraiser.cancelled), appraiser.spent_ms + ms
     maps, best = Maps.blank(len(board.all_tiles)), dict[int, MappedCard]()
@@ -179,8 +182,8 @@ def _on_the_run(appraiser: Appraiser, card: ItemCard, ms: float) -> Valued:
     return Valued(option, heat)
 
 
-def value_use(appraiser: Appraiser, slot: int, amount: float | None, ms: float) -> Valued:
-    """Of the consumable that is in that slot of the appraiser's board."""
+def value_use(appraiser: Appraiser, slot: int, amount: float | None, ms: float, only: int | None = None) -> Valued:
+    """Of the consumable in that slot of the appraiser's board: on its best building, or `only` on that tile."""
     board, card = appraiser.board, item_card(appraiser.board, slot)
     item = board.inventory.in_hand(slot)
     if item.caveat:
@@ -192,11 +195,13 @@ def value_use(appraiser: Appraiser, slot: int, amount: float | None, ms: float) 
     if not item.is_aimed:
         option, heat = _on_the_run(appraiser, card, ms)
     elif item.is_paired:
-        option, heat = _in_two_steps(appraiser, card, lambda source: replace(card, source=source), ms)
+        option, heat = _in_two_steps(appraiser, card, lambda source: replace(card, source=source), ms, only)
     elif item.imprints:
-        option, heat = _in_two_steps(appraiser, card, lambda t: board.card(board.tag_at(t) or 0, blueprint=True), ms)
+        option, heat = _in_two_steps(
+            appraiser, card, lambda t: board.card(board.tag_at(t) or 0, blueprint=True), ms, only
+        )
     else:
-        option, heat = _on_one_building(appraiser, card, ms)
+        option, heat = _on_one_building(appraiser, card, ms, only)
     changes: dict[str, object] = {"group": item.facts.group}
     if unsized and board.inventory.trusts_placeholders:
         changes |= {"notes": (PLACEHOLDER, *option.notes), "fidelity": "approximate"}

@@ -140,6 +140,19 @@ def test_dismissals_leave_a_dozen_cards_for_the_rest_of_the_run(cards, is_advise
     assert is_advised or row.behind.startswith("keep at least 12 cards")
 
 
+def test_an_upgrade_is_advised_on_the_building_that_won_the_race_with_that_building_s_figures():
+    slow = [("HuntingLodge", 5, 5, {"countdown": 3, "cooldown": 3}), *WOOD[:2], ("Trees", 6, 5), ("Trees", 6, 4)]
+    slow += [("Trees", x, y) for x in (4, 5, 6) for y in (6, 3)]
+    quick = [("HuntingLodge", 0, 9, {"countdown": 1}), ("Trees", 1, 9)]
+    hand = [{"tag": "BsStatModMult", "amount": 1}]
+    position = state(slow + quick, ["Well"], 2, score=9, target=5, pool=DUDS, consumables=hand)
+    first, advice = (search(endless(position, 2000), planner=planner) for planner in ("greedy", "search"))
+    assert first.consumables[0].tiles == ((0, 9),)
+    assert (advice.move.action, advised_action(advice).tiles) == ("use", ((5, 5),))
+    row, doubled = advice.consumables[0], advice.buildings[0].per_week
+    assert (row.weekly_delta, row.value, row.best_tiles[:2]) == (doubled, 0, ((5, 5), (0, 9)))
+
+
 @pytest.mark.parametrize(("amount", "source", "action"), [(0.5, "game", "use"), (None, "game", "place")])
 def test_an_upgrade_wins_the_run_but_never_by_a_guess_at_its_size(amount, source, action):
     hand = [{"tag": "BsStatModMult", "amount": amount}]
