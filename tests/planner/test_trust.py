@@ -20,7 +20,7 @@ from combotui.lab.players import play_out
 from combotui.lab.scenes import late_boards, mixed_board
 from combotui.planner import mapping
 from combotui.planner.advisor import Advisor
-from combotui.planner.checking import PlanChecker, contradicts, trial_steps
+from combotui.planner.checking import PlanChecker, contradicts, overruled, trial_steps
 from combotui.planner.explain.landmarks import Landmarks
 from combotui.planner.removals import removal_at
 from combotui.planner.strategy import Strategy
@@ -187,3 +187,11 @@ def test_a_what_if_and_a_removal_take_the_simulators_figure_where_the_maps_are_w
     assert Trials(print).play(rulebook(), position, (removal,))[0][1].gain.value == pytest.approx(lost)
     shown = removal_at(PlanChecker(board, 0), Landmarks(catalog(), position.board), board.tile((5, 5)), Gain(1, 1e7))
     assert (shown.value, shown.weekly_delta) == pytest.approx((lost, lost / board.weeks), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("mapped", "value", "weekly"),
+    [(Gain(10, 40, 0), 80, 20), (Gain(-60, 260, 500), 300, -50), (Gain(-20, 900, 10**6), 40, -20)],
+)
+def test_one_offs_that_were_not_paid_are_not_charged_to_the_weekly_delta(mapped, value, weekly):
+    assert overruled(Board(rulebook(), state(LODGE, ["Well"], 4)), mapped, value, rough=True).weekly == weekly

@@ -13,6 +13,8 @@ from combotui.jit.primitives import copy_record
 TWINS_TRIED = 4
 # Sums of shares may pass a cap by this much from rounding alone.
 SLACK = 1e-4
+# The cap is shared out this far ahead at least, since the weekly rate and the one-offs outlast the weeks left.
+FEWEST_CAPPED_WEEKS = 12
 
 
 @kernel
@@ -56,11 +58,12 @@ def merge_new_tasks(w: World, head: int, start: int, whoever_woke: bool) -> None
 def hold_to_cap(w: World, task: Task) -> None:
     """Cuts a task's share to what its piece's weekly cap still allows, and counts its firings."""
     t, cap = task.tile, w.rules.kinds[task.kind].cap
-    load, last = w.scratch.load[t], min(last_week(w, task), L.CAPPED_WEEKS - 1)
+    load, last = w.scratch.load[t], last_week(w, task)
+    horizon = min(max(w.run.weeks, FEWEST_CAPPED_WEEKS), L.CAPPED_WEEKS - 1)
     if load.pass_number != w.scratch.pass_number:
         load.pass_number, load.source = w.scratch.pass_number, L.NONE
         load.firings = load.rate = load.peak = 0.0
-        for week in range(min(w.run.weeks + 1, L.CAPPED_WEEKS)):
+        for week in range(horizon + 1):
             w.scratch.asked[t, week] = 0.0
     # One cascade falls in one week, even when it is not known which.
     if load.source != w.scratch.source or load.first != task.first:
@@ -69,13 +72,16 @@ def hold_to_cap(w: World, task: Task) -> None:
     load.from_source += task.share
     # The cap is shared out as though nothing ran out, or the weekly rate would depend on what is left.
     firings, asked, refused, expected = task.share * task.density, 0.0, 0.0, 0.0
-    for week in range(task.first, last + 1, task.step):
+    for week in range(task.first, min(task.last, horizon) + 1, task.step):
         total = w.scratch.asked[t, week] + firings
-        asked, refused = asked + firings, refused + (min(firings, total - cap) if total > cap + SLACK else 0.0)
-        w.scratch.asked[t, week], load.peak, expected = total, max(load.peak, total), expected + weight(task, week)
+        w.scratch.asked[t, week], load.peak = total, max(load.peak, total)
+        if week <= last or task.first > last:  # the weeks left decide, if it fires in any
+            asked, refused = asked + firings, refused + (min(firings, total - cap) if total > cap + SLACK else 0.0)
+        if week <= last:
+            expected += weight(task, week)
     allowed = 1 - refused / asked if refused > 0 else 1.0
     task.share *= allowed
-    # The weekly rate keeps to the cap too, even where the task does not fire in the weeks that are left.
+    # Whatever falls beyond the horizon, the weekly rate keeps to the cap.
     steady = load.rate + task.share * task.rate
     if steady > cap + SLACK and task.share > 0:
         task.rate, load.peak = max(0.0, cap - load.rate) / task.share, max(load.peak, steady)

@@ -1,5 +1,12 @@
+from pathlib import Path
+
 import pytest
 from support import board, catalog, simulated
+
+from combotui.catalog.catalog import Catalog, shipped_rules
+from combotui.catalog.rulebook import rulebook_for
+from combotui.formats.state import read_state
+from combotui.game.board import Board
 
 
 def estate(x, y, *categories):
@@ -125,3 +132,13 @@ def test_the_weekly_rate_keeps_to_the_cap_however_few_weeks_are_left(weeks):
     pieces = [*conduits, *rings, estate(8, 4), estate(2, 5)]
     on = board(pieces, weeks=weeks)
     assert on.survey().week == pytest.approx(simulated(board(pieces, weeks=12), plays=100) / 12, rel=0.15)
+
+
+def test_the_one_offs_keep_to_the_cap_after_the_weeks_that_are_left():
+    on = Board(rulebook_for(Catalog(shipped_rules())), read_state(Path(__file__).with_name("pickers.json")))
+
+    def one_offs(weeks):
+        on.set_weeks(weeks)
+        return on.survey().gain(0).once
+
+    assert [one_offs(1), one_offs(3)] == pytest.approx([one_offs(24)] * 2, rel=0.2)
