@@ -7,7 +7,6 @@ contradict it, because where it is right it has no noise.
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from statistics import median
 
 import numpy as np
 
@@ -59,8 +58,9 @@ def overruled(board: Board, mapped: Gain, value: float, rough: bool = False) -> 
     """With the simulator's value. The weekly delta follows it where the maps were cut short, or had the wrong sign."""
     opposite = value * mapped.weekly < 0 and abs(value) > abs(mapped.weekly) * board.weeks
     follows = rough or board.is_simplified or opposite
-    # The one-offs may be what was wrong, or fall after these weeks, so they cannot take it past both other figures.
-    weekly = median([(value - mapped.once) / board.weeks, value / board.weeks, mapped.weekly])
+    # One-offs that the plays cannot have held were wrong, or fall after these weeks.
+    were_paid = abs(mapped.once) <= 2 * (abs(value) + abs(mapped.weekly) * board.weeks)
+    weekly = (value - mapped.once * were_paid) / board.weeks
     return Gain(round(weekly, 2) if follows else mapped.weekly, value, mapped.once)
 
 

@@ -191,7 +191,7 @@ def test_a_what_if_and_a_removal_take_the_simulators_figure_where_the_maps_are_w
 
 @pytest.mark.parametrize(
     ("mapped", "value", "weekly"),
-    [(Gain(10, 40, 0), 80, 20), (Gain(-60, 260, 500), 300, -50), (Gain(-20, 900, 10**6), 40, -20)],
+    [(Gain(10, 290, 250), -350, -150), (Gain(-60, 260, 500), 300, -50), (Gain(-20, 900, 10**6), 40, 10)],
 )
 def test_one_offs_that_were_not_paid_are_not_charged_to_the_weekly_delta(mapped, value, weekly):
     assert overruled(Board(rulebook(), state(LODGE, ["Well"], 4)), mapped, value, rough=True).weekly == weekly

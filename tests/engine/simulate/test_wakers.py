@@ -139,6 +139,7 @@ def test_the_one_offs_keep_to_the_cap_after_the_weeks_that_are_left():
 
     def one_offs(weeks):
         on.set_weeks(weeks)
-        return on.survey().gain(0).once
+        tiles = on.survey().tiles
+        return on.scratch["memo"]["once"][tiles].sum()
 
     assert [one_offs(1), one_offs(3)] == pytest.approx([one_offs(24)] * 2, rel=0.2)
