@@ -222,11 +222,15 @@ class Evaluator:
             order = np.argsort(np.concatenate([share.numbers for share in shares]))
             figures = np.concatenate([judged[id(share)] for share in shares])[order]
             worths, lasting = figures[:, 0], figures[:, 1:]
-            wins = lasting[:, min(self.setting.to_win, lasting.shape[1] - 1)]
+            wins = self.wins_of(lasting)
             candidate.reaches = np.append(candidate.reaches, lasting.sum(axis=1))
             candidate.lasting = candidate.lasting + lasting.sum(axis=0)
             candidate.results = joined(candidate.results, joined(*(share.results for share in shares))[order])
             candidate.wins, candidate.worths = np.append(candidate.wins, wins), np.append(candidate.worths, worths)
+
+    def wins_of(self, lasting: L.FloatRows) -> L.Floats:
+        """Of each rollout's chances of lasting, the one for the run."""
+        return lasting[:, min(self.setting.to_win, lasting.shape[1] - 1)]
 
     def _judge_all(self, shares: list[_Share]) -> dict[int, L.FloatRows]:
         """Those of one setting together, since a judgement takes as long for a few rollouts as for hundreds."""

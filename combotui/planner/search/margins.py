@@ -29,8 +29,8 @@ def _change_at_its_own_size(evaluator: Evaluator, candidate: Candidate, leaves: 
     sample, setting = candidate.results[:SAMPLE], evaluator.setting
     if leaves == setting.leaves:
         return np.zeros(2)
-    lasting = (evaluator.judge(sample, setting, leaves) - evaluator.judge(sample, setting))[:, 1:].mean(axis=0)
-    return np.array([lasting.sum(), lasting[min(setting.to_win, len(lasting) - 1)]])
+    lasting = (evaluator.judge(sample, setting, leaves) - evaluator.judge(sample, setting))[:, 1:]
+    return np.array([lasting.mean(axis=0).sum(), evaluator.wins_of(lasting).mean()])
 
 
 def margin(evaluator: Evaluator, mine: Candidate, theirs: Candidate, draws: slice | None = None) -> Margin:
