@@ -1,5 +1,7 @@
 """What a glance at the screen has to give."""
 
+from pathlib import Path
+
 import pytest
 from rich.color import ColorSystem
 from rich.segment import Segment
@@ -60,6 +62,13 @@ async def test_the_earners_are_ranked_and_lead_to_their_tile(path):
         assert "Hunting Lodge ×2 +68 100% 0 Forest 68, Frontier Tome 23" in words(viewer)
         await viewer.press("enter")
         assert viewer.view.cursor == (5, 5)
+
+
+async def test_the_advised_row_stays_in_sight_where_its_heading_does_not_fit():
+    run = open_run([Path(__file__).parents[1] / "planner/search/trawlers.json"], RuleFinder())
+    async with opened(ReplayFeed(run), (80, 24), "search") as viewer:
+        assert viewer.view.advice.move.action == "use"
+        assert "★4 Mason's Brew" in viewer.text
 
 
 async def test_the_pool_has_odds_and_values_and_is_where_to_dismiss(path):

@@ -154,6 +154,8 @@ class OptionsPanel(Lines):
         # The week's cards are always in sight, whatever is selected.
         cards = [row for row in range(len(advice.offers)) if row != selected]
         most = max(FEWEST_OF_A_ROW, room - 1 - len(cards))
+        if len(blocks[selected]) > most and selected in sections:
+            del blocks[selected][0]  # its heading gives way before the row itself
         if len(blocks[selected]) > most:
             blocks[selected][most - 1 :] = [line(("    … more in the details", DIM))]
         for row in reversed(cards):
