@@ -9,7 +9,7 @@ from combotui.engine.simulate.dice import roll
 from combotui.engine.simulate.effects import arrive, eat, fire_effects, take_away
 from combotui.engine.simulate.listeners import broadcast, queue, queue_item, tell_items, tell_of_piece
 from combotui.engine.simulate.quests import advance_quest
-from combotui.engine.simulate.tally import note_turn
+from combotui.engine.simulate.tally import note_event, note_turn
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import scan
 from combotui.engine.world.layout import Card, Task, World
@@ -52,6 +52,7 @@ def fire(w: World, task: Task) -> None:
 @kernel
 def run_task(w: World, task: Task) -> None:
     t, kind, cause = task.tile, task.kind, task.cause
+    w.scratch.comes_of = task.comes_of
     if task.item != L.NO_ITEM:
         w.scratch.work, w.scratch.firing = w.scratch.work + TASK_WORK, task.first
         if task.slot == L.NONE:
@@ -61,6 +62,8 @@ def run_task(w: World, task: Task) -> None:
     elif w.board.tiles[t].kind == kind:
         w.scratch.work += TASK_WORK
         w.scratch.firing = (t << 8 | cause) << 12  # the piece's firings so far, and then the effect, go below
+        if cause == L.ON_REMOVED:
+            note_event(w, L.REMOVED, kind)
         if cause == L.ON_WOKEN or w.rules.kinds[kind].triggers & cause:
             for _ in range(1 + int(w.run.run_rules[L.MORE_ON_REMOVAL]) if cause == L.ON_REMOVED else 1):
                 if w.board.tiles[t].kind == kind:
@@ -81,7 +84,7 @@ def run_queue(w: World) -> None:
         if not (hungry and w.board.tiles[task.tile].kind == task.kind and eat(w, task.tile)):
             w.scratch.top -= 1
             run_task(w, task)
-    w.scratch.top = 0
+    w.scratch.top, w.scratch.comes_of = 0, L.NONE
     w.scratch.cascades += 1
     if w.run.bonuses_changed:
         refresh(w)

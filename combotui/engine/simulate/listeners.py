@@ -5,6 +5,7 @@ from combotui.engine.rules.holding import is_in_force
 from combotui.engine.rules.targets import hears, listeners_for
 from combotui.engine.simulate.dice import roll
 from combotui.engine.simulate.quests import advance_quest
+from combotui.engine.simulate.tally import note_event
 from combotui.engine.world import layout as L
 from combotui.engine.world.areas import within_reach
 from combotui.engine.world.layout import Held, World
@@ -26,6 +27,7 @@ def queue(w: World, t: int, cause: int, waker: int) -> None:
         task = w.scratch.tasks[w.scratch.top]
         task.tile, task.kind, task.cause, task.waker = t, w.board.tiles[t].kind, cause, waker
         task.item, task.subject = L.NO_ITEM, w.board.tiles[waker].kind if waker >= 0 else L.NONE
+        task.comes_of = w.scratch.comes_of
         w.scratch.top += 1
 
 
@@ -35,7 +37,7 @@ def queue_item(w: World, item: int, slot: int, cause: int, event: int, t: int, k
     if w.scratch.top < L.MAX_TASKS:
         task = w.scratch.tasks[w.scratch.top]
         task.item, task.slot, task.cause, task.event, task.tile, task.kind = item, slot, cause, event, t, kind
-        task.subject, task.waker, task.source = kind, L.NONE, L.NONE
+        task.subject, task.waker, task.source, task.comes_of = kind, L.NONE, L.NONE, w.scratch.comes_of
         task.units, task.first = units, (w.scratch.firing * 131 + t) * 131 + slot * 32 + w.scratch.top % 32
         w.scratch.top += 1
 
@@ -101,6 +103,8 @@ def tell_of_run(w: World, event: int, units: float) -> None:
 def broadcast(w: World, t: int, event: int, kind: int, points: float, at: int) -> None:
     """`points` is how much was scored or earned."""
     categories = w.board.tiles[t].categories if w.board.tiles[t].kind == kind else w.rules.kinds[kind].categories
+    cause = w.scratch.comes_of
+    note_event(w, event, kind)
     if w.run.quest.event == event:
         advance_quest(w, event, t, kind, categories, points)
     if w.run.hears & event:
@@ -114,3 +118,4 @@ def broadcast(w: World, t: int, event: int, kind: int, points: float, at: int) -
                 w.board.tiles[listener].stored += points * (event == L.SCORED)
             elif roll(w, w.scratch.firing, (t + 1) * L.MAX_TILES + listener) < w.rules.effects[rules.listen].chance:
                 queue(w, listener, L.ON_EVENT, t)
+    w.scratch.comes_of = cause

@@ -29,16 +29,19 @@ def source_of(task: Task) -> int:
 
 
 @kernel
+def note_event(w: World, event: int, kind: int) -> None:
+    """Whatever is queued from here on comes of that piece's arrival or removal."""
+    if event & (L.BUILT | L.REMOVED):
+        w.scratch.comes_of = kind
+        w.scratch.turnover[kind] |= event
+
+
+@kernel
 def uses_something_up(w: World, task: Task) -> bool:
-    """It comes of a removal, or of a crop's ripening, that nothing on the board would let happen again."""
+    """It takes a piece that nothing replaces, a free tile that nothing clears, or a crop that nothing harvests."""
     if task.cause == L.ON_RIPENED:
         return bool(w.board.members[L.DOES + V.HARVEST] == 0)
-    if task.cause == L.ON_REMOVED:
-        return not w.scratch.renewed[task.kind]
-    if task.cause != L.ON_EVENT or task.subject == L.NONE:
-        return False
-    events = w.rules.effects[w.rules.kinds[task.kind].listen].events if task.item == L.NO_ITEM else task.event
-    return bool(events == L.REMOVED and not w.scratch.renewed[task.subject])
+    return bool(w.scratch.comes_of != L.NONE and w.scratch.turnover[w.scratch.comes_of] != L.BUILT | L.REMOVED)
 
 
 @kernel
@@ -69,18 +72,18 @@ def count_source(w: World, source: int, first: int, end: int) -> None:
     add_to_tally(w, source, L.NUMBER, 1.0, 1.0)
     for e in range(first, end):
         if w.rules.effects[e].verb == V.SPAWN and w.rules.effects[e].into >= 0:
-            w.scratch.renewed[w.rules.effects[e].into] = True
+            w.scratch.turnover[w.rules.effects[e].into] = L.BUILT
 
 
 @kernel
 def start_tally(w: World) -> None:
     """For the weeks that are left, with the number of each building and item that can fire."""
     scratch = w.scratch
-    scratch.tally_weeks, scratch.tally_count = w.run.weeks, 0
+    scratch.tally_weeks, scratch.tally_count, scratch.comes_of = w.run.weeks, 0, L.NONE
     for stat in range(L.A_VOTE + 1):
         scratch.given[stat] = scratch.lasting[stat] = 0.0
     for kind in range(w.rules.kind_count):
-        scratch.renewed[kind], scratch.rates_before[kind] = False, scratch.rates[kind]
+        scratch.turnover[kind], scratch.rates_before[kind] = 0, scratch.rates[kind]
     for t in range(w.board.size):
         kind = w.board.tiles[t].kind
         if kind != L.NONE and w.rules.kinds[kind].triggers:

@@ -229,6 +229,7 @@ TASK = record(
     # An item's firing. Its tile and kind are those of the piece that the event befell.
     item=i2, slot=i2, event=i4, units=f8, applied=flag,  # what it does for certain is on the board already
     subject=i2, source=i4,  # the kind of piece that the firing heard of; and the building that a use copies or moves
+    comes_of=i2,  # the kind whose arrival or removal last led to it
 )  # fmt: skip
 
 # One step of a player's action: a card of several copies takes one for each. `slot` is its place among the state's
@@ -323,7 +324,8 @@ SCRATCH = record(
     tally_weeks=i8, tally_count=i8, tallies=(TALLY, MAX_TALLIES),
     tally_places=(i1, (MAX_KINDS + MAX_ITEMS, A_VOTE + 1)), given=(f8, A_VOTE + 1), lasting=(f8, A_VOTE + 1),
     rates=(f8, MAX_KINDS), rates_before=(f8, MAX_KINDS),  # of each kind, a week
-    renewed=(flag, MAX_KINDS),  # something on the board, or held, spawns it
+    turnover=(i4, MAX_KINDS),  # BUILT if something spawns it, and REMOVED if one has been
+    comes_of=i2,  # of the task that is running
     # The kind whose turn began this cascade; and how often that comes in the long run, for each time in those weeks
     in_turn=i8, recurs=f8,
     # Steps taken, which stand in for time so that advice repeats; and the count at which a map or a survey stops.

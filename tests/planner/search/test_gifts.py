@@ -45,3 +45,16 @@ def test_a_gift_for_a_removal_comes_again_only_if_something_spawns_more(others, 
 def test_a_crop_that_nothing_harvests_ripens_once():
     left = left_by(("WheatFieldEmpty", 0, 0, {"countdown": 3}))
     assert (left["reroll_flow"], left["rerolls"] - left_by()["rerolls"]) == (0, 1)
+
+
+SPAWNER, EATER = ("OceanTemple", 0, 0, {"countdown": 2, "cooldown": 2}), ("Jeweller", 0, 1, {"countdown": 3})
+
+
+@pytest.mark.parametrize(
+    ("listener", "alone"), [("Harvester", [SPAWNER]), ("GuardTower", [EATER, ("KelpField", 0, 2)])]
+)
+def test_what_a_spawn_or_a_removal_wakes_comes_again_only_if_the_board_has_both(listener, alone):
+    giver = (listener, 1, 1), ("Mason", 2, 2)
+    once = left_by(*giver, *alone, ground=OCEAN)
+    assert once["gift_flow"] == 0 and once["items"] > 0
+    assert left_by(*giver, SPAWNER, EATER, ground=OCEAN)["gift_flow"] > 0
