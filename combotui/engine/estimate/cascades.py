@@ -18,6 +18,22 @@ FEWEST_CAPPED_WEEKS = 12
 
 
 @kernel
+def list_sources(w: World) -> int:
+    """Puts the board's pieces in `w.scratch.sources`, in the order of a pass, and returns how many.
+
+    Those that change form come last, or their passing firings would take the cap from the weekly rate.
+    """
+    count = 0
+    for changing in range(2):
+        for t in range(w.board.size):
+            kind = w.board.tiles[t].kind
+            if kind != L.NONE and (w.rules.kinds[kind].one_shot or w.rules.kinds[kind].served_by != 0) == changing:
+                w.scratch.sources[count] = t
+                count += 1
+    return count
+
+
+@kernel
 def are_twins(a: Task, b: Task, whoever_woke: bool) -> bool:
     return bool(
         (a.kind, a.cause, a.first, a.step, a.last) == (b.kind, b.cause, b.first, b.step, b.last)

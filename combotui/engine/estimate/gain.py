@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from combotui.engine.estimate import sketch
+from combotui.engine.estimate.cascades import list_sources
 from combotui.engine.estimate.certainties import builds, carry_out_rest, carry_out_use, events_of
 from combotui.engine.estimate.dependents import mark_dependents
 from combotui.engine.estimate.expectation import expect_building, expect_moment, expect_use
@@ -47,12 +48,15 @@ def expect_dirty(w: World, until_crowded: bool) -> bool:
 
 @kernel
 def list_whole_board(w: World) -> None:
-    """In the survey's order, so that the cap is shared out in the same way."""
-    w.scratch.dirty_count = 0
+    """In the survey's order, so that the cap is shared out in the same way. The tiles that were emptied follow."""
+    scratch = w.scratch
+    scratch.dirty_count = list_sources(w)
+    for i in range(scratch.dirty_count):
+        scratch.dirty[i] = scratch.sources[i]
     for t in range(w.board.size):
-        if w.board.tiles[t].kind != L.NONE or w.scratch.dirty_in[t] == w.undo.trial:
-            w.scratch.dirty[w.scratch.dirty_count] = t
-            w.scratch.dirty_count += 1
+        if w.board.tiles[t].kind == L.NONE and scratch.dirty_in[t] == w.undo.trial:
+            scratch.dirty[scratch.dirty_count] = t
+            scratch.dirty_count += 1
 
 
 @kernel

@@ -1,6 +1,6 @@
 """What the board earns as it stands: the survey, and the memo of each building's part in it."""
 
-from combotui.engine.estimate.cascades import SLACK
+from combotui.engine.estimate.cascades import SLACK, list_sources
 from combotui.engine.estimate.expectation import expect_building
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import World
@@ -22,9 +22,9 @@ def survey_once(w: World) -> None:
     scratch.pass_number += 1
     for week in range(w.run.weeks + 1 if scratch.tracing else 0):
         scratch.by_week[week] = 0.0
-    for t in range(w.board.size):
-        if w.board.tiles[t].kind != L.NONE and scratch.work <= scratch.work_limit:
-            remember(w, t)
+    for i in range(list_sources(w)):
+        if scratch.work <= scratch.work_limit:
+            remember(w, scratch.sources[i])
     for t in range(w.board.size):
         standing = scratch.standing[t]
         if scratch.load[t].pass_number == scratch.pass_number and w.board.tiles[t].kind != L.NONE:

@@ -2,6 +2,7 @@
 
 import math
 
+from combotui.engine.estimate.cascades import list_sources
 from combotui.engine.estimate.expectation import expect_building
 from combotui.engine.rollout.job import Job, Result
 from combotui.engine.rollout.policy import (
@@ -31,8 +32,9 @@ def income(w: World, job: Job) -> tuple[float, float, float]:
     scratch.pass_number += 1
     for kind in range(w.rules.kind_count):
         scratch.rates[kind] = 0.0
-    for t in range(w.board.size):
-        if w.board.tiles[t].kind != L.NONE and not job.notes.abandoned:
+    for i in range(list_sources(w)):
+        if not job.notes.abandoned:
+            t = scratch.sources[i]
             expect_building(w, t)
             scratch.rates[w.board.tiles[t].kind] += scratch.sum.weekly
             steady, own, pay = steady + scratch.sum.weekly, own + scratch.sum.own_weekly, pay + scratch.sum.value

@@ -346,7 +346,7 @@ SCRATCH = record(
     sum=WORTH, gain=WORTH, bonus=BONUS, was=TILE, task=TASK, aside=TASK, by_week=(f8, MAX_WEEKS + 1),
     live=(LIVE, MAX_TILES), spots=(i4, 10 * MAX_TILES), odds=(f8, 10 * MAX_TILES), seen=(i8, MAX_TILES),
     tasks=(TASK, MAX_TASKS), pending=(i4, MAX_PENDING), due=(i4, MAX_TILES), due_kind=(i4, MAX_TILES),
-    dirty=(i4, MAX_TILES), dirty_level=(i4, MAX_TILES), dirty_in=(i8, MAX_TILES),
+    sources=(i4, MAX_TILES), dirty=(i4, MAX_TILES), dirty_level=(i4, MAX_TILES), dirty_in=(i8, MAX_TILES),
     memo=(WORTH, MAX_TILES), parts=(WORTH, MAX_TILES), known=(KNOWN, MAX_TILES),
 )  # fmt: skip
 
