@@ -71,16 +71,24 @@ def merge_new_tasks(w: World, head: int, start: int, whoever_woke: bool) -> None
 
 
 @kernel
-def hold_to_cap(w: World, task: Task) -> None:
-    """Cuts a task's share to what its piece's weekly cap still allows, and counts its firings."""
-    t, cap = task.tile, w.rules.kinds[task.kind].cap
-    load, last = w.scratch.load[t], last_week(w, task)
+def hold_to_caps(w: World, task: Task) -> None:
+    """A house climbs one step a week, however often it has been turned back."""
+    rules = w.rules.kinds[task.kind]
+    if task.cause == L.ON_WEEK and rules.served_by:
+        hold_to_cap(w, task, w.board.size + task.tile, 1)
+    hold_to_cap(w, task, task.tile, rules.cap)
+
+
+@kernel
+def hold_to_cap(w: World, task: Task, number: int, cap: int) -> None:
+    """Cuts a task's share to what a weekly cap still allows, and counts its firings in that load."""
+    load, last = w.scratch.load[number], last_week(w, task)
     horizon = min(max(w.run.weeks, FEWEST_CAPPED_WEEKS), L.CAPPED_WEEKS - 1)
     if load.pass_number != w.scratch.pass_number:
-        load.pass_number, load.source = w.scratch.pass_number, L.NONE
+        load.pass_number, load.source, load.cap = w.scratch.pass_number, L.NONE, cap
         load.firings = load.rate = load.peak = 0.0
         for week in range(horizon + 1):
-            w.scratch.asked[t, week] = 0.0
+            w.scratch.asked[number, week] = 0.0
     # One cascade falls in one week, even when it is not known which.
     if load.source != w.scratch.source or load.first != task.first:
         load.source, load.first, load.from_source = w.scratch.source, task.first, 0.0
@@ -89,8 +97,8 @@ def hold_to_cap(w: World, task: Task) -> None:
     # The cap is shared out as though nothing ran out, or the weekly rate would depend on what is left.
     firings, asked, refused, expected = task.share * task.density, 0.0, 0.0, 0.0
     for week in range(task.first, min(task.last, horizon) + 1, task.step):
-        total = w.scratch.asked[t, week] + firings
-        w.scratch.asked[t, week], load.peak = total, max(load.peak, total)
+        total = w.scratch.asked[number, week] + firings
+        w.scratch.asked[number, week], load.peak = total, max(load.peak, total)
         if week <= last or task.first > last:  # the weeks left decide, if it fires in any
             asked, refused = asked + firings, refused + (min(firings, total - cap) if total > cap + SLACK else 0.0)
         if week <= last:
@@ -103,4 +111,4 @@ def hold_to_cap(w: World, task: Task) -> None:
         task.rate, load.peak = max(0.0, cap - load.rate) / task.share, max(load.peak, steady)
     load.firings, load.rate = load.firings + expected * allowed, load.rate + task.share * task.rate
     in_trial = w.scratch.sign > 0 and w.scratch.surveyed != L.NONE
-    w.scratch.sum.crowded |= w.scratch.standing[t].peak + in_trial * load.peak > cap + SLACK
+    w.scratch.sum.crowded |= w.scratch.standing[number].peak + in_trial * load.peak > cap + SLACK

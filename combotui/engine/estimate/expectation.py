@@ -1,7 +1,7 @@
 """What a firing is expected to pay, followed through wakes, events and transformations."""
 
 from combotui.engine.estimate import later_changes
-from combotui.engine.estimate.cascades import hold_to_cap, merge_new_tasks
+from combotui.engine.estimate.cascades import hold_to_caps, merge_new_tasks
 from combotui.engine.estimate.depletion import fade_with_depletion, setback_chance
 from combotui.engine.estimate.effects import expect_effects
 from combotui.engine.estimate.ledger import follow_countdown, pass_to_item, reset_sum, schedule_countdown, schedule_once
@@ -104,7 +104,7 @@ def expect_queued(w: World) -> None:
             copy_record(task, w.scratch.tasks[head])
             head, merged = head + 1, w.scratch.top
             if task.cause != L.ON_REMOVED and task.item == L.NO_ITEM and task.waker != L.BY_HAND:
-                hold_to_cap(w, task)
+                hold_to_caps(w, task)
             if task.share < FAINTEST_SHARE:
                 task.depth = w.scratch.depth
         if task.item != L.NO_ITEM:

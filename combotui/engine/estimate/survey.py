@@ -25,11 +25,11 @@ def survey_once(w: World) -> None:
     for i in range(list_sources(w)):
         if scratch.work <= scratch.work_limit:
             remember(w, scratch.sources[i])
-    for t in range(w.board.size):
-        standing = scratch.standing[t]
-        if scratch.load[t].pass_number == scratch.pass_number and w.board.tiles[t].kind != L.NONE:
-            copy_record(standing, scratch.load[t])
-            saturated |= standing.peak > w.rules.kinds[w.board.tiles[t].kind].cap + SLACK
+    for number in range(2 * w.board.size):
+        load, standing = scratch.load[number], scratch.standing[number]
+        if load.pass_number == scratch.pass_number and w.board.tiles[number % w.board.size].kind != L.NONE:
+            copy_record(standing, load)
+            saturated |= standing.peak > standing.cap + SLACK
         elif standing.pass_number:
             standing.firings = standing.rate = standing.peak = 0.0
     scratch.saturated = saturated

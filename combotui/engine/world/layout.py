@@ -109,6 +109,7 @@ MAX_PENDING = 4 * MAX_TILES
 MAX_RINGS = 8
 MAX_NETS = 5  # that touch a tile: a line at each corner, and the portals
 MAX_LENDERS = 4  # at 16 bits each
+MAX_LOADS = 2 * MAX_TILES  # of each tile's firings, and then of its climbs as a house
 CAPPED_WEEKS = 32  # the estimates share out the weekly cap for so many
 MAX_LINKS_BEHIND = 1 << 18
 MAX_TALLIES = 120
@@ -208,7 +209,8 @@ POINTS, NUMBER, GROWTH = NO_STAT, COUNT, MULT
 TALLY = record(amount=f4, times=f4, source=i2, stat=i2, set_off_by=i2)  # by another kind's turn
 # How often a piece fires, over all the sources of one pass.
 LOAD = record(
-    pass_number=i8, firings=f8, rate=f8, peak=f8,  # by the milestone's end; a week; asked of it in its busiest week
+    pass_number=i8, cap=i8,
+    firings=f8, rate=f8, peak=f8,  # by the milestone's end; a week; asked of it in its busiest week
     source=i8, first=i8, from_source=f8,  # the cascade that came last
 )  # fmt: skip
 # Slow answers about one piece. Each holds for as long as `w.scratch.edits` stays the same.
@@ -337,8 +339,8 @@ SCRATCH = record(
     sketching=flag,  # take how often the other pieces fire from the last survey
     prices=(f8, A_VOTE + 1),  # by stat: the weekly income that one of it counts for, in a value. Mostly zero.
     # The weekly cap
-    pass_number=i8, load=(LOAD, MAX_TILES), asked=(np.float32, (MAX_TILES, CAPPED_WEEKS)),
-    surveyed=i8, surveyed_weeks=i8, saturated=flag, standing=(LOAD, MAX_TILES),  # from the last survey
+    pass_number=i8, load=(LOAD, MAX_LOADS), asked=(np.float32, (MAX_LOADS, CAPPED_WEEKS)),
+    surveyed=i8, surveyed_weeks=i8, saturated=flag, standing=(LOAD, MAX_LOADS),  # from the last survey
     last_task=(i4, MAX_TILES),
     behind_at=i8, behind_count=i8, behind=(i4, MAX_LINKS_BEHIND), behind_odds=(f8, MAX_LINKS_BEHIND),
     fringe_count=i8, fringes=(i4, 2 * MAX_TILES + 1),

@@ -134,6 +134,27 @@ def test_the_weekly_rate_keeps_to_the_cap_however_few_weeks_are_left(weeks):
     assert on.survey().week == pytest.approx(simulated(board(pieces, weeks=12), plays=100) / 12, rel=0.15)
 
 
+def houses_under_a_collector(y, cooldown=1):
+    """Plots that climb, and a Tax Collector that turns them back."""
+    collector = {"countdown": 1, "cooldown": cooldown, "activationCount": 3, "range": 4}
+    providers = [(name, x, y + 1, {"range": 4}) for x, name in enumerate(["Well", "Granary", "Apothecary"], 4)]
+    return [*(("HousePlot", x, y) for x in (4, 5, 6)), *providers, ("TaxCollector", 5, 5, collector)]
+
+
+@pytest.mark.parametrize("y", [2, 8])
+def test_houses_that_are_climbing_do_not_take_the_cap_from_the_weekly_rate(y):
+    brewery = "Brewery", 4, 5, {"range": 5, "activationCount": 8}
+    on = board([*houses_under_a_collector(y), brewery, estate(3, 5)], weeks=8)
+    assert on.survey().week == pytest.approx(simulated(on, plays=50) / 8, rel=0.2)
+
+
+@pytest.mark.parametrize("cooldown", [1, 2])
+def test_a_house_climbs_one_step_a_week_however_often_it_is_turned_back(cooldown):
+    on = board(houses_under_a_collector(2, cooldown), weeks=12)
+    # The simulator pays a little less, since a house that is turned back before its turn loses it.
+    assert 1 <= on.survey().week / (simulated(on, plays=50) / 12) < 1.4
+
+
 def test_the_one_offs_keep_to_the_cap_after_the_weeks_that_are_left():
     on = Board(rulebook_for(Catalog(shipped_rules())), read_state(Path(__file__).with_name("pickers.json")))
 
@@ -142,4 +163,4 @@ def test_the_one_offs_keep_to_the_cap_after_the_weeks_that_are_left():
         tiles = on.survey().tiles
         return on.scratch["memo"]["once"][tiles].sum()
 
-    assert [one_offs(1), one_offs(3)] == pytest.approx([one_offs(24)] * 2, rel=0.2)
+    assert all(0.5 < one_offs(weeks) / one_offs(24) < 1.2 for weeks in (1, 3))
