@@ -89,7 +89,8 @@ def start_life(w: World, task: Task, t: int, kind: int, chance: float, at: int) 
         climb = w.scratch.tasks[pass_on(w, task, t, kind, L.ON_WEEK, chance)]
         delay(climb, 1)
         if t == task.tile:
-            climb.density *= 1 - setback_chance(w, t, False, at)
+            spared = 1 - setback_chance(w, t, False, at)
+            climb.density, climb.once = climb.density * spared, climb.once * spared
     if rules.triggers & L.ON_COUNTDOWN and (rules.one_shot or (task.depth == 0 and t == task.tile)):
         weeks = period(w, t, kind)
         later = w.scratch.tasks[pass_on(w, task, t, kind, L.ON_COUNTDOWN, chance)]

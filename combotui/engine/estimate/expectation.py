@@ -132,7 +132,7 @@ def expect_building(w: World, t: int) -> None:
     if rules.triggers & L.ON_WEEK:
         weekly = w.scratch.tasks[schedule_once(w, t, L.ON_WEEK, 1)]
         if rules.served_by:
-            weekly.density = 1 - setback_chance(w, t, True, 0)
+            weekly.density = weekly.once = 1 - setback_chance(w, t, True, 0)
         elif rules.layers >> L.DOES + V.SPAWN & 1:
             weekly.last = L.MAX_WEEKS
     if w.run.painted or w.run.has_countdowns:

@@ -41,18 +41,25 @@ def expect_dirty(w: World, until_crowded: bool) -> bool:
         t = w.scratch.dirty[i]
         expect_building(w, t)
         copy_record(w.scratch.parts[i], w.scratch.sum)
-        if until_crowded and (w.scratch.sum.crowded or (w.scratch.saturated and w.scratch.memo[t].crowded)):
+        # In a rollout, the memo may be another's.
+        was_crowded = w.scratch.saturated and not w.scratch.rough and w.scratch.memo[t].crowded
+        if until_crowded and (w.scratch.sum.crowded or was_crowded):
             return True
     return False
 
 
 @kernel
-def list_whole_board(w: World) -> None:
-    """In the survey's order, so that the cap is shared out in the same way. The tiles that were emptied follow."""
+def list_for_the_caps(w: World) -> None:
+    """In the survey's order, so that the caps are shared out in the same way. The tiles that were emptied follow.
+
+    A rough trial keeps to its dependents. Any other lists the whole board.
+    """
     scratch = w.scratch
-    scratch.dirty_count = list_sources(w)
-    for i in range(scratch.dirty_count):
-        scratch.dirty[i] = scratch.sources[i]
+    scratch.dirty_count = 0
+    for i in range(list_sources(w)):
+        if not scratch.rough or scratch.dirty_in[scratch.sources[i]] == w.undo.trial:
+            scratch.dirty[scratch.dirty_count] = scratch.sources[i]
+            scratch.dirty_count += 1
     for t in range(w.board.size):
         if w.board.tiles[t].kind == L.NONE and scratch.dirty_in[t] == w.undo.trial:
             scratch.dirty[scratch.dirty_count] = t
@@ -65,22 +72,25 @@ def close_trial(w: World) -> None:
     scratch = w.scratch
     mark_dependents(w)
     tracing, scratch.tracing = scratch.tracing, False
-    whole = expect_dirty(w, not scratch.rough)
-    if whole:
-        list_whole_board(w)
+    crowded = expect_dirty(w, scratch.saturated or not scratch.rough)
+    if crowded:
+        list_for_the_caps(w)
     scratch.tracing = tracing
-    if whole or tracing:
+    if crowded or tracing:
         expect_dirty(w, False)
     pop(w)
     scratch.building, scratch.sign = L.NONE, -1.0
     scratch.pass_number += 1
+    anew = crowded and scratch.rough  # the memos had rivals for the caps that this trial has left out
     for i in range(scratch.dirty_count):
         t = scratch.dirty[i]
-        if scratch.memo[t].epoch != scratch.epoch or tracing:
+        if anew:
+            expect_building(w, t)
+        elif scratch.memo[t].epoch != scratch.epoch or tracing:
             remember(w, t)
             if scratch.saturated and scratch.surveyed != scratch.epoch:
                 scratch.surveyed = 0
-        part, before = scratch.parts[i], scratch.memo[t]
+        part, before = scratch.parts[i], scratch.sum if anew else scratch.memo[t]
         part.weekly -= before.weekly
         part.value -= before.value
         scratch.gain.weekly += part.weekly

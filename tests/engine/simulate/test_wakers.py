@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from support import board, catalog, simulated
+from support import board, catalog, gain, simulated
 
 from combotui.catalog.catalog import Catalog, shipped_rules
 from combotui.catalog.rulebook import rulebook_for
@@ -141,10 +141,15 @@ def houses_under_a_collector(y, cooldown=1):
     return [*(("HousePlot", x, y) for x in (4, 5, 6)), *providers, ("TaxCollector", 5, 5, collector)]
 
 
+def brewery_loop(y, weeks):
+    """Each step of a house sets off a Brewery, which wakes an estate and the collector."""
+    brewery = "Brewery", 4, 5, {"range": 5, "activationCount": 8}
+    return board([*houses_under_a_collector(y), brewery, estate(3, 5)], weeks=weeks)
+
+
 @pytest.mark.parametrize("y", [2, 8])
 def test_houses_that_are_climbing_do_not_take_the_cap_from_the_weekly_rate(y):
-    brewery = "Brewery", 4, 5, {"range": 5, "activationCount": 8}
-    on = board([*houses_under_a_collector(y), brewery, estate(3, 5)], weeks=8)
+    on = brewery_loop(y, 8)
     assert on.survey().week == pytest.approx(simulated(on, plays=50) / 8, rel=0.2)
 
 
@@ -153,6 +158,17 @@ def test_a_house_climbs_one_step_a_week_however_often_it_is_turned_back(cooldown
     on = board(houses_under_a_collector(2, cooldown), weeks=12)
     # The simulator pays a little less, since a house that is turned back before its turn loses it.
     assert 1 <= on.survey().week / (simulated(on, plays=50) / 12) < 1.4
+
+
+def test_a_climb_that_is_turned_back_is_no_one_off():
+    on = brewery_loop(2, 24)
+    assert abs(gain(on, "HousePlot", 3, 2).once) < on.survey().week
+
+
+def test_a_rough_gain_finds_no_points_in_a_cap_that_others_have_filled():
+    on = brewery_loop(2, 24)
+    with on.roughly():
+        assert gain(on, "Well", 8, 1) == pytest.approx((0, 0, 0), abs=1)
 
 
 def test_the_one_offs_keep_to_the_cap_after_the_weeks_that_are_left():
