@@ -7,6 +7,7 @@ crowded, and only a pass over the whole board gives it.
 from combotui.engine.estimate.ledger import last_week, weight
 from combotui.engine.world import layout as L
 from combotui.engine.world.layout import Task, World
+from combotui.formats import verbs as V
 from combotui.jit.decorators import kernel
 from combotui.jit.primitives import copy_record
 
@@ -74,7 +75,7 @@ def merge_new_tasks(w: World, head: int, start: int, whoever_woke: bool) -> None
 def hold_to_caps(w: World, task: Task) -> None:
     """A house climbs one step a week, however often it has been turned back."""
     rules = w.rules.kinds[task.kind]
-    if task.cause == L.ON_WEEK and rules.served_by:
+    if task.cause == L.ON_WEEK and rules.served_by and w.board.members[L.DOES + V.CONVERT]:
         hold_to_cap(w, task, w.board.size + task.tile, 1)
     hold_to_cap(w, task, task.tile, rules.cap)
 
