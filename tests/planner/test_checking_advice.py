@@ -182,6 +182,12 @@ def test_a_large_weekly_delta_that_does_not_last_says_so(card, fades):
     assert option.later_on == (note if fades else None)
 
 
+def test_a_mult_that_goes_anyway_is_not_blamed_for_what_runs_out():
+    town = [("Woodcutter", 5, 5, {"cooldown": 1}), ("Trees", 5, 6), ("Trees", 5, 4), ("Campfire", 6, 5)]
+    (option,) = searched(in_a_run(state(town, ["Obelisk"], 4, target=150, pool=DUDS))).offers
+    assert option.later_on.endswith("comes to about 0 within 8 weeks")
+
+
 def test_one_that_grows_says_through_what():
     start = state([("FishingBoat", 5, 5), ("Fish", 5, 6)], ["FishFarm"], 4, ground=OCEAN, target=50, pool=DUDS)
     reason = searched(in_a_run(start)).move.reason

@@ -48,8 +48,15 @@ class _Trials:
         label = (min if fades else max)(changes, key=changes.__getitem__, default="")
         if not fades:
             return f", mostly through {label}"
+        old, new = self._over_the_weeks(action, label)
+        how = why_it_changed(old, new) if new.weekly < old.weekly else None
+        # Of one that can also run out, a loss that comes whatever is played may not be the cause.
+        is_doubtful = old.running_out not in (None, how) and how == why_it_changed(*self._over_the_weeks(None, label))
+        return f", as {label} {how}" if how and not is_doubtful else ""
+
+    def _over_the_weeks(self, action: Action | None, label: str) -> tuple[KindIncome, KindIncome]:
         old, new = (self._incomes(action, weeks, 0).get(label, KindIncome()) for weeks in (0, WEEKS))
-        return f", as {label} {how}" if new.weekly < old.weekly and (how := why_it_changed(old, new)) else ""
+        return old, new
 
     def later_on(self, action: Action, weekly: float, for_its_reach: bool) -> str | None:
         """If it is plainly under half as much by then, or twice as much. A loss is owned up to, if it is advised."""
