@@ -161,7 +161,9 @@ def _for_a_card(advice: Advice, mine: Option, evidence: Evidence, is_blueprint: 
         lift = evidence.over_the_played or _lift(advice, mine, _best_card(advice), "without it")
         adds = f"adds {amount(mine.weekly_delta or 0, mine.value or 0)}" if (mine.value or 0) >= 0.5 else None
         own = evidence.cause or adds or gift or evidence.follow_up()
-        if not own or _cost(mine):
+        if not own:  # a chance alone would leave it with no cause
+            lift = evidence.over_the_played or _against_the_best_card(advice) or lift or HOLDING_IS_LEVEL
+        elif _cost(mine):
             lift = lift or _against_the_best_card(advice) or HOLDING_IS_LEVEL
         return _joined(own or NO_POINTS, lift)
     if evidence.over_the_played:
