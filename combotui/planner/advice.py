@@ -11,8 +11,9 @@ from combotui.game.action import Action, OptionKey
 from combotui.game.turns import is_decision, moment
 from combotui.planner.allowance import SEARCHED, UNSEARCHED, Allowance
 from combotui.planner.analysis import Analysis, HeatMaps, Valuation
+from combotui.planner.checking import checked_draw_value
 from combotui.planner.choices import at_the_door, choice_options, choosing, quest_status
-from combotui.planner.draws import History
+from combotui.planner.draws import History, verdict
 from combotui.planner.explain import moves, options, rows
 from combotui.planner.explain.later_on import with_later_on
 from combotui.planner.explain.movement import movement
@@ -166,13 +167,16 @@ class AdviceBuilder:
             described[mapped] = self.found.judged(mapped.option, option) if self.found else option
         return tuple(described.values())
 
-    def _reroll(self) -> Reroll:
+    def _reroll(self, choices: dict[MappedCard, Choice]) -> Reroll:
+        position, reroll = self.position, self.position.reroll
         if self.found is None:
-            return self.position.reroll
+            return reroll  # the move rests on it
+        if values := [checked_draw_value(p, choices[p].plan) for p in position.offers if p in choices]:
+            reroll = verdict(position.history, self.strategy, self.state, max(values), position.unrated)
         placed = (self.catalog[one.tag or 0].label for one in self.found.line if one.kind == "place")
-        picked = any(label in self.position.unrated[:1] for label in placed)
+        picked = any(label in position.unrated[:1] for label in placed)
         odds = {"odds_better": self.found.odds_better, "gain_if_better": self.found.gain_if_better}
-        return self.found.judged(("reroll", None), self.position.reroll).model_copy(
+        return self.found.judged(("reroll", None), reroll).model_copy(
             update=odds | ({} if picked else {"withheld": None})
         )
 
@@ -226,7 +230,9 @@ class AdviceBuilder:
         bought = last.bought_in(self.state) if last else frozenset()
         bought |= {move.tag} if move and move.action == "buy" and move.tag is not None else set()
         promise = Promise(self.state, then, self.found.forecast.reach, self.found.value_input, self.found.holds, bought)
-        return replace(self.position.history, pool_maps=self.found.pool_maps, promise=promise)
+        history = replace(self.position.history, pool_maps=self.found.pool_maps, promise=promise)
+        is_a_draw = is_decision(self.state) and advice.reroll.draw_value is not None
+        return replace(history, last_value=advice.reroll.draw_value) if is_a_draw else history
 
     def _explained(self, advice: Advice, played: tuple[MappedCard, Plan] | None, provisional: bool) -> Advice:
         position, found = self.position, self.found
@@ -265,7 +271,7 @@ class AdviceBuilder:
             blueprints=self._options(self.position.blueprints, choices),
             choices=choice_options(self.position, self.found) if state.choices else (),
             quest=quest_status(self.catalog, state, self.found),
-            reroll=self._reroll(),
+            reroll=self._reroll(choices),
             forecast=(
                 self.found.forecast if self.found else Forecast(reach=None if provisional else self._unsearched_reach())
             ).model_copy(update=as_built),

@@ -64,6 +64,14 @@ def overruled(board: Board, mapped: Gain, value: float, rough: bool = False) -> 
     return Gain(round(weekly, 2) if follows else mapped.weekly, value, mapped.once)
 
 
+def checked_draw_value(mapped: MappedCard, plan: Plan) -> float:
+    """The card's, or less if the simulator overruled the plan that is worth that much."""
+    estimate = plan.check and plan.check.estimate
+    if estimate is None or estimate.draw_value < MARKED_DOWN * mapped.draw_value:
+        return mapped.draw_value
+    return min(mapped.draw_value, plan.borne_out(mapped.board.weeks).draw_value)
+
+
 @lru_cache(maxsize=64)
 def _seeds(seed: int, count: int) -> L.Ints:
     return np.random.SeedSequence([seed, 1]).generate_state(count, np.uint64).view(np.int64)

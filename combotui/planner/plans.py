@@ -44,6 +44,13 @@ class Plan:
     def harmful(self) -> bool:
         return (self.gain.value, self.gain.weekly) < (0, 0)
 
+    def borne_out(self, weeks: int) -> Gain:
+        """Its gain. Where that is the simulator's, it has no more one-off points than the plays leave room for."""
+        weekly, value, once = self.gain
+        if self.check and self.check.estimate:
+            once = min(once, max(0.0, round(value - min(0.0, weekly) * weeks, 2)))
+        return Gain(weekly, value, once)
+
 
 def town_distance(board: Board) -> Floats:
     """Squared distance of each tile from the middle of what has been built. Ties go to the nearer tile."""

@@ -9,6 +9,7 @@ from combotui.game.action import Action
 from combotui.game.board import Board
 from combotui.game.ladder import gold_for_finishing
 from combotui.planner.advisor import Advisor
+from combotui.planner.checking import PlanChecker
 from combotui.planner.draws import History
 from combotui.planner.explain.build import build
 from combotui.planner.explain.options import yields
@@ -265,6 +266,27 @@ def test_the_best_card_is_never_under_a_row_s_income():
     advice = searched(in_a_run(state(LODGE, ["Trees"], 4, target=150, pool=DUDS)))
     richer = advice.with_options([advice.offers[0].model_copy(update={"weekly_delta": 777})])
     assert wording.draw_text(richer)[1].startswith("best card 777,")
+
+
+@pytest.mark.parametrize(("share_paid", "once"), [(1, 160), (0.5, 80), (-0.5, 0)])
+def test_a_draw_counts_only_the_one_off_points_that_the_simulator_pays(monkeypatch, share_paid, once):
+    gains = PlanChecker._gains
+    monkeypatch.setattr(PlanChecker, "_gains", lambda *args: share_paid * gains(*args))
+    analysis = ADVISOR.advise(in_a_run(state(LODGE, ["Stockpile"], 4, target=150, pool=DUDS)))
+    card, draw = analysis.advice.offers[0], analysis.advice.reroll
+    assert (card.value, card.one_off) == (160 * share_paid, once)
+    assert draw.draw_value == analysis.history.last_value == card.weekly_delta + once / 8
+
+
+def test_a_blueprint_of_no_points_gives_the_cause_of_its_lead_and_not_only_a_chance():
+    position = in_a_run(state(LODGE, ["Plaza"], 4, target=150, pool=DUDS, blueprints=[{"tag": "Rail"}]))
+    advice = searched(position)
+    card, blueprint = advice.options
+    card = card.model_copy(update={"chance": 1, "run_chance": 0.5, "behind": "it gets 0 items", "too_close": False})
+    move = advice.move.model_copy(update={"action": "blueprint", "tag": blueprint.tag, "index": 0})
+    advice = advice.with_options([card, blueprint.model_copy(update={"chance": 1, "run_chance": 0.6})])
+    reason = for_the_move(position, advice.model_copy(update={"move": move}), Evidence())
+    assert reason.startswith(f"it adds no points now; {card.label} is behind, as it gets 0 items")
 
 
 def test_a_counter_is_bought_for_what_its_gold_would_not_do():
