@@ -69,7 +69,7 @@ def checked_draw_value(mapped: MappedCard, plan: Plan) -> float:
     estimate = plan.check and plan.check.estimate
     if estimate is None or estimate.draw_value < MARKED_DOWN * mapped.draw_value:
         return mapped.draw_value
-    return min(mapped.draw_value, plan.borne_out(mapped.board.weeks).draw_value)
+    return min(mapped.draw_value, plan.borne_out.draw_value)
 
 
 @lru_cache(maxsize=64)

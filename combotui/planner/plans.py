@@ -21,6 +21,7 @@ from combotui.planner.rings import ring_layouts
 
 # Later copies are tried on this many of the first copy's best tiles, and around the copies already down.
 RETRIED_TILES = 40
+PAID_SHARE = 0.75  # of a plan's one-off points: with less than that in its weeks, the maps were wrong
 
 
 class Check(NamedTuple):
@@ -44,12 +45,13 @@ class Plan:
     def harmful(self) -> bool:
         return (self.gain.value, self.gain.weekly) < (0, 0)
 
-    def borne_out(self, weeks: int) -> Gain:
-        """Its gain. Where that is the simulator's, it has no more one-off points than the plays leave room for."""
-        weekly, value, once = self.gain
-        if self.check and self.check.estimate:
-            once = min(once, max(0.0, round(value - min(0.0, weekly) * weeks, 2)))
-        return Gain(weekly, value, once)
+    @property
+    def borne_out(self) -> Gain:
+        """Its gain, without one-off points that the simulator's weeks were seen not to pay."""
+        if not (self.check and self.check.pays):
+            return self.gain
+        paid = round(sum(max(0.0, pay - min(0.0, self.gain.weekly)) for pay in self.check.pays), 2)
+        return self.gain._replace(once=paid) if paid < PAID_SHARE * self.gain.once else self.gain
 
 
 def town_distance(board: Board) -> Floats:

@@ -155,7 +155,7 @@ def describe(mapped: MappedCard, choice: Choice | None, landmarks: Landmarks) ->
         "y": board.spot(first)[1],
         "weekly_delta": plan.gain.weekly,
         "value": plan.gain.value,
-        "one_off": plan.borne_out(board.weeks).once,
+        "one_off": plan.borne_out.once,
         "room": board.room(first),
         "where": location.text,
         "location": location,
