@@ -182,8 +182,8 @@ class Evaluator:
 
         def sample(care: Care, count: int) -> L.Floats:
             workers.care, results = care, np.zeros(count, RESULT)
-            batches = [Batch(entry.job, entry.trades, n, 1, results[n : n + 1]) for n in range(count)]
-            self.each_ms = max(1e-3, workers.play(batches) / count)
+            # As one batch, since the work depends a little on what its thread's board has played before.
+            self.each_ms = max(1e-3, workers.play([Batch(entry.job, entry.trades, 0, 1, results)]) / count)
             return np.array([results["score"].sum(), results["pay"].sum()])
 
         sample(Care(idle_weeks=FEWEST_IDLE_WEEKS), 1)

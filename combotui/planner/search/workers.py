@@ -61,7 +61,7 @@ class _Worker:
             self.notes["hasty"], self.notes["idle_weeks"] = care
             with board.roughly():
                 play_rollouts(board.world, job, batch.first, batch.step, batch.results)
-            return round(board.work_done - start, 6)
+            return board.work_done - start
 
 
 class WorkerPool:

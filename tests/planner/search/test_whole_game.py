@@ -1,5 +1,6 @@
 """The search's decisions that rest on what follows the milestone."""
 
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from combotui.formats.state import Payout, Upcoming, read_state
 from combotui.game import moves
 from combotui.game.action import Action, advised_action
 from combotui.game.board import Board
+from combotui.lab.bench_runs import run_boards
 from combotui.lab.scenes import equipped, in_a_shop, mixed_board
 from combotui.planner.advisor import Advisor
 from combotui.planner.draws import History
@@ -21,6 +23,7 @@ from combotui.planner.promise import Promise
 from combotui.planner.search.candidate import Candidate
 from combotui.planner.search.deck import Deck
 from combotui.planner.search.race import Race
+from combotui.planner.search.workers import _Worker
 from combotui.planner.strategy import Strategy
 
 WORTHS = custom([{"tag": n, "reach": "SelfOnly", "selfScore": n} for n in (1, 2, 3, 90, 100, 101, 102)])
@@ -228,6 +231,13 @@ def test_any_number_of_threads_gives_the_same_legal_advice(seed):
     one, three = (search(wild(seed), effort=120, threads=threads) for threads in (1, 3))
     assert one == three
     assert moves.apply(Board(rulebook(), wild(seed)), advised_action(one)).state != wild(seed)
+
+
+def test_the_default_effort_is_the_same_however_the_threads_share_the_work(monkeypatch):
+    play = _Worker.play
+    monkeypatch.setattr(_Worker, "play", lambda *args: (time.sleep(0.002), play(*args))[1])  # so that each gets a turn
+    one, three = (search(run_boards()[3], Catalog(shipped_rules()), effort=None, threads=n) for n in (1, 3))
+    assert one == three
 
 
 @pytest.mark.parametrize("seed", range(3))
